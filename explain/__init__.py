@@ -1,0 +1,1 @@
+"""Explanations of a model: trees, wording and dialogue."""

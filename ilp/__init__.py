@@ -1,0 +1,1 @@
+"""Tasks and their readers, the learner and the model file."""

@@ -1,0 +1,73 @@
+"""What a task declares: its modes, determinations and settings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from prolog.terms import Compound, Predicate, Term, arguments, predicate
+
+Sign = Literal["+", "-", "#"]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A marked position in a mode: input, output or constant, and its type."""
+
+    sign: Sign
+    type: str
+
+
+@dataclass(frozen=True)
+class Mode:
+    """A `modeh` or `modeb` declaration. A recall of None is unlimited."""
+
+    recall: int | None
+    template: Term
+    file: str | None = None
+    line: int | None = None
+
+    @property
+    def predicate(self) -> Predicate:
+        return predicate(self.template)
+
+    def places(self, goal: Term | None = None) -> list[tuple[Place, Term]]:
+        """Each marked position, left to right, with what `goal` has there."""
+        return list(_places(self.template, self.template if goal is None else goal))
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A setting's value as the task or the caller gave it."""
+
+    name: str
+    value: Term
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    """The declarations of a loaded task. Its background and examples stay in the engine."""
+
+    name: str
+    head_modes: tuple[Mode, ...]
+    body_modes: tuple[Mode, ...]
+    determinations: tuple[tuple[Predicate, Predicate], ...]
+    settings: tuple[Declared, ...]
+    positives: int
+    negatives: int
+
+    @property
+    def modes(self) -> tuple[Mode, ...]:
+        return self.head_modes + self.body_modes
+
+
+def _places(template: Term, value: Term) -> Iterator[tuple[Place, Term]]:
+    match template:
+        case Compound("+" | "-" | "#" as sign, (kind,)):
+            yield Place(sign, predicate(kind)[0]), value
+        case _:
+            if isinstance(value, tuple) and value and predicate(template) == ("[|]", 2):
+                value = (value[0], value[1:])
+            for inner, part in zip(arguments(template), arguments(value), strict=False):
+                yield from _places(inner, part)

@@ -1,0 +1,1 @@
+"""Finding pictures and drawing them, from plain values."""
