@@ -1,0 +1,142 @@
+"""A task's pictures: reading them from its folder and finding them by name."""
+
+import posixpath
+import threading
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+Region = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels of the upright picture."""
+
+FOLDER = "pictures"
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
+MAX_MEGABYTES = 200
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A picture that the task names: a path within its folder, and a region to highlight."""
+
+    file: str
+    box: Region | None = None
+
+
+@dataclass(frozen=True)
+class Picture:
+    """The picture for `name`. If it is an ancestor's, `borrowed_from` is that ancestor's label."""
+
+    name: str
+    file: str
+    box: Region | None
+    alt: str
+    borrowed_from: str | None = None
+
+    def as_json(self) -> dict[str, object]:
+        box = list(self.box) if self.box else None
+        return {"name": self.name, "file": self.file, "box": box, "alt": self.alt}
+
+
+class Album:
+    """Pictures by name. `files` are keyed by their path from the task's folder. Thread-safe."""
+
+    def __init__(
+        self, files: Mapping[str, bytes], entries: Mapping[str, Entry], warn: Callable[[str], None]
+    ) -> None:
+        self._files = files
+        self._warn = warn
+        named = {PurePosixPath(file).stem: Entry(file) for file in sorted(files) if _listed(file)}
+        self._any_case = {_folded(name): entry for name, entry in named.items()}
+        self._exact = named | {
+            name: Entry(posixpath.normpath(entry.file), entry.box)
+            for name, entry in entries.items()
+        }
+        self._thumbnails: dict[tuple[str, str], bytes] = {}
+        self._warned: set[str] = set()
+        self._lock = threading.Lock()
+
+    @property
+    def empty(self) -> bool:
+        return not self._exact
+
+    def find(
+        self, name: str, label: str, ancestors: Iterable[tuple[str, str]] = ()
+    ) -> Picture | None:
+        """The picture of `name`, else that of the first of `ancestors` (name, label) to have one.
+
+        A picture that cannot be shown gives None and a warning, so whatever is found has a
+        thumbnail. `ancestors` is read no further than needed.
+        """
+        if entry := self._entry(name):
+            region = ", highlighted" if entry.box else ""
+            picture = Picture(name, entry.file, entry.box, f"Picture of {label}{region}")
+            return picture if self.thumbnail(picture) else None
+        for ancestor, kind in ancestors:
+            if found := self.find(ancestor, kind):
+                alt = f"{found.alt}, borrowed for {label}"
+                return Picture(name, found.file, found.box, alt, borrowed_from=kind)
+        return None
+
+    def thumbnail(self, picture: Picture) -> bytes:
+        """A small upright PNG with the picture's box highlighted; empty if it cannot be shown."""
+        key = picture.file, str(picture.box)
+        with self._lock:
+            if key not in self._thumbnails:
+                self._thumbnails[key] = self._shrink(picture)
+            return self._thumbnails[key]
+
+    def warn(self, message: str) -> None:
+        """Tells the user, once."""
+        if message not in self._warned:
+            self._warned.add(message)
+            self._warn(message)
+
+    def _entry(self, name: str) -> Entry | None:
+        return self._exact.get(name) or self._any_case.get(_folded(name))
+
+    def _shrink(self, picture: Picture) -> bytes:
+        from media.thumbnail import Unusable, thumbnail
+
+        try:
+            return thumbnail(self._files.get(picture.file, b""), picture.box)
+        except Unusable as problem:
+            self.warn(f"The picture {picture.file} is replaced by text: {problem}")
+            return b""
+
+
+def collect(folder: Path, entries: Mapping[str, Entry]) -> dict[str, bytes]:
+    """Reads the files that `entries` name and those in pictures/, or raises ValueError."""
+    found = (path.relative_to(folder).as_posix() for path in folder.glob("*/*"))
+    files = {file for file in found if _listed(file)}
+    files |= {posixpath.normpath(entry.file) for entry in entries.values()}
+    return {file: _read(folder, file) for file in sorted(files)}
+
+
+def _read(folder: Path, file: str) -> bytes:
+    path = Path(posixpath.realpath(folder / file))
+    if file.startswith(("/", "../")) or not path.is_relative_to(folder.resolve()):
+        raise ValueError(
+            f"The picture {file} lies outside the task's folder. "
+            "Copy it into the folder and give its path from there."
+        )
+    if not file.lower().endswith(SUFFIXES):
+        raise ValueError(f"{file} is not a kind of picture that can be shown. Use PNG or JPEG.")
+    try:
+        if not path.is_file():
+            raise ValueError(f"The picture {file} is missing. Add the file or correct its path.")
+        if path.stat().st_size > MAX_MEGABYTES * 10**6:
+            raise ValueError(f"The picture {file} is over {MAX_MEGABYTES} MB. Use a smaller copy.")
+        return path.read_bytes()
+    except OSError as error:
+        raise ValueError(f"The picture {file} cannot be read: {error.strerror}.") from None
+
+
+def _listed(file: str) -> bool:
+    """Whether `file` is found by its name alone. Hidden files, such as macOS leaves, are not."""
+    folder, name = posixpath.split(file.lower())
+    return folder == FOLDER and name.endswith(SUFFIXES) and not name.startswith(".")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

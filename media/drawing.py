@@ -1,0 +1,40 @@
+"""What to draw: things, joined by labelled relations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from media.album import Picture
+
+
+@dataclass(frozen=True)
+class Node:
+    """A thing. A marked one stands out from the rest."""
+
+    label: str
+    picture: Picture | None = None
+    marked: bool = False
+
+
+@dataclass(frozen=True)
+class Edge:
+    """A relation between two nodes, given by their indexes.
+
+    A negated edge is a relation that does not hold. Its label stays positive ("is a") and is
+    drawn struck through.
+    """
+
+    source: int
+    target: int
+    label: str
+    marked: bool = False
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A directed graph, with `alt` for those who cannot see it and a caption to go under it."""
+
+    nodes: Sequence[Node]
+    edges: Sequence[Edge]
+    alt: str
+    caption: str = ""

@@ -1,0 +1,13 @@
+tracks_down(argo, bobby).
+tracks_down(argo, dolly).
+tracks_down(samson, fluffy).
+tracks_down(rusty, bobby).
+tracks_down(rusty, dolly).
+tracks_down(bella, fluffy).
+tracks_down(bobby, dandelion).
+tracks_down(bobby, clover).
+tracks_down(fluffy, tulip).
+tracks_down(dolly, clover).
+tracks_down(dolly, apple_tree).
+tracks_down(tweety, sunflower).
+tracks_down(tweety, dandelion).
