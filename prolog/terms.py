@@ -111,7 +111,7 @@ def encode(term: Term | list[Any]) -> str:
 
 def decode(reply: str) -> Any:
     """The value of a JSON reply, in which `bridge.pl` marks terms with a key that starts `$`."""
-    return json.loads(reply, object_hook=_marked)
+    return json.loads(reply, object_hook=_marked, strict=False)
 
 
 def _quoted(text: str, quote: str) -> str:

@@ -1,0 +1,76 @@
+"""The files of a task: found on disk, or held in memory as in a model file or an upload."""
+
+import posixpath
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from prolog.errors import Error, did_you_mean
+
+MAX_FILE_BYTES = 500_000_000
+
+
+@dataclass
+class Sources:
+    """A task's files, by their paths from its folder.
+
+    With a `folder`, a file that is not in `texts` yet is read from there. Without one, the
+    task can read nothing outside itself.
+    """
+
+    entry: str
+    texts: dict[str, str] = field(default_factory=dict)
+    folder: Path | None = None
+
+    @classmethod
+    def find(cls, path: str | Path) -> "Sources":
+        """The task at a stem, at one of its files, or alone in a folder."""
+        path = Path(path)
+        if path.is_dir() and not Path(f"{path}.b").is_file():
+            tasks = sorted(file for file in path.iterdir() if file.suffix == ".b")
+            if len(tasks) != 1:
+                names = ", ".join(task.name for task in tasks) or "no .b file"
+                raise Error(f"This folder holds {names}. Give the path of one task.", str(path))
+            path = tasks[0]
+        elif path.suffix in (".f", ".n"):
+            path = path.with_suffix(".b")
+        elif Path(f"{path}.b").is_file() or not path.suffix:
+            path = Path(f"{path}.b")
+        return cls(path.name, {path.name: read_text(path)}, path.parent)
+
+    @property
+    def stem(self) -> str:
+        return posixpath.splitext(self.entry)[0]
+
+    def get(self, name: str) -> str | None:
+        if name not in self.texts and self.folder and (self.folder / name).is_file():
+            self.texts[name] = read_text(self.folder / name)
+        return self.texts.get(name)
+
+    def consulted(self, spec: str, by: str, line: int) -> str:
+        """The name of the file that the file `by` means by `spec`."""
+        name = posixpath.normpath(posixpath.join(posixpath.dirname(by), spec))
+        for candidate in (f"{name}.pl", name):
+            if self.get(candidate) is not None:
+                return candidate
+        raise Error(f"There is no file {spec} or {spec}.pl to consult. Check its path.", by, line)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Error(f"This file is over {MAX_FILE_BYTES // 10**6} MB. Use a sample.", str(path))
+        return path.read_bytes()
+    except FileNotFoundError:
+        near = did_you_mean(path.name, (file.name for file in path.parent.glob("*")))
+        raise Error(f"There is no such file.{near or ' Check the path.'}", str(path)) from None
+    except OSError as error:
+        raise Error(f"{error.strerror}. Give a file that you can read.", str(path)) from None
+
+
+def read_text(path: Path) -> str:
+    return decoded(read_bytes(path))
+
+
+def decoded(data: bytes) -> str:
+    """Bytes that are not UTF-8 become U+FFFD, which the reader accepts only in comments."""
+    return data.decode("utf-8-sig", errors="replace")

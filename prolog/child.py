@@ -1,0 +1,43 @@
+"""The worker process: takes jobs from its parent until the parent is gone."""
+
+import os
+import signal
+import sys
+import threading
+import traceback
+from functools import cache
+from multiprocessing.connection import Connection
+
+from prolog.engine import Engine
+from prolog.errors import Error
+
+
+def serve(pipe: Connection) -> None:
+    engine = cache(lambda: Engine(lambda value: pipe.send(("report", value))))
+    while True:
+        function, args = pipe.recv()
+        try:
+            pipe.send(("return", function(engine(), *args)))
+        except RecursionError:
+            pipe.send(("raise", Error("A term is nested too deeply. Use a list in its place.")))
+        except Exception as error:
+            if not isinstance(error, Error):
+                error.add_note(traceback.format_exc())
+            pipe.send(("raise", error))
+
+
+def die_with_parent(lifeline: int) -> None:
+    """The parent never writes here, so the read returns when the parent ends, however it ends."""
+    os.read(lifeline, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=die_with_parent, args=(os.dup(0),), daemon=True).start()
+    # A task reads nothing from the user, and what it prints is no result.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    try:
+        serve(Connection(int(sys.argv[1])))
+    except (EOFError, ConnectionError):
+        os._exit(0)

@@ -1,0 +1,36 @@
+"""The embedded Prolog of this process, behind one call."""
+
+from collections.abc import Callable
+from typing import Any
+
+from prolog.bridge import connect
+from prolog.errors import Error, Notice
+from prolog.terms import decode, encode
+
+
+class Engine:
+    """A process holds one engine, and an engine one task.
+
+    `report` receives each new warning, and whatever long work has to say of its progress.
+    """
+
+    def __init__(self, report: Callable[[Any], None] = lambda _: None) -> None:
+        self.report = report
+        self._bridge = connect()
+        self._warned: set[Notice] = set()
+
+    def call(self, name: str, *args: Any) -> Any:
+        """Run `module:predicate` once on the terms `args`; its last argument is the reply."""
+        reply = decode(self._bridge(encode([*name.split(":"), args])))
+        for notice in reply["warnings"]:
+            self.warn(Notice(**notice))
+        if "refused" in reply:
+            raise Error(**reply["refused"])
+        if "fault" in reply:
+            raise Error(f"Prolog could not finish ({name}): {reply['fault']}")
+        return reply["value"]
+
+    def warn(self, notice: Notice) -> None:
+        if notice not in self._warned:
+            self._warned.add(notice)
+            self.report(notice)

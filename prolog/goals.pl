@@ -1,0 +1,136 @@
+:- module(goals, [callable_goal/2, translated/3, subgoal/2, goal_arguments/2]).
+:- use_module(names).
+:- use_module(guards, [guarded/3]).
+:- use_module(messages, [warn/3]).
+
+/** <module> From a goal as the task wrote it to the goal that runs
+
+Every goal of a task passes through translated/3 before it runs: at loading if it is known by
+then, and otherwise when it is called.
+*/
+
+%!  provided(?Goal, ?Implementation) is nondet.
+%   Predicates that a task can call without defining them, such as Aleph's set/2.
+:- multifile provided/2.
+
+%!  callable_goal(+Goal, -Callable) is det.
+callable_goal(Goal, task:Callable) :- translated(run(nowhere), Goal, Callable).
+
+%!  translated(+Use, +Goal, -Translated) is det.
+%   Use is run(Place), to rename and guard, or `export`, to rename only.
+translated(Use, Goal, Translated) :- var(Goal), !, deferred(Use, Goal, Translated).
+translated(Use, _:Goal, Translated) :- !, translated(Use, Goal, Translated).
+translated(_, Goal, system:type_error(callable, Goal)) :- \+ callable(Goal), !.
+translated(_, Goal, Stored) :- own_goal(Goal, Stored), !.
+translated(Use, Goal, Translated) :-
+    provided(Goal, Implementation), !,
+    ( Use == export -> Translated = Goal ; Translated = Implementation ).
+translated(Use, Goal, Translated) :-
+    library_goal(Goal), !,
+    (   goal_arguments(Goal, Kinds)
+    ->  Goal =.. [Name|Arguments0],
+        maplist(argument(Use), Kinds, Arguments0, Arguments),
+        Inner =.. [Name|Arguments]
+    ;   Inner = Goal
+    ),
+    ( Use = run(Place) -> guarded(Place, Inner, Translated) ; Translated = Inner ).
+translated(Use, Goal, Stored) :-
+    goal_predicate(Goal, Predicate),
+    declare_own(Predicate),
+    stored_head(Goal, Stored),
+    (   Use = run(Place), Place \== nowhere
+    ->  warn(Place, "~q is never defined, so it holds for nothing. Check its spelling and \c
+                     its number of arguments.", [Predicate])
+    ;   true
+    ).
+
+%!  goal_arguments(+Goal, -Kinds) is semidet.
+%   Goal is a library's and takes goals; Kinds are as in meta_predicate/1.
+goal_arguments(Goal, [?, Missing|Kinds]) :-
+    compound(Goal),
+    compound_name_arguments(Goal, >>, [Parameters0, _|Extra]), !,
+    ( nonvar(Parameters0), Parameters0 = _/Parameters -> true ; Parameters = Parameters0 ),
+    is_list(Parameters),
+    length(Parameters, Taken),
+    length(Extra, Given),
+    Missing is max(0, Given - Taken),
+    findall(?, between(1, Given, _), Kinds).
+goal_arguments(Goal, Kinds) :-
+    predicate_property(task_libraries:Goal, meta_predicate(Spec)),
+    Spec =.. [_|Kinds].
+
+argument(Use, 0, Goal, Translated) :- !, translated(Use, Goal, Translated).
+argument(Use, ^, Goal, Translated) :- !,
+    (   nonvar(Goal), Goal = Variables^Inner
+    ->  Translated = Variables^Rest,
+        argument(Use, ^, Inner, Rest)
+    ;   translated(Use, Goal, Translated)
+    ).
+argument(run(Place), //, Body, goals:late_grammar(Place, Body)) :- !.
+argument(Use, Missing, Closure, Translated) :- integer(Missing), !,
+    length(Extra, Missing),
+    (   extended(Closure, Extra, Goal),
+        translated(Use, Goal, Whole),
+        Whole \= _:_,
+        Whole =.. Parts,
+        length(Tail, Missing),
+        append(Front, Tail, Parts),
+        Tail == Extra
+    ->  Translated =.. Front
+    ;   deferred(Use, Closure, Translated)
+    ).
+argument(_, _, Data, Data).
+
+deferred(run(Place), Goal, goals:late(Place, Goal)).
+deferred(export, Goal, Goal).
+
+extended(Closure, Extra, Goal) :-
+    callable(Closure),
+    (   Closure = _:Inner
+    ->  extended(Inner, Extra, Goal)
+    ;   Closure =.. Front,
+        append(Front, Extra, Parts),
+        Goal =.. Parts
+    ).
+
+late(Place, Goal) :- late_apply(Place, Goal, []).
+late(Place, Closure, A) :- late_apply(Place, Closure, [A]).
+late(Place, Closure, A, B) :- late_apply(Place, Closure, [A, B]).
+late(Place, Closure, A, B, C) :- late_apply(Place, Closure, [A, B, C]).
+late(Place, Closure, A, B, C, D) :- late_apply(Place, Closure, [A, B, C, D]).
+late(Place, Closure, A, B, C, D, E) :- late_apply(Place, Closure, [A, B, C, D, E]).
+late(Place, Closure, A, B, C, D, E, F) :- late_apply(Place, Closure, [A, B, C, D, E, F]).
+late(Place, Closure, A, B, C, D, E, F, G) :- late_apply(Place, Closure, [A, B, C, D, E, F, G]).
+
+late_apply(Place, Closure, Extra) :-
+    must_be(list, Extra),
+    (   extended(Closure, Extra, Goal)
+    ->  translated(run(built(Place)), Goal, Callable),
+        call(task:Callable)
+    ;   must_be(callable, Closure),
+        instantiation_error(Closure)
+    ).
+
+late_grammar(Place, Body, Before, After) :-
+    must_be(nonvar, Body),
+    dcg_translate_rule((start --> Body), (start(Before, After) :- Goal)),
+    late(Place, Goal).
+
+%!  subgoal(+Body, -Goal) is nondet.
+%   Goal is called by Body; control constructs count too. An unknown goal is call(_).
+subgoal(Body, call(Body)) :- var(Body), !.
+subgoal(_:Body, Goal) :- !, subgoal(Body, Goal).
+subgoal(Body, Body) :- callable(Body).
+subgoal(Body, Goal) :-
+    compound(Body),
+    \+ own_goal(Body, _),
+    goal_arguments(Body, Kinds),
+    nth1(N, Kinds, Kind),
+    arg(N, Body, Argument),
+    (   ( Kind == 0 ; Kind == (^) ; var(Argument), integer(Kind) )
+    ->  Inner = Argument
+    ;   ( Kind == (//) -> Missing = 2 ; integer(Kind), Missing = Kind ),
+        length(Extra, Missing),
+        extended(Argument, Extra, Inner)
+    ),
+    subgoal(Inner, Goal).

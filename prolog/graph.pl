@@ -1,0 +1,60 @@
+:- module(graph, [note_calls/3, forget_calls/1, calls/2, reaches/2, reachable/2, stateful/0]).
+:- use_module(names).
+:- use_module(goals, [subgoal/2, goal_arguments/2]).
+:- use_module(library(lists), [member/2]).
+
+/** <module> Which predicate calls which
+
+A callee is one of: the task's Name/Arity; library(Name/Arity); negated(Name/Arity);
+`new_terms`, where a clause builds or takes apart compound terms; `true`, for a fact with variables.
+*/
+
+:- dynamic edge/3.                      % Caller, Callee, Ref
+
+note_calls(Ref, Head, Body) :-
+    goal_predicate(Head, Caller),
+    findall(Callee, callee(Head, Body, Callee), Found),
+    sort(Found, Callees),
+    forall(member(Callee, Callees), assertz(edge(Caller, Callee, Ref))).
+
+forget_calls(Ref) :- retractall(edge(_, _, Ref)).
+
+callee(Head, _, new_terms) :- open_compound(Head).
+callee(_, Body, Callee) :-
+    subgoal(Body, Goal),
+    goal_predicate(Goal, Predicate),
+    (   own_goal(Goal, _)
+    ->  ( Callee = Predicate ; open_compound(Goal), Callee = new_terms )
+    ;   Callee = library(Predicate)
+    ;   Goal = (_ = _), open_compound(Goal), Callee = new_terms
+    ;   ( Goal = (\+ Inner) ; Goal = not(Inner) ),
+        subgoal(Inner, Denied),
+        goal_predicate(Denied, Negated),
+        Callee = negated(Negated)
+    ).
+
+open_compound(Goal) :- compound(Goal), arg(_, Goal, Argument), compound(Argument), \+ ground(Argument).
+
+calls(Caller, Callee) :- edge(Caller, Callee, _).
+
+%!  reaches(+Caller, ?Callee) is nondet.
+%   Caller calls Callee, directly or not.
+reaches(Caller, Callee) :- reachable([Caller], Callees), member(Callee, Callees).
+
+reachable(Callers, Callees) :- reachable(Callers, [], Callees).
+
+reachable([], Callees, Callees) :- !.
+reachable(Callers, Seen0, Callees) :-
+    findall(Callee, ( member(Caller, Callers), edge(Caller, Callee, _) ), Found),
+    sort(Found, Sorted),
+    ord_union(Seen0, Sorted, Seen, New),
+    reachable(New, Seen, Callees).
+
+%!  stateful is semidet.
+%   Some clause may change the database, or draws random numbers.
+stateful :-
+    edge(_, library(Name/_), _),
+    memberchk(Name, [ assert, asserta, assertz, retract, retractall, abolish, flag, nb_setval,
+                      b_setval, call, apply, random, random_between, random_member,
+                      random_permutation, maybe ]),
+    !.

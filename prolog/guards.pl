@@ -1,0 +1,135 @@
+:- module(guards, [guarded/3, trust/1, with_question/1, forbidden/1, refuse_goal/2]).
+:- use_module(names, [goal_predicate/2]).
+:- use_module(messages, [refuse/3]).
+:- autoload(library(sandbox), [safe_goal/1]).
+:- autoload(library(prolog_format), [format_spec/2]).
+
+/** <module> The sandbox
+
+A library predicate may be called if library(sandbox) finds it safe whatever its data; its goal
+arguments are checked on their own, by goals.pl. Printing, and changes to the task's own
+predicates, go through the stand-ins here. Anything else becomes a call that refuses.
+*/
+
+:- meta_predicate with_question(0).
+:- dynamic trusted/0, judged/2, global/2.
+:- forall(between(0, 9, Arity), dynamic(task_libraries:'$nothing'/Arity)).
+
+trust(true) :- assertz(trusted).
+trust(false).
+
+%!  with_question(:Goal) is nondet.
+%   Goal holds a reader's text, so goals built from it are not trusted even if the task is.
+with_question(Goal) :- b_setval(question, true), call(Goal).
+
+%!  guarded(+Place, +Goal, -Guarded) is det.
+guarded(Place, Goal, Guarded) :-
+    (   stand_in(Goal, Place, StandIn)
+    ->  Guarded = StandIn
+    ;   trusted, \+ ( Place = built(_), nb_current(question, true) )
+    ->  Guarded = Goal
+    ;   printer(Goal, Place, Printer)
+    ->  Guarded = Printer
+    ;   goal_predicate(Goal, Predicate),
+        ( safe(Predicate) -> Guarded = Goal ; Guarded = guards:refuse_goal(Place, Predicate) )
+    ).
+
+%!  forbidden(+Goal) is semidet.
+forbidden(Goal) :- guarded(nowhere, Goal, Guarded), Guarded = guards:refuse_goal(_, _).
+
+refuse_goal(built(Place), Predicate) :- !, refuse_goal(Place, Predicate).
+refuse_goal(Place, Predicate) :-
+    refuse(Place, "The sandbox stopped a call to ~q, which could reach beyond the task. \c
+                   If you trust these files, run again with --trusted.", [Predicate]).
+
+stand_in(catch(Goal, Ball, Recovery), _, catch(Goal, Any, guards:recover(Any, Ball, Recovery))).
+stand_in(catch_with_backtrace(Goal, Ball, Recovery), Place, StandIn) :-
+    stand_in(catch(Goal, Ball, Recovery), Place, StandIn).
+stand_in(apply(Closure, Extra), Place, goals:late_apply(Place, Closure, Extra)).
+stand_in(assert(Clause), Place, program:add_late(assertz, Place, Clause)).
+stand_in(assertz(Clause), Place, program:add_late(assertz, Place, Clause)).
+stand_in(asserta(Clause), Place, program:add_late(asserta, Place, Clause)).
+stand_in(retract(Clause), _, program:remove_clause(Clause)).
+stand_in(retractall(Head), _, forall(program:remove_clause((Head :- _)), true)).
+stand_in(abolish(Name/Arity), Place, (functor(Head, Name, Arity), StandIn)) :-
+    stand_in(retractall(Head), Place, StandIn).
+stand_in(clause(Head, Body), _, program:own_clause(Head, Body, _)).
+stand_in(dynamic(Spec), _, program:declare_dynamic(Spec)).
+stand_in(nb_setval(Key, Value), _, guards:set_global(Key, Value)).
+stand_in(b_setval(Key, Value), _, guards:set_global(Key, Value)).
+stand_in(nb_getval(Key, Value), _, guards:global(Key, Value)).
+stand_in(b_getval(Key, Value), _, guards:global(Key, Value)).
+stand_in(flag(Key, Old, New), _, guards:swap_flag(Key, Old, New)).
+
+%   A task must not mistake a search that gave up for one that failed.
+recover(Thrown, Ball, Recovery) :-
+    (   \+ ours(Thrown), Thrown = Ball
+    ->  call(task:Recovery)
+    ;   throw(Thrown)
+    ).
+
+ours(inference_limit_exceeded).
+ours(refused(_, _)).
+ours(error(Formal, _)) :- nonvar(Formal), Formal = resource_error(_).
+
+%   Globals are clauses, so that they are undone with the rest after a question.
+set_global(Key, Value) :- retractall(global(Key, _)), assertz(global(Key, Value)).
+
+swap_flag(Key, Old, New) :-
+    ( global(flag(Key), Now) -> Old = Now ; Old = 0 ),
+    ( atom(New) -> Value = New ; Value is New ),
+    set_global(flag(Key), Value).
+
+printer(format(Format), Place, Printer) :- printer(format(Format, []), Place, Printer).
+printer(format(Format, Values), Place, guards:plain_format(Place, current_output, Format, Values)).
+printer(format(Sink, Format, Values), Place, guards:plain_format(Place, Sink, Format, Values)).
+printer(print_message(_, Message), _, format(user_error, "~q~n", [Message])).
+printer(write_term(Term, _), _, writeq(Term)).
+printer(write_term(Stream, Term, _), _, writeq(Stream, Term)).
+
+plain_format(Place, Sink, Format, Values) :-
+    text_to_string(Format, Text),
+    format_spec(Text, Parts),
+    (   member(escape(_, _, Calls), Parts), memberchk(Calls, ['@', 'W'])
+    ->  refuse_goal(Place, format/2)
+    ;   format(Sink, Text, Values)
+    ).
+
+safe(Predicate) :- harmless(Predicates), memberchk(Predicate, Predicates), !.
+safe(Predicate) :- judged(Predicate, Safe), !, Safe == true.
+safe(Name/Arity) :-
+    functor(General, Name, Arity),
+    (   \+ ( harmful(Names), memberchk(Name, Names) ),
+        without_goals(General),
+        catch(safe_goal(task_libraries:General), error(_, _), fail)
+    ->  assertz(judged(Name/Arity, true))
+    ;   assertz(judged(Name/Arity, false)),
+        fail
+    ).
+
+without_goals(General) :-
+    (   goals:goal_arguments(General, Kinds)
+    ->  General =.. [_|Arguments],
+        maplist(without_goal, Kinds, Arguments)
+    ;   true
+    ).
+
+without_goal(Kind, Argument) :-
+    (   ( integer(Kind) ; Kind == (^) ; Kind == (//) )
+    ->  Argument = '$nothing'
+    ;   true
+    ).
+
+%   The commonest, to spare most tasks the loading of library(sandbox).
+harmless([ (',')/2, (;)/2, (->)/2, (\+)/1, not/1, !/0, true/0, fail/0, (=)/2, (\=)/2, (==)/2,
+           (\==)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, (is)/2, var/1, nonvar/1,
+           atom/1, number/1, integer/1, float/1, arg/3, name/2, findall/3, length/2, member/2,
+           append/3, last/2 ]).
+%   What library(sandbox) does not know, or cannot see through. A task can open no stream.
+harmless([ write/1, write/2, writeln/1, writeln/2, writeq/1, writeq/2, print/1, nl/0, nl/1, tab/1,
+           tab/2, put_char/1, put_char/2, write_canonical/1, portray_clause/1, flush_output/0,
+           flush_output/1, ttyflush/0, with_output_to/2, aggregate_all/3, aggregate_all/4,
+           aggregate/3, aggregate/4, set_random/1, garbage_collect/0, current_predicate/1 ]).
+
+%   What library(sandbox) allows, but can wait for ever, end the run or load code.
+harmful([sleep, abort, halt, use_module, load_files, message_to_codes, thread_send_message]).

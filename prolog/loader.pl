@@ -1,0 +1,131 @@
+:- module(loader, []).
+:- use_module(names).
+:- use_module(goals).
+:- use_module(guards).
+:- use_module(graph).
+:- use_module(program, [add_clause/2, declare_heads/1, declare_dynamic/1, origin/2]).
+:- use_module(recursion, [retable/1, force_table/1]).
+:- use_module(examples).
+:- use_module(reader, [take_items/1]).
+:- use_module(verdicts, [budgeted/3]).
+:- use_module(messages).
+
+/** <module> From what was read to a running task
+
+All clauses are added first, and then the directives are carried out in order.
+*/
+
+:- dynamic declaration/2.               % Term, Place
+
+%!  load(+Trusted, -Reply) is det.
+%   Load what has been read. Reply has the task's declarations and its numbers of examples.
+load(Trusted, _{declarations: Declarations, positives: Positives, negatives: Negatives}) :-
+    trust(Trusted),
+    set_random(seed(0)),
+    load_more(_),
+    findall(_{term: term(Term), file: File, line: Line}, declaration(Term, File:Line), Declarations),
+    example_count(pos, Positives),
+    example_count(neg, Negatives).
+
+%!  load_more(-Reply) is det.
+%   Add what has been read since.
+load_more(_{}) :-
+    take_items(Items),
+    findall(Clause, member(_-clause(Clause), Items), Clauses),
+    declare_heads(Clauses),
+    declare_changing(Items),
+    forall(member(Place-clause(Clause), Items), add_checked(Place, Clause)),
+    add_examples(Items),
+    retable_all,
+    forall(member(Place-directive(Goal), Items), directive(Goal, Place)),
+    retable_all,
+    check_rules.
+
+retable_all :- findall(Predicate, own(Predicate), Predicates), retable(Predicates).
+
+add_checked(Place, Clause) :-
+    catch(add_clause(Place, Clause), error(Formal, _),
+          refuse(Place, "This clause cannot be loaded (~q). Correct or remove it.", [Formal])).
+
+%   A predicate that is declared dynamic, or asserted somewhere, is not undefined.
+declare_changing(Items) :-
+    forall(( member(_-What, Items),
+             ( What = directive(Body) ; What = clause((_ :- Body)) ),
+             subgoal(Body, Goal),
+             changes(Goal, Spec) ),
+           declare_dynamic(Spec)).
+
+changes(dynamic(Spec), Spec) :- ground(Spec).
+changes(Goal, Name/Arity) :-
+    Goal =.. [Verb, Clause],
+    memberchk(Verb, [assert, asserta, assertz]),
+    ( nonvar(Clause), Clause = (Head :- _) -> true ; Head = Clause ),
+    goal_predicate(Head, Name/Arity),
+    \+ current_predicate(system:Name/Arity).
+
+directive(Goal, Place) :-
+    b_setval(directive, Place),
+    (   nonvar(Goal), known(Goal, Place)
+    ->  true
+    ;   translated(run(Place), Goal, Callable),
+        budgeted(task:Callable, 20_000_000, Outcome),
+        directive_outcome(Outcome, Place)
+    ).
+
+directive_outcome(yes, _).
+directive_outcome(no, Place) :- warn(Place, "This directive failed. Correct or remove it.", []).
+directive_outcome(undecided(budget), Place) :-
+    refuse(Place, "This directive does not end. Correct or remove it.", []).
+directive_outcome(undecided(thrown(Ball)), Place) :-
+    error_text(Ball, Text),
+    refuse(Place, "This directive ended with ~w. Correct or remove it.", [Text]).
+
+known(Goal, _) :- declares(Goal), !, declare(Goal).
+known(initialization(Goal), Place) :- !, directive(Goal, Place).
+known(table(Spec), Place) :- !,
+    findall(Name/Arity, ( sub_term(Name/Arity, Spec), atom(Name), integer(Arity) ), Predicates),
+    (   Predicates == []
+    ->  refuse(Place, "Only plain tables are supported. Write table Name/Arity.", [])
+    ;   maplist(force_table, Predicates), retable(Predicates)
+    ).
+known(Goal, _) :-
+    goal_predicate(Goal, Predicate),
+    memberchk(Predicate, [ (discontiguous)/1, (multifile)/1, style_check/1, module/2, encoding/1,
+                           set_prolog_flag/2, (meta_predicate)/1 ]).
+
+declares(modeh(_, _)).
+declares(modeb(_, _)).
+declares(mode(_, _)).
+declares(determination(_, _)).
+declares(set(_, _)).
+
+declare(Term) :-
+    (   nb_current(directive, Place), Place = _:_
+    ->  assertz(declaration(Term, Place))
+    ;   true
+    ).
+
+goals:provided(Goal, loader:declare(Goal)) :- declares(Goal).
+
+%   Say now what would otherwise come out only when some example happens to reach it.
+check_rules :-
+    findall(Predicate,
+            ( declaration(Mode, _), Mode =.. [Kind, _, Template], sub_atom(Kind, 0, _, _, mode),
+              subgoal(Template, Goal), goal_predicate(Goal, Predicate) ),
+            Roots),
+    reachable(Roots, Reached),
+    forall(( program:written(Ref, Head, Body), origin(Ref, Place), subgoal(Body, Goal) ),
+           check_goal(Goal, Head, Place, Roots-Reached)).
+
+check_goal(Goal, Head, Place, Roots-Reached) :-
+    goal_predicate(Head, Caller),
+    (   own((is)/2), is_arithmetic(Goal)
+    ->  warn_once(arithmetic, Place, "The task defines is/2 and also uses it for arithmetic, as \c
+                  here. Calls with an expression on the right are taken as arithmetic; rename \c
+                  your predicate to leave no doubt.", [])
+    ;   ( memberchk(Caller, Roots) ; memberchk(Caller, Reached) ),
+        \+ own_goal(Goal, _), \+ goals:provided(Goal, _), forbidden(Goal)
+    ->  goal_predicate(Goal, Predicate),
+        refuse_goal(Place, Predicate)
+    ;   true
+    ).

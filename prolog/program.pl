@@ -1,0 +1,108 @@
+:- module(program,
+          [ add_clause/2, declare_heads/1, declare_dynamic/1, own_clause/3, origin/2, set_rules/1,
+            defined/1, facts_only/1, reaches/2, stateful/0 ]).
+:- use_module(names).
+:- use_module(goals, [translated/3]).
+:- use_module(graph).
+:- use_module(recursion, [retable/1, forget_tables/0]).
+:- use_module(messages, [refuse/3]).
+
+/** <module> The task's clauses, as they run and as they were written */
+
+:- dynamic
+    origin/2,                           % Ref, Place: File:Line, learned(Number) or nowhere
+    written/3,                          % Ref, Head, Body: a rule before translation
+    learned/2.                          % Predicate, Ref
+
+%!  declare_heads(+Clauses) is det.
+%   Do this before adding Clauses, so that their bodies know which names are the task's.
+declare_heads(Clauses) :-
+    forall(( member(Clause, Clauses), clause_parts(Clause, Head, _) ),
+           ( goal_predicate(Head, Predicate), declare_own(Predicate) )).
+
+declare_dynamic(Spec) :-
+    must_be(ground, Spec),
+    forall(sub_term(Name/Arity, Spec), declare_own(Name/Arity)).
+
+%!  add_clause(+Place, +Clause) is det.
+add_clause(Place, Clause) :- add_clause(assertz, Place, Clause, _).
+
+add_clause(Assert, Place, Clause, Ref) :-
+    clause_parts(Clause, Head, Body),
+    stored_head(Head, Stored),
+    (   Body == true
+    ->  call(Assert, task:Stored, Ref),
+        ( ground(Head) -> true ; note_calls(Ref, Head, true) )
+    ;   translated(run(Place), Body, Callable),
+        call(Assert, task:(Stored :- Callable), Ref),
+        assertz(written(Ref, Head, Body)),
+        note_calls(Ref, Head, Body)
+    ),
+    assertz(origin(Ref, Place)).
+
+clause_parts(Clause, Head, Body) :-
+    strip_module(Clause, _, Plain),
+    (   nonvar(Plain), Plain = (Qualified :- Body0)
+    ->  strip_module(Qualified, _, Head), Body = Body0
+    ;   Head = Plain, Body = true
+    ),
+    ( callable(Head) -> true ; must_be(callable, Head) ).
+
+%!  own_clause(+Head, ?Body, -Ref) is nondet.
+%   As clause/3, under the task's own names.
+own_clause(Head, Body, Ref) :-
+    stored_head(Head, Stored),
+    clause(task:Stored, _, Ref),
+    (   written(Ref, Head, Written)
+    ->  Body = Written
+    ;   Body = true
+    ).
+
+erase_clause(Ref) :-
+    erase(Ref),
+    retractall(origin(Ref, _)),
+    retractall(written(Ref, _, _)),
+    forget_calls(Ref).
+
+%   The task's own assert and retract.
+add_late(Assert, Place, Clause) :-
+    clause_parts(Clause, Head, _),
+    goal_predicate(Head, Name/Arity),
+    (   \+ own(Name/Arity), current_predicate(system:Name/Arity)
+    ->  permission_error(modify, static_procedure, Name/Arity)
+    ;   declare_own(Name/Arity)
+    ),
+    add_clause(Assert, built(Place), Clause, _),
+    forget_tables.
+
+remove_clause(Clause) :-
+    clause_parts(Clause, Head, Body),
+    own_clause(Head, Body, Ref),
+    erase_clause(Ref),
+    forget_tables.
+
+%!  set_rules(+Clauses) is det.
+%   Clauses replace the learned rules. They come after the background's clauses.
+set_rules(Clauses) :-
+    findall(Predicate, ( retract(learned(Predicate, Ref)), erase_clause(Ref) ), Old),
+    declare_heads(Clauses),
+    forall(nth1(Number, Clauses, Clause), add_rule(Number, Clause)),
+    findall(Predicate, learned(Predicate, _), Changed, Old),
+    retable(Changed).
+
+add_rule(Number, Clause) :-
+    add_clause(assertz, learned(Number), Clause, Ref),
+    clause_parts(Clause, Head, _),
+    goal_predicate(Head, Predicate),
+    assertz(learned(Predicate, Ref)).
+
+%!  defined(?Predicate) is nondet.
+%   The task has clauses for Predicate.
+defined(Name/Arity) :-
+    own(Name/Arity),
+    functor(Head, Name, Arity),
+    \+ \+ own_clause(Head, _, _).
+
+%!  facts_only(?Predicate) is nondet.
+%   Every clause of Predicate is a ground fact.
+facts_only(Predicate) :- own(Predicate), \+ calls(Predicate, _).

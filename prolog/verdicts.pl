@@ -1,0 +1,86 @@
+:- module(verdicts,
+          [verdict/2, attempt/2, afresh/2, budgeted/3, budget/1, set_budget/1, depth_bounded/2]).
+:- use_module(graph, [stateful/0]).
+:- use_module(recursion, [tabling/1, forget_tables/0]).
+:- use_module(messages).
+
+/** <module> Yes, no or undecided
+
+A search that gave up has disproved nothing. Budgets count inferences, so that the load on the
+machine cannot change an answer.
+*/
+
+:- meta_predicate verdict(0, -), attempt(0, -), afresh(0, -), budgeted(0, +, -), depth_bounded(+, 0).
+:- dynamic budget/1.
+
+budget(1_000_000).
+
+set_budget(Inferences) :- retractall(budget(_)), assertz(budget(Inferences)).
+
+%!  verdict(:Goal, -Verdict) is det.
+%   A yes keeps the bindings of the first proof. Each cause of `undecided` gets one warning.
+verdict(Goal, Verdict) :-
+    budget(Budget),
+    budgeted(Goal, Budget, Outcome),
+    (   Outcome = undecided(Cause)
+    ->  Verdict = undecided,
+        warn_undecided(Cause, Budget)
+    ;   Verdict = Outcome
+    ).
+
+%!  attempt(:Goal, -Verdict) is det.
+%   As verdict/2, with no warning.
+attempt(Goal, Verdict) :-
+    budget(Budget),
+    budgeted(Goal, Budget, Outcome),
+    functor(Outcome, Verdict, _).
+
+%!  budgeted(:Goal, +Budget, -Outcome) is det.
+%   Outcome is yes, no, undecided(budget) or undecided(thrown(Ball)).
+budgeted(Goal, Budget, Outcome) :-
+    (   catch(call_with_inference_limit(Goal, Budget, Result), Ball, Result = thrown(Ball))
+    ->  outcome(Result, Outcome)
+    ;   Outcome = no
+    ).
+
+outcome(inference_limit_exceeded, undecided(budget)) :- !.
+outcome(thrown(refused(Place, Message)), _) :- !, throw(refused(Place, Message)).
+outcome(thrown(Ball), undecided(thrown(Ball))) :- !.
+outcome(_, yes).
+
+warn_undecided(budget, Budget) :-
+    warn_once(budget, nowhere,
+              "A proof was given up after ~D steps, so its goal is undecided. Look for a rule \c
+               that calls itself without end, or raise the setting `inferences`.", [Budget]).
+warn_undecided(thrown(Ball), _) :-
+    error_text(Ball, Text),
+    (   Ball = error(Formal, Context), callable(Formal)
+    ->  functor(Formal, Kind, _),
+        (   nonvar(Context), Context = context(Culprit, _), ground(Culprit)
+        ->  strip_module(Culprit, _, Predicate), format(string(Where), " in ~q", [Predicate])
+        ;   Where = ""
+        )
+    ;   Kind = exception, Where = ""
+    ),
+    warn_once(Kind-Where, nowhere,
+              "A proof ended with ~w~w, so its goal is undecided. Make the background fail \c
+               for such arguments instead.", [Text, Where]).
+
+%!  afresh(:Goal, -Verdict) is det.
+%   As verdict/2, but no earlier question can sway this one, nor this one a later one.
+afresh(Goal, Verdict) :-
+    tabling(on),
+    forget_tables,
+    (   stateful
+    ->  set_random(seed(0)),
+        snapshot(verdict(Goal, Verdict)),
+        forget_tables
+    ;   verdict(Goal, Verdict)
+    ).
+
+%!  depth_bounded(+Depth, :Goal) is nondet.
+%   The solutions of Goal whose plain proofs are no deeper than Depth.
+depth_bounded(Depth, Goal) :-
+    tabling(off),
+    call_with_depth_limit(Goal, Depth, Reached),
+    Reached \== depth_limit_exceeded.
