@@ -1,0 +1,162 @@
+"""A drawing as plain shapes, in the order of painting. Every choice of style is made here."""
+
+import cmath
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from media.album import Album
+from media.drawing import Drawing, Edge, Node
+from media.layout import Link, Route, layout
+from media.text import LEADING, Block, wrap
+
+PAPER, INK, MUTED, LINE, BORDER, TINT = (
+    "#ffffff", "#1c2530", "#5a6572", "#6b7785", "#c5ccd6", "#f3f5f8"
+)  # fmt: skip
+MARK, MARK_TINT, DENIED = "#1a5fb4", "#e9f1fc", "#b3261e"
+PICTURE = 88
+PADDING = 11
+MARGIN = 14
+
+
+@dataclass(frozen=True)
+class Box:
+    centre: complex
+    size: complex
+    radius: float
+    fill: str
+    stroke: str
+    weight: float = 0
+
+
+@dataclass(frozen=True)
+class Line:
+    points: list[complex]
+    colour: str
+    weight: float
+    dash: float = 0  # the length of a dash and of a gap
+
+
+@dataclass(frozen=True)
+class Polygon:
+    points: list[complex]
+    colour: str
+
+
+@dataclass(frozen=True)
+class Text:
+    anchor: complex  # the middle of the baseline
+    text: str
+    font_size: int
+    colour: str
+
+
+@dataclass(frozen=True)
+class Photo:
+    centre: complex
+    side: int  # of the square that it is fitted into
+    png: bytes
+
+
+Shape = Box | Line | Polygon | Text | Photo
+
+
+@dataclass(frozen=True)
+class Scene:
+    corner: complex  # top left
+    size: complex
+    shapes: list[Shape]
+
+
+def compose(drawing: Drawing, album: Album) -> Scene:
+    cards = [_Card(node, album, alone=len(drawing.nodes) == 1) for node in drawing.nodes]
+    labels = [wrap(edge.label, 13, 120, most=4) for edge in drawing.edges]
+    links = [
+        Link(edge.source, edge.target, label.size + 8 + 2j if label.lines else 0)
+        for edge, label in zip(drawing.edges, labels, strict=True)
+    ]
+    centres, routes = layout([card.size for card in cards], links)
+
+    shapes: list[Shape] = []
+    for edge, route in zip(drawing.edges, routes, strict=True):
+        shapes += _arrow(edge, route)
+    for edge, route, link, label in zip(drawing.edges, routes, links, labels, strict=True):
+        shapes.append(Box(route.label, link.size, 4, PAPER, PAPER))
+        shapes += _relation(edge, label, route.label)
+    for card, centre in zip(cards, centres, strict=True):
+        shapes += card.shapes(centre)
+
+    low, high = _bounds(shapes)
+    caption = wrap(drawing.caption, 15, max((high - low).real, 340), most=8)
+    if caption.lines:
+        top = complex((low + high).real / 2, high.imag + MARGIN)
+        shapes.append(Box(top + caption.size.imag / 2 * 1j, caption.size, 0, PAPER, PAPER))
+        shapes += _lines(caption, top, INK)
+        low, high = _bounds(shapes)
+    size = high - low + 2 * MARGIN * (1 + 1j)
+    return Scene(low - MARGIN * (1 + 1j), complex(round(size.real), round(size.imag)), shapes)
+
+
+class _Card:
+    """A node: its picture if it has one, its label, and a note if the picture is borrowed."""
+
+    def __init__(self, node: Node, album: Album, alone: bool) -> None:
+        self.marked = node.marked
+        self.png = album.thumbnail(node.picture) if node.picture else b""
+        lender = node.picture.borrowed_from if node.picture and self.png else None
+        # A highlighted region is lost in a small picture.
+        large = alone or (node.picture is not None and node.picture.box is not None)
+        self.side = (round(PICTURE * 1.5) if large else PICTURE) if self.png else 0
+        self.label = wrap(node.label, 15, 150, most=5)
+        self.note = wrap(f"picture: {lender}" if lender else "", 11, 150, most=2)
+        self.above = self.side + 6 if self.side else 0
+        self.size = complex(
+            max(self.side, self.label.size.real, self.note.size.real, 24) + 2 * PADDING,
+            max(self.above + (self.label.size + self.note.size).imag, 18) + 2 * PADDING - 4,
+        )
+
+    def shapes(self, centre: complex) -> Iterator[Shape]:
+        if self.marked:
+            yield Box(centre, self.size, 10, MARK_TINT, MARK, 2)
+        else:
+            yield Box(centre, self.size, 10, TINT, BORDER, 1)
+        top = centre + (PADDING - 2 - self.size.imag / 2) * 1j
+        if self.png:
+            yield Photo(top + (self.side / 2 + 2) * 1j, self.side, self.png)
+        yield from _lines(self.label, top + self.above * 1j, INK)
+        yield from _lines(self.note, top + (self.above + self.label.size.imag) * 1j, MUTED)
+
+
+def _arrow(edge: Edge, route: Route) -> Iterator[Shape]:
+    colour = _colour(edge, LINE)
+    tip, length = route.points[-1], 12 if edge.marked else 10
+    shaft = list(route.points)
+    while len(shaft) > 1 and abs(shaft[-1] - tip) < length:
+        shaft.pop()
+    back = cmath.rect(length, cmath.phase(shaft[-1] - tip))
+    yield Line([*shaft, tip + back * 0.9], colour, 2.5 if edge.marked else 1.5, 5 * edge.negated)
+    yield Polygon([tip, tip + back * (1 + 0.42j), tip + back * (1 - 0.42j)], colour)
+
+
+def _relation(edge: Edge, label: Block, centre: complex) -> Iterator[Shape]:
+    colour = _colour(edge, INK)
+    yield from _lines(label, centre - label.size.imag / 2 * 1j, colour)
+    if edge.negated:
+        half = (label.size.conjugate() + 4 + 6j) / 2
+        yield Line([centre - half, centre + half], colour, 1)
+
+
+def _colour(edge: Edge, usual: str) -> str:
+    return DENIED if edge.negated else MARK if edge.marked else usual
+
+
+def _lines(block: Block, top: complex, colour: str) -> Iterator[Text]:
+    for row, line in enumerate(block.lines):
+        baseline = (row * LEADING + 0.95) * block.font_size
+        yield Text(top + baseline * 1j, line, block.font_size, colour)
+
+
+def _bounds(shapes: list[Shape]) -> tuple[complex, complex]:
+    points = [point for shape in shapes if isinstance(shape, Line) for point in shape.points]
+    points += [s.centre + s.size * k for s in shapes if isinstance(s, Box) for k in (-0.5, 0.5)]
+    xs, ys = [p.real for p in points] or [0], [p.imag for p in points] or [0]
+    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
