@@ -16,7 +16,7 @@ SIDE, SCALE = 128, 8  # Positions below are in pixels of the finished picture.
 
 EMOJI = {
     "bird": "🐦", "canary": "🐤", "cat": "🐈", "clover": "☘", "dog": "🐕", "feathers": "🪶",
-    "fish": "🐟", "fox": "🦊", "herb": "🌿", "leaf": "🍃", "plant": "🌱", "rabbit": "🐇",
+    "fish": "🐟", "fox": "🦊", "herb": "🌿", "leaf": "🍁", "plant": "🌱", "rabbit": "🐇",
     "seed": "🫘", "sheep": "🐑", "sunflower": "🌻", "tree": "🌳", "tulip": "🌷", "flower": "🌸",
 }  # fmt: skip
 # A general concept is several emoji, each with its left, top and side.
@@ -35,8 +35,10 @@ GROUPS = {
 def group(parts):
     image = Image.new("RGBA", (SIDE, SIDE))
     for emoji, left, top, side in parts:
-        glyph = Image.new("RGBA", (136, 128))
-        ImageDraw.Draw(glyph).text((0, 0), emoji, font=FONT, embedded_color=True)
+        # Drawing onto a clear sheet would leave a dark fringe, so take the glyph's own pixels.
+        pixels = FONT.getmask(emoji, "RGBA")
+        glyph = Image.new("RGBA", pixels.size)
+        glyph.putdata(list(pixels))
         glyph = glyph.crop((4, 0, 132, 128)).resize((side, side), Image.Resampling.LANCZOS)
         image.alpha_composite(glyph, (left, top))
     return image

@@ -1,0 +1,23 @@
+BIN := .venv/bin
+JANUS := .venv/janus/bin
+
+.PHONY: demo test setup
+
+demo: setup
+	@$(BIN)/proofwalk demo $(if $(PORT),--port $(PORT))
+
+test: FOR = test
+test: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	@if [ -x $(JANUS)/pytest ]; then set -x; \
+		PROOFWALK_BRIDGE=janus PROOFWALK_SWIPL="$$PWD/$(JANUS)/swipl" \
+			$(JANUS)/pytest -q tests/test_engine.py tests/test_cases.py; \
+	else echo "Only the pyswip bridge was tested: see the message from set-up."; fi
+
+# `make setup FOR=test` also sets up what only the tests need.
+setup:
+	@sh scripts/setup.sh $(FOR)
