@@ -1,0 +1,224 @@
+"""Saturation: the bottom clause of a seed, whose literals the search chooses from.
+
+Templates and constants are the negative numbers that `saturation.pl` gives them. A variable is a
+single bit, so that a set of variables is an integer.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import product
+
+from ilp.settings import Settings
+from ilp.task import Mode, Task
+from prolog.engine import Engine
+from prolog.errors import Notice
+from prolog.terms import Compound, Predicate, String, Term, Var
+
+Row = tuple[int, ...]
+Shape = tuple[int | str, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Literal:
+    """`terms` is a template and its arguments. In `shape`, the same with variables named: H0, H1
+    and so on in the head, and otherwise N and the place where the variable first stands."""
+
+    terms: Row
+    shape: Shape
+    predicate: Predicate
+    inputs: int
+    outputs: int
+    locals: int  # its variables that are not in the head
+    consumers: list["Literal"] = field(default_factory=list)  # those that take one of its outputs
+
+
+@dataclass(frozen=True)
+class Bottom:
+    head: Literal
+    body: list[Literal]
+
+
+class _Mode:
+    """A mode, with the answers that it has given for each row of inputs, whatever the seed."""
+
+    def __init__(self, mode: Mode, template: int) -> None:
+        self.template, self.predicate = template, mode.predicate
+        self.places = [place for place, _ in mode.places()]
+        self.input_types = [place.type for place in self.places if place.sign == "+"]
+        signs = ",".join(f"'{place.sign}'" for place in self.places)
+        self.question = f"{template},[{signs}],{mode.recall or 'all'}"
+        self.answers: dict[Row, list[list[int]]] = {}
+
+
+class Saturator:
+    """Builds bottom clauses.
+
+    `recursive` says that some body literal calls a target, and `separable` that literals which
+    share only head variables can be proved apart. `facts` are the templates of plain facts.
+    """
+
+    def __init__(self, engine: Engine, task: Task, settings: Settings) -> None:
+        self._engine, self._layers = engine, settings.i
+        templates: dict[str, tuple[int, Term]] = {}
+        heads = [_numbered(mode, templates) for mode in task.head_modes]
+        bodies = [_numbered(mode, templates) for mode in task.body_modes]
+        self._head_modes = {mode.template: mode for mode in reversed(heads)}
+        self._body_modes = {
+            mode.predicate: _allowed(engine, task, mode, bodies) for mode in task.head_modes
+        }
+        reply = engine.call(
+            "saturation:prepare",
+            [template for _, template in templates.values()],
+            list(self._body_modes),
+            "none" if settings.depth == math.inf else settings.depth,
+        )
+        used = {mode.template for modes in self._body_modes.values() for mode in modes}
+        self._recursive = used.intersection(reply["recursive"])
+        self.recursive = bool(self._recursive)
+        self.separable: bool = reply["separable"] and not self.recursive
+        self.facts = frozenset[int](reply["facts"])
+        self.seeds: list[list[int]] = engine.call("saturation:heads", [h.template for h in heads])
+        self._copies: defaultdict[Row, list[int]] = defaultdict(list)
+        for seed, literal in enumerate(self.seeds):
+            self._copies[tuple(literal)].append(seed)
+
+    def copies(self, seed: int) -> list[int]:
+        """The positives that saturation cannot tell from this one, itself included."""
+        return self._copies[tuple(self.seeds[seed])]
+
+    def bottom(self, seed: int) -> Bottom:
+        """The bottom clause of a positive that fits a head mode."""
+        template, *values = self.seeds[seed]
+        head_mode = self._head_modes[template]
+        modes = self._body_modes[head_mode.predicate]
+        clause = _Clause(head_mode, values)
+        asked: dict[_Mode, set[Row]] = {mode: set() for mode in modes}
+        for layer in range(self._layers, 0, -1):
+            known = {kind: list(terms)[::-1] for kind, terms in clause.known.items()}
+            calls = {}
+            for mode, done in asked.items():
+                rows = product(*[known.get(kind, ()) for kind in mode.input_types])
+                if new := [row for row in rows if row not in done]:
+                    calls[mode] = new
+                    done.update(new)
+            if not calls:
+                break
+            self._ask(calls, seed)
+            for mode, inputs in calls.items():
+                for row in inputs:
+                    for answer in mode.answers[row]:
+                        clause.add(mode, answer, last_layer=layer == 1)
+        return clause.finish()
+
+    def _ask(self, calls: dict[_Mode, list[Row]], seed: int) -> None:
+        """Finds the answers that are missing. Those of a recursive mode depend on the seed."""
+        shared, own = {}, {}
+        for mode, rows in calls.items():
+            if mode.template in self._recursive:
+                own[mode] = rows
+            elif missing := [row for row in rows if row not in mode.answers]:
+                shared[mode] = missing
+        for asks, without in ((shared, "none"), (own, seed)):
+            if asks:
+                text = ",".join(f"ask({m.question},{list(map(list, asks[m]))})" for m in asks)
+                answers = iter(
+                    self._engine.call("saturation:answers", String(f"[{text}]"), without)
+                )
+                for mode, rows in asks.items():
+                    mode.answers.update(zip(rows, answers, strict=False))
+
+
+class _Clause:
+    """A bottom clause under construction."""
+
+    def __init__(self, mode: _Mode, values: list[int]) -> None:
+        self.known: defaultdict[str, dict[int, None]] = defaultdict(dict)  # fit to be inputs
+        self._variables: dict[tuple[int, str], int] = {}
+        self._body: dict[Row, Literal] = {}
+        terms, inputs, outputs = self._terms(mode, values)
+        self._names = {bit: f"H{n}" for n, bit in enumerate(self._variables.values())}
+        shape = tuple(self._names.get(term, term) for term in terms)
+        self._head = Literal(terms, shape, mode.predicate, inputs, outputs & ~inputs, 0)
+        self._learn_of(mode, values, "+")
+
+    def add(self, mode: _Mode, values: list[int], last_layer: bool) -> None:
+        terms, inputs, outputs = self._terms(mode, values)
+        head, names = self._head, self._names
+        if terms in self._body or terms == head.terms:
+            return
+        if last_layer and outputs and head.outputs and not outputs & head.outputs:
+            return
+        shape = [term if term < 0 else names.get(term) or f"N{terms.index(term)}" for term in terms]
+        local = (inputs | outputs) & ~(head.inputs | head.outputs)
+        self._body[terms] = Literal(terms, tuple(shape), mode.predicate, inputs, outputs, local)
+        if outputs and not last_layer:
+            self._learn_of(mode, values, "-")
+
+    def finish(self) -> Bottom:
+        body = list(self._body.values())
+        producers: defaultdict[int, list[Literal]] = defaultdict(list)
+        given = self._head.inputs
+        for literal in body:
+            for bit in _bits(literal.outputs & ~given):
+                producers[bit].append(literal)
+        for literal in body:
+            for bit in _bits(literal.inputs & ~given):
+                for producer in producers[bit]:
+                    if producer is not literal and literal not in producer.consumers[-1:]:
+                        producer.consumers.append(literal)
+        return Bottom(self._head, body)
+
+    def _terms(self, mode: _Mode, values: list[int]) -> tuple[Row, int, int]:
+        terms, inputs, outputs, variables = [mode.template], 0, 0, self._variables
+        for place, term in zip(mode.places, values, strict=True):
+            if place.sign != "#":
+                term = variables.setdefault((term, place.type), 1 << len(variables))
+                if place.sign == "+":
+                    inputs |= term
+                else:
+                    outputs |= term
+            terms.append(term)
+        return tuple(terms), inputs, outputs
+
+    def _learn_of(self, mode: _Mode, values: list[int], sign: str) -> None:
+        for place, value in zip(mode.places, values, strict=True):
+            if place.sign == sign:
+                self.known[place.type][value] = None
+
+
+def _bits(variables: int) -> Iterator[int]:
+    while variables:
+        yield (bit := variables & -variables)
+        variables ^= bit
+
+
+def _numbered(mode: Mode, templates: dict[str, tuple[int, Term]]) -> _Mode:
+    """Modes that differ only in their markers share a template, and so their literals."""
+    places: list[Term] = []
+
+    def opened(term: Term) -> Term:
+        match term:
+            case Compound("+" | "-" | "#", (_,)):
+                places.append(Var(f"place {len(places)}"))
+                return places[-1]
+            case Compound(name, args):
+                return Compound(name, tuple(map(opened, args)))
+        return tuple(map(opened, term)) if isinstance(term, tuple) else term
+
+    goal = opened(mode.template)
+    number, _ = templates.setdefault(repr(goal), (-1 - len(templates), (tuple(places), goal)))
+    return _Mode(mode, number)
+
+
+def _allowed(engine: Engine, task: Task, head: Mode, modes: list[_Mode]) -> list[_Mode]:
+    """The body modes for a head, in the order of its determinations."""
+    order = dict.fromkeys(body for target, body in task.determinations if target == head.predicate)
+    if order:
+        return [mode for body in order for mode in modes if mode.predicate == body]
+    name, arity = head.predicate
+    advice = f"Add lines such as :- determination({name}/{arity}, NAME/ARITY). to choose."
+    message = f"{name}/{arity} has no determinations, so every body mode is used. {advice}"
+    engine.warn(Notice(message, head.file, head.line))
+    return modes

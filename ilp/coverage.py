@@ -1,0 +1,172 @@
+"""The component cache: what is known of which examples each group of linked literals covers.
+
+Once the head's variables are bound, a body falls apart into components that share no variable,
+and it covers the AND of their bitsets. Components live in a trie under names that ignore variable
+renaming, so every seed shares them, and each is proved only on the examples that are asked for.
+"""
+
+import re
+import struct
+from collections.abc import Iterable, Sequence
+
+from ilp.bottom import Shape
+from prolog.engine import Engine
+from prolog.terms import String, Term
+
+POS, NEG = 0, 1
+ALL = 2**53
+
+
+class Component(dict[Shape, "Component"]):
+    """A head and some body literals. Indexed by a further literal, it gives the longer component.
+
+    The bitsets favour the clause until it has been tried: `pos` holds the positives that it may
+    prove, and `neg` the negatives that it is known not to rule out. An undecided example is thus
+    outside `pos` and inside `neg`. `tried` and `undecided` are indexed by POS and NEG.
+    """
+
+    __slots__ = ("parent", "shape", "pos", "neg", "tried", "undecided", "_text")
+
+    def __init__(self, parent: "Component | None", shape: Shape, pos: int) -> None:
+        self.parent, self.shape, self.pos, self.neg = parent, shape, pos, 0
+        self.tried, self.undecided, self._text = [0, 0], [0, 0], ""
+
+    def __missing__(self, shape: Shape) -> "Component":
+        child = self[shape] = Component(self, shape, self.pos)
+        return child
+
+    @property
+    def text(self) -> str:
+        """Its literals, as `coverage.pl` reads them. N1 in the second body literal is V2_1."""
+        if not self._text:
+            before = "" if self.parent is None else f"{self.parent.text},"
+            literal = ",".join(map(str, self.shape)).replace("N", f"V{before.count('[')}_")
+            self._text = f"{before}[{literal}]"
+        return self._text
+
+    @property
+    def possible_pos(self) -> int:
+        return self.pos if self.parent is None else self.pos & self.parent.pos
+
+    @property
+    def possible_neg(self) -> int:
+        """The negatives that its earlier literals are not known to rule out."""
+        return -1 if self.parent is None else self.parent.neg | ~self.parent.tried[NEG]
+
+    def record(self, side: int, tried: int, yes: int, undecided: int) -> None:
+        self.tried[side] |= tried
+        self.undecided[side] |= undecided
+        if side == POS:
+            self.pos &= ~tried | yes
+        else:
+            self.neg |= yes | undecided
+
+
+class Coverage:
+    """The components under one head. `root.pos` and `root.neg` are the examples that fit it.
+
+    With `grouped`, examples that give a component's variables the same values share one proof.
+    """
+
+    def __init__(self, engine: Engine, head: Shape, grouped: bool) -> None:
+        self._engine, self._grouped = engine, grouped
+        self.root = Component(None, head, 0)
+        self._variables = [term for term in dict.fromkeys(head) if isinstance(term, str)]
+        self._groups: dict[tuple[str, ...], list[dict[int, int]]] = {}
+        pos, neg = self._grouping(())
+        self.root.pos, self.root.neg = sum(pos.values()), sum(neg.values())
+        self.root.tried = [-1, -1]
+
+    def settle(self, side: int, wanted: Iterable[tuple[Component, int]], limit: int = ALL) -> None:
+        """Tries each component on the examples beside it, or until `limit` of them hold."""
+        asked: dict[int, tuple[Component, int]] = {}
+        for component, examples in wanted:
+            if todo := examples & ~component.tried[side]:
+                key = id(component)
+                asked[key] = component, todo | asked[key][1] if key in asked else todo
+        if asked:
+            self._settle(side, list(asked.values()), limit)
+
+    def clause(self, component: Component) -> Term:
+        term: Term = self._engine.call("coverage:clause_term", String(f"[{component.text}]"))
+        return term
+
+    def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
+        jobs, plans = [], []
+        for component, todo in asked:
+            assert component.parent is not None
+            if doubts := todo & component.parent.undecided[side]:
+                # A proof that is stuck in the earlier literals never reaches the last.
+                component.record(side, doubts, 0, doubts)
+                todo ^= doubts
+            used = tuple(name for name in self._variables if name in component.text)
+            groups = None
+            if self._grouped and len(used) < len(self._variables):
+                groups = self._grouping(used)[side]
+                todo = bitset([first for first, group in groups.items() if group & todo])
+            jobs.append(job(component, side, todo, limit))
+            plans.append((component, todo, groups))
+        results = self._engine.call("coverage:covers", String(f"[{','.join(jobs)}]"))
+        for (component, todo, groups), (yes, undecided) in zip(plans, results, strict=True):
+            if len(yes) + len(undecided) == limit:
+                todo &= (2 << max(yes + undecided)) - 1
+            if groups is None:
+                component.record(side, todo, bitset(yes), bitset(undecided))
+            else:
+                spread = (
+                    sum(map(groups.__getitem__, firsts))
+                    for firsts in (indexes(todo), yes, undecided)
+                )
+                component.record(side, *spread)
+
+    def _grouping(self, used: tuple[str, ...]) -> list[dict[int, int]]:
+        """For each side, the bitsets of examples that agree on `used`, by their first index."""
+        if used not in self._groups:
+            sides = self._engine.call(
+                "coverage:groups", String(f"{self.root.text}-[{','.join(used)}]")
+            )
+            self._groups[used] = [{group[0]: bitset(group) for group in side} for side in sides]
+        return self._groups[used]
+
+
+class TheoryCoverage(Coverage):
+    """Coverage for a recursive task, in which a clause is proved together with the earlier `rules`.
+
+    It holds only until the next rule is added. A clause that leaves an example undecided covers
+    no positive, so a rule that loops is never chosen.
+    """
+
+    def __init__(self, engine: Engine, head: Shape, rules: Sequence[Component]) -> None:
+        super().__init__(engine, head, grouped=False)
+        self._rules = String(f"[{','.join(f'[{rule.text}]' for rule in rules)}]")
+
+    def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
+        jobs = ",".join(job(component, side, todo, limit) for component, todo in asked)
+        results = self._engine.call("coverage:covers_with", self._rules, String(f"[{jobs}]"))
+        for (component, todo), result in zip(asked, results, strict=True):
+            if not result:
+                component.pos, component.neg, component.tried = 0, self.root.neg, [-1, -1]
+                continue
+            yes = result[0]
+            tried = todo & (2 << yes[-1]) - 1 if len(yes) == limit else todo
+            component.record(side, tried, bitset(yes), 0)
+
+
+def job(component: Component, side: int, examples: int, limit: int) -> str:
+    data = examples.to_bytes((examples.bit_length() + 31) // 32 * 4, "little")
+    words = list(struct.unpack(f"<{len(data) // 4}I", data))
+    return f"job([{component.text}],{('pos', 'neg')[side]},{words},{limit})"
+
+
+def bitset(indexes: Sequence[int]) -> int:
+    """The bitset of ascending `indexes`."""
+    if len(indexes) < 4:
+        return sum([1 << index for index in indexes])
+    digits = bytearray(b"0" * (indexes[-1] + 1))
+    for index in indexes:
+        digits[index] = 49
+    return int(digits[::-1], 2)
+
+
+def indexes(bits: int) -> list[int]:
+    return [match.start() for match in re.finditer("1", f"{bits:b}"[::-1])]

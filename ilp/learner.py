@@ -1,0 +1,163 @@
+"""`induce`: take an uncovered positive, add the best rule that generalises it, and repeat."""
+
+import random
+from dataclasses import dataclass
+
+from ilp.bottom import Bottom, Saturator, Shape
+from ilp.coverage import NEG, POS, Component, Coverage, TheoryCoverage, indexes
+from ilp.scores import Context
+from ilp.search import Search
+from ilp.settings import Settings, read_settings
+from ilp.task import Task
+from prolog.engine import Engine
+from prolog.errors import Error, did_you_mean
+from prolog.terms import Term
+
+STRATEGIES = ("aleph",)
+
+
+@dataclass(frozen=True)
+class Theory:
+    """The rules, each uncovered positive's index and reason, and the number of clauses tried."""
+
+    clauses: list[Term]
+    uncovered: list[tuple[int, str]]
+    nodes: int
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How many of the positives are dealt with, and by how many rules."""
+
+    done: int
+    total: int
+    rules: int
+
+
+def learn(engine: Engine, task: Task, strategy: str = "aleph") -> Theory:
+    if strategy not in STRATEGIES:
+        hint = did_you_mean(strategy, STRATEGIES) or f" Use {' or '.join(STRATEGIES)}."
+        raise Error(f"There is no strategy {strategy}.{hint}")
+    settings, notices = read_settings(task)
+    for notice in notices:
+        engine.warn(notice)
+    try:
+        return _Learner(engine, task, settings).induce()
+    finally:
+        engine.call("coverage:finish")
+
+
+class _Learner:
+    def __init__(self, engine: Engine, task: Task, settings: Settings) -> None:
+        self._engine, self._task, self._settings = engine, task, settings
+        engine.call("coverage:start", settings.inferences)
+        self._saturator = Saturator(engine, task, settings)
+        self._coverages: dict[Shape, Coverage] = {}
+        self._random = random.Random(0)
+        self._rules: list[Component] = []
+        self._clauses: list[Term] = []
+        self._reasons: dict[int, str] = {}
+        self._uncovered = (1 << task.positives) - 1
+        self._excused = 0  # negatives that a recursive theory covers already
+        self._nodes = 0
+
+    def induce(self) -> Theory:
+        while True:
+            rules = len(self._rules)
+            self._cover()
+            # A recursive rule needs its base case, which a later seed may have supplied.
+            if not self._saturator.recursive or len(self._rules) == rules:
+                break
+        uncovered = [(seed, self._reasons[seed]) for seed in indexes(self._uncovered)]
+        return Theory(self._clauses, uncovered, self._nodes)
+
+    def _cover(self) -> None:
+        """One pass over the uncovered positives. Those in `counted` count towards a score."""
+        untried = counted = self._uncovered
+        settings, total = self._settings, self._task.positives
+        while untried:
+            seeds = [(untried & -untried).bit_length() - 1]
+            if settings.samplesize:
+                seeds = indexes(untried)
+                seeds = self._random.sample(seeds, min(settings.samplesize, len(seeds)))
+            found = [each for seed in seeds if (each := self._generalise(seed, counted))]
+            if found:
+                self._accept(*max(found, key=lambda each: each[1].score))
+                counted &= self._uncovered
+                untried &= self._uncovered
+            else:
+                untried &= ~(given_up := self._copies(seeds))
+                if settings.minpos <= 1:
+                    counted &= ~given_up
+            self._engine.report(Progress(total - untried.bit_count(), total, len(self._rules)))
+
+    def _copies(self, seeds: list[int]) -> int:
+        """These seeds and their duplicates, which are given up for the same reasons."""
+        bits = 0
+        for seed in seeds:
+            for copy in self._saturator.copies(seed):
+                self._reasons[copy] = self._reasons[seed]
+                bits |= 1 << copy
+        return bits
+
+    def _generalise(self, seed: int, counted: int) -> tuple[Coverage, Search] | None:
+        if not self._saturator.seeds[seed]:
+            self._reasons[seed] = "It fits no head mode. Declare one for it with modeh/2."
+            return None
+        bottom = self._saturator.bottom(seed)
+        coverage = self._coverage(bottom.head.shape)
+        pos, neg = coverage.root.pos & counted, coverage.root.neg & ~self._excused
+        task = self._task
+        prior = task.positives / (task.positives + task.negatives)
+        context = Context(prior, self._settings.m, pos.bit_count(), neg.bit_count())
+        for whole in (not self._saturator.separable, True):
+            search = Search(bottom, coverage, pos, neg, self._settings, context, whole)
+            search.run(task.positives)
+            if search.best is None or whole or self._holds_whole(coverage, search, neg):
+                break
+        self._nodes += search.nodes
+        if search.best is None:
+            self._reasons[seed] = _reason(bottom, search, self._settings)
+            return None
+        return coverage, search
+
+    def _holds_whole(self, coverage: Coverage, search: Search, neg: int) -> bool:
+        """Proved in one piece, a clause can meet an error or a loop that its components do not."""
+        assert search.best is not None
+        rule = search.component(search.best)
+        coverage.settle(POS, [(rule, search.best_cover)])
+        coverage.settle(NEG, [(rule, neg & rule.possible_neg)])
+        return not search.best_cover & ~rule.pos and rule.neg & neg == search.best_neg
+
+    def _accept(self, coverage: Coverage, search: Search) -> None:
+        assert search.best is not None
+        rule = search.component(search.best)
+        coverage.settle(POS, [(rule, self._uncovered & rule.pos)])
+        self._uncovered &= ~rule.pos
+        self._rules.append(rule)
+        self._clauses.append(coverage.clause(rule))
+        if self._saturator.recursive:
+            self._excused |= search.best_neg
+            self._coverages.clear()
+
+    def _coverage(self, head: Shape) -> Coverage:
+        if head not in self._coverages:
+            if self._saturator.recursive:
+                self._coverages[head] = TheoryCoverage(self._engine, head, self._rules)
+            else:
+                self._coverages[head] = Coverage(self._engine, head, self._saturator.separable)
+        return self._coverages[head]
+
+
+def _reason(bottom: Bottom, search: Search, settings: Settings) -> str:
+    if not bottom.body:
+        return "No body mode finds a fact about it. Check the modes and the determinations."
+    if search.nodes >= settings.nodes:
+        return f"No rule was found for it among {search.nodes:,} clauses. Raise the setting nodes."
+    others = max(settings.minpos, 2) - 1
+    negatives = f"more than {settings.noise}" if settings.noise else "any"
+    return (
+        f"No acceptable rule of up to {settings.clauselength} literals covers it and {others} more "
+        f"of the remaining positives without covering {negatives} of the negatives. "
+        "Try a larger clauselength, i or noise."
+    )
