@@ -1,0 +1,89 @@
+"""The part of a proof that is open on a page.
+
+A step's place is its path of indexes from the root, written 0.2.1 in an address. The address says
+which step is at the top and which are open, so every state of the tree has a link.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from flask import url_for
+from markupsafe import Markup
+
+from explain.tree import Step
+from prolog.errors import Error
+
+Place = tuple[int, ...]
+
+LEVELS = 8
+"""How deep a page indents. A step below that continues at the top of a page of its own."""
+
+
+@dataclass(frozen=True)
+class Branch:
+    """All that the `step` macro needs. `reasons` is None while the step is closed."""
+
+    step: Step
+    place: str
+    reasons: list["Branch"] | None
+    drawing: Markup | None
+    open_url: str
+    fetch_url: str | None
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Which steps of the proof of `goal` to show."""
+
+    goal: str
+    top: Place
+    opened: frozenset[Place]
+    paint: Callable[[Step], Markup] | None
+
+    def branch(self, step: Step, place: Place) -> Branch:
+        fits = len(place) - len(self.top) < LEVELS
+        reasons = None
+        if fits and (place == self.top or any(p[: len(place)] == place for p in self.opened)):
+            reasons = [self.branch(reason, (*place, i)) for i, reason in enumerate(step.reasons)]
+        name = write_place(place)
+        after = replace(self, opened=self.opened | {place}) if fits else self.starting_at(place)
+        return Branch(
+            step,
+            name,
+            reasons,
+            drawing=self.paint(step) if self.paint else None,
+            open_url=after.url(_anchor=f"step-{name}"),
+            fetch_url=self.url("pages.reasons", open=name) if fits else None,
+        )
+
+    def starting_at(self, place: Place) -> "Outline":
+        return replace(self, top=place, opened=frozenset())
+
+    def url(self, endpoint: str = "pages.why", **changes: str) -> str:
+        state = {
+            "goal": self.goal,
+            "at": write_place(self.top) or None,
+            "open": [write_place(place) for place in sorted(self.opened)],
+        }
+        return url_for(endpoint, **(state | changes))  # type: ignore[arg-type]
+
+
+def write_place(place: Place) -> str:
+    return ".".join(map(str, place))
+
+
+def read_place(text: str) -> Place:
+    if not re.fullmatch(r"([0-9]{1,9}(\.[0-9]{1,9})*)?", text):
+        raise Error(f"{text} is not the place of a step. Write it like 0.2.1.")
+    return tuple(int(index) for index in text.split(".") if index)
+
+
+def trail(proof: Step, place: Place) -> list[Step]:
+    """The steps from the root down to `place`, both included."""
+    steps = [proof]
+    for index in place:
+        if index >= len(steps[-1].reasons):
+            raise Error(f"This proof has no step {write_place(place)}. Ask about the goal again.")
+        steps.append(steps[-1].reasons[index])
+    return steps
