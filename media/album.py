@@ -107,7 +107,9 @@ class Album:
 
 def collect(folder: Path, entries: Mapping[str, Entry]) -> dict[str, bytes]:
     """Reads the files that `entries` name and those in pictures/, or raises ValueError."""
-    found = (path.relative_to(folder).as_posix() for path in folder.glob("*/*"))
+    # Exactly this name, even on macOS: a task kept in a home folder must not take in ~/Pictures.
+    shelves = (path for path in folder.glob("p*") if path.name == FOLDER)
+    found = (f"{FOLDER}/{path.name}" for shelf in shelves for path in shelf.glob("*"))
     files = {file for file in found if _listed(file)}
     files |= {posixpath.normpath(entry.file) for entry in entries.values()}
     return {file: _read(folder, file) for file in sorted(files)}
@@ -134,8 +136,8 @@ def _read(folder: Path, file: str) -> bytes:
 
 def _listed(file: str) -> bool:
     """Whether `file` is found by its name alone. Hidden files, such as macOS leaves, are not."""
-    folder, name = posixpath.split(file.lower())
-    return folder == FOLDER and name.endswith(SUFFIXES) and not name.startswith(".")
+    folder, name = posixpath.split(file)
+    return folder == FOLDER and name.lower().endswith(SUFFIXES) and not name.startswith(".")
 
 
 def _folded(name: str) -> str:

@@ -45,32 +45,60 @@ def layout(sizes: Sequence[complex], links: Sequence[Link]) -> tuple[list[comple
 
 
 def _place(sizes: Points, links: Sequence[Link]) -> Points:
-    if len(sizes) < 2:
-        return np.zeros_like(sizes)
     touching = (sizes[:, None] + sizes) / 2
     room = touching + GAP  # how far apart two centres must be, either across or down
-    hops = np.where(np.eye(len(sizes)), 0, np.inf)
+    arrows = np.zeros(room.shape)
     for link in links:
         pair = [link.source, link.target], [link.target, link.source]
         room[pair] = np.maximum(room[pair], touching[pair] + link.size + SHAFT)
-        hops[pair] = 1
-    for middle in range(len(sizes)):
+        arrows[link.source, link.target] += 1
+    hops = _distances(arrows + arrows.T > 0)
+
+    # The connected parts stand side by side, in rows.
+    centres, corner, bottom = np.zeros_like(sizes), 0j, 0.0
+    width = 250 * len(sizes) ** 0.5
+    for first in range(len(sizes)):
+        part = np.flatnonzero(np.isfinite(hops[first]))
+        if part[0] < first:
+            continue
+        among = np.ix_(part, part)
+        points = _connected(hops[among], arrows[among], room[among])
+        low, high = points - sizes[part] / 2, points + sizes[part] / 2
+        start = complex(low.real.min(), low.imag.min())
+        extent = complex(high.real.max(), high.imag.max()) - start + 2 * GAP
+        if (corner + extent).real > width:
+            corner = bottom * 1j
+        centres[part] = points - start + corner
+        corner, bottom = corner + extent.real, max(bottom, (corner + extent).imag)
+    return centres
+
+
+def _connected(hops: Matrix, arrows: Matrix, room: Points) -> Points:
+    if len(hops) == 1:
+        return np.zeros(1, dtype=complex)
+    usual = room[arrows > 0]
+    if np.array_equal(np.sort(hops[hops.max(axis=1).argmax()]), np.arange(len(hops))):
+        return _winding(hops, arrows, usual.real.max(), usual.imag.max())
+    step = np.sort(np.maximum(usual.real, usual.imag))[len(usual) * 3 // 4]
+    return _spread(_level(_relax(hops) * step, arrows), room)
+
+
+def _distances(linked: NDArray[np.bool_]) -> Matrix:
+    """Shortest paths. The links of a hub count as longer, to make room around it."""
+    length = np.sqrt(np.maximum(linked.sum(axis=1) / 5, 1))
+    hops = np.where(linked, np.maximum(length[:, None], length), np.inf)
+    np.fill_diagonal(hops, 0)
+    for middle in range(len(hops)):
         hops = np.minimum(hops, hops[:, middle, None] + hops[middle])
-    linked = hops == 1
-    if hops.max() == len(sizes) - 1:
-        across, down = room[linked].real.max(), room[linked].imag.max()
-        return _rightwards(_winding(hops, across, down), links)
-    usual = room[linked] if links else room
-    step = float(np.median(np.maximum(usual.real, usual.imag)))
-    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() * 0.7 + 1
-    centres = _rightwards(_level(_relax(hops) * step, links), links)
-    return _spread(centres, room)
+    return hops
 
 
-def _winding(hops: Matrix, across: float, down: float) -> Points:
+def _winding(hops: Matrix, arrows: Matrix, across: float, down: float) -> Points:
     """A chain, in rows that run right and left in turn."""
-    end = hops.max(axis=1).argmax()
-    row, column = np.divmod(hops[end], ROW if len(hops) > ROW + 1 else ROW + 1)
+    order = hops[hops.max(axis=1).argmax()]
+    if _flow(order, arrows) < 0:
+        order = order.max() - order
+    row, column = np.divmod(order, ROW if len(hops) > ROW + 1 else ROW + 1)
     return np.asarray(np.where(row % 2, ROW - 1 - column, column) * across + row * down * 1j)
 
 
@@ -88,35 +116,30 @@ def _relax(hops: Matrix) -> Points:
     return points
 
 
-def _level(points: Points, links: Sequence[Link]) -> Points:
-    """Turned so that a link is horizontal: the one that leaves the drawing lowest."""
-    turns = [cmath.rect(1, -cmath.phase(points[k.target] - points[k.source])) for k in links]
-    turned: Points = points * min(turns, key=lambda t: round(np.ptp((points * t).imag)), default=1)
-    rise = sum(turned[link.target].imag - turned[link.source].imag for link in links)
-    return turned.conj() if rise > 1 else turned
+def _level(points: Points, arrows: Matrix) -> Points:
+    """Turned to be low and wide, with one link horizontal and most running right and down."""
+    turns = np.exp(-1j * np.angle((points - points[:, None])[arrows > 0]))
+    points = points * min(turns, key=lambda t: round(np.ptp((points * t).imag)))
+    right, down = (
+        -axis if _flow(axis, arrows) < -1 else axis for axis in (points.real, points.imag)
+    )
+    return np.asarray(right + down * 1j)
 
 
-def _rightwards(points: Points, links: Sequence[Link]) -> Points:
-    """Mirrored if need be, so that the arrows run in the direction of reading."""
-    top = [k for k in links if max(points[k.source].imag, points[k.target].imag) == 0] or links
-    flow = sum(points[link.target].real - points[link.source].real for link in top)
-    return -points.conj() if flow < -1 else points
+def _flow(positions: Matrix, arrows: Matrix) -> float:
+    return float((arrows * (positions - positions[:, None])).sum())
 
 
 def _spread(centres: Points, room: Points) -> Points:
     """Pushes crowded boxes apart, then enlarges the whole by whatever is still lacking."""
-    for _ in range(60):
+    for round_ in count():
         offsets = centres[:, None] - centres
         share = np.maximum(abs(offsets.real) / room.real, abs(offsets.imag) / room.imag)
         np.fill_diagonal(share, np.inf)
-        tightest = float(share.min())
-        if tightest > 0.97:
+        if share.min() > 0.9 or round_ == 60:
             break
-        push = (offsets * np.maximum(1 / (share + 1e-9) - 1, 0)).sum(axis=1) / 2
-        centres, before = centres + push, centres
-    else:
-        centres = before
-    return centres / min(tightest, 1)
+        centres = centres + (offsets * np.maximum(1 / (share + 1e-9) - 1, 0)).sum(axis=1) / 2
+    return centres / min(float(share.min()), 1)
 
 
 class _Router:
@@ -134,16 +157,16 @@ class _Router:
             if (*ends, attempt) in self.used:
                 continue
             # In a dense graph no curve misses every box, so only the first few must.
-            if attempt < 5 and self._crosses(curve, ends):
+            if attempt < 3 and self._crosses(curve, ends):
                 continue
             points = self._between(curve, link)
             if (label := self._spot(points, link.size)) is not None:
-                break
-        self.used.add((*ends, attempt))
-        self.taken = np.append(self.taken, label or 0)
-        self.taken_sizes = np.append(self.taken_sizes, link.size + CLEARANCE)
-        straight = attempt == 0 and link.source != link.target
-        return Route((points[[0, -1]] if straight else points).tolist(), label or 0)
+                self.used.add((*ends, attempt))
+                self.taken = np.append(self.taken, label)
+                self.taken_sizes = np.append(self.taken_sizes, link.size + CLEARANCE)
+                straight = attempt == 0 and link.source != link.target
+                return Route((points[[0, -1]] if straight else points).tolist(), label)
+        raise AssertionError("The curves grow without end, so one has room.")
 
     def _arcs(self, link: Link, low: int, high: int) -> Iterator[Points]:
         """The straight line, then ever wider arcs on either side."""
@@ -161,11 +184,11 @@ class _Router:
             reach = abs((size / out).real) / 2 + abs((link.size / out).real) / 2
             reach += 32 + 30 * (attempt // 4)
             sway = (abs((link.size / out).imag) + 70) * (2 * CURVE - 1) * 1j
-            yield centre + out * 4 * CURVE * (1 - CURVE) * (reach + sway * 1.2)
+            yield centre + out * 4 * CURVE * (1 - CURVE) * (reach + sway * 0.9)
 
     def _crosses(self, curve: Points, ends: tuple[int, int]) -> bool:
-        hit = _within(curve[:, None] - self.centres, self.sizes).any(axis=0)
-        hit[list(ends)] = False
+        hit = _within(curve[:, None] - self.centres, self.sizes)
+        hit[:, list(ends)] = False
         return bool(hit.any())
 
     def _between(self, curve: Points, link: Link) -> Points:

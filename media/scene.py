@@ -9,9 +9,8 @@ from media.drawing import Drawing, Edge, Node
 from media.layout import Link, Route, layout
 from media.text import LEADING, Block, wrap
 
-PAPER, INK, MUTED, LINE, BORDER, TINT = (
-    "#ffffff", "#1c2530", "#5a6572", "#6b7785", "#c5ccd6", "#f3f5f8"
-)  # fmt: skip
+PAPER, INK, MUTED = "#ffffff", "#1c2530", "#5a6572"
+LINE, BORDER, TINT = "#6b7785", "#c5ccd6", "#f3f5f8"
 MARK, MARK_TINT, DENIED = "#1a5fb4", "#e9f1fc", "#b3261e"
 PICTURE = 88
 PADDING = 11
@@ -69,6 +68,10 @@ class Scene:
 
 def compose(drawing: Drawing, album: Album) -> Scene:
     cards = [_Card(node, album, alone=len(drawing.nodes) == 1) for node in drawing.nodes]
+    for card in cards:  # Cards of one height keep their pictures in line.
+        if card.png:
+            tallest = max(other.size.imag for other in cards if other.side == card.side)
+            card.size = complex(card.size.real, tallest)
     labels = [wrap(edge.label, 13, 120, most=4) for edge in drawing.edges]
     links = [
         Link(edge.source, edge.target, label.size + 8 + 2j if label.lines else 0)
@@ -107,7 +110,7 @@ class _Card:
         large = alone or (node.picture is not None and node.picture.box is not None)
         self.side = (round(PICTURE * 1.5) if large else PICTURE) if self.png else 0
         self.label = wrap(node.label, 15, 150, most=5)
-        self.note = wrap(f"picture: {lender}" if lender else "", 11, 150, most=2)
+        self.note = wrap(f"{lender}’s picture" if lender else "", 11, 150, most=2)
         self.above = self.side + 6 if self.side else 0
         self.size = complex(
             max(self.side, self.label.size.real, self.note.size.real, 24) + 2 * PADDING,

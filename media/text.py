@@ -32,7 +32,8 @@ class Block:
 
 def wrap(text: str, font_size: int, limit: float, most: int) -> Block:
     """`text` in lines no wider than `limit`, cut short with an ellipsis after `most` of them."""
-    rest, lines = plain(text), []
+    rest = plain(text)
+    lines: list[str] = []
     while rest and len(lines) < most:
         end, used = 0, 0.0
         while end < len(rest) and (used := used + width(rest[end], font_size)) <= limit:

@@ -19,7 +19,6 @@ class Unusable(Exception):
 
 def thumbnail(data: bytes, box: Region | None) -> bytes:
     """At most SIZE pixels a side, with `box` highlighted and none of the original's metadata."""
-    too_large = Unusable(f"it has over {MAX_MEGAPIXELS} megapixels. Use a smaller copy.")
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(BytesIO(data), formats=FORMATS)
@@ -27,7 +26,7 @@ def thumbnail(data: bytes, box: Region | None) -> bytes:
                 raise Image.DecompressionBombError
             small, width, height = _shrunk(image)
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise Unusable(f"it has over {MAX_MEGAPIXELS} megapixels. Use a smaller copy.") from None
     except Exception:  # Pillow's decoders raise many kinds.
         raise Unusable("it is damaged or not a picture. Save it again as PNG or JPEG.") from None
     if box:
@@ -46,6 +45,7 @@ def _shrunk(image: Image.Image) -> tuple[Image.Image, int, int]:
     if image.mode not in ("RGB", "RGBA", "L", "CMYK") or "transparency" in image.info:
         image = image.convert("RGBA")
     image.thumbnail((SIZE, SIZE), Image.Resampling.LANCZOS)
+    image.load()  # A TIFF turns itself upright here.
     if image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8):
         width, height = height, width
     ImageOps.exif_transpose(image, in_place=True)
