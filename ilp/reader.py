@@ -14,7 +14,11 @@ def load_task(engine: Engine, sources: Sources, trusted: bool = False) -> Task:
     """Load the background and the examples. `sources` gains the text of each file read."""
     examples = f"{sources.stem}.f"
     seen: set[str] = set()
-    for name, role in (sources.entry, "background"), (examples, "pos"), (f"{sources.stem}.n", "neg"):
+    for name, role in (
+        (sources.entry, "background"),
+        (examples, "pos"),
+        (f"{sources.stem}.n", "neg"),
+    ):
         read(engine, sources, name, role, seen)
     loaded = engine.call("loader:load", "true" if trusted else "false")
     task = _task(sources.stem, loaded["declarations"], loaded["positives"], loaded["negatives"])
@@ -42,7 +46,9 @@ def read(engine: Engine, sources: Sources, name: str, role: str, seen: set[str])
             read(engine, sources, sources.consulted(spec, name, wanted["line"]), role, seen)
 
 
-def _task(name: str, declarations: Iterable[dict[str, Any]], positives: int, negatives: int) -> Task:
+def _task(
+    name: str, declarations: Iterable[dict[str, Any]], positives: int, negatives: int
+) -> Task:
     heads, bodies, determinations, settings = [], [], [], []
     for declaration in declarations:
         term, place = declaration["term"], (declaration["file"], declaration["line"])

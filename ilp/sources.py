@@ -46,6 +46,19 @@ class Sources:
             self.texts[name] = read_text(self.folder / name)
         return self.texts.get(name)
 
+    def add(self, name: str, text: str) -> str:
+        """Take in a file that the task does not name, under a name that is free."""
+        while self.get(name) not in (None, text):
+            name = f"other/{name}"
+        self.texts[name] = text
+        return name
+
+    def shown(self, name: str | None) -> str | None:
+        """A file's path as the user would type it."""
+        if name and self.folder and (self.folder / name).is_file():
+            return posixpath.normpath(self.folder / name)
+        return name
+
     def consulted(self, spec: str, by: str, line: int) -> str:
         """The name of the file that the file `by` means by `spec`."""
         name = posixpath.normpath(posixpath.join(posixpath.dirname(by), spec))

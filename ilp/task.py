@@ -61,6 +61,10 @@ class Task:
     def modes(self) -> tuple[Mode, ...]:
         return self.head_modes + self.body_modes
 
+    @property
+    def targets(self) -> list[Predicate]:
+        return list(dict.fromkeys(mode.predicate for mode in self.head_modes))
+
 
 def _places(template: Term, value: Term) -> Iterator[tuple[Place, Term]]:
     match template:

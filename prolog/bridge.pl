@@ -52,6 +52,7 @@ json(@(Constant)) :- !, write(Constant).
 json(raw(Term)) :- !, write(Term).
 json(text(Term)) :- !, term_text(Term, Text), json_string(Text).
 json(term(Term)) :- !, named_variables(Term, Names), json_term(Names, Term).
+json(term(Term, Names)) :- !, json_term(Names, Term).
 json(Dict) :- dict_pairs(Dict, _, Pairs), write('{'), separated(Pairs, json_pair), write('}').
 
 json_pair(Key-Value) :- json_string(Key), write(:), json(Value).

@@ -51,7 +51,9 @@ def _pyswip() -> Bridge:
         frame, terms = core.PL_open_foreign_frame(), core.PL_new_term_refs(arity)
         data, reply = text.encode(errors="replace"), ctypes.c_char_p()
         core.PL_put_chars(terms, core.PL_STRING | core.REP_UTF8, len(data), data)
-        core.PL_call_predicate(None, core.PL_Q_NODEBUG, core.PL_predicate(name, arity, module), terms)
+        core.PL_call_predicate(
+            None, core.PL_Q_NODEBUG, core.PL_predicate(name, arity, module), terms
+        )
         core.PL_get_chars(terms + arity - 1, ctypes.byref(reply), core.CVT_STRING | core.REP_UTF8)
         answer = (reply.value or b"").decode(errors="replace")
         core.PL_discard_foreign_frame(frame)

@@ -4,7 +4,7 @@
 
 /** <module> The labelled examples
 
-Set is pos, neg, test_pos or test_neg. Examples keep their order, and duplicates count.
+The sets pos and neg are for training; others are for testing. Examples keep their order, and duplicates count.
 */
 
 :- dynamic example/3, example_place/3.  % Set, Index from 0, Goal or Place
@@ -12,9 +12,11 @@ Set is pos, neg, test_pos or test_neg. Examples keep their order, and duplicates
 %!  add_examples(+Items) is det.
 %   Add the examples among the reader's Items.
 add_examples(Items) :-
-    forall(member(Set, [pos, neg, test_pos, test_neg]),
+    findall(Set, member(_-example(Set, _), Items), Found),
+    sort(Found, Sets),
+    forall(member(Set, Sets),
            ( example_count(Set, Count), add_examples(Items, Set, Count) )),
-    warn_of_contradictions.
+    ( memberchk(neg, Sets) -> warn_of_contradictions ; true ).
 
 add_examples([], _, _).
 add_examples([Place-What|Items], Set, Index) :-
@@ -42,7 +44,17 @@ warn_of_contradictions :-
     ;   true
     ).
 
-%!  clear_tests(-Reply) is det.
-clear_tests(_{}) :-
-    forall(member(Set, [test_pos, test_neg]),
+%!  check_targets(+Targets, -Reply) is det.
+%   An example of no target would count as right or wrong without meaning anything.
+check_targets(Targets, _{}) :-
+    (   example(Set, Index, Goal), functor(Goal, Name, Arity), \+ memberchk([Name, Arity], Targets)
+    ->  example_place(Set, Index, Place),
+        warn(Place, "No head mode is for ~q, so no rule can cover this example. Check its \c
+                     spelling and its number of arguments.", [Name/Arity])
+    ;   true
+    ).
+
+%!  forget(+Sets, -Reply) is det.
+forget(Sets, _{}) :-
+    forall(member(Set, Sets),
            ( retractall(example(Set, _, _)), retractall(example_place(Set, _, _)) )).

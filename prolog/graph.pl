@@ -1,12 +1,12 @@
 :- module(graph, [note_calls/3, forget_calls/1, calls/2, reaches/2, reachable/2, stateful/0]).
 :- use_module(names).
-:- use_module(goals, [subgoal/2, goal_arguments/2]).
+:- use_module(goals, [subgoal/2]).
 :- use_module(library(lists), [member/2]).
 
 /** <module> Which predicate calls which
 
 A callee is one of: the task's Name/Arity; library(Name/Arity); negated(Name/Arity);
-`new_terms`, where a clause builds or takes apart compound terms; `true`, for a fact with variables.
+`new_terms`, where a clause builds or takes apart compound terms; `state`, where it may have effects.
 */
 
 :- dynamic edge/3.                      % Caller, Callee, Ref
@@ -26,6 +26,7 @@ callee(_, Body, Callee) :-
     (   own_goal(Goal, _)
     ->  ( Callee = Predicate ; open_compound(Goal), Callee = new_terms )
     ;   Callee = library(Predicate)
+    ;   changes_state(Predicate), Callee = state
     ;   Goal = (_ = _), open_compound(Goal), Callee = new_terms
     ;   ( Goal = (\+ Inner) ; Goal = not(Inner) ),
         subgoal(Inner, Denied),
@@ -33,7 +34,8 @@ callee(_, Body, Callee) :-
         Callee = negated(Negated)
     ).
 
-open_compound(Goal) :- compound(Goal), arg(_, Goal, Argument), compound(Argument), \+ ground(Argument).
+open_compound(Goal) :-
+    compound(Goal), arg(_, Goal, Argument), compound(Argument), \+ ground(Argument).
 
 calls(Caller, Callee) :- edge(Caller, Callee, _).
 
@@ -52,9 +54,9 @@ reachable(Callers, Seen0, Callees) :-
 
 %!  stateful is semidet.
 %   Some clause may change the database, or draws random numbers.
-stateful :-
-    edge(_, library(Name/_), _),
+stateful :- edge(_, state, _), !.
+
+changes_state(Name/_) :-
     memberchk(Name, [ assert, asserta, assertz, retract, retractall, abolish, flag, nb_setval,
                       b_setval, call, apply, random, random_between, random_member,
-                      random_permutation, maybe ]),
-    !.
+                      random_permutation, maybe ]).

@@ -29,7 +29,8 @@ declare_own(Name/Arity) :-
     assertz(stored(Name, Arity, Stored)).
 
 free_name(Name, Arity, Free) :-
-    (   ( current_predicate(system:Name/Arity) ; stored(_, Arity, Name) )
+    (   ( member(Module, [system, user]), current_predicate(Module:Name/Arity)
+        ; stored(_, Arity, Name) )
     ->  atom_concat(my_, Name, Next),
         free_name(Next, Arity, Free)
     ;   Free = Name

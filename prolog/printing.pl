@@ -1,4 +1,5 @@
-:- module(printing, [term_text/2, clause_text/2, named_variables/2, print_plainly/1]).
+:- module(printing,
+          [term_text/2, clause_text/2, read_back/2, named_variables/2, print_plainly/1]).
 
 /** <module> Terms as text that any Prolog reads back
 
@@ -10,6 +11,8 @@ The operators in force are this module's: the standard ones, less those that the
 print_plainly(Name) :-
     forall(( current_op(_, Kind, printing:Name), \+ memberchk(Name, [',', '|', [], {}]) ),
            op(0, Kind, printing:Name)).
+
+read_back(Text, Term) :- term_string(Term, Text, [module(printing), cycles(true)]).
 
 term_text(Term, Text) :-
     named_variables(Term, Names),

@@ -1,4 +1,4 @@
-:- module(reader, [begin/3, proceed/1, take_items/1, read_text/3, parse/2]).
+:- module(reader, [take_items/1, read_text/3, parse/3]).
 :- use_module(names, []).
 :- use_module(guards, [refuse_goal/2]).
 :- use_module(messages).
@@ -11,13 +11,14 @@ how the rest is read are carried out at once.
 */
 
 :- dynamic reading/3.                   % Stream, File, Role: innermost first
+:- dynamic garbled/1.                   % File: it has bytes that are not UTF-8
 
 %!  begin(+File, +Text, +Role, -Reply) is det.
 %   Role is `background` or a set of examples.
 begin(File, Text, Role, _{}) :-
     open_string(Text, Stream),
+    ( sub_string(Text, _, _, _, "\uFFFD") -> assertz(garbled(File)) ; true ),
     asserta(reading(Stream, File, Role)).
-begin(File, Text, Role) :- begin(File, Text, Role, _).
 
 %!  proceed(-Reply) is det.
 %   Read on in the innermost file, to its end or to a directive that consults others.
@@ -49,7 +50,7 @@ take_items(Items) :-
 %!  read_text(+File, +Text, -Items) is det.
 %   The items of a file that consults no other.
 read_text(File, Text, Items) :-
-    begin(File, Text, background),
+    begin(File, Text, background, _),
     proceed(Reply),
     (   is_dict(Reply)
     ->  get_dict(line, Reply, Line),
@@ -58,7 +59,7 @@ read_text(File, Text, Items) :-
     ).
 
 items(Stream, File, Role, Items, Stop) :-
-    next_term(Stream, Term, Line),
+    next_term(Stream, [], Term, Line),
     (   Term == end_of_file
     ->  Items = [], Stop = end
     ;   nonvar(Term), Term = (:- Directive), consulted(Directive, Names)
@@ -69,13 +70,16 @@ items(Stream, File, Role, Items, Stop) :-
     ;   items(Stream, File, Role, Items, Stop)
     ).
 
-next_term(Stream, Term, Line) :-
-    catch(( read_term(Stream, Term, [module(task), term_position(Position), quasi_quotations(_)]),
+next_term(Stream, Options, Term, Line) :-
+    catch(( read_term(Stream, Term,
+                      [module(task), term_position(Position), quasi_quotations(_)|Options]),
             stream_position_data(line_count, Position, Line) ),
           error(syntax_error(Cause), Where),
           ( Term = '$syntax'(Cause), arg(2, Where, Line) )).
 
 item(Term, _, _, mistake(Message)) :- mistake(Term, Message), !.
+item(Term, File:_, _, mistake("This name is not UTF-8 text. Save the file as UTF-8.")) :-
+    garbled(File), term_to_atom(Term, Text), sub_atom(Text, _, _, _, '\uFFFD'), !.
 item((:- Directive), Place, _, directive(Directive)) :- !, \+ syntax_directive(Directive, Place).
 item((?- Directive), Place, Role, What) :- !, item((:- Directive), Place, Role, What).
 item((Head --> Body), _, background, What) :- !,
@@ -142,13 +146,14 @@ syntax_directive_(Directive, Place) :-
     ;   warn(Place, "There is no library(~w), so it is left out.", [Name])
     ).
 
-%!  parse(+Text, -Term) is det.
+%!  parse(+Text, -Term, -Names) is det.
 %   Text, with or without a full stop, is exactly one term.
-parse(Text, Term) :-
+parse(Text, Term, Names) :-
     split_string(Text, "", " \t\r\n.?", [Bare]),
     string_concat(Bare, "\n.", Ended),
     setup_call_cleanup(open_string(Ended, Stream),
-                       ( next_term(Stream, Term, _), next_term(Stream, Rest, _) ),
+                       ( next_term(Stream, [variable_names(Names)], Term, _),
+                         next_term(Stream, [], Rest, _) ),
                        close(Stream)),
     (   Rest == end_of_file, \+ subsumes_term('$syntax'(_), Term)
     ->  true

@@ -1,5 +1,6 @@
 :- module(verdicts,
-          [verdict/2, attempt/2, afresh/2, budgeted/3, budget/1, set_budget/1, depth_bounded/2]).
+          [ verdict/2, attempt/2, afresh/2, undoing/1, budgeted/3, budget/1, set_budget/1,
+            depth_bounded/2 ]).
 :- use_module(graph, [stateful/0]).
 :- use_module(recursion, [tabling/1, forget_tables/0]).
 :- use_module(messages).
@@ -10,7 +11,8 @@ A search that gave up has disproved nothing. Budgets count inferences, so that t
 machine cannot change an answer.
 */
 
-:- meta_predicate verdict(0, -), attempt(0, -), afresh(0, -), budgeted(0, +, -), depth_bounded(+, 0).
+:- meta_predicate
+    verdict(0, -), attempt(0, -), afresh(0, -), undoing(0), budgeted(0, +, -), depth_bounded(+, 0).
 :- dynamic budget/1.
 
 budget(1_000_000).
@@ -71,11 +73,15 @@ warn_undecided(thrown(Ball), _) :-
 afresh(Goal, Verdict) :-
     tabling(on),
     forget_tables,
+    undoing(verdict(Goal, Verdict)).
+
+%!  undoing(:Goal) is semidet.
+%   Call Goal once, and undo what the task did meanwhile.
+undoing(Goal) :-
     (   stateful
     ->  set_random(seed(0)),
-        snapshot(verdict(Goal, Verdict)),
-        forget_tables
-    ;   verdict(Goal, Verdict)
+        call_cleanup(snapshot(Goal), forget_tables)
+    ;   once(Goal)
     ).
 
 %!  depth_bounded(+Depth, :Goal) is nondet.

@@ -1,0 +1,165 @@
+"""The answers about a model, computed once for the commands, the pages and the Python API."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from explain.illustrator import Illustrator
+from explain.knowledge import Knowledge
+from explain.lexicon import Lexicon
+from explain.tree import Step, Teller
+from explain.wording import Wording
+from ilp.model import TEST, TRAIN, Model
+from ilp.modelfile import Uncovered
+from ilp.outcomes import Counts, Verdict
+from media.album import Album, collect
+from media.drawing import Drawing
+from prolog.errors import Error, Notice
+from prolog.terms import Term, head_and_body, variables
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A learned rule, and how many positive and negative training examples it covers."""
+
+    number: int
+    clause: str
+    text: str
+    pos: int
+    neg: int
+    length: int
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("clause", "text", "pos", "neg", "length")}
+
+    def __repr__(self) -> str:
+        counts = f"covers {self.pos:,} positive and {self.neg:,} negative examples"
+        return f"Rule {self.number}: {self.text}\n    {self.clause}\n    {counts}"
+
+
+@dataclass(frozen=True)
+class Example:
+    """A labelled example, the model's verdict, and the numbers of the rules that cover it."""
+
+    goal: str
+    positive: bool
+    test: bool
+    verdict: Verdict
+    rules: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    goal: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A verdict in words, with its proof if it is yes."""
+
+    goal: str
+    verdict: Verdict
+    text: str
+    proof: Step | None
+
+    def as_json(self, depth: float = 1) -> dict[str, Any]:
+        return {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
+
+
+class Explainer:
+    """Safe to share between threads."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.name = model.task.name
+        self.knowledge = Knowledge(model)
+        self.lexicon, self.album = self._read_lexicon()
+        self.wording = Wording(
+            self.lexicon, model.task.modes, self.knowledge.is_kind, self.knowledge.own
+        )
+        self.illustrator = Illustrator(self.album, self.knowledge, self.wording)
+        self._teller = Teller(model.worker, self.wording, self.illustrator)
+
+    @property
+    def train(self) -> Counts:
+        return self.model.train
+
+    @property
+    def test(self) -> Counts | None:
+        return self.model.test
+
+    @property
+    def warnings(self) -> list[Notice]:
+        return self.model.warnings
+
+    @property
+    def uncovered(self) -> list[Uncovered]:
+        return self.model.contents.uncovered
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        rules = []
+        for number, clause in enumerate(self.model.clauses, 1):
+            head, body = head_and_body(clause)
+            pos, neg = (self.model.outcomes[name].covered_by(number) for name in TRAIN)
+            written, text = self.model.contents.rules[number - 1], self.wording.rule(head, body)
+            rules.append(Rule(number, written, text, pos, neg, 1 + len(body)))
+        return rules
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        return [
+            Example(goal, name.endswith("pos"), name in TEST, outcomes.verdict(index), rules)
+            for name, outcomes in self.model.outcomes.items()
+            for index, goal in enumerate(self.model.worker.call("rules:example_texts", name))
+            for rules in [outcomes.yes.get(index, ())]
+        ]
+
+    def say(self, goal: str) -> str:
+        return self.wording.sentence(self.knowledge.parse(goal))
+
+    def predict(self, goal: str) -> list[Prediction]:
+        replies = self._prove(self.knowledge.goal(goal))
+        return [Prediction(reply["goal"], Verdict(reply["verdict"])) for reply in replies]
+
+    def why(self, goal: str) -> Answer:
+        return self.answer(self.knowledge.goal(goal))
+
+    def answer(self, goal: Term) -> Answer:
+        """The verdict on `goal`. If it has variables, the first instance that holds is proved."""
+        replies = self._prove(goal)
+        for reply in replies:
+            if reply["verdict"] == Verdict.YES:
+                proof = Step(self._teller, reply["handle"])
+                text = f"Yes: {self.wording.statement(proof.term)}."
+                return Answer(proof.goal, Verdict.YES, text, proof)
+        written = self.knowledge.text(goal)
+        if any(reply["verdict"] == Verdict.UNDECIDED for reply in replies):
+            claim = self.wording.statement(goal)
+            text = f"Undecided: the proof did not finish, so the model cannot say whether {claim}."
+            return Answer(written, Verdict.UNDECIDED, text, None)
+        return Answer(
+            written, Verdict.NO, f"No: by this model, {self.wording.negated(goal)}.", None
+        )
+
+    def drawing(self, step: Step) -> Drawing:
+        return self.illustrator.drawing(step.term)
+
+    def _prove(self, goal: Term) -> list[dict[str, str]]:
+        instances = self.knowledge.instances(goal) if variables(goal) else [goal]
+        return list(self.model.worker.call("questions:verdicts", instances))
+
+    def _read_lexicon(self) -> tuple[Lexicon, Album]:
+        contents = self.model.contents
+        name = f"{contents.sources.stem}.toml"
+        lexicon = Lexicon.read(contents.sources.get(name) or "", name, self.knowledge.parse)
+        if contents.sources.folder:
+            try:
+                contents.pictures = collect(contents.sources.folder, lexicon.pictures)
+            except ValueError as error:
+                raise Error(str(error), name) from None
+        warnings = self.model.worker.warnings
+        return lexicon, Album(
+            contents.pictures, lexicon.pictures, lambda text: warnings.append(Notice(text))
+        )

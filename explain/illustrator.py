@@ -1,0 +1,48 @@
+"""The pictures of the things that a goal mentions, and a drawing of how it relates them."""
+
+from explain.knowledge import Knowledge
+from explain.wording import Wording
+from media.album import Album, Picture
+from media.drawing import Drawing, Edge, Node
+from prolog.terms import Compound, Term, Var, arguments
+
+
+class Illustrator:
+    def __init__(self, album: Album, knowledge: Knowledge, wording: Wording) -> None:
+        self.album = album
+        self._knowledge = knowledge
+        self._wording = wording
+
+    def picture(self, thing: Term) -> Picture | None:
+        if self.album.empty or not isinstance(thing, str):
+            return None
+        name = self._wording.name
+        ancestors = ((str(kind), name(kind)) for kind in self._knowledge.ancestors(thing))
+        return self.album.find(thing, name(thing), ancestors)
+
+    def pictures(self, goal: Term) -> list[Picture]:
+        things = dict.fromkeys(arguments(_positive(goal)))
+        return [picture for thing in things if (picture := self.picture(thing))]
+
+    def drawing(self, goal: Term) -> Drawing:
+        """The first thing that `goal` mentions, with an arrow to each of the others."""
+        positive, sentence = _positive(goal), self._wording.sentence(goal)
+        mentioned = arguments(positive) or (positive,)
+        things = list(dict.fromkeys(mentioned))
+        nodes = [
+            Node("anything" if isinstance(one, Var) else self._wording.name(one), self.picture(one))
+            for one in things
+        ]
+        relation = self._wording.relation(positive)
+        edges = [
+            Edge(0, things.index(other), relation, negated=positive != goal)
+            for other in mentioned[1:]
+        ]
+        return Drawing(nodes, edges, sentence, caption=sentence)
+
+
+def _positive(goal: Term) -> Term:
+    match goal:
+        case Compound("\\+" | "not", (inner,)):
+            return inner
+    return goal

@@ -1,0 +1,122 @@
+"""What a model knows of the names in a question: its predicates, things, types and hierarchy."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from ilp.model import Model
+from prolog.errors import Error, did_you_mean
+from prolog.terms import (
+    Predicate,
+    String,
+    Term,
+    Var,
+    arguments,
+    compound,
+    predicate,
+    substitute,
+    subterms,
+    variables,
+)
+
+IS_A = ("is_a", "isa", "ako", "a_kind_of", "kind_of", "subclass", "subclass_of", "instance_of")
+MAX_QUESTION = 100_000
+MAX_INSTANCES = 1_000_000
+
+
+class Knowledge:
+    def __init__(self, model: Model) -> None:
+        self._call = model.worker.call
+        self._task = model.task
+        self.parents = cache(self._parents)
+        self.is_kind = cache(self._is_kind)
+        self.values = cache(self._values)
+
+    def parse(self, text: str) -> Term:
+        if len(text) > MAX_QUESTION:
+            raise Error(f"A goal may have {MAX_QUESTION:,} characters. Ask a shorter one.")
+        term: Term = self._call("questions:parsed", String(text))
+        return term
+
+    def text(self, term: Term) -> str:
+        return str(self._call("questions:text", term))
+
+    def goal(self, text: str) -> Term:
+        """The goal in `text`, which must use the task's own predicates and names."""
+        goal = self.parse(text)
+        name, arity = predicate(goal)
+        if isinstance(goal, Var | String | tuple | int | float) or name in (",", ";", ":-", "\\+"):
+            raise Error(f"{text} is not a single goal. Write one, as name(argument, argument).")
+        if not self.own((name, arity)):
+            hint = did_you_mean(f"{name}/{arity}", (f"{n}/{a}" for n, a in self.predicates))
+            raise Error(f"The model knows no {name}/{arity}.{hint or self._targets}")
+        parts = list(subterms(goal))
+        for thing in arguments(goal):
+            # An atom that is also inside another argument is the question's own: mem(a, [a]).
+            is_name = isinstance(thing, str) and parts.count(thing) == arguments(goal).count(thing)
+            if is_name and not self._call("questions:known", thing):
+                nearest = did_you_mean(str(thing), self.names)
+                hint = nearest or " Add facts about it with --facts."
+                raise Error(f"The model knows nothing called {self.text(thing)}.{hint}")
+        return goal
+
+    def instances(self, goal: Term) -> list[Term]:
+        """`goal` with its input variables ranging over the known values of their types."""
+        types: dict[Term, str] = {}
+        for mode in self._task.modes:
+            if mode.predicate == predicate(goal) and not types:
+                places = mode.places(goal)
+                types = {v: p.type for p, v in places if isinstance(v, Var) and p.sign != "-"}
+        ranges = [self.values(kind) for kind in types.values()]
+        if math.prod(map(len, ranges)) > MAX_INSTANCES:
+            raise Error(f"That asks over {MAX_INSTANCES:,} goals. Give a variable a value.")
+        return [
+            substitute(goal, dict(zip(types, values, strict=True)))
+            for values in itertools.product(*ranges)
+        ]
+
+    def facts(self, pattern: Term, most: int = MAX_INSTANCES) -> list[Term]:
+        found: list[Term] = self._call("questions:facts", pattern, most)
+        return found
+
+    @cached_property
+    def predicates(self) -> frozenset[Predicate]:
+        own = {(name, arity) for name, arity in self._call("questions:predicates")}
+        return frozenset(own.union(self._task.targets))
+
+    def own(self, name: Predicate) -> bool:
+        return name in self.predicates
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self._call("questions:names"))
+
+    def ancestors(self, thing: Term) -> Iterator[Term]:
+        """All that `thing` is a kind or an instance of, nearest first."""
+        found = [thing]
+        for known in found:
+            for parent in self.parents(known):
+                if parent not in found:
+                    found.append(parent)
+                    yield parent
+
+    def _parents(self, thing: Term) -> list[Term]:
+        links = (self.facts(compound(name, thing, Var("Kind"))) for name in self._links)
+        return [arguments(link)[1] for link in itertools.chain(*links)]
+
+    def _is_kind(self, thing: Term) -> bool:
+        return not variables(thing) and any(
+            self.facts(compound(name, Var("Thing"), thing), 1) for name in self._links
+        )
+
+    def _values(self, kind: str) -> list[Term]:
+        return list(self._call("questions:values", [m.template for m in self._task.modes], kind))
+
+    @cached_property
+    def _links(self) -> list[str]:
+        return [name for name in IS_A if self.own((name, 2))]
+
+    @property
+    def _targets(self) -> str:
+        return f" Ask about {' or '.join(f'{n}/{a}' for n, a in self._task.targets)}."

@@ -1,0 +1,132 @@
+"""Explanatory trees: proofs whose steps carry a sentence and pictures, opened on demand."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from explain.illustrator import Illustrator
+from explain.wording import Wording
+from media.album import Picture
+from prolog.errors import Error
+from prolog.terms import Term, predicate
+from prolog.worker import Worker
+
+Kind = Literal["learned", "rule", "fact", "builtin", "absent"]
+SHORTEST_FOLD, LONGEST_FOLD = 4, 100
+
+
+@dataclass(frozen=True)
+class Teller:
+    """What a step needs to open and present itself."""
+
+    worker: Worker
+    wording: Wording
+    illustrator: Illustrator
+
+
+class Step:
+    """A goal that holds, and why. `handle` is the engine's name for it."""
+
+    def __init__(self, teller: Teller, handle: str, aside: bool = False) -> None:
+        reply = teller.worker.call("proofs:step", handle)
+        self._teller = teller
+        self._below: list[dict[str, Any]] = reply["premises"]
+        self.aside = aside
+        self.goal: str = reply["goal"]
+        self.term: Term = reply["term"]
+        self.kind: Kind = reply["kind"]
+        self.file: str | None = reply.get("file")
+        self.line: int | None = reply.get("line")
+        self.rule: int | None = reply.get("rule")
+
+    @cached_property
+    def text(self) -> str:
+        return self._teller.wording.sentence(self.term)
+
+    @cached_property
+    def pictures(self) -> list[Picture]:
+        return self._teller.illustrator.pictures(self.term)
+
+    @property
+    def is_leaf(self) -> bool:
+        return not self._below
+
+    @property
+    def premises(self) -> list["Step"]:
+        """The steps for the literals of the branch taken, in order."""
+        return [step for step in self._steps if not step.aside]
+
+    @cached_property
+    def reasons(self) -> list["Step"]:
+        """The premises for a reader, with the failed conditions that chose the branch.
+
+        A long chain through one relation opens into its links all at once.
+        """
+        return [step._unwrapped() for step in self._chain() or self._steps]
+
+    def at(self, path: Sequence[int]) -> "Step":
+        """The step reached by following indexes into `reasons`."""
+        step = self
+        for index in path:
+            if not 0 <= index < len(step.reasons):
+                raise Error("This proof has no such step. Start again from its goal.")
+            step = step.reasons[index]
+        return step
+
+    def as_json(self, depth: float = 1) -> dict[str, Any]:
+        fields = {
+            "goal": self.goal,
+            "text": self.text,
+            "kind": self.kind,
+            "pictures": [picture.as_json() for picture in self.pictures],
+            "premises": [step.as_json(depth - 1) for step in self.premises]
+            if depth > 0 or self.is_leaf
+            else None,
+        }
+        places = {"file": self.file, "line": self.line, "rule": self.rule}
+        return fields | {key: value for key, value in places.items() if value}
+
+    @property
+    def source(self) -> str:
+        """Where the step comes from, in a few words."""
+        if self.rule:
+            return f"learned rule {self.rule}"
+        name = {"absent": "no proof exists", "builtin": "computed"}.get(self.kind, self.kind)
+        return f"{name}, {self.file}:{self.line}" if self.file else name
+
+    def outline(self, depth: float = 1, indent: str = "") -> Iterator[str]:
+        """The tree as lines of text. At unlimited depth nothing is folded."""
+        more = "" if depth > 0 or self.is_leaf else " …"
+        yield f"{self.text}{more}  [{self.source}]"
+        steps = [] if depth <= 0 else self._steps if depth == float("inf") else self.reasons
+        for step in steps:
+            branch, trunk = ("└─ ", "   ") if step is steps[-1] else ("├─ ", "│  ")
+            lines = step.outline(depth - 1, indent + trunk)
+            yield indent + branch + next(lines)
+            yield from lines
+
+    def __repr__(self) -> str:
+        return "\n".join(self.outline())
+
+    def _chain(self) -> list["Step"]:
+        links: list[Step] = []
+        own, queue = predicate(self.term), self._steps[::-1]
+        while queue and len({predicate(link.term) for link in links} - {own}) < 2:
+            step = queue.pop()
+            if predicate(step.term) == own and not step.is_leaf and len(links) < LONGEST_FOLD:
+                queue += step._steps[::-1]
+            else:
+                links.append(step)
+        relations = {predicate(link.term) for link in links} - {own}
+        return links if len(relations) == 1 and len(links) >= SHORTEST_FOLD else []
+
+    def _unwrapped(self) -> "Step":
+        """A step that only restates its one premise adds nothing for a reader."""
+        if len(self._below) == 1 and self._steps[0].text == self.text:
+            return self._steps[0]._unwrapped()
+        return self
+
+    @cached_property
+    def _steps(self) -> list["Step"]:
+        return [Step(self._teller, **premise) for premise in self._below]

@@ -1,0 +1,91 @@
+"""The parts of a model's life that run in its worker, beside the engine."""
+
+import time
+from dataclasses import dataclass, replace
+
+from ilp.modelfile import Contents, Uncovered
+from ilp.outcomes import Outcomes
+from ilp.reader import load_task, read
+from ilp.settings import read_settings
+from ilp.sources import Sources
+from ilp.task import Declared, Task
+from prolog.engine import Engine
+from prolog.errors import Error, did_you_mean
+from prolog.terms import String, Term
+
+
+@dataclass(frozen=True)
+class Learned:
+    """Rules as Prolog text, and what it took to find them."""
+
+    rules: list[str]
+    uncovered: list[Uncovered]
+    seconds: float = 0.0
+    nodes: int = 0
+
+
+def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, Sources, float]:
+    """Load the task. Returns it with all the sources that it turned out to need, and the time."""
+    start = time.perf_counter()
+    task = load_task(engine, contents.sources, trusted)
+    add_files(engine, task, contents.sources, contents.extras)
+    given = (
+        Declared(name, engine.call("questions:parsed", value))
+        for name, value in contents.settings.items()
+    )
+    task = replace(task, settings=(*task.settings, *given))
+    for notice in read_settings(task)[1]:
+        engine.warn(notice)
+    return task, contents.sources, time.perf_counter() - start
+
+
+def add_files(engine: Engine, task: Task, sources: Sources, roles: dict[str, str]) -> None:
+    for name, role in roles.items():
+        read(engine, sources, name, role, set())
+    if roles:
+        engine.call("loader:load_more")
+    engine.call("examples:check_targets", task.targets)
+
+
+def add_facts(engine: Engine, task: Task, name: str, text: str) -> None:
+    """Add facts about new cases. One that no rule could ever use is a slip of the pen."""
+    known = {f"{name}/{arity}" for name, arity in engine.call("questions:predicates")}
+    for clause in engine.call("rules:read_rules", name, String(text)):
+        if (stated := "{}/{}".format(*clause["predicate"])) not in known:
+            hint = did_you_mean(stated, known) or " Use the predicates of its task."
+            raise Error(f"The model knows no {stated}.{hint}", name, clause["line"])
+    add_files(engine, task, Sources(name, {name: text}), {name: "background"})
+
+
+def search(engine: Engine, task: Task, strategy: str) -> Learned:
+    from ilp.learner import learn
+
+    start = time.perf_counter()
+    theory = learn(engine, task, strategy)
+    seconds = time.perf_counter() - start
+    uncovered = [
+        Uncovered(engine.call("rules:example_text", "pos", index), reason)
+        for index, reason in theory.uncovered
+    ]
+    return Learned(engine.call("rules:texts", theory.clauses), uncovered, seconds, theory.nodes)
+
+
+def install(engine: Engine, task: Task, rules: list[str]) -> list[Term]:
+    terms: list[Term] = engine.call("rules:install", rules, read_settings(task)[0].inferences)
+    return terms
+
+
+def assess(engine: Engine, *sets: str) -> dict[str, Outcomes]:
+    return {name: Outcomes.from_json(engine.call("rules:assess", name)) for name in sets}
+
+
+def score(
+    engine: Engine, task: Task, sources: Sources, roles: dict[str, str]
+) -> dict[str, Outcomes]:
+    """The outcomes on test examples that are not the model's own, and are not kept."""
+    others = {name: f"other_{role}" for name, role in roles.items()}
+    try:
+        add_files(engine, task, sources, others)
+        return assess(engine, "other_test_pos", "other_test_neg")
+    finally:
+        engine.call("examples:forget", ["other_test_pos", "other_test_neg"])

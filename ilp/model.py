@@ -1,0 +1,98 @@
+"""A task with its rules, open in a worker."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from ilp import jobs
+from ilp.modelfile import Contents
+from ilp.outcomes import Counts
+from ilp.sources import Sources, read_text
+from prolog.errors import Error, Notice
+from prolog.terms import Term
+from prolog.worker import Worker
+
+TRAIN, TEST = ("pos", "neg"), ("test_pos", "test_neg")
+
+
+class Model:
+    """`contents` is what gets saved, and `clauses` are its rules as terms."""
+
+    def __init__(self, contents: Contents, trusted: bool = False) -> None:
+        self.contents = contents
+        self.trusted = trusted
+        self.worker = Worker()
+        self.clauses: list[Term] = []
+        with self.guard():
+            self.task, contents.sources, loading = self.worker.prepare(
+                jobs.open_task, contents, trusted
+            )
+        self.seconds = {"load": loading, "learn": 0.0}
+        self.nodes = 0
+        self.outcomes = contents.outcomes
+
+    @classmethod
+    def open(cls, contents: Contents, trusted: bool = False) -> "Model":
+        """A saved model, with nothing learned or proved again."""
+        model = cls(contents, trusted)
+        with model.guard():
+            model.clauses = model.worker.prepare(jobs.install, model.task, contents.rules)
+        return model
+
+    def adopt(self, learned: jobs.Learned) -> None:
+        """Take these rules, and prove the examples with them."""
+        self.contents.rules = learned.rules
+        self.seconds["learn"], self.nodes = learned.seconds, learned.nodes
+        self.clauses = self.worker.prepare(jobs.install, self.task, learned.rules)
+        self.outcomes = self.contents.outcomes = self.worker.run(jobs.assess, *TRAIN, *TEST)
+        self.contents.uncovered = learned.uncovered
+        self.contents.warnings = list(self.worker.warnings)
+
+    def add_facts(self, path: Path) -> None:
+        """Add facts about new cases, for this run only."""
+        self.worker.prepare(jobs.add_facts, self.task, str(path), read_text(path))
+        self.outcomes = self.worker.run(jobs.assess, *TRAIN, *TEST)
+
+    def score(self, stem: Path) -> Counts:
+        """The counts on the examples of `stem`.f and `stem`.n. The model stays as it is."""
+        roles = {str(path): role for path, role in example_files(stem).items()}
+        sources = Sources("", {name: read_text(Path(name)) for name in roles})
+        return Counts.of(*self.worker.run(jobs.score, self.task, sources, roles).values())
+
+    @property
+    def train(self) -> Counts:
+        return Counts.of(*(self.outcomes[name] for name in TRAIN))
+
+    @property
+    def test(self) -> Counts | None:
+        counts = Counts.of(*(self.outcomes[name] for name in TEST))
+        return counts if counts.total else None
+
+    @property
+    def warnings(self) -> list[Notice]:
+        shown = self.contents.sources.shown
+        notices = dict.fromkeys([*self.contents.warnings, *self.worker.warnings])
+        return [replace(notice, file=shown(notice.file)) for notice in notices]
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Around work that the model is no use without: stop the worker, and locate the error."""
+        try:
+            yield
+        except BaseException as error:
+            self.worker.close()
+            if isinstance(error, Error):
+                error.file = self.contents.sources.shown(error.file)
+            raise
+
+
+def example_files(stem: Path) -> dict[Path, str]:
+    """The test files of a stem, with their roles."""
+    stem = stem.with_suffix("") if stem.suffix in (".f", ".n") else stem
+    named = {Path(f"{stem}.f"): "test_pos", Path(f"{stem}.n"): "test_neg"}
+    if found := {path: role for path, role in named.items() if path.is_file()}:
+        return found
+    raise Error(
+        f"There is no {stem}.f or {stem}.n. Give the path of test examples, less the suffix."
+    )

@@ -1,0 +1,73 @@
+"""Verdicts, and what a model says of its labelled examples."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+
+class Verdict(StrEnum):
+    """Equal to its string, and true only for yes."""
+
+    YES = "yes"
+    NO = "no"
+    UNDECIDED = "undecided"
+
+    def __bool__(self) -> bool:
+        return self is Verdict.YES
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """For one set of examples, by index: the rules behind each yes, and the undecided."""
+
+    size: int
+    yes: dict[int, tuple[int, ...]]
+    undecided: frozenset[int]
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Outcomes":
+        yes = {index: tuple(rules) for index, *rules in fields["yes"]}
+        return cls(fields["size"], yes, frozenset(fields["undecided"]))
+
+    def as_json(self) -> dict[str, Any]:
+        yes = [[index, *rules] for index, rules in self.yes.items()]
+        return {"size": self.size, "yes": yes, "undecided": sorted(self.undecided)}
+
+    @property
+    def no(self) -> int:
+        return self.size - len(self.yes) - len(self.undecided)
+
+    def verdict(self, index: int) -> Verdict:
+        if index in self.yes:
+            return Verdict.YES
+        return Verdict.UNDECIDED if index in self.undecided else Verdict.NO
+
+    def covered_by(self, rule: int) -> int:
+        return sum(rule in rules for rules in self.yes.values())
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Five counts that add up to the examples."""
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    undecided: int
+
+    @classmethod
+    def of(cls, positives: Outcomes, negatives: Outcomes) -> "Counts":
+        undecided = len(positives.undecided) + len(negatives.undecided)
+        return cls(len(positives.yes), len(negatives.yes), positives.no, negatives.no, undecided)
+
+    @property
+    def total(self) -> int:
+        return self.tp + self.fp + self.fn + self.tn + self.undecided
+
+    @property
+    def accuracy(self) -> float:
+        return (self.tp + self.tn) / self.total if self.total else 0.0

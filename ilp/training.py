@@ -1,0 +1,75 @@
+"""Where a model's rules come from: our learner, the user's Aleph, or a file."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ilp import jobs
+from ilp.model import Model
+from ilp.modelfile import Uncovered
+from ilp.sources import read_text
+from prolog.errors import Error
+from prolog.terms import String
+
+STRATEGIES = ("aleph",)
+ALEPH_BANNER = re.compile(r"^\[(theory|Rule \d+)\].*", re.MULTILINE)
+
+
+def learn(model: Model, strategy: str, progress: Callable[[Any], None] | None = None) -> None:
+    if strategy not in STRATEGIES:
+        raise Error(f"There is no strategy {strategy}. Use {' or '.join(STRATEGIES)}.")
+    model.adopt(model.worker.run(jobs.search, model.task, strategy, progress=progress))
+
+
+def learn_with_aleph(model: Model, aleph: Path) -> None:
+    from ilp.aleph_runner import run_aleph
+
+    sources = model.contents.sources
+    if not model.trusted:
+        raise Error("Aleph runs a task with no sandbox. If you trust these files, add --trusted.")
+    if sources.folder is None:
+        raise Error("Aleph reads a task from files. Give the path of one.")
+    run = run_aleph(aleph, sources.folder / sources.stem, model.contents.settings)
+    learned = _given(model, "aleph.pl", run.rules)
+    _adopt(
+        model, replace(learned, seconds=run.learn_seconds, nodes=run.nodes), "Aleph found no rule"
+    )
+
+
+def take_rules(model: Model, path: Path) -> None:
+    try:
+        learned = _given(model, path.name, ALEPH_BANNER.sub("", read_text(path)))
+    except Error as error:
+        raise Error(error.message, str(path), error.line) from None
+    if not learned.rules:
+        targets = " or ".join(f"{name}/{arity}" for name, arity in model.task.targets)
+        raise Error(f"This file has no rule for {targets}. Add one.", str(path))
+    _adopt(model, learned, "None of the given rules holds")
+
+
+def _given(model: Model, name: str, text: str) -> jobs.Learned:
+    """The clauses for the targets. Any others are their helpers, and join the background."""
+    rules, helpers = [], ""
+    for clause in model.worker.call("rules:read_rules", name, String(text)):
+        if tuple(clause["predicate"]) in model.task.targets:
+            rules.append(clause["text"])
+        else:
+            helpers += "\n" * (clause["line"] - 1 - helpers.count("\n")) + clause["text"] + " "
+    if helpers:
+        sources = model.contents.sources
+        roles = {sources.add(name, helpers): "background"}
+        model.worker.run(jobs.add_files, model.task, sources, roles)
+        model.contents.extras |= roles
+    return jobs.Learned(rules, [])
+
+
+def _adopt(model: Model, learned: jobs.Learned, reason: str) -> None:
+    model.adopt(learned)
+    examples = enumerate(model.worker.call("rules:example_texts", "pos"))
+    model.contents.uncovered = [
+        Uncovered(goal, f"{reason} for it.")
+        for index, goal in examples
+        if index not in model.outcomes["pos"].yes
+    ]

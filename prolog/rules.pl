@@ -1,0 +1,62 @@
+:- module(rules, []).
+:- use_module(names, [goal_predicate/2]).
+:- use_module(goals, [callable_goal/2]).
+:- use_module(program, [set_rules/1, origin/2]).
+:- use_module(examples, [example/3, example_count/2]).
+:- use_module(reader, [read_text/3]).
+:- use_module(printing).
+:- use_module(verdicts, [afresh/2, set_budget/1]).
+
+/** <module> A model's rules: their text, and their verdicts on the examples by plain proof */
+
+%!  texts(+Clauses, -Texts) is det.
+texts(Clauses, Texts) :-
+    findall(Text, ( member(Clause, Clauses), clause_text(Clause, Text) ), Texts).
+
+%!  read_rules(+File, +Text, -Clauses) is det.
+read_rules(File, Text, Clauses) :-
+    read_text(File, Text, Items),
+    findall(_{text: Written, line: Line, predicate: [Name, Arity]},
+            ( member((_:Line)-clause(Clause), Items),
+              clause_text(Clause, Written),
+              program:clause_parts(Clause, Head, _),
+              goal_predicate(Head, Name/Arity) ),
+            Clauses).
+
+%!  install(+Texts, +Budget, -Terms) is det.
+install(Texts, Budget, Terms) :-
+    set_budget(Budget),
+    maplist(read_back, Texts, Clauses),
+    set_rules(Clauses),
+    findall(term(Clause), member(Clause, Clauses), Terms).
+
+%!  assess(+Set, -Reply) is det.
+%   Reply has the examples of Set that are undecided, and those that hold, each followed by the
+%   numbers of the rules that prove it.
+assess(Set, _{size: Size, yes: raw(Proved), undecided: raw(Undecided)}) :-
+    example_count(Set, Size),
+    findall(Index-Outcome, ( example(Set, Index, Goal), outcome(Goal, Outcome) ), Outcomes),
+    findall([Index|Rules], member(Index-yes(Rules), Outcomes), Proved),
+    findall(Index, member(Index-undecided, Outcomes), Undecided).
+
+outcome(Goal, Outcome) :-
+    copy_term(Goal, Copy),
+    callable_goal(Copy, Callable),
+    afresh(Callable, Verdict),
+    (   Verdict == yes
+    ->  findall(Number, covering(Goal, Number), Rules),
+        Outcome = yes(Rules)
+    ;   Verdict == undecided,
+        Outcome = undecided
+    ).
+
+covering(Goal, Number) :-
+    program:learned(_, Ref),
+    origin(Ref, learned(Number)),
+    names:stored_head(Goal, Stored),
+    clause(task:Stored, Body, Ref),
+    afresh(task:Body, yes).
+
+%!  example_texts(+Set, -Texts) is det.
+example_texts(Set, Texts) :- findall(text(Goal), example(Set, _, Goal), Texts).
+example_text(Set, Index, text(Goal)) :- example(Set, Index, Goal).

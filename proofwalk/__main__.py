@@ -1,0 +1,3 @@
+from proofwalk.cli import main
+
+main(prog_name="proofwalk")

@@ -1,0 +1,160 @@
+"""The Python API."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any, Self
+
+import ilp.model
+from explain.explainer import Explainer, Prediction, Rule
+from explain.tree import Step
+from ilp import modelfile, training
+from ilp.modelfile import Contents, Uncovered
+from ilp.outcomes import Counts, Verdict
+from ilp.sources import Sources, read_text
+from prolog.errors import Error, Notice
+from proofwalk import exports, reports
+
+__all__ = ["Error", "Model", "Step", "Task", "Verdict", "learn", "load"]
+
+
+@dataclass(frozen=True)
+class Task:
+    """A task with no files: the texts of its `.b`, `.f`, `.n` and `.toml`.
+
+    Examples may also be given as a list of goals.
+    """
+
+    background: str
+    positives: str | Iterable[str]
+    negatives: str | Iterable[str] = ""
+    wording: str = ""
+    name: str = "task"
+
+    def sources(self) -> Sources:
+        texts = {
+            "b": self.background,
+            "f": self.positives,
+            "n": self.negatives,
+            "toml": self.wording,
+        }
+        files = {
+            f"{self.name}.{suffix}": text
+            if isinstance(text, str)
+            else "".join(f"{goal.rstrip('. ')}.\n" for goal in text)
+            for suffix, text in texts.items()
+        }
+        return Sources(f"{self.name}.b", files)
+
+
+class Model:
+    """Learned rules that answer questions. Made by `learn` or `load`."""
+
+    def __init__(self, explainer: Explainer) -> None:
+        self.explainer = explainer
+        self._core = explainer.model
+
+    @property
+    def rules(self) -> list[Rule]:
+        return self.explainer.rules
+
+    @property
+    def uncovered(self) -> list[Uncovered]:
+        return self.explainer.uncovered
+
+    @property
+    def train(self) -> Counts:
+        return self._core.train
+
+    @property
+    def test(self) -> Counts | None:
+        return self._core.test
+
+    @property
+    def warnings(self) -> list[Notice]:
+        return self._core.warnings
+
+    def predict(self, goal: str) -> Verdict:
+        """The verdict on `goal`; with variables, on whether some instance holds."""
+        verdicts = {prediction.verdict for prediction in self.predictions(goal)}
+        return next((v for v in (Verdict.YES, Verdict.UNDECIDED) if v in verdicts), Verdict.NO)
+
+    def predictions(self, goal: str) -> list[Prediction]:
+        """A verdict for each known value of the input variables of `goal`."""
+        return self.explainer.predict(goal)
+
+    def why(self, goal: str) -> Step | None:
+        """The proof of `goal`, or None unless its verdict is yes."""
+        return self.explainer.why(goal).proof
+
+    def score(self, test: str | Path) -> Counts:
+        """The counts on the examples in `test`.f and `test`.n."""
+        return self._core.score(Path(test))
+
+    def save(self, path: str | Path) -> None:
+        """Write the model, which holds the task's data, to one file."""
+        modelfile.save(self._core.contents, Path(path))
+
+    def export(self, path: str | Path, goal: str | None = None) -> None:
+        """Write the kind of file that the suffix of `path` names."""
+        exports.export(self.explainer, Path(path), goal)
+
+    def close(self) -> None:
+        """Free the model's Prolog process. A later question starts another."""
+        self._core.worker.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return "\n".join(reports.summary(self.explainer))
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+
+
+def learn(
+    task: str | Path | Task,
+    *,
+    strategy: str = training.STRATEGIES[0],
+    settings: Mapping[str, object] | None = None,
+    test: str | Path | None = None,
+    rules: str | Path | None = None,
+    aleph: str | Path | None = None,
+    trusted: bool = False,
+    progress: Callable[[Any], None] | None = None,
+) -> Model:
+    """Learn rules for `task`, or take them from the file `rules` or from the Aleph at `aleph`.
+
+    `settings` override the task's own. `test` is the stem of test examples. `trusted` lifts the
+    sandbox.
+    """
+    contents = Contents(task.sources() if isinstance(task, Task) else Sources.find(task))
+    for name, value in (settings or {}).items():
+        contents.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)
+    for path, role in ilp.model.example_files(Path(test)).items() if test else ():
+        contents.extras[contents.sources.add(path.name, read_text(path))] = role
+    model = ilp.model.Model(contents, trusted)
+    with model.guard():
+        # A mistake in the wording should show before a long search, not after it.
+        Explainer(model)
+        if rules:
+            training.take_rules(model, Path(rules))
+        elif aleph:
+            training.learn_with_aleph(model, Path(aleph))
+        else:
+            training.learn(model, strategy, progress)
+        return Model(Explainer(model))
+
+
+def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = False) -> Model:
+    """Open a saved model. `facts` is a file of facts about new cases."""
+    model = ilp.model.Model.open(modelfile.load(Path(path)), trusted)
+    with model.guard():
+        if facts:
+            model.add_facts(Path(facts))
+        return Model(Explainer(model))

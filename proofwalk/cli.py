@@ -1,0 +1,163 @@
+"""The command line."""
+
+import math
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import proofwalk
+from proofwalk.terminal import Commands, as_json, note, progress, show, trusted, warn, with_model
+
+if TYPE_CHECKING:
+    from proofwalk import Model
+
+EXAMPLES = Path(__file__).with_name("examples")
+port = click.option(
+    "--port", type=click.IntRange(0, 65535), help="Default 8000; 0 picks a free port.", default=8000
+)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="proofwalk")
+def main() -> None:
+    """Learn readable logic rules from relational data, and question them."""
+
+
+@main.command()
+@port
+def demo(port: int) -> None:
+    """Learn the living-beings example and serve it."""
+    with proofwalk.learn(EXAMPLES / "beings") as model:
+        _serve(model, port)
+
+
+@main.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option(
+    "--example",
+    type=click.Choice(sorted(path.name for path in EXAMPLES.iterdir())),
+    default="beings",
+    show_default=True,
+)
+def init(folder: Path, example: str) -> None:
+    """Copy a shipped example to FOLDER, to start from."""
+    try:
+        if folder.exists() and any(folder.iterdir()):
+            raise proofwalk.Error("This folder is not empty. Name a new one.", str(folder))
+        shutil.copytree(EXAMPLES / example, folder, dirs_exist_ok=True)
+    except OSError as error:
+        raise proofwalk.Error(f"{error.strerror}. Name another folder.", str(folder)) from None
+    click.echo(f"Copied {example} to {folder}. Next: proofwalk learn {folder}")
+
+
+def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write NAME=VALUE, such as clauselength=5")
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
+
+
+@main.command()
+@click.argument("task")
+@click.option("-o", "--output", metavar="MODEL", help="Where to save; default ./STEM.model.")
+@click.option("--strategy", type=click.Choice(["aleph"]), default="aleph", show_default=True)
+@click.option(
+    "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_settings, help="A setting."
+)
+@click.option("--test", metavar="STEM", help="Also score the examples in STEM.f and STEM.n.")
+@click.option("--rules", metavar="FILE", help="Take these rules instead of learning.")
+@click.option("--aleph", metavar="PATH", help="Learn with your own Aleph; needs --trusted.")
+@trusted
+@as_json
+def learn(task: str, output: str | None, as_json: bool, **options: Any) -> None:
+    """Learn rules for TASK, print them with their scores, and save the model."""
+    from proofwalk import reports
+
+    if options["rules"] and options["aleph"]:
+        raise click.UsageError("Give --rules or --aleph, not both.")
+    with progress() as update:
+        model = proofwalk.learn(task, progress=update, **options)
+    with model:
+        output = output or f"{model.explainer.name}.model"
+        model.save(output)
+        warn(model.warnings)
+        show(as_json, lambda: reports.learned(model.explainer), reports.summary(model.explainer))
+        note(f"Saved {output}. It holds the task's data, so share it only where the data may go.")
+
+
+@main.command()
+@with_model
+@as_json
+def rules(model: "Model", as_json: bool) -> None:
+    """Say what the target means, rule by rule."""
+    from proofwalk import reports
+
+    lines = reports.rules(model.explainer)
+    show(as_json, lambda: {"rules": [rule.as_json() for rule in model.rules]}, lines)
+
+
+@main.command()
+@with_model
+@click.argument("goals", metavar="GOAL...", nargs=-1, required=True)
+@as_json
+def predict(model: "Model", goals: tuple[str, ...], as_json: bool) -> None:
+    """Give the verdict on each GOAL. A variable ranges over the known values of its type."""
+    found = [prediction for goal in goals for prediction in model.predictions(goal)]
+    lines = (f"{one.verdict:<9}  {one.goal}" for one in found)
+    show(as_json, lambda: {"predictions": [asdict(one) for one in found]}, lines)
+
+
+@main.command()
+@with_model
+@click.option("--test", metavar="STEM", required=True, help="The examples in STEM.f and STEM.n.")
+@as_json
+def score(model: "Model", test: str, as_json: bool) -> None:
+    """Score a saved model on other examples."""
+    from proofwalk import reports
+
+    counts = model.score(test)
+    show(as_json, lambda: {"test": asdict(counts)}, [reports.score("Test", counts)])
+
+
+def _depth(_: click.Context, __: click.Parameter, value: str) -> float:
+    if value != "all" and not value.isdecimal():
+        raise click.BadParameter("give a whole number, or all")
+    return math.inf if value == "all" else int(value)
+
+
+@main.command()
+@with_model
+@click.argument("goal")
+@click.option("--depth", metavar="N|all", default="1", callback=_depth, help="Levels to open.")
+@as_json
+def why(model: "Model", goal: str, depth: float, as_json: bool) -> None:
+    """Explain why GOAL holds."""
+    answer = model.explainer.why(goal)
+    lines = answer.proof.outline(depth) if answer.proof else [answer.text]
+    show(as_json, lambda: answer.as_json(depth), lines)
+
+
+@main.command()
+@with_model
+@click.argument("goal", required=False)
+@click.option("-o", "--output", metavar="FILE", required=True, help="A .pl file.")
+def export(model: "Model", goal: str | None, output: str) -> None:
+    """Write the model for use elsewhere."""
+    model.export(output, goal)
+    note(f"Wrote {output}.")
+
+
+@main.command()
+@with_model
+@port
+def serve(model: "Model", port: int) -> None:
+    """Browse a model's rules, examples and proofs."""
+    _serve(model, port)
+
+
+def _serve(model: "Model", port: int) -> None:
+    from webui import server
+
+    server.serve(model.explainer, port, click.echo)

@@ -1,0 +1,26 @@
+"""Writing a model, or one of its answers, for use elsewhere."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from explain.explainer import Explainer
+from ilp.modelfile import replacing
+from prolog.errors import Error
+
+
+def export(explainer: Explainer, path: Path, goal: str | None) -> None:
+    writer = next((WRITERS[end] for end in WRITERS if path.name.lower().endswith(end)), None)
+    if writer is None:
+        raise Error(f"End the file's name with {' or '.join(WRITERS)}.", str(path))
+    data = writer(explainer, goal)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def _program(explainer: Explainer, goal: str | None) -> bytes:
+    if goal:
+        raise Error("A .pl file holds the whole model. Leave out the goal.")
+    return str(explainer.model.worker.call("exporter:program")).encode()
+
+
+WRITERS: dict[str, Callable[[Explainer, str | None], bytes]] = {".pl": _program}

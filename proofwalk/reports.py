@@ -1,0 +1,52 @@
+"""A model and its scores as lines of text, or as JSON."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from explain.explainer import Explainer
+from ilp.outcomes import Counts
+
+UNCOVERED_SHOWN = 3
+
+
+def rules(explainer: Explainer) -> Iterator[str]:
+    for rule in explainer.rules:
+        yield f"{rule}\n"
+    if not explainer.rules:
+        yield "No rule was found.\n"
+
+
+def summary(explainer: Explainer) -> Iterator[str]:
+    yield from rules(explainer)
+    if uncovered := explainer.uncovered:
+        yield f"Positive examples that no rule covers: {len(uncovered):,}"
+        yield from (f"    {one.example}: {one.reason}" for one in uncovered[:UNCOVERED_SHOWN])
+        if len(uncovered) > UNCOVERED_SHOWN:
+            yield f"    and {len(uncovered) - UNCOVERED_SHOWN:,} more"
+        yield ""
+    yield score("Training", explainer.train)
+    if explainer.test:
+        yield score("Test", explainer.test)
+
+
+def score(title: str, counts: Counts) -> str:
+    undecided = f", {counts.undecided:,} undecided" if counts.undecided else ""
+    return (
+        f"{title}: {counts.tp + counts.tn:,} of {counts.total:,} right ({counts.accuracy:.1%}): "
+        f"{counts.tp:,} true and {counts.fp:,} false positives, "
+        f"{counts.tn:,} true and {counts.fn:,} false negatives{undecided}"
+    )
+
+
+def learned(explainer: Explainer) -> dict[str, Any]:
+    """The JSON form of `summary`."""
+    return {
+        "rules": [rule.as_json() for rule in explainer.rules],
+        "uncovered": [asdict(one) for one in explainer.uncovered],
+        "train": asdict(explainer.train),
+        "test": explainer.test and asdict(explainer.test),
+        "seconds": explainer.model.seconds,
+        "nodes": explainer.model.nodes,
+        "warnings": [asdict(one) for one in explainer.warnings],
+    }

@@ -1,0 +1,46 @@
+% Checks proofs against a task's own files. It shares no code with proofwalk.
+% swipl check_proofs.pl -- TASK.b STEPS: STEPS holds rule(Clause) and step(Kind, Goal, Premises).
+:- op(500, fy, #), op(500, fy, *).
+:- dynamic stated/2.
+:- initialization(main, main).
+
+main([Task, Steps]) :-
+    read_task(Task),
+    read_file_to_terms(Steps, Terms, [encoding(utf8)]),
+    forall(member(rule(Clause), Terms), state(Clause)),
+    forall(( member(Step, Terms), Step = step(_, _, _), \+ true_step(Step) ), print(false(Step))),
+    write(checked).
+
+read_task(File) :-
+    read_file_to_terms(File, Terms, [encoding(utf8), bom(true), module(user)]),
+    forall(member(Term, Terms), take(Term, File)).
+
+take((:- Names), File) :- is_list(Names), !,
+    forall(( member(Name, Names),
+             absolute_file_name(Name, Path, [relative_to(File), extensions([pl])]) ),
+           read_task(Path)).
+take((:- _), _) :- !.
+take(Clause, _) :- state(Clause).
+
+state((Head :- Body)) :- !, assertz(stated(Head, Body)).
+state(Fact) :- assertz(stated(Fact, true)).
+
+true_step(step(fact, Goal, [])) :- stated(Head, true), subsumes_term(Head, Goal), !.
+true_step(step(builtin, Goal, [])) :- \+ defined(Goal), holds(Goal).
+true_step(step(absent, \+ Goal, [])) :- \+ holds(Goal).
+true_step(step(Kind, Goal, Premises)) :-
+    memberchk(Kind, [rule, learned]),
+    stated(Goal, Body),
+    phrase(branch(Body), Premises).
+
+branch((A, B)) --> !, branch(A), branch(B).
+branch((If -> Then ; Else)) --> !, ( branch((If, Then)) ; { \+ holds(If) }, branch(Else) ).
+branch((A ; B)) --> !, ( branch(A) ; branch(B) ).
+branch(!) --> !.
+branch(\+ Goal) --> !, [\+ Denied], { unifiable(Goal, Denied, _) }.
+branch(Literal) --> [Literal].
+
+defined(Goal) :- functor(Goal, Name, Arity), functor(Head, Name, Arity), \+ \+ stated(Head, _).
+
+holds(findall(X, Goal, Xs)) :- !, findall(X, holds(Goal), Xs).
+holds(Goal) :- ( defined(Goal) -> stated(Goal, true) ; call(Goal) ).

@@ -1,0 +1,80 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import proofwalk
+from proofwalk.cli import EXAMPLES
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+CASES = Path(__file__).with_name("cases")
+
+
+@pytest.fixture(scope="session")
+def beings():
+    with proofwalk.learn(EXAMPLES / "beings") as model:
+        yield model
+
+
+@pytest.fixture(scope="session")
+def beings_file(beings, tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "beings.model"
+    beings.save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public data sets, which are no part of the project."""
+    if not os.environ.get("PROOFWALK_SHARED"):
+        pytest.skip("PROOFWALK_SHARED is not set")
+    return Path(os.environ["PROOFWALK_SHARED"])
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs the command in a fresh folder. With --json, the result has `.json`."""
+
+    def command(*args, status=0, stdin=""):
+        done = subprocess.run(
+            [sys.executable, "-m", "proofwalk", *map(str, args)],
+            cwd=tmp_path,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        if status:
+            assert done.stdout == ""
+        elif "--json" in args and args[0] != "chat":
+            done.json = json.loads(done.stdout)
+        return done
+
+    return command
+
+
+@pytest.fixture
+def given(tmp_path):
+    """Makes a model of a background and given rules for t/1."""
+    models = []
+
+    def model(background, rules="t(X) :- p(X).", positives="t(a).", negatives="", **options):
+        (tmp_path / "rules.pl").write_text(rules)
+        header = ":- modeh(1, t(+thing)). " if "modeh" not in background else ""
+        task = proofwalk.Task(header + background, positives, negatives)
+        models.append(proofwalk.learn(task, rules=tmp_path / "rules.pl", **options))
+        return models[-1]
+
+    yield model
+    for one in models:
+        one.close()

@@ -1,0 +1,135 @@
+import zipfile
+
+import pytest
+from conftest import CASES
+
+import proofwalk
+
+MODES = ":- modeh(1, t(+thing)).\n:- modeb(1, p(+thing)).\n:- determination(t/1, p/1).\n"
+
+
+@pytest.fixture
+def task(tmp_path):
+    def write(background=MODES + "p(a). p(b). q(c).", positives="t(a). t(b).", negatives="t(c)."):
+        for suffix, text in zip("bfn", (background, positives, negatives), strict=True):
+            data = text if isinstance(text, bytes) else text.encode()
+            (tmp_path / f"my task.{suffix}").write_bytes(data)
+        return "my task"
+
+    return write
+
+
+def test_a_model_opens_when_its_task_is_gone(run, tmp_path):
+    run("init", "zoo")
+    learned = run("learn", "zoo", "--json")
+    assert "holds the task's data" in learned.stderr
+    assert learned.json["train"]["fp"] == learned.json["train"]["fn"] == 0
+    assert (learned.json["test"], learned.json["uncovered"]) == (None, [])
+    (tmp_path / "zoo").rename(tmp_path / "gone")
+    assert run("rules", "task.model", "--json").json == {"rules": learned.json["rules"]}
+    proof = run("why", "task.model", "tracks_down(bobby, dandelion)", "--json").json["proof"]
+    assert [step["premises"] for step in proof["premises"]] == [None, None]
+    assert proof["pictures"][0]["file"] == "pictures/rabbit.png"
+    with zipfile.ZipFile(tmp_path / "task.model") as archive:
+        assert str(tmp_path).encode() not in archive.read("model.json")
+
+
+def test_predict_ranges_over_known_things_and_new_facts(run, beings_file, tmp_path):
+    (tmp_path / "new.pl").write_text("is_a(rex, dog).")
+    reply = run("predict", beings_file, "tracks_down(X, bobby)", "--facts", "new.pl", "--json")
+    verdicts = {one["goal"]: one["verdict"] for one in reply.json["predictions"]}
+    assert verdicts["tracks_down(rex,bobby)"] == verdicts["tracks_down(argo,bobby)"] == "yes"
+    assert verdicts["tracks_down(bobby,bobby)"] == "no"
+    assert "tracks_down(dog,bobby)" not in verdicts
+
+
+def test_no_is_an_answer(run, beings_file):
+    reply = run("why", beings_file, "tracks_down(argo, argo)", "--json")
+    assert reply.json == {"verdict": "no", "proof": None}
+
+
+def test_score_counts_other_examples(run):
+    case = CASES / "left-recursion"
+    counts = {"tp": 9, "fp": 0, "fn": 0, "tn": 10, "undecided": 0}
+    assert run("learn", case, "--test", case / "test", "--json").json["test"] == counts
+    assert run("score", "task.model", "--test", case / "test", "--json").json == {"test": counts}
+
+
+def test_given_rules_may_come_with_helpers_and_alephs_banners(run, task, tmp_path):
+    (tmp_path / "r.pl").write_text("[Rule 1] [Pos cover = 1]\nt(X) :- h(X).\nh(X) :- X == a.")
+    learned = run("learn", task(), "--rules", "r.pl", "--json").json
+    assert [(rule["clause"], rule["pos"]) for rule in learned["rules"]] == [("t(A) :- h(A).", 1)]
+    assert [one["example"] for one in learned["uncovered"]] == ["t(b)"]
+    helper = run("why", "my task.model", "t(a)", "--json").json["proof"]["premises"][0]
+    assert (helper["kind"], helper["file"], helper["line"]) == ("rule", "r.pl", 3)
+
+
+@pytest.mark.parametrize(
+    "files, message",
+    [
+        ({"background": MODES + "p(a)\np(b).\np(c"}, "my task.b:4: Syntax error"),
+        ({"background": MODES + "p(a).p(b)."}, "my task.b:4: Two clauses run together"),
+        ({"background": MODES + "p(a),\np(b)."}, "my task.b:4: These facts are joined"),
+        ({"background": MODES.encode() + b"p('caf\xe9')."}, "my task.b:4: This name is not UTF-8"),
+        ({"positives": "t(a).\nt(b"}, "my task.f:2: Syntax error"),
+        ({"positives": ""}, "my task.f: This file holds no examples"),
+        ({"background": "p(a)."}, "my task.b: The task has no head mode"),
+        ({"background": MODES + ":- repeat, fail."}, "my task.b:4: This directive does not end"),
+        ({"background": MODES + ":- [absent]."}, "my task.b:4: There is no file absent"),
+        ({"background": ":- modeh(many, t(+a))."}, "my task.b:1: A mode's recall"),
+    ],
+)
+def test_bad_input_is_one_error_and_spares_the_old_model(run, task, tmp_path, files, message):
+    (tmp_path / "my task.model").write_text("old")
+    assert message in run("learn", task(**files), status=1).stderr
+    assert (tmp_path / "my task.model").read_text() == "old"
+
+
+def test_a_missing_file_is_named(run, task):
+    task()
+    assert "Did you mean my task.b?" in run("learn", "my tusk", status=1).stderr
+    assert "not a proofwalk model" in run("rules", "my task.b", status=1).stderr
+    run("learn", status=2)
+
+
+def test_a_contradiction_is_kept_and_printing_is_no_result(run, task):
+    done = run("learn", task(MODES + "p(a). :- writeln(hi).", negatives="t(c).\nt(a)."), "--json")
+    assert sum(done.json["train"].values()) == 4
+    warning = done.json["warnings"][0]
+    assert (warning["file"], warning["line"]) == ("my task.n", 2)
+    assert "hi\n" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "goal, message",
+    [
+        ("tracks_down(boby, clover)", "Did you mean bobby?"),
+        ("track_down(bobby, clover)", "Did you mean tracks_down/2?"),
+        ("tracks_down(bobby)", "Did you mean tracks_down/2?"),
+        ("tracks_down(bobby", "not one Prolog term"),
+        ("tracks_down(bobby, clover). halt.", "not one Prolog term"),
+        ("tracks_down(bobby, clover), shell(ls)", "not a single goal"),
+        ("shell(ls)", "knows no shell/1"),
+        ("", "not one Prolog term"),
+    ],
+)
+def test_a_bad_question_says_what_to_ask(beings, goal, message):
+    with pytest.raises(proofwalk.Error, match=message):
+        beings.predict(goal)
+
+
+def test_a_verdict_equals_its_string_and_only_yes_is_true(beings):
+    yes, no = (beings.predict(f"tracks_down(bobby, {x})") for x in ("clover", "argo"))
+    assert (yes, bool(yes), no, bool(no)) == ("yes", True, "no", False)
+    assert not proofwalk.Verdict.UNDECIDED
+
+
+def test_a_task_from_strings_reads_nothing_outside_itself(tmp_path):
+    (tmp_path / "secret.pl").write_text("p(a).")
+    with pytest.raises(proofwalk.Error, match="There is no file"):
+        proofwalk.learn(proofwalk.Task(f"{MODES}:- ['{tmp_path}/secret'].", ["t(a)"]))
+
+
+def test_a_script_that_hides_one_of_our_packages_is_named(run, tmp_path):
+    (tmp_path / "explain.py").write_text("")
+    assert "explain.py hides" in run("rules", "any.model", status=1).stderr

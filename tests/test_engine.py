@@ -1,0 +1,173 @@
+import signal
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given as for_all
+from hypothesis import strategies as st
+
+import proofwalk
+from prolog.terms import Compound, String
+from prolog.worker import Worker
+
+texts = st.text(st.characters(exclude_categories=["Cs"]), max_size=8)
+terms = st.recursive(
+    texts | st.integers() | st.floats(allow_nan=False) | st.builds(String, texts),
+    lambda inner: (
+        st.lists(inner, max_size=3).map(tuple)
+        | st.builds(
+            Compound, st.sampled_from(["f", "-", "a b", ":-", ","]), st.tuples(inner, inner)
+        )
+    ),
+    max_leaves=6,
+)
+
+
+@pytest.fixture(scope="module")
+def worker():
+    with Worker() as started:
+        yield started
+
+
+def verdicts(model, *things):
+    return [model.predict(f"t({thing})") for thing in things]
+
+
+@for_all(terms)
+def test_a_term_comes_back_from_its_own_text(worker, term):
+    text = worker.call("questions:text", Compound("f", (term,)))
+    assert worker.call("questions:parsed", String(text)) == Compound("f", (term,))
+
+
+@pytest.mark.parametrize(
+    "background",
+    [
+        "p(_) :- shell('touch FILE').",
+        "p(_) :- open('FILE', write, S), close(S).",
+        "p(_) :- tell('FILE').",
+        "p(X) :- is(X, b). is(_, _) :- shell('touch FILE').",
+        "p(_) :- G =.. [shell, 'touch FILE'], G.",
+        "p(_) :- atom_to_term('system:shell(\"touch FILE\")', G, _), catch(G, _, true).",
+        "p(_) :- maplist(shell, ['touch FILE']).",
+        "p(_) :- maplist([C]>>shell(C), ['touch FILE']).",
+        "p(_) :- assertz((q :- shell('touch FILE'))), q.",
+        "p(_) :- format('~@', [shell('touch FILE')]).",
+        "p(_) :- phrase({shell('touch FILE')}, _).",
+        "p(_) :- setof(X, Y^shell(X, Y), _).",
+        "p(_) :- halt.",
+        "p(_) :- sleep(1000).",
+        "p(a). :- shell('touch FILE').",
+        "p(a). :- initialization(shell('touch FILE')).",
+    ],
+)
+def test_the_sandbox_stops_a_task_that_reaches_outside(given, tmp_path, background):
+    with pytest.raises(proofwalk.Error, match=r"task.b:1: The sandbox stopped.*--trusted"):
+        given(background.replace("FILE", str(tmp_path / "made")))
+    assert not (tmp_path / "made").exists()
+
+
+def test_trust_lifts_the_sandbox_but_not_for_a_question(given, tmp_path):
+    model = given(f":- shell('touch {tmp_path}/made'). p(a). run(G) :- call(G).", trusted=True)
+    assert (tmp_path / "made").exists()
+    with pytest.raises(proofwalk.Error, match="sandbox"):
+        model.predict(f"run(shell('touch {tmp_path}/asked'))")
+
+
+def test_ordinary_library_predicates_run_in_the_sandbox(given):
+    model = given(
+        """:- use_module(library(lists)).
+        greeting --> [hello].
+        p(a) :- format("~w~n", [x]), print(y), nl, numlist(1, 3, L), sum_list(L, 6),
+            foldl([X, A, B]>>(B is A + X), L, 0, 6), aggregate_all(count, member(_, L), 3),
+            bagof(X, Y^member(X-Y, [1-a, 2-b]), [1, 2]), phrase(greeting, [hello]),
+            predsort([O, U, V]>>compare(O, U, V), L, L), nb_setval(k, 1), nb_getval(k, 1),
+            atomic_list_concat([a, b], ab), sort(0, @>=, L, _), dif(a, b), between(1, 2, 2),
+            forall(member(Z, L), Z > 0), max_list(L, 3), nth1(1, L, 1), sub_atom(abc, 0, 1, _, a),
+            exclude(==(1), L, [2, 3]), random_between(1, 1, 1), lists:append([], [], [])."""
+    )
+    assert (verdicts(model, "a"), model.warnings) == (["yes"], [])
+
+
+@pytest.mark.parametrize(
+    "body, warning",
+    [
+        ("repeat, fail", "given up after"),
+        ("catch((repeat, fail), _, true)", "given up after"),
+        ("\\+ (repeat, fail)", "given up after"),
+        ("grow(z)", "given up after"),
+        ("catch(length(_, 900000000), _, fail)", "stack overflow"),
+        ("_ is 1 / 0", "division by zero"),
+        ("throw(oops)", "the exception oops"),
+    ],
+)
+def test_a_proof_that_does_not_finish_is_undecided_with_one_warning(given, body, warning):
+    model = given(f"grow(X) :- grow(s(X)), true. p(a). p(b) :- {body}. q(c).")
+    assert verdicts(model, "b", "a", "b", "c") == ["undecided", "yes", "undecided", "no"]
+    assert [warning in notice.message for notice in model.warnings] == [True]
+
+
+def test_a_verdict_does_not_depend_on_earlier_questions(given):
+    model = given("p(X) :- \\+ seen(X), assertz(seen(X)), flag(n, 0, 1).")
+    assert verdicts(model, "a", "a") == ["yes", "yes"]
+
+
+def test_recursion_over_a_cycle_ends(given):
+    model = given("e(a, b). e(b, a). e(c, d). r(X, Z) :- r(X, Y), e(Y, Z). r(X, Y) :- e(X, Y).",
+                  "t(X) :- r(X, X).")  # fmt: skip
+    assert verdicts(model, "a", "c") == ["yes", "no"]
+
+
+@pytest.mark.parametrize("cycle", ["", "e(b, a)."])
+def test_a_cut_sees_tabled_answers_in_prologs_order(given, cycle):
+    model = given(
+        f"""e(a, z). e(z, m). e(m, b). {cycle}
+        r(X, Y) :- e(X, Y). r(X, Z) :- e(X, Y), r(Y, Z).
+        p(X) :- r(a, Y), Y \\== z, !, X = Y."""
+    )
+    assert verdicts(model, "z", "m", "b") == ["no", "yes", "no"]
+
+
+def test_a_task_may_define_built_in_names(given):
+    model = given("atom(x1). length(x1, long). member(a, x1). p(X) :- member(X, Y), atom(Y), "
+                  "G = length(Y, long), G. member(b, x2).")  # fmt: skip
+    assert verdicts(model, "a", "b") == ["yes", "no"]
+    assert [step.goal for step in model.why("p(a)").premises][:2] == ["member(a,x1)", "atom(x1)"]
+
+
+def test_own_is_beside_arithmetic_gets_a_warning(given):
+    model = given("is(a, b).\np(X) :- is(X, b), N is 1 + 2, N == 3.")
+    assert verdicts(model, "a") == ["yes"]
+    assert [(one.line, "arithmetic" in one.message) for one in model.warnings] == [(2, True)]
+
+
+def test_an_undefined_predicate_is_empty_with_one_warning(given):
+    model = given("p(X) :- q(X).\np(X) :- q(X), q(X).")
+    assert verdicts(model, "a") == ["no"]
+    assert [str(one)[:30] for one in model.warnings] == ["task.b:1: q/1 is never defined"]
+
+
+def test_two_tasks_never_see_each_other(given):
+    first, second = given("p(a)."), given("p(b).")
+    assert verdicts(first, "a") + verdicts(second, "a") == ["yes", "no"]
+
+
+def test_halt_is_an_error_and_the_model_recovers(given):
+    model = given("p(a). p(b) :- halt.", trusted=True)
+    with pytest.raises(proofwalk.Error, match="Prolog stopped"):
+        model.predict("t(b)")
+    assert verdicts(model, "a") == ["yes"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_no_worker_outlives_its_parent(stop):
+    script = """if 1:
+        import signal, proofwalk
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        task = ":- current_prolog_flag(pid, P), writeln(P), flush_output, sleep(100)."
+        proofwalk.learn(proofwalk.Task(task, ""), trusted=True)"""
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as parent:
+        assert int(parent.stderr.readline()) != parent.pid
+        parent.send_signal(stop)
+        # The pipe closes only when the worker, which shares it, has gone too.
+        parent.communicate(timeout=20)
+    assert parent.returncode == -stop
