@@ -80,13 +80,6 @@ class Saturator:
         self.separable: bool = reply["separable"] and not self.recursive
         self.facts = frozenset[int](reply["facts"])
         self.seeds: list[list[int]] = engine.call("saturation:heads", [h.template for h in heads])
-        self._copies: defaultdict[Row, list[int]] = defaultdict(list)
-        for seed, literal in enumerate(self.seeds):
-            self._copies[tuple(literal)].append(seed)
-
-    def copies(self, seed: int) -> list[int]:
-        """The positives that saturation cannot tell from this one, itself included."""
-        return self._copies[tuple(self.seeds[seed])]
 
     def bottom(self, seed: int) -> Bottom:
         """The bottom clause of a positive that fits a head mode."""
@@ -159,12 +152,11 @@ class _Clause:
     def finish(self) -> Bottom:
         body = list(self._body.values())
         producers: defaultdict[int, list[Literal]] = defaultdict(list)
-        given = self._head.inputs
         for literal in body:
-            for bit in _bits(literal.outputs & ~given):
+            for bit in _bits(literal.outputs):
                 producers[bit].append(literal)
         for literal in body:
-            for bit in _bits(literal.inputs & ~given):
+            for bit in _bits(literal.inputs):
                 for producer in producers[bit]:
                     if producer is not literal and literal not in producer.consumers[-1:]:
                         producer.consumers.append(literal)

@@ -75,7 +75,8 @@ class Coverage:
         self._groups: dict[tuple[str, ...], list[dict[int, int]]] = {}
         pos, neg = self._grouping(())
         self.root.pos, self.root.neg = sum(pos.values()), sum(neg.values())
-        self.root.tried = [-1, -1]
+        self.nothing = Component(None, head, 0)  # stands for a clause that is not allowed
+        self.root.tried = self.nothing.tried = [-1, -1]
 
     def settle(self, side: int, wanted: Iterable[tuple[Component, int]], limit: int = ALL) -> None:
         """Tries each component on the examples beside it, or until `limit` of them hold."""

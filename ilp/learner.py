@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass
 
 from ilp.bottom import Bottom, Saturator, Shape
-from ilp.coverage import NEG, POS, Component, Coverage, TheoryCoverage, indexes
+from ilp.coverage import NEG, POS, Component, Coverage, TheoryCoverage, bitset, indexes
 from ilp.scores import Context
 from ilp.search import Search
 from ilp.settings import Settings, read_settings
@@ -72,33 +72,21 @@ class _Learner:
         return Theory(self._clauses, uncovered, self._nodes)
 
     def _cover(self) -> None:
-        """One pass over the uncovered positives. Those in `counted` count towards a score."""
-        untried = counted = self._uncovered
+        """One pass over the uncovered positives. A seed that is given up counts no further."""
+        untried = self._uncovered
         settings, total = self._settings, self._task.positives
         while untried:
             seeds = [(untried & -untried).bit_length() - 1]
             if settings.samplesize:
                 seeds = indexes(untried)
                 seeds = self._random.sample(seeds, min(settings.samplesize, len(seeds)))
-            found = [each for seed in seeds if (each := self._generalise(seed, counted))]
+            found = [each for seed in seeds if (each := self._generalise(seed, untried))]
             if found:
                 self._accept(*max(found, key=lambda each: each[1].score))
-                counted &= self._uncovered
                 untried &= self._uncovered
             else:
-                untried &= ~(given_up := self._copies(seeds))
-                if settings.minpos <= 1:
-                    counted &= ~given_up
+                untried &= ~bitset(sorted(seeds))
             self._engine.report(Progress(total - untried.bit_count(), total, len(self._rules)))
-
-    def _copies(self, seeds: list[int]) -> int:
-        """These seeds and their duplicates, which are given up for the same reasons."""
-        bits = 0
-        for seed in seeds:
-            for copy in self._saturator.copies(seed):
-                self._reasons[copy] = self._reasons[seed]
-                bits |= 1 << copy
-        return bits
 
     def _generalise(self, seed: int, counted: int) -> tuple[Coverage, Search] | None:
         if not self._saturator.seeds[seed]:

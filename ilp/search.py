@@ -10,6 +10,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from ilp.bottom import Bottom, Literal
 from ilp.coverage import ALL, NEG, POS, Component, Coverage
@@ -58,6 +59,7 @@ class _Family:
     neg: int
     literals: list[Literal]
     components: list[Component]
+    scores: dict[int, float]  # the best score as it stood, from each index on
 
 
 class Search:
@@ -85,7 +87,7 @@ class Search:
             math.ceil(settings.minposfrac * context.positives),
             2 if settings.evalfn == "accuracy" else 1,
         )
-        self._least: dict[int, int] = {}
+        self._least = cache(self._least_positives)
         self._open: list[tuple[float, float, int, _Family, int, int, int]] = []
         self._waiting: list[_Family] = []
         self._pushed = 0
@@ -103,7 +105,7 @@ class Search:
         settings, head = self._settings, self._bottom.head
         self._enough = math.inf if settings.explore else all_positives
         self._offer((), head.inputs, self._pos, self._neg)
-        if settings.clauselength > 1 and self._promising(self._pos, 1):
+        if settings.clauselength > 1 and self._pos.bit_count() >= self._needed(1, self.score):
             first = [each for each in self._bottom.body if not each.inputs & ~head.inputs]
             self._expand((), [], head.inputs, self._pos, self._neg, first)
         patient = settings.search == "bf" and settings.openlist == math.inf
@@ -113,7 +115,7 @@ class Search:
             if not self._open:
                 break
             _, _, _, family, index, pos, neg = heapq.heappop(self._open)
-            if self._promising(pos, len(family.body) + 2):
+            if pos.bit_count() >= self._needed(len(family.body) + 2, self.score):
                 self._extend(family, index, pos, neg)
 
     def _extend(self, family: _Family, index: int, pos: int, neg: int) -> None:
@@ -123,7 +125,8 @@ class Search:
         literals = family.literals[index + 1 :]
         if last.consumers:
             unbound = ~bound
-            literals[:0] = [c for c in last.consumers if not c.inputs & unbound and c not in body]
+            ready = [c for c in last.consumers if not c.inputs & unbound and c not in body]
+            literals = list(dict.fromkeys(ready + literals))
         if literals:
             linked, parts = last.locals, []
             for part in family.parts:
@@ -145,12 +148,14 @@ class Search:
         literals: list[Literal],
     ) -> None:
         settings = self._settings
-        if settings.newvars != math.inf or settings.language != math.inf:
-            literals = [each for each in literals if self._in_language((*body, each))]
         if self.nodes + len(literals) > settings.nodes:
             literals = literals[: int(settings.nodes) - self.nodes]
         components = self._components(body, parts, literals)
-        family = _Family(body, parts, bound, pos, neg, literals, components)
+        if settings.newvars != math.inf or settings.language != math.inf:
+            for index, literal in enumerate(literals):
+                if not self._in_language((*body, literal)):
+                    components[index] = self._coverage.nothing
+        family = _Family(body, parts, bound, pos, neg, literals, components, {0: self.score})
         self.nodes += self._look_for_best(family)
         if len(body) + 2 < settings.clauselength:
             self._waiting.append(family)
@@ -178,7 +183,7 @@ class Search:
         """Offers the children that may win, in order. Returns how many count as constructed."""
         pos, neg, noise = family.pos, family.neg, self._settings.noise
         components, length = family.components, len(family.body) + 2
-        least = self._least_positives(length)
+        least = self._least(length, self.score)
 
         def hopeful(among: list[Component]) -> list[Component]:
             if noise:
@@ -199,6 +204,7 @@ class Search:
                 if id(each) in chosen:
                     body, bound = (*family.body, literal), family.bound | literal.outputs
                     self._offer(body, bound, pos & each.pos, neg & each.neg)
+                    family.scores[count] = self.score
                     if self.best_cover.bit_count() >= self._enough:
                         return count
         return len(components)
@@ -211,23 +217,12 @@ class Search:
         if score > self.score and score >= settings.minscore:
             if not self._bottom.head.outputs & ~bound:
                 self.best, self.best_cover, self.best_neg, self.score = body, pos, neg, score
-                self._least.clear()
 
     def _enqueue(self) -> None:
         """Scores the waiting children that are worth extending, and puts them in line."""
         families, self._waiting, settings = self._waiting, [], self._settings
         self._settle_positives([each for family in families for each in family.components])
-        children = []
-        for family in families:
-            pos = family.pos
-            least = (
-                self._minpos if settings.explore else self._least_positives(len(family.body) + 3)
-            )
-            children += [
-                (family, index, each, cover)
-                for index, each in enumerate(family.components)
-                if (cover := pos & each.pos).bit_count() >= least
-            ]
+        children = [child for family in families for child in self._survivors(family)]
         distinct = {id(each): each for _, _, each, _ in children}.values()
         self._coverage.settle(NEG, [(each, self._neg & each.possible_neg) for each in distinct])
         for order, (family, index, each, pos) in enumerate(children, self._pushed):
@@ -245,23 +240,35 @@ class Search:
         if len(self._open) > settings.openlist:
             del self._open[int(settings.openlist) :]
 
+    def _survivors(self, family: _Family) -> list[tuple[_Family, int, Component, int]]:
+        """The children that are still promising. A literal that was not even promising when it
+        was tried leaves the family, so that its siblings are not extended by it."""
+        length, pos, scores = len(family.body) + 2, family.pos, family.scores
+        needed, kept, survivors = self._needed(length, self.score), [], []
+        for index, each in enumerate(family.components):
+            if index in scores:
+                needed_then = self._needed(length, scores[index])
+            if (count := (cover := pos & each.pos).bit_count()) >= needed_then:
+                if count >= needed:
+                    survivors.append((family, len(kept), each, cover))
+                kept.append(family.literals[index])
+        family.literals = kept
+        return survivors
+
     def _settle_positives(self, components: list[Component]) -> None:
         distinct = {id(each): each for each in components}.values()
         self._coverage.settle(POS, [(each, self._pos & each.possible_pos) for each in distinct])
 
-    def _promising(self, pos: int, length: int) -> bool:
-        """Whether a longer clause could win with these positives and no negatives."""
-        least = self._minpos if self._settings.explore else self._least_positives(length + 1)
-        return pos.bit_count() >= least
+    def _needed(self, length: int, score: float) -> int:
+        """The fewest positives with which a clause is worth extending."""
+        return self._minpos if self._settings.explore else self._least(length + 1, score)
 
-    def _least_positives(self, length: int) -> int:
-        """The fewest positives with which a clause of this length could beat the best."""
-        if length not in self._least:
-            counts = range(self._minpos, self._context.positives + 1)
-            self._least[length] = self._minpos + bisect_right(
-                counts, self.score, key=lambda p: self._evalfn(p, 0, length, self._context)
-            )
-        return self._least[length]
+    def _least_positives(self, length: int, score: float) -> int:
+        """The fewest positives with which a clause of this length could beat `score`."""
+        counts = range(self._minpos, self._context.positives + 1)
+        return self._minpos + bisect_right(
+            counts, score, key=lambda p: self._evalfn(p, 0, length, self._context)
+        )
 
     def _in_language(self, body: Body) -> bool:
         variables = 0
