@@ -156,7 +156,9 @@ class Explainer:
         lexicon = Lexicon.read(contents.sources.get(name) or "", name, self.knowledge.parse)
         if contents.sources.folder:
             try:
-                contents.pictures = collect(contents.sources.folder, lexicon.pictures)
+                contents.pictures = collect(
+                    contents.sources.folder, lexicon.pictures, lambda: self.knowledge.names
+                )
             except ValueError as error:
                 raise Error(str(error), name) from None
         warnings = self.model.worker.warnings

@@ -67,7 +67,8 @@ class Knowledge:
         for mode in self._task.modes:
             if mode.predicate == predicate(goal) and not types:
                 places = mode.places(goal)
-                types = {v: p.type for p, v in places if isinstance(v, Var) and p.sign != "-"}
+                types = {v: p.type for p, v in places if isinstance(v, Var) and p.sign == "+"}
+        types = {variable: kind for variable, kind in types.items() if self.values(kind)}
         ranges = [self.values(kind) for kind in types.values()]
         if math.prod(map(len, ranges)) > MAX_INSTANCES:
             raise Error(f"That asks over {MAX_INSTANCES:,} goals. Give a variable a value.")

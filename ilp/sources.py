@@ -48,7 +48,7 @@ class Sources:
 
     def add(self, name: str, text: str) -> str:
         """Take in a file that the task does not name, under a name that is free."""
-        while self.get(name) not in (None, text):
+        while name in self.texts or name.startswith(f"{self.stem}."):
             name = f"other/{name}"
         self.texts[name] = text
         return name

@@ -105,12 +105,17 @@ class Album:
             return b""
 
 
-def collect(folder: Path, entries: Mapping[str, Entry]) -> dict[str, bytes]:
-    """Reads the files that `entries` name and those in pictures/, or raises ValueError."""
+def collect(
+    folder: Path, entries: Mapping[str, Entry], names: Callable[[], Iterable[str]] | None = None
+) -> dict[str, bytes]:
+    """Reads the files that `entries` name and those of `names` in pictures/; or ValueError."""
     # Exactly this name, even on macOS: a task kept in a home folder must not take in ~/Pictures.
     shelves = (path for path in folder.glob("p*") if path.name == FOLDER)
     found = (f"{FOLDER}/{path.name}" for shelf in shelves for path in shelf.glob("*"))
     files = {file for file in found if _listed(file)}
+    if files and names:
+        used = set(map(_folded, names()))
+        files = {file for file in files if _folded(PurePosixPath(file).stem) in used}
     files |= {posixpath.normpath(entry.file) for entry in entries.values()}
     return {file: _read(folder, file) for file in sorted(files)}
 

@@ -90,7 +90,7 @@ json_number(Number) :- Float is float(Number), write(Float).
 
 json_string(Text) :-
     put_char('"'),
-    (   split_string(Text, "\"\\\0\", "", [_])
+    (   split_string(Text, "\"\\", "", [_]), \+ sub_atom(Text, _, _, _, '\0\')
     ->  write(Text)
     ;   forall(sub_atom(Text, _, 1, _, Char), json_char(Char))
     ),

@@ -46,16 +46,8 @@ translated(Use, Goal, Stored) :-
 
 %!  goal_arguments(+Goal, -Kinds) is semidet.
 %   Goal is a library's and takes goals; Kinds are as in meta_predicate/1.
-goal_arguments(Goal, [?, Missing|Kinds]) :-
-    compound(Goal),
-    compound_name_arguments(Goal, >>, [Parameters0, _|Extra]), !,
-    ( nonvar(Parameters0), Parameters0 = _/Parameters -> true ; Parameters = Parameters0 ),
-    is_list(Parameters),
-    length(Parameters, Taken),
-    length(Extra, Given),
-    Missing is max(0, Given - Taken),
-    findall(?, between(1, Given, _), Kinds).
 goal_arguments(Goal, Kinds) :-
+    \+ functor(Goal, >>, _),
     predicate_property(task_libraries:Goal, meta_predicate(Spec)),
     Spec =.. [_|Kinds].
 

@@ -58,5 +58,5 @@ stateful :- edge(_, state, _), !.
 
 changes_state(Name/_) :-
     memberchk(Name, [ assert, asserta, assertz, retract, retractall, abolish, flag, nb_setval,
-                      b_setval, call, apply, random, random_between, random_member,
+                      b_setval, call, apply, >>, random, random_between, random_member,
                       random_permutation, maybe ]).

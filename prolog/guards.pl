@@ -46,6 +46,8 @@ stand_in(catch(Goal, Ball, Recovery), _, catch(Goal, Any, guards:recover(Any, Ba
 stand_in(catch_with_backtrace(Goal, Ball, Recovery), Place, StandIn) :-
     stand_in(catch(Goal, Ball, Recovery), Place, StandIn).
 stand_in(apply(Closure, Extra), Place, goals:late_apply(Place, Closure, Extra)).
+stand_in(Goal, Place, guards:lambda(Place, Parameters, Body, Extra)) :-
+    compound(Goal), compound_name_arguments(Goal, >>, [Parameters, Body|Extra]).
 stand_in(assert(Clause), Place, program:add_late(assertz, Place, Clause)).
 stand_in(assertz(Clause), Place, program:add_late(assertz, Place, Clause)).
 stand_in(asserta(Clause), Place, program:add_late(asserta, Place, Clause)).
@@ -60,6 +62,14 @@ stand_in(b_setval(Key, Value), _, guards:set_global(Key, Value)).
 stand_in(nb_getval(Key, Value), _, guards:global(Key, Value)).
 stand_in(b_getval(Key, Value), _, guards:global(Key, Value)).
 stand_in(flag(Key, Old, New), _, guards:swap_flag(Key, Old, New)).
+
+%   As library(yall), with the body checked when it is called.
+lambda(Place, Parameters0, Body0, Extra) :-
+    ( Parameters0 = Free/Own -> true ; Free = [], Own = Parameters0 ),
+    copy_term(Free-Own-Body0, Free-Parameters-Body),
+    must_be(list, Parameters),
+    append(Parameters, Rest, Extra),
+    goals:late_apply(Place, Body, Rest).
 
 %   A task must not mistake a search that gave up for one that failed.
 recover(Thrown, Ball, Recovery) :-

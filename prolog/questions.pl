@@ -27,7 +27,19 @@ predicates(Predicates) :- findall([Name, Arity], own(Name/Arity), Predicates).
 
 %!  verdicts(+Goals, -Replies) is det.
 %   Each goal is proved on its own. A yes comes with the handle of its proof.
-verdicts(Goals, Replies) :- findall(Reply, ( member(Goal, Goals), asked(Goal, Reply) ), Replies).
+%   A goal with variables stands for its answers, if they can all be found.
+verdicts(Goals, Replies) :-
+    findall(Reply, ( member(Goal, Goals), answer(Goal), asked(Goal, Reply) ), Replies).
+
+answer(Goal) :-
+    (   \+ ground(Goal),
+        callable_goal(Goal, Callable),
+        afresh(with_question(findall(Goal, Callable, Found)), yes),
+        Found \== []
+    ->  list_to_set(Found, Answers),
+        member(Goal, Answers)
+    ;   true
+    ).
 
 asked(Goal, _{verdict: Verdict, goal: text(Goal), handle: text(Call-Goal)}) :-
     copy_term(Goal, Call),

@@ -133,3 +133,13 @@ def test_a_task_from_strings_reads_nothing_outside_itself(tmp_path):
 def test_a_script_that_hides_one_of_our_packages_is_named(run, tmp_path):
     (tmp_path / "explain.py").write_text("")
     assert "explain.py hides" in run("rules", "any.model", status=1).stderr
+
+
+def test_a_variable_that_is_no_input_takes_the_answers(given):
+    model = given(
+        ":- modeh(1, t(+thing)). :- modeb(*, n(+thing, #size)). p(a). n(a, X) :- X = 1. n(a, 2)."
+    )
+    assert [(one.goal, one.verdict) for one in model.predictions("n(a, X)")] == [
+        ("n(a,1)", "yes"),
+        ("n(a,2)", "yes"),
+    ]

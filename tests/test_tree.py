@@ -11,7 +11,7 @@ def goals(steps):
 
 def test_a_proof_drills_down_to_facts_with_pictures(beings):
     step = beings.why("tracks_down(bobby, dandelion)")
-    assert (step.kind, step.text) == ("learned", "Bobby tracks down dandelion.")
+    assert (step.kind, step.text) == ("learned", "Bobby tracks down the dandelion.")
     assert goals(step.premises) == ["is(bobby,herbivore)", "is(dandelion,plant)"]
     fact = step.premises[0].premises[0]
     assert (fact.goal, fact.kind, fact.file) == ("is_a(bobby,rabbit)", "fact", "task.b")
