@@ -1,5 +1,6 @@
 """The Flask application: the pages, and what guards them."""
 
+import re
 from functools import lru_cache
 
 from flask import Flask, Response, make_response, render_template, request
@@ -30,7 +31,8 @@ def create_app(explainer: Explainer) -> Flask:
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.add_template_filter("{:,}".format, "number")
-    app.add_template_global(explainer, "model")  # type: ignore[type-var]
+    app.add_template_filter(re.compile(r"(?<=\), |:- )").split, "pieces")
+    app.jinja_env.globals["model"] = explainer
     app.register_blueprint(pages)
     app.register_error_handler(Error, _bad_input)
     app.register_error_handler(HTTPException, _http_error)

@@ -1,6 +1,6 @@
 """The pages. Each has a JSON twin, made from the same lookup."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from flask import Blueprint, current_app, render_template, request
@@ -112,4 +112,7 @@ def _question() -> tuple[Answer, Outline]:
 
 
 def _paint(step: Step) -> Markup:
-    return Markup(svg(_model().drawing(step), _model().album))
+    drawing = _model().drawing(step)
+    if drawing.caption == step.text:  # The page has just said it.
+        drawing = replace(drawing, caption="")
+    return Markup(svg(drawing, _model().album))

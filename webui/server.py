@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 
-from waitress import create_server
+from waitress.server import create_server
 
 from explain.explainer import Explainer
 from prolog.errors import Error
