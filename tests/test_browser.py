@@ -50,7 +50,7 @@ def open_everything(page):
 
 def test_from_a_rule_through_an_example_down_to_the_facts(page):
     page.goto("/")
-    page.locator(".rule", has_text="herbivore").filter(has_text="plant").get_by_role("link").click()
+    page.locator(".rule-card", has_text="plant").get_by_role("link").click()
     page.get_by_role("link", name="Bobby tracks down").filter(has_text="dandelion").click()
     expect(page.locator(".fact")).to_have_count(0)
     open_everything(page)
