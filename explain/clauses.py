@@ -1,0 +1,252 @@
+"""Goals as English clauses, and rules as sentences, with their variables kept track of."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+
+from explain import english
+from explain.guess import COMPARISONS
+from explain.mentions import Mentions
+from explain.phrases import Phrase, Slot
+from explain.vocabulary import Vocabulary
+from prolog.terms import Compound, Term, Var, arguments, conjuncts, predicate, subterms, variables
+
+Mood = Literal["state", "deny", "ask"]
+_COLLECTS = ("findall", "bagof", "setof")
+_UNEQUAL = ("\\=", "\\==", "dif", "=\\=", "<", ">", "@<", "@>")
+_BOUNDS = {"greater than": "more than", "equal to": "exactly", "different from": "other than"}
+
+
+class Writer:
+    """Words one goal, or one rule: `head` if `body`."""
+
+    def __init__(self, vocabulary: Vocabulary, head: Term, body: Sequence[Term] = ()) -> None:
+        self.vocabulary, self.head, self.body = vocabulary, head, body
+        self.mentions = Mentions(vocabulary)
+        parts = [part for goal in (head, *body) for part in subterms(goal)]
+        self.uses = Counter(part for part in parts if isinstance(part, Var))
+        if self.uses:
+            self._find_types([part for part in parts if isinstance(part, Compound)])
+        unequal = (goal for goal in body if predicate(goal)[0] in _UNEQUAL)
+        self.mentions.distinct = {frozenset(arguments(goal)) for goal in unequal}
+        self._universal: list[Var] = []
+
+    def goal(self, mood: Mood) -> str:
+        return self._twice(lambda: self._clause(self.head, mood))
+
+    def rule(self) -> str:
+        self._universal = variables(self.head)
+        return self.sentence(self._twice(self._rule))
+
+    def sentence(self, text: str) -> str:
+        """`text` with a full stop, and a capital unless it opens with one of the task's names."""
+        named = any(text.startswith((f"{n} ", f"{n}(", f"{n}'")) for n in self.mentions.names)
+        return (text if named else text[:1].upper() + text[1:]) + "."
+
+    def _twice(self, write: Callable[[], str]) -> str:
+        if self.uses:
+            write()
+            self.mentions.number(self._universal)
+        return write()
+
+    def _find_types(self, goals: Sequence[Compound]) -> None:
+        types = self.mentions.types
+        for goal in goals:
+            for role, value in zip(self.vocabulary.roles(goal), goal.args, strict=True):
+                if role.noun and isinstance(value, Var):
+                    types.setdefault(value, role.noun)
+        for goal in goals:
+            if self.vocabulary.own(predicate(goal)):
+                continue
+            if goal.name == "is" or goal.name in COMPARISONS:
+                types |= {variable: types.get(variable, "number") for variable in variables(goal)}
+            elif goal.name in (*_COLLECTS, "member", "[|]") and isinstance(goal.args[-1], Var):
+                types.setdefault(goal.args[-1], "list")
+
+    def _rule(self) -> str:
+        head = self._clause(self.head, "state")
+        subject = self.vocabulary.phrase(self.head)[0].subject
+        only = next(iter(self.mentions.met)) if subject and len(self.mentions.met) == 1 else None
+        noun = english.head_word(self.mentions.nouns[only]) if only else ""
+        personal = noun == "person" or english.word_class(noun) == "person"
+        conditions = self._all(self.body, it=None if personal else only)
+        text = f"{head} if {conditions}" if conditions else f"{head} in every case"
+        return text + ("; no later rule is then tried" if "!" in self.body else "")
+
+    def _all(self, goals: Sequence[Term], it: Term | None = None) -> str:
+        """A conjunction. A run of clauses about one variable names it only once."""
+        goals = [goal for goal in goals if goal != "!"]
+        limits = dict(self._limits(goals))
+        for variable, tests in limits.items():
+            self.mentions.bounds[variable] = " and ".join(map(self._bound, tests))
+        runs: list[list[str]] = []
+        last = None
+        for goal in goals:
+            if any(goal in limits[variable] for variable in self.mentions.bounded & set(limits)):
+                continue
+            subject = self._subject(goal)
+            again = subject is not None and subject == last
+            said = "" if again else "it" if not runs and it and subject == it else None
+            text = self._clause(goal, "state", said, nested=len(goals) > 1)
+            if again:
+                runs[-1].append(text)
+            else:
+                runs.append([text])
+            last = subject
+        return _joined([_joined(run) for run in runs], always_comma=len(goals) > 2)
+
+    def _limits(self, goals: Sequence[Term]) -> Iterator[tuple[Var, list[Term]]]:
+        """Variables that one goal finds and the later ones only compare with numbers."""
+        for variable, uses in self.uses.items():
+            if uses > 1 and self.mentions.is_new(variable):
+                users = [goal for goal in goals if variable in variables(goal)]
+                tests = users[1:]
+                if len(users) == uses and all(map(self._bound, tests)):
+                    first = users[0]
+                    if self._subject(first) is not None and not self._denied(first):
+                        yield variable, tests
+
+    def _bound(self, goal: Term) -> str:
+        """ "At most 3" for a goal that compares a variable with a number; otherwise nothing."""
+        match goal:
+            case Compound(name, (Var(), int() | float() as limit)) if name in COMPARISONS:
+                if all(
+                    template.match(goal) is None for template in self.vocabulary.lexicon.wording
+                ):
+                    return f"{_BOUNDS.get(COMPARISONS[name], COMPARISONS[name])} {limit}"
+        return ""
+
+    def _denied(self, goal: Term) -> Term | None:
+        """The goal that `goal` negates, if any."""
+        key = predicate(goal)
+        negates = key in (("\\+", 1), ("not", 1)) and not self.vocabulary.own(key)
+        return arguments(goal)[0] if negates else None
+
+    def _is_control(self, goal: Term) -> bool:
+        name, arity = key = predicate(goal)
+        control = (arity == 2 and name in (",", ";", "->", "*->", "forall", "^")) or (
+            (arity == 3 and name in _COLLECTS) or key in (("once", 1), ("call", 1))
+        )
+        return control and not self.vocabulary.own(key)
+
+    def _subject(self, goal: Term) -> Var | None:
+        """The known variable that the clause for `goal` opens with."""
+        goal = self._denied(goal) or goal
+        if self._is_control(goal) or self._denied(goal) or isinstance(goal, Var):
+            return None
+        phrase, values = self.vocabulary.phrase(goal)
+        subject = values[phrase.subject.index] if phrase.subject else None
+        return subject if isinstance(subject, Var) and subject in self.mentions.met else None
+
+    def _clause(self, goal: Term, mood: Mood, said: str | None = None, nested: bool = False) -> str:
+        """`goal` in words. `said` replaces its subject; `nested` brackets a clause with parts."""
+        inner = self._denied(goal)
+        if inner is not None and mood != "ask":
+            return self._clause(inner, "deny" if mood == "state" else "state", said, nested)
+        before = set(self.mentions.met)
+        if isinstance(goal, Var):
+            text = _as_a_whole(f"{self.mentions.text(goal)} holds", mood)
+        elif inner is not None:
+            text = _as_a_whole(self._clause(inner, "deny"), mood)
+        elif isinstance(goal, Compound) and self._is_control(goal):
+            text = self._control(goal)
+            both = "both " if mood == "deny" and len(conjuncts(goal)) == 2 else ""
+            text = _as_a_whole(both + text, mood)
+            text = (
+                f"({text})" if nested and (mood == "deny" or goal.name not in _COLLECTS) else text
+            )
+        else:
+            text = self._simple(*self.vocabulary.phrase(goal), mood, said)
+        if mood == "deny":  # A negation binds nothing.
+            self.mentions.met = before
+        return text
+
+    def _control(self, goal: Compound) -> str:
+        before = set(self.mentions.met)
+        match goal:
+            case Compound(";", (Compound("->" | "*->") as choice, otherwise)):
+                first, template = self._control(choice), "{}, and otherwise {}"
+            case Compound(";", (left, otherwise)):
+                first, template = self._clause(left, "state", nested=True), "either {} or {}"
+            case Compound("->" | "*->", (condition, then)):
+                return f"if {self._all(conjuncts(condition))} then {self._branch(then)}"
+            case Compound("forall", (condition, then)):
+                text = f"whenever {self._all(conjuncts(condition))}, {self._branch(then)}"
+                self.mentions.met = before
+                return text
+            case Compound(_, (item, condition, result)):
+                whole = self.mentions.text(result)
+                before = set(self.mentions.met)
+                each = self.mentions.fill(Slot(0, "bare"), item, "each")
+                text = f"{whole} collects {each} such that {self._branch(condition)}"
+                self.mentions.met = before
+                return text
+            case _:
+                return self._all(conjuncts(goal if goal.name == "," else goal.args[-1]))
+        met, self.mentions.met = self.mentions.met, before
+        second = self._branch(otherwise)
+        self.mentions.met |= met
+        return template.format(first, second)
+
+    def _branch(self, goal: Term) -> str:
+        return self._clause(goal, "state", nested=True)
+
+    def _simple(self, phrase: Phrase, values: Sequence[Term], mood: Mood, said: str | None) -> str:
+        mentions = self.mentions
+        nobody = False
+        subject = said or ""
+        if phrase.subject and said is None:
+            value = values[phrase.subject.index]
+            nobody = mood == "deny" and mentions.is_new(value)
+            subject = mentions.fill(phrase.subject, value, "no" if nobody else "a")
+        article = "any" if mood != "state" and phrase.verb else "a"
+        rest = ""
+        for part in phrase.rest:
+            if isinstance(part, str):
+                rest += part
+            else:
+                rest = _attach(rest, mentions.fill(part, values[part.index], article))
+        details = [
+            mentions.fill(slot, values[slot.index], article)
+            for slot in phrase.details
+            if not self._is_idle(values[slot.index])
+        ]
+        rest += f" with {english.listed(details)}" if details else ""
+        if not phrase.verb:
+            return _as_a_whole(rest, mood)
+        if mood == "ask":
+            opener, verb = phrase.asked_verb
+            return f"{opener} {subject}{verb}{rest}"
+        verb = phrase.denied_verb if mood == "deny" and not nobody else phrase.verb
+        return f"{subject} {verb}{rest}" if subject else verb + rest
+
+    def _is_idle(self, term: Term) -> bool:
+        """Whether `term` is a variable that the rule asks nothing of."""
+        return isinstance(term, Var) and self.uses[term] == 1 and term not in self._universal
+
+
+def _attach(text: str, mention: str) -> str:
+    """`text` and `mention`, with one article where a template has written its own."""
+    before, _, last = text.removesuffix(" ").rpartition(" ")
+    if last not in ("a", "an", "the") or not text.endswith(" "):
+        return text + mention
+    article, _, noun = mention.partition(" ")
+    lead = text[: -len(last) - 1]
+    if article in ("a", "an", "any", "the") and noun:
+        return text + noun if last == "the" and article in ("a", "an") else lead + mention
+    return text + mention if last == "the" else lead + english.indefinite(mention)
+
+
+def _as_a_whole(text: str, mood: Mood) -> str:
+    return {"state": "", "deny": "it is not true that ", "ask": "is it true that "}[mood] + text
+
+
+def _joined(clauses: Sequence[str], always_comma: bool = False) -> str:
+    """Clauses joined by "and", with punctuation stronger than any inside them."""
+    if len(clauses) < 2:
+        return "".join(clauses)
+    if any(", " in clause for clause in clauses):
+        return f"{'; '.join(clauses[:-1])}; and {clauses[-1]}"
+    if always_comma or any(" and " in clause or " with " in clause for clause in clauses):
+        return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+    return english.listed(clauses)

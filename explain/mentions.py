@@ -1,0 +1,147 @@
+"""How one sentence mentions terms: "Bobby", "a rabbit", "a second car", "the second car"."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from explain import english
+from explain.phrases import Slot
+from explain.vocabulary import Vocabulary
+from prolog.terms import Compound, String, Term, Var
+
+LONGEST_LIST = 8
+DEEPEST_TERM = 6
+_OPERATORS = {
+    "+": "+",
+    "-": "−",
+    "*": "×",
+    "/": "/",
+    "**": "^",
+    "^": "^",
+    "mod": "mod",
+    "//": "div",
+}
+
+
+@dataclass
+class Mentions:
+    """The variables of a sentence, and which of them its reader has met so far.
+
+    A sentence is worded twice. The draft finds `nouns` and `recalled`; `number` then tells apart
+    the variables that share a noun.
+    """
+
+    vocabulary: Vocabulary
+    types: dict[Var, str] = field(default_factory=dict)
+    distinct: set[frozenset[Term]] = field(default_factory=set)
+    met: set[Var] = field(default_factory=set)
+    nouns: dict[Var, str] = field(default_factory=dict)
+    recalled: set[Var] = field(default_factory=set)
+    ranks: dict[Var, int] = field(default_factory=dict)
+    names: set[str] = field(default_factory=set)
+    bounds: dict[Var, str] = field(default_factory=dict)
+    bounded: set[Var] = field(default_factory=set)
+    _caveats: set[Var] = field(default_factory=set)
+
+    def number(self, always: Iterable[Var]) -> None:
+        """End the draft. Variables need numbers where one of them is mentioned again."""
+        for noun in {self.nouns[v] for v in self.recalled.union(always) if v in self.nouns}:
+            alike = [variable for variable, its in self.nouns.items() if its == noun]
+            if len(alike) > 1:
+                self.ranks |= {variable: rank for rank, variable in enumerate(alike, 1)}
+                # "A second person" suggests another person, which the logic does not demand.
+                pairs = ((a, b) for at, b in enumerate(alike) for a in alike[:at])
+                free = [b for a, b in pairs if frozenset((a, b)) not in self.distinct]
+                self._caveats.update(free[:1])
+        self.met = set()
+
+    def is_new(self, term: Term) -> bool:
+        return isinstance(term, Var) and term not in self.met
+
+    def fill(self, slot: Slot, term: Term, article: str = "a") -> str:
+        """`term` as `slot` wants it. A new variable gets `article`: a, any, no or each."""
+        if isinstance(term, Var):
+            return self._variable(slot, term, article)
+        text = self.text(term)
+        if slot.style == "detail":
+            return f"{slot.noun} {text}"
+        if slot.style == "value":
+            if not isinstance(term, int | float):
+                return f"the {slot.noun} {text}"
+            if not english.is_plural(slot.noun):
+                return f"{english.some(slot.noun)} of {text}"
+            word = english.head_word(slot.noun)
+            single = slot.noun.replace(word, english.without_s(word), 1)
+            return f"{text} {single if term == 1 else slot.noun}"
+        if not isinstance(term, str) or slot.style == "bare":
+            return text
+        usual = english.word_class(english.head_word(text))
+        if slot.style == "owned" and usual == "stuff":
+            return text
+        common = slot.style == "kind" or (slot.style == "owned" and usual in ("thing", "noun"))
+        determined = text.lower().startswith(("a ", "an ", "the "))
+        if determined or not (common or self.vocabulary.is_kind(term)):
+            return text
+        return english.some(text if text != term else text.replace("_", " "))
+
+    def text(self, term: Term, depth: int = 0) -> str:
+        """`term` with no article before a constant."""
+        match term:
+            case Var():
+                return self._variable(Slot(0), term, "a")
+            case str():
+                self.names.add(label := self.vocabulary.label(term))
+                return label
+            case int() | float():
+                return str(term)
+            case String(text):
+                return f"“{text}”"
+            case _ if depth > DEEPEST_TERM:
+                return "…"
+            case tuple():
+                shown = term if len(term) <= LONGEST_LIST else term[: LONGEST_LIST - 2]
+                items = ", ".join(self.text(item, depth + 1) for item in shown)
+                more = len(term) - len(shown)
+                return f"[{items} and {more} more]" if more else f"[{items}]"
+            case Compound("[|]", (first, rest)):
+                return f"[{self.text(first, depth + 1)} followed by {self.text(rest, depth + 1)}]"
+            case Compound(name, (left, right)) if name in _OPERATORS:
+                sides = self.text(left, depth + 1), self.text(right, depth + 1)
+                text = f" {_OPERATORS[name]} ".join(sides)
+                return f"({text})" if depth else text
+        self.names.add(term.name)
+        return f"{term.name}({', '.join(self.text(part, depth + 1) for part in term.args)})"
+
+    def _variable(self, slot: Slot, variable: Var, article: str) -> str:
+        if variable in self.met:
+            self.recalled.add(variable)
+            known = self._definite(variable)
+            return f"{known} as {slot.noun}" if slot.noun else known
+        self.met.add(variable)
+        own = slot.noun if slot.style == "value" else self.types.get(variable, "")
+        if slot.style == "detail" and own in ("", "number", "thing"):
+            own = slot.noun.split()[-1]
+        counted = english.is_plural(own) and (variable in self.bounds or variable in self.recalled)
+        noun = self.nouns[variable] = f"number of {own}" if counted else own or "thing"
+        if slot.noun == own and variable in self.bounds:
+            self.bounded.add(variable)
+            del self.nouns[variable]
+            bound = self.bounds[variable]
+            return f"{bound} {own}" if counted else f"{english.some(noun)} of {bound}"
+        text = self._indefinite(variable, noun, article)
+        return f"{text} as {slot.noun}" if slot.noun and slot.noun != own else text
+
+    def _indefinite(self, variable: Var, noun: str, article: str) -> str:
+        rank = self.ranks.get(variable, 0)
+        if rank > 1:
+            noun = f"{english.ordinal(rank)} {noun}"
+        elif noun == "thing" and not rank and variable not in self.types and article != "each":
+            return {"a": "something", "any": "anything", "no": "nothing"}[article]
+        text = english.some(noun) if article == "a" else f"{article} {noun}"
+        return f"{text} (possibly the same)" if variable in self._caveats else text
+
+    def _definite(self, variable: Var) -> str:
+        noun = self.nouns.get(variable, "thing")
+        if variable not in self.ranks:
+            return f"that {noun}" if noun == "thing" else f"the {noun}"
+        alone = all(self.nouns.get(other) == noun for other in self.nouns)
+        return f"the {english.ordinal(self.ranks[variable])}" + ("" if alone else f" {noun}")

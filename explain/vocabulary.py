@@ -1,0 +1,114 @@
+"""The words of one task: what its constants, types and predicates are called."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from explain import english
+from explain.guess import COMPARISONS, Role, guess
+from explain.lexicon import Lexicon
+from explain.phrases import Phrase, Slot
+from ilp.task import Mode
+from prolog.terms import Predicate, Term, arguments, predicate
+
+_NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
+_A, _B, _C = (Slot(index, "bare") for index in range(3))
+_BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.isalpha()} | {
+    "=": "is",
+    "==": "is identical to",
+    "\\=": "is different from",
+    "\\==": "is different from",
+    "dif": "is different from",
+    "is": "is equal to",
+    "@<": "sorts before",
+    "@>": "sorts after",
+    "member": "is in",
+    "memberchk": "is in",
+    "succ": "is one less than",
+}
+_TESTS = {"number": "a number", "integer": "an integer", "atom": "a name", "is_list": "a list"}
+_OF_A_LIST = {
+    "length": "length",
+    "sum_list": "sum",
+    "sumlist": "sum",
+    "max_list": "maximum",
+    "min_list": "minimum",
+    "last": "last item",
+}
+BUILT_IN: dict[Predicate, Phrase] = {
+    **{(name, 2): Phrase.of(_A, f" {text} ", _B) for name, text in _BINARY.items()},
+    **{(name, 1): Phrase.of(_A, f" is {text}") for name, text in _TESTS.items()},
+    **{(name, 2): Phrase.of(_A, " has ", Slot(1, "value", n)) for name, n in _OF_A_LIST.items()},
+    ("between", 3): Phrase(_C, "is", (" a whole number from ", _A, " to ", _B)),
+    ("append", 3): Phrase(_C, "is", (" ", _A, " followed by ", _B)),
+    ("reverse", 2): Phrase(_B, "is", (" ", _A, " reversed")),
+    ("msort", 2): Phrase(_B, "is", (" ", _A, " in order")),
+    ("sort", 2): Phrase(_B, "is", (" ", _A, " in order without repeats")),
+    ("true", 0): Phrase.of("nothing more is needed"),
+    ("!", 0): Phrase.of("no alternative is tried"),
+}
+
+
+class Vocabulary:
+    """`is_kind` tells a concept ("a rabbit") from an individual; `own`, a task's predicates."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        modes: Sequence[Mode],
+        is_kind: Callable[[Term], bool],
+        own: Callable[[Predicate], bool],
+    ) -> None:
+        self.lexicon, self.is_kind, self.own = lexicon, is_kind, own
+        self._modes: defaultdict[Predicate, list[Mode]] = defaultdict(list)
+        for mode in modes:
+            negated = mode.predicate in (("not", 1), ("\\+", 1))
+            plain = Mode(None, arguments(mode.template)[0]) if negated else mode
+            self._modes[plain.predicate].append(plain)
+        self._guess = cache(guess)
+
+    def phrase(self, goal: Term) -> tuple[Phrase, tuple[Term, ...]]:
+        """The phrase that says `goal`, and the terms that its slots count through."""
+        for template in self.lexicon.wording:
+            if (values := template.match(goal)) is not None:
+                return template.phrase, values
+        key = predicate(goal)
+        if key in BUILT_IN and not self.own(key):
+            return BUILT_IN[key], arguments(goal)
+        return self._guess(key[0], self.roles(goal)), arguments(goal)
+
+    def roles(self, goal: Term) -> tuple[Role, ...]:
+        """What the modes, and failing them the values, tell of each argument of `goal`."""
+        roles = []
+        modes = self._modes.get(predicate(goal), [])
+        for index, value in enumerate(arguments(goal)):
+            marks = [Mode(None, arguments(mode.template)[index]) for mode in modes]
+            places = [m.places()[0][0] for m in marks if m.predicate in {(s, 1) for s in "+-#"}]
+            nouns = {self.noun(place.type) for place in places}
+            noun = nouns.pop() if len(nouns) == 1 else ""
+            signs = "".join(sorted({place.sign for place in places}))
+            # A typed predicate must keep one phrase, whichever constants it is said with.
+            numeric = noun == "number" or (not places and isinstance(value, int | float))
+            roles.append(Role(noun, signs, numeric))
+        return tuple(roles)
+
+    def noun(self, type_name: str) -> str:
+        """What one thing of a mode's type is called."""
+        if type_name in self.lexicon.types:
+            return self.lexicon.types[type_name]
+        if _NUMBERS.fullmatch(type_name):
+            return "number"
+        if len(type_name) == 1 and type_name.isascii() or type_name in ("any", "term"):
+            return "thing"
+        stem = re.sub(r"_?(id|Id|ID)$", "", type_name)
+        known = english.is_word(stem) and not english.is_word(type_name)
+        return " ".join(english.words_of(stem if known else type_name))
+
+    def label(self, atom: str) -> str:
+        """A constant's name. Only a kind's underscores become spaces, and case never changes."""
+        if atom in self.lexicon.names:
+            return self.lexicon.names[atom]
+        if not atom.strip():
+            return f"“{atom}”"
+        return atom.replace("_", " ") if "_" in atom.strip("_") and self.is_kind(atom) else atom
