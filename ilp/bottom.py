@@ -13,7 +13,6 @@ from itertools import product
 from ilp.settings import Settings
 from ilp.task import Mode, Task
 from prolog.engine import Engine
-from prolog.errors import Notice
 from prolog.terms import Compound, Predicate, String, Term, Var
 
 Row = tuple[int, ...]
@@ -55,8 +54,9 @@ class _Mode:
 class Saturator:
     """Builds bottom clauses.
 
+    `seeds` has each positive as a template and constants, or empty if it fits no head mode.
     `recursive` says that some body literal calls a target, and `separable` that literals which
-    share only head variables can be proved apart. `facts` are the templates of plain facts.
+    share only head variables can be proved apart.
     """
 
     def __init__(self, engine: Engine, task: Task, settings: Settings) -> None:
@@ -64,22 +64,18 @@ class Saturator:
         templates: dict[str, tuple[int, Term]] = {}
         heads = [_numbered(mode, templates) for mode in task.head_modes]
         bodies = [_numbered(mode, templates) for mode in task.body_modes]
-        self._head_modes = {mode.template: mode for mode in reversed(heads)}
-        self._body_modes = {
-            mode.predicate: _allowed(engine, task, mode, bodies) for mode in task.head_modes
-        }
-        reply = engine.call(
-            "saturation:prepare",
-            [template for _, template in templates.values()],
-            list(self._body_modes),
-            "none" if settings.depth == math.inf else settings.depth,
-        )
-        used = {mode.template for modes in self._body_modes.values() for mode in modes}
-        self._recursive = used.intersection(reply["recursive"])
-        self.recursive = bool(self._recursive)
-        self.separable: bool = reply["separable"] and not self.recursive
-        self.facts = frozenset[int](reply["facts"])
+        self._head_modes = {mode.template: mode for mode in reversed(heads)}  # the first wins
+        self._body_modes = {head.predicate: _allowed(task, head, bodies) for head in heads}
+        depth = "none" if settings.depth == math.inf else settings.depth
+        opened = [template for _, template in templates.values()]
+        separable = engine.call("saturation:prepare", opened, depth)
         self.seeds: list[list[int]] = engine.call("saturation:heads", [h.template for h in heads])
+        fitted = {seed[0] for seed in self.seeds if seed}
+        self.targets = {head.predicate for head in heads if head.template in fitted}
+        used = {mode.template for target in self.targets for mode in self._body_modes[target]}
+        self._recursive = used.intersection(engine.call("saturation:callers", list(self.targets)))
+        self.recursive = bool(self._recursive)
+        self.separable: bool = separable and not self.recursive
 
     def bottom(self, seed: int) -> Bottom:
         """The bottom clause of a positive that fits a head mode."""
@@ -204,13 +200,7 @@ def _numbered(mode: Mode, templates: dict[str, tuple[int, Term]]) -> _Mode:
     return _Mode(mode, number)
 
 
-def _allowed(engine: Engine, task: Task, head: Mode, modes: list[_Mode]) -> list[_Mode]:
-    """The body modes for a head, in the order of its determinations."""
+def _allowed(task: Task, head: _Mode, modes: list[_Mode]) -> list[_Mode]:
+    """The body modes for a head, in the order of its determinations; with none, all of them."""
     order = dict.fromkeys(body for target, body in task.determinations if target == head.predicate)
-    if order:
-        return [mode for body in order for mode in modes if mode.predicate == body]
-    name, arity = head.predicate
-    advice = f"Add lines such as :- determination({name}/{arity}, NAME/ARITY). to choose."
-    message = f"{name}/{arity} has no determinations, so every body mode is used. {advice}"
-    engine.warn(Notice(message, head.file, head.line))
-    return modes
+    return [mode for body in order for mode in modes if mode.predicate == body] if order else modes

@@ -25,24 +25,26 @@ class Component(dict[Shape, "Component"]):
     outside `pos` and inside `neg`. `tried` and `undecided` are indexed by POS and NEG.
     """
 
-    __slots__ = ("parent", "shape", "pos", "neg", "tried", "undecided", "_text")
+    __slots__ = ("parent", "literal", "length", "pos", "neg", "tried", "undecided")
 
-    def __init__(self, parent: "Component | None", shape: Shape, pos: int) -> None:
-        self.parent, self.shape, self.pos, self.neg = parent, shape, pos, 0
-        self.tried, self.undecided, self._text = [0, 0], [0, 0], ""
+    def __init__(self, parent: "Component | None", literal: Shape) -> None:
+        self.parent, self.literal = parent, literal
+        self.length: int = 1 if parent is None else parent.length + 1
+        self.pos: int = 0 if parent is None else parent.pos
+        self.neg, self.tried, self.undecided = 0, [0, 0], [0, 0]
 
     def __missing__(self, shape: Shape) -> "Component":
-        child = self[shape] = Component(self, shape, self.pos)
+        """A new variable is named for good here: N1 in the second body literal becomes V2_1."""
+        prefix = f"V{self.length}_"
+        literal = [term if isinstance(term, int) else term.replace("N", prefix) for term in shape]
+        child = self[shape] = Component(self, tuple(literal))
         return child
 
     @property
     def text(self) -> str:
-        """Its literals, as `coverage.pl` reads them. N1 in the second body literal is V2_1."""
-        if not self._text:
-            before = "" if self.parent is None else f"{self.parent.text},"
-            literal = ",".join(map(str, self.shape)).replace("N", f"V{before.count('[')}_")
-            self._text = f"{before}[{literal}]"
-        return self._text
+        """Its literals, as `coverage.pl` reads them."""
+        last = f"[{','.join(map(str, self.literal))}]"
+        return last if self.parent is None else f"{self.parent.text},{last}"
 
     @property
     def possible_pos(self) -> int:
@@ -52,6 +54,10 @@ class Component(dict[Shape, "Component"]):
     def possible_neg(self) -> int:
         """The negatives that its earlier literals are not known to rule out."""
         return -1 if self.parent is None else self.parent.neg | ~self.parent.tried[NEG]
+
+    def uses(self, variable: str) -> bool:
+        """Whether its body mentions `variable`."""
+        return self.parent is not None and (variable in self.literal or self.parent.uses(variable))
 
     def record(self, side: int, tried: int, yes: int, undecided: int) -> None:
         self.tried[side] |= tried
@@ -70,16 +76,19 @@ class Coverage:
 
     def __init__(self, engine: Engine, head: Shape, grouped: bool) -> None:
         self._engine, self._grouped = engine, grouped
-        self.root = Component(None, head, 0)
+        self.root = Component(None, head)
         self._variables = [term for term in dict.fromkeys(head) if isinstance(term, str)]
         self._groups: dict[tuple[str, ...], list[dict[int, int]]] = {}
         pos, neg = self._grouping(())
         self.root.pos, self.root.neg = sum(pos.values()), sum(neg.values())
-        self.nothing = Component(None, head, 0)  # stands for a clause that is not allowed
+        self.nothing = Component(None, head)  # stands for a clause that is not allowed
         self.root.tried = self.nothing.tried = [-1, -1]
 
-    def settle(self, side: int, wanted: Iterable[tuple[Component, int]], limit: int = ALL) -> None:
-        """Tries each component on the examples beside it, or until `limit` of them hold."""
+    def settle(self, side: int, wanted: Iterable[tuple[Component, int]], limit: int = ALL) -> bool:
+        """Tries each component on the examples beside it, or until `limit` more of them hold.
+
+        False if there was nothing left to try.
+        """
         asked: dict[int, tuple[Component, int]] = {}
         for component, examples in wanted:
             if todo := examples & ~component.tried[side]:
@@ -87,6 +96,7 @@ class Coverage:
                 asked[key] = component, todo | asked[key][1] if key in asked else todo
         if asked:
             self._settle(side, list(asked.values()), limit)
+        return bool(asked)
 
     def clause(self, component: Component) -> Term:
         term: Term = self._engine.call("coverage:clause_term", String(f"[{component.text}]"))
@@ -100,12 +110,12 @@ class Coverage:
                 # A proof that is stuck in the earlier literals never reaches the last.
                 component.record(side, doubts, 0, doubts)
                 todo ^= doubts
-            used = tuple(name for name in self._variables if name in component.text)
+            used = tuple([name for name in self._variables if component.uses(name)])
             groups = None
             if self._grouped and len(used) < len(self._variables):
                 groups = self._grouping(used)[side]
                 todo = bitset([first for first, group in groups.items() if group & todo])
-            jobs.append(job(component, side, todo, limit))
+            jobs.append(job(component.text, side, todo, limit))
             plans.append((component, todo, groups))
         results = self._engine.call("coverage:covers", String(f"[{','.join(jobs)}]"))
         for (component, todo, groups), (yes, undecided) in zip(plans, results, strict=True):
@@ -142,7 +152,7 @@ class TheoryCoverage(Coverage):
         self._rules = String(f"[{','.join(f'[{rule.text}]' for rule in rules)}]")
 
     def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
-        jobs = ",".join(job(component, side, todo, limit) for component, todo in asked)
+        jobs = ",".join(job(component.text, side, todo, limit) for component, todo in asked)
         results = self._engine.call("coverage:covers_with", self._rules, String(f"[{jobs}]"))
         for (component, todo), result in zip(asked, results, strict=True):
             if not result:
@@ -153,10 +163,10 @@ class TheoryCoverage(Coverage):
             component.record(side, tried, bitset(yes), 0)
 
 
-def job(component: Component, side: int, examples: int, limit: int) -> str:
+def job(text: str, side: int, examples: int, limit: int) -> str:
     data = examples.to_bytes((examples.bit_length() + 31) // 32 * 4, "little")
     words = list(struct.unpack(f"<{len(data) // 4}I", data))
-    return f"job([{component.text}],{('pos', 'neg')[side]},{words},{limit})"
+    return f"job([{text}],{('pos', 'neg')[side]},{words},{limit})"
 
 
 def bitset(indexes: Sequence[int]) -> int:

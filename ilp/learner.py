@@ -1,5 +1,7 @@
 """`induce`: take an uncovered positive, add the best rule that generalises it, and repeat."""
 
+import gc
+import math
 import random
 from dataclasses import dataclass
 
@@ -10,8 +12,8 @@ from ilp.search import Search
 from ilp.settings import Settings, read_settings
 from ilp.task import Task
 from prolog.engine import Engine
-from prolog.errors import Error, did_you_mean
-from prolog.terms import Term
+from prolog.errors import Error, Notice, did_you_mean
+from prolog.terms import Predicate, Term
 
 STRATEGIES = ("aleph",)
 
@@ -41,9 +43,13 @@ def learn(engine: Engine, task: Task, strategy: str = "aleph") -> Theory:
     settings, notices = read_settings(task)
     for notice in notices:
         engine.warn(notice)
+    # The search makes millions of short-lived containers, and few cycles.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000)
     try:
         return _Learner(engine, task, settings).induce()
     finally:
+        gc.set_threshold(*thresholds)
         engine.call("coverage:finish")
 
 
@@ -52,6 +58,7 @@ class _Learner:
         self._engine, self._task, self._settings = engine, task, settings
         engine.call("coverage:start", settings.inferences)
         self._saturator = Saturator(engine, task, settings)
+        _warn_of_missing_determinations(engine, task, self._saturator.targets)
         self._coverages: dict[Shape, Coverage] = {}
         self._random = random.Random(0)
         self._rules: list[Component] = []
@@ -99,8 +106,8 @@ class _Learner:
         prior = task.positives / (task.positives + task.negatives)
         context = Context(prior, self._settings.m, pos.bit_count(), neg.bit_count())
         for whole in (not self._saturator.separable, True):
-            search = Search(bottom, coverage, pos, neg, self._settings, context, whole)
-            search.run(task.positives)
+            search = Search(bottom, coverage, self._settings, context, whole)
+            search.run(pos, neg, math.inf if self._settings.explore else task.positives)
             if search.best is None or whole or self._holds_whole(coverage, search, neg):
                 break
         self._nodes += search.nodes
@@ -112,14 +119,14 @@ class _Learner:
     def _holds_whole(self, coverage: Coverage, search: Search, neg: int) -> bool:
         """Proved in one piece, a clause can meet an error or a loop that its components do not."""
         assert search.best is not None
-        rule = search.component(search.best)
-        coverage.settle(POS, [(rule, search.best_cover)])
+        rule = search.best
+        coverage.settle(POS, [(rule, search.best_pos)])
         coverage.settle(NEG, [(rule, neg & rule.possible_neg)])
-        return not search.best_cover & ~rule.pos and rule.neg & neg == search.best_neg
+        return not search.best_pos & ~rule.pos and rule.neg & neg == search.best_neg
 
     def _accept(self, coverage: Coverage, search: Search) -> None:
         assert search.best is not None
-        rule = search.component(search.best)
+        rule = search.best
         coverage.settle(POS, [(rule, self._uncovered & rule.pos)])
         self._uncovered &= ~rule.pos
         self._rules.append(rule)
@@ -135,6 +142,19 @@ class _Learner:
             else:
                 self._coverages[head] = Coverage(self._engine, head, self._saturator.separable)
         return self._coverages[head]
+
+
+def _warn_of_missing_determinations(engine: Engine, task: Task, targets: set[Predicate]) -> None:
+    missing = targets - {target for target, _ in task.determinations}
+    for mode in task.head_modes:
+        if mode.predicate in missing and task.body_modes:
+            missing.remove(mode.predicate)
+            target, body = ("{}/{}".format(*each.predicate) for each in (mode, task.body_modes[0]))
+            message = (
+                f"{target} has no determinations, so every body mode is used. "
+                f"To choose among them, add lines such as `:- determination({target}, {body}).`"
+            )
+            engine.warn(Notice(message, mode.file, mode.line))
 
 
 def _reason(bottom: Bottom, search: Search, settings: Settings) -> str:

@@ -1,258 +1,186 @@
 """Aleph's search for the best clause under one bottom clause.
 
-It visits the same nodes in the same order, but takes all the children of a node at once, and
-proves no more about them than it needs: most are dismissed by one negative example, and an exact
-score matters only for a clause that may win or whose turn to be extended has come.
+It visits the same nodes in the same order, but proves no more about them than it needs, and many
+at a time. Most are dismissed by one negative example. An exact score matters only for a clause
+that may win, or whose length has come up for extension.
 """
 
-import heapq
 import math
 from bisect import bisect_right
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, partial
 
-from ilp.bottom import Bottom, Literal
+from ilp.bottom import Bottom
 from ilp.coverage import ALL, NEG, POS, Component, Coverage
-from ilp.scores import SCORES, Context, score_to_beat
+from ilp.refinement import Body, Family, Refiner
+from ilp.scores import SCORES, Context, Score, score_to_beat
 from ilp.settings import Settings
 
-Body = tuple[Literal, ...]
-
-
-class _Group(dict[Literal, Component]):
-    """Literals of this bottom clause as a component. Indexed by a further one, the longer one."""
-
-    __slots__ = ("component", "names")
-
-    def __init__(self, component: Component, names: Mapping[int, str]) -> None:
-        self.component, self.names = component, names
-
-    def __missing__(self, literal: Literal) -> Component:
-        shape = tuple(map(self.names.get, literal.terms, literal.shape))
-        child = self[literal] = self.component[shape]
-        return child
-
-
-class _Groups(dict[Body, _Group]):
-    def __missing__(self, body: Body) -> _Group:
-        before, last = self[body[:-1]], body[-1]
-        prefix = f"V{len(body)}_"
-        names = {
-            term: name.replace("N", prefix)
-            for term, name in zip(last.terms, last.shape, strict=True)
-            if isinstance(name, str)
-        }
-        names.update(before.names)
-        group = self[body] = _Group(before[last], names)
-        return group
-
-
-@dataclass(slots=True)
-class _Family:
-    """A clause, the literals that can be added to it, and the component that each one makes."""
-
-    body: Body
-    parts: list[tuple[int, Body]]  # its components: their variables and their literals
-    bound: int  # the variables that can be inputs
-    pos: int
-    neg: int
-    literals: list[Literal]
-    components: list[Component]
-    scores: dict[int, float]  # the best score as it stood, from each index on
+_Children = tuple[Family, list[Component]]
+BATCH = 1000  # nodes proved ahead of their turn, to save calls to Prolog
 
 
 class Search:
     """Searches for a clause that covers many of the positives `pos` and few of the negatives `neg`.
 
-    With `whole`, a body is proved in one piece. The result is in `best`, `score` and `nodes`.
+    After `run`, `best` is the winner, as one component, or None; `best_pos` and `best_neg` are
+    what it covers of those examples.
     """
 
     def __init__(
         self,
         bottom: Bottom,
         coverage: Coverage,
-        pos: int,
-        neg: int,
         settings: Settings,
         context: Context,
         whole: bool,
     ) -> None:
-        self._bottom, self._coverage, self._settings = bottom, coverage, settings
-        self._pos, self._neg, self._context, self._whole = pos, neg, context, whole
-        self._evalfn = SCORES[settings.evalfn]
-        self._groups = _Groups({(): _Group(coverage.root, {})})
+        self._head, self._coverage, self._settings = bottom.head, coverage, settings
+        self._refiner = Refiner(bottom, coverage, settings, whole)
+        self._context, self._evalfn = context, SCORES[settings.evalfn]
         self._minpos = max(
             settings.minpos,
             math.ceil(settings.minposfrac * context.positives),
             2 if settings.evalfn == "accuracy" else 1,
         )
-        self._least = cache(self._least_positives)
-        self._open: list[tuple[float, float, int, _Family, int, int, int]] = []
-        self._waiting: list[_Family] = []
-        self._pushed = 0
-        self.best: Body | None = None
-        self.best_cover = self.best_neg = 0
+        self._least = cache(partial(_least_positives, self._evalfn, context, self._minpos))
+        # Breadth first, nothing that is found during one length changes the order within it.
+        self._by_length = settings.search == "bf" and settings.openlist == math.inf
+        self._batch = BATCH if self._by_length and not whole else 1
+        self._open: list[tuple[float, float, int, Family, int, int, int]] = []  # best last
+        self._waiting: list[tuple[Family, dict[int, float]]] = []
+        self._order = 0
+        self.best: Component | None = None
+        self.best_pos = self.best_neg = 0
         self.score = score_to_beat(settings.evalfn, context)
         self.nodes = 1
 
-    def component(self, body: Body) -> Component:
-        """All of `body` as one component, whether it is linked or not."""
-        return self._groups[body].component
-
-    def run(self, all_positives: int) -> None:
-        """Stops early at a clause that covers as many as `all_positives`."""
-        settings, head = self._settings, self._bottom.head
-        self._enough = math.inf if settings.explore else all_positives
-        self._offer((), head.inputs, self._pos, self._neg)
-        if settings.clauselength > 1 and self._pos.bit_count() >= self._needed(1, self.score):
-            first = [each for each in self._bottom.body if not each.inputs & ~head.inputs]
-            self._expand((), [], head.inputs, self._pos, self._neg, first)
-        patient = settings.search == "bf" and settings.openlist == math.inf
-        while self.nodes < settings.nodes and self.best_cover.bit_count() < self._enough:
-            if self._waiting and not (patient and self._open):
+    def run(self, pos: int, neg: int, enough: float) -> None:
+        """Stops early at a clause that covers `enough` positives."""
+        self._pos, self._neg, self._enough = pos, neg, enough
+        self._offer((), self._head.inputs, pos, neg)
+        batch = []
+        if self._settings.clauselength > 1 and pos.bit_count() >= self._needed(1, self.score):
+            batch.append(self._refiner.first(pos, neg))
+        while self.nodes < self._settings.nodes and self.best_pos.bit_count() < enough:
+            if batch:
+                self._visit(batch)
+                batch = []
+            elif self._waiting and not (self._by_length and self._open):
                 self._enqueue()
-            if not self._open:
-                break
-            _, _, _, family, index, pos, neg = heapq.heappop(self._open)
-            if pos.bit_count() >= self._needed(len(family.body) + 2, self.score):
-                self._extend(family, index, pos, neg)
-
-    def _extend(self, family: _Family, index: int, pos: int, neg: int) -> None:
-        """Expands a child: by literals that use its outputs, then by its younger siblings'."""
-        last = family.literals[index]
-        body, bound = (*family.body, last), family.bound | last.outputs
-        literals = family.literals[index + 1 :]
-        if last.consumers:
-            unbound = ~bound
-            ready = [c for c in last.consumers if not c.inputs & unbound and c not in body]
-            literals = list(dict.fromkeys(ready + literals))
-        if literals:
-            linked, parts = last.locals, []
-            for part in family.parts:
-                if part[0] & last.locals:
-                    linked |= part[0]
-                else:
-                    parts.append(part)
-            if linked:
-                parts.append((linked, tuple([each for each in body if each.locals & linked])))
-            self._expand(body, parts, bound, pos, neg, literals)
-
-    def _expand(
-        self,
-        body: Body,
-        parts: list[tuple[int, Body]],
-        bound: int,
-        pos: int,
-        neg: int,
-        literals: list[Literal],
-    ) -> None:
-        settings = self._settings
-        if self.nodes + len(literals) > settings.nodes:
-            literals = literals[: int(settings.nodes) - self.nodes]
-        components = self._components(body, parts, literals)
-        if settings.newvars != math.inf or settings.language != math.inf:
-            for index, literal in enumerate(literals):
-                if not self._in_language((*body, literal)):
-                    components[index] = self._coverage.nothing
-        family = _Family(body, parts, bound, pos, neg, literals, components, {0: self.score})
-        self.nodes += self._look_for_best(family)
-        if len(body) + 2 < settings.clauselength:
-            self._waiting.append(family)
-
-    def _components(
-        self, body: Body, parts: list[tuple[int, Body]], literals: list[Literal]
-    ) -> list[Component]:
-        groups = self._groups
-        if self._whole or not parts:
-            group = groups[body if self._whole else ()]
-            return [group[each] for each in literals]
-        *others, (mine, latest) = parts
-        alone, group, theirs = groups[()], groups[latest], sum([part[0] for part in others])
-
-        def joined(literal: Literal) -> Component:
-            linked = sum([variables for variables, _ in parts if variables & literal.locals])
-            return groups[tuple([each for each in body if each.locals & linked])][literal]
-
-        return [
-            joined(each) if each.locals & theirs else (group if each.locals & mine else alone)[each]
-            for each in literals
-        ]
-
-    def _look_for_best(self, family: _Family) -> int:
-        """Offers the children that may win, in order. Returns how many count as constructed."""
-        pos, neg, noise = family.pos, family.neg, self._settings.noise
-        components, length = family.components, len(family.body) + 2
-        least = self._least(length, self.score)
-
-        def hopeful(among: list[Component]) -> list[Component]:
-            if noise:
-                among = [each for each in among if (neg & each.neg).bit_count() <= noise]
+            elif self._open:
+                batch = self._next_families()
             else:
-                among = [each for each in among if not neg & each.neg]
-            return among and [each for each in among if (pos & each.pos).bit_count() >= least]
+                break
 
-        if left := hopeful(components):
-            self._coverage.settle(NEG, [(each, neg) for each in left], int(min(noise + 1, ALL)))
-            left = hopeful(left)
-        if left:
-            self._settle_positives(left)
-            chosen = set(map(id, hopeful(left)))
-            for count, (literal, each) in enumerate(
-                zip(family.literals, components, strict=True), 1
-            ):
-                if id(each) in chosen:
-                    body, bound = (*family.body, literal), family.bound | literal.outputs
-                    self._offer(body, bound, pos & each.pos, neg & each.neg)
-                    family.scores[count] = self.score
-                    if self.best_cover.bit_count() >= self._enough:
-                        return count
-        return len(components)
+    def _next_families(self) -> list[Family]:
+        """The next clauses in line, all of one length, with their children."""
+        line, extend, batch = self._open, self._refiner.extend, []
+        needed = self._needed(len(line[-1][3].body) + 2, self.score)
+        room = min(self._batch, self._settings.nodes - self.nodes)
+        while line and room > 0:
+            _, _, _, parent, index, pos, neg = line.pop()
+            if pos.bit_count() >= needed and (family := extend(parent, index, pos, neg)):
+                batch.append(family)
+                room -= len(family.literals)
+            elif not self._by_length:
+                break
+        return batch
+
+    def _visit(self, batch: list[Family]) -> None:
+        """Counts the children in their order, and offers those that may win."""
+        length, limit = len(batch[0].body) + 1, self._settings.nodes
+        hopeful, start = self._hopeful(batch, length + 1), self.score
+        extensible = length + 1 < self._settings.clauselength
+        for family in batch:
+            if self.score > start and family.pos.bit_count() < self._needed(length, self.score):
+                continue
+            scores = {0: self.score}  # the best score as it stood, from each child on
+            if family in hopeful:
+                for index, each in enumerate(family.components):
+                    if id(each) in hopeful[family] and self.nodes + index < limit:
+                        last = family.literals[index]
+                        cover = family.pos & each.pos, family.neg & each.neg
+                        self._offer((*family.body, last), family.bound | last.outputs, *cover)
+                        scores[index + 1] = self.score
+                        if self.best_pos.bit_count() >= self._enough:
+                            self.nodes += index + 1
+                            return
+            self.nodes += len(family.literals)
+            if self.nodes >= limit:
+                self.nodes = int(limit)
+                return
+            if extensible:
+                self._waiting.append((family, scores))
+
+    def _hopeful(self, batch: list[Family], length: int) -> dict[Family, set[int]]:
+        """The ids of the components that make a child which may win. Their cover is then exact."""
+        noise, least = self._settings.noise, self._least(length, self.score)
+
+        def sieved(families: Iterable[_Children]) -> list[_Children]:
+            return [
+                (family, [each])
+                for family, components in families
+                for each in components
+                if (not (neg := family.neg & each.neg) or noise and neg.bit_count() <= noise)
+                and (family.pos & each.pos).bit_count() >= least
+            ]
+
+        left = sieved((family, family.components) for family in batch)
+        limit = int(min(noise + 1, ALL))
+        # Families share components, and a negative that dismisses one child may spare another.
+        while self._coverage.settle(NEG, [(each, family.neg) for family, [each] in left], limit):
+            left = sieved(left)
+        self._settle_positives([each for _, [each] in left])
+        hopeful: dict[Family, set[int]] = {}
+        for family, [each] in sieved(left):
+            hopeful.setdefault(family, set()).add(id(each))
+        return hopeful
 
     def _offer(self, body: Body, bound: int, pos: int, neg: int) -> None:
         settings, p, n = self._settings, pos.bit_count(), neg.bit_count()
         if p < self._minpos or n > settings.noise or p / (p + n) < settings.minacc:
             return
         score = self._evalfn(p, n, len(body) + 1, self._context)
-        if score > self.score and score >= settings.minscore:
-            if not self._bottom.head.outputs & ~bound:
-                self.best, self.best_cover, self.best_neg, self.score = body, pos, neg, score
+        if score > self.score and score >= settings.minscore and not self._head.outputs & ~bound:
+            self.best = self._refiner.component(body)
+            self.best_pos, self.best_neg, self.score = pos, neg, score
 
     def _enqueue(self) -> None:
         """Scores the waiting children that are worth extending, and puts them in line."""
-        families, self._waiting, settings = self._waiting, [], self._settings
-        self._settle_positives([each for family in families for each in family.components])
-        children = [child for family in families for child in self._survivors(family)]
+        waiting, self._waiting, settings = self._waiting, [], self._settings
+        self._settle_positives([each for family, _ in waiting for each in family.components])
+        children = [child for entry in waiting for child in self._survivors(*entry)]
         distinct = {id(each): each for _, _, each, _ in children}.values()
         self._coverage.settle(NEG, [(each, self._neg & each.possible_neg) for each in distinct])
-        for order, (family, index, each, pos) in enumerate(children, self._pushed):
+        line, evalfn, context = self._open, self._evalfn, self._context
+        by_score, sign = settings.search == "heuristic", 1 if settings.search == "df" else -1
+        for order, (family, index, each, pos) in enumerate(children, self._order):
             neg, length = family.neg & each.neg, len(family.body) + 2
-            score = self._evalfn(pos.bit_count(), neg.bit_count(), length, self._context)
-            match settings.search:
-                case "bf":
-                    self._open.append((length, -score, order, family, index, pos, neg))
-                case "df":
-                    self._open.append((-length, -score, order, family, index, pos, neg))
-                case _:
-                    self._open.append((-score, length, order, family, index, pos, neg))
-        self._pushed += len(children)
-        self._open.sort()
-        if len(self._open) > settings.openlist:
-            del self._open[int(settings.openlist) :]
+            score = evalfn(pos.bit_count(), neg.bit_count(), length, context)
+            if by_score:
+                line.append((score, -length, -order, family, index, pos, neg))
+            else:
+                line.append((sign * length, score, -order, family, index, pos, neg))
+        self._order += len(children)
+        line.sort()
+        del line[: int(max(len(line) - settings.openlist, 0))]
 
-    def _survivors(self, family: _Family) -> list[tuple[_Family, int, Component, int]]:
-        """The children that are still promising. A literal that was not even promising when it
-        was tried leaves the family, so that its siblings are not extended by it."""
-        length, pos, scores = len(family.body) + 2, family.pos, family.scores
-        needed, kept, survivors = self._needed(length, self.score), [], []
+    def _survivors(
+        self, family: Family, scores: dict[int, float]
+    ) -> list[tuple[Family, int, Component, int]]:
+        """The children that are still promising. A literal that was not promising even when it
+        was tried leaves the family, so that no sibling is extended by it."""
+        length, pos = len(family.body) + 2, family.pos
+        needed, survivors = self._needed(length, self.score), []
+        literals, family.literals = family.literals, []
         for index, each in enumerate(family.components):
             if index in scores:
                 needed_then = self._needed(length, scores[index])
             if (count := (cover := pos & each.pos).bit_count()) >= needed_then:
                 if count >= needed:
-                    survivors.append((family, len(kept), each, cover))
-                kept.append(family.literals[index])
-        family.literals = kept
+                    survivors.append((family, len(family.literals), each, cover))
+                family.literals.append(literals[index])
         return survivors
 
     def _settle_positives(self, components: list[Component]) -> None:
@@ -263,16 +191,8 @@ class Search:
         """The fewest positives with which a clause is worth extending."""
         return self._minpos if self._settings.explore else self._least(length + 1, score)
 
-    def _least_positives(self, length: int, score: float) -> int:
-        """The fewest positives with which a clause of this length could beat `score`."""
-        counts = range(self._minpos, self._context.positives + 1)
-        return self._minpos + bisect_right(
-            counts, score, key=lambda p: self._evalfn(p, 0, length, self._context)
-        )
 
-    def _in_language(self, body: Body) -> bool:
-        variables = 0
-        for literal in body:
-            variables |= literal.locals
-        uses = sum(literal.predicate == body[-1].predicate for literal in body)
-        return variables.bit_count() <= self._settings.newvars and uses <= self._settings.language
+def _least_positives(evalfn: Score, context: Context, least: int, length: int, score: float) -> int:
+    """The fewest positives, from `least` up, with which a clause of `length` could beat `score`."""
+    counts = range(least, context.positives + 1)
+    return least + bisect_right(counts, score, key=lambda p: evalfn(p, 0, length, context))

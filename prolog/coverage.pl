@@ -2,8 +2,8 @@
 :- set_prolog_flag(optimise, true).
 :- use_module(examples, [example/3]).
 :- use_module(program, [set_rules/1, stateful/0]).
-:- use_module(saturation, [literal/3]).
-:- use_module(verdicts, [attempt/2, afresh/2, set_budget/1]).
+:- use_module(saturation, [literal/3, of_facts/1]).
+:- use_module(verdicts, [attempt/2, afresh/2, budgeted/3, set_budget/1]).
 
 /** <module> Which examples a clause covers
 
@@ -13,6 +13,8 @@ word, in order, and stop when Limit of them are not ruled out. Its result is `[Y
 two lists of indexes.
 */
 
+:- dynamic indexed/2.                   % Set, Trie
+
 %!  covers(+Text, -Reply) is det.
 %   Reply has the result of each job in Text.
 covers(Text, raw(Results)) :-
@@ -21,7 +23,10 @@ covers(Text, raw(Results)) :-
     findall(Result,
             (   member(job(Clause, Set, Words, Limit), Jobs),
                 clause_parts(Clause, Head, _, Body),
-                result(How, example_in(Words, Set, Index, Head), Index, Body, Limit, Result)
+                (   joined(Clause, Head, Body, Set, Words, Limit, Yes)
+                ->  Result = [Yes, []]
+                ;   result(How, example_in(Words, Set, Index, Head), Index, Body, Limit, Result)
+                )
             ),
             Results).
 
@@ -32,6 +37,46 @@ result(_, Example, Index, Body, Limit, [Yes, Undecided]) :-
     findnsols(Limit, Verdict-Index, ( Example, afresh(Body, Verdict), Verdict \== no ), Found), !,
     findall(I, member(yes-I, Found), Yes),
     findall(I, member(undecided-I, Found), Undecided).
+
+% Among very many examples, it is quicker to join facts with the head unbound and look the answers
+% up. The join is dropped as soon as it has cost as much as trying each example would.
+joined([_|Literals], Head, Body, Set, Words, Limit, Yes) :-
+    length(Words, Length),
+    Length > 100,
+    Limit > 32 * Length,
+    \+ stateful,
+    maplist(of_facts, Literals),
+    term_variables(Body, Variables),
+    term_variables(Variables-Head, Both),
+    Both == Variables,
+    index_of_examples(Set, Trie),
+    Mask =.. [words|Words],
+    foldl(add_bits, Words, 0, Count),
+    Budget is 4 * Count,
+    budgeted(findall(Index, ( Body, trie_lookup(Trie, Head, Indexes), member(Index, Indexes) ), All),
+             Budget, yes),
+    sort(All, Sorted),
+    include(has_bit(Mask), Sorted, Yes).
+
+add_bits(Word, Count0, Count) :- Count is Count0 + popcount(Word).
+
+has_bit(Mask, Index) :-
+    Place is Index // 32 + 1,
+    arg(Place, Mask, Word),
+    getbit(Word, Index mod 32) =:= 1.
+
+%   Trie maps each example of Set to its indexes. It fails if one of them has a variable.
+index_of_examples(Set, Trie) :-
+    (   indexed(Set, Trie)
+    ->  true
+    ;   trie_new(Trie),
+        forall(example(Set, Index, Goal),
+               (   ground(Goal),
+                   ( trie_lookup(Trie, Goal, Others) -> true ; Others = [] ),
+                   trie_update(Trie, Goal, [Index|Others])
+               )),
+        assertz(indexed(Set, Trie))
+    ).
 
 %!  covers_with(+Rules, +Text, -Reply) is det.
 %   As covers/2, for a recursive theory: each example is proved by Rules and the job's clause
@@ -78,7 +123,7 @@ bit(Word, Base, Index) :-
 
 %!  groups(+Text, -Reply) is det.
 %   Text is `Head-Variables`. Reply has, for the positives and for the negatives that fit Head,
-%   the lists of those that give Variables the same values.
+%   the lists of those that give Variables the same values, all in order of index.
 groups(Text, raw(Sets)) :-
     term_string(Literal-Variables, Text),
     literal(Literal, Head, _),
@@ -87,7 +132,8 @@ groups(Text, raw(Sets)) :-
                 findall(Variables-Index, example(Set, Index, Head), Pairs),
                 keysort(Pairs, Sorted),
                 group_pairs_by_key(Sorted, Keyed),
-                pairs_values(Keyed, Groups)
+                pairs_values(Keyed, Unordered),
+                sort(Unordered, Groups)
             ),
             Sets).
 
@@ -105,6 +151,7 @@ start(Budget, _{}) :-
 %!  finish(-Reply) is det.
 %   Leave the task as the learner found it.
 finish(_{}) :-
+    forall(retract(indexed(_, Trie)), trie_destroy(Trie)),
     set_rules([]),
     recursion:tabling(on).
 

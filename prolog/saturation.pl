@@ -1,4 +1,4 @@
-:- module(saturation, [prepare/4, heads/2, answers/3, literal/3]).
+:- module(saturation, [prepare/3, callers/2, heads/2, answers/3, literal/3, of_facts/1]).
 :- set_prolog_flag(optimise, true).
 :- use_module(examples, [example/3]).
 :- use_module(goals, [callable_goal/2, subgoal/2]).
@@ -16,18 +16,16 @@ constants are numbered down from -1.
            constant/2,                  % Number, Term
            numbers/1.                   % a trie from constants to their numbers
 
-%!  prepare(+Templates, +Targets, +Depth, -Reply) is det.
-%   Templates holds `[Places, Goal]`. Reply says which of them call a target, which are tables of
-%   facts, and whether a goal's proof depends on nothing but its arguments.
-prepare(Templates, Targets, Depth, _{recursive: Recursive, facts: Facts, separable: @(Separable)}) :-
+%!  prepare(+Templates, +Depth, -Separable) is det.
+%   Templates holds `[Places, Goal]`. Separable is false if proving one literal can sway another
+%   through the database or through a variable in an example.
+prepare(Templates, Depth, @(Separable)) :-
     retractall(template(_, _, _, _)),
     retractall(constant(_, _)),
     forall(retract(numbers(Old)), trie_destroy(Old)),
     trie_new(Trie),
     assertz(numbers(Trie)),
     add_templates(Templates, -1, Depth),
-    findall(N, ( template(N, _, Goal, _), once(calls_target(Goal, Targets)) ), Recursive),
-    findall(N, ( template(N, _, Goal, _), functor(Goal, Name, Arity), facts_only(Name/Arity) ), Facts),
     (   ( stateful ; ( Set = pos ; Set = neg ), example(Set, _, Example), \+ ground(Example) )
     ->  Separable = false
     ;   Separable = true
@@ -41,6 +39,11 @@ add_templates([[Places, Goal]|Templates], Number, Depth) :-
     Next is Number - 1,
     add_templates(Templates, Next, Depth).
 
+%!  callers(+Targets, -Templates) is det.
+%   Templates call one of Targets, each a `[Name, Arity]`, directly or not.
+callers(Targets, Templates) :-
+    findall(Number, ( template(Number, _, Goal, _), once(calls_target(Goal, Targets)) ), Templates).
+
 calls_target(Body, Targets) :-
     subgoal(Body, Goal),
     functor(Goal, Name, Arity),
@@ -52,6 +55,13 @@ calls_target(Body, Targets) :-
 literal([Template|Arguments], Goal, Callable) :-
     values(Arguments, Places),
     template(Template, Places, Goal, Callable).
+
+%!  of_facts(+Literal) is semidet.
+%   Literal is answered by ground facts alone, so it may be called with any argument unbound.
+of_facts([Template|_]) :-
+    template(Template, _, Goal, _),
+    functor(Goal, Name, Arity),
+    facts_only(Name/Arity).
 
 values([], []).
 values([Argument|Arguments], [Value|Values]) :-
