@@ -72,7 +72,7 @@ class Explainer:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.name = model.task.name
+        self.name = model.contents.sources.title
         self.knowledge = Knowledge(model)
         self.lexicon, self.album = self._read_lexicon()
         self.wording = Wording(

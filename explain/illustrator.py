@@ -25,19 +25,25 @@ class Illustrator:
         return [picture for thing in things if (picture := self.picture(thing))]
 
     def drawing(self, goal: Term) -> Drawing:
-        """The first thing that `goal` mentions, with an arrow to each of the others."""
+        """Two things are joined by an arrow; any other number hang on a node for the relation."""
         positive, sentence = _positive(goal), self._wording.sentence(goal)
-        mentioned = arguments(positive) or (positive,)
+        mentioned = arguments(positive)
         things = list(dict.fromkeys(mentioned))
         nodes = [
             Node("anything" if isinstance(one, Var) else self._wording.name(one), self.picture(one))
             for one in things
         ]
-        relation = self._wording.relation(positive)
-        edges = [
-            Edge(0, things.index(other), relation, negated=positive != goal)
-            for other in mentioned[1:]
-        ]
+        ends = [things.index(thing) for thing in mentioned]
+        if len(ends) == 2:
+            edges = [
+                Edge(ends[0], ends[1], self._wording.relation(positive), negated=positive != goal)
+            ]
+        else:
+            roles = self._wording.vocabulary.roles(positive)
+            edges = [
+                Edge(len(nodes), end, role.noun) for end, role in zip(ends, roles, strict=True)
+            ]
+            nodes.append(Node(self._wording.relation(goal), marked=True))
         return Drawing(nodes, edges, sentence, caption=sentence)
 
 

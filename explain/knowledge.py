@@ -36,7 +36,7 @@ class Knowledge:
     def parse(self, text: str) -> Term:
         if len(text) > MAX_QUESTION:
             raise Error(f"A goal may have {MAX_QUESTION:,} characters. Ask a shorter one.")
-        term: Term = self._call("questions:parsed", String(text))
+        term: Term = self._call("questions:parsed", String(text.replace("\0", " ")))
         return term
 
     def text(self, term: Term) -> str:
@@ -52,6 +52,11 @@ class Knowledge:
             hint = did_you_mean(f"{name}/{arity}", (f"{n}/{a}" for n, a in self.predicates))
             raise Error(f"The model knows no {name}/{arity}.{hint or self._targets}")
         parts = list(subterms(goal))
+        for variable in variables(goal):
+            for meant in (variable.name, variable.name.lower()):
+                if len(meant) > 1 and self._call("questions:known", meant):
+                    hint = f"Did you mean {self.text(meant)}?"
+                    raise Error(f"In Prolog, {variable.name} stands for anything. {hint}")
         for thing in arguments(goal):
             # An atom that is also inside another argument is the question's own: mem(a, [a]).
             is_name = isinstance(thing, str) and parts.count(thing) == arguments(goal).count(thing)

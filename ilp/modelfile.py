@@ -54,6 +54,7 @@ def save(contents: Contents, path: Path) -> None:
     description = {
         "format": FORMAT,
         "entry": contents.sources.entry,
+        "title": contents.sources.title,
         "extras": contents.extras,
         "settings": contents.settings,
         "rules": contents.rules,
@@ -94,7 +95,7 @@ def load(path: Path) -> Contents:
 def _contents(fields: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
     texts = {name: archive.read(entry).decode() for name, entry in fields["sources"].items()}
     return Contents(
-        Sources(fields["entry"], texts),
+        Sources(fields["entry"], texts, title=fields["title"]),
         dict(fields["extras"]),
         dict(fields["settings"]),
         list(fields["rules"]),

@@ -20,6 +20,7 @@ class Sources:
     entry: str
     texts: dict[str, str] = field(default_factory=dict)
     folder: Path | None = None
+    title: str = ""
 
     @classmethod
     def find(cls, path: str | Path) -> "Sources":
@@ -40,6 +41,10 @@ class Sources:
     @property
     def stem(self) -> str:
         return posixpath.splitext(self.entry)[0]
+
+    def __post_init__(self) -> None:
+        generic = self.stem == "task" and self.folder
+        self.title = self.title or (generic.resolve().name if generic else self.stem)
 
     def get(self, name: str) -> str | None:
         if name not in self.texts and self.folder and (self.folder / name).is_file():

@@ -61,15 +61,16 @@ finite(library(Name/_)) :-
 impure(library(Name/_), _) :- memberchk(Name, [!, ->, once, dif]).
 impure(negated(Predicate), Members) :- memberchk(Predicate, Members).
 
+%   The wrapper is named by a built-in atom, since SWI-Prolog 9.0 releases the name once too often.
 wrap(Name/Arity, Group) :-
     functor(Head, Name, Arity),
     stored_head(Head, Stored),
-    wrap_predicate(task:Stored, ordered, Clauses, ordered:in_order(Group, Clauses)).
+    wrap_predicate(task:Stored, call, Clauses, ordered:in_order(Group, Clauses)).
 
 unwrap(Name/Arity) :-
     functor(Head, Name, Arity),
     stored_head(Head, Stored),
-    ignore(unwrap_predicate(task:Stored, ordered)).
+    ignore(unwrap_predicate(task:Stored, call)).
 
 %!  tabling(+State) is det.
 %   Turn tabling `on` or `off`. A stated proof depth is counted on plain proofs.

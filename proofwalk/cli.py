@@ -80,7 +80,7 @@ def learn(task: str, output: str | None, as_json: bool, **options: Any) -> None:
     with progress() as update:
         model = proofwalk.learn(task, progress=update, **options)
     with model:
-        output = output or f"{model.explainer.name}.model"
+        output = output or f"{model.explainer.model.task.name}.model"
         model.save(output)
         warn(model.warnings)
         show(as_json, lambda: reports.learned(model.explainer), reports.summary(model.explainer))

@@ -82,7 +82,7 @@ def progress() -> Iterator[Callable[[Any], None]]:
         nonlocal due, bar
         if time.monotonic() < due:
             return
-        text = f"Learning: {state.done:,} of {state.total:,} examples, {state.rules} rules so far"
+        text = f"Learning: {state.done:,} of {state.total:,} examples; rules: {state.rules}"
         if not sys.stderr.isatty():
             due += LOG_SECONDS
             return note(text)

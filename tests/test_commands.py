@@ -104,6 +104,7 @@ def test_a_contradiction_is_kept_and_printing_is_no_result(run, task):
     "goal, message",
     [
         ("tracks_down(boby, clover)", "Did you mean bobby?"),
+        ("tracks_down(Argo, clover)", "Did you mean argo?"),
         ("track_down(bobby, clover)", "Did you mean tracks_down/2?"),
         ("tracks_down(bobby)", "Did you mean tracks_down/2?"),
         ("tracks_down(bobby", "not one Prolog term"),
