@@ -13,13 +13,10 @@ from ilp.sources import read_text
 from prolog.errors import Error
 from prolog.terms import String
 
-STRATEGIES = ("aleph",)
 ALEPH_BANNER = re.compile(r"^\[(theory|Rule \d+)\].*", re.MULTILINE)
 
 
 def learn(model: Model, strategy: str, progress: Callable[[Any], None] | None = None) -> None:
-    if strategy not in STRATEGIES:
-        raise Error(f"There is no strategy {strategy}. Use {' or '.join(STRATEGIES)}.")
     model.adopt(model.worker.run(jobs.search, model.task, strategy, progress=progress))
 
 

@@ -10,6 +10,7 @@ import ilp.model
 from explain.explainer import Explainer, Prediction, Rule
 from explain.tree import Step
 from ilp import modelfile, training
+from ilp.learner import STRATEGIES
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Counts, Verdict
 from ilp.sources import Sources, read_text
@@ -120,7 +121,7 @@ class Model:
 def learn(
     task: str | Path | Task,
     *,
-    strategy: str = training.STRATEGIES[0],
+    strategy: str = STRATEGIES[0],
     settings: Mapping[str, object] | None = None,
     test: str | Path | None = None,
     rules: str | Path | None = None,
