@@ -13,7 +13,7 @@ from prolog.terms import Compound, Term, Var, arguments, conjuncts, predicate, s
 
 Mood = Literal["state", "deny", "ask"]
 _COLLECTS = ("findall", "bagof", "setof")
-_UNEQUAL = ("\\=", "\\==", "dif", "=\\=", "<", ">", "@<", "@>")
+_UNEQUAL = ("\\=", "\\==", "dif", "=\\=", "<", ">", "@<", "@>", "gt", "lt", "neq")
 _BOUNDS = {"greater than": "more than", "equal to": "exactly", "different from": "other than"}
 
 
@@ -29,6 +29,7 @@ class Writer:
             self._find_types([part for part in parts if isinstance(part, Compound)])
         unequal = (goal for goal in body if predicate(goal)[0] in _UNEQUAL)
         self.mentions.distinct = {frozenset(arguments(goal)) for goal in unequal}
+        self._numbers = {v for v, noun in self.mentions.types.items() if noun == "number"}
         self._universal: list[Var] = []
 
     def goal(self, mood: Mood) -> str:
@@ -103,11 +104,11 @@ class Writer:
                 tests = users[1:]
                 if len(users) == uses and all(map(self._bound, tests)):
                     first = users[0]
-                    if self._subject(first) is not None and not self._denied(first):
+                    if not self._is_control(first) and not self._denied(first):
                         yield variable, tests
 
     def _bound(self, goal: Term) -> str:
-        """ "At most 3" for a goal that compares a variable with a number; otherwise nothing."""
+        """The limit that `goal` sets a variable, such as "at most 3", if it sets one."""
         match goal:
             case Compound(name, (Var(), int() | float() as limit)) if name in COMPARISONS:
                 if all(
@@ -134,7 +135,7 @@ class Writer:
         goal = self._denied(goal) or goal
         if self._is_control(goal) or self._denied(goal) or isinstance(goal, Var):
             return None
-        phrase, values = self.vocabulary.phrase(goal)
+        phrase, values = self.vocabulary.phrase(goal, self._numbers)
         subject = values[phrase.subject.index] if phrase.subject else None
         return subject if isinstance(subject, Var) and subject in self.mentions.met else None
 
@@ -150,13 +151,14 @@ class Writer:
             text = _as_a_whole(self._clause(inner, "deny"), mood)
         elif isinstance(goal, Compound) and self._is_control(goal):
             text = self._control(goal)
-            both = "both " if mood == "deny" and len(conjuncts(goal)) == 2 else ""
+            folded = self.mentions.bounded.intersection(variables(goal))
+            both = "both " if mood == "deny" and len(conjuncts(goal)) == 2 and not folded else ""
             text = _as_a_whole(both + text, mood)
             text = (
                 f"({text})" if nested and (mood == "deny" or goal.name not in _COLLECTS) else text
             )
         else:
-            text = self._simple(*self.vocabulary.phrase(goal), mood, said)
+            text = self._simple(*self.vocabulary.phrase(goal, self._numbers), mood, said)
         if mood == "deny":  # A negation binds nothing.
             self.mentions.met = before
         return text
@@ -208,7 +210,7 @@ class Writer:
                 rest = _attach(rest, mentions.fill(part, values[part.index], article))
         details = [
             mentions.fill(slot, values[slot.index], article)
-            for slot in phrase.details
+            for slot in sorted(phrase.details, key=lambda s: isinstance(values[s.index], Var))
             if not self._is_idle(values[slot.index])
         ]
         rest += f" with {english.listed(details)}" if details else ""
@@ -245,7 +247,7 @@ def _joined(clauses: Sequence[str], always_comma: bool = False) -> str:
     """Clauses joined by "and", with punctuation stronger than any inside them."""
     if len(clauses) < 2:
         return "".join(clauses)
-    if any(", " in clause for clause in clauses):
+    if any(", " in clause for clause in (clauses if len(clauses) > 2 else clauses[:1])):
         return f"{'; '.join(clauses[:-1])}; and {clauses[-1]}"
     if always_comma or any(" and " in clause or " with " in clause for clause in clauses):
         return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"

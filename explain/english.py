@@ -26,7 +26,13 @@ _UNCOUNTED = _set(
 _IRREGULAR_PLURALS = _set("children feet men people teeth women")
 # Names of predicates use these otherwise than running text does.
 _CLASSES = {
-    **dict.fromkeys(_set("even east west north south left right medium next"), "adjective"),
+    **dict.fromkeys(
+        _set(
+            "clean clear close complete correct double dry east empty even free left medium next "
+            "north open right south west"
+        ),
+        "adjective",
+    ),
     **dict.fromkeys(
         _set("bought built done eaten given held known made seen sold taken taught written"),
         "participle",
@@ -40,10 +46,14 @@ _CLASSES = {
         "attribute",
     ),
     **dict.fromkeys(_set("go do"), "verb"),
+    **dict.fromkeys(_set("bat bear cook duck fish guard judge nurse ring seal"), "thing"),
 }
+_VOWEL_SOUND = re.compile(
+    r"hour|hono|honest|heir|8|1[18]\b|un(?!i)|uni[mn]|(?!eu|ewe|onc?e\b|u[^aeiou][aeiou])[aeiou]"
+)
 _SUFFIXES = (
     (r"..ed", "participle"),
-    (r"...(able|ible|ous|ful|less|ive|ic|ical|ish|bound|ing)", "adjective"),
+    (r"...(able|ible|ous|ful|less|ive|ic|ical|ish|bound)", "adjective"),
     (r"..(vore|gon)", "thing"),
     (r"...(ize|ise|ify)", "verb"),
 )
@@ -133,8 +143,7 @@ def indefinite(noun: str) -> str:
     if re.match(r"[A-Z]{2,3}\b|[A-Za-z](?![A-Za-z])|[b-df-hj-np-tv-xz]{2,}\b", noun):
         vowel = noun[0].lower() in "aefhilmnorsx"  # Read letter by letter.
     else:
-        sounds = r"hour|honest|hono|heir|8|1[18]\b|un(?!i)|uni[mn]|(?!eu|ewe|onc?e\b|u[^aeiou][aeiou])[aeiou]"
-        vowel = bool(re.match(sounds, noun.lower()))
+        vowel = bool(_VOWEL_SOUND.match(noun.lower()))
     return f"{'an' if vowel else 'a'} {noun}"
 
 
@@ -170,8 +179,7 @@ def _pieces(word: str, nouns: frozenset[str]) -> list[str]:
     for joint in ("has", "is", "same", "by", "of", "in", "to", *sorted(nouns)):
         for found in re.finditer(re.escape(joint), word):
             before, after = word[: found.start()], word[found.end() :]
-            if (not before or is_participle(before) or is_word(without_s(before))) and (
-                not after or is_word(without_s(after))
-            ):
+            fits = is_participle(before) if joint == "by" else is_word(without_s(before))
+            if (fits or not before) and (not after or is_word(without_s(after))):
                 return [part for part in (before, joint, after) if part]
     return [word]

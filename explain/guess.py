@@ -39,8 +39,9 @@ _PEOPLE = ("person", "human", "people")
 
 @dataclass(frozen=True)
 class Role:
-    """What is known of an argument: its noun, the signs that modes give it, whether it counts."""
+    """What is known of an argument: its type and noun, its signs in modes, whether it counts."""
 
+    type: str = ""
     noun: str = ""
     signs: str = ""
     numeric: bool = False
@@ -89,7 +90,9 @@ def _object(words: list[str]) -> str:
     text = " ".join(words)
     determined = re.match(r"(an?|the|no|not|one|some|any|all|every|\d+)\b", text)
     noun = word_class(english.head_word(text))
-    return english.some(text) if noun in NOUNS - {"stuff"} and not determined else text
+    # A lone word that is usually a verb must be a noun here: "in shed", "has permit".
+    counted = noun in NOUNS - {"stuff"} or noun == "verb" and words[0] not in PREPOSITIONS
+    return english.some(text) if counted and not determined else text
 
 
 def _verb(words: list[str], nouns_too: bool) -> str:
@@ -118,17 +121,25 @@ def _relation(words: list[str], left: Role, right: Role) -> Phrase | None:
     if text in ("is", "has"):
         return _between(text, Slot(1, "owned" if text == "has" else "plain"))
     if first == "is":
-        return _predicative(others)
+        return _predicative([*others, "of"] if _KIN.fullmatch(last) else others)
     if first in english.AUXILIARIES and others:
         return _between(text)
-    if verb := _verb(words, nouns_too=not right.numeric and "of" not in others):
+    # flex(+part, -flexval) and rank(+a, -b) name a value, not an act.
+    measures = english.without_s(first) == first and (
+        right.type.startswith(first) or right.noun == "thing"
+    )
+    counts = right.numeric and word_class(english.without_s(first)) != "attribute"
+    verb = _verb(words, nouns_too=not counts and "of" not in others)
+    if verb and not (measures and left.type != right.type and not others):
         if not others or last in PREPOSITIONS | PARTICLES:
             return _between(f"{verb} {_object(others)}".strip())
         joints = [word for word in others[:1] if word in PREPOSITIONS | PARTICLES]
         return _between(" ".join([verb, *joints]), _value(others[len(joints) :]))
+    if first == "same" and others:
+        return _between(f"{'is' if last == left.noun else 'has'} the {text} as")
     if phrase := _predicative(words):
         return phrase
-    if _KIN.fullmatch(last) and left.noun == right.noun:
+    if _KIN.fullmatch(last) and left.type == right.type:
         return _between(f"is {english.indefinite(text)} of")
     if word_class(last) == "person" and left.noun != right.noun and left.noun in _PEOPLE:
         return None if word_class(right.noun) == "person" else _predicative([*words, "of"])
@@ -150,8 +161,8 @@ def _predicative(words: list[str]) -> Phrase | None:
         return _between(f"is {text}", Slot(1, "bare") if described in ("kind", "type") else SECOND)
     if words[0] in PREPOSITIONS and words[0] != "to":
         return _between(f"is {words[0]}", _value(words[1:]))
-    if words[0] == "same":
-        return _between(f"is the {text} as") if len(words) == 1 else None
+    if text == "same":
+        return _between("is the same as")
     if english.is_comparative(last) or (words[0] in ("more", "less") and len(words) == 2):
         return _between(f"is {text} than") if word_class(last) not in NOUNS else None
     return _between(f"is {text} to") if _TAKES_TO.fullmatch(text) else None
@@ -159,8 +170,8 @@ def _predicative(words: list[str]) -> Phrase | None:
 
 def _is_attribute(words: list[str], left: Role, right: Role) -> bool:
     """Whether the second argument is plainly something that the first one has."""
-    if left.noun == right.noun and left.noun or left.numeric:
-        return "-" in right.signs and word_class(words[-1]) == "attribute" or words[-1] == "tail"
+    if left.numeric or (left.type and left.type == right.type):
+        return words in (["tail"], ["successor"], ["predecessor"])
     if right.numeric or "#" in right.signs or words[-1] == right.noun:
         return True
     if _TWO_WAY.fullmatch(" ".join(words)) or words[-1] == left.noun:
@@ -187,7 +198,8 @@ def _record(words: list[str], roles: Sequence[Role]) -> Phrase:
             return replace(relation, details=_details(roles, 0, 1))
         owner = next((i for i, role in enumerate(roles) if "+" in role.signs), 0)
         nouns = [role.noun for role in roles]
-        if nouns.count(nouns[owner]) == 1 and not PREPOSITIONS & {words[0], words[-1]}:
+        rivals = [role for role in roles if role.type == roles[owner].type and "+" in role.signs]
+        if len(rivals) == 1 and not PREPOSITIONS & {words[0], words[-1]}:
             # In atm(+drug, -atom, ...) one argument is the very thing that the name abbreviates.
             spelled = re.compile(".?".join(map(re.escape, text)))
             named = [i for i, noun in enumerate(nouns) if i != owner and spelled.fullmatch(noun)]

@@ -9,7 +9,7 @@ from typing import Any
 from explain.phrases import Phrase, Slot
 from media.album import Entry
 from prolog.errors import Error, did_you_mean
-from prolog.terms import Compound, Term, Var, arguments, predicate, subterms
+from prolog.terms import Compound, Term, Var, arguments, predicate, subterms, variables
 
 SECTIONS = ("wording", "names", "types", "pictures", "changes")
 
@@ -28,7 +28,7 @@ class Template:
 
         def fits(pattern: Term, term: Term) -> bool:
             if isinstance(pattern, Var):
-                return pattern.name == "_" or values.setdefault(pattern, term) == term
+                return values.setdefault(pattern, term) == term
             if type(pattern) is not type(term) or not arguments(pattern):
                 return type(pattern) is type(term) and pattern == term
             inner, parts = arguments(pattern), arguments(term)
@@ -87,7 +87,7 @@ class Lexicon:
 
 
 def _generality(template: Template) -> int:
-    return len(template.holes) - sum(part != Var("_") for part in subterms(template.pattern))
+    return len(template.holes) - len(list(subterms(template.pattern)))
 
 
 def _line(text: str, key: str, after: int = 0) -> int | None:
@@ -107,8 +107,7 @@ def _text(key: str, value: object) -> str:
 def _template(pattern: Term, text: str) -> Template:
     if not isinstance(pattern, Compound | str):
         raise Error('The key must be a goal. Write one such as "likes(A, B)".')
-    found = (part for part in subterms(pattern) if isinstance(part, Var) and part.name != "_")
-    holes = tuple(dict.fromkeys(found))
+    holes = tuple(variables(pattern))
     names = [hole.name for hole in holes]
     parts: list[str | Slot] = []
     for position, piece in enumerate(re.split(r"\{([^{}]*)\}", text.strip().removesuffix("."))):

@@ -40,18 +40,27 @@ class Mentions:
     names: set[str] = field(default_factory=set)
     bounds: dict[Var, str] = field(default_factory=dict)
     bounded: set[Var] = field(default_factory=set)
+    _quantified: set[Var] = field(default_factory=set)
     _caveats: set[Var] = field(default_factory=set)
 
     def number(self, always: Iterable[Var]) -> None:
         """End the draft. Variables need numbers where one of them is mentioned again."""
-        for noun in {self.nouns[v] for v in self.recalled.union(always) if v in self.nouns}:
+        needed = self.recalled.union(always)
+        # "Anything" and "no person" are clear as they stand.
+        self.nouns = {
+            variable: noun
+            for variable, noun in self.nouns.items()
+            if variable in needed
+            or (variable not in self._quantified and (variable in self.types or noun != "thing"))
+        }
+        for noun in {self.nouns[variable] for variable in needed & set(self.nouns)}:
             alike = [variable for variable, its in self.nouns.items() if its == noun]
             if len(alike) > 1:
                 self.ranks |= {variable: rank for rank, variable in enumerate(alike, 1)}
                 # "A second person" suggests another person, which the logic does not demand.
                 pairs = ((a, b) for at, b in enumerate(alike) for a in alike[:at])
                 free = [b for a, b in pairs if frozenset((a, b)) not in self.distinct]
-                self._caveats.update(free[:1])
+                self._caveats.update([b for b in free if b not in self._quantified][:1])
         self.met = set()
 
     def is_new(self, term: Term) -> bool:
@@ -89,7 +98,9 @@ class Mentions:
             case Var():
                 return self._variable(Slot(0), term, "a")
             case str():
-                self.names.add(label := self.vocabulary.label(term))
+                label = self.vocabulary.label(term)
+                if label == term or not label.startswith(("a ", "an ", "the ")):
+                    self.names.add(label)
                 return label
             case int() | float():
                 return str(term)
@@ -115,20 +126,24 @@ class Mentions:
         if variable in self.met:
             self.recalled.add(variable)
             known = self._definite(variable)
-            return f"{known} as {slot.noun}" if slot.noun else known
+            if known == f"the {slot.noun}":
+                return f"that same {slot.noun}"
+            return f"{known} as its {slot.noun}" if slot.noun else known
         self.met.add(variable)
+        if article != "a":
+            self._quantified.add(variable)
         own = slot.noun if slot.style == "value" else self.types.get(variable, "")
         if slot.style == "detail" and own in ("", "number", "thing"):
             own = slot.noun.split()[-1]
         counted = english.is_plural(own) and (variable in self.bounds or variable in self.recalled)
         noun = self.nouns[variable] = f"number of {own}" if counted else own or "thing"
-        if slot.noun == own and variable in self.bounds:
+        if own and slot.noun == own and variable in self.bounds:
             self.bounded.add(variable)
             del self.nouns[variable]
             bound = self.bounds[variable]
             return f"{bound} {own}" if counted else f"{english.some(noun)} of {bound}"
         text = self._indefinite(variable, noun, article)
-        return f"{text} as {slot.noun}" if slot.noun and slot.noun != own else text
+        return f"{text} as its {slot.noun}" if slot.noun and slot.noun != own else text
 
     def _indefinite(self, variable: Var, noun: str, article: str) -> str:
         rank = self.ranks.get(variable, 0)
@@ -143,5 +158,5 @@ class Mentions:
         noun = self.nouns.get(variable, "thing")
         if variable not in self.ranks:
             return f"that {noun}" if noun == "thing" else f"the {noun}"
-        alone = all(self.nouns.get(other) == noun for other in self.nouns)
+        alone = set(self.nouns.values()) == {noun}
         return f"the {english.ordinal(self.ranks[variable])}" + ("" if alone else f" {noun}")

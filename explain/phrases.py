@@ -69,7 +69,7 @@ class Phrase:
                 pieces.append(part)
             else:
                 pieces.append("a" if part.style == "kind" else part.noun or "…")
-        return " ".join(" ".join(pieces).split()).strip("… ")
+        return " ".join(" ".join(pieces).split()).partition(" for … ,")[0].strip("… ")
 
 
 # "Has no gills" or "is big and red" would change meaning under a "not" placed at the verb.

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cache
 
 from explain import english
@@ -10,7 +10,7 @@ from explain.guess import COMPARISONS, Role, guess
 from explain.lexicon import Lexicon
 from explain.phrases import Phrase, Slot
 from ilp.task import Mode
-from prolog.terms import Predicate, Term, arguments, predicate
+from prolog.terms import Predicate, Term, Var, arguments, predicate
 
 _NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
 _A, _B, _C = (Slot(index, "bare") for index in range(3))
@@ -68,29 +68,34 @@ class Vocabulary:
             self._modes[plain.predicate].append(plain)
         self._guess = cache(guess)
 
-    def phrase(self, goal: Term) -> tuple[Phrase, tuple[Term, ...]]:
-        """The phrase that says `goal`, and the terms that its slots count through."""
+    def phrase(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Phrase, tuple[Term, ...]]:
+        """The phrase that says `goal`, and the terms that its slots count through.
+
+        `numbers` are the variables that are known to stand for numbers.
+        """
         for template in self.lexicon.wording:
             if (values := template.match(goal)) is not None:
                 return template.phrase, values
         key = predicate(goal)
         if key in BUILT_IN and not self.own(key):
             return BUILT_IN[key], arguments(goal)
-        return self._guess(key[0], self.roles(goal)), arguments(goal)
+        return self._guess(key[0], self.roles(goal, numbers)), arguments(goal)
 
-    def roles(self, goal: Term) -> tuple[Role, ...]:
+    def roles(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Role, ...]:
         """What the modes, and failing them the values, tell of each argument of `goal`."""
         roles = []
         modes = self._modes.get(predicate(goal), [])
         for index, value in enumerate(arguments(goal)):
             marks = [Mode(None, arguments(mode.template)[index]) for mode in modes]
             places = [m.places()[0][0] for m in marks if m.predicate in {(s, 1) for s in "+-#"}]
-            nouns = {self.noun(place.type) for place in places}
-            noun = nouns.pop() if len(nouns) == 1 else ""
+            types = {place.type for place in places}
+            kind = types.pop() if len(types) == 1 else ""
+            noun = self.noun(kind) if kind else ""
             signs = "".join(sorted({place.sign for place in places}))
             # A typed predicate must keep one phrase, whichever constants it is said with.
-            numeric = noun == "number" or (not places and isinstance(value, int | float))
-            roles.append(Role(noun, signs, numeric))
+            counts = isinstance(value, int | float) or (isinstance(value, Var) and value in numbers)
+            numeric = noun == "number" or (counts and not places)
+            roles.append(Role(kind, noun, signs, numeric))
         return tuple(roles)
 
     def noun(self, type_name: str) -> str:
