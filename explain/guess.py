@@ -182,10 +182,12 @@ def _is_attribute(words: list[str], left: Role, right: Role) -> bool:
     return one_way or word_class(words[-1]) == "attribute"
 
 
-def _value(words: list[str], index: int = 1) -> Slot:
+def _value(words: list[str]) -> Slot:
+    if len(words) > 2 and words[-1].isdigit() and word_class(words[-2]) == "attribute":
+        words = [*words[:-2], "of", *words[-2:]]  # A box_size_2 is a box of size 2.
     noun = " ".join(words)
     described = word_class(english.head_word(noun)) in ("adjective", "participle")
-    return Slot(index, "value", f"{noun} value" if described else noun)
+    return Slot(1, "value", f"{noun} value" if described else noun)
 
 
 def _record(words: list[str], roles: Sequence[Role]) -> Phrase:
@@ -229,7 +231,5 @@ def _details(roles: Sequence[Role], *used: int) -> tuple[Slot, ...]:
     for index, noun in nouns.items():
         seen[noun] += 1
         shared = list(nouns.values()).count(noun) > 1
-        slots.append(
-            Slot(index, "detail", f"{english.ordinal(seen[noun])} {noun}" if shared else noun)
-        )
+        slots.append(Slot(index, "detail", noun, english.ordinal(seen[noun]) if shared else ""))
     return tuple(slots)

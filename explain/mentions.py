@@ -72,7 +72,7 @@ class Mentions:
             return self._variable(slot, term, article)
         text = self.text(term)
         if slot.style == "detail":
-            return f"{slot.noun} {text}"
+            return f"{slot.rank} {slot.noun} {text}".lstrip()
         if slot.style == "value":
             if not isinstance(term, int | float):
                 return f"the {slot.noun} {text}"
@@ -126,24 +126,28 @@ class Mentions:
         if variable in self.met:
             self.recalled.add(variable)
             known = self._definite(variable)
-            if known == f"the {slot.noun}":
+            if known == f"the {slot.noun}" and not slot.rank:
                 return f"that same {slot.noun}"
-            return f"{known} as its {slot.noun}" if slot.noun else known
+            return _placed(known, slot)
         self.met.add(variable)
         if article != "a":
             self._quantified.add(variable)
         own = slot.noun if slot.style == "value" else self.types.get(variable, "")
         if slot.style == "detail" and own in ("", "number", "thing"):
-            own = slot.noun.split()[-1]
+            own = slot.noun
         counted = english.is_plural(own) and (variable in self.bounds or variable in self.recalled)
         noun = self.nouns[variable] = f"number of {own}" if counted else own or "thing"
-        if own and slot.noun == own and variable in self.bounds:
+        if own and slot.noun == own and not slot.rank and variable in self.bounds:
             self.bounded.add(variable)
             del self.nouns[variable]
             bound = self.bounds[variable]
             return f"{bound} {own}" if counted else f"{english.some(noun)} of {bound}"
+        shared = any(self.nouns.get(other) == noun for other in self.met - {variable})
+        if shared and article in ("any", "no") and not slot.noun and variable not in self.ranks:
+            # "No person is a parent of the person" would read as being about one person.
+            return article + ("body" if noun == "person" else "thing")
         text = self._indefinite(variable, noun, article)
-        return f"{text} as its {slot.noun}" if slot.noun and slot.noun != own else text
+        return _placed(text, slot) if slot.rank or slot.noun != own else text
 
     def _indefinite(self, variable: Var, noun: str, article: str) -> str:
         rank = self.ranks.get(variable, 0)
@@ -160,3 +164,10 @@ class Mentions:
             return f"that {noun}" if noun == "thing" else f"the {noun}"
         alone = set(self.nouns.values()) == {noun}
         return f"the {english.ordinal(self.ranks[variable])}" + ("" if alone else f" {noun}")
+
+
+def _placed(mention: str, slot: Slot) -> str:
+    """`mention` with the part that it plays, where its slot names one."""
+    if slot.rank:
+        return f"{mention} in {slot.rank} place"
+    return f"{mention} as its {slot.noun}" if slot.noun else mention
