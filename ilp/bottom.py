@@ -13,10 +13,17 @@ from itertools import product
 from ilp.settings import Settings
 from ilp.task import Mode, Task
 from prolog.engine import Engine
+from prolog.errors import Error
 from prolog.terms import Compound, Predicate, String, Term, Var
 
 Row = tuple[int, ...]
 Shape = tuple[int | str, ...]
+
+MOST_CALLS = 2_000_000
+_TOO_MANY = (
+    "This mode has {:,} combinations of inputs for one example, and the limit is {:,}. "
+    "Give its inputs narrower types, or lower the setting i or the recall of other modes."
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -44,6 +51,7 @@ class _Mode:
 
     def __init__(self, mode: Mode, template: int) -> None:
         self.template, self.predicate = template, mode.predicate
+        self.source = mode.file, mode.line
         self.places = [place for place, _ in mode.places()]
         self.input_types = [place.type for place in self.places if place.sign == "+"]
         signs = ",".join(f"'{place.sign}'" for place in self.places)
@@ -55,8 +63,8 @@ class Saturator:
     """Builds bottom clauses.
 
     `seeds` has each positive as a template and constants, or empty if it fits no head mode.
-    `recursive` says that some body literal calls a target, and `separable` that literals which
-    share only head variables can be proved apart.
+    `predefined` says that the background has clauses for a target, `recursive` that a body mode
+    calls one, and `separable` that literals which share only head variables can be proved apart.
     """
 
     def __init__(self, engine: Engine, task: Task, settings: Settings) -> None:
@@ -73,7 +81,9 @@ class Saturator:
         fitted = {seed[0] for seed in self.seeds if seed}
         self.targets = {head.predicate for head in heads if head.template in fitted}
         used = {mode.template for target in self.targets for mode in self._body_modes[target]}
-        self._recursive = used.intersection(engine.call("saturation:callers", list(self.targets)))
+        reply = engine.call("saturation:targets", list(self.targets))
+        self.predefined: bool = reply["defined"]
+        self._recursive = used.intersection(reply["callers"])
         self.recursive = bool(self._recursive)
         self.separable: bool = separable and not self.recursive
 
@@ -88,8 +98,12 @@ class Saturator:
             known = {kind: list(terms)[::-1] for kind, terms in clause.known.items()}
             calls = {}
             for mode, done in asked.items():
-                rows = product(*[known.get(kind, ()) for kind in mode.input_types])
-                if new := [row for row in rows if row not in done]:
+                pools = [known.get(kind, ()) for kind in mode.input_types]
+                if not (count := math.prod(map(len, pools))):
+                    continue
+                if count > MOST_CALLS:
+                    raise Error(_TOO_MANY.format(count, MOST_CALLS), *mode.source)
+                if new := [row for row in product(*pools) if row not in done]:
                     calls[mode] = new
                     done.update(new)
             if not calls:

@@ -115,7 +115,7 @@ class Coverage:
             if self._grouped and len(used) < len(self._variables):
                 groups = self._grouping(used)[side]
                 todo = bitset([first for first, group in groups.items() if group & todo])
-            jobs.append(job(component.text, side, todo, limit))
+            jobs.append(_job(component.text, side, todo, limit))
             plans.append((component, todo, groups))
         results = self._engine.call("coverage:covers", String(f"[{','.join(jobs)}]"))
         for (component, todo, groups), (yes, undecided) in zip(plans, results, strict=True):
@@ -149,10 +149,10 @@ class TheoryCoverage(Coverage):
 
     def __init__(self, engine: Engine, head: Shape, rules: Sequence[Component]) -> None:
         super().__init__(engine, head, grouped=False)
-        self._rules = String(f"[{','.join(f'[{rule.text}]' for rule in rules)}]")
+        self._rules = _listed(rules)
 
     def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
-        jobs = ",".join(job(component.text, side, todo, limit) for component, todo in asked)
+        jobs = ",".join(_job(component.text, side, todo, limit) for component, todo in asked)
         results = self._engine.call("coverage:covers_with", self._rules, String(f"[{jobs}]"))
         for (component, todo), result in zip(asked, results, strict=True):
             if not result:
@@ -163,7 +163,17 @@ class TheoryCoverage(Coverage):
             component.record(side, tried, bitset(yes), 0)
 
 
-def job(text: str, side: int, examples: int, limit: int) -> str:
+def proved(engine: Engine, rules: Sequence[Component]) -> tuple[int, int]:
+    """The positives that the background and `rules` prove, and the negatives that they may."""
+    pos, neg = engine.call("coverage:proved", _listed(rules))
+    return bitset(pos), bitset(neg)
+
+
+def _listed(rules: Sequence[Component]) -> String:
+    return String("[" + ",".join(f"[{rule.text}]" for rule in rules) + "]")
+
+
+def _job(text: str, side: int, examples: int, limit: int) -> str:
     data = examples.to_bytes((examples.bit_length() + 31) // 32 * 4, "little")
     words = list(struct.unpack(f"<{len(data) // 4}I", data))
     return f"job([{text}],{('pos', 'neg')[side]},{words},{limit})"

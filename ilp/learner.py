@@ -6,7 +6,7 @@ import random
 from dataclasses import dataclass
 
 from ilp.bottom import Bottom, Saturator, Shape
-from ilp.coverage import NEG, POS, Component, Coverage, TheoryCoverage, bitset, indexes
+from ilp.coverage import NEG, POS, Component, Coverage, TheoryCoverage, bitset, indexes, proved
 from ilp.scores import Context
 from ilp.search import Search
 from ilp.settings import Settings, read_settings
@@ -56,7 +56,13 @@ def learn(engine: Engine, task: Task, strategy: str = "aleph") -> Theory:
 class _Learner:
     def __init__(self, engine: Engine, task: Task, settings: Settings) -> None:
         self._engine, self._task, self._settings = engine, task, settings
-        engine.call("coverage:start", settings.inferences)
+        for hook in engine.call("coverage:start", settings.inferences):
+            engine.warn(Notice(f"The hook {hook} is not supported, so the search ignores it."))
+        if not task.negatives:
+            advice = "Add some to the task's .n file."
+            engine.warn(
+                Notice(f"With no negative examples, a rule may accept everything. {advice}")
+            )
         self._saturator = Saturator(engine, task, settings)
         _warn_of_missing_determinations(engine, task, self._saturator.targets)
         self._coverages: dict[Shape, Coverage] = {}
@@ -69,6 +75,8 @@ class _Learner:
         self._nodes = 0
 
     def induce(self) -> Theory:
+        if self._saturator.predefined:
+            self._take_stock()
         while True:
             rules = len(self._rules)
             self._cover()
@@ -132,8 +140,14 @@ class _Learner:
         self._rules.append(rule)
         self._clauses.append(coverage.clause(rule))
         if self._saturator.recursive:
-            self._excused |= search.best_neg
+            self._take_stock()
             self._coverages.clear()
+
+    def _take_stock(self) -> None:
+        """Asks the theory as a whole, which can prove more than its rules do one by one."""
+        pos, neg = proved(self._engine, self._rules)
+        self._uncovered &= ~pos
+        self._excused = neg if self._saturator.recursive else 0
 
     def _coverage(self, head: Shape) -> Coverage:
         if head not in self._coverages:
@@ -161,11 +175,15 @@ def _reason(bottom: Bottom, search: Search, settings: Settings) -> str:
     if not bottom.body:
         return "No body mode finds a fact about it. Check the modes and the determinations."
     if search.nodes >= settings.nodes:
-        return f"No rule was found for it among {search.nodes:,} clauses. Raise the setting nodes."
-    others = max(settings.minpos, 2) - 1
-    negatives = f"more than {settings.noise}" if settings.noise else "any"
+        return f"The search stopped after {search.nodes:,} clauses. Try a larger value of nodes."
+    others = "another uncovered positive"
+    if settings.minpos > 2:
+        others = f"{settings.minpos - 1} more uncovered positives"
+    negatives = "few enough negatives" if settings.noise else "no negatives"
+    strict = "evalfn minacc minposfrac minscore newvars language openlist depth"
+    stated = [name for name in strict.split() if getattr(settings, name) != getattr(Settings, name)]
+    within = f", given the task's {' and '.join(stated)}" if stated else ""
     return (
-        f"No acceptable rule of up to {settings.clauselength} literals covers it and {others} more "
-        f"of the remaining positives without covering {negatives} of the negatives. "
-        "Try a larger clauselength, i or noise."
+        f"No rule of up to {settings.clauselength} literals covers it and {others} with "
+        f"{negatives}{within}. Try a larger clauselength, i or noise."
     )

@@ -83,28 +83,25 @@ class Settings:
     inferences: int = _setting(1_000_000, _count(1), "Steps before a goal is undecided")
 
 
-_names = str.split
-
 LEGAL: dict[str, Legal] = {each.name: each.metadata["legal"] for each in fields(Settings)}
 
 # Aleph's settings that change only its printing or its speed.
-HARMLESS = _names("""cache_clauselength caching lazy_negs lazy_on_contradiction lazy_on_cost
-    optimise_clauses portray_examples portray_hypothesis portray_literals portray_search print
-    record recordfile threads verbosity date experiment version""")
+_HARMLESS = """cache_clauselength caching date experiment lazy_negs lazy_on_contradiction
+    lazy_on_cost optimise_clauses portray_examples portray_hypothesis portray_literals
+    portray_search print record recordfile threads verbosity version"""
+_MISSING = """best classes clauselength_distribution clauses confidence dependent goodfile
+    gsamplesize lookahead max_abducibles max_features mingain moves resample rls_type rulefile
+    scs_percentile scs_prob scs_sample skolemvars stage subsamplesize temperature test_neg test_pos
+    train_neg train_pos tree_type tries typeoverlap walk"""
+_MISSING_SWITCHES = """abduce check_redundant check_useless condition good interactive
+    nreduce_bottom permute_bottom prune_tree refine splitvars store_bottom subsample
+    uniform_sample"""
 
-# Aleph's other settings, and the value of each that asks for nothing.
+HARMLESS = _HARMLESS.split()
+# Aleph's other settings, each with the value that asks for nothing, if it has one.
 UNSUPPORTED: dict[str, Term | None] = {
-    **dict.fromkeys(
-        _names("""best classes clauselength_distribution clauses confidence dependent goodfile gsamplesize
-        lookahead max_abducibles max_features mingain moves resample rls_type rulefile
-        scs_percentile scs_prob scs_sample skolemvars stage subsamplesize temperature test_neg
-        test_pos train_neg train_pos tree_type tries typeoverlap walk""")
-    ),
-    **dict.fromkeys(
-        _names("""abduce check_redundant check_useless condition good interactive nreduce_bottom
-        permute_bottom prune_tree refine splitvars store_bottom subsample uniform_sample"""),
-        "false",
-    ),
+    **dict.fromkeys(_MISSING.split()),
+    **dict.fromkeys(_MISSING_SWITCHES.split(), "false"),
     "construct_bottom": "saturation",
     "proof_strategy": "restricted_sld",
     "prooftime": "inf",

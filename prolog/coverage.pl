@@ -1,9 +1,11 @@
-:- module(coverage, [covers/2, covers_with/3, groups/2, clause_term/2, start/2, finish/1]).
+:- module(coverage, [covers/2, covers_with/3, proved/2, groups/2, clause_term/2,
+                     start/2, finish/1]).
 :- set_prolog_flag(optimise, true).
 :- use_module(examples, [example/3]).
-:- use_module(program, [set_rules/1, stateful/0]).
-:- use_module(saturation, [literal/3, of_facts/1]).
-:- use_module(verdicts, [attempt/2, afresh/2, budgeted/3, set_budget/1]).
+:- use_module(goals, [callable_goal/2]).
+:- use_module(program, [defined/1, set_rules/1, stateful/0]).
+:- use_module(saturation, [literal/3]).
+:- use_module(verdicts, [attempt/2, afresh/2, set_budget/1]).
 
 /** <module> Which examples a clause covers
 
@@ -13,8 +15,6 @@ word, in order, and stop when Limit of them are not ruled out. Its result is `[Y
 two lists of indexes.
 */
 
-:- dynamic indexed/2.                   % Set, Trie
-
 %!  covers(+Text, -Reply) is det.
 %   Reply has the result of each job in Text.
 covers(Text, raw(Results)) :-
@@ -23,10 +23,7 @@ covers(Text, raw(Results)) :-
     findall(Result,
             (   member(job(Clause, Set, Words, Limit), Jobs),
                 clause_parts(Clause, Head, _, Body),
-                (   joined(Clause, Head, Body, Set, Words, Limit, Yes)
-                ->  Result = [Yes, []]
-                ;   result(How, example_in(Words, Set, Index, Head), Index, Body, Limit, Result)
-                )
+                result(How, example_in(Words, Set, Index, Head), Index, Body, Limit, Result)
             ),
             Results).
 
@@ -38,52 +35,11 @@ result(_, Example, Index, Body, Limit, [Yes, Undecided]) :-
     findall(I, member(yes-I, Found), Yes),
     findall(I, member(undecided-I, Found), Undecided).
 
-% Among very many examples, it is quicker to join facts with the head unbound and look the answers
-% up. The join is dropped as soon as it has cost as much as trying each example would.
-joined([_|Literals], Head, Body, Set, Words, Limit, Yes) :-
-    length(Words, Length),
-    Length > 100,
-    Limit > 32 * Length,
-    \+ stateful,
-    maplist(of_facts, Literals),
-    term_variables(Body, Variables),
-    term_variables(Variables-Head, Both),
-    Both == Variables,
-    index_of_examples(Set, Trie),
-    Mask =.. [words|Words],
-    foldl(add_bits, Words, 0, Count),
-    Budget is 4 * Count,
-    budgeted(findall(Index, ( Body, trie_lookup(Trie, Head, Indexes), member(Index, Indexes) ), All),
-             Budget, yes),
-    sort(All, Sorted),
-    include(has_bit(Mask), Sorted, Yes).
-
-add_bits(Word, Count0, Count) :- Count is Count0 + popcount(Word).
-
-has_bit(Mask, Index) :-
-    Place is Index // 32 + 1,
-    arg(Place, Mask, Word),
-    getbit(Word, Index mod 32) =:= 1.
-
-%   Trie maps each example of Set to its indexes. It fails if one of them has a variable.
-index_of_examples(Set, Trie) :-
-    (   indexed(Set, Trie)
-    ->  true
-    ;   trie_new(Trie),
-        forall(example(Set, Index, Goal),
-               (   ground(Goal),
-                   ( trie_lookup(Trie, Goal, Others) -> true ; Others = [] ),
-                   trie_update(Trie, Goal, [Index|Others])
-               )),
-        assertz(indexed(Set, Trie))
-    ).
-
 %!  covers_with(+Rules, +Text, -Reply) is det.
 %   As covers/2, for a recursive theory: each example is proved by Rules and the job's clause
 %   together. A job's result is [] if one of its proofs does not end well.
 covers_with(RulesText, Text, raw(Results)) :-
-    term_string(Literals, RulesText),
-    findall(Rule, ( member(Clause, Literals), clause_parts(Clause, _, Rule, _) ), Rules),
+    rules(RulesText, Rules),
     term_string(Jobs, Text),
     findall(Result, ( member(Job, Jobs), theory_result(Rules, Job, Result) ), Results),
     set_rules(Rules).
@@ -101,11 +57,29 @@ theory_result(Rules, job(Clause, Set, Words, Limit), Result) :-
 theory_result(_, _, []).
 
 ends_true(Goal) :-
-    snapshot(attempt(Goal, Verdict)),
+    ( stateful -> snapshot(attempt(Goal, Verdict)) ; attempt(Goal, Verdict) ),
     ( Verdict == undecided -> throw(doubt) ; Verdict == yes ).
 
-example_in([Word|Words], Set, Index, Goal) :-
-    index([Word|Words], 0, Index),
+%!  proved(+Rules, -Reply) is det.
+%   With Rules in force, Reply has the positives that hold and the negatives that may.
+proved(RulesText, raw([Positives, Negatives])) :-
+    rules(RulesText, Rules),
+    set_rules(Rules),
+    findall(Index, example_verdict(pos, Index, yes), Positives),
+    findall(Index, ( example_verdict(neg, Index, Verdict), Verdict \== no ), Negatives).
+
+example_verdict(Set, Index, Verdict) :-
+    example(Set, Index, Goal),
+    callable_goal(Goal, Callable),
+    afresh(Callable, Found),
+    Verdict = Found.
+
+rules(Text, Rules) :-
+    term_string(Clauses, Text),
+    findall(Rule, ( member(Clause, Clauses), clause_parts(Clause, _, Rule, _) ), Rules).
+
+example_in(Words, Set, Index, Goal) :-
+    index(Words, 0, Index),
     example(Set, Index, Goal).
 
 index([Word|Words], Base, Index) :-
@@ -143,15 +117,16 @@ clause_term(Text, term(Rule)) :-
     term_string(Clause, Text),
     clause_parts(Clause, _, Rule, _).
 
-%!  start(+Budget, -Reply) is det.
-start(Budget, _{}) :-
+%!  start(+Budget, -Hooks) is det.
+%   Hooks are those of Aleph's search hooks that the task defines.
+start(Budget, Hooks) :-
     set_budget(Budget),
-    set_rules([]).
+    set_rules([]),
+    findall(text(Hook), ( member(Hook, [prune/1, false/0, aleph_false/0]), defined(Hook) ), Hooks).
 
 %!  finish(-Reply) is det.
 %   Leave the task as the learner found it.
 finish(_{}) :-
-    forall(retract(indexed(_, Trie)), trie_destroy(Trie)),
     set_rules([]),
     recursion:tabling(on).
 

@@ -1,8 +1,8 @@
-:- module(saturation, [prepare/3, callers/2, heads/2, answers/3, literal/3, of_facts/1]).
+:- module(saturation, [prepare/3, targets/2, heads/2, answers/3, literal/3]).
 :- set_prolog_flag(optimise, true).
 :- use_module(examples, [example/3]).
 :- use_module(goals, [callable_goal/2, subgoal/2]).
-:- use_module(program, [reaches/2, facts_only/1, stateful/0]).
+:- use_module(program, [reaches/2, defined/1, stateful/0]).
 :- use_module(verdicts, [attempt/2, afresh/2, depth_bounded/2]).
 
 /** <module> The calls that build a bottom clause
@@ -39,10 +39,12 @@ add_templates([[Places, Goal]|Templates], Number, Depth) :-
     Next is Number - 1,
     add_templates(Templates, Next, Depth).
 
-%!  callers(+Targets, -Templates) is det.
-%   Templates call one of Targets, each a `[Name, Arity]`, directly or not.
-callers(Targets, Templates) :-
-    findall(Number, ( template(Number, _, Goal, _), once(calls_target(Goal, Targets)) ), Templates).
+%!  targets(+Targets, -Reply) is det.
+%   Targets holds `[Name, Arity]`. Reply says which templates call one of them, directly or not,
+%   and whether the background has clauses for one.
+targets(Targets, _{callers: Templates, defined: @(Defined)}) :-
+    findall(Number, ( template(Number, _, Goal, _), once(calls_target(Goal, Targets)) ), Templates),
+    ( member([Name, Arity], Targets), defined(Name/Arity) -> Defined = true ; Defined = false ).
 
 calls_target(Body, Targets) :-
     subgoal(Body, Goal),
@@ -55,13 +57,6 @@ calls_target(Body, Targets) :-
 literal([Template|Arguments], Goal, Callable) :-
     values(Arguments, Places),
     template(Template, Places, Goal, Callable).
-
-%!  of_facts(+Literal) is semidet.
-%   Literal is answered by ground facts alone, so it may be called with any argument unbound.
-of_facts([Template|_]) :-
-    template(Template, _, Goal, _),
-    functor(Goal, Name, Arity),
-    facts_only(Name/Arity).
 
 values([], []).
 values([Argument|Arguments], [Value|Values]) :-

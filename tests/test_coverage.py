@@ -1,0 +1,132 @@
+"""The component cache says what plain Prolog says, on synthetic tasks."""
+
+import os
+import subprocess
+from pathlib import Path
+from unittest import mock
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import proofwalk
+from ilp.bottom import Saturator
+from ilp.coverage import NEG, POS, Coverage, bitset, indexes
+from ilp.reader import load_task
+from ilp.refinement import Refiner
+from ilp.settings import Settings
+from prolog.bridge import find_swipl
+from prolog.terms import encode
+from prolog.worker import Worker
+
+RULES = """
+first(X, Y) :- edge(X, Y), !.
+kind(X, heavy) :- weight(X, W), W > 1, !.
+kind(_, light).
+lonely(X) :- \\+ edge(X, _).
+path(X, Y) :- path(X, Z), edge(Z, Y).
+path(X, Y) :- edge(X, Y).
+ratio(X, R) :- weight(X, W), R is 2 / W.
+whole(W) :- integer(W).
+"""
+MODES = [
+    "edge(+node, -node)",
+    "edge(-node, +node)",
+    "first(+node, -node)",
+    "kind(+node, #kind)",
+    "lonely(+node)",
+    "path(+node, -node)",
+    "path(+node, +node)",
+    "ratio(+node, -number)",
+    "weight(+node, -number)",
+    "weight(+node, #number)",
+    "whole(+number)",
+]
+ORACLE = """
+verdict(Clause, Goal, Verdict) :-
+    copy_term(Clause, (Head :- Body)),
+    catch(( Head = Goal, Body -> Verdict = y ; Verdict = n ), _, Verdict = u).
+main :- forall(candidate(Clause), (forall(example(E), (verdict(Clause, E, V), write(V))), nl)).
+"""
+
+nodes = st.sampled_from("abcde")
+pairs = st.tuples(nodes, nodes)
+
+
+@st.composite
+def tasks(draw):
+    facts = [f"edge({a}, {b})." for a, b in draw(st.lists(pairs, min_size=3, max_size=8))]
+    weights = st.lists(st.tuples(nodes, st.sampled_from([0, 1, 1.0, 2])), min_size=3, max_size=6)
+    facts += [f"weight({node}, {weight})." for node, weight in draw(weights)]
+    modes = draw(st.permutations(MODES))[:6]
+    declarations = ":- modeh(1, t(+node, +node)).\n"
+    declarations += "".join(f":- modeb(*, {mode}).\n" for mode in modes)
+    examples = st.lists(pairs.map("t({0[0]}, {0[1]})".format), min_size=4, max_size=12)
+    return declarations, "\n".join(facts) + RULES, draw(examples), draw(examples)
+
+
+def candidates(engine, sources, whole):
+    """Some clauses of each length for each of three seeds, and what the cache says they cover."""
+    task = load_task(engine, sources)
+    saturator, coverages, found = Saturator(engine, task, Settings()), {}, []
+    for seed in range(3):
+        bottom = saturator.bottom(seed)
+        head = bottom.head.shape
+        coverage = coverages.setdefault(head, Coverage(engine, head, grouped=True))
+        refiner = Refiner(bottom, coverage, Settings(), whole)
+        families = [refiner.first(coverage.root.pos, coverage.root.neg)]
+        for _ in range(3):
+            wanted = [(family, each) for family in families for each in family.components]
+            coverage.settle(NEG, [(each, family.neg) for family, each in wanted], limit=1)
+            coverage.settle(NEG, [(each, family.neg) for family, each in wanted])
+            coverage.settle(POS, [(each, family.pos) for family, each in wanted])
+            children = [
+                (family, index, family.pos & each.pos, family.neg & each.neg)
+                for family in families
+                for index, each in enumerate(family.components)
+            ]
+            children = children[:: len(children) // 40 + 1]
+            for family, index, pos, neg in children:
+                body = (*family.body, family.literals[index])
+                found.append((coverage.clause(refiner.component(body)), pos, neg))
+            families = [family for child in children if (family := refiner.extend(*child))]
+    return found
+
+
+@settings(max_examples=12)
+@given(tasks(), st.booleans())
+def test_cached_coverage_is_that_of_plain_prolog(tmp_path_factory, task, whole):
+    declarations, background, positives, negatives = task
+    sources = proofwalk.Task(declarations + background, positives, negatives).sources()
+    with mock.patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parent)), Worker() as worker:
+        found = worker.run(candidates, sources, whole)
+
+    program = tmp_path_factory.mktemp("oracle") / "oracle.pl"
+    lines = [":- style_check(-singleton).", ":- dynamic candidate/1.", ":- table path/2."]
+    lines += [f"example({example})." for example in positives + negatives]
+    lines += [f"candidate({encode(clause)})." for clause, _, _ in found]
+    program.write_text("\n".join([*lines, background, ORACLE]))
+    plain = subprocess.check_output([find_swipl(), "-g", "main", "-t", "halt", program], text=True)
+
+    for (clause, pos, neg), verdicts in zip(found, plain.split(), strict=True):
+        covered = pos | neg << len(positives)
+        for index, verdict in enumerate(verdicts):
+            # Apart, components may escape an error; the learner then proves its winner whole.
+            if verdict != "u" or (whole and "path" not in encode(clause)):
+                expected = verdict == "y" or (verdict == "u" and index >= len(positives))
+                assert bool(covered >> index & 1) == expected, (encode(clause), index)
+
+
+@settings(max_examples=6)
+@given(tasks())
+def test_a_theory_covers_no_negative_and_lists_every_positive_that_it_misses(task):
+    declarations, background, positives, negatives = task
+    with proofwalk.learn(proofwalk.Task(declarations + background, positives, negatives)) as model:
+        assert [goal for goal in negatives if model.predict(goal) != "no"] == []
+        proved = [goal for goal in positives if model.predict(goal) == "yes"]
+        assert len(proved) + len(model.uncovered) == len(positives)
+
+
+@given(st.sets(st.integers(0, 300)).map(sorted))
+def test_bitsets_keep_their_indexes(members):
+    assert bitset(members) == sum(1 << index for index in members)
+    assert indexes(bitset(members)) == members

@@ -1,0 +1,92 @@
+import math
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from ilp.scores import SCORES, Context
+from ilp.settings import HARMLESS, Settings, read_settings
+from ilp.task import Declared, Task
+from prolog.errors import Error
+from prolog.terms import Var, compound
+
+
+def read(*pairs, file="task.b"):
+    declared = (Declared(name, value, file, n) for n, (name, value) in enumerate(pairs, 1))
+    settings, notices = read_settings(Task("task", (), (), (), tuple(declared), 0, 0))
+    return settings, [str(notice) for notice in notices]
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "value"),
+    [
+        ("clauselength", compound("+", 3, 1), 4),
+        ("nodes", "inf", math.inf),
+        ("nodes", 1e4, 10_000),
+        ("minacc", compound("/", 3, 4), 0.75),
+        ("minscore", compound("-", "inf"), -math.inf),
+        ("explore", "true", True),
+        ("explore", "false", False),
+        ("evalfn", "laplace", "laplace"),
+    ],
+)
+def test_legal_values_are_read(name, written, value):
+    settings, notices = read((name, written))
+    assert (repr(getattr(settings, name)), notices) == (repr(value), [])
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "message"),
+    [
+        ("min_pos", 2, "There is no setting min_pos. Did you mean minpos?"),
+        ("noise", 0.1, "The setting noise must be a whole number from 0, or inf."),
+        ("minacc", 70, "The setting minacc must be a number from 0 to 1."),
+        ("i", "inf", "The setting i must be a whole number from 0."),
+        ("i", 10**400, "The setting i must be a whole number from 0."),
+        ("i", compound("/", 1, 0), "The setting i must be a whole number from 0."),
+        ("explore", 1, "The setting explore must be true or false."),
+        ("search", "dfs", "The setting search must be bf, df or heuristic. Did you mean df?"),
+        ("search", "rls", "The setting search=rls is not supported. Use bf, df or heuristic."),
+        ("splitvars", "true", "The setting splitvars is not supported."),
+        (
+            "caching",
+            Var("True"),
+            "The value of caching is a variable. Start a word such as true in lower case.",
+        ),
+    ],
+)
+def test_a_bad_setting_is_a_warning_in_a_file_and_an_error_from_the_caller(name, written, message):
+    assert read((name, written)) == (Settings(), [f"task.b:1: {message} It is ignored."])
+    with pytest.raises(Error) as raised:
+        read((name, written), file=None)
+    assert str(raised.value) == message
+
+
+def test_the_last_legal_value_wins():
+    assert read(("i", 3), ("i", 5), ("i", -1))[0].i == 5
+
+
+def test_settings_that_ask_for_nothing_pass_quietly():
+    assert read(("verbosity", 0), ("splitvars", "false")) == (Settings(), [])
+
+
+def test_scores_follow_their_formulas():
+    context = Context(prior=0.25, m=None, positives=10, negatives=30)
+    assert {name: round(score(3, 1, 3, context), 4) for name, score in SCORES.items()} == {
+        "coverage": 2,
+        "compression": 0,
+        "accuracy": 0.75,
+        "laplace": 0.6667,
+        "mestimate": 0.5833,
+        "wracc": 0.05,
+        "entropy": -0.8113,
+        "gini": -0.375,
+    }
+
+
+def test_the_manual_has_every_setting_as_the_code_has_it():
+    manual = (Path(__file__).parents[1] / "docs/settings.md").read_text(encoding="utf-8")
+    for each in fields(Settings):
+        assert f"|`{each.name}`|" in manual
+        assert f"|{each.metadata['legal'].wording}|{each.metadata['meaning']}|" in manual
+    assert [name for name in [*SCORES, *HARMLESS] if f"`{name}`" not in manual] == []
