@@ -1,7 +1,7 @@
 """The parts of a model's life that run in its worker, beside the engine."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Outcomes
@@ -27,13 +27,12 @@ class Learned:
 def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, Sources, float]:
     """Load the task. Returns it with all the sources that it turned out to need, and the time."""
     start = time.perf_counter()
-    task = load_task(engine, contents.sources, trusted)
-    add_files(engine, task, contents.sources, contents.extras)
     given = (
         Declared(name, engine.call("questions:parsed", value))
         for name, value in contents.settings.items()
     )
-    task = replace(task, settings=(*task.settings, *given))
+    task = load_task(engine, contents.sources, trusted, given)
+    add_files(engine, task, contents.sources, contents.extras)
     for notice in read_settings(task)[1]:
         engine.warn(notice)
     return task, contents.sources, time.perf_counter() - start

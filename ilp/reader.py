@@ -1,8 +1,11 @@
 """Loading a task in Aleph's format into the engine."""
 
+import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
+from ilp.settings import read_settings
 from ilp.sources import Sources
 from ilp.task import Declared, Mode, Task
 from prolog.engine import Engine
@@ -10,8 +13,13 @@ from prolog.errors import Error
 from prolog.terms import Compound, Predicate, String, Term, Var, subterms
 
 
-def load_task(engine: Engine, sources: Sources, trusted: bool = False) -> Task:
-    """Load the background and the examples. `sources` gains the text of each file read."""
+def load_task(
+    engine: Engine, sources: Sources, trusted: bool = False, given: Iterable[Declared] = ()
+) -> Task:
+    """Load the background and the examples, with the `given` settings after the task's own.
+
+    `sources` gains the text of each file read.
+    """
     examples = f"{sources.stem}.f"
     seen: set[str] = set()
     for name, role in (
@@ -22,6 +30,9 @@ def load_task(engine: Engine, sources: Sources, trusted: bool = False) -> Task:
         read(engine, sources, name, role, seen)
     loaded = engine.call("loader:load", "true" if trusted else "false")
     task = _task(sources.stem, loaded["declarations"], loaded["positives"], loaded["negatives"])
+    task = replace(task, settings=(*task.settings, *given))
+    if read_settings(task)[0].depth == math.inf:
+        engine.call("loader:enable_tabling")
     if not task.head_modes:
         raise Error(
             "The task has no head mode, so there is nothing to learn. "

@@ -4,7 +4,7 @@
 :- use_module(guards).
 :- use_module(graph).
 :- use_module(program, [add_clause/2, declare_heads/1, declare_dynamic/1, origin/2]).
-:- use_module(recursion, [retable/1, force_table/1]).
+:- use_module(recursion, [retable/1, force_table/1, tabling/1]).
 :- use_module(examples).
 :- use_module(reader, [take_items/1]).
 :- use_module(verdicts, [budgeted/3]).
@@ -26,6 +26,9 @@ load(Trusted, _{declarations: Declarations, positives: Positives, negatives: Neg
     findall(_{term: term(Term), file: File, line: Line}, declaration(Term, File:Line), Declarations),
     example_count(pos, Positives),
     example_count(neg, Negatives).
+
+%!  enable_tabling(-Reply) is det.
+enable_tabling(_{}) :- tabling(on).
 
 %!  load_more(-Reply) is det.
 %   Add what has been read since.
@@ -67,7 +70,8 @@ directive(Goal, Place) :-
     b_setval(directive, Place),
     (   nonvar(Goal), known(Goal, Place)
     ->  true
-    ;   translated(run(Place), Goal, Callable),
+    ;   tabling(on),
+        translated(run(Place), Goal, Callable),
         budgeted(task:Callable, 20_000_000, Outcome),
         directive_outcome(Outcome, Place)
     ).

@@ -10,7 +10,7 @@ ordered.pl. Predicates that call each other form a group, named after its first 
 */
 
 :- use_module(ordered, []).
-:- dynamic group/2, forced/1, suspended/0.
+:- dynamic group/2, forced/1, wrapped/1, enabled/0.
 
 force_table(Predicate) :- assertz(forced(Predicate)).
 
@@ -24,20 +24,12 @@ retable(Changed) :-
             ; group(Predicate, _) ),
             Found),
     sort(Found, Predicates),
-    maplist(regroup, Predicates).
+    maplist(regroup, Predicates),
+    ( enabled -> wrap_groups ; true ).
 
 regroup(Predicate) :-
-    (   tabled_group(Predicate, Group)
-    ->  (   group(Predicate, Group)
-        ->  true
-        ;   ungroup(Predicate),
-            assertz(group(Predicate, Group)),
-            ( suspended -> true ; wrap(Predicate, Group) )
-        )
-    ;   ungroup(Predicate)
-    ).
-
-ungroup(Predicate) :- forall(retract(group(Predicate, _)), unwrap(Predicate)).
+    retractall(group(Predicate, _)),
+    forall(tabled_group(Predicate, Group), assertz(group(Predicate, Group))).
 
 tabled_group(Predicate, Group) :-
     reachable([Predicate], Callees),
@@ -61,25 +53,23 @@ finite(library(Name/_)) :-
 impure(library(Name/_), _) :- memberchk(Name, [!, ->, once, dif]).
 impure(negated(Predicate), Members) :- memberchk(Predicate, Members).
 
-%   The wrapper is named by a built-in atom, since SWI-Prolog 9.0 releases the name once too often.
-wrap(Name/Arity, Group) :-
-    functor(Head, Name, Arity),
-    stored_head(Head, Stored),
-    wrap_predicate(task:Stored, call, Clauses, ordered:in_order(Group, Clauses)).
+%   A wrapper stays for good: unwrap_predicate/2 corrupts the memory of SWI-Prolog 9.0.
+wrap_groups :-
+    forall(( group(Name/Arity, _), \+ wrapped(Name/Arity) ),
+           ( functor(Head, Name, Arity),
+             stored_head(Head, Stored),
+             wrap_predicate(task:Stored, ordered, Clauses, recursion:enter(Name/Arity, Clauses)),
+             assertz(wrapped(Name/Arity)) )).
 
-unwrap(Name/Arity) :-
-    functor(Head, Name, Arity),
-    stored_head(Head, Stored),
-    ignore(unwrap_predicate(task:Stored, call)).
+enter(Predicate, Clauses) :-
+    (   enabled, group(Predicate, Group)
+    ->  ordered:in_order(Group, Clauses)
+    ;   call(Clauses)
+    ).
 
 %!  tabling(+State) is det.
-%   Turn tabling `on` or `off`. A stated proof depth is counted on plain proofs.
-tabling(on) :- forall(( retract(suspended), group(Predicate, Group) ), wrap(Predicate, Group)).
-tabling(off) :-
-    (   suspended
-    ->  true
-    ;   assertz(suspended),
-        forall(group(Predicate, _), unwrap(Predicate))
-    ).
+%   Turn tabling `on` or `off`. It starts off, so that a stated proof depth counts no wrappers.
+tabling(on) :- ( enabled -> true ; assertz(enabled), wrap_groups ).
+tabling(off) :- retractall(enabled).
 
 forget_tables :- ( group(_, _) -> abolish_all_tables ; true ).

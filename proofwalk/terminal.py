@@ -85,16 +85,15 @@ def progress() -> Iterator[Callable[[Any], None]]:
         text = f"Learning: {state.done:,} of {state.total:,} examples; rules: {state.rules}"
         if not sys.stderr.isatty():
             due += LOG_SECONDS
-            return note(text)
+            note(text)
+            return
         if bar is None:
             from rich.console import Console
             from rich.progress import Progress
 
             bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
             bar.add_task(text)
-        return bar.update(
-            bar.task_ids[0], description=text, completed=state.done, total=state.total
-        )
+        bar.update(bar.task_ids[0], description=text, completed=state.done, total=state.total)
 
     with ExitStack() as stack:
         yield update
