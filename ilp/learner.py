@@ -13,7 +13,7 @@ from ilp.settings import Settings, read_settings
 from ilp.task import Task
 from prolog.engine import Engine
 from prolog.errors import Error, Notice, did_you_mean
-from prolog.terms import Predicate, Term
+from prolog.terms import Predicate, Term, clause_of, head_and_body, variables
 
 STRATEGIES = ("aleph",)
 
@@ -138,7 +138,10 @@ class _Learner:
         coverage.settle(POS, [(rule, self._uncovered & rule.pos)])
         self._uncovered &= ~rule.pos
         self._rules.append(rule)
-        self._clauses.append(coverage.clause(rule))
+        head, body = head_and_body(coverage.clause(rule))
+        if self._saturator.separable and self._engine.call("coverage:commutes", body):
+            body = _in_reading_order(head, body)
+        self._clauses.append(clause_of(head, body))
         if self._saturator.recursive:
             self._take_stock()
             self._coverages.clear()
@@ -156,6 +159,20 @@ class _Learner:
             else:
                 self._coverages[head] = Coverage(self._engine, head, self._saturator.separable)
         return self._coverages[head]
+
+
+def _in_reading_order(head: Term, body: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Puts components in the order of the head variables that they start from."""
+    given = variables(head)
+
+    def rank(literal: Term) -> int:
+        reached = set(variables(literal))
+        for other in body * len(body):
+            if reached.intersection(variables(other)).difference(given):
+                reached.update(variables(other))
+        return min((n for n, each in enumerate(given) if each in reached), default=len(given))
+
+    return tuple(sorted(body, key=rank))
 
 
 def _warn_of_missing_determinations(engine: Engine, task: Task, targets: set[Predicate]) -> None:

@@ -1,11 +1,13 @@
 :- module(coverage, [covers/2, covers_with/3, proved/2, groups/2, clause_term/2,
-                     start/2, finish/1]).
+                     commutes/2, start/2, finish/1]).
 :- set_prolog_flag(optimise, true).
 :- use_module(examples, [example/3]).
 :- use_module(goals, [callable_goal/2]).
-:- use_module(program, [defined/1, set_rules/1, stateful/0]).
+:- use_module(names, [own_goal/2]).
+:- use_module(program, [defined/1, reaches/2, set_rules/1, stateful/0]).
+:- use_module(recursion, [tabling/1]).
 :- use_module(saturation, [literal/3]).
-:- use_module(verdicts, [attempt/2, afresh/2, set_budget/1]).
+:- use_module(verdicts, [attempt/2, afresh/2, undoing/1, set_budget/1]).
 
 /** <module> Which examples a clause covers
 
@@ -57,7 +59,7 @@ theory_result(Rules, job(Clause, Set, Words, Limit), Result) :-
 theory_result(_, _, []).
 
 ends_true(Goal) :-
-    ( stateful -> snapshot(attempt(Goal, Verdict)) ; attempt(Goal, Verdict) ),
+    undoing(attempt(Goal, Verdict)),
     ( Verdict == undecided -> throw(doubt) ; Verdict == yes ).
 
 %!  proved(+Rules, -Reply) is det.
@@ -117,6 +119,17 @@ clause_term(Text, term(Rule)) :-
     term_string(Clause, Text),
     clause_parts(Clause, _, Rule, _).
 
+%!  commutes(+Goals, -Reply) is det.
+%   Reply is true if Goals are plain Datalog, with no cut, negation or arithmetic, so that their
+%   order changes no verdict.
+commutes(Goals, @(Reply)) :-
+    ( forall(member(Goal, Goals), datalog(Goal)) -> Reply = true ; Reply = false ).
+
+datalog(Goal) :-
+    own_goal(Goal, _),
+    functor(Goal, Name, Arity),
+    forall(reaches(Name/Arity, Callee), memberchk(Callee, [_/_, library((',')/2), library((;)/2)])).
+
 %!  start(+Budget, -Hooks) is det.
 %   Hooks are those of Aleph's search hooks that the task defines.
 start(Budget, Hooks) :-
@@ -128,7 +141,7 @@ start(Budget, Hooks) :-
 %   Leave the task as the learner found it.
 finish(_{}) :-
     set_rules([]),
-    recursion:tabling(on).
+    tabling(on).
 
 clause_parts([Literal|Literals], Head, Rule, Callable) :-
     literal(Literal, Head, _),

@@ -3,6 +3,7 @@
 :- use_module(examples, [example/3]).
 :- use_module(goals, [callable_goal/2, subgoal/2]).
 :- use_module(program, [reaches/2, defined/1, stateful/0]).
+:- use_module(recursion, [tabling/1]).
 :- use_module(verdicts, [attempt/2, afresh/2, depth_bounded/2]).
 
 /** <module> The calls that build a bottom clause
@@ -25,6 +26,7 @@ prepare(Templates, Depth, @(Separable)) :-
     forall(retract(numbers(Old)), trie_destroy(Old)),
     trie_new(Trie),
     assertz(numbers(Trie)),
+    ( Depth == none -> tabling(on) ; true ),
     add_templates(Templates, -1, Depth),
     (   ( stateful ; ( Set = pos ; Set = neg ), example(Set, _, Example), \+ ground(Example) )
     ->  Separable = false

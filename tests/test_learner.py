@@ -99,6 +99,16 @@ def test_head_constants_outputs_and_nested_modes():
     assert rules(model) == ["t(f(A,big,B)):-next(A,box(B))"]
 
 
+@pytest.mark.parametrize(
+    ("last", "rule"),
+    [("p(b).", "t(A,B):-p(A),q(B)"), ("p(X) :- X == b.", "t(A,B):-q(B),p(A)")],
+)
+def test_a_rule_follows_the_order_of_its_head_only_where_that_is_safe(last, rule):
+    background = f""":- modeh(1, t(+x, +x)). :- modeb(1, q(+x)). :- modeb(1, p(+x)).
+    q(c). q(d). p(a). {last}"""
+    assert rules(learn(background, ["a,c", "b,d"], ["a,a", "c,c"])) == [rule]
+
+
 def test_one_and_one_point_zero_are_different_constants():
     background = ":- modeh(1, t(+x)). :- modeb(1, w(+x, #n)). w(a,1). w(b,1). w(c,1.0). w(d,1.0)."
     assert rules(learn(background, "cd", "ab")) == ["t(A):-w(A,1.0)"]
