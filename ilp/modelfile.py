@@ -45,6 +45,7 @@ class Contents:
 
 
 def save(contents: Contents, path: Path) -> None:
+    contents.sources.protect(path)
     texts = {name: text.encode() for name, text in contents.sources.texts.items()}
     blobs = {"sources": texts, "pictures": contents.pictures}
     entries = {

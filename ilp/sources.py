@@ -1,5 +1,6 @@
 """The files of a task: found on disk, or held in memory as in a model file or an upload."""
 
+import io
 import posixpath
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -64,6 +65,13 @@ class Sources:
             return posixpath.normpath(self.folder / name)
         return name
 
+    def protect(self, path: Path) -> None:
+        """Refuse to write over one of the task's files, wherever the task has moved since."""
+        for name, text in self.texts.items():
+            alike = posixpath.basename(name) == path.name and path.is_file()
+            if alike and decoded(read_bytes(path)) == text:
+                raise Error("This is one of the task's own files. Choose another path.", str(path))
+
     def consulted(self, spec: str, by: str, line: int) -> str:
         """The name of the file that the file `by` means by `spec`."""
         name = posixpath.normpath(posixpath.join(posixpath.dirname(by), spec))
@@ -86,9 +94,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    return decoded(read_bytes(path))
+    text = decoded(read_bytes(path))
+    if "\0" in text:
+        raise Error("This is not UTF-8 text. Save the file as UTF-8.", str(path))
+    return text
 
 
 def decoded(data: bytes) -> str:
     """Bytes that are not UTF-8 become U+FFFD, which the reader accepts only in comments."""
-    return data.decode("utf-8-sig", errors="replace")
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()

@@ -17,6 +17,11 @@ program :-
            format("% ~q is spelt ~q here, since Prolog has its own.~n", [Predicate, Stored])),
     forall(directive(Directive), format(":- ~q.~n", [Directive])),
     forall(defined(Predicate), ( nl, predicate(Predicate) )),
+    (   renamed(_, _), stateful
+    ->  format("~n% Goals that are built at run time get the same spellings.~n"),
+        forall(renaming(Clause), portray_clause(Clause))
+    ;   true
+    ),
     (   order_matters(_)
     ->  module_property(ordered, file(File)),
         read_file_to_string(File, Source, []),
@@ -26,6 +31,18 @@ program :-
         forall(order_matters(Predicate), wrapper(Predicate))
     ;   true
     ).
+
+renaming((Head :- Closure =.. Front, lists:append(Front, Extra, Parts), Goal =.. Parts,
+                  renamed_goal(0, Goal, Stored), call(Stored))) :-
+    between(0, 7, Count), length(Extra, Count), Head =.. [call_renamed, Closure|Extra].
+renaming((renamed_goal(Kind, Data, Data) :- ( Kind \== 0 ; var(Data) ), !)).
+renaming((renamed_goal(_, Goal, Stored) :- !)) :-
+    renamed(Name/Arity, _), functor(Goal, Name, Arity), stored_head(Goal, Stored).
+renaming((renamed_goal(_, Goal, Stored) :-
+              predicate_property(Goal, meta_predicate(Spec)), !,
+              Spec =.. [Name|Kinds], Goal =.. [_|Arguments],
+              apply:maplist(user:renamed_goal, Kinds, Arguments, Parts), Stored =.. [Name|Parts])).
+renaming(renamed_goal(_, Goal, Goal)).
 
 directive(encoding(utf8)).
 directive(style_check([-singleton, -no_effect])).

@@ -1,4 +1,4 @@
-:- module(goals, [callable_goal/2, translated/3, subgoal/2, goal_arguments/2]).
+:- module(goals, [callable_goal/2, translated/3, subgoal/2, goal_arguments/2, extended/3]).
 :- use_module(names).
 :- use_module(guards, [guarded/3]).
 :- use_module(messages, [warn/3]).
@@ -20,8 +20,10 @@ callable_goal(Goal, task:Callable) :- translated(run(nowhere), Goal, Callable).
 %   Use is run(Place), to rename and guard, or `export`, to rename only.
 translated(Use, Goal, Translated) :- var(Goal), !, deferred(Use, Goal, Translated).
 translated(Use, _:Goal, Translated) :- !, translated(Use, Goal, Translated).
+translated(Use, '|'(Either, Or), Translated) :- !, translated(Use, (Either ; Or), Translated).
 translated(_, Goal, system:type_error(callable, Goal)) :- \+ callable(Goal), !.
 translated(_, Goal, Stored) :- own_goal(Goal, Stored), !.
+translated(export, Goal, Translated) :- respelt(Goal, Translated), !.
 translated(Use, Goal, Translated) :-
     provided(Goal, Implementation), !,
     ( Use == export -> Translated = Goal ; Translated = Implementation ).
@@ -44,6 +46,19 @@ translated(Use, Goal, Stored) :-
     ;   true
     ).
 
+%   Goal names predicates in an argument that is no plain goal.
+respelt(Parameters>>Body, Parameters>>Translated) :- translated(export, Body, Translated).
+respelt(Goal, Translated) :-
+    Goal =.. [Verb, Clause|Rest],
+    memberchk(Verb, [assert, asserta, assertz, retract, retractall, clause]),
+    callable(Clause),
+    (   Clause = (Head :- Body)
+    ->  stored_head(Head, Own), Stored = (Own :- Plain),
+        ( var(Body) -> Plain = Body ; translated(export, Body, Plain) )
+    ;   stored_head(Clause, Stored)
+    ),
+    Translated =.. [Verb, Stored|Rest].
+
 %!  goal_arguments(+Goal, -Kinds) is semidet.
 %   Goal is a library's and takes goals; Kinds are as in meta_predicate/1.
 goal_arguments(Goal, Kinds) :-
@@ -61,7 +76,9 @@ argument(Use, ^, Goal, Translated) :- !,
 argument(run(Place), //, Body, goals:late_grammar(Place, Body)) :- !.
 argument(Use, Missing, Closure, Translated) :- integer(Missing), !,
     length(Extra, Missing),
-    (   extended(Closure, Extra, Goal),
+    (   Use == export, subsumes_term(_>>_, Closure)
+    ->  respelt(Closure, Translated)
+    ;   extended(Closure, Extra, Goal),
         translated(Use, Goal, Whole),
         Whole \= _:_,
         Whole =.. Parts,
@@ -74,7 +91,8 @@ argument(Use, Missing, Closure, Translated) :- integer(Missing), !,
 argument(_, _, Data, Data).
 
 deferred(run(Place), Goal, goals:late(Place, Goal)).
-deferred(export, Goal, Goal).
+deferred(export, Goal, Deferred) :-
+    ( renamed(_, _) -> Deferred = call_renamed(Goal) ; Deferred = Goal ).
 
 extended(Closure, Extra, Goal) :-
     callable(Closure),
@@ -112,6 +130,7 @@ late_grammar(Place, Body, Before, After) :-
 %   Goal is called by Body; control constructs count too. An unknown goal is call(_).
 subgoal(Body, call(Body)) :- var(Body), !.
 subgoal(_:Body, Goal) :- !, subgoal(Body, Goal).
+subgoal('|'(Either, Or), Goal) :- !, subgoal((Either ; Or), Goal).
 subgoal(Body, Body) :- callable(Body).
 subgoal(Body, Goal) :-
     compound(Body),

@@ -1,4 +1,6 @@
-:- module(graph, [note_calls/3, forget_calls/1, calls/2, reaches/2, reachable/2, stateful/0]).
+:- module(graph,
+          [ note_calls/3, forget_calls/1, calls/2, reaches/2, reachable/2, stateful/0,
+            note_change/1, changes/1 ]).
 :- use_module(names).
 :- use_module(goals, [subgoal/2]).
 :- use_module(library(lists), [member/2]).
@@ -10,6 +12,7 @@ A callee is one of: the task's Name/Arity; library(Name/Arity); negated(Name/Ari
 */
 
 :- dynamic edge/3.                      % Caller, Callee, Ref
+:- dynamic change/1.                    % Goal: the task ran it in the proof that is being retraced
 
 note_calls(Ref, Head, Body) :-
     goal_predicate(Head, Caller),
@@ -27,6 +30,8 @@ callee(_, Body, Callee) :-
     ->  ( Callee = Predicate ; open_compound(Goal), Callee = new_terms )
     ;   Callee = library(Predicate)
     ;   changes_state(Predicate), Callee = state
+    ;   sub_term(Draw, Goal), ( Draw == random_float ; subsumes_term(random(_), Draw) ),
+        Callee = state
     ;   Goal = (_ = _), open_compound(Goal), Callee = new_terms
     ;   ( Goal = (\+ Inner) ; Goal = not(Inner) ),
         subgoal(Inner, Denied),
@@ -55,6 +60,10 @@ reachable(Callers, Seen0, Callees) :-
 %!  stateful is semidet.
 %   Some clause may change the database, or draws random numbers.
 stateful :- edge(_, state, _), !.
+
+note_change(Goal) :- ( nb_current(retracing, true) -> assertz(change(Goal)) ; true ).
+
+changes(Goals) :- findall(Goal, change(Goal), Goals).
 
 changes_state(Name/_) :-
     memberchk(Name, [ assert, asserta, assertz, retract, retractall, abolish, flag, nb_setval,

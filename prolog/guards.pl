@@ -60,6 +60,7 @@ stand_in(dynamic(Spec), _, program:declare_dynamic(Spec)).
 stand_in(nb_setval(Key, Value), _, guards:set_global(Key, Value)).
 stand_in(b_setval(Key, Value), _, guards:set_global(Key, Value)).
 stand_in(nb_getval(Key, Value), _, guards:global(Key, Value)).
+stand_in(nb_current(Key, Value), _, guards:global(Key, Value)).
 stand_in(b_getval(Key, Value), _, guards:global(Key, Value)).
 stand_in(flag(Key, Old, New), _, guards:swap_flag(Key, Old, New)).
 
@@ -83,7 +84,10 @@ ours(refused(_, _)).
 ours(error(Formal, _)) :- nonvar(Formal), Formal = resource_error(_).
 
 %   Globals are clauses, so that they are undone with the rest after a question.
-set_global(Key, Value) :- retractall(global(Key, _)), assertz(global(Key, Value)).
+set_global(Key, Value) :-
+    retractall(global(Key, _)),
+    assertz(global(Key, Value)),
+    graph:note_change(nb_setval(Key, Value)).
 
 swap_flag(Key, Old, New) :-
     ( global(flag(Key), Now) -> Old = Now ; Old = 0 ),

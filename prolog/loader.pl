@@ -35,7 +35,8 @@ enable_tabling(_{}) :- tabling(on).
 load_more(_{}) :-
     take_items(Items),
     findall(Clause, member(_-clause(Clause), Items), Clauses),
-    declare_heads(Clauses),
+    findall(Goal, member(_-example(pos, Goal), Items), Targets),
+    maplist(declare_heads, [Clauses, Targets]),
     declare_changing(Items),
     forall(member(Place-clause(Clause), Items), add_checked(Place, Clause)),
     add_examples(Items),

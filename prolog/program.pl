@@ -73,12 +73,15 @@ add_late(Assert, Place, Clause) :-
     ;   declare_own(Name/Arity)
     ),
     add_clause(Assert, built(Place), Clause, _),
+    Change =.. [Assert, Clause],
+    note_change(Change),
     forget_tables.
 
 remove_clause(Clause) :-
     clause_parts(Clause, Head, Body),
     own_clause(Head, Body, Ref),
     erase_clause(Ref),
+    note_change(retract((Head :- Body))),
     forget_tables.
 
 %!  set_rules(+Clauses) is det.

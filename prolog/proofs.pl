@@ -1,6 +1,7 @@
 :- module(proofs, []).
 :- use_module(names, [own_goal/2, goal_predicate/2]).
-:- use_module(goals, [callable_goal/2]).
+:- use_module(goals, [callable_goal/2, extended/3]).
+:- use_module(graph, [changes/1]).
 :- use_module(guards, [with_question/1]).
 :- use_module(program, [own_clause/3, origin/2]).
 :- use_module(recursion, [group/2, tabling/1]).
@@ -12,25 +13,37 @@
 
 A premise is `Call-Goal`: the goal as Prolog called it, and as the finished proof has it. Calling
 it the same way again retraces the same clause and the same branches, cuts included. The condition
-of an if-then-else that failed is no premise, but is kept beside them as aside(Premise).
+of an if-then-else that failed is no premise, but is kept beside them as aside(Premise). A Call
+that ran under constraints, or after the task changed its own state, is kept as
+after(Setup, Premise), where Setup lists the goals that bring those about again.
 */
 
 %!  step(+Handle, -Step) is det.
 %   Handle is the text of a premise that holds, and Step says why it does.
 step(Handle, Step) :-
-    read_back(Handle, Call-Goal),
+    read_back(Handle, Premise),
+    ( Premise = after(Setup, Call-Goal) -> true ; Premise = Call-Goal, Setup = [] ),
     tabling(on),
     budget(Budget),
     Ample is 100 * Budget,
-    undoing(budgeted(with_question(explained(Call, Goal, Fields)), Ample, Outcome)),
-    (   Outcome == yes
+    undoing(budgeted(with_question(explained(Setup, Call, Goal, Fields)), Ample, Outcome)),
+    (   cyclic_term(Goal)
+    ->  refuse("This proof holds a term that contains itself, which cannot be shown. \c
+                Ask for less depth.", [])
+    ;   Outcome == yes
     ->  put_dict(_{goal: text(Goal), term: term(Goal)}, Fields, Step)
     ;   term_text(Goal, Text),
-        refuse("The proof of ~s cannot be retraced: it is too large, or rests on a change that \c
-                the task makes while it runs. Ask for less depth.", [Text])
+        refuse("The proof of ~s cannot be retraced: it is too large, or rests on chance. \c
+                Ask for less depth.", [Text])
     ).
 
-explained(Call, Goal, Fields) :- reason(Call, Goal, Reason), described(Reason, Fields).
+explained(Setup, Call, Goal, Fields) :-
+    b_setval(retracing, true),
+    maplist(run, Setup),
+    reason(Call, Goal, Reason),
+    described(Reason, Fields).
+
+run(Goal) :- callable_goal(Goal, Callable), call(Callable).
 
 reason(_, Goal, absent) :- negation(Goal), !.
 reason(_, Goal, builtin) :- \+ own_goal(Goal, _), !.
@@ -56,8 +69,8 @@ described(clause(Ref, Premises), Fields) :-
     ;   Fields = _{kind: Kind, premises: Handles}
     ).
 
-handle(aside(Premise), _{handle: text(Premise), aside: @(true)}).
-handle(Call-Goal, _{handle: text(Call-Goal), aside: @(false)}).
+handle(aside(Premise), _{handle: text(Premise), aside: @(true)}) :- !.
+handle(Premise, _{handle: text(Premise), aside: @(false)}).
 
 %!  resolved(?Goal, -Ref, -Premises) is nondet.
 %   Goal's solutions in Prolog's order, each with its clause and the literals that it ran.
@@ -79,20 +92,33 @@ body((Either ; Or), Cut) --> !,
     ->  ( opaque(If) *-> body(Then, Cut) ; failed(If), body(Or, Cut) )
     ;   ( body(Either, Cut) ; body(Or, Cut) )
     ).
+body('|'(Either, Or), Cut) --> !, body((Either ; Or), Cut).
 body((If -> Then), Cut) --> !, ( opaque(If) -> body(Then, Cut) ).
 body((If *-> Then), Cut) --> !, opaque(If), body(Then, Cut).
 body(once(Goal), _) --> !, ( opaque(Goal) -> [] ).
-body(call(Goal), _) --> !, opaque(Goal).
+body(Call, _) -->
+    { Call =.. [call, Closure|Extra], extended(Closure, Extra, Goal) }, !,
+    opaque(Goal).
 body(Goal, _) --> literal(Goal).
 
 opaque(Goal) --> { prolog_current_choice(Cut) }, body(Goal, Cut).
 
 failed(If) --> { copy_term(\+ If, Denied) }, [aside(Denied-Denied)].
 
-%   A negation says nothing of values that its variables get later.
 literal(Goal) -->
-    { copy_term(Goal, Call, _), callable_goal(Goal, Callable), call(Callable) },
-    ( { negation(Goal) } -> [Call-Call] ; [Call-Goal] ).
+    { copy_term(Goal, Call, Constraints), changes(Changes), run(Goal) },
+    (   { momentary(Goal) }
+    ->  { copy_term(Goal, Then, _) }, [Then-Then]
+    ;   { own_goal(Goal, _), append(Changes, Constraints, Setup), Setup \== [] }
+    ->  [after(Setup, Call-Goal)]
+    ;   [Call-Goal]
+    ).
+
+%   Goal says nothing of values that its variables get later.
+momentary(Goal) :-
+    \+ own_goal(Goal, _),
+    goal_predicate(Goal, Name/_),
+    memberchk(Name, [\+, not, var, \==, @<, @>, @=<, @>=, compare, =@=, \=@=, findall, forall]).
 
 negation(\+ _).
 negation(not(Goal)) :- \+ own_goal(not(Goal), _).
@@ -121,4 +147,5 @@ proof_size([_-Goal|Premises], Size) :-
     ( tabled(Goal) -> size(Goal, Own) ; Own = 1 ),
     proof_size(Premises, Rest),
     Size is Own + Rest.
+proof_size([after(_, Premise)|Premises], Size) :- proof_size([Premise|Premises], Size).
 proof_size([aside(_)|Premises], Size) :- proof_size(Premises, Size).

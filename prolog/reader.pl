@@ -99,6 +99,9 @@ mistake((Head :- _), Message) :- mistake(Head, Message).
 mistake(_:Clause, Message) :- mistake(Clause, Message).
 mistake((_, _), "These facts are joined by a comma. End each with a full stop.").
 mistake((_ ; _), "These facts are joined by a semicolon. End each with a full stop.").
+mistake((_ => _), "Rules with => are not supported. Write this one with :- and a cut.").
+mistake((:- If), "Conditional loading is not supported. Keep only the branch that you want.") :-
+    subsumes_term(if(_), If).
 mistake([_|_], "A list is not a clause. To consult files, write :- before it.").
 mistake(Term, "Two clauses run together. Put a space or a new line after the full stop.") :-
     compound(Term), compound_name_arity(Term, '.', 2).

@@ -12,6 +12,7 @@ def export(explainer: Explainer, path: Path, goal: str | None) -> None:
     writer = next((WRITERS[end] for end in WRITERS if path.name.lower().endswith(end)), None)
     if writer is None:
         raise Error(f"End the file's name with {' or '.join(WRITERS)}.", str(path))
+    explainer.model.contents.sources.protect(path)
     data = writer(explainer, goal)
     with replacing(path) as file:
         file.write(data)

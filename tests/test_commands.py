@@ -144,3 +144,22 @@ def test_a_variable_that_is_no_input_takes_the_answers(given):
         ("n(a,1)", "yes"),
         ("n(a,2)", "yes"),
     ]
+
+
+def test_an_output_never_replaces_a_file_of_the_task(run, tmp_path):
+    files = {
+        "t.b": "% Old line ends\r:- modeh(1, t(+x)).\r:- [p].",
+        "t.f": "t(a).",
+        "p.pl": "p(a).",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    run("learn", "t")
+    assert "task's own files" in run("learn", "t", "-o", "t.f", status=1).stderr
+    assert "task's own files" in run("export", "t.model", "-o", "p.pl", status=1).stderr
+    assert {name: (tmp_path / name).read_bytes().decode() for name in files} == files
+
+
+def test_utf16_is_named_as_the_cause(run, tmp_path):
+    (tmp_path / "t.b").write_text(":- modeh(1, t(+x)).", encoding="utf-16")
+    assert "t.b: This is not UTF-8" in run("learn", "t", status=1).stderr

@@ -171,3 +171,73 @@ def test_no_worker_outlives_its_parent(stop):
         # The pipe closes only when the worker, which shares it, has gone too.
         parent.communicate(timeout=20)
     assert parent.returncode == -stop
+
+
+def outline(step):
+    return [step.goal, *(outline(premise) for premise in step.premises)]
+
+
+@pytest.mark.parametrize(
+    "background, premises",
+    [
+        ("p(_) :- var(Y), Y \\== z, Y = z.", [["var(A)"], ["A\\==z"], ["z=z"]]),
+        (
+            "p(X) :- assertz(s(X)), q(X). q(X) :- s(X), !. q(_).",
+            [["assertz(s(a))"], ["q(a)", ["s(a)"]]],
+        ),
+        (
+            "s(1). s(2). p(_) :- retract(s(1)), q(_). q(X) :- s(X), !.",
+            [["retract(s(1))"], ["q(2)", ["s(2)"]]],
+        ),
+        (
+            "p(_) :- nb_setval(k, 1), q. q :- nb_current(k, 1).",
+            [["nb_setval(k,1)"], ["q", ["nb_current(k,1)"]]],
+        ),
+        (
+            "p(X) :- dif(Y, X), q(Y). q(Y) :- s(Y), !. s(a). s(b).",
+            [["dif(b,a)"], ["q(b)", ["s(b)"]]],
+        ),
+        ("p(X) :- (fail | call(q, X)). q(a).", [["q(a)"]]),
+    ],
+)
+def test_a_step_is_shown_as_it_ran(given, background, premises):
+    assert outline(given(background).why("p(a)")) == ["p(a)", *premises]
+
+
+def test_arithmetic_draws_do_not_depend_on_earlier_questions(given):
+    model = given("p(a). draw(X) :- X is random(1000000).")
+    assert model.predictions("draw(X)") == model.predictions("draw(X)")
+
+
+def test_a_cyclic_term_in_a_proof_is_a_clear_error(given):
+    with pytest.raises(proofwalk.Error, match="contains itself"):
+        outline(given("p(a) :- X = f(X).").why("p(a)"))
+
+
+@pytest.mark.parametrize("background", [":- if(fail). p(a). :- endif.", "p(_) => fail."])
+def test_syntax_that_would_be_misread_is_refused(given, background):
+    with pytest.raises(proofwalk.Error, match=r"task.b:1: .* not supported"):
+        given(background)
+
+
+def test_a_target_is_not_called_undefined(given):
+    model = given("q(b). p(a) :- t(b).", "t(X) :- q(X). t(X) :- h(X). h(X) :- p(X), t(b).")
+    assert (verdicts(model, "a"), model.warnings) == (["yes"], [])
+    model.close()
+    assert verdicts(model, "a") == ["yes"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "G =.. [atom, X], call((G, true))",
+        "C = atom, call(C, X)",
+        "maplist([Y]>>atom(Y), [X])",
+        "X = a, retract(atom(a)), assertz(atom(c)), atom(c)",
+    ],
+)
+def test_an_export_renames_goals_that_are_passed_as_data(given, tmp_path, body):
+    given(f"atom(a). p(X) :- {body}.").export(tmp_path / "out.pl")
+    command = ["swipl", "-q", "-g", "\\+ t(b), t(a)", "-t", "halt", tmp_path / "out.pl"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
