@@ -1,0 +1,1 @@
+"""The dialogue: understanding a line, keeping track, and replying."""

@@ -1,0 +1,96 @@
+"""What passes in a dialogue: a reader's request as understood, and the reply."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from media.album import Picture
+from media.drawing import Drawing
+from prolog.terms import Predicate, Term
+
+
+class Act(StrEnum):
+    GLOBAL = "global"
+    WHY = "why"
+    WHY_NOT = "why-not"
+    WHETHER = "whether"
+    DRILL_DOWN = "drill-down"
+    BACK = "back"
+    PICTURE = "picture"
+    DEFINE = "define"
+    ALTERNATIVE = "alternative"
+    WHAT_IF = "what-if"
+    COUNTERFACTUAL = "counterfactual"
+    NEAR_MISS = "near-miss"
+    BECAUSE = "because"
+    CONSTRAIN = "constrain"
+    CORRECT = "correct"
+    ACCEPT = "accept"
+    REJECT = "reject"
+    HELP = "help"
+    END = "end"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a line may point back at.
+
+    `goal` is in focus and `reasons` were given for it, in order. `things` are those mentioned so
+    far, the latest first. `choices` are the sentences last offered.
+    """
+
+    goal: Term | None = None
+    reasons: tuple[Term, ...] = ()
+    things: tuple[Term, ...] = ()
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Request:
+    """A line as understood. With no `goal`, `reason`, `thing` or `predicate`, it is about the focus.
+
+    `reason` is an index into the context's reasons, and `rule` a rule's number. `in_words` asks for
+    text in place of pictures. An unclear request says in `doubt` what is unclear, and offers
+    `candidates`: sentences that are understood when typed.
+    """
+
+    act: Act
+    goal: Term | None = None
+    reason: int | None = None
+    thing: Term | None = None
+    predicate: Predicate | None = None
+    rule: int | None = None
+    in_words: bool = False
+    doubt: str = ""
+    candidates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One short answer, and the sentences that could be typed next.
+
+    `root` is the goal whose proof is being walked, and `path` leads from it through the steps'
+    reasons to the step in focus.
+    """
+
+    act: Act
+    goal: str | None
+    text: str
+    pictures: tuple[Picture, ...] = ()
+    choices: tuple[str, ...] = ()
+    drawing: Drawing | None = None
+    root: str | None = None
+    path: tuple[int, ...] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "act": self.act,
+            "goal": self.goal,
+            "text": self.text,
+            "pictures": [picture.as_json() for picture in self.pictures],
+            "choices": list(self.choices),
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join([self.text, *(f"  > {choice}" for choice in self.choices)])
