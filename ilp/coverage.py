@@ -15,6 +15,7 @@ from prolog.terms import String, Term
 
 POS, NEG = 0, 1
 ALL = 2**53
+MOST_GROUPS = 2000  # each has a bitset of its own, so more would cost more than they save
 
 
 class Component(dict[Shape, "Component"]):
@@ -23,12 +24,13 @@ class Component(dict[Shape, "Component"]):
     The bitsets favour the clause until it has been tried: `pos` holds the positives that it may
     prove, and `neg` the negatives that it is known not to rule out. An undecided example is thus
     outside `pos` and inside `neg`. `tried` and `undecided` are indexed by POS and NEG.
+    `shape` is its key in `parent`, and `literal` the same with its new variables named.
     """
 
-    __slots__ = ("parent", "literal", "length", "pos", "neg", "tried", "undecided")
+    __slots__ = ("parent", "shape", "literal", "length", "pos", "neg", "tried", "undecided")
 
-    def __init__(self, parent: "Component | None", literal: Shape) -> None:
-        self.parent, self.literal = parent, literal
+    def __init__(self, parent: "Component | None", shape: Shape, literal: Shape) -> None:
+        self.parent, self.shape, self.literal = parent, shape, literal
         self.length: int = 1 if parent is None else parent.length + 1
         self.pos: int = 0 if parent is None else parent.pos
         self.neg, self.tried, self.undecided = 0, [0, 0], [0, 0]
@@ -37,7 +39,7 @@ class Component(dict[Shape, "Component"]):
         """A new variable is named for good here: N1 in the second body literal becomes V2_1."""
         prefix = f"V{self.length}_"
         literal = [term if isinstance(term, int) else term.replace("N", prefix) for term in shape]
-        child = self[shape] = Component(self, tuple(literal))
+        child = self[shape] = Component(self, shape, tuple(literal))
         return child
 
     @property
@@ -76,12 +78,12 @@ class Coverage:
 
     def __init__(self, engine: Engine, head: Shape, grouped: bool) -> None:
         self._engine, self._grouped = engine, grouped
-        self.root = Component(None, head)
+        self.root = Component(None, head, head)
         self._variables = [term for term in dict.fromkeys(head) if isinstance(term, str)]
         self._groups: dict[tuple[str, ...], list[dict[int, int]]] = {}
         pos, neg = self._grouping(())
         self.root.pos, self.root.neg = sum(pos.values()), sum(neg.values())
-        self.nothing = Component(None, head)  # stands for a clause that is not allowed
+        self.nothing = Component(None, head, head)  # stands for a clause that is not allowed
         self.root.tried = self.nothing.tried = [-1, -1]
 
     def settle(self, side: int, wanted: Iterable[tuple[Component, int]], limit: int = ALL) -> bool:
@@ -111,9 +113,8 @@ class Coverage:
                 component.record(side, doubts, 0, doubts)
                 todo ^= doubts
             used = tuple([name for name in self._variables if component.uses(name)])
-            groups = None
-            if self._grouped and len(used) < len(self._variables):
-                groups = self._grouping(used)[side]
+            shares = self._grouped and len(used) < len(self._variables)
+            if groups := self._grouping(used)[side] if shares else None:
                 todo = bitset([first for first, group in groups.items() if group & todo])
             jobs.append(_job(component.text, side, todo, limit))
             plans.append((component, todo, groups))
@@ -121,7 +122,7 @@ class Coverage:
         for (component, todo, groups), (yes, undecided) in zip(plans, results, strict=True):
             if len(yes) + len(undecided) == limit:
                 todo &= (2 << max(yes + undecided)) - 1
-            if groups is None:
+            if not groups:
                 component.record(side, todo, bitset(yes), bitset(undecided))
             else:
                 spread = (
@@ -131,12 +132,16 @@ class Coverage:
                 component.record(side, *spread)
 
     def _grouping(self, used: tuple[str, ...]) -> list[dict[int, int]]:
-        """For each side, the bitsets of examples that agree on `used`, by their first index."""
+        """For each side, the bitsets of examples that agree on `used`, by their first index;
+        empty if there are too many."""
         if used not in self._groups:
             sides = self._engine.call(
                 "coverage:groups", String(f"{self.root.text}-[{','.join(used)}]")
             )
-            self._groups[used] = [{group[0]: bitset(group) for group in side} for side in sides]
+            self._groups[used] = [
+                {group[0]: bitset(group) for group in side if len(side) <= MOST_GROUPS}
+                for side in sides
+            ]
         return self._groups[used]
 
 

@@ -27,7 +27,8 @@ class Family:
 class _Group(dict[Literal, Component]):
     """Literals of one bottom clause as a component. Indexed by a further one, the longer one."""
 
-    __slots__ = ("component", "names")
+    __slots__ = ("before", "component", "names")
+    before: "_Group"  # all of them but the last
     component: Component
     names: dict[int, int | str]  # what the component calls their variables
 
@@ -41,7 +42,7 @@ class _Groups(dict[Body, _Group]):
     def __missing__(self, body: Body) -> _Group:
         before, last = self[body[:-1]], body[-1]
         group = self[body] = _Group()
-        group.component = before[last]
+        group.before, group.component = before, before[last]
         group.names = before.names.copy()
         group.names.update(zip(last.terms, group.component.literal, strict=False))
         return group
@@ -55,7 +56,7 @@ class Refiner:
         self._nothing = coverage.nothing
         self._restricted = min(settings.newvars, settings.language) < math.inf
         self._alone = _Group()
-        self._alone.component, self._alone.names = coverage.root, {}
+        self._alone.before, self._alone.component, self._alone.names = _Group(), coverage.root, {}
         self._groups = _Groups({(): self._alone})
 
     def component(self, body: Body) -> Component:
@@ -79,10 +80,11 @@ class Refiner:
             literals = [*dict.fromkeys(ready + literals)] if ready else literals
         if not literals:
             return None
-        mine, theirs, linked = last.locals, 0, []
+        mine, fresh, theirs, linked = last.locals, last.locals, 0, []
         for variables in family.linked:
             if variables & mine:
                 mine |= variables
+                fresh &= ~variables
             else:
                 theirs |= variables
                 linked.append(variables)
@@ -91,11 +93,18 @@ class Refiner:
             group = self._groups[body]
             components = [group[each] for each in literals]
         else:
-            alone, group = self._alone, self._groups[tuple([b for b in body if b.locals & mine])]
+            own = tuple([each for each in body if each.locals & mine])
+            alone, group = self._alone, self._groups[own]
+            before, grown = group.before, group.component
+            # A literal that uses none of the last one's new variables keeps the shape that it had.
             components = [
                 self._joined(body, linked, each)
-                if each.locals & theirs
-                else (group if each.locals & mine else alone)[each]
+                if (its := each.locals) & theirs
+                else group[each]
+                if its & fresh
+                else grown[before[each].shape]
+                if its & mine
+                else alone[each]
                 for each in literals
             ]
         family = Family(body, linked, bound, pos, neg, literals, components)

@@ -109,6 +109,12 @@ def test_a_rule_follows_the_order_of_its_head_only_where_that_is_safe(last, rule
     assert rules(learn(background, ["a,c", "b,d"], ["a,a", "c,c"])) == [rule]
 
 
+def test_examples_with_thousands_of_distinct_values_are_covered_like_a_few():
+    background = ":- modeh(1, t(+n, +side)). :- modeb(1, even(+n)). even(N) :- N mod 2 =:= 0."
+    model = learn(background, *([f"{n},a" for n in range(first, 5000, 2)] for first in (0, 1)))
+    assert (rules(model), model.train.tp, model.train.tn) == (["t(A,B):-even(A)"], 2500, 2500)
+
+
 def test_one_and_one_point_zero_are_different_constants():
     background = ":- modeh(1, t(+x)). :- modeb(1, w(+x, #n)). w(a,1). w(b,1). w(c,1.0). w(d,1.0)."
     assert rules(learn(background, "cd", "ab")) == ["t(A):-w(A,1.0)"]
