@@ -1,21 +1,25 @@
 """The Flask application: the pages, and what guards them."""
 
 import re
+import secrets
 from functools import lru_cache
 
-from flask import Flask, Response, make_response, render_template, request
+from flask import Flask, Response, abort, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.local import LocalProxy
 
 from explain.explainer import Explainer
 from prolog.errors import Error
 from webui.pages import pages
+from webui.sessions import Visits, current
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
+    # Under no-referrer a browser would hide the Origin of our own forms too.
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     # The next model may be served at the same address.
     "Cache-Control": "no-cache",
@@ -32,12 +36,26 @@ def create_app(explainer: Explainer) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.add_template_filter("{:,}".format, "number")
     app.add_template_filter(re.compile(r"(?<=\), |:- )").split, "pieces")
-    app.jinja_env.globals["model"] = explainer
+    app.extensions["visits"] = Visits(explainer)
+    app.jinja_env.globals.update(
+        model=LocalProxy(lambda: current().explainer), token=LocalProxy(lambda: current().token)
+    )
     app.register_blueprint(pages)
     app.register_error_handler(Error, _bad_input)
     app.register_error_handler(HTTPException, _http_error)
+    app.before_request(_check_sender)
     app.after_request(_guard)
     return app
+
+
+def _check_sender() -> None:
+    """Only a form on one of our own pages may change anything."""
+    if request.method != "POST" or request.routing_exception:
+        return
+    if request.origin not in (None, request.host_url.rstrip("/")):
+        abort(Response("Another site cannot post to this page.\n", 403, mimetype="text/plain"))
+    if not secrets.compare_digest(request.form.get("token", "").encode(), current().token.encode()):
+        abort(403, "This form is out of date. Reload the page, with cookies on, and try again.")
 
 
 def _guard(response: Response) -> Response:

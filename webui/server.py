@@ -20,7 +20,9 @@ def serve(explainer: Explainer, port: int, announce: Callable[[str], None]) -> N
     # A page of pictures briefly queues its requests, which is no cause for a warning.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with _listen(port) as listener, suppress(KeyboardInterrupt):
-        server = create_server(create_app(explainer), sockets=[listener], max_request_body_size=1)
+        server = create_server(
+            create_app(explainer), sockets=[listener], max_request_body_size=10**6
+        )
         announce(f"http://{HOST}:{listener.getsockname()[1]}/")
         server.run()
 
