@@ -1,4 +1,4 @@
-:- module(guards, [guarded/3, trust/1, with_question/1, forbidden/1, refuse_goal/2]).
+:- module(guards, [guarded/3, trust/1, with_question/1, forbidden/1, refuse_goal/2, bindings/1]).
 :- use_module(names, [goal_predicate/2]).
 :- use_module(messages, [refuse/3]).
 :- autoload(library(sandbox), [safe_goal/1]).
@@ -58,10 +58,10 @@ stand_in(abolish(Name/Arity), Place, (functor(Head, Name, Arity), StandIn)) :-
 stand_in(clause(Head, Body), _, program:own_clause(Head, Body, _)).
 stand_in(dynamic(Spec), _, program:declare_dynamic(Spec)).
 stand_in(nb_setval(Key, Value), _, guards:set_global(Key, Value)).
-stand_in(b_setval(Key, Value), _, guards:set_global(Key, Value)).
-stand_in(nb_getval(Key, Value), _, guards:global(Key, Value)).
-stand_in(nb_current(Key, Value), _, guards:global(Key, Value)).
-stand_in(b_getval(Key, Value), _, guards:global(Key, Value)).
+stand_in(b_setval(Key, Value), _, guards:bind_global(Key, Value)).
+stand_in(nb_getval(Key, Value), _, guards:get_global(Key, Value)).
+stand_in(nb_current(Key, Value), _, guards:get_global(Key, Value)).
+stand_in(b_getval(Key, Value), _, guards:get_global(Key, Value)).
 stand_in(flag(Key, Old, New), _, guards:swap_flag(Key, Old, New)).
 
 %   As library(yall), with the body checked when it is called.
@@ -85,9 +85,26 @@ ours(error(Formal, _)) :- nonvar(Formal), Formal = resource_error(_).
 
 %   Globals are clauses, so that they are undone with the rest after a question.
 set_global(Key, Value) :-
+    rebind(Key, []),
     retractall(global(Key, _)),
     assertz(global(Key, Value)),
     graph:note_change(nb_setval(Key, Value)).
+
+bind_global(Key, Value) :- rebind(Key, [b_setval(Key, Value)]).
+
+rebind(Key, New) :-
+    bindings(Old),
+    exclude(subsumes_term(b_setval(Key, _)), Old, Others),
+    append(New, Others, Bindings),
+    b_setval(bindings, Bindings).
+
+get_global(Key, Value) :-
+    bindings(Bindings),
+    ( memberchk(b_setval(Key, Bound), Bindings) -> Value = Bound ; global(Key, Value) ).
+
+%!  bindings(-Goals) is det.
+%   The task's calls to b_setval/2 that are in force.
+bindings(Goals) :- ( nb_current(bindings, Now) -> Goals = Now ; Goals = [] ).
 
 swap_flag(Key, Old, New) :-
     ( global(flag(Key), Now) -> Old = Now ; Old = 0 ),

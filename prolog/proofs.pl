@@ -2,7 +2,7 @@
 :- use_module(names, [own_goal/2, goal_predicate/2]).
 :- use_module(goals, [callable_goal/2, extended/3]).
 :- use_module(graph, [changes/1]).
-:- use_module(guards, [with_question/1]).
+:- use_module(guards, [with_question/1, bindings/1]).
 :- use_module(program, [own_clause/3, origin/2]).
 :- use_module(recursion, [group/2, tabling/1]).
 :- use_module(printing, [read_back/2, term_text/2]).
@@ -11,22 +11,21 @@
 
 /** <module> Proofs, one step at a time
 
-A premise is `Call-Goal`: the goal as Prolog called it, and as the finished proof has it. Calling
-it the same way again retraces the same clause and the same branches, cuts included. The condition
-of an if-then-else that failed is no premise, but is kept beside them as aside(Premise). A Call
-that ran under constraints, or after the task changed its own state, is kept as
-after(Setup, Premise), where Setup lists the goals that bring those about again.
+A premise is `Run-Goal`, with Goal as the finished proof has it. Run is `exact` for a goal that was
+called just so. Otherwise it is ran(Setup, Call, Exit): goals that restore the task's state and
+constraints, the goal as Prolog called it, and as that call left it. Calling it the same way again
+retraces the same clause and the same branches, cuts included. The condition of an if-then-else
+that failed is no premise, but is kept beside them as aside(Premise).
 */
 
 %!  step(+Handle, -Step) is det.
 %   Handle is the text of a premise that holds, and Step says why it does.
 step(Handle, Step) :-
-    read_back(Handle, Premise),
-    ( Premise = after(Setup, Call-Goal) -> true ; Premise = Call-Goal, Setup = [] ),
+    read_back(Handle, Run-Goal),
     tabling(on),
     budget(Budget),
     Ample is 100 * Budget,
-    undoing(budgeted(with_question(explained(Setup, Call, Goal, Fields)), Ample, Outcome)),
+    undoing(budgeted(with_question(explained(Run, Goal, Fields)), Ample, Outcome)),
     (   cyclic_term(Goal)
     ->  refuse("This proof holds a term that contains itself, which cannot be shown. \c
                 Ask for less depth.", [])
@@ -37,11 +36,16 @@ step(Handle, Step) :-
                 Ask for less depth.", [Text])
     ).
 
-explained(Setup, Call, Goal, Fields) :-
+explained(Run, Goal, Fields) :-
+    ran(Run-Goal, Setup, Call, Exit),
     b_setval(retracing, true),
     maplist(run, Setup),
-    reason(Call, Goal, Reason),
+    reason(Call, Exit, Reason),
+    Exit = Goal,
     described(Reason, Fields).
+
+ran(exact-Goal, [], Goal, Goal).
+ran(ran(Setup, Call, Exit)-_, Setup, Call, Exit).
 
 run(Goal) :- callable_goal(Goal, Callable), call(Callable).
 
@@ -53,7 +57,8 @@ reason(_, Goal, clause(Ref, Premises)) :- tabled(Goal), !,
     proof_size(Premises, Size).
 reason(Call, Goal, clause(Ref, Premises)) :-
     resolved(Call, Ref, Premises),
-    subsumes_term(Call, Goal),
+    copy_term(Call, Exit, _),
+    Exit =@= Goal,
     Call = Goal.
 
 described(absent, _{kind: absent, premises: []}).
@@ -103,15 +108,17 @@ body(Goal, _) --> literal(Goal).
 
 opaque(Goal) --> { prolog_current_choice(Cut) }, body(Goal, Cut).
 
-failed(If) --> { copy_term(\+ If, Denied) }, [aside(Denied-Denied)].
+failed(If) --> { copy_term(\+ If, Denied) }, [aside(exact-Denied)].
 
 literal(Goal) -->
-    { copy_term(Goal, Call, Constraints), changes(Changes), run(Goal) },
+    { copy_term(Goal, Call, Constraints), changes(Changes), bindings(Bindings),
+      run(Goal),
+      copy_term(Goal, Exit, _), append([Changes, Bindings, Constraints], Setup) },
     (   { momentary(Goal) }
-    ->  { copy_term(Goal, Then, _) }, [Then-Then]
-    ;   { own_goal(Goal, _), append(Changes, Constraints, Setup), Setup \== [] }
-    ->  [after(Setup, Call-Goal)]
-    ;   [Call-Goal]
+    ->  [exact-Exit]
+    ;   { \+ own_goal(Goal, _) ; Setup == [], ground(Call) }
+    ->  [exact-Goal]
+    ;   [ran(Setup, Call, Exit)-Goal]
     ).
 
 %   Goal says nothing of values that its variables get later.
@@ -143,9 +150,9 @@ instance(Goal, Ref, Premises) :-
     Goal =@= General.
 
 proof_size([], 1).
-proof_size([_-Goal|Premises], Size) :-
+proof_size([Run-Final|Premises], Size) :-
+    ran(Run-Final, _, _, Goal),
     ( tabled(Goal) -> size(Goal, Own) ; Own = 1 ),
     proof_size(Premises, Rest),
     Size is Own + Rest.
-proof_size([after(_, Premise)|Premises], Size) :- proof_size([Premise|Premises], Size).
 proof_size([aside(_)|Premises], Size) :- proof_size(Premises, Size).

@@ -41,7 +41,7 @@ answer(Goal) :-
     ;   true
     ).
 
-asked(Goal, _{verdict: Verdict, goal: text(Goal), handle: text(Call-Goal)}) :-
+asked(Goal, _{verdict: Verdict, goal: text(Goal), handle: text(ran([], Call, Goal)-Goal)}) :-
     copy_term(Goal, Call),
     callable_goal(Goal, Callable),
     afresh(with_question(Callable), Verdict).

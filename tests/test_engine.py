@@ -197,6 +197,12 @@ def outline(step):
             "p(X) :- dif(Y, X), q(Y). q(Y) :- s(Y), !. s(a). s(b).",
             [["dif(b,a)"], ["q(b)", ["s(b)"]]],
         ),
+        ("p(X) :- q(X, Y), Y == k. q(a, _) :- r. q(a, k). r.", [["q(a,k)"], ["k==k"]]),
+        ("p(_) :- r(Y), Y = z. r(Y) :- var(Y). r(Y) :- r(Y).", [["r(z)", ["var(A)"]], ["z=z"]]),
+        (
+            "p(_) :- b_setval(k, 1), (b_setval(k, 2), fail ; q). q :- b_getval(k, 1).",
+            [["b_setval(k,1)"], ["q", ["b_getval(k,1)"]]],
+        ),
         ("p(X) :- (fail | call(q, X)). q(a).", [["q(a)"]]),
     ],
 )
@@ -231,7 +237,7 @@ def test_a_target_is_not_called_undefined(given):
     "body",
     [
         "G =.. [atom, X], call((G, true))",
-        "C = atom, call(C, X)",
+        "set(noise, 1), C = atom, call(C, X)",
         "maplist([Y]>>atom(Y), [X])",
         "X = a, retract(atom(a)), assertz(atom(c)), atom(c)",
     ],
