@@ -144,7 +144,7 @@ class Explainer:
         )
 
     def drawing(self, step: Step) -> Drawing:
-        return self.illustrator.drawing(step.term)
+        return self.illustrator.goal(step.term)
 
     def _prove(self, goal: Term) -> list[dict[str, str]]:
         instances = self.knowledge.instances(goal) if variables(goal) else [goal]

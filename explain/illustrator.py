@@ -4,7 +4,7 @@ from explain.knowledge import Knowledge
 from explain.wording import Wording
 from media.album import Album, Picture
 from media.drawing import Drawing, Edge, Node
-from prolog.terms import Compound, Term, Var, arguments
+from prolog.terms import Compound, Term, Var, arguments, head_and_body
 
 
 class Illustrator:
@@ -24,7 +24,14 @@ class Illustrator:
         things = dict.fromkeys(arguments(_positive(goal)))
         return [picture for thing in things if (picture := self.picture(thing))]
 
-    def drawing(self, goal: Term) -> Drawing:
+    def thing(self, thing: Term) -> Drawing:
+        name = self._wording.name(thing)
+        return Drawing([Node(name, self.picture(thing), marked=True)], [], name, caption=name)
+
+    def rule(self, clause: Term) -> Drawing:
+        return self.goal(head_and_body(clause)[0])
+
+    def goal(self, goal: Term) -> Drawing:
         """Two things are joined by an arrow; any other number hang on a node for the relation."""
         positive, sentence = _positive(goal), self._wording.sentence(goal)
         mentioned = arguments(positive)

@@ -1,0 +1,10 @@
+eastbound(t1).
+eastbound(t3).
+eastbound(t5).
+eastbound(t7).
+eastbound(t9).
+eastbound(t11).
+eastbound(t13).
+eastbound(t15).
+eastbound(t17).
+eastbound(t19).
