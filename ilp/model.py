@@ -19,10 +19,12 @@ TRAIN, TEST = ("pos", "neg"), ("test_pos", "test_neg")
 class Model:
     """`contents` is what gets saved, and `clauses` are its rules as terms."""
 
-    def __init__(self, contents: Contents, trusted: bool = False) -> None:
+    def __init__(
+        self, contents: Contents, trusted: bool = False, worker: Worker | None = None
+    ) -> None:
         self.contents = contents
         self.trusted = trusted
-        self.worker = Worker()
+        self.worker = worker or Worker()
         self.clauses: list[Term] = []
         with self.guard():
             self.task, contents.sources, loading = self.worker.prepare(
@@ -33,9 +35,11 @@ class Model:
         self.outcomes = contents.outcomes
 
     @classmethod
-    def open(cls, contents: Contents, trusted: bool = False) -> "Model":
+    def open(
+        cls, contents: Contents, trusted: bool = False, worker: Worker | None = None
+    ) -> "Model":
         """A saved model, with nothing learned or proved again."""
-        model = cls(contents, trusted)
+        model = cls(contents, trusted, worker)
         with model.guard():
             model.clauses = model.worker.prepare(jobs.install, model.task, contents.rules)
         return model

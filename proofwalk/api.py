@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import ilp.model
+from explain import opening
 from explain.explainer import Explainer, Prediction, Rule
 from explain.tree import Step
 from ilp import modelfile, training
@@ -139,23 +140,18 @@ def learn(
         contents.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)
     for path, role in ilp.model.example_files(Path(test)).items() if test else ():
         contents.extras[contents.sources.add(path.name, read_text(path))] = role
-    model = ilp.model.Model(contents, trusted)
-    with model.guard():
-        # A mistake in the wording should show before a long search, not after it.
-        Explainer(model)
+
+    def train(model: ilp.model.Model) -> None:
         if rules:
             training.take_rules(model, Path(rules))
         elif aleph:
             training.learn_with_aleph(model, Path(aleph))
         else:
             training.learn(model, strategy, progress)
-        return Model(Explainer(model))
+
+    return Model(opening.from_task(contents, train, trusted))
 
 
 def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = False) -> Model:
     """Open a saved model. `facts` is a file of facts about new cases."""
-    model = ilp.model.Model.open(modelfile.load(Path(path)), trusted)
-    with model.guard():
-        if facts:
-            model.add_facts(Path(facts))
-        return Model(Explainer(model))
+    return Model(opening.from_file(Path(path), Path(facts) if facts else None, trusted))

@@ -150,14 +150,23 @@ def export(model: "Model", goal: str | None, output: str) -> None:
 
 
 @main.command()
-@with_model
+@click.argument("path", metavar="[MODEL]", required=False)
+@click.option("--facts", metavar="FILE", help="Add facts about new cases to MODEL.")
+@trusted
 @port
-def serve(model: "Model", port: int) -> None:
-    """Browse a model's rules, examples and proofs."""
-    _serve(model, port)
+def serve(path: str | None, facts: str | None, trusted: bool, port: int) -> None:
+    """Browse a model. With no MODEL, start from an example or an upload."""
+    if path is not None:
+        with proofwalk.load(path, facts=facts, trusted=trusted) as model:
+            _serve(model, port)
+            warn(model.warnings)
+    elif facts:
+        raise click.UsageError("--facts needs a MODEL to add them to.")
+    else:
+        _serve(None, port)
 
 
-def _serve(model: "Model", port: int) -> None:
+def _serve(model: "Model | None", port: int) -> None:
     from webui import server
 
-    server.serve(model.explainer, port, click.echo)
+    server.serve(model.explainer if model else EXAMPLES, port, click.echo)

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from functools import lru_cache
+from pathlib import Path
 
 from flask import Flask, Response, abort, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, SecurityError
@@ -10,9 +10,11 @@ from werkzeug.local import LocalProxy
 
 from explain.explainer import Explainer
 from prolog.errors import Error
+from webui import start, uploads
 from webui.pages import pages
 from webui.sessions import Visits, current
 
+FORM_BYTES = 1_000_000
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -26,11 +28,16 @@ HEADERS = {
 }
 
 
-def create_app(explainer: Explainer) -> Flask:
+def create_app(subject: Explainer | Path) -> Flask:
+    """The pages of one model; or, given the folder of examples, a start page to choose one."""
+    explainer = None if isinstance(subject, Path) else subject
     app = Flask(__name__)
     app.config.update(
-        EXPLAINER=explainer,
-        ANSWER=lru_cache(64)(explainer.why),  # Opening a step should not prove its root again.
+        EXPLAINER=LocalProxy(lambda: current().explainer),
+        ANSWER=LocalProxy(lambda: current().answer),
+        START=None if explainer else subject,
+        MAX_CONTENT_LENGTH=FORM_BYTES + (0 if explainer else uploads.MAX_BYTES),
+        MAX_FORM_PARTS=uploads.MAX_FILES + 1,
         TRUSTED_HOSTS=["127.0.0.1", "localhost"],
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
@@ -41,6 +48,8 @@ def create_app(explainer: Explainer) -> Flask:
         model=LocalProxy(lambda: current().explainer), token=LocalProxy(lambda: current().token)
     )
     app.register_blueprint(pages)
+    if not explainer:
+        app.register_blueprint(start.start)
     app.register_error_handler(Error, _bad_input)
     app.register_error_handler(HTTPException, _http_error)
     app.before_request(_check_sender)
@@ -70,10 +79,14 @@ def _bad_input(error: Error) -> Response:
 def _http_error(error: HTTPException) -> Response:
     if isinstance(error, SecurityError):  # A foreign site learns nothing, not even the task's name.
         return Response("Open this page at 127.0.0.1 or localhost.\n", 400, mimetype="text/plain")
+    if error.code == 413 and request.endpoint == "start.upload":
+        error.description = uploads.TOO_LARGE
     return _problem(error.name, error.description or "", error.code or 500)
 
 
 def _problem(title: str, message: str, status: int) -> Response:
     if request.path.endswith(".json"):
         return make_response({"error": message}, status)
+    if request.blueprint == "start" or not current().chosen:
+        return make_response(start.page(message), status)
     return make_response(render_template("problem.html", title=title, message=message), status)

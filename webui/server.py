@@ -5,6 +5,7 @@ import logging
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from waitress.server import create_server
 
@@ -15,14 +16,15 @@ from webui.app import create_app
 HOST = "127.0.0.1"
 
 
-def serve(explainer: Explainer, port: int, announce: Callable[[str], None]) -> None:
+def serve(subject: Explainer | Path, port: int, announce: Callable[[str], None]) -> None:
     """Serves until Ctrl-C. `announce` gets the address as soon as it can be opened."""
     # A page of pictures briefly queues its requests, which is no cause for a warning.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with _listen(port) as listener, suppress(KeyboardInterrupt):
-        server = create_server(
-            create_app(explainer), sockets=[listener], max_request_body_size=10**6
-        )
+        app = create_app(subject)
+        # Waitress reads a whole request before the application sees it, so it needs the limit too.
+        limit = app.config["MAX_CONTENT_LENGTH"]
+        server = create_server(app, sockets=[listener], max_request_body_size=limit)
         announce(f"http://{HOST}:{listener.getsockname()[1]}/")
         server.run()
 

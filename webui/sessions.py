@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from flask import Response, after_this_request, current_app, g, request
 
 from explain.explainer import Explainer
+from webui.start_job import Job
 
 if TYPE_CHECKING:
     from explain.dialogue.chat import Chat
@@ -25,16 +26,26 @@ class Visit:
 
     def __init__(self, explainer: Explainer | None) -> None:
         self.token = secrets.token_urlsafe()
-        self._explainer = explainer
+        self.job: Job | None = None
+        self.use(explainer)
+
+    def use(self, explainer: Explainer | None) -> None:
+        """Turn to this model, with a fresh dialogue."""
+        self.chosen = explainer
         self._chat: Chat | None = None
         # Opening a step should not prove its root again.
         self.answer = lru_cache(64)(lambda goal: self.explainer.why(goal))
 
     @property
     def explainer(self) -> Explainer:
-        if self._explainer is None:
+        if self.chosen is None:
             raise NoModel
-        return self._explainer
+        return self.chosen
+
+    @property
+    def worth(self) -> tuple[bool, bool]:
+        """What forgetting this visit would lose: a model, a dialogue."""
+        return self.job is not None, self._chat is not None
 
     @property
     def chat(self) -> "Chat":
@@ -59,9 +70,15 @@ class Visits:
             if visit is None:
                 key, visit = secrets.token_urlsafe(), Visit(self.explainer)
             if len(self._known) >= MAX_VISITS:
-                del self._known[next(iter(self._known))]
+                self._forget_one()
             self._known[key] = visit
             return key, visit
+
+    def _forget_one(self) -> None:
+        """The one with least to lose, so that stray requests cost nobody their work."""
+        key = min(self._known, key=lambda key: self._known[key].worth)
+        if job := self._known.pop(key).job:
+            job.cancel()
 
 
 def current() -> Visit:

@@ -1,0 +1,34 @@
+"""From a task or a model file to its explainer, for the Python API and the start page alike."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from explain.explainer import Explainer
+from ilp import modelfile
+from ilp.model import Model
+from prolog.worker import Worker
+
+
+def from_task(
+    contents: modelfile.Contents,
+    train: Callable[[Model], None],
+    trusted: bool = False,
+    worker: Worker | None = None,
+) -> Explainer:
+    """`train` gives the loaded task its rules."""
+    model = Model(contents, trusted, worker)
+    with model.guard():
+        # A mistake in the wording should show before a long search, not after it.
+        Explainer(model)
+        train(model)
+        return Explainer(model)
+
+
+def from_file(
+    path: Path, facts: Path | None = None, trusted: bool = False, worker: Worker | None = None
+) -> Explainer:
+    model = Model.open(modelfile.load(path), trusted, worker)
+    with model.guard():
+        if facts:
+            model.add_facts(facts)
+        return Explainer(model)

@@ -1,0 +1,105 @@
+"""The start page: choose an example or upload a task, watch it learn, take the model."""
+
+import io
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from flask import Blueprint, current_app, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from ilp import modelfile
+from prolog.errors import Error
+from webui import uploads
+from webui.sessions import NoModel, current
+from webui.start_job import Job
+
+start = Blueprint("start", __name__, url_prefix="/start")
+
+
+@start.get("")
+def page(problem: str = "") -> str:
+    return render_template(
+        "start.html",
+        visit=current(),
+        status=status(),
+        problem=problem,
+        examples={name: _blurb(folder) for name, folder in _examples().items()},
+        uploads=uploads,
+    )
+
+
+@start.get("/status.json")
+def status() -> dict[str, Any]:
+    job = current().job
+    if not job:
+        return {"state": None}
+    if not (now := job.progress):
+        return {"state": job.state, "text": "Reading the files…", "share": None}
+    text = f"{now.done:,} of {now.total:,} examples dealt with; rules so far: {now.rules}"
+    return {"state": job.state, "text": text, "share": now.done / max(now.total, 1)}
+
+
+@start.post("/example")
+def example() -> ResponseReturnValue:
+    name = request.form.get("name", "")
+    if name not in _examples():
+        raise Error(f"There is no example {name}. Choose one from the list.")
+    return _begin(_examples()[name], name)
+
+
+@start.post("/upload")
+def upload() -> ResponseReturnValue:
+    files = [(one.filename, one.stream) for one in request.files.getlist("files") if one.filename]
+    scratch = TemporaryDirectory(prefix="proofwalk-")
+    try:
+        path = uploads.unpack(files, Path(scratch.name))
+    except Error:
+        scratch.cleanup()
+        raise
+    return _begin(path, files[0][0] if len(files) == 1 else f"{len(files)} files", scratch)
+
+
+@start.post("/cancel")
+def cancel() -> ResponseReturnValue:
+    if job := current().job:
+        job.cancel()
+    return _to_page()
+
+
+@start.get("/download")
+def download() -> ResponseReturnValue:
+    explainer = current().explainer
+    with TemporaryDirectory() as folder:
+        modelfile.save(explainer.model.contents, path := Path(folder, "model"))
+        data = io.BytesIO(path.read_bytes())
+    name = re.sub(r"[^\w -]", "_", explainer.name)
+    return send_file(data, "application/zip", as_attachment=True, download_name=f"{name}.model")
+
+
+@start.app_errorhandler(NoModel)
+def _to_page(_: object = None) -> ResponseReturnValue:
+    return redirect(url_for("start.page"), 303)
+
+
+def _begin(
+    path: Path, name: str, scratch: TemporaryDirectory[str] | None = None
+) -> ResponseReturnValue:
+    """The model in use stays until the new one is ready."""
+    visit = current()
+    if visit.job:
+        visit.job.cancel()
+    visit.job = Job(path, name, visit.use, scratch.cleanup if scratch else lambda: None)
+    return _to_page()
+
+
+def _examples() -> dict[str, Path]:
+    shelf: Path = current_app.config["START"].resolve()
+    return {readme.parent.name: readme.parent for readme in sorted(shelf.glob("*/README.md"))}
+
+
+def _blurb(folder: Path) -> tuple[str, str]:
+    """The title and the first sentence of an example's README."""
+    title, _, text = (folder / "README.md").read_text(encoding="utf-8").partition("\n")
+    return title.lstrip("# "), re.split(r"(?<=[.?])\s", text.strip().replace("`", ""))[0]

@@ -1,0 +1,90 @@
+"""Learning or opening a model in the background, while a page watches."""
+
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from explain import opening
+from explain.explainer import Explainer
+from ilp import training
+from ilp.learner import STRATEGIES, Progress
+from ilp.modelfile import Contents
+from prolog.errors import Error
+from prolog.worker import Worker
+from webui.uploads import Confined, is_model
+
+
+class Job:
+    """Makes a model of the task or model file at `path`, always in the sandbox.
+
+    `deliver` gets the model unless the job fails or is cancelled; `tidy` is called in any case.
+    """
+
+    def __init__(
+        self, path: Path, name: str, deliver: Callable[[Explainer], None], tidy: Callable[[], None]
+    ) -> None:
+        self.name = name
+        self.state: Literal["running", "done", "failed", "cancelled"] = "running"
+        self.progress: Progress | None = None
+        self.problem = ""
+        self._path = path
+        self._lock = threading.Lock()
+        self._worker = _Cancellable(lambda: self.state == "cancelled")
+        threading.Thread(target=self._run, args=(deliver, tidy), daemon=True).start()
+
+    def cancel(self) -> None:
+        with self._lock:
+            if self.state == "running":
+                self.state = "cancelled"
+                self._worker.close()
+
+    def _run(self, deliver: Callable[[Explainer], None], tidy: Callable[[], None]) -> None:
+        explainer = None
+        try:
+            explainer = self._make()
+        except Error as error:
+            # The user knows the files by their own names, not by those of the scratch folder.
+            file = Path(error.file or "")
+            self.problem = str(Error(error.message, file.name) if file.is_absolute() else error)
+        except Exception:
+            logging.getLogger(__name__).exception("Could not make a model of %r", self.name)
+            self.problem = "proofwalk met a fault of its own. The terminal has the details."
+        tidy()
+        with self._lock:
+            if explainer and self.state == "running":
+                deliver(explainer)
+                self.state = "done"
+            else:
+                self._worker.close()
+                self.state = "failed" if self.state == "running" else self.state
+
+    def _make(self) -> Explainer:
+        if is_model(self._path):
+            return opening.from_file(self._path, worker=self._worker)
+        contents = Contents(Confined.find(self._path))
+        explainer = opening.from_task(
+            contents,
+            lambda model: training.learn(model, STRATEGIES[0], self._hear),
+            worker=self._worker,
+        )
+        contents.sources.folder = None  # All that the model needs is in memory by now.
+        return explainer
+
+    def _hear(self, progress: Progress) -> None:
+        self.progress = progress
+
+
+class _Cancellable(Worker):
+    """A closed worker starts again when asked for more. After a cancel, this one does not."""
+
+    def __init__(self, cancelled: Callable[[], bool]) -> None:
+        self._cancelled = cancelled
+        super().__init__()
+
+    def _start(self) -> None:
+        super()._start()
+        if self._cancelled():
+            self.close()
+            raise Error("Cancelled.")

@@ -1,0 +1,88 @@
+"""Files from a browser, laid out in a scratch folder that their task cannot leave."""
+
+import shutil
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from ilp.sources import Sources
+from media.album import FOLDER, SUFFIXES
+from prolog.errors import Error
+
+MAX_BYTES, MAX_FILES = 200_000_000, 10_000
+LIMITS = f"{MAX_BYTES // 10**6} MB and {MAX_FILES:,} files"
+TOO_LARGE = f"An upload may hold {LIMITS}, unpacked. Use `proofwalk learn` for a larger task."
+
+
+class Confined(Sources):
+    """A task that reads nothing outside its folder, and never shows where that is."""
+
+    def get(self, name: str) -> str | None:
+        if self.folder and not (self.folder / name).resolve().is_relative_to(self.folder):
+            return None
+        return super().get(name)
+
+    def shown(self, name: str | None) -> str | None:
+        return name
+
+
+def unpack(files: list[tuple[str, IO[bytes]]], scratch: Path) -> Path:
+    """Writes the named `files` under `scratch`. Gives the path that a command would be given."""
+    if not files:
+        raise Error("No file was chosen. Choose a task's files, a zip of its folder, or a model.")
+    path = scratch.resolve() / "upload"
+    path.mkdir()
+    for given, stream in files:
+        name = PureWindowsPath(given).name  # Either kind of slash ends a folder's name.
+        if not name.lower().endswith(".zip"):
+            _store(name, stream, path)
+        elif len(files) == 1:
+            with _archive(name, stream) as archive:
+                # This keeps every path inside the folder, and writes a link as a plain file.
+                archive.extractall(path / (name[:-4].strip(".") or "task"))
+        else:
+            raise Error("Upload a zip by itself, with all of the task's files in it.", name)
+    while path.is_dir() and len(inside := _visible(path)) == 1:
+        path = inside[0]
+    if is_model(path) and zipfile.is_zipfile(path):
+        with _archive(path.name, path):
+            pass  # A model is a zip too, and has the same limits.
+    return path
+
+
+def _store(name: str, stream: IO[bytes], folder: Path) -> None:
+    try:
+        with (folder / name).open("xb") as file:
+            shutil.copyfileobj(stream, file)
+        if name.lower().endswith(SUFFIXES):  # A browser sends loose files without their folders.
+            (folder / FOLDER).mkdir(exist_ok=True)
+            shutil.copy(folder / name, folder / FOLDER)
+    except (OSError, ValueError):
+        raise Error("This file cannot be stored. Give it a short name of its own.", name) from None
+
+
+@contextmanager
+def _archive(name: str, file: IO[bytes] | Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            entries = archive.infolist()
+            if len(entries) > MAX_FILES or sum(one.file_size for one in entries) > MAX_BYTES:
+                raise Error(TOO_LARGE, name)
+            # Other methods unpack with no regard for the size that the zip states.
+            if {one.compress_type for one in entries} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+                raise NotImplementedError
+            yield archive
+    except Error:
+        raise
+    except Exception:
+        raise Error("This is damaged, or not an ordinary zip. Make it again.", name) from None
+
+
+def is_model(path: Path) -> bool:
+    return path.suffix.lower() == ".model" and path.is_file()
+
+
+def _visible(folder: Path) -> list[Path]:
+    return [path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX"))]
