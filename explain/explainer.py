@@ -78,7 +78,7 @@ class Explainer:
         self.wording = Wording(
             self.lexicon, model.task.modes, self.knowledge.is_kind, self.knowledge.own
         )
-        self.illustrator = Illustrator(self.album, self.knowledge, self.wording)
+        self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self._teller = Teller(model.worker, self.wording, self.illustrator)
 
     @property
@@ -144,7 +144,7 @@ class Explainer:
         )
 
     def drawing(self, step: Step) -> Drawing:
-        return self.illustrator.goal(step.term)
+        return self.illustrator.step(step)
 
     def _prove(self, goal: Term) -> list[dict[str, str]]:
         instances = self.knowledge.instances(goal) if variables(goal) else [goal]

@@ -1,17 +1,35 @@
-"""The pictures of the things that a goal mentions, and a drawing of how it relates them."""
+"""Chooses what a drawing shows: a step with its reasons, a thing among its facts, or rules."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from explain.knowledge import Knowledge
+from explain.sketch import Sketch
+from explain.things import MOST_FACTS, Things, is_link, positive
 from explain.wording import Wording
+from ilp.task import Task
 from media.album import Album, Picture
-from media.drawing import Drawing, Edge, Node
-from prolog.terms import Compound, Term, Var, arguments, head_and_body
+from media.drawing import Drawing, Edge, Node, Note
+from prolog.terms import Term, arguments, head_and_body, substitute, subterms, variables
+
+if TYPE_CHECKING:
+    from explain.tree import Step
+
+MOST_REASONS = 24
+MOST_RULES = 12
+MOST_SPOKES = 8
+MOST_PICTURES, MOST_BOXES, MOST_PARTS = 8, 12, 45
 
 
 class Illustrator:
-    def __init__(self, album: Album, knowledge: Knowledge, wording: Wording) -> None:
+    def __init__(self, album: Album, task: Task, knowledge: Knowledge, wording: Wording) -> None:
         self.album = album
         self._knowledge = knowledge
         self._wording = wording
+        self._things = Things(
+            task, knowledge, wording, lambda name: knowledge.is_kind(name) or self._shown([name])
+        )
 
     def picture(self, thing: Term) -> Picture | None:
         if self.album.empty or not isinstance(thing, str):
@@ -21,41 +39,162 @@ class Illustrator:
         return self.album.find(thing, name(thing), ancestors)
 
     def pictures(self, goal: Term) -> list[Picture]:
-        things = dict.fromkeys(arguments(_positive(goal)))
+        things = dict.fromkeys(arguments(positive(goal)))
         return [picture for thing in things if (picture := self.picture(thing))]
 
+    def step(self, step: "Step") -> Drawing:
+        """The step's conclusion, and the facts that it rests on or else its own reasons."""
+        direct = step.kind == "learned" and self._shown(arguments(step.term))
+        reasons = step.reasons if direct else _grounds(step) or step.reasons
+        # Taking a structure apart with arg/3 or member/2 shows nothing that its box does not.
+        return self.goal(step.term, [r.term for r in reasons if r.kind != "builtin" or _flat(r)])
+
+    def goal(self, goal: Term, reasons: Sequence[Term] = ()) -> Drawing:
+        """A goal that holds, among the facts around it. For one that does not, pass its negation."""
+        reasons = list(dict.fromkeys(reasons))
+        used = reasons[:MOST_REASONS]
+        sketch = self._sketch(self._things.parts(positive(goal)).case)
+        sketch.add(goal, marked=True, concluded=bool(used))
+        for reason in used:
+            sketch.add(reason, marked=True)
+        if len(reasons) > len(used):
+            sketch.left_out[f"{len(reasons) - len(used)} more reasons"] = None
+        if not self._shown(list(sketch.boxes)):
+            self._surround(sketch, [goal, *used], MOST_BOXES)
+        elif any(map(is_link, used)):
+            self._surround(sketch, [goal, *used], min(len(sketch.boxes) + 3, MOST_PICTURES))
+        key = " Green is the conclusion, and blue what it rests on." if used else ""
+        told = map(self._sentence, used)
+        return sketch.drawing(self._sentence(goal) + key, self.picture, told)
+
     def thing(self, thing: Term) -> Drawing:
-        name = self._wording.name(thing)
-        return Drawing([Node(name, self.picture(thing), marked=True)], [], name, caption=name)
+        """A concept in its semantic net, or a case among its facts."""
+        facts = self._things.about((thing,))
+        sketch = self._sketch(
+            thing if any(self._things.parts(f).case == thing for f in facts) else None
+        )
+        sketch.thing(thing, marked=True)
+        drawn = self._surround(sketch, [], MOST_PICTURES if self._shown([thing]) else MOST_BOXES)
+        caption = f"The facts around {self._wording.name(thing)}."
+        return sketch.drawing(caption, self.picture, map(self._sentence, drawn[:MOST_SPOKES]))
 
     def rule(self, clause: Term) -> Drawing:
-        return self.goal(head_and_body(clause)[0])
+        """The pattern that a rule looks for, with a box for each thing that it speaks of."""
+        head, body = head_and_body(clause)
+        names: dict[Term, Term] = {}
+        for literal in (literal for literal in (head, *body) if literal == positive(literal)):
+            roles = self._wording.vocabulary.roles(literal)
+            for value, role in zip(arguments(literal), roles, strict=True):
+                for variable in variables(value):
+                    noun = role.noun if value == variable else ""
+                    names.setdefault(variable, f"{noun} {variable.name}".strip())
+        sketch = self._sketch(None)
+        sketch.add(substitute(head, names), marked=True, concluded=True)
+        for literal in body:
+            sketch.add(substitute(literal, names), marked=True)
+        return sketch.drawing(self._wording.rule(head, body), self.picture)
 
-    def goal(self, goal: Term) -> Drawing:
-        """Two things are joined by an arrow; any other number hang on a node for the relation."""
-        positive, sentence = _positive(goal), self._wording.sentence(goal)
-        mentioned = arguments(positive)
-        things = list(dict.fromkeys(mentioned))
-        nodes = [
-            Node("anything" if isinstance(one, Var) else self._wording.name(one), self.picture(one))
-            for one in things
-        ]
-        ends = [things.index(thing) for thing in mentioned]
-        if len(ends) == 2:
-            edges = [
-                Edge(ends[0], ends[1], self._wording.relation(positive), negated=positive != goal)
+    def model(self, clauses: Sequence[Term]) -> Drawing:
+        """The semantic net, with the concepts that the rules name; if there is none, the rules."""
+        links = self._things.net()
+        if not links:
+            return self._rules(clauses)
+        named = {part for clause in clauses for part in subterms(clause)}
+        sketch = self._sketch(None)
+        for link in sorted(links, key=lambda link: named.isdisjoint(arguments(link))):
+            if len(sketch.boxes) < MOST_PARTS:
+                sketch.add(link)
+            else:
+                sketch.left_out["further concepts"] = None
+        for concept in named.intersection(sketch.boxes):
+            sketch.thing(concept, marked=True)
+        caption = "The semantic net. Blue concepts are named in the rules."
+        return sketch.drawing(caption, self.picture, map(self._sentence, links[:MOST_PARTS]))
+
+    def _rules(self, clauses: Sequence[Term]) -> Drawing:
+        nodes: list[Node] = []
+        edges: list[Edge] = []
+        told = []
+        for number, rule in enumerate(map(self.rule, clauses[:MOST_RULES]), 1):
+            start = len(nodes)
+            edges += [
+                replace(e, source=e.source + start, target=e.target + start) for e in rule.edges
             ]
+            nodes += [replace(n, notes=[*n.notes, Note(f"rule {number}")]) for n in rule.nodes]
+            told.append(f"Rule {number}: {rule.alt}")
+        caption = "The learned rules. Green follows wherever blue holds." if told else "No rules."
+        if len(clauses) > MOST_RULES:
+            caption += f" Left out: the rules after the first {MOST_RULES}."
+        return Drawing(nodes, edges, " ".join([caption, *told]), caption)
+
+    def _sketch(self, case: Term | None) -> Sketch:
+        facts = self._things.about((case,)) if isinstance(case, str | int) else []
+        parts = {thing for fact in facts for thing in self._things.parts(fact).things}
+        return Sketch(self._things, self._wording, case if len(parts) > MOST_SPOKES + 1 else None)
+
+    def _surround(self, sketch: Sketch, used: Sequence[Term], most: int) -> list[Term]:
+        """Adds the facts nearest to what is drawn, while there is room. Returns them."""
+        most = most if sketch.hub is None else MOST_PARTS
+        pending = self._nearby(sketch, set(used))
+        drawn = []
+        while pending:
+            reached = sketch.boxes.keys() - {sketch.hub}
+            near = [f for f, ends in pending.items() if reached.intersection(ends)]
+            for fact in near or [next(iter(pending))]:
+                ends = pending.pop(fact)
+                room = len(sketch.boxes.keys() | ends) <= max(most, len(sketch.boxes))
+                if room and (len(ends) < 2 or len(sketch.edges) < 1.4 * most):
+                    sketch.add(fact)
+                    drawn.append(fact)
+                else:
+                    sketch.left_out["facts further away"] = None
+        return drawn
+
+    def _nearby(self, sketch: Sketch, used: set[Term]) -> dict[Term, list[Term]]:
+        """The facts within two links of what is drawn, with their ends. Other cases stay out."""
+        found: dict[Term, list[Term]] = {}
+        seen = list(sketch.boxes)
+        frontier = tuple(seen) if sketch.hub is None else (sketch.hub,)
+        for _ in range(2):
+            facts = self._things.about(tuple(t for t in frontier if not variables(t)))
+            if len(facts) == MOST_FACTS:
+                sketch.left_out["facts further away"] = None
+            fresh = []
+            for fact in facts:
+                case, ends = self._things.parts(fact).case, sketch.ends(fact)
+                own = case in sketch.boxes if case is not None else True
+                if own and fact not in used and not set(frontier).isdisjoint([case, *ends]):
+                    found[fact] = ends
+                    fresh += ends if sketch.hub is None or sketch.hub in ends else []
+            frontier = tuple(thing for thing in dict.fromkeys(fresh) if thing not in seen)
+            seen += frontier
+        if sketch.hub is None and any(
+            len(sketch.ends(fact)) > 1 and fact not in found
+            for fact in self._things.about(frontier)
+        ):
+            sketch.left_out["facts further away"] = None
+        return found
+
+    def _shown(self, things: Sequence[Term]) -> bool:
+        return any(map(self.picture, things))
+
+    def _sentence(self, goal: Term) -> str:
+        return self._wording.sentence(goal).removesuffix(".") + "."
+
+
+def _flat(step: "Step") -> bool:
+    return all(not arguments(value) for value in arguments(step.term))
+
+
+def _grounds(step: "Step") -> list["Step"]:
+    """The last steps under `step` that are about named things; none if there are too many."""
+    found, stack = [], step.reasons[::-1]
+    for _ in range(3 * MOST_REASONS):
+        if not stack:
+            return found if len(found) <= MOST_REASONS else []
+        reason = stack.pop()
+        if not reason.is_leaf and _flat(reason) and str in map(type, arguments(reason.term)):
+            stack += reason.reasons[::-1]
         else:
-            roles = self._wording.vocabulary.roles(positive)
-            edges = [
-                Edge(len(nodes), end, role.noun) for end, role in zip(ends, roles, strict=True)
-            ]
-            nodes.append(Node(self._wording.relation(goal), marked=True))
-        return Drawing(nodes, edges, sentence, caption=sentence)
-
-
-def _positive(goal: Term) -> Term:
-    match goal:
-        case Compound("\\+" | "not", (inner,)):
-            return inner
-    return goal
+            found.append(reason)
+    return []

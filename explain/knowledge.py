@@ -86,6 +86,10 @@ class Knowledge:
         found: list[Term] = self._call("questions:facts", pattern, most)
         return found
 
+    def around(self, things: tuple[Term, ...], most: int) -> list[Term]:
+        """The stated facts that have one of `things` as an argument."""
+        return list(self._call("surroundings:facts", things, most))
+
     @cached_property
     def predicates(self) -> frozenset[Predicate]:
         own = {(name, arity) for name, arity in self._call("questions:predicates")}

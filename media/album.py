@@ -25,13 +25,18 @@ class Entry:
 
 @dataclass(frozen=True)
 class Picture:
-    """The picture for `name`. If it is an ancestor's, `borrowed_from` is that ancestor's label."""
+    """The picture for `name`. If it is an ancestor's, `borrowed_from` is that ancestor's label.
+
+    In a drawing, the regions of its `parts` are highlighted too, and a `close_up` shows only `box`.
+    """
 
     name: str
     file: str
     box: Region | None
     alt: str
     borrowed_from: str | None = None
+    parts: tuple[Region, ...] = ()
+    close_up: bool = False
 
     def as_json(self) -> dict[str, object]:
         box = list(self.box) if self.box else None
@@ -80,7 +85,7 @@ class Album:
 
     def thumbnail(self, picture: Picture) -> bytes:
         """A small upright PNG with the picture's box highlighted; empty if it cannot be shown."""
-        key = picture.file, str(picture.box)
+        key = picture.file, str((picture.box, picture.parts, picture.close_up))
         with self._lock:
             if key not in self._thumbnails:
                 self._thumbnails[key] = self._shrink(picture)
@@ -98,8 +103,9 @@ class Album:
     def _shrink(self, picture: Picture) -> bytes:
         from media.thumbnail import Unusable, thumbnail
 
+        boxes = [box for box in (picture.box, *picture.parts) if box]
         try:
-            return thumbnail(self._files.get(picture.file, b""), picture.box)
+            return thumbnail(self._files.get(picture.file, b""), boxes, picture.close_up)
         except Unusable as problem:
             self.warn(f"The picture {picture.file} is replaced by text: {problem}")
             return b""

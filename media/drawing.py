@@ -7,12 +7,22 @@ from media.album import Picture
 
 
 @dataclass(frozen=True)
+class Note:
+    """A line about one thing. A concluded one is what the marked parts lead to."""
+
+    text: str
+    marked: bool = False
+    concluded: bool = False
+
+
+@dataclass(frozen=True)
 class Node:
     """A thing. A marked one stands out from the rest."""
 
     label: str
     picture: Picture | None = None
     marked: bool = False
+    notes: Sequence[Note] = ()
 
 
 @dataclass(frozen=True)
@@ -28,13 +38,18 @@ class Edge:
     label: str
     marked: bool = False
     negated: bool = False
+    concluded: bool = False
 
 
 @dataclass(frozen=True)
 class Drawing:
-    """A directed graph, with `alt` for those who cannot see it and a caption to go under it."""
+    """A directed graph, with `alt` for those who cannot see it and a caption to go under it.
+
+    A compact one has many small nodes, and is drawn with short arrows.
+    """
 
     nodes: Sequence[Node]
     edges: Sequence[Edge]
     alt: str
     caption: str = ""
+    compact: bool = False

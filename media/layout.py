@@ -17,7 +17,6 @@ Points = NDArray[np.complex128]
 Matrix = NDArray[np.float64]
 
 GAP = 26 + 26j  # between boxes
-SHAFT = 56 + 56j  # what an arrow needs besides its label
 CLEARANCE = 6 + 6j  # around an arrow's ends and a label
 ROW = 4  # a longer chain winds in rows of this many
 CURVE = np.linspace(0, 1, 33)
@@ -28,6 +27,7 @@ class Link:
     source: int
     target: int
     size: complex  # of its label
+    shaft: complex = 56 + 56j  # what the arrow needs besides
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def _place(sizes: Points, links: Sequence[Link]) -> Points:
     arrows = np.zeros(room.shape)
     for link in links:
         pair = [link.source, link.target], [link.target, link.source]
-        room[pair] = np.maximum(room[pair], touching[pair] + link.size + SHAFT)
+        room[pair] = np.maximum(room[pair], touching[pair] + link.size + link.shaft)
         arrows[link.source, link.target] += 1
     hops = _distances(arrows + arrows.T > 0)
 

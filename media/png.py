@@ -55,10 +55,10 @@ class _Canvas:
                 pen.polygon(list(map(xy, points)), colour)
             case Text(anchor, text, font_size, colour):
                 pen.text(xy(anchor), text, colour, font_for(text, font_size, scale), anchor="ms")
-            case Photo(centre, side, data):
-                square = (round(side * scale),) * 2
-                photo = ImageOps.pad(Image.open(BytesIO(data)), square, Image.Resampling.LANCZOS)
-                self.image.paste(photo, xy(centre - side * (0.5 + 0.5j)), photo)
+            case Photo(centre, size, data):
+                pixels = round(size.real * scale), round(size.imag * scale)
+                photo = ImageOps.pad(Image.open(BytesIO(data)), pixels, Image.Resampling.LANCZOS)
+                self.image.paste(photo, xy(centre - size / 2), photo)
 
 
 def _dashes(points: list[complex], dash: float) -> Iterator[list[complex]]:

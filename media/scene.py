@@ -1,17 +1,19 @@
 """A drawing as plain shapes, in the order of painting. Every choice of style is made here."""
 
 import cmath
+import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from media.album import Album
-from media.drawing import Drawing, Edge, Node
+from media.album import Album, Picture
+from media.drawing import Drawing, Edge, Node, Note
 from media.layout import Link, Route, layout
 from media.text import LEADING, Block, wrap
 
 PAPER, INK, MUTED = "#ffffff", "#1c2530", "#5a6572"
 LINE, BORDER, TINT = "#6b7785", "#c5ccd6", "#f3f5f8"
 MARK, MARK_TINT, DENIED = "#1a5fb4", "#e9f1fc", "#b3261e"
+CONCLUDED = "#17703a"
 PICTURE = 88
 PADDING = 11
 MARGIN = 14
@@ -52,7 +54,7 @@ class Text:
 @dataclass(frozen=True)
 class Photo:
     centre: complex
-    side: int  # of the square that it is fitted into
+    size: complex  # of the frame that it is fitted into
     png: bytes
 
 
@@ -67,14 +69,15 @@ class Scene:
 
 
 def compose(drawing: Drawing, album: Album) -> Scene:
-    cards = [_Card(node, album, alone=len(drawing.nodes) == 1) for node in drawing.nodes]
+    cards = [_Card(node, album, drawing) for node in drawing.nodes]
     for card in cards:  # Cards of one height keep their pictures in line.
         if card.png:
-            tallest = max(other.size.imag for other in cards if other.side == card.side)
+            tallest = max(other.size.imag for other in cards if other.frame == card.frame)
             card.size = complex(card.size.real, tallest)
     labels = [wrap(edge.label, 13, 120, most=4) for edge in drawing.edges]
+    shaft = (30 if drawing.compact else 56) * (1 + 1j)
     links = [
-        Link(edge.source, edge.target, label.size + 8 + 2j if label.lines else 0)
+        Link(edge.source, edge.target, label.size + 8 + 2j if label.lines else 0, shaft)
         for edge, label in zip(drawing.edges, labels, strict=True)
     ]
     centres, routes = layout([card.size for card in cards], links)
@@ -89,7 +92,7 @@ def compose(drawing: Drawing, album: Album) -> Scene:
         shapes += card.shapes(centre)
 
     low, high = _bounds(shapes)
-    caption = wrap(drawing.caption, 15, max((high - low).real, 340), most=8)
+    caption = wrap(drawing.caption, 15, max((high - low).real, 380), most=14)
     if caption.lines:
         top = complex((low + high).real / 2, high.imag + MARGIN)
         shapes.append(Box(top + caption.size.imag / 2 * 1j, caption.size, 0, PAPER, PAPER))
@@ -100,21 +103,25 @@ def compose(drawing: Drawing, album: Album) -> Scene:
 
 
 class _Card:
-    """A node: its picture if it has one, its label, and a note if the picture is borrowed."""
+    """A node: its picture if it has one, its label, and its notes."""
 
-    def __init__(self, node: Node, album: Album, alone: bool) -> None:
+    def __init__(self, node: Node, album: Album, drawing: Drawing) -> None:
         self.marked = node.marked
         self.png = album.thumbnail(node.picture) if node.picture else b""
-        lender = node.picture.borrowed_from if node.picture and self.png else None
-        # A highlighted region is lost in a small picture.
-        large = alone or (node.picture is not None and node.picture.box is not None)
-        self.side = (round(PICTURE * 1.5) if large else PICTURE) if self.png else 0
-        self.label = wrap(node.label, 15, 150, most=5)
-        self.note = wrap(f"{lender}’s picture" if lender else "", 11, 150, most=2)
-        self.above = self.side + 6 if self.side else 0
+        picture = node.picture if self.png else None
+        self.frame = _frame(picture, self.png, alone=len(drawing.nodes) == 1) if picture else 0j
+        self.above = self.frame.imag + 6 if picture else 0
+        self.texts = [(wrap(node.label, 15, max(150, self.frame.real), most=5), INK)]
+        if picture and picture.borrowed_from:
+            self.texts.append((wrap(f"{picture.borrowed_from}’s picture", 11, 150, most=2), MUTED))
+        for note in node.notes:
+            size = 15 if note.concluded else 13 if note.marked or not drawing.compact else 11
+            self.texts.append((wrap(note.text, size, 190, most=5), _colour(note, MUTED)))
+        self.padding = 6 if drawing.compact else PADDING
+        sizes = [block.size for block, _ in self.texts]
         self.size = complex(
-            max(self.side, self.label.size.real, self.note.size.real, 24) + 2 * PADDING,
-            max(self.above + (self.label.size + self.note.size).imag, 18) + 2 * PADDING - 4,
+            max(self.frame.real, *(size.real for size in sizes), 24) + 2 * self.padding,
+            max(self.above + sum(sizes).imag, 18) + 2 * self.padding - 4,
         )
 
     def shapes(self, centre: complex) -> Iterator[Shape]:
@@ -122,21 +129,34 @@ class _Card:
             yield Box(centre, self.size, 10, MARK_TINT, MARK, 2)
         else:
             yield Box(centre, self.size, 10, TINT, BORDER, 1)
-        top = centre + (PADDING - 2 - self.size.imag / 2) * 1j
+        top = centre + (self.padding - 2 - self.size.imag / 2) * 1j
         if self.png:
-            yield Photo(top + (self.side / 2 + 2) * 1j, self.side, self.png)
-        yield from _lines(self.label, top + self.above * 1j, INK)
-        yield from _lines(self.note, top + (self.above + self.label.size.imag) * 1j, MUTED)
+            yield Photo(top + (self.frame.imag / 2 + 2) * 1j, self.frame, self.png)
+        top += self.above * 1j
+        for block, colour in self.texts:
+            yield from _lines(block, top, colour)
+            top += block.size.imag * 1j
+
+
+def _frame(picture: Picture, png: bytes, alone: bool) -> complex:
+    """The room for a picture: a square, or wider for a wide picture."""
+    width, height = struct.unpack_from(">II", png, 16)
+    # A highlighted region is lost in a small picture.
+    large = alone or bool(picture.parts or picture.box) and not picture.close_up
+    side = PICTURE * (1.5 if large else 1)
+    across = min(max(side, side * width / height), 2.5 * side)
+    return complex(across, min(side, across * height / width))
 
 
 def _arrow(edge: Edge, route: Route) -> Iterator[Shape]:
     colour = _colour(edge, LINE)
-    tip, length = route.points[-1], 12 if edge.marked else 10
+    tip, length = route.points[-1], 15 if edge.concluded else 12 if edge.marked else 10
+    weight = 4 if edge.concluded else 2.5 if edge.marked else 1.5
     shaft = list(route.points)
     while len(shaft) > 1 and abs(shaft[-1] - tip) < length:
         shaft.pop()
     back = cmath.rect(length, cmath.phase(shaft[-1] - tip))
-    yield Line([*shaft, tip + back * 0.9], colour, 2.5 if edge.marked else 1.5, 5 * edge.negated)
+    yield Line([*shaft, tip + back * 0.9], colour, weight, 5 * edge.negated)
     yield Polygon([tip, tip + back * (1 + 0.42j), tip + back * (1 - 0.42j)], colour)
 
 
@@ -148,8 +168,10 @@ def _relation(edge: Edge, label: Block, centre: complex) -> Iterator[Shape]:
         yield Line([centre - half, centre + half], colour, 1)
 
 
-def _colour(edge: Edge, usual: str) -> str:
-    return DENIED if edge.negated else MARK if edge.marked else usual
+def _colour(part: Edge | Note, usual: str) -> str:
+    if isinstance(part, Edge) and part.negated:
+        return DENIED
+    return CONCLUDED if part.concluded else MARK if part.marked else usual
 
 
 def _lines(block: Block, top: complex, colour: str) -> Iterator[Text]:

@@ -37,9 +37,9 @@ def _element(shape: Shape) -> str:
             x, y = _xy(anchor)
             paint = f'font-size="{font_size}" fill="{colour}"'
             return f'<text x="{x}" y="{y}" {paint}>{escape(text)}</text>'
-        case Photo(centre, side, png):
+        case Photo(centre, size, png):
             source = f"data:image/png;base64,{b64encode(png).decode()}"
-            return f'<image {_frame(centre, side * (1 + 1j))} href="{source}"/>'
+            return f'<image {_frame(centre, size)} href="{source}"/>'
 
 
 def _frame(centre: complex, size: complex) -> str:

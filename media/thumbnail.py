@@ -1,6 +1,8 @@
 """Turns a picture, as a camera or an editor left it, into a small upright PNG."""
 
 import warnings
+from collections.abc import Sequence
+from functools import lru_cache
 from io import BytesIO
 
 from PIL import ExifTags, Image, ImageDraw, ImageOps
@@ -8,6 +10,7 @@ from PIL import ExifTags, Image, ImageDraw, ImageOps
 from media.album import Region
 
 SIZE = 384
+SMALLEST_CLOSE_UP = 40
 MAX_MEGAPIXELS = 110
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 HIGHLIGHT = "#e8590c"
@@ -17,24 +20,36 @@ class Unusable(Exception):
     """Why a picture cannot be shown, and what to do about it."""
 
 
-def thumbnail(data: bytes, box: Region | None) -> bytes:
-    """At most SIZE pixels a side, with `box` highlighted and none of the original's metadata."""
+def thumbnail(data: bytes, boxes: Sequence[Region], close_up: bool = False) -> bytes:
+    """At most SIZE pixels a side, with `boxes` highlighted and none of the original's metadata.
+
+    A close-up is cut down to the first box, unless that would leave too few pixels to make out.
+    """
+    whole, width, height = _opened(data)
+    small = whole.copy()
+    frames = [_frame(box, small, width, height) for box in boxes]
+    if close_up and min((cut := small.crop(frames[0])).size) >= SMALLEST_CLOSE_UP:
+        small = cut
+    elif frames:
+        _highlight(small, frames)
+    small.info.clear()
+    output = BytesIO()
+    small.save(output, "PNG", compress_level=3)
+    return output.getvalue()
+
+
+@lru_cache(8)  # One photo is shown with many regions, and is slow to decode.
+def _opened(data: bytes) -> tuple[Image.Image, int, int]:
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(BytesIO(data), formats=FORMATS)
             if image.width * image.height > MAX_MEGAPIXELS * 10**6:
                 raise Image.DecompressionBombError
-            small, width, height = _shrunk(image)
+            return _shrunk(image)
     except Image.DecompressionBombError:
         raise Unusable(f"it has over {MAX_MEGAPIXELS} megapixels. Use a smaller copy.") from None
     except Exception:  # Pillow's decoders raise many kinds.
         raise Unusable("it is damaged or not a picture. Save it again as PNG or JPEG.") from None
-    if box:
-        _highlight(small, box, width, height)
-    small.info.clear()
-    output = BytesIO()
-    small.save(output, "PNG", compress_level=3)
-    return output.getvalue()
 
 
 def _shrunk(image: Image.Image) -> tuple[Image.Image, int, int]:
@@ -52,7 +67,8 @@ def _shrunk(image: Image.Image) -> tuple[Image.Image, int, int]:
     return image.convert("RGBA"), width, height
 
 
-def _highlight(small: Image.Image, box: Region, width: int, height: int) -> None:
+def _frame(box: Region, small: Image.Image, width: int, height: int) -> Region:
+    """Where `box` lies in the small picture."""
     left, top, right, bottom = box
     if not (max(left, 0) < min(right, width) and max(top, 0) < min(bottom, height)):
         raise Unusable(
@@ -61,8 +77,17 @@ def _highlight(small: Image.Image, box: Region, width: int, height: int) -> None
         )
     scale = small.width / width
     limits = (small.width - 1, small.height - 1) * 2
-    frame = [min(max(side * scale, 0), limit) for side, limit in zip(box, limits, strict=True)]
+    left, top, right, bottom = (
+        int(min(max(side * scale, 0), limit)) for side, limit in zip(box, limits, strict=True)
+    )
+    return left, top, right, bottom
+
+
+def _highlight(small: Image.Image, frames: Sequence[Region]) -> None:
     veil = Image.new("RGBA", small.size, (255, 255, 255, 120))
     pen = ImageDraw.Draw(veil)
-    pen.rectangle(frame, fill=(0, 0, 0, 0), outline=HIGHLIGHT, width=max(small.size) // 80 + 1)
+    for frame in frames:
+        pen.rectangle(frame, fill=(0, 0, 0, 0))
+    for frame in frames:
+        pen.rectangle(frame, outline=HIGHLIGHT, width=sum(small.size) // 180 + 1)
     small.alpha_composite(veil)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from explain.explainer import Explainer
 from ilp.modelfile import replacing
+from media.drawing import Drawing
 from prolog.errors import Error
 
 
@@ -24,4 +25,29 @@ def _program(explainer: Explainer, goal: str | None) -> bytes:
     return str(explainer.model.worker.call("exporter:program")).encode()
 
 
-WRITERS: dict[str, Callable[[Explainer, str | None], bytes]] = {".pl": _program}
+def _figure(explainer: Explainer, goal: str | None) -> Drawing:
+    if not goal:
+        return explainer.illustrator.model(explainer.model.clauses)
+    answer = explainer.why(goal)
+    if answer.proof is None:
+        raise Error(f"There is no proof to draw. {answer.text} Give a goal that holds.")
+    return explainer.drawing(answer.proof)
+
+
+def _png(explainer: Explainer, goal: str | None) -> bytes:
+    from media.png import png
+
+    return png(_figure(explainer, goal), explainer.album)
+
+
+def _svg(explainer: Explainer, goal: str | None) -> bytes:
+    from media.svg import svg
+
+    return svg(_figure(explainer, goal), explainer.album).encode()
+
+
+WRITERS: dict[str, Callable[[Explainer, str | None], bytes]] = {
+    ".pl": _program,
+    ".png": _png,
+    ".svg": _svg,
+}
