@@ -1,7 +1,7 @@
 """The part of a proof that is open on a page.
 
 A step's place is its path of indexes from the root, written 0.2.1 in an address. The address says
-which step is at the top and which are open, so every state of the tree has a link.
+which step is at the top, which is in focus and which are open, so every state has a link.
 """
 
 import re
@@ -30,6 +30,8 @@ class Branch:
     drawing: Markup | None
     open_url: str
     fetch_url: str | None
+    link: str | None = None
+    focused: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,17 +39,18 @@ class Outline:
     """Which steps of the proof of `goal` to show."""
 
     goal: str
-    top: Place
-    opened: frozenset[Place]
-    paint: Callable[[Step], Markup] | None
+    top: Place = ()
+    focus: Place = ()
+    opened: frozenset[Place] = frozenset()
+    paint: Callable[[Step], Markup] | None = None
 
     def branch(self, step: Step, place: Place) -> Branch:
         fits = len(place) - len(self.top) < LEVELS
         reasons = None
-        if fits and (place == self.top or any(p[: len(place)] == place for p in self.opened)):
+        if fits and any(_within(other, place) for other in self.opened | {self.focus}):
             reasons = [self.branch(reason, (*place, i)) for i, reason in enumerate(step.reasons)]
         name = write_place(place)
-        after = replace(self, opened=self.opened | {place}) if fits else self.starting_at(place)
+        after = replace(self, opened=self.opened | {place}).showing(place)
         return Branch(
             step,
             name,
@@ -55,18 +58,29 @@ class Outline:
             drawing=self.paint(step) if self.paint else None,
             open_url=after.url(_anchor=f"step-{name}"),
             fetch_url=self.url("pages.reasons", open=name) if fits else None,
+            link=Outline(self.goal).showing(place).url(_anchor=f"step-{name}"),
+            focused=place == self.focus,
         )
 
-    def starting_at(self, place: Place) -> "Outline":
-        return replace(self, top=place, opened=frozenset())
+    def showing(self, place: Place) -> "Outline":
+        """With the step at `place` in focus, and at the top if its reasons would not fit."""
+        if _within(place, self.top) and len(place) - len(self.top) < LEVELS:
+            return replace(self, focus=place)
+        top = place if len(place) >= LEVELS else ()
+        return replace(self, top=top, focus=place, opened=frozenset())
 
     def url(self, endpoint: str = "pages.why", **changes: str) -> str:
         state = {
             "goal": self.goal,
             "at": write_place(self.top) or None,
+            "step": write_place(self.focus) if self.focus != self.top else None,
             "open": [write_place(place) for place in sorted(self.opened)],
         }
         return url_for(endpoint, **(state | changes))  # type: ignore[arg-type]
+
+
+def _within(place: Place, above: Place) -> bool:
+    return place[: len(above)] == above
 
 
 def write_place(place: Place) -> str:

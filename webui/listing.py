@@ -1,22 +1,50 @@
 """One page of a model's examples, narrowed to what the reader asked for."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from explain.explainer import Explainer
+from explain.explainer import Example, Explainer
 from prolog.errors import Error
+from prolog.terms import Var, compound
 
 PAGE_SIZE = 50
+MAX_SEARCH = 200
+ARTICLES = {"a", "an", "the"}
 
-FILTERS: dict[str, Callable[[bool, str], bool]] = {
-    "all": lambda positive, verdict: True,
-    "positive": lambda positive, verdict: positive,
-    "negative": lambda positive, verdict: not positive,
-    "missed": lambda positive, verdict: positive and verdict == "no",
-    "wrong": lambda positive, verdict: not positive and verdict == "yes",
-    "undecided": lambda positive, verdict: verdict == "undecided",
+
+class Kind(NamedTuple):
+    """All that a filter asks of an example."""
+
+    positive: bool
+    verdict: str
+    uncovered: bool
+
+
+FILTERS: dict[str, Callable[[Kind], bool]] = {
+    "all": lambda kind: True,
+    "positive": lambda kind: kind.positive,
+    "negative": lambda kind: not kind.positive,
+    "covered": lambda kind: kind.positive and kind.verdict == "yes",
+    "rejected": lambda kind: not kind.positive and kind.verdict == "no",
+    "errors": lambda kind: kind.verdict == ("no" if kind.positive else "yes"),
+    "missed": lambda kind: kind.positive and kind.verdict == "no",
+    "wrong": lambda kind: not kind.positive and kind.verdict == "yes",
+    "uncovered": lambda kind: kind.uncovered,
+    "undecided": lambda kind: kind.verdict == "undecided",
 }
+
+
+@dataclass(frozen=True)
+class Query:
+    """A filter, a rule's number, train or test, and words to find; named as in an address."""
+
+    show: str
+    rule: int | None
+    set: str | None
+    q: str | None
 
 
 @dataclass(frozen=True)
@@ -42,32 +70,24 @@ class Listing:
     counts: dict[str, int]
 
 
-def list_examples(
-    explainer: Explainer, show: str, rule: int | None, part: str | None, page: int
-) -> Listing:
-    """Examples that pass the filter `show`, that `rule` covers, and from `part`: train or test."""
-    if show not in FILTERS:
-        raise Error(f"There is no filter {show}. Use one of: {', '.join(FILTERS)}.")
-    if part not in (None, "train", "test"):
-        raise Error(f"There is no set {part}. Use train or test.")
-    if rule is not None and not 1 <= rule <= len(explainer.rules):
-        raise Error(f"There is no rule {rule}. Choose one from the list of rules.")
-    scope = [
-        example
-        for example in explainer.examples
-        if (rule is None or rule in example.rules)
-        and (not part or example.test == (part == "test"))
+def list_examples(explainer: Explainer, query: Query, page: int) -> Listing:
+    if query.show not in FILTERS:
+        raise Error(f"There is no filter {query.show}. Use one of: {', '.join(FILTERS)}.")
+    scope = _scope(explainer, query)
+    reasons = {entry.example: entry.reason for entry in explainer.uncovered}
+    kinds = [
+        (e.positive, e.verdict, e.positive and not e.test and e.goal in reasons) for e in scope
     ]
-    kinds = Counter((example.positive, example.verdict) for example in scope)
-    counts = {
-        name: sum(count for kind, count in kinds.items() if passes(*kind))
-        for name, passes in FILTERS.items()
+    tally = Counter(kinds)
+    passing = {
+        name: {kind for kind in tally if passes(Kind(*kind))} for name, passes in FILTERS.items()
     }
-    pages = max(1, -(-counts[show] // PAGE_SIZE))
+    counts = {name: sum(tally[kind] for kind in passed) for name, passed in passing.items()}
+    pages = max(1, -(-counts[query.show] // PAGE_SIZE))
     if not 1 <= page <= pages:
         raise Error(f"There is no page {page}. The last page of this list is {pages}.")
-    shown = [example for example in scope if FILTERS[show](example.positive, example.verdict)]
-    reasons = {entry.example: entry.reason for entry in explainer.uncovered}
+    wanted = passing[query.show]
+    shown = [example for example, kind in zip(scope, kinds, strict=True) if kind in wanted]
     rows = [
         Row(
             example.goal,
@@ -81,3 +101,32 @@ def list_examples(
         for example in shown[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     ]
     return Listing(rows, page, pages, counts)
+
+
+def _scope(explainer: Explainer, query: Query) -> list[Example]:
+    scope, rule, search = explainer.examples, query.rule, query.q or ""
+    if query.set not in (None, "train", "test"):
+        raise Error(f"There is no set {query.set}. Use train or test.")
+    if rule is not None and not 1 <= rule <= len(explainer.rules):
+        raise Error(f"There is no rule {rule}. Choose one from the list of rules.")
+    if len(search) > MAX_SEARCH:
+        raise Error(f"A search may have {MAX_SEARCH} characters. Use fewer words.")
+    if rule:
+        scope = [example for example in scope if rule in example.rules]
+    if query.set:
+        scope = [example for example in scope if example.test == (query.set == "test")]
+    for word in set(re.findall(r"\w+", search.casefold())) - ARTICLES:
+        found = _finder(explainer, word)
+        scope = [example for example in scope if found(example.goal.casefold())]
+    return scope
+
+
+def _finder(explainer: Explainer, word: str) -> Callable[[str], object]:
+    """Finds `word` in a goal, or a name that is shown with it. Wording every goal would be slow."""
+    shown = explainer.lexicon.names | {
+        name: explainer.wording.statement(compound(name, *(Var(f"_{n}") for n in range(arity))))
+        for name, arity in explainer.model.task.targets
+    }
+    starts = re.compile(rf"\b{word}").search
+    names = [re.escape(name.casefold()) for name, text in shown.items() if starts(text.casefold())]
+    return re.compile("|".join([word, *(rf"\b{name}\b" for name in names)])).search

@@ -1,28 +1,31 @@
 """The pages. Each has a JSON twin, made from the same lookup."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
-from flask import Blueprint, current_app, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from explain.explainer import Answer, Explainer
+from explain.dialogue.moves import Act, Reply
+from explain.explainer import Answer
 from explain.tree import Step
-from media.svg import svg
 from prolog.errors import Error
-from webui.branches import Outline, read_place, trail
-from webui.listing import list_examples
+from webui.branches import Outline, read_place, trail, write_place
+from webui.listing import Query, list_examples
+from webui.sessions import current
+from webui.talk import follow, painted, subject
 
 pages = Blueprint("pages", __name__)
+pages.add_app_template_global(painted)
 
 
 @pages.get("/")
 @pages.get("/rules.json", endpoint="rules_json")
 def rules() -> ResponseReturnValue:
-    model = _model()
+    model = current().explainer
     if not _wants_json():
-        return render_template("rules.html")
+        return render_template("rules.html", chat=current().chat)
     return {
         "name": model.name,
         "rules": [rule.as_json() for rule in model.rules],
@@ -36,31 +39,34 @@ def rules() -> ResponseReturnValue:
 @pages.get("/examples")
 @pages.get("/examples.json", endpoint="examples_json")
 def examples() -> ResponseReturnValue:
-    show, rule, part = request.args.get("show", "all"), _number("rule"), request.args.get("set")
-    page = _number("page")
-    listing = list_examples(_model(), show, rule, part, 1 if page is None else page)
+    given, page = request.args, _number("page")
+    query = Query(given.get("show", "all"), _number("rule"), given.get("set"), given.get("q"))
+    listing = list_examples(current().explainer, query, 1 if page is None else page)
     if _wants_json():
         return asdict(listing)
-    return render_template("examples.html", listing=listing, show=show, rule=rule, part=part)
+    return render_template("examples.html", listing=listing, query=asdict(query))
 
 
 @pages.get("/why")
 @pages.get("/why.json", endpoint="why_json")
 def why() -> ResponseReturnValue:
     answer, outline = _question()
-    steps = trail(answer.proof, outline.top) if answer.proof else []
+    steps = trail(answer.proof, outline.focus) if answer.proof else []
     if _wants_json():
         return answer.as_json(1) | {
             "step": steps[-1].as_json(0) if steps else None,
             "reasons": [reason.as_json(0) for reason in steps[-1].reasons] if steps else [],
         }
+    visit, depth = current(), len(outline.top)
+    follow(visit.chat, answer.goal, outline.focus if steps else ())
     return render_template(
         "why.html",
+        chat=visit.chat,
         answer=answer,
         outline=outline,
-        above=steps[:-1],
-        tree=outline.branch(steps[-1], outline.top) if steps else None,
-        examples=[example for example in _model().examples if example.goal == answer.goal],
+        above=steps[:depth],
+        tree=outline.branch(steps[depth], outline.top) if steps else None,
+        examples=[example for example in visit.explainer.examples if example.goal == answer.goal],
     )
 
 
@@ -75,6 +81,23 @@ def reasons() -> str:
     return render_template("reasons.html", branch=branch)
 
 
+@pages.get("/chat.json")
+def dialogue() -> ResponseReturnValue:
+    visit = current()
+    return {
+        "token": visit.token,
+        "opening": visit.chat.opening.as_json(),
+        "turns": [{"line": line} | _reply_json(reply) for line, reply in visit.chat.turns],
+    }
+
+
+@pages.post("/chat")
+@pages.post("/chat.json", endpoint="ask_json")
+def ask() -> ResponseReturnValue:
+    reply = current().chat.ask(request.form.get("line", ""))
+    return _reply_json(reply) if _wants_json() else redirect(f"{_page_beside(reply)}#line", 303)
+
+
 @pages.url_defaults
 def keep_view(endpoint: str, values: dict[str, Any]) -> None:
     """A reader who chose pictures keeps them from page to page."""
@@ -82,9 +105,18 @@ def keep_view(endpoint: str, values: dict[str, Any]) -> None:
         values.setdefault("view", "pictures")
 
 
-def _model() -> Explainer:
-    model: Explainer = current_app.config["EXPLAINER"]
-    return model
+def _page_beside(reply: Reply) -> str:
+    """Where `reply` takes the reader. The request's query says what they had before them."""
+    goal = request.args.get("goal")
+    shown = _outline(goal) if goal and reply.act != Act.GLOBAL else None
+    if about := subject(reply):
+        goal, place = about
+        return (shown if shown and shown.goal == goal else Outline(goal)).showing(place).url()
+    return shown.url() if shown else url_for("pages.rules")
+
+
+def _reply_json(reply: Reply) -> dict[str, Any]:
+    return reply.as_json() | {"root": reply.root, "step": write_place(reply.path)}
 
 
 def _wants_json() -> bool:
@@ -101,18 +133,21 @@ def _number(name: str) -> int | None:
 def _question() -> tuple[Answer, Outline]:
     goal = request.args.get("goal", "").strip()
     if not goal:
-        raise Error("There is no goal to ask about. Type one in the box, or pick an example.")
-    outline = Outline(
+        raise Error("There is no goal to ask about. Ask in the chat, or pick an example.")
+    answer = current().answer(goal)
+    return answer, _outline(answer.goal)
+
+
+def _outline(goal: str) -> Outline:
+    top = request.args.get("at", "")
+    return Outline(
         goal,
-        top=read_place(request.args.get("at", "")),
+        top=read_place(top),
         opened=frozenset(map(read_place, request.args.getlist("open"))),
         paint=_paint if request.args.get("view") == "pictures" else None,
-    )
-    return current_app.config["ANSWER"](goal), outline
+    ).showing(read_place(request.args.get("step", top)))
 
 
 def _paint(step: Step) -> Markup:
-    drawing = _model().drawing(step)
-    if drawing.caption == step.text:  # The page has just said it.
-        drawing = replace(drawing, caption="")
-    return Markup(svg(drawing, _model().album))
+    model = current().explainer
+    return painted(model.drawing(step), model.album, step.text)

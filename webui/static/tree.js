@@ -1,5 +1,4 @@
 // Opens steps in place and moves among them by key. Without it, the same steps open as links.
-const tree = document.querySelector(".tree");
 
 async function fetchReasons(details) {
   const link = details.querySelector(":scope > a[data-fetch]:not([aria-busy])");
@@ -17,10 +16,9 @@ async function fetchReasons(details) {
 const inSight = (element) => !element.parentElement.closest("details:not([open])");
 
 // The address and the switch keep the open steps, so that reloading or sharing loses nothing.
-function remember() {
-  const address = new URL(location);
+export function remember(address = new URL(location)) {
   address.searchParams.delete("open");
-  for (const details of tree.querySelectorAll(".reasons details[open]")) {
+  for (const details of document.querySelectorAll(".reasons details[open]")) {
     if (inSight(details)) address.searchParams.append("open", details.dataset.place);
   }
   history.replaceState(null, "", address);
@@ -30,21 +28,23 @@ function remember() {
   }
 }
 
-tree?.addEventListener("toggle", ({ target }) => {
+document.addEventListener("toggle", ({ target }) => {
+  if (!target.matches(".tree details")) return;
   if (target.open) fetchReasons(target);
   remember();
 }, true);
 
-tree?.addEventListener("keydown", (event) => {
-  if (!event.target.matches("summary") || event.altKey || event.metaKey || event.ctrlKey) return;
-  const details = event.target.parentElement;
-  const steps = [...tree.querySelectorAll("details")].filter(inSight);
+document.addEventListener("keydown", (event) => {
+  const summary = event.target;
+  if (!summary.matches(".tree summary") || event.altKey || event.metaKey || event.ctrlKey) return;
+  const details = summary.parentElement;
+  const steps = [...document.querySelectorAll(".tree details")].filter(inSight);
   const focus = (step) => step?.firstElementChild.focus();
   const action = {
     ArrowDown: () => focus(steps[steps.indexOf(details) + 1]),
     ArrowUp: () => focus(steps[steps.indexOf(details) - 1]),
-    ArrowRight: () => details.open ? focus(details.querySelector("details")) : details.open = true,
-    ArrowLeft: () => details.open ? details.open = false : focus(details.parentElement.closest("details")),
+    ArrowRight: () => details.open ? focus(details.querySelector("details")) : summary.click(),
+    ArrowLeft: () => details.open ? summary.click() : focus(details.parentElement.closest("details")),
   }[event.key];
   if (!action) return;
   event.preventDefault();

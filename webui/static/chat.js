@@ -1,0 +1,83 @@
+// Keeps the dialogue and the tree in step without leaving the page. The server decides everything:
+// this fetches the page that a form or a link would have led to, and takes parts of it.
+import { remember } from "./tree.js";
+
+const find = (selector) => document.querySelector(selector);
+const subject = () => String(["goal", "at", "step"].map((key) => new URL(location).searchParams.get(key)));
+let shown = subject();
+let pending = Promise.resolve();
+
+function tell(text, look = "unseen") {
+  Object.assign(find("#status"), { textContent: text, className: look });
+}
+
+function showLatest() {
+  const log = find(".log");
+  const latest = find("#turns > :last-child");
+  log?.scrollBy(0, latest.getBoundingClientRect().top - log.getBoundingClientRect().top);
+}
+
+// One move at a time, so that quick clicks reach the dialogue in the order they were made.
+function inTurn(move) {
+  pending = pending.then(move).then(() => shown = subject(), (error) => tell(error.message, "problem"));
+}
+
+async function take(parts, address, options) {
+  const response = await fetch(address, options).catch(() => {
+    throw new Error("There was no answer. Check that proofwalk is running, and try again.");
+  });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!page.querySelector("#turns")) {
+    throw new Error(page.querySelector(".problem")?.textContent ?? "Reload the page, and try again.");
+  }
+  for (const part of ["#turns", ...parts]) find(part).replaceWith(page.querySelector(part));
+  document.title = page.title;
+  tell(find("#turns > :last-child .reply p").textContent);
+  showLatest();
+  return new URL(response.url);
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.matches(".chat form")) return;
+  event.preventDefault();
+  const body = new URLSearchParams(new FormData(form, event.submitter));
+  form.reset();
+  inTurn(async () => {
+    const parts = ["#lead", "#stage", ".masthead nav", "footer"];
+    const action = new URL(location.search || "?", form.action);
+    const address = await take(parts, action, { method: "POST", body }).catch((error) => {
+      find("#line").value ||= body.get("line");
+      throw error;
+    });
+    if (address.href !== location.href) history.pushState(null, "", address);
+    // The chosen button has gone. The box would bring up a phone's keyboard, so the log takes over.
+    if (!form.isConnected) find(".log").focus({ preventScroll: true });
+    if (getComputedStyle(find(".chat")).position === "sticky") {
+      (find(".reasons [aria-current] .claim") ?? find("#lead")).scrollIntoView({ block: "nearest" });
+    }
+  });
+});
+
+document.addEventListener("click", ({ target }) => {
+  const claim = target.closest(".claim");
+  if (!claim || !getSelection().isCollapsed) return;
+  const step = claim.closest(".step");
+  // Closing a step is no question about it, unless that hides the one in focus.
+  if (claim.parentElement.open && !step.querySelector("[aria-current]")) return;
+  inTurn(async () => {
+    const address = new URL(location);
+    address.hash = "";
+    address.searchParams.set("step", step.id.slice("step-".length));
+    const inWords = new URL(address);
+    inWords.searchParams.delete("view");
+    await take([], inWords);
+    find(".tree [aria-current]")?.removeAttribute("aria-current");
+    step.ariaCurrent = "step";
+    remember(address);
+  });
+});
+
+// Going back to another goal or step loads its page.
+addEventListener("popstate", () => subject() === shown || location.reload());
+showLatest();
