@@ -49,6 +49,10 @@ class Step:
         return self._teller.illustrator.pictures(self.term)
 
     @property
+    def illustrator(self) -> Illustrator:
+        return self._teller.illustrator
+
+    @property
     def is_leaf(self) -> bool:
         return not self._below
 

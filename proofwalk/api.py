@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,9 +15,11 @@ from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Counts, Verdict
 from ilp.sources import Sources, read_text
 from prolog.errors import Error, Notice
-from proofwalk import exports, reports
+from proofwalk import exports, notebook, reports
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "learn", "load"]
+
+notebook.install()
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,9 @@ class Model:
         """Write the model, which holds the task's data, to one file."""
         modelfile.save(self._core.contents, Path(path))
 
-    def export(self, path: str | Path, goal: str | None = None) -> None:
+    def export(self, path: str | Path, goal: str | None = None, sample: int | None = None) -> None:
         """Write the kind of file that the suffix of `path` names."""
-        exports.export(self.explainer, Path(path), goal)
+        exports.export(self.explainer, Path(path), goal, sample)
 
     def close(self) -> None:
         """Free the model's Prolog process. A later question starts another."""
@@ -116,7 +117,9 @@ class Model:
         return "\n".join(reports.summary(self.explainer))
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+        from webui import report
+
+        return report.model_html(self.explainer)
 
 
 def learn(

@@ -1,6 +1,5 @@
 """The Flask application: the pages, and what guards them."""
 
-import re
 import secrets
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from werkzeug.local import LocalProxy
 
 from explain.explainer import Explainer
 from prolog.errors import Error
-from webui import start, uploads
+from webui import markup, start, uploads
 from webui.pages import pages
 from webui.sessions import Visits, current
 
@@ -40,9 +39,8 @@ def create_app(subject: Explainer | Path) -> Flask:
         MAX_FORM_PARTS=uploads.MAX_FILES + 1,
         TRUSTED_HOSTS=["127.0.0.1", "localhost"],
     )
-    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.add_template_filter("{:,}".format, "number")
-    app.add_template_filter(re.compile(r"(?<=\), |:- )").split, "pieces")
+    app.jinja_options = markup.OPTIONS
+    app.jinja_env.filters.update(markup.FILTERS)
     app.extensions["visits"] = Visits(explainer)
     app.jinja_env.globals.update(
         model=LocalProxy(lambda: current().explainer), token=LocalProxy(lambda: current().token)

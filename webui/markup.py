@@ -1,0 +1,23 @@
+"""What the served pages and the offline report both need to fill their templates."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from markupsafe import Markup
+
+from media.album import Album
+from media.drawing import Drawing
+from media.svg import svg
+
+OPTIONS: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True}
+FILTERS: dict[str, Callable[..., Any]] = {
+    "number": "{:,}".format,
+    "pieces": re.compile(r"(?<=\), |:- )").split,
+}
+
+
+def figure(drawing: Drawing, album: Album, said: str) -> Markup:
+    """The drawing, less a caption that repeats what the page has just `said`."""
+    return Markup(svg(replace(drawing, caption="") if drawing.caption == said else drawing, album))

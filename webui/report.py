@@ -1,0 +1,84 @@
+"""HTML that needs no server, script or network: the report file, and a notebook's output."""
+
+import re
+from base64 import b64encode
+from collections import defaultdict
+from functools import cache
+from hashlib import sha256
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
+
+from explain.explainer import Example, Explainer
+from explain.tree import Step
+from prolog.errors import Error
+from webui import markup
+from webui.report_trees import grow
+
+SAMPLE, MAX_SAMPLE = 10, 200
+SHEETS = ("page", "tree", "report")
+NOTEBOOK_SHARE = 0.1
+"""Of a report's limits, since a notebook has many outputs."""
+
+_templates = Environment(loader=PackageLoader("webui"), autoescape=True, **markup.OPTIONS)
+_templates.filters.update(markup.FILTERS)
+
+
+def page(explainer: Explainer, goal: str | None, sample: int = SAMPLE) -> str:
+    """The rules, and the proof of `goal` or else those of `sample` examples."""
+    if not 0 <= sample <= MAX_SAMPLE:
+        raise Error(f"A report holds 0 to {MAX_SAMPLE} examples. Choose a sample of that size.")
+    style = _style()
+    return _templates.get_template("report.html").render(
+        _cases(explainer, goal, sample),
+        goal=goal,
+        style=Markup(style),
+        digest=b64encode(sha256(style.encode()).digest()).decode(),
+    )
+
+
+def model_html(explainer: Explainer) -> str:
+    return _cell(**_cases(explainer, None, 1, NOTEBOOK_SHARE))
+
+
+def step_html(step: Step) -> str:
+    return _cell(forest=grow([step], NOTEBOOK_SHARE))
+
+
+def _cell(**parts: Any) -> str:
+    """The styles are nested in one class, so that they leave the rest of the notebook alone."""
+    style = re.sub(r"(?m)^\s*(:root|body)\b", "&", _style())
+    return _templates.get_template("report_cell.html").render(parts, style=Markup(style))
+
+
+def _cases(explainer: Explainer, goal: str | None, size: int, share: float = 1) -> dict[str, Any]:
+    chosen = [] if goal else _sample(explainer.examples, size)
+    goals = [goal] if goal else [example.goal for example in chosen]
+    answers = [explainer.why(one) for one in goals]
+    forest = grow([answer.proof for answer in answers if answer.proof], share)
+    trees = iter(forest.roots)
+    cases = [
+        (answer, example, next(trees) if answer.proof else None)
+        for answer, example in zip_longest(answers, chosen)
+    ]
+    return {"model": explainer, "cases": cases, "forest": forest}
+
+
+def _sample(examples: list[Example], size: int) -> list[Example]:
+    """One in turn from each rule's examples and each kind of mistake, in the task's order."""
+    groups = defaultdict(list)
+    for example in examples:
+        if example.positive or example.verdict != "no":
+            right = example.positive and example.verdict == "yes"
+            groups[not right, example.rules[:1] if right else (example.positive,)].append(example)
+    turns = zip_longest(*(groups[key] for key in sorted(groups)))
+    return [example for example in chain.from_iterable(turns) if example][:size]
+
+
+@cache
+def _style() -> str:
+    sheets = (Path(__file__).with_name("static") / f"{name}.css" for name in SHEETS)
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
