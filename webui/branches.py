@@ -22,7 +22,7 @@ LEVELS = 8
 
 @dataclass(frozen=True)
 class Branch:
-    """All that the `step` macro needs. `reasons` is None while the step is closed."""
+    """All that the `step` macro needs. A step is open if it has its `reasons` and is not `closed`."""
 
     step: Step
     place: str
@@ -32,6 +32,7 @@ class Branch:
     fetch_url: str | None
     link: str | None = None
     focused: bool = False
+    closed: bool = False
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
@@ -20,4 +21,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
 
 def figure(drawing: Drawing, album: Album, said: str) -> Markup:
     """The drawing, less a caption that repeats what the page has just `said`."""
-    return Markup(svg(replace(drawing, caption="") if drawing.caption == said else drawing, album))
+    caption = "" if drawing.caption in said else drawing.caption
+    nodes, edges = tuple(drawing.nodes), tuple(drawing.edges)
+    return Markup(_svg(replace(drawing, nodes=nodes, edges=edges, caption=caption), album))
+
+
+_svg = lru_cache(256)(svg)  # Every page repeats the pictures of the whole dialogue.

@@ -13,11 +13,12 @@ from explain.tree import Step
 from prolog.errors import Error
 from webui.branches import Outline, read_place, trail, write_place
 from webui.listing import Query, list_examples
+from webui.markup import figure
 from webui.sessions import current
-from webui.talk import follow, painted, subject
+from webui.talk import follow, subject
 
 pages = Blueprint("pages", __name__)
-pages.add_app_template_global(painted)
+pages.add_app_template_global(figure)
 
 
 @pages.get("/")
@@ -150,4 +151,4 @@ def _outline(goal: str) -> Outline:
 
 def _paint(step: Step) -> Markup:
     model = current().explainer
-    return painted(model.drawing(step), model.album, step.text)
+    return figure(model.drawing(step), model.album, step.text)

@@ -1,15 +1,8 @@
-"""A dialogue as the page shows it, and which page goes with it."""
+"""Keeping a dialogue and the page beside it in step."""
 
-from dataclasses import replace
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from markupsafe import Markup
-
 from explain.dialogue.moves import Act, Reply
-from media.album import Album
-from media.drawing import Drawing
-from media.svg import svg
 from webui.branches import Place
 
 if TYPE_CHECKING:
@@ -32,13 +25,3 @@ def follow(chat: "Chat", goal: str, place: Place) -> None:
     moves = [reply for _, reply in chat.turns if subject(reply) or reply.act == Act.GLOBAL]
     if not moves or subject(moves[-1]) != (goal, place):
         chat.visit(goal, place)
-
-
-def painted(drawing: Drawing, album: Album, beside: str) -> Markup:
-    """`drawing` for a page, with no caption if the text `beside` it has just said that."""
-    caption = "" if drawing.caption in beside else drawing.caption
-    nodes, edges = tuple(drawing.nodes), tuple(drawing.edges)
-    return Markup(_svg(replace(drawing, nodes=nodes, edges=edges, caption=caption), album))
-
-
-_svg = lru_cache(256)(svg)  # Every page repeats the pictures of the whole dialogue.
