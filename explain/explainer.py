@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
@@ -16,6 +16,9 @@ from media.album import Album, collect
 from media.drawing import Drawing
 from prolog.errors import Error, Notice
 from prolog.terms import Term, head_and_body, variables
+
+if TYPE_CHECKING:
+    from explain.dialogue.understanding import Understander
 
 
 @dataclass(frozen=True)
@@ -56,12 +59,17 @@ class Prediction:
 
 @dataclass(frozen=True)
 class Answer:
-    """A verdict in words, with its proof if it is yes."""
+    """A verdict in words, with its proof if it is yes.
+
+    A yes also has all `instances` of the goal that hold, and counts the `undecided` ones.
+    """
 
     goal: str
     verdict: Verdict
     text: str
     proof: Step | None
+    instances: tuple[str, ...] = ()
+    undecided: int = 0
 
     def as_json(self, depth: float = 1) -> dict[str, Any]:
         return {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
@@ -116,6 +124,12 @@ class Explainer:
             for rules in [outcomes.yes.get(index, ())]
         ]
 
+    @cached_property
+    def understander(self) -> "Understander":
+        from explain.dialogue.understanding import Understander
+
+        return Understander(self)
+
     def say(self, goal: str) -> str:
         return self.wording.sentence(self.knowledge.parse(goal))
 
@@ -129,13 +143,15 @@ class Explainer:
     def answer(self, goal: Term) -> Answer:
         """The verdict on `goal`. If it has variables, the first instance that holds is proved."""
         replies = self._prove(goal)
+        undecided = sum(reply["verdict"] == Verdict.UNDECIDED for reply in replies)
         for reply in replies:
             if reply["verdict"] == Verdict.YES:
                 proof = Step(self._teller, reply["handle"])
                 text = f"Yes: {self.wording.statement(proof.term)}."
-                return Answer(proof.goal, Verdict.YES, text, proof)
+                held = tuple(one["goal"] for one in replies if one["verdict"] == Verdict.YES)
+                return Answer(proof.goal, Verdict.YES, text, proof, held, undecided)
         written = self.knowledge.text(goal)
-        if any(reply["verdict"] == Verdict.UNDECIDED for reply in replies):
+        if undecided:
             claim = self.wording.statement(goal)
             text = f"Undecided: the proof did not finish, so the model cannot say whether {claim}."
             return Answer(written, Verdict.UNDECIDED, text, None)

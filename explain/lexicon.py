@@ -11,7 +11,7 @@ from media.album import Entry
 from prolog.errors import Error, did_you_mean
 from prolog.terms import Compound, Term, Var, arguments, predicate, subterms, variables
 
-SECTIONS = ("wording", "names", "types", "pictures", "changes")
+SECTIONS = ("wording", "names", "types", "definitions", "pictures", "changes")
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Lexicon:
     types: dict[str, str] = field(default_factory=dict)
     pictures: dict[str, Entry] = field(default_factory=dict)
     changes: dict[str, Any] = field(default_factory=dict)
+    definitions: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def read(cls, text: str, file: str, parse: Callable[[str], Term]) -> "Lexicon":
@@ -83,6 +84,7 @@ class Lexicon:
             section("types", _text),
             section("pictures", _picture),
             tables.get("changes", {}),
+            section("definitions", _text),
         )
 
 

@@ -1,15 +1,17 @@
 """Explanatory trees: proofs whose steps carry a sentence and pictures, opened on demand."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from explain.guess import COMPARISONS
 from explain.illustrator import Illustrator
 from explain.wording import Wording
 from media.album import Picture
 from prolog.errors import Error
-from prolog.terms import Term, predicate
+from prolog.terms import Compound, Term, predicate
 from prolog.worker import Worker
 
 Kind = Literal["learned", "rule", "fact", "builtin", "absent"]
@@ -26,11 +28,16 @@ class Teller:
 
 
 class Step:
-    """A goal that holds, and why. `handle` is the engine's name for it."""
+    """A goal that holds, and why. `handle` is the engine's name for it.
 
-    def __init__(self, teller: Teller, handle: str, aside: bool = False) -> None:
-        reply = teller.worker.call("proofs:step", handle)
-        self._teller = teller
+    A step that proves the goal in another way has the step of the first proof as its `first`.
+    """
+
+    def __init__(
+        self, teller: Teller, handle: str, aside: bool = False, way: dict[str, Any] | None = None
+    ) -> None:
+        reply = way or teller.worker.call("proofs:step", handle)
+        self._teller, self._handle, self.first = teller, handle, self
         self._below: list[dict[str, Any]] = reply["premises"]
         self.aside = aside
         self.goal: str = reply["goal"]
@@ -67,7 +74,29 @@ class Step:
 
         A long chain through one relation opens into its links all at once.
         """
-        return [step._unwrapped() for step in self._chain() or self._steps]
+        steps = self._chain() or self._steps
+        return [step.plain for step in [step for step in steps if not step._is_trivial] or steps]
+
+    @cached_property
+    def plain(self) -> "Step":
+        """This step, or the premise that it only restates."""
+        # A task's own comparison checks that it has numbers, and then compares them.
+        compares = predicate(self.term)[0] in COMPARISONS
+        for step in self._steps if compares or len(self._below) == 1 else ():
+            checks = (other for other in self._steps if other is not step)
+            if step.text == self.text and all(one.kind in ("builtin", "absent") for one in checks):
+                step.plain._handle = self._handle
+                return step.plain
+        return self
+
+    def ways(self) -> Iterator["Step | None"]:
+        """This step by each clause and choice of facts that proves it; None if the search gave up."""
+        for number in itertools.count(1):
+            reply = self._teller.worker.call("alternatives:way", self._handle, number)
+            if reply["verdict"] != "yes":
+                yield from [None] * (reply["verdict"] == "undecided")
+                return
+            yield Step(self._teller, self._handle, way=reply).plain
 
     def at(self, path: Sequence[int]) -> "Step":
         """The step reached by following indexes into `reasons`."""
@@ -125,11 +154,13 @@ class Step:
         relations = {predicate(link.term) for link in links} - {own}
         return links if len(relations) == 1 and len(links) >= SHORTEST_FOLD else []
 
-    def _unwrapped(self) -> "Step":
-        """A step that only restates its one premise adds nothing for a reader."""
-        if len(self._below) == 1 and self._steps[0].text == self.text:
-            return self._steps[0]._unwrapped()
-        return self
+    @property
+    def _is_trivial(self) -> bool:
+        """Whether it only says that a value is itself, as a finished `Size = small` does."""
+        match self.term:
+            case Compound("=" | "==" | "is", (left, right)):
+                return self.kind == "builtin" and left == right
+        return False
 
     @cached_property
     def _steps(self) -> list["Step"]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from explain.clauses import Writer
 from explain.lexicon import Lexicon
 from explain.mentions import Mentions
+from explain.phrases import Slot
 from explain.vocabulary import Vocabulary
 from ilp.task import Mode
 from prolog.terms import Compound, Predicate, Term
@@ -29,6 +30,10 @@ class Wording:
     def name(self, term: Term) -> str:
         """A bare label: "Bobby", "rabbit"."""
         return Mentions(self.vocabulary).text(term)
+
+    def mention(self, term: Term) -> str:
+        """A thing as a sentence has it: "Bobby", "a rabbit"."""
+        return Mentions(self.vocabulary).fill(Slot(0), term)
 
     def statement(self, goal: Term) -> str:
         """A clause with no capital and no full stop: "a rabbit is a herbivore"."""

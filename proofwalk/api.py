@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import ilp.model
 from explain import opening
+from explain.dialogue.chat import Chat
 from explain.explainer import Explainer, Prediction, Rule
 from explain.tree import Step
 from ilp import modelfile, training
@@ -90,6 +91,10 @@ class Model:
     def why(self, goal: str) -> Step | None:
         """The proof of `goal`, or None unless its verdict is yes."""
         return self.explainer.why(goal).proof
+
+    def chat(self) -> Chat:
+        """A new dialogue, whose `ask` takes a question in English."""
+        return Chat(self.explainer)
 
     def score(self, test: str | Path) -> Counts:
         """The counts on the examples in `test`.f and `test`.n."""

@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -137,6 +138,24 @@ def why(model: "Model", goal: str, depth: float, as_json: bool) -> None:
     answer = model.explainer.why(goal)
     lines = answer.proof.outline(depth) if answer.proof else [answer.text]
     show(as_json, lambda: answer.as_json(depth), lines)
+
+
+@main.command()
+@with_model
+@as_json
+def chat(model: "Model", as_json: bool) -> None:
+    """Question the model in English, a line at a time."""
+    dialogue = model.chat()
+    prompt = "\nYou: " if sys.stdin.isatty() and not as_json else ""
+    if not as_json:
+        show(False, dict, [repr(dialogue.opening)])
+    click.echo(prompt, nl=False)
+    for line in sys.stdin.buffer:
+        reply = dialogue.ask(line.decode("utf-8-sig", "replace").strip())
+        show(as_json, reply.as_json, [repr(reply)])
+        if reply.act == "end" and not as_json:
+            break
+        click.echo(prompt, nl=False)
 
 
 @main.command()

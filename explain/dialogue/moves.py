@@ -1,9 +1,10 @@
 """What passes in a dialogue: a reader's request as understood, and the reply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from explain.explainer import Explainer
 from media.album import Picture
 from media.drawing import Drawing
 from prolog.terms import Predicate, Term
@@ -82,6 +83,7 @@ class Reply:
     drawing: Drawing | None = None
     root: str | None = None
     path: tuple[int, ...] = ()
+    explainer: Explainer | None = field(default=None, compare=False)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -1,0 +1,70 @@
+"""What a handler has to say, and the next moves that it can offer."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from explain import english
+from explain.dialogue.moves import Act, Request
+from explain.explainer import Explainer
+from prolog.terms import Predicate, Term
+
+Offer = tuple[str, Request]
+SHOWN = 3
+
+BACK = "Go back", Request(Act.BACK)
+HELP = "Help", Request(Act.HELP)
+OTHER = "Any other reason?", Request(Act.ALTERNATIVE)
+RULES = "What are the rules?", Request(Act.GLOBAL)
+SHOW = "Show me", Request(Act.PICTURE)
+WORDS = "Say it in words", Request(Act.PICTURE, in_words=True)
+
+
+@dataclass(frozen=True)
+class Speech:
+    """`act` is given where the state shows the request to be another act than it seemed."""
+
+    text: str
+    offers: Sequence[Offer] = ()
+    act: Act | None = None
+
+
+def why(explainer: Explainer, goal: Term) -> Offer:
+    return f"Why {explainer.wording.question(goal)}?", Request(Act.WHY, goal)
+
+
+def what_is(explainer: Explainer, thing: Term) -> Offer:
+    return f"Tell me about {explainer.wording.mention(thing)}", Request(Act.DEFINE, thing=thing)
+
+
+def rule(number: int) -> Offer:
+    return f"Tell me about rule {number}", Request(Act.GLOBAL, rule=number)
+
+
+def meaning(explainer: Explainer, name: Predicate) -> Offer:
+    act = Act.GLOBAL if name in explainer.model.task.targets else Act.DEFINE
+    return f"What does {name[0].replace('_', ' ')} mean?", Request(act, predicate=name)
+
+
+def openers(explainer: Explainer) -> list[Offer]:
+    """Where a reader can always start."""
+    right = (one for one in explainer.examples if one.positive and one.verdict)
+    example = next(right, None)
+    return [RULES, *([why(explainer, explainer.knowledge.parse(example.goal))] if example else [])]
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some_of(items: Sequence[str], total: int) -> str:
+    """The first `items` of `total`, in a row: "a, b and 5 more"."""
+    return english.listed([*items, *more(total - len(items))])
+
+
+def more(number: int) -> list[str]:
+    return [f"{number:,} more"] if number > 0 else []
+
+
+def bullets(lines: Iterable[str], total: int = 0) -> list[str]:
+    shown = [f"- {line}" for line in lines]
+    return shown + [f"- … and {rest}." for rest in more(total - len(shown))]

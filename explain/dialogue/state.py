@@ -1,0 +1,85 @@
+"""What a dialogue remembers: its focus, the way there, and what has been said."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from explain.dialogue.moves import Context, Request
+from explain.explainer import Answer, Explainer
+from explain.tree import Step
+from prolog.terms import Term, Var, arguments
+
+LONGEST_TRAIL, THINGS_KEPT = 100, 20
+
+
+@dataclass(frozen=True)
+class Focus:
+    """A claim, and the `steps` down its proof once its reasons have been asked for.
+
+    A `topic` is a request for rules or a definition. It stands in front of the claim, whose
+    reasons can still be pointed at.
+    """
+
+    claim: Term | None = None
+    answer: Answer | None = None
+    steps: tuple[Step, ...] = ()
+    topic: Request | None = None
+
+    @property
+    def goal(self) -> Term | None:
+        return self.steps[-1].term if self.steps else self.claim
+
+    @property
+    def reasons(self) -> list[Step]:
+        return self.steps[-1].reasons if self.steps else []
+
+    @property
+    def path(self) -> tuple[int, ...]:
+        """The indexes that lead to the step in focus, as far as it lies in the first proof."""
+        path = []
+        for above, step in pairwise(self.steps):
+            if above.first is not above:
+                break
+            path.append(above.reasons.index(step.first))
+        return tuple(path)
+
+
+@dataclass
+class State:
+    """`pictures` is the reader's wish for drawings or for words alone, once there is one.
+
+    `told` holds the arguments and `rules_told` the rules given so far, and `ways` the search for
+    further proofs of each goal.
+    """
+
+    explainer: Explainer
+    focus: Focus = Focus()
+    trail: deque[Focus] = field(default_factory=lambda: deque(maxlen=LONGEST_TRAIL))
+    things: tuple[Term, ...] = ()
+    offers: dict[str, Request] = field(default_factory=dict)
+    pictures: bool | None = None
+    told: set[tuple[str, ...]] = field(default_factory=set)
+    rules_told: set[int] = field(default_factory=set)
+    ways: dict[str, Iterator[Step | None]] = field(default_factory=dict)
+
+    @property
+    def context(self) -> Context:
+        reasons = tuple(reason.term for reason in self.focus.reasons)
+        return Context(self.focus.goal, reasons, self.things, tuple(self.offers))
+
+    @property
+    def can_go_back(self) -> bool:
+        return bool(self.trail) or (len(self.focus.steps) > 1 and not self.focus.topic)
+
+    def move(self, focus: Focus) -> None:
+        """Only a change of subject leaves a trail: within a proof, back is up."""
+        if focus.answer is self.focus.answer and not focus.topic:
+            while focus.answer and self.trail and self.trail[-1].answer is focus.answer:
+                self.trail.pop()
+        elif self.focus not in (focus, Focus()):
+            self.trail.append(self.focus)
+        self.focus = focus
+        named = (focus.topic.thing,) if focus.topic else arguments(focus.goal or "")
+        things = (thing for thing in named if thing is not None and not isinstance(thing, Var))
+        self.things = tuple(dict.fromkeys((*things, *self.things)))[:THINGS_KEPT]
