@@ -161,10 +161,11 @@ def chat(model: "Model", as_json: bool) -> None:
 @main.command()
 @with_model
 @click.argument("goal", required=False)
-@click.option("-o", "--output", metavar="FILE", required=True, help="A .pl file.")
-def export(model: "Model", goal: str | None, output: str) -> None:
+@click.option("-o", "--output", metavar="FILE", required=True, help="An .html, .pl, .png or .svg.")
+@click.option("--sample", metavar="N", type=int, help="Examples in an .html file; default 10.")
+def export(model: "Model", goal: str | None, output: str, sample: int | None) -> None:
     """Write the model for use elsewhere."""
-    model.export(output, goal)
+    model.export(output, goal, sample)
     note(f"Wrote {output}.")
 
 

@@ -1,6 +1,7 @@
 """Writing a model, or one of its answers, for use elsewhere."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from explain.explainer import Explainer
@@ -9,10 +10,14 @@ from media.drawing import Drawing
 from prolog.errors import Error
 
 
-def export(explainer: Explainer, path: Path, goal: str | None) -> None:
+def export(explainer: Explainer, path: Path, goal: str | None, sample: int | None = None) -> None:
     writer = next((WRITERS[end] for end in WRITERS if path.name.lower().endswith(end)), None)
     if writer is None:
         raise Error(f"End the file's name with {' or '.join(WRITERS)}.", str(path))
+    if sample is not None:
+        if goal or writer is not _page:
+            raise Error("A sample is for an .html file with no goal. Leave it out.")
+        writer = partial(_page, sample=sample)
     explainer.model.contents.sources.protect(path)
     data = writer(explainer, goal)
     with replacing(path) as file:
@@ -46,7 +51,14 @@ def _svg(explainer: Explainer, goal: str | None) -> bytes:
     return svg(_figure(explainer, goal), explainer.album).encode()
 
 
+def _page(explainer: Explainer, goal: str | None, **options: int) -> bytes:
+    from webui import report
+
+    return report.page(explainer, goal, **options).encode()
+
+
 WRITERS: dict[str, Callable[[Explainer, str | None], bytes]] = {
+    ".html": _page,
     ".pl": _program,
     ".png": _png,
     ".svg": _svg,

@@ -12,6 +12,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
+from explain.dialogue.moves import Reply
 from explain.explainer import Example, Explainer
 from explain.tree import Step
 from prolog.errors import Error
@@ -46,6 +47,18 @@ def model_html(explainer: Explainer) -> str:
 
 def step_html(step: Step) -> str:
     return _cell(forest=grow([step], NOTEBOOK_SHARE))
+
+
+def reply_html(reply: Reply) -> str:
+    """The reply, its drawing, and the tree under the step that it is about."""
+    explainer = reply.explainer
+    assert explainer
+    proof = explainer.why(reply.root).proof if reply.root else None
+    return _cell(
+        reply=reply,
+        drawing=reply.drawing and markup.figure(reply.drawing, explainer.album, reply.text),
+        forest=grow([proof.at(reply.path)] if proof else [], NOTEBOOK_SHARE),
+    )
 
 
 def _cell(**parts: Any) -> str:

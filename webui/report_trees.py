@@ -39,7 +39,7 @@ class Forest:
 
 
 def grow(proofs: list[Step], share: float = 1) -> Forest:
-    """Opens the proofs level by level, so that all lose only their depths, to a `share` of the limits."""
+    """Opens all proofs level by level, until they have used their `share` of the limits."""
     forest = Forest([Node(_placeless(proof), str(n)) for n, proof in enumerate(proofs)])
     steps, text = MAX_STEPS * share - len(proofs), MAX_TEXT_BYTES * share
     drawings, ink = MAX_DRAWINGS * share, MAX_DRAWING_BYTES * share
@@ -48,9 +48,7 @@ def grow(proofs: list[Step], share: float = 1) -> Forest:
         node = queue.popleft()
         step = node.step
         if drawings > 0 and ink > 0:
-            node.drawing = figure(
-                step.illustrator.goal(step.term), step.illustrator.album, step.text
-            )
+            node.drawing = figure(step.illustrator.step(step), step.illustrator.album, step.text)
             drawings, ink = drawings - 1, ink - len(node.drawing)
         else:
             forest.undrawn += 1
