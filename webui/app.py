@@ -32,8 +32,6 @@ def create_app(subject: Explainer | Path) -> Flask:
     explainer = None if isinstance(subject, Path) else subject
     app = Flask(__name__)
     app.config.update(
-        EXPLAINER=LocalProxy(lambda: current().explainer),
-        ANSWER=LocalProxy(lambda: current().answer),
         START=None if explainer else subject,
         MAX_CONTENT_LENGTH=FORM_BYTES + (0 if explainer else uploads.MAX_BYTES),
         MAX_FORM_PARTS=uploads.MAX_FILES + 1,

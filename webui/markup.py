@@ -22,7 +22,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
 def figure(drawing: Drawing, album: Album, said: str) -> Markup:
     """The drawing, less a caption that repeats what the page has just `said`."""
     caption = "" if drawing.caption in said else drawing.caption
-    nodes, edges = tuple(drawing.nodes), tuple(drawing.edges)
+    nodes = tuple(replace(node, notes=tuple(node.notes)) for node in drawing.nodes)
+    edges = tuple(drawing.edges)
     return Markup(_svg(replace(drawing, nodes=nodes, edges=edges, caption=caption), album))
 
 
