@@ -129,4 +129,5 @@ def _finder(explainer: Explainer, word: str) -> Callable[[str], object]:
     }
     starts = re.compile(rf"\b{word}").search
     names = [re.escape(name.casefold()) for name, text in shown.items() if starts(text.casefold())]
-    return re.compile("|".join([word, *(rf"\b{name}\b" for name in names)])).search
+    part = rf"{word}(?!\d)" if word[-1].isdigit() else word  # Whoever seeks d1 does not mean d12.
+    return re.compile("|".join([part, *(rf"\b{name}\b" for name in names)])).search

@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from explain.dialogue.moves import Act, Reply
+from explain.dialogue.moves import Reply
 from explain.explainer import Answer
 from explain.tree import Step
 from prolog.errors import Error
@@ -15,7 +15,7 @@ from webui.branches import Outline, read_place, trail, write_place
 from webui.listing import Query, list_examples
 from webui.markup import figure
 from webui.sessions import current
-from webui.talk import follow, subject
+from webui.talk import follow, subject, turns_to_rules
 
 pages = Blueprint("pages", __name__)
 pages.add_app_template_global(figure)
@@ -59,7 +59,7 @@ def why() -> ResponseReturnValue:
             "reasons": [reason.as_json(0) for reason in steps[-1].reasons] if steps else [],
         }
     visit, depth = current(), len(outline.top)
-    follow(visit.chat, answer.goal, outline.focus if steps else ())
+    follow(visit, answer.goal, outline.focus if steps else ())
     return render_template(
         "why.html",
         chat=visit.chat,
@@ -109,8 +109,8 @@ def keep_view(endpoint: str, values: dict[str, Any]) -> None:
 def _page_beside(reply: Reply) -> str:
     """Where `reply` takes the reader. The request's query says what they had before them."""
     goal = request.args.get("goal")
-    shown = _outline(goal) if goal and reply.act != Act.GLOBAL else None
-    if about := subject(reply):
+    shown = _outline(goal) if goal and not turns_to_rules(reply) else None
+    if about := subject(current(), reply):
         goal, place = about
         return (shown if shown and shown.goal == goal else Outline(goal)).showing(place).url()
     return shown.url() if shown else url_for("pages.rules")

@@ -1,27 +1,31 @@
 """Keeping a dialogue and the page beside it in step."""
 
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
 from explain.dialogue.moves import Act, Reply
+from prolog.errors import Error
 from webui.branches import Place
-
-if TYPE_CHECKING:
-    from explain.dialogue.chat import Chat
-
-VERDICTS = (Act.WHY, Act.WHY_NOT, Act.WHETHER)
+from webui.sessions import Visit
 
 
-def subject(reply: Reply) -> tuple[str, Place] | None:
+def turns_to_rules(reply: Reply) -> bool:
+    return reply.act == Act.GLOBAL or (reply.act == Act.BACK and not reply.goal)
+
+
+def subject(visit: Visit, reply: Reply) -> tuple[str, Place] | None:
     """The goal and the step that belong beside `reply`, if it is about any."""
-    if reply.act == Act.GLOBAL:
-        return None
-    if reply.root:
-        return reply.root, reply.path
-    return (reply.goal, ()) if reply.goal and reply.act in VERDICTS else None
+    if reply.goal and not turns_to_rules(reply):
+        with suppress(Error):  # The dialogue also speaks of goals that have no page, such as 1 < 2.
+            return visit.answer(reply.root or reply.goal).goal, reply.path
+    return None
 
 
-def follow(chat: "Chat", goal: str, place: Place) -> None:
+def follow(visit: Visit, goal: str, place: Place) -> None:
     """Brings the dialogue to the step that the reader has opened, unless it is there already."""
-    moves = [reply for _, reply in chat.turns if subject(reply) or reply.act == Act.GLOBAL]
-    if not moves or subject(moves[-1]) != (goal, place):
-        chat.visit(goal, place)
+    for _, reply in reversed(visit.chat.turns):
+        about = subject(visit, reply)
+        if about == (goal, place):
+            return
+        if about or turns_to_rules(reply):
+            break
+    visit.chat.visit(goal, place)
