@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MOST_REASONS = 24
 MOST_RULES = 12
+FURTHER = "facts further away"
 MOST_SPOKES = 8
 MOST_PICTURES, MOST_BOXES, MOST_PARTS = 8, 12, 45
 
@@ -50,19 +51,20 @@ class Illustrator:
         return self.goal(step.term, [r.term for r in reasons if r.kind != "builtin" or _flat(r)])
 
     def goal(self, goal: Term, reasons: Sequence[Term] = ()) -> Drawing:
-        """A goal that holds, among the facts around it. For one that does not, pass its negation."""
+        """A goal that holds, among the facts around it. Negate one that does not hold."""
         reasons = list(dict.fromkeys(reasons))
         used = reasons[:MOST_REASONS]
-        sketch = self._sketch(self._things.parts(positive(goal)).case)
+        case = self._things.parts(positive(goal)).case
+        sketch = self._sketch(case)
         sketch.add(goal, marked=True, concluded=bool(used))
         for reason in used:
             sketch.add(reason, marked=True)
         if len(reasons) > len(used):
             sketch.left_out[f"{len(reasons) - len(used)} more reasons"] = None
         if not self._shown(list(sketch.boxes)):
-            self._surround(sketch, [goal, *used], MOST_BOXES)
+            self._surround(sketch, case, [goal, *used], MOST_BOXES)
         elif any(map(is_link, used)):
-            self._surround(sketch, [goal, *used], min(len(sketch.boxes) + 3, MOST_PICTURES))
+            self._surround(sketch, case, [goal, *used], min(len(sketch.boxes) + 3, MOST_PICTURES))
         key = " Green is the conclusion, and blue what it rests on." if used else ""
         told = map(self._sentence, used)
         return sketch.drawing(self._sentence(goal) + key, self.picture, told)
@@ -70,11 +72,12 @@ class Illustrator:
     def thing(self, thing: Term) -> Drawing:
         """A concept in its semantic net, or a case among its facts."""
         facts = self._things.about((thing,))
-        sketch = self._sketch(
-            thing if any(self._things.parts(f).case == thing for f in facts) else None
-        )
+        case = thing if any(self._things.parts(f).case == thing for f in facts) else None
+        sketch = self._sketch(case)
         sketch.thing(thing, marked=True)
-        drawn = self._surround(sketch, [], MOST_PICTURES if self._shown([thing]) else MOST_BOXES)
+        drawn = self._surround(
+            sketch, case, [], MOST_PICTURES if self._shown([thing]) else MOST_BOXES
+        )
         caption = f"The facts around {self._wording.name(thing)}."
         return sketch.drawing(caption, self.picture, map(self._sentence, drawn[:MOST_SPOKES]))
 
@@ -83,11 +86,9 @@ class Illustrator:
         head, body = head_and_body(clause)
         names: dict[Term, Term] = {}
         for literal in (literal for literal in (head, *body) if literal == positive(literal)):
-            roles = self._wording.vocabulary.roles(literal)
-            for value, role in zip(arguments(literal), roles, strict=True):
-                for variable in variables(value):
-                    noun = role.noun if value == variable else ""
-                    names.setdefault(variable, f"{noun} {variable.name}".strip())
+            nouns = self._things.parts(literal).things
+            for variable in variables(literal):
+                names.setdefault(variable, f"{nouns.get(variable, '')} {variable.name}".strip())
         sketch = self._sketch(None)
         sketch.add(substitute(head, names), marked=True, concluded=True)
         for literal in body:
@@ -122,7 +123,7 @@ class Illustrator:
             ]
             nodes += [replace(n, notes=[*n.notes, Note(f"rule {number}")]) for n in rule.nodes]
             told.append(f"Rule {number}: {rule.alt}")
-        caption = "The learned rules. Green follows wherever blue holds." if told else "No rules."
+        caption = "In each rule, green follows if the rest holds." if told else "No rules."
         if len(clauses) > MOST_RULES:
             caption += f" Left out: the rules after the first {MOST_RULES}."
         return Drawing(nodes, edges, " ".join([caption, *told]), caption)
@@ -132,10 +133,12 @@ class Illustrator:
         parts = {thing for fact in facts for thing in self._things.parts(fact).things}
         return Sketch(self._things, self._wording, case if len(parts) > MOST_SPOKES + 1 else None)
 
-    def _surround(self, sketch: Sketch, used: Sequence[Term], most: int) -> list[Term]:
+    def _surround(
+        self, sketch: Sketch, case: Term | None, used: Sequence[Term], most: int
+    ) -> list[Term]:
         """Adds the facts nearest to what is drawn, while there is room. Returns them."""
         most = most if sketch.hub is None else MOST_PARTS
-        pending = self._nearby(sketch, set(used))
+        pending = {f: ends for f, ends in self._nearby(sketch, case).items() if f not in used}
         drawn = []
         while pending:
             reached = sketch.boxes.keys() - {sketch.hub}
@@ -147,32 +150,34 @@ class Illustrator:
                     sketch.add(fact)
                     drawn.append(fact)
                 else:
-                    sketch.left_out["facts further away"] = None
+                    sketch.left_out[FURTHER] = None
         return drawn
 
-    def _nearby(self, sketch: Sketch, used: set[Term]) -> dict[Term, list[Term]]:
-        """The facts within two links of what is drawn, with their ends. Other cases stay out."""
+    def _nearby(self, sketch: Sketch, case: Term | None) -> dict[Term, list[Term]]:
+        """The facts within two links of what is drawn, with their ends.
+
+        Only the links that lead away from a case are followed, so that other cases stay out.
+        """
         found: dict[Term, list[Term]] = {}
-        seen = list(sketch.boxes)
-        frontier = tuple(seen) if sketch.hub is None else (sketch.hub,)
-        for _ in range(2):
-            facts = self._things.about(tuple(t for t in frontier if not variables(t)))
-            if len(facts) == MOST_FACTS:
-                sketch.left_out["facts further away"] = None
-            fresh = []
-            for fact in facts:
-                case, ends = self._things.parts(fact).case, sketch.ends(fact)
-                own = case in sketch.boxes if case is not None else True
-                if own and fact not in used and not set(frontier).isdisjoint([case, *ends]):
-                    found[fact] = ends
-                    fresh += ends if sketch.hub is None or sketch.hub in ends else []
-            frontier = tuple(thing for thing in dict.fromkeys(fresh) if thing not in seen)
-            seen += frontier
-        if sketch.hub is None and any(
-            len(sketch.ends(fact)) > 1 and fact not in found
-            for fact in self._things.about(frontier)
-        ):
-            sketch.left_out["facts further away"] = None
+        frontier = [t for t in sketch.boxes if not variables(t)] if sketch.hub is None else [case]
+        seen = set(frontier)
+        for distance in range(3):
+            facts = self._things.about(tuple(frontier)) if frontier else []
+            reached = {
+                fact: sketch.ends(fact)
+                for fact in facts
+                if fact not in found
+                and not seen.isdisjoint(self._things.parts(fact).things)
+                and (case is None or case in arguments(fact) or arguments(fact)[0] in seen)
+            }
+            # The outermost things get their properties, but no more links.
+            kept = {f: ends for f, ends in reached.items() if distance < 2 or seen.issuperset(ends)}
+            if len(facts) == MOST_FACTS or len(kept) < len(reached):
+                sketch.left_out[FURTHER] = None
+            found |= kept
+            onward = (ends for ends in kept.values() if sketch.hub in (None, *ends) or distance)
+            frontier = list(dict.fromkeys(e for ends in onward for e in ends if e not in seen))
+            seen.update(frontier)
         return found
 
     def _shown(self, things: Sequence[Term]) -> bool:

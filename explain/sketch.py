@@ -34,45 +34,38 @@ class Sketch:
         self._owners: dict[Term, _Box] = {}
 
     def ends(self, goal: Term) -> list[Term]:
-        """The things that `goal` is drawn on, leaving out a case that only holds the others."""
+        """The things that `goal` is drawn on, without a hub that only holds the others."""
         parts = self._things.parts(positive(goal))
-        held = parts.case == self.hub and len(arguments(positive(goal))) > 2
-        if len(parts.things) > (1 if held else 2):
-            return [thing for thing in parts.things if thing != parts.case]
-        return list(parts.things)
+        held = self.hub in parts.things and len(arguments(positive(goal))) > 2
+        others = [thing for thing in parts.things if thing != self.hub]
+        return others if held and others else list(parts.things)
 
     def add(self, goal: Term, marked: bool = False, concluded: bool = False) -> None:
         plain = positive(goal)
         parts, ends = self._things.parts(plain), self.ends(goal)
-        groups = [value for value in parts.values if isinstance(value, tuple)]
-        if self.hub is not None and not marked:
-            if groups:
-                self.left_out[f"“{predicate(plain)[0]}”"] = None
-                return
-            if len(ends) == 2 and self.hub in ends:
-                self.thing(ends[ends[0] == self.hub])
-                return
-        if predicate(plain)[0] in (",", ";", "->") or not ends:
-            self._aside(goal, concluded)
+        if self.hub is not None and not self._among_parts(goal, parts, ends, marked):
             return
+        if predicate(plain)[0] in (",", ";", "->"):
+            ends = []
         boxes = [self.thing(end, marked, parts.things[end]) for end in ends if not variables(end)]
-        self._owners |= dict.fromkeys(parts.values, boxes[-1]) if boxes else {}
-        if self.hub is not None:
-            for member in (part for group in groups for part in subterms(group)):
-                if isinstance(member, str):
-                    self.thing(member, marked)
         if not boxes:
-            self._aside(goal, concluded)
-        elif len(boxes) == 1 and ends[0] != self.hub and self._is_record(goal, parts):
-            self._record(goal, parts, boxes[0], marked)
-        elif len(boxes) == 2 and not variables(goal) and _distinct(plain, parts):
+            self._aside(goal, marked, concluded)
+            return
+        self._owners |= dict.fromkeys(parts.values, boxes[-1])
+        exact = not variables(goal) and len(parts.things) + len(parts.values) == len(
+            arguments(plain)
+        )
+        held = len(ends) < len(parts.things)
+        if exact and len(boxes) == 2:
             label, forward = self._label(plain, parts, ends)
             source, target = (box.index for box in (boxes if forward else boxes[::-1]))
             self.edges.append(Edge(source, target, label, marked, goal != plain, concluded))
+        elif goal == plain and len(boxes) > 1:
+            self._junction(goal, parts, marked, concluded)
+        elif goal == plain and held and parts.constants and not (boxes[0].constants or concluded):
+            self._record(goal, parts, boxes[0], marked)
         else:
             self._note(boxes[0], goal, marked, concluded)
-            if goal == plain:
-                self.edges += [Edge(boxes[0].index, b.index, "", marked) for b in boxes[1:]]
 
     def thing(self, thing: Term, marked: bool = False, noun: str = "") -> _Box:
         """The box of `thing`. A structure is called by its type, and shows what it is made of."""
@@ -81,7 +74,7 @@ class Sketch:
             box = self.boxes[thing] = _Box(len(self.boxes), label)
             if isinstance(thing, Compound) and noun:
                 box.label = noun
-                box.notes.append(Note(label.replace(",", ", ")))
+                box.notes.append(Note(label))
             elif _holds_structures(thing):
                 box.label = noun or "list"
         self.boxes[thing].marked |= marked
@@ -104,12 +97,8 @@ class Sketch:
             for box, shown in zip(self.boxes.values(), self._pictures(picture), strict=True)
         ]
         remarks = [f"{part}: {' or '.join(keys)}." for part, keys in self._keys.items() if keys]
-        if self.hub is not None:
-            remarks.append(
-                f"Arrows from {self._wording.name(self.hub)} to its parts are not drawn."
-            )
         if self.left_out:
-            remarks.append(f"Left out: {', '.join(self.left_out)}.")
+            remarks.append(f"Left out: {'; '.join(self.left_out)}.")
         alt = " ".join([caption, *told, *remarks])
         return Drawing(nodes, self.edges, alt, " ".join([caption, *remarks]), self.hub is not None)
 
@@ -129,46 +118,75 @@ class Sketch:
     def _unfold(self, items: Term) -> None:
         """A list hangs its items on arrows that give their places."""
         source = self.boxes[items].index
-        for place, item in enumerate(arguments(items)[:MOST_ITEMS], 1):
-            box = self.thing(item, noun="item")
-            box.label = f"{box.label} {place}" if isinstance(item, Compound) else box.label
+        listed = arguments(items)[:MOST_ITEMS]
+        noun = next((self.boxes[item].label for item in listed if item in self.boxes), "item")
+        for place, item in enumerate(listed, 1):
+            box = self.thing(item, noun=noun)
             if not any((e.source, e.target) == (source, box.index) for e in self.edges):
                 self.edges.append(Edge(source, box.index, f"item {place}"))
         if len(arguments(items)) > MOST_ITEMS:
             self.left_out[f"items after the first {MOST_ITEMS}"] = None
 
-    def _is_record(self, goal: Term, parts: Parts) -> bool:
-        return self.hub in parts.things and bool(parts.constants) and goal == positive(goal)
+    def _among_parts(self, goal: Term, parts: Parts, ends: list[Term], marked: bool) -> bool:
+        """Whether `goal` is drawn. A spoke of the hub or a list of its parts must be marked."""
+        groups = [value for value in parts.values if isinstance(value, tuple)]
+        spoke = len(ends) == 2 and self.hub in ends and not marked
+        if spoke or len(ends) < len(parts.things):
+            self.left_out[f"the links from {self._wording.name(self.hub or '')} to its parts"] = (
+                None
+            )
+        if spoke:
+            self.thing(ends[ends[0] == self.hub])
+        elif groups and not marked:
+            self.left_out[f"“{predicate(goal)[0]}”"] = None
+        elif goal == positive(goal):
+            for member in subterms(tuple(groups)):
+                if isinstance(member, str):
+                    self.thing(member, marked)
+        return marked or not (spoke or groups)
+
+    def _junction(self, goal: Term, parts: Parts, marked: bool, concluded: bool) -> None:
+        """A relation of three or more things is a box, with an arrow for each argument."""
+        note = Note(self._signature(goal, parts), marked, concluded)
+        box = self.boxes.setdefault(goal, _Box(len(self.boxes), "", marked, notes=[note]))
+        for place, value in enumerate(arguments(goal), 1):
+            if value in parts.things and value in self.boxes:
+                end = self.boxes[value].index
+                self.edges.append(Edge(box.index, end, f"place {place}", marked, False, concluded))
+
+    def _signature(self, goal: Term, parts: Parts) -> str:
+        return predicate(goal)[0] + (f" ({self._list(parts.values)})" if parts.values else "")
 
     def _record(self, goal: Term, parts: Parts, box: _Box, marked: bool) -> None:
         """A part of the hub is labelled with its constants, as an atom is with its element."""
-        if box.constants:
-            self._note(box, goal, marked, False)
-            return
         box.constants = self._list(parts.values[index] for index in parts.constants)
         self._keys["Boxes"][f"{predicate(goal)[0]} ({', '.join(parts.constants.values())})"] = None
-        roles = self._wording.vocabulary.roles(goal)
-        for value, role in zip(arguments(goal), roles, strict=True):
-            if value not in parts.things and role.signs != "#":
-                if marked:
-                    box.notes.append(Note(f"{role.noun} {self._wording.name(value)}", True))
-                else:
-                    self.left_out[f"the {role.noun or 'details'} of grey boxes"] = None
+        for index, noun in parts.details.items():
+            if marked:
+                box.notes.append(Note(f"{noun} {self._wording.name(parts.values[index])}", True))
+            else:
+                self.left_out[f"each {noun} that is not used"] = None
 
     def _label(self, goal: Term, parts: Parts, ends: list[Term]) -> tuple[str, bool]:
         """An arrow's words, and whether they read from the first end to the second."""
         name, values = predicate(goal)[0], self._list(parts.values)
         if len(ends) < len(parts.things):
             key = f"{name} ({', '.join(parts.constants.values())})"
-            if self.hub is not None and values and set(self._keys["Arrows"]) <= {key}:
+            if (
+                parts.constants
+                and len(parts.constants) == len(parts.values)
+                and set(self._keys["Arrows"]) <= {key}
+            ):
                 self._keys["Arrows"][key] = None
                 return values, True
         else:
             phrase, said = self._wording.vocabulary.phrase(goal)
             if phrase.verb and phrase.subject and (subject := said[phrase.subject.index]) in ends:
-                label = self._predication(goal, subject) if values else self._wording.relation(goal)
-                return label, subject == ends[0]
-        return f"{name} ({values})" if values else name, True
+                label, rest = self._wording.relation(goal), self._predication(goal, subject)
+                if label.endswith(" a") and rest.startswith(f"{label}n "):
+                    label += "n"
+                return rest if values else label, subject == ends[0]
+        return self._signature(goal, parts), True
 
     def _note(self, box: _Box, goal: Term, marked: bool, concluded: bool) -> None:
         if not marked and len(box.notes) >= MOST_NOTES:
@@ -185,20 +203,17 @@ class Sketch:
                 return statement.removeprefix(f"{article}{name} ")
         return statement
 
-    def _aside(self, goal: Term, concluded: bool) -> None:
+    def _aside(self, goal: Term, marked: bool, concluded: bool) -> None:
         """A test of values goes on the box that has one of them, or else on a box of its own."""
+        note = Note(self._wording.statement(goal), marked, concluded)
         owner = next((self._owners[v] for v in subterms(goal) if v in self._owners), None)
         if owner:
-            owner.notes.append(Note(self._wording.statement(goal), True, concluded))
+            owner.notes.append(note)
         else:
-            self.boxes.setdefault(goal, _Box(len(self.boxes), self._wording.sentence(goal), True))
+            self.boxes.setdefault(goal, _Box(len(self.boxes), "", marked, notes=[note]))
 
     def _list(self, values: Iterable[Term]) -> str:
         return ", ".join(map(self._wording.name, values))
-
-
-def _distinct(goal: Term, parts: Parts) -> bool:
-    return len(parts.things) + len(parts.values) == len(arguments(goal))
 
 
 def _holds_structures(thing: Term) -> bool:

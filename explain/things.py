@@ -19,6 +19,7 @@ class Parts:
     things: dict[Term, str]  # each with the noun of its type
     values: tuple[Term, ...]
     constants: dict[int, str]  # the nouns of the `#` values, by their index in `values`
+    details: dict[int, str]  # and those of the others
     case: Term | None  # the thing of the type that the model classifies
 
 
@@ -40,7 +41,7 @@ class Things:
         self._inputs = {p.type for m in task.modes for p, _ in m.places() if p.sign == "+"}
         self._roles = cache(lambda key: self._vocabulary.roles(_open(key)))
         self.parts = lru_cache(4096)(self._parts)
-        self.about = lru_cache(256)(self._about)
+        self.about = lru_cache(256)(lambda things: knowledge.around(things, MOST_FACTS))
 
     def net(self) -> list[Term]:
         """The links of the semantic net."""
@@ -50,17 +51,18 @@ class Things:
     def _parts(self, goal: Term) -> Parts:
         things: dict[Term, str] = {}
         values: list[Term] = []
-        constants, case = {}, None
+        constants: dict[int, str] = {}
+        details: dict[int, str] = {}
+        case = None
         for value, role in zip(arguments(goal), self._roles(predicate(goal)), strict=True):
             if self._is_thing(value, role.type, role.signs):
                 things[value] = role.noun
                 if case is None and role.type in self._cases:
                     case = value
             else:
-                if role.signs == "#":
-                    constants[len(values)] = role.noun
+                (constants if role.signs == "#" else details)[len(values)] = role.noun or "value"
                 values.append(value)
-        return Parts(things, tuple(values), constants, case)
+        return Parts(things, tuple(values), constants, details, case)
 
     def _is_thing(self, value: Term, kind: str, signs: str) -> bool:
         if isinstance(value, int | float | String):
@@ -68,9 +70,6 @@ class Things:
         if not signs or (signs != "#" and (not kind or kind in self._inputs)):
             return True
         return isinstance(value, str) and self._stands_alone(value)
-
-    def _about(self, things: tuple[Term, ...]) -> list[Term]:
-        return self._knowledge.around(things, MOST_FACTS)
 
     def _is_number(self, kind: str) -> bool:
         return self._vocabulary.noun(kind) == "number"

@@ -139,13 +139,12 @@ class _Card:
 
 
 def _frame(picture: Picture, png: bytes, alone: bool) -> complex:
-    """The room for a picture: a square, or wider for a wide picture."""
+    """The room for a picture: a square, or a strip for a very wide one."""
     width, height = struct.unpack_from(">II", png, 16)
     # A highlighted region is lost in a small picture.
     large = alone or bool(picture.parts or picture.box) and not picture.close_up
     side = PICTURE * (1.5 if large else 1)
-    across = min(max(side, side * width / height), 2.5 * side)
-    return complex(across, min(side, across * height / width))
+    return side * (2.5 * complex(1, height / width) if width > 2.5 * height else 1 + 1j)
 
 
 def _arrow(edge: Edge, route: Route) -> Iterator[Shape]:
