@@ -11,7 +11,7 @@ from media.album import Entry
 from prolog.errors import Error, did_you_mean
 from prolog.terms import Compound, Term, Var, arguments, predicate, subterms, variables
 
-SECTIONS = ("wording", "names", "types", "definitions", "pictures", "changes")
+SECTIONS = ("wording", "names", "types", "definitions", "synonyms", "pictures", "changes")
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Lexicon:
     types: dict[str, str] = field(default_factory=dict)
     pictures: dict[str, Entry] = field(default_factory=dict)
     changes: dict[str, Any] = field(default_factory=dict)
+    synonyms: dict[str, list[str]] = field(default_factory=dict)
+    paraphrases: tuple[Template, ...] = ()
     definitions: dict[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -78,13 +80,19 @@ class Lexicon:
             return entries
 
         templates = section("wording", lambda key, value: _template(parse(key), _text(key, value)))
+
+        def paraphrases(key: str, value: object) -> list[Template]:
+            return [_template(parse(key), text) for text in _texts(key, value) if "{" in text]
+
         return cls(
             tuple(sorted(templates.values(), key=_generality)),
             section("names", _text),
             section("types", _text),
             section("pictures", _picture),
-            tables.get("changes", {}),
-            section("definitions", _text),
+            changes=tables.get("changes", {}),
+            synonyms=section("synonyms", _texts),
+            paraphrases=tuple(t for ts in section("synonyms", paraphrases).values() for t in ts),
+            definitions=section("definitions", _text),
         )
 
 
@@ -104,6 +112,10 @@ def _text(key: str, value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise Error("The value must be text. Write some words in double quotes.")
     return value
+
+
+def _texts(key: str, value: object) -> list[str]:
+    return [_text(key, text) for text in (value if isinstance(value, list) else [value])]
 
 
 def _template(pattern: Term, text: str) -> Template:

@@ -1,0 +1,209 @@
+"""An index of a task's words: its names, the ways to say its predicates, and their spelling."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from explain import english
+from explain.dialogue import cues
+from explain.dialogue.tokens import Token, root, split, stem, stems
+from explain.explainer import Explainer
+from explain.lexicon import Template
+from explain.phrases import Phrase, Slot
+from prolog.terms import Compound, Term, Var, arguments, predicate, variables
+
+LONGEST_NAME = 24
+MOST_TYPOS = 4
+_ARTICLE = re.compile(r"^(an?|the) ")
+
+
+@dataclass(frozen=True)
+class Place:
+    """An argument of a form: its type, its noun's stems, and the preposition before it."""
+
+    hole: Var
+    type: str
+    nouns: frozenset[str]
+    after: str
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to say `pattern`: the stems of its words, and its places in spoken order.
+
+    A form `is_attribute` if a value can stand for it: "is it red?" asks for a colour.
+    """
+
+    pattern: Term
+    words: frozenset[str]
+    places: tuple[Place, ...]
+    is_attribute: bool
+
+
+class Glossary:
+    def __init__(self, explainer: Explainer) -> None:
+        self._knowledge, self._lexicon = explainer.knowledge, explainer.lexicon
+        self._vocabulary = explainer.wording.vocabulary
+        task = explainer.model.task
+        # Where two predicates read alike, the one that rules may use is meant.
+        declared = dict.fromkeys([*task.targets, *(mode.predicate for mode in task.modes)])
+        own = self._knowledge.predicates
+        ranked = [key for key in declared if key in own] + sorted(own - set(declared))
+        self.forms = list(dict.fromkeys(form for key in ranked for form in self._forms(*key)))
+        types = {place.type for form in self.forms for place in form.places} - {""}
+        self.members = {kind: frozenset(self._knowledge.values(kind)) for kind in types}
+        self.stems = frozenset(word for form in self.forms for word in form.words)
+        self.nouns = frozenset(n for form in self.forms for p in form.places for n in p.nouns)
+        self.roots = frozenset(map(root, self.stems))
+
+        self._names: defaultdict[str, list[str]] = defaultdict(list)
+        for atom in self._knowledge.names:
+            labels = (atom, self._vocabulary.label(atom), *self._lexicon.synonyms.get(atom, ()))
+            for key in {_key(atom), *(_key(_ARTICLE.sub("", label)) for label in set(labels))}:
+                self._names[key].append(atom)
+        self._keys = list(self._names)
+        self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
+        for word in sorted({*cues.WORDS, *self._spellings(), *filter(str.isalpha, self._keys)}):
+            self._by_initial[word[0]].append(word)
+
+    def spelled(self, text: str) -> list[str]:
+        return self._names.get(_key(text), [])
+
+    def knows(self, atom: str) -> bool:
+        return atom in self.spelled(atom)
+
+    def named(self, tokens: Sequence[Token]) -> list[str]:
+        """The things that `tokens` name, in the singular or the plural."""
+        key = _key(" ".join(token.word for token in tokens))
+        found = self._names.get(key, [])
+        if not found and tokens[-1].word not in cues.WORDS:
+            singular = self._names.get(english.without_s(key)) or self._names.get(stem(key), [])
+            found = singular if english.is_plural(tokens[-1].word) else []
+            found = found or [a for a in self._names.get(key + "s", []) if english.is_word(key)]
+        if len(tokens) > 1 and (tokens[0].word in cues.WORDS or tokens[-1].word in cues.WORDS):
+            # "A bel" is not Abel.
+            found = [atom for atom in found if not self._vocabulary.label(atom).isalnum()] or (
+                found if tokens[-1].word.isdigit() else []
+            )
+        typed = "".join(token.raw for token in tokens)
+        labels = {a: (a, self._vocabulary.label(a).replace(" ", "")) for a in found}
+        return [atom for atom in found if typed in labels[atom]] or found
+
+    def names_in(self, tokens: Sequence[Token]) -> Iterator[tuple[range, list[str]]]:
+        """Where the names are, taking the longest at each point."""
+        start = 0
+        while start < len(tokens):
+            ends = range(min(len(tokens), start + LONGEST_NAME), start, -1)
+            spans = ((end, self.named(tokens[start:end])) for end in ends)
+            end, atoms = next((span for span in spans if span[1]), (start + 1, []))
+            if atoms:
+                yield range(start, end), atoms
+            start = end
+
+    def nearest(self, word: str) -> list[str]:
+        """The few names that `word` might have been meant for."""
+        limit = 1 + (len(word) > 3) + (len(word) > 8)
+        near = process.extract(_key(word), self._keys, scorer=OSA.distance, score_cutoff=limit)
+        return [self._names[key][0] for key, distance, _ in near if distance == near[0][1]][:3]
+
+    def respelled(self, tokens: Sequence[Token]) -> list[Token]:
+        """`tokens` with plain slips of the finger mended, and "inactive" as "not active"."""
+        named = {at for span, _ in self.names_in(tokens) for at in span}
+        mended: list[Token] = []
+        tries = 0
+        for at, token in enumerate(tokens):
+            word = token.word
+            known = word in cues.WORDS or root(stem(word)) in self.roots
+            if at in named or known or not word.isalpha():
+                mended.append(token)
+            elif stem(plain := re.sub(r"^(un|in|im|non)(?=....)", "", word)) in self.stems:
+                mended += [Token("not", ""), replace(token, word=plain)]
+            elif english.is_word(english.without_s(word)) or (tries := tries + 1) > MOST_TYPOS:
+                mended.append(token)
+            else:
+                mended.append(replace(token, word=self._meant(token)))
+        return mended
+
+    def _meant(self, token: Token) -> str:
+        word, limit = token.word, 1 + (len(token.word) > 8)
+        others = self._by_initial.get(word[0], []) + self._by_initial.get(word[1:2], [])
+        near = process.extract(word, others, scorer=OSA.distance, score_cutoff=limit, limit=20)
+        slips = [other for other, _, _ in near if _is_slip(word, other)]
+        close = [other for other, distance, _ in near if distance == near[0][1]]
+        if not slips and any(other in self._names for other in close):
+            # Molly is not Dolly, nor Daniela Daniel.
+            slips = [o for o in close if len(o) > 5 and (o[0], o[-1]) == (word[0], word[-1])]
+            slips = slips if len(close) == 1 else []
+        elif not slips:
+            close = [other for other in close if other[0] == word[0] and len(other) > 3]
+            slips = [other for other in close if stem(other) in self.stems] or close
+        return slips[0] if len({stem(other) for other in slips}) == 1 else word
+
+    def _spellings(self) -> set[str]:
+        """The words of the predicates as they may be typed."""
+        texts = [name for name, _ in self._knowledge.predicates]
+        texts += [t.phrase.label for t in (*self._lexicon.wording, *self._lexicon.paraphrases)]
+        texts += [text for synonyms in self._lexicon.synonyms.values() for text in synonyms]
+        texts += map(self._vocabulary.noun, self.members)
+        words = {word.lower() for text in texts for word in english.words_of(text)}
+        words |= {english.without_s(word) for word in words}
+        return set(filter(str.isalpha, words | set(map(english.with_s, words))))
+
+    def _forms(self, name: str, arity: int) -> Iterator[Form]:
+        holes = tuple(Var(f"_{index}") for index in range(arity))
+        goal = Compound(name, holes) if arity else name
+        phrase, values = self._vocabulary.phrase(goal)
+        usual = self._form(Template(goal, tuple(variables(values)), phrase))
+        yield usual
+        for template in (*self._lexicon.wording, *self._lexicon.paraphrases):
+            if predicate(template.pattern) == (name, arity):
+                yield self._form(template)
+        for text in self._lexicon.synonyms.get(name, ()):
+            last = text.split()[-1]
+            after = last if last in english.PREPOSITIONS else ""
+            places = [
+                replace(place, after=after if at else "") for at, place in enumerate(usual.places)
+            ]
+            yield replace(usual, words=stems(text), places=tuple(places), is_attribute=False)
+        words = " ".join(english.words_of(name))
+        if not stems(words) <= usual.words:
+            slots = [Slot(index) for index in range(arity)]
+            plain = Phrase(None, "", (*slots[:1], words, *slots[1:]))
+            yield self._form(Template(goal, holes, plain))
+
+    def _form(self, template: Template) -> Form:
+        phrase, pattern = template.phrase, template.pattern
+        roles = dict(zip(arguments(pattern), self._vocabulary.roles(pattern), strict=True))
+        texts, places, valued = [""], {}, False
+        for part in (phrase.subject or "", phrase.verb, *phrase.rest, *phrase.details):
+            if isinstance(part, str):
+                texts.append(part)
+                continue
+            hole = template.holes[part.index]
+            role = roles.get(hole)
+            nouns = stems(f"{part.rank} {part.noun} {role.noun if role else ''}")
+            last = re.sub(r" (an?|the)$", "", texts[-1].rstrip()).rpartition(" ")[2]
+            after = last if last in english.PREPOSITIONS else ""
+            places[hole] = Place(hole, role.type if role else "", nouns, after)
+            texts += [part.noun if part.style == "value" else "", ""]
+            valued |= part.style == "value"
+        words = stems(" ".join(texts)) - {"a", "th"}
+        return Form(pattern, words, tuple(places.values()), valued and len(places) == 2)
+
+
+def _key(text: str) -> str:
+    """What the spellings of a name share: "apple tree" and Apple_Tree, but not d1_1 and d11."""
+    if not (text.isascii() and text.replace("_", "").isalnum()):
+        text = " ".join(token.word for token in split(text))
+    return re.sub(r"(?<=[^\W\d_])[ _-]+(?=\w)|(?<=\w)[ _-]+(?=[^\W\d_])", "", text.lower()) or text
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Whether two letters changed places, or one was doubled or not doubled."""
+    single = re.compile(r"(.)\1")
+    swapped = sorted(typed) == sorted(meant)
+    return len(meant) > 2 and (swapped or single.sub(r"\1", typed) == single.sub(r"\1", meant))

@@ -1,0 +1,317 @@
+"""From words to the goals that they may state, each with a cost for what does not fit."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from explain import english
+from explain.dialogue import cues
+from explain.dialogue.glossary import Form, Glossary, Place
+from explain.dialogue.moves import Context
+from explain.dialogue.tokens import Token, root, stem, stems
+from explain.knowledge import Knowledge
+from prolog.terms import Term, Var, arguments, subterms, substitute
+
+DOUBTFUL = 1.0  # A reading that costs this much is offered, never acted on.
+MOST_MENTIONS = 12
+_BE, _HAVE = stem("be"), stem("have")
+_LIGHT = stems(" ".join(english.PARTICLES) + " be have do can of to for in on at by with as and")
+_ALSO = {
+    _BE: stems("kind type sort belong member instance category class"),
+    _HAVE: stems("possess contain own include carry"),
+}
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Tokens that stand for one of `terms`, the likeliest first. A `weak` one may be mere words."""
+
+    span: range
+    terms: tuple[Term, ...]
+    weak: bool = False
+    pronoun: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`said` counts the arguments that the words give, and `named` those given by name."""
+
+    goal: Term
+    cost: float
+    negated: bool = False
+    said: int = 0
+    named: int = 0
+
+
+class Clause:
+    """Some tokens, read against one task and one context. The `spare` stems add nothing."""
+
+    def __init__(
+        self,
+        glossary: Glossary,
+        knowledge: Knowledge,
+        tokens: Sequence[Token],
+        context: Context,
+        spare: frozenset[str] = frozenset(),
+    ) -> None:
+        self._glossary, self._knowledge, self._context = glossary, knowledge, context
+        self.tokens, self._spare = tokens, cues.FILLER | spare
+        self._in_view = [goal for goal in (*context.reasons, context.goal) if goal is not None]
+        self.mentions = sorted(self._mentions(), key=lambda mention: mention.span.start)
+
+    def rest(self, *mentions: Mention) -> list[Token]:
+        """The words outside `mentions` that carry meaning."""
+        words = (self.tokens[at] for at in self._outside(mentions))
+        return [token for token in words if not token.stems <= self._spare]
+
+    def readings(self) -> list[Reading]:
+        """The cheapest reading for each goal, cheapest first."""
+        if len(self.mentions) > MOST_MENTIONS:
+            return []
+        heard = {root(word) for token in self.tokens for word in token.stems}
+        found = [
+            reading
+            for form in self._glossary.forms
+            if form.is_attribute
+            or form.words <= _LIGHT
+            or heard & set(map(root, form.words - _LIGHT))
+            for reading in self._read(form)
+        ]
+        best: dict[Term, Reading] = {}
+        for reading in sorted(found, key=lambda reading: round(reading.cost, 2)):
+            best.setdefault(reading.goal, reading)
+        return list(best.values())
+
+    def _mentions(self) -> Iterator[Mention]:
+        names = dict(self._glossary.names_in(self.tokens))
+        named = {at: atoms for span, atoms in names.items() for at in span}
+        for span, atoms in names.items():
+            words = [self.tokens[at] for at in span]
+            plain = all(t.stems <= self._spare or t.word in cues.WORDS for t in words)
+            # "Bobby the rabbit", "the rabbit Bobby" and "which rabbits" mention no second thing.
+            beside = [*named.get(span.start - 2, ()), *named.get(span.stop, ())]
+            lead = self._word(span.start - 1)
+            titled = lead == "the" and any(atoms[0] in self._knowledge.ancestors(a) for a in beside)
+            yield Mention(span, tuple(atoms), plain or titled or lead in ("which", "what"))
+        focus = arguments(self._context.goal or "")
+        things = [
+            t for t in dict.fromkeys((*focus, *self._context.things)) if not isinstance(t, Var)
+        ]
+        for at, token in enumerate(self.tokens):
+            span, word = range(at, at + 1), token.word
+            if token.term is not None:
+                yield Mention(span, (token.term,))
+            elif at in named:
+                continue
+            elif re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", word):
+                yield Mention(span, (int(word) if word.lstrip("-").isdigit() else float(word),))
+            elif word in cues.NUMBERS and self._word(at + 1) and word != "one":
+                yield Mention(span, (cues.NUMBERS[word],), weak=True)
+            elif word in cues.REFLEXIVES:
+                yield Mention(span, (Var("Self"),))
+            elif word in (*cues.ASKERS, *cues.ANYTHING) or re.fullmatch("[B-HJ-Z_]", token.raw):
+                if not token.stems <= self._spare:
+                    yield Mention(span, (Var(f"_{at}"),))
+            elif word in cues.PRONOUNS or (word in cues.POINTERS and at + 1 not in named):
+                yield Mention(span, tuple(things[:6]), word in cues.POINTERS, pronoun=True)
+
+    def _read(self, form: Form) -> Iterator[Reading]:
+        own = form.words.union(*(place.nouns for place in form.places))
+        weak = [
+            mention
+            for mention in self.mentions
+            if mention.weak or all(self.tokens[at].stems <= own for at in mention.span)
+        ]
+        firm = [mention for mention in self.mentions if mention not in weak]
+        for count in range(len(form.places) - len(firm) + 1):
+            for extra in itertools.islice(itertools.combinations(weak, count), 20):
+                used = [mention for mention in self.mentions if mention in (*firm, *extra)]
+                cost, negated = self._word_cost(form, own, used)
+                if cost < 3 * DOUBTFUL:
+                    for order_cost, placed in self._placings(form, used):
+                        for reading in self._filled(form, placed):
+                            total = cost + order_cost + reading.cost
+                            yield replace(reading, cost=total, negated=negated)
+
+    def _word_cost(
+        self, form: Form, own: frozenset[str], used: list[Mention]
+    ) -> tuple[float, bool]:
+        """The cost of words that are missing or left over, and whether they negate."""
+        outside = self._outside(used)
+        heard = {word for at in outside for word in self.tokens[at].stems}
+        content = form.words - _LIGHT
+        for light, others in _ALSO.items():
+            if light in form.words:
+                own |= others
+                heard |= {light} if heard & others else set()
+        roots, own_roots = set(map(root, heard)), set(map(root, own))
+        nouns = frozenset().union(*(place.nouns for place in form.places))
+        cost = 0.0
+        for word in form.words - heard:
+            if root(word) in roots:
+                cost += 0.2
+            elif word in _LIGHT:
+                cost += 0.05 if content or (word == _BE and len(form.words) > 1) else DOUBTFUL
+            elif word in nouns or form.is_attribute:
+                cost += 0.3
+            else:
+                cost += DOUBTFUL if english.word_class(word) == "adjective" else 0.6
+        if content and not roots & set(map(root, content)):
+            valued = form.is_attribute and len(used) == 2 and heard & {_BE, _HAVE}
+            cost += 0 if valued and self._fits(form.places[1], used[1].terms) else DOUBTFUL
+        if not content and not form.words & {_HAVE} and _HAVE in heard:
+            cost += DOUBTFUL
+        negations = 0
+        titles = {mention.span.start - 1 for mention in used} | {
+            mention.span.stop
+            for mention in used
+            if self._word(mention.span.start) in (*cues.POINTERS, "which", "what")
+        }
+        for at in outside:
+            token = self.tokens[at]
+            if set(map(root, token.stems)) <= own_roots:
+                continue
+            if token.stems <= cues.NEGATIONS:
+                negations += 1
+            elif any(
+                at in m.span and m.weak and token.word not in cues.WORDS for m in self.mentions
+            ):
+                cost += 0.1
+            elif not token.stems <= self._spare:
+                noun = english.word_class(english.without_s(token.word)) in english.NOUNS
+                title = noun and at in titles and not token.stems & self._glossary.stems
+                cost += 0.3 if title else DOUBTFUL
+            elif token.stems <= self._glossary.stems - _LIGHT:
+                cost += 0.4
+        return cost, negations % 2 == 1
+
+    def _placings(
+        self, form: Form, used: list[Mention]
+    ) -> Iterator[tuple[float, dict[Place, Mention]]]:
+        """The ways to give each mention a place."""
+        used = self._unfronted(form, used)
+        if len(form.places) == 2 and used:
+            yield from self._pair(form, used)
+            return
+        orders = itertools.permutations if len(used) < 4 else itertools.combinations
+        for places in itertools.islice(orders(form.places, len(used)), 200):
+            indexes = [form.places.index(place) for place in places]
+            cost = 0.3 * (indexes != sorted(indexes)) + 0.3 * bool(indexes and 0 not in indexes)
+            for place, mention in zip(places, used, strict=True):
+                label = stems(self._word(mention.span.start - 1))
+                rivals = [other for other in form.places if label and label <= other.nouns]
+                cost += 0.5 * bool(rivals and place not in rivals)
+            yield cost, dict(zip(places, used, strict=True))
+
+    def _pair(
+        self, form: Form, used: list[Mention]
+    ) -> Iterator[tuple[float, dict[Place, Mention]]]:
+        """Who does what to whom: by prepositions and possessives, or else by the order of words."""
+        subject, other = form.places
+        words = {token.word for token in self.tokens}
+        has = any(_HAVE in token.stems for token in self.tokens)
+        is_verb = not form.words & {_BE, _HAVE} and not other.after == "of"
+        key = self._key_at(form, used)
+        straight = len(used) == 2 or key is None or used[0].span.start < key
+        if other.after == "by" and "by" not in words or (other.after == "of" and has):
+            straight = not straight if _HAVE not in form.words else straight
+        for mention in used:
+            marker, first = self._marker(mention), mention is used[0]
+            if marker and marker == other.after:
+                straight = not first
+            elif marker == "by" or (
+                marker == "of" and (_HAVE in form.words or other.after == "by")
+            ):
+                straight = first
+            elif marker == "of" and is_verb:
+                straight = not first
+        cost = 0.0
+        if len(used) == 2:
+            between = [t.word for t in self.tokens[used[0].span.stop : used[1].span.start]]
+            cost += DOUBTFUL * (
+                between == ["and"] and _BE not in form.words and "each" not in words
+            )
+        elif is_verb and self.tokens[key or 0].word.endswith("ed") and words & {"is", "are", "get"}:
+            straight = straight and "by" in words and self._marker(used[0]) == "by"
+        yield cost, dict(zip(form.places if straight else (other, subject), used, strict=False))
+
+    def _unfronted(self, form: Form, used: list[Mention]) -> list[Mention]:
+        """In "whom does Argo hunt", the first mention belongs at the end."""
+        if len(used) > 1 and self._word(used[0].span.start) in cues.ASKERS:
+            between = self.tokens[used[0].span.stop : used[1].span.start]
+            helped = any(token.stems & {_BE, "do", "can"} for token in between)
+            key = self._key_at(form, used)
+            if helped and (key is None or key > used[1].span.start or form.is_attribute):
+                return [*used[1:], used[0]]
+        return used
+
+    def _key_at(self, form: Form, used: list[Mention]) -> int | None:
+        """Where the form's own word stands."""
+        roots = set(map(root, form.words - _LIGHT or form.words - {_BE}))
+        places = self._outside(used)
+        return next((at for at in places if roots & set(map(root, self.tokens[at].stems))), None)
+
+    def _marker(self, mention: Mention) -> str:
+        """The preposition that governs `mention`. A possessive counts as "of"."""
+        start = mention.span.start
+        owns = self._word(start) in ("his", "its", "their", "whose") or (
+            self._word(start) == "her"
+            and self._word(start + 1)
+            and self._word(start + 1) not in cues.WORDS
+        )
+        if owns or self._word(mention.span.stop) == "'s":
+            return "of"
+        before = (t.word for t in self.tokens[:start][::-1] if not t.is_mark)
+        word = next((word for word in before if word not in ("a", "an", "the")), "")
+        return word if word in english.PREPOSITIONS else ""
+
+    def _filled(self, form: Form, placed: dict[Place, Mention]) -> Iterator[Reading]:
+        options = itertools.product(*(enumerate(mention.terms) for mention in placed.values()))
+        for choice in itertools.islice(options, 40):
+            values: dict[Term, Term] = {}
+            cost, named = 0.25 * min(2, len(form.places) - len(placed)), 0
+            terms = [term for _, term in choice]
+            for (place, mention), (rank, term) in zip(placed.items(), choice, strict=True):
+                values[place.hole] = terms[0] if term == Var("Self") else term
+                cost += 0.45 * (self._fits(place, [term]) is False)
+                if mention.pronoun:
+                    cost += 0.2 * bool(rank) + 0.02 * rank + DOUBTFUL * (terms.count(term) > 1)
+                named += not mention.pronoun and not isinstance(term, Var)
+            goal = substitute(form.pattern, values)
+            left_out = {place.hole for place in form.places if place not in placed}
+            seen = [known for known in self._in_view if _completes(known, goal, left_out)]
+            if len(set(seen)) == 1 and placed:
+                goal, cost = seen[0], cost - (0.4 if named < len(placed) else 0.02)
+            yield Reading(_lettered(goal), cost, said=len(placed), named=named)
+
+    def _fits(self, place: Place, terms: Sequence[Term]) -> bool | None:
+        """Whether a term is of the place's type, if that can be told."""
+        members = self._glossary.members.get(place.type)
+        if not members or not terms or not isinstance(terms[0], str | int | float):
+            return None
+        if not isinstance(terms[0], str):
+            return isinstance(next(iter(members)), int | float)
+        return terms[0] in members
+
+    def _outside(self, mentions: Sequence[Mention]) -> list[int]:
+        taken = {at for mention in mentions for at in mention.span}
+        words = (at for at, token in enumerate(self.tokens) if not token.is_mark)
+        return [at for at in words if at not in taken and self.tokens[at].word != "'s"]
+
+    def _word(self, at: int) -> str:
+        return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
+
+
+def _completes(known: Term, goal: Term, holes: set[Var]) -> bool:
+    """Whether `known` is `goal` with values in the `holes`."""
+    pairs = zip(arguments(goal), arguments(known), strict=False)
+    return substitute(goal, {hole: value for hole, value in pairs if hole in holes}) == known
+
+
+def _lettered(goal: Term) -> Term:
+    """`goal` with its variables called A, B and so on, so that equal questions compare equal."""
+    found = dict.fromkeys(part for part in subterms(goal) if isinstance(part, Var))
+    return substitute(
+        goal, {v: Var(chr(ord("A") + at % 26) * (1 + at // 26)) for at, v in enumerate(found)}
+    )

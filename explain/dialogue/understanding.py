@@ -1,0 +1,290 @@
+"""From a line of free English to a request. What is not wholly accounted for is asked about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explain import english
+from explain.dialogue import cues
+from explain.dialogue.cues import Cue
+from explain.dialogue.glossary import Glossary
+from explain.dialogue.goals import DOUBTFUL, Clause, Reading
+from explain.dialogue.moves import Act, Context, Request
+from explain.dialogue.tokens import Token, find, stems, tokenise, without
+from explain.explainer import Explainer
+from prolog.errors import Error
+from prolog.terms import Compound, Term, Var, arguments, compound, predicate, substitute, variables
+
+LONGEST_LINE = 2_000
+MOST_WORDS = 80
+MARGIN = 0.15  # Readings that are nearer than this in cost are equally likely.
+
+
+class Understander:
+    """Keeps nothing from line to line, and is safe to share between threads."""
+
+    def __init__(self, explainer: Explainer) -> None:
+        self._knowledge, self._wording = explainer.knowledge, explainer.wording
+        self._targets = explainer.model.task.targets
+        self._rules = len(explainer.model.clauses)
+        self._glossary = Glossary(explainer)
+
+    def understand(self, line: str, context: Context) -> Request:
+        tokens = self.tokens(line, context) if len(line) <= LONGEST_LINE else None
+        if tokens is None or len(tokens) > MOST_WORDS:
+            limit = f"{MOST_WORDS} words and {LONGEST_LINE:,} characters"
+            return _unclear(f"That is too long: a question may have {limit}.")
+        if all(token.is_mark for token in tokens):
+            return Request(Act.HELP) if line.strip() == "?" else _unclear("There is no question.")
+        number, rest = _numbered(cues.CHOICE, tokens)
+        if (
+            number is not None
+            and not self.clause(rest, context, stems("pick choose take go")).rest()
+        ):
+            if not (0 < number <= len(context.choices) or number < 0 < len(context.choices)):
+                return _unclear("No choice has that number.")
+            choice = context.choices[number - (number > 0)]
+            return self.understand(choice, replace(context, choices=()))
+        request = self._request(tokens, context)
+        return self._respelled(line, tokens, context) or request if request.doubt else request
+
+    def tokens(self, line: str, context: Context) -> list[Token]:
+        """The words of `line`. What only the context could spell out is kept whole."""
+        known: dict[str, Term] = {}
+        goals = [goal for goal in (context.goal, *context.reasons) if goal is not None]
+        for thing in (*(part for goal in goals for part in arguments(goal)), *context.things):
+            if not isinstance(thing, str | int | float | Var):
+                known.setdefault(self._wording.name(thing), thing)
+        for goal in goals:
+            if not self._knowledge.own(predicate(goal)):
+                known[self._wording.statement(goal)] = known[self._wording.question(goal)] = goal
+        tokens = tokenise(line, known, self._parsed)
+        if len(tokens) > MOST_WORDS:
+            return tokens
+        tokens = self._glossary.respelled(tokens)
+        return without(tokens, find(cues.PADDING, tokens)[1])
+
+    def clause(
+        self, tokens: Sequence[Token], context: Context, spare: frozenset[str] = frozenset()
+    ) -> Clause:
+        """`tokens`, ready to be read as a goal."""
+        return Clause(self._glossary, self._knowledge, tokens, context, spare)
+
+    def _request(self, tokens: list[Token], context: Context) -> Request:
+        names = {at for span, _ in self._glossary.names_in(tokens) for at in span}
+        for act, pattern in cues.PROPOSALS.items():
+            words = [tokens[at] for at in find(pattern, tokens)[1] - names]
+            if any(not token.stems <= self._glossary.stems for token in words):
+                return Request(act)
+        doubts = []
+        for cue in (*cues.CUES, cues.NO_CUE):
+            places = find(cue.pattern, tokens)[1]
+            if places or cue is cues.NO_CUE:
+                request = self._pointed(cue, tokens, context) or self._about(
+                    cue, without(tokens, places), context
+                )
+                if request and not request.doubt:
+                    return replace(request, in_words=cue.in_words)
+                doubts += [request] if request else []
+        return doubts[0] if doubts else _unclear(self._doubt(tokens))
+
+    def _pointed(self, cue: Cue, tokens: list[Token], context: Context) -> Request | None:
+        """The request if the line points at a rule or a reason by its number."""
+        for pattern in (cues.RULE, cues.REASON):
+            number, rest = _numbered(pattern, tokens)
+            rest = without(rest, find(cue.pattern, rest)[1])
+            act = cue.acts.get("rule" if pattern is cues.RULE else "reason")
+            if number is None or not act or self.clause(rest, context, stems(cue.along)).rest():
+                continue
+            if pattern is cues.RULE:
+                return Request(act, rule=number if number >= 0 else self._rules)
+            index = number - 1 if number >= 0 else len(context.reasons) - 1
+            if 0 <= index < len(context.reasons):
+                return Request(act, reason=index)
+            return _unclear("No reason with that number has been given.")
+        return None
+
+    def _about(self, cue: Cue, tokens: list[Token], context: Context) -> Request | None:
+        """The request if `tokens`, the rest of a line, are about something that `cue` takes."""
+        clause = self.clause(tokens, context, stems(cue.along))
+        asks_why = cue.acts.get("goal") == Act.WHY
+        plain = not any(
+            token.stems <= self._glossary.stems - cues.FILLER
+            for token in clause.tokens
+            if token.stems
+        )
+        if not clause.rest() and "nothing" in cue.acts and (plain or len(clause.mentions) < 2):
+            return Request(cue.acts["nothing"])
+        if cue.acts.get("thing") == Act.WHY and _denial(clause.rest()):
+            return Request(Act.WHY_NOT)
+        readings = []
+        for mention in clause.mentions:
+            rest = [t for t in clause.rest(mention) if not t.stems <= self._glossary.nouns]
+            negated = _denial(rest)
+            if (rest and not negated) or not mention.terms or (mention.weak and mention.pronoun):
+                continue
+            term = mention.terms[0]
+            if tokens[mention.span.start].term is not None and self._is_goal(term, context):
+                if unknown := self._unknown(term):
+                    return _unclear(f"The model knows nothing called “{unknown}”.")
+                readings = [Reading(term, 0, negated, 1, 1)]
+            elif isinstance(term, Var) or (len(mention.terms) > 1 and not mention.pronoun):
+                continue
+            elif cue.acts.get("thing") in (Act.WHY, Act.WHETHER):
+                readings = self._in_place(term, context, asks_why, negated)
+            elif "thing" in cue.acts and not negated and not mention.weak:
+                if len(clause.rest(mention)) == 0 or not clause.readings():
+                    return Request(cue.acts["thing"], thing=term)
+        if not readings and cue.acts.keys() & {"goal", "predicate"}:
+            readings = clause.readings()
+        return self._chosen(cue, readings, tokens, context)
+
+    def _chosen(
+        self, cue: Cue, readings: list[Reading], tokens: list[Token], context: Context
+    ) -> Request | None:
+        if not readings:
+            return None
+        best = readings[0]
+        near = [
+            r for r in readings if r.cost < best.cost + (MARGIN if best.cost < DOUBTFUL else 0.5)
+        ]
+        if best.cost >= DOUBTFUL and not any(reading.said for reading in near):
+            return None
+        act = cue.acts.get("goal")
+        general = not best.said or (act != Act.WHETHER and not best.named and not _ground(best))
+        if general and "predicate" in cue.acts and best.cost < DOUBTFUL:
+            key = predicate(best.goal)
+            if len({self._wording.relation(reading.goal) for reading in near}) > 1:
+                labels = (self._wording.relation(reading.goal) for reading in near)
+                return _unclear(_AMBIGUOUS, *(f"What does “{label}” mean?" for label in labels))
+            if not key[1] and act:
+                return self._on_goal(act, best, context)
+            if key in self._targets:
+                return Request(Act.GLOBAL, predicate=key)
+            return Request(cue.acts["predicate"], predicate=key)
+        if not act:
+            return None
+        questions = list(dict.fromkeys(self._asked(act, reading) for reading in near))
+        if best.cost >= DOUBTFUL:
+            return _unclear(self._doubt(tokens), *questions)
+        return (
+            self._on_goal(act, best, context)
+            if len(questions) == 1
+            else _unclear(_AMBIGUOUS, *questions)
+        )
+
+    def _on_goal(self, act: Act, reading: Reading, context: Context) -> Request:
+        goal, negated = reading.goal, reading.negated
+        if act != Act.WHY:
+            return Request(act, goal)
+        for meant in [compound(name, goal) for name in ("\\+", "not")] if negated else [goal]:
+            for index, reason in enumerate(context.reasons):
+                alike = self._wording.statement(reason) == self._wording.statement(meant)
+                if reason == meant or (alike and arguments(reason) == arguments(meant)):
+                    return Request(Act.DRILL_DOWN, reason, index)
+        return Request(Act.WHY_NOT if negated else act, goal)
+
+    def _in_place(self, thing: Term, context: Context, why: bool, negated: bool) -> list[Reading]:
+        """What a lone thing asks: about the reason that has it, or the focus with it put in."""
+        focus = context.goal
+        reasons = [reason for reason in context.reasons if thing in arguments(reason)]
+        if reasons and not negated and (why or thing not in arguments(focus or "")):
+            return [Reading(reason, 0, False, 1, 1) for reason in reasons]
+        if not isinstance(focus, Compound):
+            return []
+        if thing in focus.args:
+            return [Reading(focus, 0, negated, 1, 1)]
+        kinds = {thing, *self._knowledge.ancestors(thing)}
+        readings = []
+        for at, role in enumerate(self._wording.vocabulary.roles(focus)):
+            goal = Compound(focus.name, (*focus.args[:at], thing, *focus.args[at + 1 :]))
+            old = focus.args[at]
+            shared = (
+                0 if variables(old) else len(kinds.intersection(self._knowledge.ancestors(old)))
+            )
+            misfit = thing not in (self._glossary.members.get(role.type) or [thing])
+            cost = 2 * misfit - 0.2 * min(shared, 4) + 9 * isinstance(old, Var)
+            readings.append(Reading(goal, cost, negated, 1, 1))
+        return sorted(readings, key=lambda reading: reading.cost)
+
+    def _respelled(self, line: str, tokens: list[Token], context: Context) -> Request | None:
+        """The questions that `line` would be with a known name in place of an unknown one."""
+        strange = self._strange(tokens)
+        if len(strange) != 1:
+            return None
+        at, questions = tokens.index(strange[0]), []
+        for name in self._glossary.nearest(strange[0].word):
+            label = self._wording.name(name)
+            mended = [*tokens[:at], Token(label.lower(), label, name), *tokens[at + 1 :]]
+            if not self._request(mended, context).doubt:
+                word = rf"(?<!\w){re.escape(strange[0].raw)}(?!\w)"
+                questions.append(label.join(re.split(word, line.strip(), maxsplit=1)))
+        return _unclear(self._doubt(tokens), *questions) if questions else None
+
+    def _asked(self, act: Act, reading: Reading) -> str:
+        goal = reading.goal
+        if act == Act.WHY and reading.negated:
+            return f"Why is it not true that {self._wording.statement(goal)}?"
+        if act in (Act.PICTURE, Act.ALTERNATIVE):
+            lead = "Draw why" if act == Act.PICTURE else "Give another reason why"
+            return f"{lead} {self._wording.statement(goal)}"
+        question = ("why " if act == Act.WHY else "") + self._wording.question(goal)
+        return f"{question[0].upper()}{question[1:]}?"
+
+    def _strange(self, tokens: list[Token]) -> list[Token]:
+        """The words that are neither the task's nor the dialogue's."""
+        clause = self.clause(tokens, Context(), self._glossary.stems | self._glossary.nouns)
+        return [token for token in clause.rest(*clause.mentions) if token.word not in cues.WORDS]
+
+    def _doubt(self, tokens: list[Token]) -> str:
+        words = list(dict.fromkeys(f"“{token.raw[:40]}”" for token in self._strange(tokens)))
+        return (
+            f"I do not know {english.listed(words[:3], 'or')}."
+            if words
+            else "I did not follow that."
+        )
+
+    def _is_goal(self, term: Term, context: Context) -> bool:
+        own = isinstance(term, Compound) and self._knowledge.own(predicate(term))
+        return own or term in (context.goal, *context.reasons)
+
+    def _unknown(self, goal: Term) -> str:
+        """An argument that neither the task nor another argument knows."""
+        inner = {part for argument in arguments(goal) for part in arguments(argument)}
+        atoms = (a for a in arguments(goal) if isinstance(a, str) and a not in inner)
+        return next((atom for atom in atoms if not self._glossary.knows(atom)), "")
+
+    def _parsed(self, text: str) -> Term | None:
+        """The term in `text`, in which Bobby is the name and no variable."""
+        if self._glossary.spelled(text):
+            return None
+        try:
+            term = self._knowledge.parse(text)
+        except Error:
+            return None
+        named = ((v, self._glossary.spelled(v.name)) for v in variables(term) if len(v.name) > 1)
+        return substitute(term, {variable: atoms[0] for variable, atoms in named if atoms})
+
+
+_AMBIGUOUS = "That could mean several things."
+
+
+def _unclear(doubt: str, *candidates: str) -> Request:
+    return Request(Act.UNCLEAR, doubt=doubt, candidates=tuple(dict.fromkeys(candidates))[:4])
+
+
+def _ground(reading: Reading) -> bool:
+    return not variables(reading.goal)
+
+
+def _denial(tokens: Sequence[Token]) -> bool:
+    return len(tokens) == 1 and tokens[0].stems <= cues.NEGATIONS
+
+
+def _numbered(pattern: re.Pattern[str], tokens: list[Token]) -> tuple[int | None, list[Token]]:
+    """The number that `pattern` finds, with -1 for the last, and the other tokens."""
+    found, places = find(pattern, tokens)
+    if not found:
+        return None, tokens
+    word = next(filter(None, found.groups()))
+    return cues.NUMBERS.get(word) or int(word.rstrip("stndrh")), without(tokens, places)
