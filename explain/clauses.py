@@ -1,7 +1,9 @@
 """Goals as English clauses, and rules as sentences, with their variables kept track of."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from explain import english
@@ -13,7 +15,7 @@ from prolog.terms import Compound, Term, Var, arguments, conjuncts, predicate, s
 
 Mood = Literal["state", "deny", "ask"]
 _COLLECTS = ("findall", "bagof", "setof")
-_UNEQUAL = ("\\=", "\\==", "dif", "=\\=", "<", ">", "@<", "@>", "gt", "lt", "neq")
+_TWO_ADJECTIVES = re.compile(r"( (?:that|who) is \w+) and (?:that|who) is (\w+)$")
 _BOUNDS = {"greater than": "more than", "equal to": "exactly", "different from": "other than"}
 
 
@@ -27,8 +29,6 @@ class Writer:
         self.uses = Counter(part for part in parts if isinstance(part, Var))
         if self.uses:
             self._find_types([part for part in parts if isinstance(part, Compound)])
-        unequal = (goal for goal in body if predicate(goal)[0] in _UNEQUAL)
-        self.mentions.distinct = {frozenset(arguments(goal)) for goal in unequal}
         self._numbers = {v for v, noun in self.mentions.types.items() if noun == "number"}
         self._universal: list[Var] = []
 
@@ -37,6 +37,9 @@ class Writer:
 
     def rule(self) -> str:
         self._universal = variables(self.head)
+        if kinds := self._kinds():
+            self.mentions.types |= kinds
+            return self.sentence(self.goal("state"))
         return self.sentence(self._twice(self._rule))
 
     def sentence(self, text: str) -> str:
@@ -64,29 +67,55 @@ class Writer:
             elif goal.name in (*_COLLECTS, "member", "[|]") and isinstance(goal.args[-1], Var):
                 types.setdefault(goal.args[-1], "list")
 
+    def _kinds(self) -> dict[Var, str]:
+        """The noun for each variable of the head, if the body says only what kind each one is."""
+        phrase, values = self.vocabulary.phrase(self.head)
+        slots = [part for part in (phrase.subject, *phrase.rest) if isinstance(part, Slot)]
+        shown = [values[slot.index] for slot in slots if slot.style == "plain"]
+        kinds = {}
+        for goal in self.body:
+            writer = Writer(self.vocabulary, goal)
+            writer.mentions.met = set(variables(goal))
+            subject = writer._subject(goal)
+            if subject in shown and variables(goal) == [subject] and self.uses[subject] == 2:
+                found = re.fullmatch(r"is an? ([\w -]+)", writer._clause(goal, "state", ""))
+                if found and not english.PREPOSITIONS.intersection(found[1].split()):
+                    kinds[subject] = found[1]
+        return kinds if phrase.verb and len(kinds) == len(self.body) == len(self.uses) else {}
+
     def _rule(self) -> str:
         head = self._clause(self.head, "state")
         subject = self.vocabulary.phrase(self.head)[0].subject
         only = next(iter(self.mentions.met)) if subject and len(self.mentions.met) == 1 else None
-        noun = english.head_word(self.mentions.nouns[only]) if only else ""
-        personal = noun == "person" or english.word_class(noun) == "person"
-        conditions = self._all(self.body, it=None if personal else only)
+        conditions = self._all(self.body, it=only if only and not self._is_person(only) else None)
         text = f"{head} if {conditions}" if conditions else f"{head} in every case"
         return text + ("; no later rule is then tried" if "!" in self.body else "")
 
     def _all(self, goals: Sequence[Term], it: Term | None = None) -> str:
-        """A conjunction. A run of clauses about one variable names it only once."""
+        """A conjunction. A run of clauses about one variable names it only once.
+
+        If the clause before the run has just brought that variable in, the run follows a "that".
+        """
         goals = [goal for goal in goals if goal != "!"]
         limits = dict(self._limits(goals))
         for variable, tests in limits.items():
             self.mentions.bounds[variable] = " and ".join(map(self._bound, tests))
         runs: list[list[str]] = []
-        last = None
+        last = brought = described = None
         for goal in goals:
             if any(goal in limits[variable] for variable in self.mentions.bounded & set(limits)):
                 continue
             subject = self._subject(goal)
+            if subject is not None and subject in (brought, described):
+                that = "who" if self._is_person(subject) else "that"
+                joint = that if subject == brought else f"and {that}"
+                text = f"{runs[-1][-1]} {joint} {self._clause(goal, 'state', '')}"
+                runs[-1][-1] = _TWO_ADJECTIVES.sub(r"\1 and \2", text)
+                last, brought, described = None, None, subject
+                continue
             again = subject is not None and subject == last
+            ending, described = self._ending(goal), None
+            brought = ending if ending and self.mentions.is_new(ending) else None
             said = "" if again else "it" if not runs and it and subject == it else None
             text = self._clause(goal, "state", said, nested=len(goals) > 1)
             if again:
@@ -94,7 +123,26 @@ class Writer:
             else:
                 runs.append([text])
             last = subject
+            if brought and (brought in self.mentions.bounded or self._counts(brought)):
+                brought = None
         return _joined([_joined(run) for run in runs], always_comma=len(goals) > 2)
+
+    def _is_person(self, variable: Var) -> bool:
+        noun = english.head_word(self.mentions.nouns.get(variable, ""))
+        return noun == "person" or english.word_class(noun) == "person"
+
+    def _counts(self, variable: Var) -> bool:
+        return english.is_plural(self.mentions.nouns.get(variable, "").removeprefix("number of "))
+
+    def _ending(self, goal: Term) -> Var | None:
+        """The variable whose noun ends the clause for `goal`."""
+        if self._is_control(goal) or self._denied(goal):
+            return None
+        phrase, values = self.vocabulary.phrase(goal, self._numbers)
+        match phrase:
+            case Phrase(Slot(), _, (*_, Slot(index, "plain" | "owned" | "value")), ()):
+                return value if isinstance(value := values[index], Var) else None
+        return None
 
     def _limits(self, goals: Sequence[Term]) -> Iterator[tuple[Var, list[Term]]]:
         """Variables that one goal finds and the later ones only compare with numbers."""
@@ -152,8 +200,8 @@ class Writer:
         elif isinstance(goal, Compound) and self._is_control(goal):
             text = self._control(goal)
             folded = self.mentions.bounded.intersection(variables(goal))
-            both = "both " if mood == "deny" and len(conjuncts(goal)) == 2 and not folded else ""
-            text = _as_a_whole(both + text, mood)
+            both = mood == "deny" and len(conjuncts(goal)) == 2 and " and " in text and not folded
+            text = _as_a_whole("both " * both + text, mood)
             text = (
                 f"({text})" if nested and (mood == "deny" or goal.name not in _COLLECTS) else text
             )
@@ -177,18 +225,35 @@ class Writer:
                 self.mentions.met = before
                 return text
             case Compound(_, (item, condition, result)):
+                new = self.mentions.is_new(result)
                 whole = self.mentions.text(result)
                 before = set(self.mentions.met)
-                each = self.mentions.fill(Slot(0, "bare"), item, "each")
-                text = f"{whole} collects {each} such that {self._branch(condition)}"
+                items = self._collected(item, condition)
                 self.mentions.met = before
-                return text
+                return f"there is {whole} of {items}" if new else f"{whole} is the list of {items}"
             case _:
                 return self._all(conjuncts(goal if goal.name == "," else goal.args[-1]))
         met, self.mentions.met = self.mentions.met, before
         second = self._branch(otherwise)
         self.mentions.met |= met
         return template.format(first, second)
+
+    def _collected(self, item: Term, condition: Term) -> str:
+        """Each `item` that meets `condition`, with "that" where one end of a plain clause is it."""
+        new = [variable for variable in variables(condition) if self.mentions.is_new(variable)]
+        if new == [item] and self.uses[new[0]] == 2 and not self._is_control(condition):
+            phrase, values = self.vocabulary.phrase(condition)
+            last = phrase.rest[-1] if phrase.rest else ""
+            named = last.noun if isinstance(last, Slot) and self._ending(condition) == item else ""
+            noun = named or self.mentions.types.get(new[0], "thing")
+            every = "everything" if noun == "thing" else f"every {noun}"
+            if phrase.subject and values[phrase.subject.index] == item:
+                return f"{every} that {self._simple(phrase, values, 'state', '')}"
+            if self._ending(condition) == item:
+                text = self._simple(replace(phrase, rest=phrase.rest[:-1]), values, "state", None)
+                return f"{every} {'which' if text.startswith('that ') else 'that'} {text.strip()}"
+        each = self.mentions.fill(Slot(0, "bare"), item, "each")
+        return f"{each} such that {self._branch(condition)}"
 
     def _branch(self, goal: Term) -> str:
         return self._clause(goal, "state", nested=True)
@@ -206,14 +271,20 @@ class Writer:
         for part in phrase.rest:
             if isinstance(part, str):
                 rest += part
+            elif part.style == "plain" and self._is_reflexive(phrase, values, part):
+                rest += "itself"
             else:
                 rest = _attach(rest, mentions.fill(part, values[part.index], article))
+        slots = [slot for slot in phrase.details if not self._is_idle(values[slot.index])]
         details = [
             mentions.fill(slot, values[slot.index], article)
-            for slot in sorted(phrase.details, key=lambda s: isinstance(values[s.index], Var))
-            if not self._is_idle(values[slot.index])
+            for slot in sorted(slots, key=lambda slot: isinstance(values[slot.index], Var))
+            if slot.style != "end"
         ]
         rest += f" with {english.listed(details)}" if details else ""
+        for slot in slots:
+            if slot.style == "end":
+                rest += f" {mentions.fill(slot, values[slot.index], article)}"
         if not phrase.verb:
             return _as_a_whole(rest, mood)
         if mood == "ask":
@@ -221,6 +292,11 @@ class Writer:
             return f"{opener} {subject}{verb}{rest}"
         verb = phrase.denied_verb if mood == "deny" and not nobody else phrase.verb
         return f"{subject} {verb}{rest}" if subject else verb + rest
+
+    def _is_reflexive(self, phrase: Phrase, values: Sequence[Term], slot: Slot) -> bool:
+        value = values[slot.index]
+        same = phrase.subject is not None and values[phrase.subject.index] == value
+        return same and isinstance(value, Var) and not self._is_person(value)
 
     def _is_idle(self, term: Term) -> bool:
         """Whether `term` is a variable that the rule asks nothing of."""

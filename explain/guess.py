@@ -34,6 +34,7 @@ _KIN = re.compile(
 _TAKES_TO = re.compile(r"adjacent|attached|close|connected|joined|linked|married|related|similar")
 # These are written both ways round: capital(france, paris), capital(paris, france).
 _TWO_WAY = re.compile(r"capital|element|instance|member|part|prefix|suffix|su(b|per)(set|class)")
+_LINKS = re.compile(r"arc|arrow|bond|connection|edge|flight|link|path|road|route|transition|wire")
 _PEOPLE = ("person", "human", "people")
 
 
@@ -210,7 +211,10 @@ def _record(words: list[str], roles: Sequence[Role]) -> Phrase:
                 return Phrase(Slot(owner), "has", (" ", thing), _details(roles, owner, *named))
             noun = text if word_class(words[-1]) in NOUNS else f"“{text}” entry"
             article = english.indefinite(noun.lstrip("“")).split()[0]
-            return Phrase(Slot(owner), "has", (f" {article} {noun}",), _details(roles, owner))
+            details = _details(roles, owner)
+            if _LINKS.fullmatch(words[-1]):
+                details = _with_ends(details)
+            return Phrase(Slot(owner), "has", (f" {article} {noun}",), details)
         return Phrase(None, "", (f"“{text}” holds",), _details(roles))
     parts: list[str | Slot] = [f"“{text}” holds"]
     for index in range(len(roles)):
@@ -233,3 +237,12 @@ def _details(roles: Sequence[Role], *used: int) -> tuple[Slot, ...]:
         shared = list(nouns.values()).count(noun) > 1
         slots.append(Slot(index, "detail", noun, english.ordinal(seen[noun]) if shared else ""))
     return tuple(slots)
+
+
+def _with_ends(details: tuple[Slot, ...]) -> tuple[Slot, ...]:
+    """The only two details of one type are what a link runs from and to."""
+    pair = [slot for slot in details if slot.rank and slot.noun != "value"]
+    ends = dict(zip(pair, ("from", "to"), strict=True)) if len(pair) == 2 else {}
+    return tuple(
+        replace(slot, style="end", rank=ends[slot]) if slot in ends else slot for slot in details
+    )

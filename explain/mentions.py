@@ -32,7 +32,6 @@ class Mentions:
 
     vocabulary: Vocabulary
     types: dict[Var, str] = field(default_factory=dict)
-    distinct: set[frozenset[Term]] = field(default_factory=set)
     met: set[Var] = field(default_factory=set)
     nouns: dict[Var, str] = field(default_factory=dict)
     recalled: set[Var] = field(default_factory=set)
@@ -41,7 +40,6 @@ class Mentions:
     bounds: dict[Var, str] = field(default_factory=dict)
     bounded: set[Var] = field(default_factory=set)
     _quantified: set[Var] = field(default_factory=set)
-    _caveats: set[Var] = field(default_factory=set)
 
     def number(self, always: Iterable[Var]) -> None:
         """End the draft. Variables need numbers where one of them is mentioned again."""
@@ -57,10 +55,6 @@ class Mentions:
             alike = [variable for variable, its in self.nouns.items() if its == noun]
             if len(alike) > 1:
                 self.ranks |= {variable: rank for rank, variable in enumerate(alike, 1)}
-                # "A second person" suggests another person, which the logic does not demand.
-                pairs = ((a, b) for at, b in enumerate(alike) for a in alike[:at])
-                free = [b for a, b in pairs if frozenset((a, b)) not in self.distinct]
-                self._caveats.update([b for b in free if b not in self._quantified][:1])
         self.met = set()
 
     def is_new(self, term: Term) -> bool:
@@ -68,9 +62,14 @@ class Mentions:
 
     def fill(self, slot: Slot, term: Term, article: str = "a") -> str:
         """`term` as `slot` wants it. A new variable gets `article`: a, any, no or each."""
+        if slot.style == "end":
+            own = Slot(0) if isinstance(term, Var) else Slot(0, "detail", slot.noun)
+            return f"{slot.rank} {self.fill(own, term, article)}"
         if isinstance(term, Var):
             return self._variable(slot, term, article)
         text = self.text(term)
+        if slot.noun and text == term and " " in text:
+            text = f"“{text}”"  # Its own words would run into the sentence.
         if slot.style == "detail":
             return f"{slot.rank} {slot.noun} {text}".lstrip()
         if slot.style == "value":
@@ -126,8 +125,14 @@ class Mentions:
         if variable in self.met:
             self.recalled.add(variable)
             known = self._definite(variable)
-            if known == f"the {slot.noun}" and not slot.rank:
-                return f"that same {slot.noun}"
+            if slot.rank:
+                return _placed(known, slot)
+            if known in (f"the {slot.noun}", f"the number of {slot.noun}"):
+                return f"that same {known.removeprefix('the ')}"
+            if known.startswith("the number of") and english.is_plural(slot.noun):
+                return f"as many {slot.noun} as {known}"
+            if slot.style == "detail" and slot.noun == self.nouns.get(variable):
+                return known
             return _placed(known, slot)
         self.met.add(variable)
         if article != "a":
@@ -155,8 +160,7 @@ class Mentions:
             noun = f"{english.ordinal(rank)} {noun}"
         elif noun == "thing" and not rank and variable not in self.types and article != "each":
             return {"a": "something", "any": "anything", "no": "nothing"}[article]
-        text = english.some(noun) if article == "a" else f"{article} {noun}"
-        return f"{text} (possibly the same)" if variable in self._caveats else text
+        return english.some(noun) if article == "a" else f"{article} {noun}"
 
     def _definite(self, variable: Var) -> str:
         noun = self.nouns.get(variable, "thing")
@@ -168,6 +172,8 @@ class Mentions:
 
 def _placed(mention: str, slot: Slot) -> str:
     """`mention` with the part that it plays, where its slot names one."""
+    if slot.rank and slot.noun == "value":
+        return f"{mention} as its {slot.rank} value"
     if slot.rank:
         return f"{mention} in {slot.rank} place"
     return f"{mention} as its {slot.noun}" if slot.noun else mention

@@ -14,11 +14,12 @@ class Slot:
     A `plain` slot gives a kind its article ("a rabbit") and a `bare` one never does. A `kind` slot
     always holds a kind, and an `owned` one does if it holds a common noun. A `value` is called by
     the slot's noun ("the colour red") and a `detail` is labelled with it ("with colour red").
-    Details that share a noun have a `rank`, such as "second".
+    Details that share a noun have a `rank`, such as "second". The two `end`s of a link
+    have the ranks "from" and "to".
     """
 
     index: int
-    style: Literal["plain", "bare", "kind", "owned", "value", "detail"] = "plain"
+    style: Literal["plain", "bare", "kind", "owned", "value", "detail", "end"] = "plain"
     noun: str = ""
     rank: str = ""
 
