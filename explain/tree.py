@@ -90,7 +90,7 @@ class Step:
         return self
 
     def ways(self) -> Iterator["Step | None"]:
-        """This step by each clause and choice of facts that proves it; None if the search gave up."""
+        """This step by each clause and choice of facts that proves it; None on giving up."""
         for number in itertools.count(1):
             reply = self._teller.worker.call("alternatives:way", self._handle, number)
             if reply["verdict"] != "yes":

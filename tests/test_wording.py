@@ -90,38 +90,44 @@ raining
 length([a,b,c,d,e,f,g,h,i,j],10)
     [a, b, c, d, e, f and 4 more] has a length of 10.
 findall(D,visit(m1,D),[mon,wed])
-    [mon, wed] collects each thing such that m1 visits that thing.
+    [mon, wed] is the list of everything that m1 visits.
 960 >= 500
     960 is at least 500.
 tracks_down(bobby,X)
     bobby tracks down a being.
+bond(d1,a1,a2,7)
+    d1 has a bond with value 7 from atom a1 to atom a2.
+colour(x,'dark and red')
+    x has the colour “dark and red”.
+findall(C,short(C),[c1])
+    [c1] is the list of every car that is short.
+findall(C,has_car(t1,C),[c1])
+    [c1] is the list of every car that t1 has.
 """
 
 RULES = r"""
 active(A) :- atm(A,B,cl,93,C), bond(A,D,E,1), bond(A,F,E,2)
-    A drug is active if it has an atom with element cl and value 93, has a bond with value 1 and
-    a second atom (possibly the same) in second place, and has a bond with value 2 and the second
-    atom in second place.
+    A drug is active if it has an atom with element cl and value 93, has a bond with value 1 to
+    a second atom, and has a bond with value 2 to the second atom.
 active(A) :- ring_size_5(A,B)
     A drug is active if it has a ring of size 5.
 tracks_down(A,B) :- is(A,carnivore), is(B,herbivore)
-    A being tracks down a second being (possibly the same) if the first is a carnivore and the
-    second is a herbivore.
+    A carnivore tracks down a herbivore.
 active(A) :- atm(A,B,c,22,C), lteq(C,0.1)
     A drug is active if it has an atom with element c, value 22 and a charge of at most 0.1.
 active(A) :- atm(A,B,c,27,C), bond(A,B,D,1), lumo(A,E), lteq(E,-1.2)
-    A drug is active if it has an atom with element c and value 27, has a bond with value 1 and
-    the atom in first place, and has a lumo of at most -1.2.
+    A drug is active if it has an atom with element c and value 27, has a bond with value 1 from
+    the atom, and has a lumo of at most -1.2.
 active(A) :- atm(A,B,c,27,C), atm(A,D,n,38,C), benzene(A,E)
     A drug is active if it has an atom with element c, value 27 and a charge; has an atom with
     element n, value 38 and that same charge; and has a benzene.
 east(A) :- has_car(A,B), short(B), closed(B), wheels(B,2)
-    A train is east if it has a car, and the car is short, is closed and has 2 wheels.
+    A train is east if it has a car that is short and closed and that has 2 wheels.
 east(A) :- \+ (has_car(A,B), short(B))
-    A train is east if it is not true that both the train has a car and the car is short.
+    A train is east if it is not true that the train has a car that is short.
 east(A) :- has_car(A,B), \+ short(B), \+ load(B,_,3)
-    A train is east if it has a car, and the car is not short, and does not have a load with
-    value 3.
+    A train is east if it has a car that is not short and that does not have a load with value
+    3.
 flies(A) :- bird(A), \+ injured(A)
     An animal flies if it is a bird and is not injured.
 flies(A) :- bird(A), \+ (injured(A) ; small(A))
@@ -133,28 +139,27 @@ flies(A) :- (bird(A) ; bat(A)), not(injured(A))
 flies(A)
     An animal flies in every case.
 grandparent(A,B) :- parent(A,C), parent(C,B)
-    A person is a grandparent of a second person (possibly the same) if the first is a parent of
-    a third person and the third is a parent of the second.
+    A person is a grandparent of a second person if the first is a parent of a third person who
+    is a parent of the second.
 neighbour(A,B) :- lives_in(A,C), lives_in(B,C), A \= B
     A person is a neighbour of a second person if the first person lives in a town, the second
     person lives in the town, and the first person is different from the second person.
 advisedby(A,B) :- professor(B), publication(C,A), publication(C,B)
-    A person is advised by a second person (possibly the same) if the second person is a
-    professor, a title is linked by “publication” to the first person, and the title is linked
-    by “publication” to the second person.
+    A person is advised by a second person if the second person is a professor, a title is
+    linked by “publication” to the first person, and the title is linked by “publication” to the
+    second person.
 comfortable(A) :- temperature(A,B), B >= 18, B =< 24.5
     A room is comfortable if it has a temperature of at least 18 and at most 24.5.
 great(A,B) :- size(A,C), size(B,D), gt(C,D)
-    A thing is linked by “great” to a second thing (possibly the same) if the first thing has a
-    size, the second thing has a second size, and the first size is greater than the second
-    size.
+    A thing is linked by “great” to a second thing if the first thing has a size, the second
+    thing has a second size, and the first size is greater than the second size.
 settled(M) :- \+ owes(M,_)
     Something is settled if it does not owe anything.
 orphan(M) :- \+ parent(_,M)
     A person is an orphan if nobody is a parent of the person.
 regular(M) :- findall(D,visit(M,D),Ds), length(Ds,N), N >= 2
-    A thing is regular if a list collects each second thing such that the first thing visits the
-    second thing, and the list has a length of at least 2.
+    Something is regular if there is a list of everything which that thing visits, and the list
+    has a length of at least 2.
 tier(M,T) :- points(M,P), P >= 500, !, T = gold
     A member has a tier if the member has at least 500 points, and the tier is gold; no later
     rule is then tried.
@@ -164,9 +169,30 @@ tier(M,T) :- points(M,P), (P >= 200 -> T = silver ; T = bronze)
 east(A) :- forall(has_car(A,B), short(B))
     A train is east if whenever the train has a car, the car is short.
 active(A) :- lumo(A,B), \+ gteq(B,1)
-    A drug is active if it has a lumo and the lumo is not at least 1.
+    A drug is active if it has a lumo that is not at least 1.
 active(A) :- \+ (lumo(A,B), gteq(B,1))
     A drug is active if it is not true that the drug has a lumo of at least 1.
+flies(A) :- bird(A)
+    A bird flies.
+tracks_down(A,B) :- is(A,carnivore)
+    A being tracks down a second being if the first is a carnivore.
+tracks_down(A,B) :- is(A,carnivore), is(B,carnivore)
+    A carnivore tracks down a second carnivore.
+tracks_down(A,A) :- is(A,carnivore)
+    A being tracks down itself if it is a carnivore.
+flies(A) :- \+ bird(A)
+    An animal flies if it is not a bird.
+east(A) :- has_car(A,B), short(B), has_car(A,C), closed(C)
+    A train is east if it has a car that is short, and the train has a car that is closed.
+active(A) :- bond(A,B,C,1), bond(A,C,B,2)
+    A drug is active if it has a bond with value 1 from an atom to a second atom, and has a bond
+    with value 2 from the second atom to the first atom.
+great(A,B) :- wheels(A,C), doors(B,C)
+    A thing is linked by “great” to a second thing if the first thing has a number of wheels and
+    the second thing has as many doors as the number of wheels.
+east(A) :- findall(B,load(B,C,3),D), length(D,2)
+    A train is east if there is a list of each car such that the car has a load with value 3,
+    and the list has a length of 2.
 """
 
 
