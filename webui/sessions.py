@@ -27,10 +27,13 @@ class Visit:
     def __init__(self, explainer: Explainer | None) -> None:
         self.token = secrets.token_urlsafe()
         self.job: Job | None = None
+        self.chosen: Explainer | None = None
         self.use(explainer)
 
     def use(self, explainer: Explainer | None) -> None:
         """Turn to this model, with a fresh dialogue."""
+        if self.chosen:
+            self.chosen.model.worker.close()
         self.chosen = explainer
         self._chat: Chat | None = None
         # Opening a step should not prove its root again.
@@ -77,8 +80,10 @@ class Visits:
     def _forget_one(self) -> None:
         """The one with least to lose, so that stray requests cost nobody their work."""
         key = min(self._known, key=lambda key: self._known[key].worth)
-        if job := self._known.pop(key).job:
-            job.cancel()
+        visit = self._known.pop(key)
+        if visit.job:
+            visit.job.cancel()
+            visit.use(None)
 
 
 def current() -> Visit:

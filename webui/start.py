@@ -37,7 +37,7 @@ def status() -> dict[str, Any]:
         return {"state": None}
     if not (now := job.progress):
         return {"state": job.state, "text": "Reading the files…", "share": None}
-    text = f"{now.done:,} of {now.total:,} examples dealt with; rules so far: {now.rules}"
+    text = f"{now.done:,} of {now.total:,} positive examples done; rules: {now.rules}"
     return {"state": job.state, "text": text, "share": now.done / max(now.total, 1)}
 
 

@@ -1,0 +1,80 @@
+"""`proofwalk serve` with no model, in real Chromium."""
+
+# ruff: noqa: F811
+
+import subprocess
+import sys
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from test_browser import browser  # noqa: F401
+from test_start import ENDLESS
+
+from webui import uploads
+
+PATIENCE = 60_000
+
+
+@pytest.fixture(scope="module")
+def address():
+    command = [sys.executable, "-m", "proofwalk", "serve", "--trusted", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield server.stdout.readline().strip()
+        server.terminate()
+
+
+@pytest.fixture
+def tab(browser):
+    """A phone-sized page that must log no error, such as a breach of the security policy."""
+    faults = []
+    with browser.new_page(viewport={"width": 360, "height": 700}) as page:
+        page.on("console", lambda note: note.type == "error" and faults.append(note.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        yield page
+    assert faults == []
+
+
+def violations(page):
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    return Axe().run(page).response["violations"]
+
+
+def upload(page, files):
+    page.get_by_label("A task’s files").set_input_files(
+        [{"name": name, "mimeType": "", "buffer": text.encode()} for name, text in files.items()]
+    )
+    page.get_by_role("button", name="Upload").click()
+
+
+def test_cancel_an_upload_then_learn_download_and_explore_an_example(tab, address):
+    tab.goto(address)
+    upload(tab, ENDLESS)
+    expect(tab.get_by_role("progressbar")).to_be_visible()
+    assert violations(tab) == []
+    tab.get_by_role("button", name="Cancel").click()
+    expect(tab.get_by_role("status")).to_have_text("Stopped work on 3 files.")
+
+    tab.get_by_role("button", name="Living beings").click()
+    expect(tab.get_by_role("heading", name="beings is ready")).to_be_visible(timeout=PATIENCE)
+    tab.emulate_media(color_scheme="dark")
+    assert violations(tab) == []
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="Download").click()
+    assert download.value.suggested_filename == "beings.model"
+    tab.get_by_role("link", name="Explore").click()
+    expect(tab.locator(".rule-card")).to_have_count(2)
+
+
+def test_trusted_does_not_reach_an_upload(tab, address):
+    tab.goto(address)
+    upload(tab, ENDLESS | {"t.b": ENDLESS["t.b"] + "p(X) :- shell(true, X)."})
+    expect(tab.get_by_role("alert")).to_contain_text("shell/2", timeout=PATIENCE)
+
+
+def test_a_file_over_the_limit_is_refused_before_it_is_sent(tab, address, tmp_path):
+    with (tmp_path / "big.b").open("wb") as file:
+        file.truncate(uploads.MAX_BYTES + 1)
+    tab.goto(address)
+    (box := tab.get_by_label("A task’s files")).set_input_files(tmp_path / "big.b")
+    expect(box).to_have_js_property("validationMessage", uploads.TOO_LARGE)
