@@ -1,5 +1,6 @@
 """The command line."""
 
+import json
 import math
 import shutil
 import sys
@@ -10,7 +11,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import proofwalk
-from proofwalk.terminal import Commands, as_json, note, progress, show, trusted, warn, with_model
+from proofwalk.terminal import (
+    CONTROLS,
+    Commands,
+    as_json,
+    note,
+    progress,
+    show,
+    trusted,
+    warn,
+    with_model,
+)
 
 if TYPE_CHECKING:
     from proofwalk import Model
@@ -148,11 +159,12 @@ def chat(model: "Model", as_json: bool) -> None:
     dialogue = model.chat()
     prompt = "\nYou: " if sys.stdin.isatty() and not as_json else ""
     if not as_json:
-        show(False, dict, [repr(dialogue.opening)])
+        click.echo(repr(dialogue.opening).translate(CONTROLS))
     click.echo(prompt, nl=False)
     for line in sys.stdin.buffer:
         reply = dialogue.ask(line.decode("utf-8-sig", "replace").strip())
-        show(as_json, reply.as_json, [repr(reply)])
+        # As ASCII, so that no character of a reply can pass for a line break.
+        click.echo(json.dumps(reply.as_json()) if as_json else repr(reply).translate(CONTROLS))
         if reply.act == "end" and not as_json:
             break
         click.echo(prompt, nl=False)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from threading import Lock
 
@@ -34,7 +35,8 @@ def _retell(state: State) -> Speech:
 def _drill_down(state: State, request: Request) -> Speech:
     """While the rules are the topic, "tell me more" is about a rule."""
     topic = state.focus.topic
-    if request.goal is None and topic and topic.act == Act.GLOBAL and not state.focus.steps:
+    pointed = request.goal is not None or (request.reason is not None and state.focus.steps)
+    if topic and topic.act == Act.GLOBAL and not pointed:
         first = min(state.rules_told, default=1) if request.reason is None else request.reason + 1
         said = topics.rules(state, Request(Act.GLOBAL, rule=topic.rule or first))
         return replace(said, act=said.act or Act.GLOBAL)
@@ -62,11 +64,11 @@ def _back(state: State, _: Request) -> Speech:
 
 def _picture(state: State, request: Request) -> Speech:
     state.pictures = not request.in_words
-    if request.thing is not None:
+    if request.thing is not None or request.predicate:
         said = topics.define(state, request)
     elif request.goal is not None or request.reason is not None:
         said = claims.drill_down(state, request)
-    elif request.rule or request.predicate or state.focus == Focus():
+    elif request.rule or state.focus == Focus():
         said = topics.rules(state, request)
     else:
         said = _retell(state)
@@ -133,6 +135,13 @@ HANDLERS: dict[Act, Callable[[State, Request], Speech]] = {
 _cannot = _saying("I cannot answer that kind of question. I can say what holds, and why.")
 
 
+def _rehearse(state: State) -> None:
+    """Draw one proof unseen, so that the reader's first question waits for no index."""
+    for _, request in speech.openers(state.explainer)[1:]:
+        with suppress(Error, RecursionError):
+            _picture(state, request)
+
+
 class Chat:
     """A dialogue. `opening` greets the reader, and `turns` are the latest lines and replies."""
 
@@ -141,6 +150,7 @@ class Chat:
         self._understand = explainer.understander.understand
         self._turns: deque[tuple[str, Reply]] = deque(maxlen=TURNS_KEPT)
         self._lock = Lock()
+        _rehearse(State(explainer))
         greeting = f"This model has {speech.count(len(explainer.rules), 'rule')}. Ask me about it."
         self.opening = self._reply(
             Request(Act.HELP), Speech(greeting, [*speech.openers(state.explainer), HELP])

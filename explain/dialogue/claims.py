@@ -95,9 +95,10 @@ def alternative(state: State, request: Request) -> Speech:
             said = _open(state, (*above, way))
             return replace(said, text=f"There is another reason. {said.text}")
         gave_up = way is None or tries == MOST_WAYS
+        if way is None:
+            del state.ways[step.goal]
     text = f"There is no other reason why {claim}."
     if gave_up:
-        del state.ways[step.goal]
         text = f"I found no other reason why {claim}, but the search did not finish."
     return Speech(text, [offer for offer in _offers(state, step) if offer != OTHER])
 
