@@ -101,16 +101,17 @@ class Illustrator:
         if not links:
             return self._rules(clauses)
         named = {part for clause in clauses for part in subterms(clause)}
-        sketch = self._sketch(None)
+        sketch, told = self._sketch(None), []
         for link in sorted(links, key=lambda link: named.isdisjoint(arguments(link))):
-            if len(sketch.boxes) < MOST_PARTS:
+            if len(sketch.boxes.keys() | arguments(link)) <= MOST_PARTS:
                 sketch.add(link)
+                told.append(self._sentence(link))
             else:
                 sketch.left_out["further concepts"] = None
         for concept in named.intersection(sketch.boxes):
             sketch.thing(concept, marked=True)
         caption = "The semantic net. Blue concepts are named in the rules."
-        return sketch.drawing(caption, self.picture, map(self._sentence, links[:MOST_PARTS]))
+        return sketch.drawing(caption, self.picture, told)
 
     def _rules(self, clauses: Sequence[Term]) -> Drawing:
         nodes: list[Node] = []
@@ -193,7 +194,8 @@ def _flat(step: "Step") -> bool:
 
 def _grounds(step: "Step") -> list["Step"]:
     """The last steps under `step` that are about named things; none if there are too many."""
-    found, stack = [], step.reasons[::-1]
+    found: list[Step] = []
+    stack = step.reasons[::-1]
     for _ in range(3 * MOST_REASONS):
         if not stack:
             return found if len(found) <= MOST_REASONS else []

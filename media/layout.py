@@ -105,8 +105,9 @@ def _winding(hops: Matrix, arrows: Matrix, across: float, down: float) -> Points
 def _relax(hops: Matrix) -> Points:
     """Points whose distances are close to `hops`, starting from classical scaling."""
     centring = np.eye(len(hops)) - 1 / len(hops)
-    values, vectors = np.linalg.eigh(centring @ hops**2 @ centring / -2)
-    points: Points = (vectors[:, -2:] * np.sqrt(abs(values[-2:]))) @ np.array([1j, 1])
+    gram = centring @ hops**2 @ centring / -2
+    across = _main_axis(gram)
+    points: Points = across + 1j * _main_axis(gram - np.outer(across, across))
     points += 0.05 * np.exp(2.4j * np.arange(len(hops)))  # Twins would never part.
     weights = np.where(hops, hops, np.inf) ** -2
     solver = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1)
@@ -114,6 +115,16 @@ def _relax(hops: Matrix) -> Points:
         offsets = points[:, None] - points
         points = solver @ (offsets * (weights * hops / (abs(offsets) + 1e-9))).sum(axis=1)
     return points
+
+
+def _main_axis(gram: Matrix) -> Matrix:
+    """The top eigenvector, by repeated squaring: `eigh` waits for threads on a busy machine."""
+    power = gram + (np.linalg.norm(gram) + 1) * np.eye(len(gram))
+    for _ in range(10):
+        power = power @ power
+        power /= power.trace()
+    axis = power[power.diagonal().argmax()]
+    return np.asarray(axis * abs(axis @ gram @ axis) ** 0.5 / (axis @ axis))
 
 
 def _level(points: Points, arrows: Matrix) -> Points:

@@ -138,3 +138,30 @@ def test_goal_that_does_not_hold_is_not_exported(run, beings_file, tmp_path):
     done = run("export", beings_file, "tracks_down(argo, argo)", "-o", "no.svg", status=1)
     assert "There is no proof to draw." in done.stderr
     assert not (tmp_path / "no.svg").exists()
+
+
+def test_large_net_tells_only_the_links_that_it_shows(given):
+    links = " ".join(f"is_a(k{n}, k{n + 1})." for n in range(80))
+    explainer = given(links + " is_a(a, k70).", "t(X) :- is_a(X, k70).").explainer
+    drawing = explainer.illustrator.model(explainer.model.clauses)
+    assert [node.label for node in drawing.nodes if node.marked] == ["k70"]
+    assert drawing.alt.count(" is a ") == len(drawing.edges) == 43
+    assert "further concepts" in drawing.caption
+
+
+@pytest.mark.parametrize(
+    ("rule", "goal", "line"),
+    [
+        ("t([_|T]) :- length(T, N), M is N + 1, M > 1.", "t([a, b])", "2 is greater than 1"),
+        ("t(X) :- (p(X, X) ; ready).", "t(a)", "to a"),
+        (r"t(X) :- \+ (p(X, Y), q(Y)), ready.", "t(a)", "not"),
+        ("t(X) :- mix(X, Y, Z), Y \\= Z.", "t(a)", "mix"),
+    ],
+)
+def test_unusual_rules_and_proofs_are_drawn(given, rule, goal, line):
+    model = given("p(a, a). q(b). ready. mix(a, b, c).", rule, goal + ".")
+    explainer = model.explainer
+    assert line in " ".join(sum(notes(drawn(model, goal)).values(), []))
+    pattern = explainer.illustrator.rule(explainer.model.clauses[0])
+    assert sum(note.concluded for node in pattern.nodes for note in node.notes) == 1
+    assert svg(pattern, explainer.album).endswith("</svg>")
