@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from explain.knowledge import Knowledge
 from explain.sketch import Sketch
-from explain.things import MOST_FACTS, Things, is_link, positive
+from explain.things import MOST_FACTS, Things, is_flat, is_link, positive
 from explain.wording import Wording
 from ilp.task import Task
 from media.album import Album, Picture
@@ -47,8 +47,7 @@ class Illustrator:
         """The step's conclusion, and the facts that it rests on or else its own reasons."""
         direct = step.kind == "learned" and self._shown(arguments(step.term))
         reasons = step.reasons if direct else _grounds(step) or step.reasons
-        # Taking a structure apart with arg/3 or member/2 shows nothing that its box does not.
-        return self.goal(step.term, [r.term for r in reasons if r.kind != "builtin" or _flat(r)])
+        return self.goal(step.term, [reason.term for reason in reasons])
 
     def goal(self, goal: Term, reasons: Sequence[Term] = ()) -> Drawing:
         """A goal that holds, among the facts around it. Negate one that does not hold."""
@@ -188,10 +187,6 @@ class Illustrator:
         return self._wording.sentence(goal).removesuffix(".") + "."
 
 
-def _flat(step: "Step") -> bool:
-    return all(not arguments(value) for value in arguments(step.term))
-
-
 def _grounds(step: "Step") -> list["Step"]:
     """The last steps under `step` that are about named things; none if there are too many."""
     found: list[Step] = []
@@ -200,7 +195,7 @@ def _grounds(step: "Step") -> list["Step"]:
         if not stack:
             return found if len(found) <= MOST_REASONS else []
         reason = stack.pop()
-        if not reason.is_leaf and _flat(reason) and str in map(type, arguments(reason.term)):
+        if not reason.is_leaf and is_flat(reason.term) and str in map(type, arguments(reason.term)):
             stack += reason.reasons[::-1]
         else:
             found.append(reason)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from explain.things import Parts, Things, positive
+from explain.things import Parts, Things, is_flat, positive
 from explain.wording import Wording
 from media.album import Picture
 from media.drawing import Drawing, Edge, Node, Note
@@ -45,8 +45,8 @@ class Sketch:
         parts, ends = self._things.parts(plain), self.ends(goal)
         if self.hub is not None and not self._among_parts(goal, parts, ends, marked):
             return
-        if predicate(plain)[0] in (",", ";", "->"):
-            ends = []
+        if not (is_flat(plain) or self._wording.vocabulary.own(predicate(plain))):
+            ends = []  # A sum or a conjunction is no thing.
         boxes = [self.thing(end, marked, parts.things[end]) for end in ends if not variables(end)]
         if not boxes:
             self._aside(goal, marked, concluded)

@@ -75,6 +75,10 @@ class Things:
         return self._vocabulary.noun(kind) == "number"
 
 
+def is_flat(goal: Term) -> bool:
+    return not any(map(arguments, arguments(goal)))
+
+
 def is_link(goal: Term) -> bool:
     return predicate(goal)[0] in IS_A and len(arguments(goal)) == 2
 

@@ -161,7 +161,7 @@ def test_large_net_tells_only_the_links_that_it_shows(given):
 def test_unusual_rules_and_proofs_are_drawn(given, rule, goal, line):
     model = given("p(a, a). q(b). ready. mix(a, b, c).", rule, goal + ".")
     explainer = model.explainer
-    assert line in " ".join(sum(notes(drawn(model, goal)).values(), []))
+    assert any(line in note.text for node in drawn(model, goal).nodes for note in node.notes)
     pattern = explainer.illustrator.rule(explainer.model.clauses[0])
     assert sum(note.concluded for node in pattern.nodes for note in node.notes) == 1
     assert svg(pattern, explainer.album).endswith("</svg>")
