@@ -1,10 +1,12 @@
 """`proofwalk demo` in real Chromium."""
 
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 BOBBY = "tracks_down(bobby, dandelion)"
@@ -42,10 +44,97 @@ def step(page, goal):
     return page.locator(".claim").filter(has=page.get_by_text(goal, exact=True))
 
 
+def in_focus(page):
+    return page.locator(".tree [aria-current] code").first
+
+
+def latest(page):
+    return page.locator("#turns > li").last
+
+
+def ask(page, line):
+    page.get_by_label("Your question").fill(line)
+    page.keyboard.press("Enter")
+    expect(latest(page).locator(".line")).to_contain_text(line)
+
+
+def choose(page, pattern):
+    page.locator(".choices").get_by_role("button", name=re.compile(pattern, re.I)).first.click()
+
+
 def open_everything(page):
     while (closed := page.locator(".tree details:not([open]) > summary")).count():
         closed.first.click()
         expect(page.locator("details[open] > .more")).to_have_count(0)
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_a_walk_by_typing(browser, address, script):
+    with browser.new_page(base_url=address, java_script_enabled=script) as page:
+        page.goto("/")
+        ask(page, "what does tracks down mean?")
+        expect(latest(page)).to_contain_text("herbivore")
+        ask(page, "does Bobby track down the dandelion?")
+        expect(page.locator("h1")).to_have_text("Yes: Bobby tracks down the dandelion.")
+        ask(page, "why?")
+        expect(in_focus(page)).to_have_text("tracks_down(bobby,dandelion)")
+        ask(page, "why is he a herbivore?")
+        expect(in_focus(page)).to_have_text("is(bobby,herbivore)")
+        expect(step(page, "is_a(bobby,rabbit)")).to_be_visible()
+        ask(page, "show me")
+        expect(latest(page).get_by_role("img", name="Bobby")).to_be_visible()
+        ask(page, "go back")
+        expect(in_focus(page)).to_have_text("tracks_down(bobby,dandelion)")
+        expect(page.get_by_label("Your question")).to_be_focused()
+        page.reload()
+        expect(page.locator(".line")).to_have_count(6)
+        ask(page, "show the rules")
+        expect(page.locator("h1")).to_have_text("The model has 2 rules")
+
+
+def test_a_walk_by_clicking(page):
+    page.goto("/")
+    choose(page, "mean|rules")
+    expect(latest(page)).to_contain_text("herbivore")
+    page.get_by_role("link", name="Covers 7 positive examples").click()
+    page.get_by_role("link", name="Bobby tracks down the dandelion.").click()
+    expect(latest(page)).to_contain_text("Bobby is a herbivore")
+    step(page, "is(dandelion,plant)").click()
+    expect(latest(page)).to_contain_text("is a flower")
+    expect(in_focus(page)).to_have_text("is(dandelion,plant)")
+    choose(page, "show me|picture")
+    expect(latest(page).get_by_role("img", name="dandelion")).to_be_visible()
+    page.get_by_role("button", name="Enlarge").click()
+    expect(page.locator(":popover-open svg")).to_be_visible()
+    page.get_by_role("button", name="Close").click()
+    choose(page, "back")
+    expect(in_focus(page)).to_have_text("tracks_down(bobby,dandelion)")
+    page.go_back()
+    expect(in_focus(page)).to_have_text("is(dandelion,plant)")
+    expect(latest(page)).to_contain_text("is a flower")
+    page.get_by_role("link", name="Rules", exact=True).click()
+    expect(page.locator("h1")).to_have_text("The model has 2 rules")
+
+
+def test_two_browsers_have_separate_dialogues(page, browser, address):
+    with browser.new_page(base_url=address) as other:
+        for one, goal in [(page, BOBBY), (other, "tracks_down(argo, dolly)")]:
+            one.goto("/")
+            ask(one, f"why {goal}")
+        for one, goal in [(page, "is(bobby,herbivore)"), (other, "is(argo,carnivore)")]:
+            ask(one, "the first reason")
+            expect(in_focus(one)).to_have_text(goal)
+            expect(one.locator(".line")).to_have_count(2)
+
+
+def test_a_question_that_gets_no_answer_is_kept(browser, address):
+    with browser.new_page(base_url=address) as page:
+        page.goto("/")
+        page.route("**/chat*", lambda route: route.abort())
+        page.get_by_label("Your question").fill("help")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text("Check that proofwalk is running")
+        expect(page.get_by_label("Your question")).to_have_value("help")
 
 
 def test_from_a_rule_through_an_example_down_to_the_facts(page):
@@ -66,8 +155,7 @@ def test_from_a_rule_through_an_example_down_to_the_facts(page):
 
 def test_open_steps_survive_the_switch_to_pictures_and_a_reload(page):
     page.goto("/")
-    page.get_by_label("Goal to ask about").fill(BOBBY)
-    page.keyboard.press("Enter")
+    ask(page, f"why {BOBBY}")
     step(page, "is(bobby,herbivore)").click()
     fact = step(page, "is_a(bobby,rabbit)")
     expect(fact).to_be_visible()
@@ -111,12 +199,16 @@ def test_a_step_that_fails_to_load_says_so(browser, address):
         expect(step(page, "is_a(bobby,rabbit)")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    "path", ["/", "/examples", f"/why?goal={BOBBY}&view=pictures&open=0&open=1"]
-)
-def test_pages_fit_a_phone_in_the_dark(page, path):
-    page.set_viewport_size({"width": 340, "height": 700})
-    page.emulate_media(color_scheme="dark")
-    page.goto(path)
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
-    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 23, 27)")
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (340, "dark")])
+def test_pages_fit_the_screen_and_pass_axe(browser, address, width, scheme):
+    size = {"width": width, "height": 700}
+    with browser.new_page(base_url=address, viewport=size, color_scheme=scheme) as page:
+        page.goto(f"/why?goal={BOBBY}")
+        ask(page, "show me")
+        proof = f"/why?goal={BOBBY}&view=pictures&open=0&step=1"
+        for path in ["/", "/examples", proof, "/why?goal=tracks_down(argo,argo)", "/nowhere"]:
+            page.goto(path)
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+            assert Axe().run(page).response["violations"] == []
+        paper = {"light": "rgb(247, 246, 242)", "dark": "rgb(20, 23, 27)"}[scheme]
+        expect(page.locator("body")).to_have_css("background-color", paper)

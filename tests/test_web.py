@@ -48,6 +48,11 @@ def link(response, text):
     return html.unescape(re.search(rf'<a [^>]*href="([^"]*)"[^>]*>{text}', response.text)[1])
 
 
+def say(client, line, action="/chat"):
+    form = {"line": line, "token": client.get("/chat.json").json["token"]}
+    return client.post(action, data=form, follow_redirects=True)
+
+
 def goals(client, **query):
     return [
         row["goal"] for row in client.get("/examples.json", query_string=query).json["examples"]
@@ -74,8 +79,46 @@ def test_filters_pick_their_examples(flawed):
     assert goals(flawed, show="missed") == ["good(dull)"]
     assert goals(flawed, show="wrong") == ["good(fake)"]
     assert goals(flawed, show="undecided") == ["good(endless)"]
+    assert goals(flawed, show="errors") == ["good(dull)", "good(fake)"]
     assert goals(flawed, rule=2) == ["good(deep)"]
     assert goals(flawed, set="test") == []
+
+
+def test_each_cell_of_the_matrix_links_to_its_examples(flawed):
+    page = flawed.get("/")
+    for show, count in {"covered": 2, "missed": 1, "wrong": 1, "rejected": 115}.items():
+        address = link(page, f"{count} <small>{show}").replace("/examples", "/examples.json")
+        assert f"show={show}" in address
+        assert flawed.get(address).json["counts"][show] == count
+
+
+def test_uncovered_examples_come_with_their_reason():
+    background = """:- modeh(1, good(+thing)). :- modeb(1, shiny(+thing)).
+        :- determination(good/1, shiny/1). shiny(a). shiny(b). shiny(c)."""
+    task = proofwalk.Task(background, "good(a). good(b). good(c). good(odd).", "good(x). good(y).")
+    with proofwalk.learn(task) as model:
+        client = create_app(model.explainer).test_client()
+        assert goals(client, show="uncovered") == ["good(odd)"]
+        reason = model.explainer.uncovered[0].reason
+        assert f"Uncovered: {reason}" in words(client.get("/examples?show=uncovered"))
+
+
+def test_search_takes_goals_and_sentences_and_keeps_to_the_filter(client, flawed):
+    for search in (BOBBY, "Bobby tracks down the dandelion.", "DANDE bob"):
+        assert goals(client, q=search, show="positive") == ["tracks_down(bobby,dandelion)"]
+    assert goals(client, q="nobody") == []
+    assert goals(flawed, q="n11") == ["good(n11)"]
+    assert "Page 2 of 3" in words(flawed.get(link(flawed.get("/examples?q=good+n"), "Next")))
+
+
+def test_search_knows_the_wording_of_the_task(tmp_path):
+    (tmp_path / "t.b").write_text(":- modeh(1, act(+drug)).")
+    (tmp_path / "t.f").write_text("act(d1). act(d12).")
+    (tmp_path / "t.n").write_text("act(d2).")
+    (tmp_path / "t.toml").write_text('wording."act(A)" = "{A} is potent"\nnames.d1 = "Aspirin"')
+    with proofwalk.learn(tmp_path / "t") as model:
+        client = create_app(model.explainer).test_client()
+        assert goals(client, q="aspirin is potent") == ["act(d1)"]
 
 
 def test_pages_hold_each_example_once(flawed):
@@ -91,6 +134,45 @@ def test_why_twin_follows_the_tree(client, beings):
     assert (twin["verdict"], twin["proof"]) == ("yes", proof.as_json(1))
     assert twin["step"] == proof.reasons[0].as_json(0)
     assert [step["goal"] for step in twin["reasons"]] == [s.goal for s in proof.reasons[0].reasons]
+
+
+def test_the_link_of_a_step_opens_it_in_another_browser(client, beings):
+    page = client.get("/why", query_string={"goal": BOBBY, "open": "1"})
+    address = html.unescape(re.search(r'class="link" href="([^"]*)#step-1.0"', page.text)[1])
+    other = create_app(beings.explainer).test_client()
+    assert 'id="step-1.0" aria-current="step"' in other.get(address).text
+    other.get(address)
+    turns = other.get("/chat.json").json["turns"]
+    assert [(turn["goal"], turn["step"]) for turn in turns] == [("is_a(dandelion,flower)", "1.0")]
+
+
+def test_a_question_leads_to_the_page_that_goes_with_it(beings):
+    client, root = create_app(beings.explainer).test_client(), "tracks_down(bobby,dandelion)"
+    page = client.get("/")
+    for line, path, query in [
+        ("why does Bobby track down the dandelion?", "/why", {"goal": root}),
+        ("the second reason", "/why", {"goal": root, "step": "1"}),
+        ("qwerty", "/why", {"goal": root, "step": "1"}),
+        ("does Argo track down Argo?", "/why", {"goal": "tracks_down(argo,argo)"}),
+        ("what does tracks down mean?", "/", {}),
+        ("help", "/", {}),
+    ]:
+        action = html.unescape(re.search(r'method="post" action="([^"]*)"', page.text)[1])
+        page = say(client, line, action)
+        assert (page.request.path, page.request.args.to_dict()) == (path, query)
+        assert client.get("/chat.json").json["turns"][-1]["line"] == line
+
+
+def test_the_chat_twin_answers_as_the_dialogue_does(beings):
+    twin = say(create_app(beings.explainer).test_client(), f"why {BOBBY}", "/chat.json").json
+    reply = beings.chat().ask(f"why {BOBBY}")
+    assert twin == reply.as_json() | {"root": "tracks_down(bobby,dandelion)", "step": ""}
+
+
+def test_markup_typed_in_the_chat_stays_text(flawed):
+    page = say(flawed, f"why good({MARKUP})").text
+    assert "&lt;img" in page
+    assert "<img src=x" not in page.lower()
 
 
 def test_a_closed_step_is_not_expanded(client):
@@ -132,6 +214,8 @@ def test_a_goal_without_a_proof_says_what_that_means(flawed, name, verdict, rema
         ("/examples", {"page": "two"}, "whole number"),
         ("/examples", {"rule": "3"}, "no rule 3"),
         ("/examples", {"show": "odd"}, "no filter odd"),
+        ("/examples", {"q": "x" * 201}, "200 characters"),
+        ("/why", {"goal": BOBBY, "step": "0.9"}, "no step 0.9"),
         ("/examples", {"set": "odd"}, "no set odd"),
     ],
 )
@@ -156,7 +240,7 @@ def test_markup_in_names_and_questions_stays_text(flawed, path, goal):
     assert "default-src 'none'; script-src 'self';" in page.headers["Content-Security-Policy"]
 
 
-@pytest.mark.parametrize("path", ["/", "/rules.json", "/static/page.js", "/nowhere"])
+@pytest.mark.parametrize("path", ["/", "/rules.json", "/static/chat.js", "/nowhere"])
 def test_a_foreign_host_is_told_nothing(client, path):
     refusal = client.get(path, headers={"Host": "localhost.example.org"})
     assert refusal.status_code == 400
