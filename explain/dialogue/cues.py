@@ -5,7 +5,7 @@ Patterns are matched against a line's words in lower case, with contractions ope
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from explain.dialogue.moves import Act
 from explain.dialogue.tokens import stems
@@ -39,7 +39,7 @@ FILLER_WORDS = """
     get see check confirm verify whether model system computer program according predict prediction
     classify classified classed considered consider count regard label labelled labeled deemed call
     conclude decide true case fact one thing example quick quickly briefly bit little some any
-    possible maybe perhaps anyway basically simply mind able have
+    may might possible maybe perhaps anyway basically simply mind able have
 """
 FILLER = stems(FILLER_WORDS)
 NEGATIONS = stems("not never no non fail false untrue")
@@ -55,6 +55,8 @@ PADDING = _any(
     r"(?<=why )is it(?= that)|(?<=how )is it(?= that)",
     r"(?<=is it )(correct|right)(?= \S)",
     r"i (still )?(do|can) not (quite |really )?(understand|get|see|know)(?= (why|how|what|if))",
+    r"i (still )?(do|can) not (quite |really )?(understand|get|follow)( it| this| that)?(?= why)",
+    r"^(no|nope)(?= (i mean|why|what|who|how|show|tell|go))|(?<=^no )i meant?|^i meant?(?= )",
     r"or not|yes or no|true or false|by any chance|by the way|on earth|the (hell|heck)|in general",
     r"out of (curiosity|interest)|excuse me|if (you can|possible|you do not mind)|i guess",
     r"(?<=tell me )if|(?<=know )if|(?<=check )if|(?<=wonder )if|(?<=wondering )if|(?<=see )if",
@@ -176,7 +178,7 @@ CUES = (
             r"graphically|graphic|depict|plot|looks? like|semantic net",
         ),
         f"{_EXPLAIN} display instead switch use make prefer rather view look form proof mode",
-        dict.fromkeys(("nothing", "goal", "thing", "reason", "rule", "predicate"), Act.PICTURE),
+        dict.fromkeys(get_args(Topic), Act.PICTURE),
     ),
     Cue(
         _any(
@@ -202,13 +204,14 @@ CUES = (
     Cue(
         _any(
             r"mean|means|meant|meaning|define|defined|definition|stands? for|describe",
-            r"^((and|so|but|ok) )?(what|who) (exactly )?(is|are)(?! (the|your) (reason|evidence))",
+            r"what (exactly |actually )?(is|are)(?! (the|your) (reason|evidence))",
             r"(?<!more )(?<!what )(?<!how )about|(what|who)(?= .*(is|are)$)|what (kind|sort|type) of",
         ),
         "what how explain understand word term relation predicate someone something else another "
         "other information info more anything everything",
         {"nothing": Act.DRILL_DOWN, "reason": Act.DRILL_DOWN, "thing": Act.DEFINE, **_MEANING},
     ),
+    Cue(_any(r"who (exactly )?is(?! an? )"), "", {"thing": Act.DEFINE}),
     Cue(
         _any(r"when|conditions?|circumstances|(it takes?|required|needed|takes)|characteri[sz]es"),
         "what which under someone something else another other make hold must satisfy meet",
@@ -237,7 +240,7 @@ CUES = (
     Cue(
         _any(r"show|display|see(?<!^i see)|view|look"),
         "what take",
-        dict.fromkeys(("nothing", "goal", "thing", "reason"), Act.PICTURE) | _MEANING,
+        {**dict.fromkeys(get_args(Topic), Act.PICTURE), **_MEANING},
     ),
     Cue(
         _any(

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -16,8 +17,8 @@ from explain.lexicon import Template
 from explain.phrases import Phrase, Slot
 from prolog.terms import Compound, Term, Var, arguments, predicate, variables
 
-LONGEST_NAME = 24
 MOST_TYPOS = 4
+_GAPS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=\w)|(?<=\w)[ _-]+(?=[^\W\d_])")
 _ARTICLE = re.compile(r"^(an?|the) ")
 
 
@@ -52,8 +53,8 @@ class Glossary:
         # Where two predicates read alike, the one that rules may use is meant.
         declared = dict.fromkeys([*task.targets, *(mode.predicate for mode in task.modes)])
         own = self._knowledge.predicates
-        ranked = [key for key in declared if key in own] + sorted(own - set(declared))
-        self.forms = list(dict.fromkeys(form for key in ranked for form in self._forms(*key)))
+        self.ranked = [key for key in declared if key in own] + sorted(own - set(declared))
+        self.forms = list(dict.fromkeys(form for key in self.ranked for form in self._forms(*key)))
         types = {place.type for form in self.forms for place in form.places} - {""}
         self.members = {kind: frozenset(self._knowledge.values(kind)) for kind in types}
         self.stems = frozenset(word for form in self.forms for word in form.words)
@@ -66,6 +67,7 @@ class Glossary:
             for key in {_key(atom), *(_key(_ARTICLE.sub("", label)) for label in set(labels))}:
                 self._names[key].append(atom)
         self._keys = list(self._names)
+        self._longest = 3 + max(map(len, self._keys), default=0)
         self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
         for word in sorted({*cues.WORDS, *self._spellings(), *filter(str.isalpha, self._keys)}):
             self._by_initial[word[0]].append(word)
@@ -76,33 +78,32 @@ class Glossary:
     def knows(self, atom: str) -> bool:
         return atom in self.spelled(atom)
 
-    def named(self, tokens: Sequence[Token]) -> list[str]:
-        """The things that `tokens` name, in the singular or the plural."""
-        key = _key(" ".join(token.word for token in tokens))
-        found = self._names.get(key, [])
-        if not found and tokens[-1].word not in cues.WORDS:
-            singular = self._names.get(english.without_s(key)) or self._names.get(stem(key), [])
-            found = singular if english.is_plural(tokens[-1].word) else []
-            found = found or [a for a in self._names.get(key + "s", []) if english.is_word(key)]
-        if len(tokens) > 1 and (tokens[0].word in cues.WORDS or tokens[-1].word in cues.WORDS):
-            # "A bel" is not Abel.
-            found = [atom for atom in found if not self._vocabulary.label(atom).isalnum()] or (
-                found if tokens[-1].word.isdigit() else []
-            )
-        typed = "".join(token.raw for token in tokens)
-        labels = {a: (a, self._vocabulary.label(a).replace(" ", "")) for a in found}
-        return [atom for atom in found if typed in labels[atom]] or found
-
     def names_in(self, tokens: Sequence[Token]) -> Iterator[tuple[range, list[str]]]:
         """Where the names are, taking the longest at each point."""
         start = 0
         while start < len(tokens):
-            ends = range(min(len(tokens), start + LONGEST_NAME), start, -1)
-            spans = ((end, self.named(tokens[start:end])) for end in ends)
+            lengths = accumulate(len(token.word) for token in tokens[start:])
+            ends = [end for end, size in enumerate(lengths, start + 1) if size <= self._longest]
+            spans = ((end, self._named(tokens[start:end])) for end in reversed(ends))
             end, atoms = next((span for span in spans if span[1]), (start + 1, []))
             if atoms:
                 yield range(start, end), atoms
             start = end
+
+    def _named(self, tokens: Sequence[Token]) -> list[str]:
+        """The things that `tokens` name, in the singular or the plural."""
+        first, last = tokens[0].word, tokens[-1].word
+        key = _GAPS.sub("", " ".join(token.word for token in tokens))
+        found = self._names.get(key, [])
+        if not found and last.isalpha() and last not in cues.WORDS:
+            forms = (english.without_s(key), stem(key)) if english.is_plural(last) else (key + "s",)
+            if english.is_plural(last) or english.is_word(last):
+                found = [atom for form in forms for atom in self._names.get(form, [])][:1]
+        labels = {atom: self._vocabulary.label(atom) for atom in found}
+        if len(tokens) > 1 and not last.isdigit() and {first, last} & cues.WORDS:
+            found = [atom for atom in found if not labels[atom].isalnum()]  # "A bel" is not Abel.
+        typed = "".join(token.raw for token in tokens)
+        return [a for a in found if typed in (a, labels[a].replace(" ", ""))] or found
 
     def nearest(self, word: str) -> list[str]:
         """The few names that `word` might have been meant for."""
@@ -117,9 +118,17 @@ class Glossary:
         tries = 0
         for at, token in enumerate(tokens):
             word = token.word
+            back = 1 + (bool(at) and tokens[at - 1].word == "-")
+            joined = mended[-back].word + word if len(mended) >= back else ""
+            if word.isalpha() and joined.isalpha() and stem(joined) in self.stems - {stem(word)}:
+                if len(joined) > len(word) + 2 > 4:
+                    mended[-back:] = [Token(joined, joined)]
+                    continue
             known = word in cues.WORDS or root(stem(word)) in self.roots
             if at in named or known or not word.isalpha():
                 mended.append(token)
+            elif word.endswith("s") and word[:-1] in self._names:
+                mended += [Token(word[:-1], token.raw[:-1]), Token("'s", "s")]
             elif stem(plain := re.sub(r"^(un|in|im|non)(?=....)", "", word)) in self.stems:
                 mended += [Token("not", ""), replace(token, word=plain)]
             elif english.is_word(english.without_s(word)) or (tries := tries + 1) > MOST_TYPOS:
@@ -136,8 +145,9 @@ class Glossary:
         close = [other for other, distance, _ in near if distance == near[0][1]]
         if not slips and any(other in self._names for other in close):
             # Molly is not Dolly, nor Daniela Daniel.
-            slips = [o for o in close if len(o) > 5 and (o[0], o[-1]) == (word[0], word[-1])]
-            slips = slips if len(close) == 1 else []
+            same_ends = (close[0][0], close[0][-1]) == (word[0], word[-1])
+            shortest = 6 if same_ends else 9
+            slips = close if len(close) == near[0][1] == 1 and len(close[0]) >= shortest else []
         elif not slips:
             close = [other for other in close if other[0] == word[0] and len(other) > 3]
             slips = [other for other in close if stem(other) in self.stems] or close
@@ -199,7 +209,7 @@ def _key(text: str) -> str:
     """What the spellings of a name share: "apple tree" and Apple_Tree, but not d1_1 and d11."""
     if not (text.isascii() and text.replace("_", "").isalnum()):
         text = " ".join(token.word for token in split(text))
-    return re.sub(r"(?<=[^\W\d_])[ _-]+(?=\w)|(?<=\w)[ _-]+(?=[^\W\d_])", "", text.lower()) or text
+    return _GAPS.sub("", text.lower())
 
 
 def _is_slip(typed: str, meant: str) -> bool:

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from explain import english
@@ -11,7 +11,7 @@ from explain.dialogue.glossary import Form, Glossary, Place
 from explain.dialogue.moves import Context
 from explain.dialogue.tokens import Token, root, stem, stems
 from explain.knowledge import Knowledge
-from prolog.terms import Term, Var, arguments, subterms, substitute
+from prolog.terms import Term, Var, arguments, substitute, subterms
 
 DOUBTFUL = 1.0  # A reading that costs this much is offered, never acted on.
 MOST_MENTIONS = 12
@@ -88,6 +88,10 @@ class Clause:
         named = {at: atoms for span, atoms in names.items() for at in span}
         for span, atoms in names.items():
             words = [self.tokens[at] for at in span]
+            if [t.word for t in words] == ["a"] and english.word_class(
+                self._word(span.stop)
+            ) in english.NOUNS:
+                continue
             plain = all(t.stems <= self._spare or t.word in cues.WORDS for t in words)
             # "Bobby the rabbit", "the rabbit Bobby" and "which rabbits" mention no second thing.
             beside = [*named.get(span.start - 2, ()), *named.get(span.stop, ())]
@@ -95,9 +99,8 @@ class Clause:
             titled = lead == "the" and any(atoms[0] in self._knowledge.ancestors(a) for a in beside)
             yield Mention(span, tuple(atoms), plain or titled or lead in ("which", "what"))
         focus = arguments(self._context.goal or "")
-        things = [
-            t for t in dict.fromkeys((*focus, *self._context.things)) if not isinstance(t, Var)
-        ]
+        others = (*self._context.things, *(a for goal in self._in_view for a in arguments(goal)))
+        things = [t for t in dict.fromkeys((*focus, *others)) if not isinstance(t, Var)]
         for at, token in enumerate(self.tokens):
             span, word = range(at, at + 1), token.word
             if token.term is not None:
@@ -108,6 +111,11 @@ class Clause:
                 yield Mention(span, (int(word) if word.lstrip("-").isdigit() else float(word),))
             elif word in cues.NUMBERS and self._word(at + 1) and word != "one":
                 yield Mention(span, (cues.NUMBERS[word],), weak=True)
+            elif word in ("the", "this", "that") and (kinds := self._types_at(at + 1, named)):
+                fitting = (t for t in things if any(t in self._glossary.members[k] for k in kinds))
+                yield Mention(range(at, at + 2), tuple(fitting)[:6], pronoun=True)
+            elif word in (*cues.PRONOUNS, "its") and self._word(at + 1) == "own":
+                yield Mention(range(at, at + 2), (Var("Self"),))
             elif word in cues.REFLEXIVES:
                 yield Mention(span, (Var("Self"),))
             elif word in (*cues.ASKERS, *cues.ANYTHING) or re.fullmatch("[B-HJ-Z_]", token.raw):
@@ -115,6 +123,17 @@ class Clause:
                     yield Mention(span, (Var(f"_{at}"),))
             elif word in cues.PRONOUNS or (word in cues.POINTERS and at + 1 not in named):
                 yield Mention(span, tuple(things[:6]), word in cues.POINTERS, pronoun=True)
+
+    def _types_at(self, at: int, named: Container[int]) -> set[str]:
+        """The types whose noun stands by itself at `at`, as in "is the car closed"."""
+        after = self._word(at + 1)
+        if at in named or at + 1 in named or after == "of" or not self._word(at).isalpha():
+            return set()
+        numbered = re.match(r"-?\d|§", after)
+        places = (place for form in self._glossary.forms for place in form.places)
+        noun = self.tokens[at].stems
+        plain = not numbered and not english.is_plural(self._word(at)) and not noun <= self._spare
+        return {place.type for place in places if plain and place.type and place.nouns == noun}
 
     def _read(self, form: Form) -> Iterator[Reading]:
         own = form.words.union(*(place.nouns for place in form.places))
@@ -216,6 +235,7 @@ class Clause:
         straight = len(used) == 2 or key is None or used[0].span.start < key
         if other.after == "by" and "by" not in words or (other.after == "of" and has):
             straight = not straight if _HAVE not in form.words else straight
+        cost = 0.0
         for mention in used:
             marker, first = self._marker(mention), mention is used[0]
             if marker and marker == other.after:
@@ -225,8 +245,7 @@ class Clause:
             ):
                 straight = first
             elif marker == "of" and is_verb:
-                straight = not first
-        cost = 0.0
+                straight, cost = not first, 0.3
         if len(used) == 2:
             between = [t.word for t in self.tokens[used[0].span.stop : used[1].span.start]]
             cost += DOUBTFUL * (
@@ -242,7 +261,12 @@ class Clause:
             between = self.tokens[used[0].span.stop : used[1].span.start]
             helped = any(token.stems & {_BE, "do", "can"} for token in between)
             key = self._key_at(form, used)
-            if helped and (key is None or key > used[1].span.start or form.is_attribute):
+            late = (
+                self._word(used[0].span.start) == "what"
+                if key is None
+                else key > used[1].span.start
+            )
+            if helped and (late or form.is_attribute):
                 return [*used[1:], used[0]]
         return used
 
@@ -264,6 +288,8 @@ class Clause:
             return "of"
         before = (t.word for t in self.tokens[:start][::-1] if not t.is_mark)
         word = next((word for word in before if word not in ("a", "an", "the")), "")
+        if self._word(start) in cues.ASKERS and word not in english.PREPOSITIONS:
+            word = [token.word for token in self.tokens if not token.is_mark][-1]
         return word if word in english.PREPOSITIONS else ""
 
     def _filled(self, form: Form, placed: dict[Place, Mention]) -> Iterator[Reading]:
@@ -274,7 +300,11 @@ class Clause:
             terms = [term for _, term in choice]
             for (place, mention), (rank, term) in zip(placed.items(), choice, strict=True):
                 values[place.hole] = terms[0] if term == Var("Self") else term
-                cost += 0.45 * (self._fits(place, [term]) is False)
+                if self._fits(place, [term]) is False:
+                    # A name may be new to its type, but a number or a pronoun is then misread.
+                    guessed = mention.pronoun and not self._knowledge.is_kind(term)
+                    stray = isinstance(term, int | float) or guessed
+                    cost += DOUBTFUL + 0.4 if stray else 0.45
                 if mention.pronoun:
                     cost += 0.2 * bool(rank) + 0.02 * rank + DOUBTFUL * (terms.count(term) > 1)
                 named += not mention.pronoun and not isinstance(term, Var)
@@ -290,9 +320,8 @@ class Clause:
         members = self._glossary.members.get(place.type)
         if not members or not terms or not isinstance(terms[0], str | int | float):
             return None
-        if not isinstance(terms[0], str):
-            return isinstance(next(iter(members)), int | float)
-        return terms[0] in members
+        numeric = isinstance(next(iter(members)), int | float)
+        return terms[0] in members or (numeric and not isinstance(terms[0], str))
 
     def _outside(self, mentions: Sequence[Mention]) -> list[int]:
         taken = {at for mention in mentions for at in mention.span}

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ from prolog.terms import Term
 
 TERM = "§"
 _TOKEN = re.compile(
-    r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?!\w)|(?<=\w)'(?:s|re|ve|d|ll|m)\b|\w+(?:'t\b)?|\S",
+    r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?!\w)|(?<=\S)'(?:s|re|ve|d|ll|m)\b|\w+(?:'t\b)?|\S",
     re.IGNORECASE,
 )
 _OPENS = re.compile(r"(?<!\w)(?:[^\W\d]\w*|'[^']+')\(|\[")
@@ -53,17 +53,20 @@ class Token:
 
     @property
     def stems(self) -> frozenset[str]:
-        return stems(self.word)
+        return stems(self.word) if self.term is None else frozenset(TERM)
 
 
 def split(text: str) -> list[Token]:
     tokens: list[Token] = []
-    for raw in _TOKEN.findall(text.replace("’", "'")):
+    for found in _TOKEN.finditer(text := text.replace("’", "'")):
+        raw = found[0]
         word = "".join(
             c for c in unicodedata.normalize("NFKD", raw.casefold()) if not unicodedata.combining(c)
         )
         if word == "'s" and tokens and tokens[-1].word in (*_BEFORE_IS, "let"):
             word = "us" if tokens[-1].word == "let" else "is"
+        elif word == "'s" and re.match(r" (an?|the|not|\w+ing) ", text[found.end() :], re.I):
+            word = "is"
         denied = r"^(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)n'?t$"
         first, *others = (_SHORT.get(word) or re.sub(denied, r"\1,not", word)).split(",")
         opened = [Token(first, raw), *(Token(other, "") for other in others)]
@@ -106,9 +109,9 @@ def find(
     return next(iter(matches), None), {at for span in spans for at in span}
 
 
-def without(tokens: Sequence[Token], places: Iterable[int]) -> list[Token]:
-    gone = set(places)
-    return [token for at, token in enumerate(tokens) if at not in gone]
+def without(tokens: Sequence[Token], places: Container[int]) -> list[Token]:
+    """A mark is left in each place, so that words which were apart stay apart."""
+    return [Token("·", "") if at in places else token for at, token in enumerate(tokens)]
 
 
 @lru_cache(maxsize=10_000)
@@ -120,6 +123,7 @@ def stem(word: str) -> str:
     return re.sub(r"(?<=..)e$|(?<=([b-df-hj-np-tv-z]))\1$", "", word)
 
 
+@lru_cache(maxsize=10_000)
 def root(stemmed: str) -> str:
     """What a doer shares with the deed: "hunter" with "hunts"."""
     return stem(re.sub(r"(?<=....)[eo]r$", "", stemmed))

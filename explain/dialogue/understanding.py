@@ -10,7 +10,7 @@ from explain.dialogue.cues import Cue
 from explain.dialogue.glossary import Glossary
 from explain.dialogue.goals import DOUBTFUL, Clause, Reading
 from explain.dialogue.moves import Act, Context, Request
-from explain.dialogue.tokens import Token, find, stems, tokenise, without
+from explain.dialogue.tokens import Token, find, split, stems, tokenise, without
 from explain.explainer import Explainer
 from prolog.errors import Error
 from prolog.terms import Compound, Term, Var, arguments, compound, predicate, substitute, variables
@@ -26,6 +26,7 @@ class Understander:
     def __init__(self, explainer: Explainer) -> None:
         self._knowledge, self._wording = explainer.knowledge, explainer.wording
         self._targets = explainer.model.task.targets
+        self._answer = explainer.answer
         self._rules = len(explainer.model.clauses)
         self._glossary = Glossary(explainer)
 
@@ -46,7 +47,17 @@ class Understander:
             choice = context.choices[number - (number > 0)]
             return self.understand(choice, replace(context, choices=()))
         request = self._request(tokens, context)
-        return self._respelled(line, tokens, context) or request if request.doubt else request
+        if not request.doubt:
+            return request
+        request = (
+            self._after_talk(tokens, context) or self._renamed(line, tokens, context) or request
+        )
+        sound = (
+            c
+            for c in request.candidates
+            if not self._request(self.tokens(c, context), context).doubt
+        )
+        return replace(request, candidates=tuple(sound))
 
     def tokens(self, line: str, context: Context) -> list[Token]:
         """The words of `line`. What only the context could spell out is kept whole."""
@@ -76,17 +87,35 @@ class Understander:
             words = [tokens[at] for at in find(pattern, tokens)[1] - names]
             if any(not token.stems <= self._glossary.stems for token in words):
                 return Request(act)
-        doubts = []
+        doubts, held = [], None
         for cue in (*cues.CUES, cues.NO_CUE):
             places = find(cue.pattern, tokens)[1]
-            if places or cue is cues.NO_CUE:
-                request = self._pointed(cue, tokens, context) or self._about(
-                    cue, without(tokens, places), context
-                )
-                if request and not request.doubt:
-                    return replace(request, in_words=cue.in_words)
+            if not places and cue is not cues.NO_CUE:
+                continue
+            rest = without(tokens, places)
+            request = self._pointed(cue, tokens, context) or self._about(cue, rest, context)
+            if not request or request.doubt:
                 doubts += [request] if request else []
-        return doubts[0] if doubts else _unclear(self._doubt(tokens))
+            elif places and all(tokens[at].stems <= self._glossary.stems for at in places):
+                # In "is it open?" the cue is the task's own word, and a goal comes first.
+                held = held or replace(request, in_words=cue.in_words)
+            elif request.goal is not None or not held:
+                return replace(request, in_words=cue.in_words)
+        return held or (doubts[0] if doubts else _unclear(self._doubt(tokens)))
+
+    def _after_talk(self, tokens: list[Token], context: Context) -> Request | None:
+        """The request that follows some small talk, in which the task has no part."""
+        stops = [at for at, token in enumerate(tokens[:-2]) if token.word in ",.!?;:—"]
+        for at in stops[:3]:
+            talk, rest = self.clause(tokens[:at], Context()), tokens[at + 1 :]
+            topical = any(token.stems & self._glossary.stems for token in talk.rest())
+            if topical or any(not mention.weak for mention in talk.mentions):
+                break
+            request = self._request(rest, context)
+            leans = any(token.word in cues.PRONOUNS for token in rest)
+            if request.act not in (Act.UNCLEAR, Act.ACCEPT, Act.REJECT) and not leans:
+                return request
+        return None
 
     def _pointed(self, cue: Cue, tokens: list[Token], context: Context) -> Request | None:
         """The request if the line points at a rule or a reason by its number."""
@@ -108,12 +137,8 @@ class Understander:
         """The request if `tokens`, the rest of a line, are about something that `cue` takes."""
         clause = self.clause(tokens, context, stems(cue.along))
         asks_why = cue.acts.get("goal") == Act.WHY
-        plain = not any(
-            token.stems <= self._glossary.stems - cues.FILLER
-            for token in clause.tokens
-            if token.stems
-        )
-        if not clause.rest() and "nothing" in cue.acts and (plain or len(clause.mentions) < 2):
+        has = "predicate" in cue.acts and any(token.word == "has" for token in tokens)
+        if not clause.rest() and "nothing" in cue.acts and not has:
             return Request(cue.acts["nothing"])
         if cue.acts.get("thing") == Act.WHY and _denial(clause.rest()):
             return Request(Act.WHY_NOT)
@@ -145,13 +170,16 @@ class Understander:
         if not readings:
             return None
         best = readings[0]
-        near = [
-            r for r in readings if r.cost < best.cost + (MARGIN if best.cost < DOUBTFUL else 0.5)
-        ]
-        if best.cost >= DOUBTFUL and not any(reading.said for reading in near):
+        near = [r for r in readings if r.cost < best.cost + MARGIN]
+        if best.cost >= DOUBTFUL:
+            near = [reading for reading in readings if reading.said == len(arguments(reading.goal))]
+        if not near:
             return None
         act = cue.acts.get("goal")
-        general = not best.said or (act != Act.WHETHER and not best.named and not _ground(best))
+        open_ended = act != Act.WHETHER and not best.named and variables(best.goal)
+        words = [token.word for token in tokens if not token.is_mark]
+        asks = act == Act.WHETHER and words[:1] in (["is"], ["are"], ["does"], ["do"]) and words[2:]
+        general = open_ended or not (best.said or asks)
         if general and "predicate" in cue.acts and best.cost < DOUBTFUL:
             key = predicate(best.goal)
             if len({self._wording.relation(reading.goal) for reading in near}) > 1:
@@ -167,11 +195,18 @@ class Understander:
         questions = list(dict.fromkeys(self._asked(act, reading) for reading in near))
         if best.cost >= DOUBTFUL:
             return _unclear(self._doubt(tokens), *questions)
-        return (
-            self._on_goal(act, best, context)
-            if len(questions) == 1
-            else _unclear(_AMBIGUOUS, *questions)
-        )
+        if len(questions) > 1:
+            return _unclear(_AMBIGUOUS, *questions)
+        return self._on_goal(act, self._truest(readings, context), context)
+
+    def _truest(self, readings: list[Reading], context: Context) -> Reading:
+        """Where predicates share a sentence, it is true if it is true of any of them."""
+        best, say = readings[0], self._wording.statement
+        alike = [r for r in readings if r.cost < best.cost + 0.95 and say(r.goal) == say(best.goal)]
+        if len({predicate(r.goal) for r in alike}) == 1 or best.goal in context.reasons:
+            return best
+        alike.sort(key=lambda reading: self._glossary.ranked.index(predicate(reading.goal)))
+        return next((r for r in alike if self._answer(r.goal).proof), alike[0])
 
     def _on_goal(self, act: Act, reading: Reading, context: Context) -> Request:
         goal, negated = reading.goal, reading.negated
@@ -207,7 +242,7 @@ class Understander:
             readings.append(Reading(goal, cost, negated, 1, 1))
         return sorted(readings, key=lambda reading: reading.cost)
 
-    def _respelled(self, line: str, tokens: list[Token], context: Context) -> Request | None:
+    def _renamed(self, line: str, tokens: list[Token], context: Context) -> Request | None:
         """The questions that `line` would be with a known name in place of an unknown one."""
         strange = self._strange(tokens)
         if len(strange) != 1:
@@ -215,7 +250,7 @@ class Understander:
         at, questions = tokens.index(strange[0]), []
         for name in self._glossary.nearest(strange[0].word):
             label = self._wording.name(name)
-            mended = [*tokens[:at], Token(label.lower(), label, name), *tokens[at + 1 :]]
+            mended = [*tokens[:at], *split(label), *tokens[at + 1 :]]
             if not self._request(mended, context).doubt:
                 word = rf"(?<!\w){re.escape(strange[0].raw)}(?!\w)"
                 questions.append(label.join(re.split(word, line.strip(), maxsplit=1)))
@@ -271,10 +306,6 @@ _AMBIGUOUS = "That could mean several things."
 
 def _unclear(doubt: str, *candidates: str) -> Request:
     return Request(Act.UNCLEAR, doubt=doubt, candidates=tuple(dict.fromkeys(candidates))[:4])
-
-
-def _ground(reading: Reading) -> bool:
-    return not variables(reading.goal)
 
 
 def _denial(tokens: Sequence[Token]) -> bool:
