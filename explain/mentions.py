@@ -1,5 +1,6 @@
 """How one sentence mentions terms: "Bobby", "a rabbit", "a second car", "the second car"."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -98,7 +99,7 @@ class Mentions:
                 return self._variable(Slot(0), term, "a")
             case str():
                 label = self.vocabulary.label(term)
-                if label == term or not label.startswith(("a ", "an ", "the ")):
+                if label == term or not re.match(r"[a-z]+ ", label):
                     self.names.add(label)
                 return label
             case int() | float():

@@ -256,6 +256,13 @@ def test_a_built_in_name_is_arithmetic_unless_the_task_defines_it(wording, parse
     assert wording.statement(parse("is(x, red)")) == "x is red"
 
 
+def test_only_a_name_of_several_plain_words_takes_a_capital(parse):
+    lexicon = Lexicon(names={"t1": "train 1", "p5": "iPhone 5"})
+    words = Wording(lexicon, [], lambda _: False, lambda _: True)
+    said = [words.sentence(parse(f"small({thing})")) for thing in ("t1", "p5", "'a b'")]
+    assert said == ["Train 1 is small.", "iPhone 5 is small.", "a b is small."]
+
+
 def test_a_type_can_be_given_its_noun(parse):
     lexicon = Lexicon(types={"drug": "molecule"})
     words = Wording(lexicon, [Mode(1, parse("active(+drug)"))], lambda _: False, lambda _: True)
