@@ -21,7 +21,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
 
 def figure(drawing: Drawing, album: Album, said: str) -> Markup:
     """The drawing, less a caption that repeats what the page has just `said`."""
-    caption = "" if drawing.caption in said else drawing.caption
+    repeats = all(sentence in said for sentence in drawing.caption.split(". "))
+    caption = "" if repeats else drawing.caption
     nodes = tuple(replace(node, notes=tuple(node.notes)) for node in drawing.nodes)
     edges = tuple(drawing.edges)
     return Markup(_svg(replace(drawing, nodes=nodes, edges=edges, caption=caption), album))
