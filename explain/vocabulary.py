@@ -27,7 +27,18 @@ _BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.
     "memberchk": "is in",
     "succ": "is one less than",
 }
-_TESTS = {"number": "a number", "integer": "an integer", "atom": "a name", "is_list": "a list"}
+_TESTS = {
+    "number": "a number",
+    "integer": "an integer",
+    "float": "a decimal number",
+    "atom": "a name",
+    "atomic": "a name or a number",
+    "compound": "a structure",
+    "is_list": "a list",
+    "var": "not known yet",
+    "nonvar": "known",
+    "ground": "fully known",
+}
 _OF_A_LIST = {
     "length": "length",
     "sum_list": "sum",
@@ -41,6 +52,7 @@ BUILT_IN: dict[Predicate, Phrase] = {
     **{(name, 1): Phrase.of(_A, f" is {text}") for name, text in _TESTS.items()},
     **{(name, 2): Phrase.of(_A, " has ", Slot(1, "value", n)) for name, n in _OF_A_LIST.items()},
     ("between", 3): Phrase(_C, "is", (" a whole number from ", _A, " to ", _B)),
+    ("arg", 3): Phrase(_C, "is", (" part ", _A, " of ", _B)),
     ("append", 3): Phrase(_C, "is", (" ", _A, " followed by ", _B)),
     ("reverse", 2): Phrase(_B, "is", (" ", _A, " reversed")),
     ("msort", 2): Phrase(_B, "is", (" ", _A, " in order")),
@@ -116,4 +128,5 @@ class Vocabulary:
             return self.lexicon.names[atom]
         if not atom.strip():
             return f"“{atom}”"
-        return atom.replace("_", " ") if "_" in atom.strip("_") and self.is_kind(atom) else atom
+        is_words = re.fullmatch(r"[^\W\d_]+(_[^\W\d_]+)+", atom)
+        return atom.replace("_", " ") if is_words and self.is_kind(atom) else atom
