@@ -179,7 +179,7 @@ def test_what_the_model_says_is_understood(tasks, name, data):
     explainer = tasks(name)
     wording, understand = explainer.wording, explainer.understander.understand
     mode = data.draw(st.sampled_from(explainer.model.task.modes))
-    ranges = [explainer.knowledge.values(place.type) for place, _ in mode.places()]
+    ranges = [explainer.knowledge.values(place.type) or ["fur"] for place, _ in mode.places()]
     goal = compound(mode.predicate[0], *(data.draw(st.sampled_from(one)) for one in ranges))
     for act, line in (
         (Act.WHETHER, f"{wording.question(goal)}?"),

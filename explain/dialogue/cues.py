@@ -55,7 +55,7 @@ PADDING = _any(
     r"(?<=why )is it(?= that)|(?<=how )is it(?= that)",
     r"(?<=is it )(correct|right)(?= \S)",
     r"i (still )?(do|can) not (quite |really )?(understand|get|see|know)(?= (why|how|what|if))",
-    r"i (still )?(do|can) not (quite |really )?(understand|get|follow)( it| this| that)?(?= why)",
+    r"i (still )?(do|can) not (quite |really )?(understand|get|follow)( it| that)?(?= why| how)",
     r"^(no|nope)(?= (i mean|why|what|who|how|show|tell|go))|(?<=^no )i meant?|^i meant?(?= )",
     r"or not|yes or no|true or false|by any chance|by the way|on earth|the (hell|heck)|in general",
     r"out of (curiosity|interest)|excuse me|if (you can|possible|you do not mind)|i guess",
@@ -115,8 +115,10 @@ PROPOSALS = {
         r"(also )?(has|have|needs?) to (be|have)|must( also| not)? (be|have|use)|forbid",
     ),
     Act.CORRECT: _any(
-        r"(wrong|incorrect|mistake|mistaken|not (true|right|correct)) (?!that).*(is|does|has|not) .+",
-        r"^(no|nope|actually) (?!i |that |it is not|why|what|how|who|is |does ).*(is|does|has|not) .+",
+        r"(wrong|incorrect|mistake|mistaken|not (true|right|correct)) "
+        r"(?!that).*(is|does|has|not) .+",
+        r"^(no|nope|actually) "
+        r"(?!i |that |it is not|why|what|how|who|is |does ).*(is|does|has|not) .+",
         r"^(?!why|how|what|is |does )\S+ (is|has) .+ not .+",
         r"should (not )?be (a )?(positive|negative)|mislabell?ed|relabel",
     ),
@@ -146,10 +148,12 @@ CUES = (
     ),
     Cue(
         _any(
-            r"help|commands?|options|instructions|usage|menu|lost|confused|stuck|hints?|suggestions",
+            r"help|commands?|options|instructions|usage|menu|lost|confused|stuck|hints?|suggestion"
+            r"s",
             r"what (else |(kinds?|sorts?|types?) of \w+ |\w+ )?(can|could|should|may|do) (i|you|we)"
             r" (ask|do|say|type|answer|try|understand)",
-            r"how (do|can|should) i (use|start|begin|ask|talk)|how does this( \w+)? work|how to use",
+            r"how (do|can|should) i (use|start|begin|ask|talk)|how does this"
+            r"( \w+)? work|how to use",
             r"(who|what) are you|^(hi|hello|hey)( there)?$|what (to (ask|do|say|type)|now|next)",
             r"i do not (understand|get it|know)|capabilities",
         ),
@@ -183,7 +187,8 @@ CUES = (
     Cue(
         _any(
             r"other|another|alternatives?|alternatively|else|different|differently|additional",
-            r"(more|further) (reasons|proofs|ways|explanations)|only (reason|way|proof|explanation)",
+            r"(more|further) (reasons|proofs|ways|explanations)|only "
+            r"(reason|way|proof|explanation)",
             r"(?<=there a )second|next (proof|explanation)|besides",
         ),
         f"{_EXPLAIN} way proof prove anything something hold rule route argument try derive "
@@ -205,7 +210,8 @@ CUES = (
         _any(
             r"mean|means|meant|meaning|define|defined|definition|stands? for|describe",
             r"what (exactly |actually )?(is|are)(?! (the|your) (reason|evidence))",
-            r"(?<!more )(?<!what )(?<!how )about|(what|who)(?= .*(is|are)$)|what (kind|sort|type) of",
+            r"(?<!more )(?<!what )(?<!how )about|(what|who)(?= .*(is|are)$)|what "
+            r"(kind|sort|type) of",
         ),
         "what how explain understand word term relation predicate someone something else another "
         "other information info more anything everything",
@@ -245,7 +251,8 @@ CUES = (
     Cue(
         _any(
             r"no|nope|nah|wrong|incorrect|disagree|reject|nonsense|false|cancel|never mind|discard",
-            r"not (really |quite )?(right|true|correct|convinced|convincing|agree|accept|believe|buy)",
+            r"not (really |quite )?"
+            r"(right|true|correct|convinced|convincing|agree|accept|believe|buy)",
             r"(not make|makes no) sense|not think so|not good|unconvinced|doubt|rubbish|^n$",
         ),
         "sound seem look answer explanation way change",
@@ -255,7 +262,8 @@ CUES = (
         _any(
             r"yes|yeah|yep|yup|sure|ok|okay|fine|good|great|correct|right|agree|agreed|accept|cool",
             r"makes? (perfect )?sense|got it|i see|understood|understand|thanks|thank|perfect|nice",
-            r"alright|fair( enough)?|convinced|convincing|clear|go ahead|keep|helpful|cheers|get it",
+            r"alright|fair"
+            r"( enough)?|convinced|convincing|clear|go ahead|keep|helpful|cheers|get it",
             r"exactly|indeed|reasonable|helps|explains it|excellent|^(that is )?true$",
         ),
         "sound seem look answer explanation very all change",

@@ -120,10 +120,10 @@ class Glossary:
             word = token.word
             back = 1 + (bool(at) and tokens[at - 1].word == "-")
             joined = mended[-back].word + word if len(mended) >= back else ""
-            if word.isalpha() and joined.isalpha() and stem(joined) in self.stems - {stem(word)}:
-                if len(joined) > len(word) + 2 > 4:
-                    mended[-back:] = [Token(joined, joined)]
-                    continue
+            halves = joined.isalpha() and len(joined) > len(word) + 2 > 4
+            if halves and stem(joined) in self.stems:
+                mended[-back:] = [Token(joined, joined)]
+                continue
             known = word in cues.WORDS or root(stem(word)) in self.roots
             if at in named or known or not word.isalpha():
                 mended.append(token)

@@ -137,7 +137,7 @@ class Understander:
         """The request if `tokens`, the rest of a line, are about something that `cue` takes."""
         clause = self.clause(tokens, context, stems(cue.along))
         asks_why = cue.acts.get("goal") == Act.WHY
-        has = "predicate" in cue.acts and any(token.word == "has" for token in tokens)
+        has = cue.acts.get("thing") == Act.DEFINE and any(token.word == "has" for token in tokens)
         if not clause.rest() and "nothing" in cue.acts and not has:
             return Request(cue.acts["nothing"])
         if cue.acts.get("thing") == Act.WHY and _denial(clause.rest()):
@@ -158,7 +158,8 @@ class Understander:
             elif cue.acts.get("thing") in (Act.WHY, Act.WHETHER):
                 readings = self._in_place(term, context, asks_why, negated)
             elif "thing" in cue.acts and not negated and not mention.weak:
-                if len(clause.rest(mention)) == 0 or not clause.readings():
+                stated = clause.rest(mention) and clause.readings()
+                if not stated or stated[0].cost >= DOUBTFUL:
                     return Request(cue.acts["thing"], thing=term)
         if not readings and cue.acts.keys() & {"goal", "predicate"}:
             readings = clause.readings()
@@ -195,18 +196,25 @@ class Understander:
         questions = list(dict.fromkeys(self._asked(act, reading) for reading in near))
         if best.cost >= DOUBTFUL:
             return _unclear(self._doubt(tokens), *questions)
-        if len(questions) > 1:
+        if not all(self._alike(reading.goal, best.goal) for reading in near):
             return _unclear(_AMBIGUOUS, *questions)
         return self._on_goal(act, self._truest(readings, context), context)
 
     def _truest(self, readings: list[Reading], context: Context) -> Reading:
         """Where predicates share a sentence, it is true if it is true of any of them."""
-        best, say = readings[0], self._wording.statement
-        alike = [r for r in readings if r.cost < best.cost + 0.95 and say(r.goal) == say(best.goal)]
+        best = readings[0]
+        alike = [
+            r for r in readings if r.cost < best.cost + 0.95 and self._alike(r.goal, best.goal)
+        ]
         if len({predicate(r.goal) for r in alike}) == 1 or best.goal in context.reasons:
             return best
         alike.sort(key=lambda reading: self._glossary.ranked.index(predicate(reading.goal)))
         return next((r for r in alike if self._answer(r.goal).proof), alike[0])
+
+    def _alike(self, goal: Term, other: Term) -> bool:
+        """Whether a reader could not tell the two apart."""
+        phrase, say = self._wording.vocabulary.phrase, self._wording.statement
+        return phrase(goal) == phrase(other) or say(goal) == say(other)
 
     def _on_goal(self, act: Act, reading: Reading, context: Context) -> Request:
         goal, negated = reading.goal, reading.negated
@@ -214,8 +222,7 @@ class Understander:
             return Request(act, goal)
         for meant in [compound(name, goal) for name in ("\\+", "not")] if negated else [goal]:
             for index, reason in enumerate(context.reasons):
-                alike = self._wording.statement(reason) == self._wording.statement(meant)
-                if reason == meant or (alike and arguments(reason) == arguments(meant)):
+                if arguments(reason) == arguments(meant) and self._alike(reason, meant):
                     return Request(Act.DRILL_DOWN, reason, index)
         return Request(Act.WHY_NOT if negated else act, goal)
 

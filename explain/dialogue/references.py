@@ -1,0 +1,121 @@
+"""What some words refer to: names, numbers, pronouns and question words."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+
+from explain import english
+from explain.dialogue import cues
+from explain.dialogue.glossary import Glossary
+from explain.dialogue.moves import Context
+from explain.dialogue.tokens import Token
+from explain.knowledge import Knowledge
+from prolog.terms import Term, Var, arguments
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Tokens that stand for one of `terms`, the likeliest first. A `weak` one may be mere words."""
+
+    span: range
+    terms: tuple[Term, ...]
+    weak: bool = False
+    pronoun: bool = False
+
+
+class Passage:
+    """Some tokens, read against one task and one context. The `spare` stems add nothing."""
+
+    def __init__(
+        self,
+        glossary: Glossary,
+        knowledge: Knowledge,
+        tokens: Sequence[Token],
+        context: Context,
+        spare: frozenset[str] = frozenset(),
+    ) -> None:
+        self._glossary, self._knowledge, self._context = glossary, knowledge, context
+        self.tokens, self._spare = tokens, cues.FILLER | spare
+        self._in_view = [goal for goal in (*context.reasons, context.goal) if goal is not None]
+        self.mentions = sorted(self._mentions(), key=lambda mention: mention.span.start)
+
+    def rest(self, *mentions: Mention) -> list[Token]:
+        """The words outside `mentions` that carry meaning."""
+        words = (self.tokens[at] for at in self._outside(mentions))
+        return [token for token in words if not token.stems <= self._spare]
+
+    def _mentions(self) -> Iterator[Mention]:
+        names = dict(self._glossary.names_in(self.tokens))
+        named = {at: atoms for span, atoms in names.items() for at in span}
+        for span, atoms in names.items():
+            words = [self.tokens[at] for at in span]
+            if [t.word for t in words] == ["a"] and english.word_class(
+                self._word(span.stop)
+            ) in english.NOUNS:
+                continue
+            plain = all(t.stems <= self._spare or t.word in cues.WORDS for t in words)
+            # "Bobby the rabbit", "the rabbit Bobby" and "which rabbits" mention no second thing.
+            beside = [*named.get(span.start - 2, ()), *named.get(span.stop, ())]
+            lead = self._word(span.start - 1)
+            titled = lead == "the" and any(atoms[0] in self._knowledge.ancestors(a) for a in beside)
+            yield Mention(span, tuple(atoms), plain or titled or lead in ("which", "what"))
+        focus = arguments(self._context.goal or "")
+        others = (*self._context.things, *(a for goal in self._in_view for a in arguments(goal)))
+        things = [t for t in dict.fromkeys((*focus, *others)) if not isinstance(t, Var)]
+        for at, token in enumerate(self.tokens):
+            span, word = range(at, at + 1), token.word
+            if token.term is not None:
+                yield Mention(span, (token.term,))
+            elif at in named:
+                continue
+            elif re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", word):
+                yield Mention(span, (int(word) if word.lstrip("-").isdigit() else float(word),))
+            elif word in cues.NUMBERS and self._word(at + 1) and word != "one":
+                yield Mention(span, (cues.NUMBERS[word],), weak=True)
+            elif word in ("the", "this", "that") and (kinds := self._types_at(at + 1, named)):
+                fitting = (t for t in things if any(t in self._glossary.members[k] for k in kinds))
+                yield Mention(range(at, at + 2), tuple(fitting)[:6], pronoun=True)
+            elif word in (*cues.PRONOUNS, "its") and self._word(at + 1) == "own":
+                yield Mention(range(at, at + 2), (Var("Self"),))
+            elif word in cues.REFLEXIVES:
+                yield Mention(span, (Var("Self"),))
+            elif word in (*cues.ASKERS, *cues.ANYTHING) or re.fullmatch("[B-HJ-Z_]", token.raw):
+                if not token.stems <= self._spare:
+                    yield Mention(span, (Var(f"_{at}"),))
+            elif word in cues.PRONOUNS or (word in cues.POINTERS and at + 1 not in named):
+                yield Mention(span, tuple(things[:6]), word in cues.POINTERS, pronoun=True)
+
+    def _types_at(self, at: int, named: Container[int]) -> set[str]:
+        """The types whose noun stands by itself at `at`, as in "is the car closed"."""
+        after = self._word(at + 1)
+        if at in named or at + 1 in named or after == "of" or not self._word(at).isalpha():
+            return set()
+        numbered = re.match(r"-?\d|§", after)
+        places = (place for form in self._glossary.forms for place in form.places)
+        noun = self.tokens[at].stems
+        plain = not numbered and not english.is_plural(self._word(at)) and not noun <= self._spare
+        return {place.type for place in places if plain and place.type and place.nouns == noun}
+
+    def _marker(self, mention: Mention) -> str:
+        """The preposition that governs `mention`. A possessive counts as "of"."""
+        start = mention.span.start
+        owns = self._word(start) in ("his", "its", "their", "whose") or (
+            self._word(start) == "her"
+            and self._word(start + 1)
+            and self._word(start + 1) not in cues.WORDS
+        )
+        if owns or self._word(mention.span.stop) == "'s":
+            return "of"
+        before = (t.word for t in self.tokens[:start][::-1] if not t.is_mark)
+        word = next((word for word in before if word not in ("a", "an", "the")), "")
+        if self._word(start) in cues.ASKERS and word not in english.PREPOSITIONS:
+            word = [token.word for token in self.tokens if not token.is_mark][-1]
+        return word if word in english.PREPOSITIONS else ""
+
+    def _outside(self, mentions: Sequence[Mention]) -> list[int]:
+        taken = {at for mention in mentions for at in mention.span}
+        words = (at for at, token in enumerate(self.tokens) if not token.is_mark)
+        return [at for at in words if at not in taken and self.tokens[at].word != "'s"]
+
+    def _word(self, at: int) -> str:
+        return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
