@@ -22,7 +22,7 @@ LEVELS = 8
 
 @dataclass(frozen=True)
 class Branch:
-    """All that the `step` macro needs. A step is open if it has its `reasons` and is not `closed`."""
+    """All that the `step` macro needs. It is open if it has `reasons` and is not `closed`."""
 
     step: Step
     place: str
