@@ -121,7 +121,11 @@ class Glossary:
             back = 1 + (bool(at) and tokens[at - 1].word == "-")
             joined = mended[-back].word + word if len(mended) >= back else ""
             halves = joined.isalpha() and len(joined) > len(word) + 2 > 4
-            if halves and stem(joined) in self.stems:
+            if (
+                halves
+                and stem(joined) in self.stems - {stem(joined.removesuffix(word))}
+                and not (stem(word) in self.stems and back == 1)
+            ):
                 mended[-back:] = [Token(joined, joined)]
                 continue
             known = word in cues.WORDS or root(stem(word)) in self.roots
@@ -189,7 +193,8 @@ class Glossary:
         phrase, pattern = template.phrase, template.pattern
         roles = dict(zip(arguments(pattern), self._vocabulary.roles(pattern), strict=True))
         texts, places, valued = [""], {}, False
-        for part in (phrase.subject or "", phrase.verb, *phrase.rest, *phrase.details):
+        details = sorted(phrase.details, key=lambda slot: slot.style == "end")
+        for part in (phrase.subject or "", phrase.verb, *phrase.rest, *details):
             if isinstance(part, str):
                 texts.append(part)
                 continue

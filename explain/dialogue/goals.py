@@ -158,7 +158,7 @@ class Clause(Passage):
             marker, first = self._marker(mention), mention is used[0]
             if marker == "of" and has and _HAVE in form.words:
                 continue  # "has a weight of 3"
-            cost += 0.3 * bool(marker and other.after and marker != other.after)
+            cost += 0.3 * bool(other.after and marker not in ("", "by", "of", other.after))
             if marker and marker == other.after:
                 straight = not first
             elif marker == "by" or (

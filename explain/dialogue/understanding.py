@@ -144,7 +144,9 @@ class Understander:
             return Request(Act.WHY_NOT)
         readings = []
         for mention in clause.mentions:
-            rest = [t for t in clause.rest(mention) if not t.stems <= self._glossary.nouns]
+            title = tokens[mention.span.start - 1 : mention.span.start]
+            nouns = [token for token in title if token.stems <= self._glossary.nouns]
+            rest = [token for token in clause.rest(mention) if token not in nouns]
             negated = _denial(rest)
             if (rest and not negated) or not mention.terms or (mention.weak and mention.pronoun):
                 continue
