@@ -57,6 +57,8 @@ def table(text):
     what does tracks down mean? => global tracks_down
     when does a being hunt another being => global tracks_down
     What have you learned? => global
+    what does it take to track down something => global tracks_down
+    Argo hunts Bobby, doesn't he? => whether tracks_down(argo,bobby)
     explain the second rule => global rule 2
     wyh does Boby trakc down the dandelion => why tracks_down(bobby,dandelion)
     I don't get it, how come Argo's hunting Bobby? => why tracks_down(argo,bobby)

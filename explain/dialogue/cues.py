@@ -62,7 +62,7 @@ PADDING = _any(
     r"(?<=tell me )if|(?<=know )if|(?<=check )if|(?<=wonder )if|(?<=wondering )if|(?<=see )if",
     r"(?<=ask )if|(?<=say )if|(?<=confirm )if|(?<=curious )if|find out( if)?|at all|hold on|wait",
     r"help me (to )?(?=understand|see)\w+|good (morning|afternoon|evening)|so much|very much|a lot",
-    r"(?<=[^t] )(is|does) (not (he|she|it)|(he|she|it) not)$",
+    r"(?<= )(?<!why )(is|does) (not (he|she|it)|(he|she|it) not)$",
 )
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
@@ -91,8 +91,9 @@ REASON = _numbered(
 # These are recognised whatever else the line holds.
 PROPOSALS = {
     Act.COUNTERFACTUAL: _any(
-        r"what (would|will|does|must|should|needs?|has) .*(change|changed|different|differ|take)",
-        r"what would (make|stop|prevent|flip|turn)|(would|will) .*(have|need) to|counterfactuals?",
+        r"what (would|will|does|must|should|needs?|has) .*(change|changed|different|differ)",
+        r"what would (make|it take|stop|prevent|flip|turn)",
+        r"(would|will) .*(have|need) to|counterfactuals?",
         r"(smallest|minimal|least|fewest) changes?|flip|how (could|can|might) .* (become|made)",
     ),
     Act.WHAT_IF: _any(
@@ -112,7 +113,7 @@ PROPOSALS = {
     Act.CONSTRAIN: _any(
         r"nothing to do with|irrelevant|(does|should) not matter|not (relevant|important)",
         r"(do|should|must) not (use|mention|depend|rely)|never use|stop using|ignore|leave out",
-        r"(also )?(has|have|needs?) to (be|have)|must( also| not)? (be|have|use)|forbid",
+        r"^(?!wh|how).*((has|have|needs?) to|must( also| not)?) (be|have|use)|forbid",
     ),
     Act.CORRECT: _any(
         r"(wrong|incorrect|mistake|mistaken|not (true|right|correct)) "
@@ -219,7 +220,10 @@ CUES = (
     ),
     Cue(_any(r"who (exactly )?is(?! an? )"), "", {"thing": Act.DEFINE}),
     Cue(
-        _any(r"when|conditions?|circumstances|(it takes?|required|needed|takes)|characteri[sz]es"),
+        _any(
+            r"when|conditions?|circumstances|it takes?|required|needed|takes|characteri[sz]es",
+            r"(has|have|needs?) to|must",
+        ),
         "what which under someone something else another other make hold must satisfy meet",
         {"goal": Act.WHY, **_MEANING},
     ),
@@ -231,7 +235,7 @@ CUES = (
         ),
         f"{_EXPLAIN} hold come conclusion behind sure follow someone something else another which "
         "work out arrive reach derive happen way supposed determine recognise recognize identify "
-        "make end up answer result",
+        "make end up answer result apply fire use",
         _WHY,
     ),
     Cue(

@@ -8,7 +8,7 @@ from explain import english
 from explain.dialogue import cues
 from explain.dialogue.glossary import Glossary
 from explain.dialogue.moves import Context
-from explain.dialogue.tokens import Token
+from explain.dialogue.tokens import Token, stems
 from explain.knowledge import Knowledge
 from prolog.terms import Term, Var, arguments
 
@@ -89,7 +89,8 @@ class Passage:
     def _types_at(self, at: int, named: Container[int]) -> set[str]:
         """The types whose noun stands by itself at `at`, as in "is the car closed"."""
         after = self._word(at + 1)
-        if at in named or at + 1 in named or after == "of" or not self._word(at).isalpha():
+        goes_on = after == "of" or at + 1 in named or stems(after) & self._glossary.nouns
+        if at in named or goes_on or not self._word(at).isalpha():
             return set()
         numbered = re.match(r"-?\d|§", after)
         places = (place for form in self._glossary.forms for place in form.places)

@@ -96,7 +96,7 @@ class Understander:
             request = self._pointed(cue, tokens, context) or self._about(cue, rest, context)
             if not request or request.doubt:
                 doubts += [request] if request else []
-            elif places and all(tokens[at].stems <= self._glossary.stems for at in places):
+            elif places and all(tokens[at].stems <= self._glossary.stems for at in places - names):
                 # In "is it open?" the cue is the task's own word, and a goal comes first.
                 held = held or replace(request, in_words=cue.in_words)
             elif request.goal is not None or not held:
@@ -181,7 +181,7 @@ class Understander:
         act = cue.acts.get("goal")
         open_ended = act != Act.WHETHER and not best.named and variables(best.goal)
         words = [token.word for token in tokens if not token.is_mark]
-        asks = act == Act.WHETHER and words[:1] in (["is"], ["are"], ["does"], ["do"]) and words[2:]
+        asks = act == Act.WHETHER and words[2:] and words[0] in ("is", "are", "does", "do", "list")
         general = open_ended or not (best.said or asks)
         if general and "predicate" in cue.acts and best.cost < DOUBTFUL:
             key = predicate(best.goal)
