@@ -119,14 +119,8 @@ class Glossary:
         for at, token in enumerate(tokens):
             word = token.word
             back = 1 + (bool(at) and tokens[at - 1].word == "-")
-            joined = mended[-back].word + word if len(mended) >= back else ""
-            halves = joined.isalpha() and len(joined) > len(word) + 2 > 4
-            if (
-                halves
-                and stem(joined) in self.stems - {stem(joined.removesuffix(word))}
-                and not (stem(word) in self.stems and back == 1)
-            ):
-                mended[-back:] = [Token(joined, joined)]
+            if len(mended) >= back and self._are_halves(mended[-back].word, word):
+                mended[-back:] = split(mended[-back].word + word)
                 continue
             known = word in cues.WORDS or root(stem(word)) in self.roots
             if at in named or known or not word.isalpha():
@@ -140,6 +134,11 @@ class Glossary:
             else:
                 mended.append(replace(token, word=self._meant(token)))
         return mended
+
+    def _are_halves(self, first: str, second: str) -> bool:
+        """Whether one of the task's words was typed as two: "east-bound", "grand parent"."""
+        known = {stem(first), stem(second)} <= self.stems or stem(first) == stem(first + second)
+        return min(len(first), len(second)) > 2 and stem(first + second) in self.stems and not known
 
     def _meant(self, token: Token) -> str:
         word, limit = token.word, 1 + (len(token.word) > 8)

@@ -31,7 +31,8 @@ class Understander:
         self._glossary = Glossary(explainer)
 
     def understand(self, line: str, context: Context) -> Request:
-        tokens = self.tokens(line, context) if len(line) <= LONGEST_LINE else None
+        fits = len(line) <= LONGEST_LINE and line.count("(") + line.count("[") <= 2 * MOST_WORDS
+        tokens = self.tokens(line, context) if fits else None
         if tokens is None or len(tokens) > MOST_WORDS:
             limit = f"{MOST_WORDS} words and {LONGEST_LINE:,} characters"
             return _unclear(f"That is too long: a question may have {limit}.")
@@ -125,12 +126,12 @@ class Understander:
             act = cue.acts.get("rule" if pattern is cues.RULE else "reason")
             if number is None or not act or self.clause(rest, context, stems(cue.along)).rest():
                 continue
-            if pattern is cues.RULE:
+            if pattern is cues.RULE and number:
                 return Request(act, rule=number if number >= 0 else self._rules)
             index = number - 1 if number >= 0 else len(context.reasons) - 1
             if 0 <= index < len(context.reasons):
                 return Request(act, reason=index)
-            return _unclear("No reason with that number has been given.")
+            return _unclear("Nothing that I have said has that number.")
         return None
 
     def _about(self, cue: Cue, tokens: list[Token], context: Context) -> Request | None:
