@@ -60,9 +60,16 @@ def read(engine: Engine, sources: Sources, name: str, role: str, seen: set[str])
 def _task(
     name: str, declarations: Iterable[dict[str, Any]], positives: int, negatives: int
 ) -> Task:
-    heads, bodies, determinations, settings = [], [], [], []
+    heads, bodies, determinations, settings, others = [], [], [], [], []
+    command = None
     for declaration in declarations:
         term, place = declaration["term"], (declaration["file"], declaration["line"])
+        if isinstance(term, str):
+            command = term
+            continue
+        if len(term.args) == 1:
+            others.append(Declared(term.name, term.args[0], *place))
+            continue
         first, second = term.args
         if term.name == "set":
             settings.append(Declared(str(first), second, *place))
@@ -82,6 +89,8 @@ def _task(
         tuple(settings),
         positives,
         negatives,
+        tuple(others),
+        command,
     )
 
 

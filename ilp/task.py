@@ -37,7 +37,7 @@ class Mode:
 
 @dataclass(frozen=True)
 class Declared:
-    """A setting's value as the task or the caller gave it."""
+    """A setting's value, or a declaration's argument, as the task or the caller gave it."""
 
     name: str
     value: Term
@@ -56,6 +56,8 @@ class Task:
     settings: tuple[Declared, ...]
     positives: int
     negatives: int
+    declarations: tuple[Declared, ...] = ()  # such as lazy_evaluate, with its argument
+    command: str | None = None  # a closing `:- induce_max.`
 
     @property
     def modes(self) -> tuple[Mode, ...]:

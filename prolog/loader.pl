@@ -103,6 +103,10 @@ declares(modeb(_, _)).
 declares(mode(_, _)).
 declares(determination(_, _)).
 declares(set(_, _)).
+declares(lazy_evaluate(_)).
+declares(positive_only(_)).
+declares(symmetric(_)).
+declares(commutative(_)).
 
 declare(Term) :-
     (   nb_current(directive, Place), Place = _:_
