@@ -24,6 +24,7 @@ class Worker:
         self.warnings: list[Notice] = []
         self._preparations: list[Job] = []
         self._lock = threading.RLock()
+        self._abandoned = False
         self._start()
 
     def run(
@@ -51,6 +52,11 @@ class Worker:
 
     def close(self) -> None:
         """Stop the process, even in the middle of a job."""
+        self._stop()
+
+    def abandon(self) -> None:
+        """As `close`, but for good: a thread that goes on using the worker gets an error."""
+        self._abandoned = True
         self._stop()
 
     def __enter__(self) -> Self:
@@ -90,6 +96,8 @@ class Worker:
     def _await(
         self, pipe: Connection, job: Job, progress: Callable[[Any], None] | None
     ) -> tuple[str, Any]:
+        if self._abandoned:
+            raise EOFError
         pipe.send(job)
         while True:
             kind, value = pipe.recv()
