@@ -42,6 +42,7 @@ class Step:
         self.aside = aside
         self.goal: str = reply["goal"]
         self.term: Term = reply["term"]
+        self.asked = self.term  # the goal that this step restates, if it stands in for one
         self.kind: Kind = reply["kind"]
         self.file: str | None = reply.get("file")
         self.line: int | None = reply.get("line")
@@ -85,7 +86,7 @@ class Step:
         for step in self._steps if compares or len(self._below) == 1 else ():
             checks = (other for other in self._steps if other is not step)
             if step.text == self.text and all(one.kind in ("builtin", "absent") for one in checks):
-                step.plain._handle = self._handle
+                step.plain._handle, step.plain.asked = self._handle, self.term
                 return step.plain
         return self
 

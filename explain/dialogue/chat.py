@@ -210,7 +210,8 @@ class Chat:
         if act not in HANDLERS and request.goal is not None:
             goal = request.goal
         if goal is not None:
-            reply = replace(reply, goal=explainer.knowledge.text(goal))
+            asked = focus.steps[-1].asked if focus.steps and goal == focus.goal else goal
+            reply = replace(reply, goal=explainer.knowledge.text(asked))
         if state.pictures is False or act not in HANDLERS or act in (Act.ACCEPT, Act.REJECT):
             return reply
         drawing = _drawing(state) if state.pictures else None

@@ -42,7 +42,7 @@ FILLER_WORDS = """
     may might possible maybe perhaps anyway basically simply mind able have
 """
 FILLER = stems(FILLER_WORDS)
-NEGATIONS = stems("not never no non fail false untrue")
+NEGATIONS = stems("not never no non fail false untrue stop prevent")
 PRONOUNS = ("he", "she", "him", "her", "his", "they", "them", "their")
 POINTERS = ("it", "its", "this", "that")
 REFLEXIVES = ("himself", "herself", "itself", "themselves")
@@ -52,6 +52,7 @@ ANYTHING = ("something", "anything", "someone", "anyone", "somebody", "anybody")
 # Turns of phrase whose words would otherwise be read as a negation, a pronoun or a cue.
 PADDING = _any(
     r"(is it|it is)(?= (not |really |actually )?(true|the case|so|correct|right|false) \S)",
+    r"two (people|things|persons)",
     r"(?<=why )is it(?= that)|(?<=how )is it(?= that)",
     r"(?<=is it )(correct|right)(?= \S)",
     r"i (still )?(do|can) not (quite |really )?(understand|get|see|know)(?= (why|how|what|if))",
@@ -107,7 +108,7 @@ PROPOSALS = {
         r"why .+ (but|and) (.+ )?not|almost|nearly|compare|contrast|difference between|differ from",
     ),
     Act.BECAUSE: _any(
-        r"because|due to|(does|did) .* matter|is .* (the reason|relevant)$|is that why",
+        r"because(?= \S)|due to|(does|did) .* matter|is .* (the reason|relevant)$|is that why",
         r"(anything|something) to do with|depend on (?=\S)",
     ),
     Act.CONSTRAIN: _any(
@@ -232,6 +233,7 @@ CUES = (
             r"why|how( come| so)?(?! about| many| much)|reasons?|reasoning|justify|justification",
             r"what (makes?|made|causes?|caused|leads?|led|supports?|shows?|proves?)|grounds|basis",
             r"proof|prove|evidence|based on|(walk|take|talk) me through|convince|rationale|^y$",
+            r"^because( of what)?$|what(?= stop| prevent)",
         ),
         f"{_EXPLAIN} hold come conclusion behind sure follow someone something else another which "
         "work out arrive reach derive happen way supposed determine recognise recognize identify "

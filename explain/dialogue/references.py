@@ -62,7 +62,8 @@ class Passage:
             yield Mention(span, tuple(atoms), plain or titled or lead in ("which", "what"))
         focus = arguments(self._context.goal or "")
         others = (*self._context.things, *(a for goal in self._in_view for a in arguments(goal)))
-        things = [t for t in dict.fromkeys((*focus, *others)) if not isinstance(t, Var)]
+        latest = self._context.things[:1]  # a thing that was just defined comes before the goal's
+        things = [t for t in dict.fromkeys((*latest, *focus, *others)) if not isinstance(t, Var)]
         for at, token in enumerate(self.tokens):
             span, word = range(at, at + 1), token.word
             if token.term is not None:
