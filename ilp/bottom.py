@@ -8,18 +8,21 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import islice, product
 
+from ilp.lazy import Lazy
 from ilp.settings import Settings
+from ilp.splitting import Splitter
 from ilp.task import Mode, Task
 from prolog.engine import Engine
 from prolog.errors import Error
-from prolog.terms import Compound, Predicate, String, Term, Var
+from prolog.terms import Compound, Predicate, String, Term, Var, compound
 
 Row = tuple[int, ...]
 Shape = tuple[int | str, ...]
 
 MOST_CALLS = 2_000_000
+MOST_RENAMINGS = 100  # of one literal, under splitvars
 _TOO_MANY = (
     "This mode has {:,} combinations of inputs for one example, and the limit is {:,}. "
     "Give its inputs narrower types, or lower the setting i or the recall of other modes."
@@ -37,6 +40,7 @@ class Literal:
     inputs: int
     outputs: int
     locals: int  # its variables that are not in the head
+    lazy: Lazy | None = None
     consumers: list["Literal"] = field(default_factory=list)  # those that take one of its outputs
 
 
@@ -57,6 +61,16 @@ class _Mode:
         signs = ",".join(f"'{place.sign}'" for place in self.places)
         self.question = f"{template},[{signs}],{mode.recall or 'all'}"
         self.answers: dict[Row, list[list[int]]] = {}
+        self.lazy: Lazy | None = None
+        self.unordered = ""  # the signs of the places whose order makes no difference
+
+    def declare(self, engine: Engine, task: Task) -> None:
+        """Takes on what the task declares of its predicate."""
+        mine = compound("/", *self.predicate)
+        declared = {each.name for each in task.declarations if each.value == mine}
+        if "lazy_evaluate" in declared and any(place.sign == "#" for place in self.places):
+            self.lazy = Lazy(engine, self.question, self.places, "positive_only" not in declared)
+        self.unordered = "+-" if "symmetric" in declared else "+" * ("commutative" in declared)
 
 
 class Saturator:
@@ -72,6 +86,16 @@ class Saturator:
         templates: dict[str, tuple[int, Term]] = {}
         heads = [_numbered(mode, templates) for mode in task.head_modes]
         bodies = [_numbered(mode, templates) for mode in task.body_modes]
+        for mode in bodies:
+            mode.declare(engine, task)
+        kinds = {place.type for mode in heads + bodies for place in mode.places}
+        self._equalities = {
+            (kind, sign): _numbered(
+                Mode(1, compound("=", compound("+", kind), compound(sign, kind))), templates
+            )
+            for kind in (kinds if settings.splitvars else ())
+            for sign in "+-"
+        }
         self._head_modes = {mode.template: mode for mode in reversed(heads)}  # the first wins
         self._body_modes = {head.predicate: _allowed(task, head, bodies) for head in heads}
         depth = "none" if settings.depth == math.inf else settings.depth
@@ -113,7 +137,18 @@ class Saturator:
                 for row in inputs:
                     for answer in mode.answers[row]:
                         clause.add(mode, answer, last_layer=layer == 1)
-        return clause.finish()
+        return (self._split(head_mode, values, clause) if self._equalities else clause).finish()
+
+    def _split(self, head_mode: _Mode, values: list[int], plain: "_Clause") -> "_Clause":
+        splitter = Splitter(head_mode.places, values)
+        clause = _Clause(head_mode, splitter.head)
+        named = [(mode, row, splitter.name(mode.places, row)) for mode, row in plain.answers]
+        for mode, row, own in named:
+            for renamed in islice(splitter.rows(mode.places, row, own), MOST_RENAMINGS):
+                clause.add(mode, list(renamed), last_layer=False)
+        for kind, sign, pair in splitter.equalities():
+            clause.add(self._equalities[kind, sign], pair, last_layer=False)
+        return clause
 
     def _ask(self, calls: dict[_Mode, list[Row]], seed: int) -> None:
         """Finds the answers that are missing. Those of a recursive mode depend on the seed."""
@@ -140,6 +175,7 @@ class _Clause:
         self.known: defaultdict[str, dict[int, None]] = defaultdict(dict)  # fit to be inputs
         self._variables: dict[tuple[int, str], int] = {}
         self._body: dict[Row, Literal] = {}
+        self.answers: list[tuple[_Mode, list[int]]] = []  # one for each literal of the body
         terms, inputs, outputs = self._terms(mode, values)
         self._names = {bit: f"H{n}" for n, bit in enumerate(self._variables.values())}
         shape = tuple(self._names.get(term, term) for term in terms)
@@ -149,13 +185,17 @@ class _Clause:
     def add(self, mode: _Mode, values: list[int], last_layer: bool) -> None:
         terms, inputs, outputs = self._terms(mode, values)
         head, names = self._head, self._names
-        if terms in self._body or terms == head.terms:
+        key = _in_order(mode, terms) if mode.unordered else terms
+        if key in self._body or terms == head.terms:
             return
         if last_layer and outputs and head.outputs and not outputs & head.outputs:
             return
         shape = [term if term < 0 else names.get(term) or f"N{terms.index(term)}" for term in terms]
         local = (inputs | outputs) & ~(head.inputs | head.outputs)
-        self._body[terms] = Literal(terms, tuple(shape), mode.predicate, inputs, outputs, local)
+        self._body[key] = Literal(
+            terms, tuple(shape), mode.predicate, inputs, outputs, local, mode.lazy
+        )
+        self.answers.append((mode, values))
         if outputs and not last_layer:
             self._learn_of(mode, values, "-")
 
@@ -188,6 +228,13 @@ class _Clause:
         for place, value in zip(mode.places, values, strict=True):
             if place.sign == sign:
                 self.known[place.type][value] = None
+
+
+def _in_order(mode: _Mode, terms: Row) -> Row:
+    """The same for all literals that differ only in an order which makes no difference."""
+    free = [n for n, place in enumerate(mode.places, 1) if place.sign in mode.unordered]
+    ordered = dict(zip(free, sorted(terms[n] for n in free), strict=True))
+    return tuple(ordered.get(n, term) for n, term in enumerate(terms))
 
 
 def _bits(variables: int) -> Iterator[int]:

@@ -1,7 +1,7 @@
 """The children of a clause under a bottom clause, and the component that each child adds."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ilp.bottom import Bottom, Literal
 from ilp.coverage import Component, Coverage
@@ -55,6 +55,8 @@ class Refiner:
         self._bottom, self._settings, self._whole = bottom, settings, whole
         self._nothing = coverage.nothing
         self._restricted = min(settings.newvars, settings.language) < math.inf
+        self._lazy = any(each.lazy for each in bottom.body)
+        self._restricted |= self._lazy
         self._alone = _Group()
         self._alone.before, self._alone.component, self._alone.names = _Group(), coverage.root, {}
         self._groups = _Groups({(): self._alone})
@@ -119,6 +121,8 @@ class Refiner:
 
     def _restrict(self, family: Family) -> Family:
         """A child outside the language still counts as a node, but covers nothing."""
+        if self._lazy:
+            _evaluate(family)
         variables = sum(family.linked)
         for index, literal in enumerate(family.literals):
             uses = 1 + sum(each.predicate == literal.predicate for each in family.body)
@@ -126,3 +130,22 @@ class Refiner:
             if uses > self._settings.language or new > self._settings.newvars:
                 family.components[index] = self._nothing
         return family
+
+
+def _evaluate(family: Family) -> None:
+    """Gives each lazy literal the constants that the examples of its family call for."""
+    children = {}
+    for literal, component in zip(family.literals, family.components, strict=True):
+        if literal.lazy is None or (parent := component.parent) is None:
+            children[literal.terms] = literal, component
+            continue
+        for new in literal.lazy.constants(parent.text, component.literal, family.pos, family.neg):
+            terms = tuple(new.get(n, term) for n, term in enumerate(literal.terms))
+            own, linked = (
+                tuple(new.get(n, term) for n, term in enumerate(shape))
+                for shape in (literal.shape, component.shape)
+            )
+            if all(terms != each.terms for each in family.body):
+                children[terms] = replace(literal, terms=terms, shape=own), parent[linked]
+    family.literals = [literal for literal, _ in children.values()]
+    family.components = [component for _, component in children.values()]

@@ -71,6 +71,12 @@ class Settings:
     m: float | None = _setting(
         None, Legal("a number from 0", low=0, high=1e18), "Weight of the prior in mestimate"
     )
+    gsamplesize: int = _setting(
+        100,
+        Legal("a whole number from 1 to 1,000,000", low=1, high=1e6, whole=True),
+        "Random examples of each target under posonly",
+    )
+    max_features: float = _setting(math.inf, _limit(1), "Features that induce_features keeps")
     search: str = _setting(
         "bf", _choice("bf", "df", "heuristic"), "Which clauses are extended first"
     )
@@ -78,6 +84,9 @@ class Settings:
     explore: bool = _setting(False, _choice("true", "false"), "Extend clauses that cannot win")
     newvars: float = _setting(math.inf, _limit(0), "Variables that occur only in a rule's body")
     language: float = _setting(math.inf, _limit(1), "Uses of one predicate in a rule")
+    splitvars: bool = _setting(
+        False, _choice("true", "false"), "Give terms that are equal in the seed their own variables"
+    )
     samplesize: int = _setting(0, _count(0), "Random seeds tried for each rule; 0 is file order")
     depth: float = _setting(math.inf, _limit(1), "Depth of a proof while learning")
     inferences: int = _setting(1_000_000, _count(1), "Steps before a goal is undecided")
@@ -90,11 +99,11 @@ _HARMLESS = """cache_clauselength caching date experiment lazy_negs lazy_on_cont
     lazy_on_cost optimise_clauses portray_examples portray_hypothesis portray_literals
     portray_search print record recordfile threads verbosity version"""
 _MISSING = """best classes clauselength_distribution clauses confidence dependent goodfile
-    gsamplesize lookahead max_abducibles max_features mingain moves resample rls_type rulefile
-    scs_percentile scs_prob scs_sample skolemvars stage subsamplesize temperature test_neg test_pos
+    lookahead max_abducibles mingain moves rls_type rulefile
+    scs_percentile scs_prob scs_sample skolemvars temperature test_neg test_pos
     train_neg train_pos tree_type tries typeoverlap walk"""
 _MISSING_SWITCHES = """abduce check_redundant check_useless condition good interactive
-    nreduce_bottom permute_bottom prune_tree refine splitvars store_bottom subsample
+    nreduce_bottom permute_bottom prune_tree refine store_bottom subsample
     uniform_sample"""
 
 HARMLESS = _HARMLESS.split()
@@ -103,13 +112,16 @@ UNSUPPORTED: dict[str, Term | None] = {
     **dict.fromkeys(_MISSING.split()),
     **dict.fromkeys(_MISSING_SWITCHES.split(), "false"),
     "construct_bottom": "saturation",
+    "resample": 1,
+    "stage": "command",
+    "subsamplesize": "inf",
     "proof_strategy": "restricted_sld",
     "prooftime": "inf",
     "searchtime": "inf",
     "updateback": "true",
 }
 _UNSUPPORTED_VALUES = {
-    "evalfn": ("auto_m", "mse", "pbayes", "posonly", "sd", "user"),
+    "evalfn": ("mse", "sd", "user"),
     "search": ("ar", "false", "ibs", "ic", "id", "ils", "rls", "scs"),
 }
 _OPERATIONS: dict[tuple[str, int], Callable[..., float]] = {

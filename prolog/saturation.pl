@@ -1,4 +1,5 @@
-:- module(saturation, [prepare/3, targets/2, heads/2, answers/3, literal/3]).
+:- module(saturation, [prepare/3, targets/2, heads/2, answers/3, literal/3,
+                       template/4, signed/4, solutions/5, numbers/1, numbered_rows/3]).
 :- set_prolog_flag(optimise, true).
 :- use_module(examples, [example/3]).
 :- use_module(goals, [callable_goal/2, subgoal/2]).

@@ -47,7 +47,7 @@ def test_legal_values_are_read(name, written, value):
         ("explore", 1, "The setting explore must be true or false."),
         ("search", "dfs", "The setting search must be bf, df or heuristic. Did you mean df?"),
         ("search", "rls", "The setting search=rls is not supported. Use bf, df or heuristic."),
-        ("splitvars", "true", "The setting splitvars is not supported."),
+        ("abduce", "true", "The setting abduce is not supported."),
         (
             "caching",
             Var("True"),
@@ -67,7 +67,7 @@ def test_the_last_legal_value_wins():
 
 
 def test_settings_that_ask_for_nothing_pass_quietly():
-    assert read(("verbosity", 0), ("splitvars", "false")) == (Settings(), [])
+    assert read(("verbosity", 0), ("abduce", "false")) == (Settings(), [])
 
 
 def test_scores_follow_their_formulas():
