@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from ilp import jobs
+from ilp import checks, jobs
 from ilp.modelfile import Contents
 from ilp.outcomes import Counts
 from ilp.sources import Sources, read_text
@@ -26,6 +26,7 @@ class Model:
         self.trusted = trusted
         self.worker = worker or Worker()
         self.clauses: list[Term] = []
+        self.features: list[Term] = []  # those of induce_features, which are not saved
         with self.guard():
             self.task, contents.sources, loading = self.worker.prepare(
                 jobs.open_task, contents, trusted
@@ -44,9 +45,13 @@ class Model:
             model.clauses = model.worker.prepare(jobs.install, model.task, contents.rules)
         return model
 
+    def check(self) -> None:
+        """Warn of what would keep a search from finding rules."""
+        self.worker.run(checks.check, self.task)
+
     def adopt(self, learned: jobs.Learned) -> None:
         """Take these rules, and prove the examples with them."""
-        self.contents.rules = learned.rules
+        self.contents.rules, self.features = learned.rules, list(learned.features)
         self.seconds["learn"], self.nodes = learned.seconds, learned.nodes
         self.clauses = self.worker.prepare(jobs.install, self.task, learned.rules)
         self.outcomes = self.contents.outcomes = self.worker.run(jobs.assess, *TRAIN, *TEST)

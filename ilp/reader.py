@@ -1,36 +1,47 @@
 """Loading a task in Aleph's format into the engine."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
 from typing import Any
 
-from ilp.settings import read_settings
+from ilp.settings import Settings, read_settings
 from ilp.sources import Sources
 from ilp.task import Declared, Mode, Task
 from prolog.engine import Engine
-from prolog.errors import Error
+from prolog.errors import Error, Notice
 from prolog.terms import Compound, Predicate, String, Term, Var, subterms
 
 
 def load_task(
-    engine: Engine, sources: Sources, trusted: bool = False, given: Iterable[Declared] = ()
+    engine: Engine,
+    sources: Sources,
+    trusted: bool = False,
+    given: Iterable[Declared] = (),
+    tests: Mapping[str, str] | None = None,
 ) -> Task:
     """Load the background and the examples, with the `given` settings after the task's own.
 
+    `tests` gives the roles of test files that replace those that the task names.
     `sources` gains the text of each file read.
     """
-    examples = f"{sources.stem}.f"
+    engine.call("loader:start", "true" if trusted else "false")
+    examples = sources.entry if sources.is_pack else f"{sources.stem}.f"
     seen: set[str] = set()
-    for name, role in (
-        (sources.entry, "background"),
-        (examples, "pos"),
-        (f"{sources.stem}.n", "neg"),
-    ):
-        read(engine, sources, name, role, seen)
-    loaded = engine.call("loader:load", "true" if trusted else "false")
+    read(engine, sources, sources.entry, "background", seen)
+    if not sources.is_pack:
+        read(engine, sources, examples, "pos", seen)
+        read(engine, sources, f"{sources.stem}.n", "neg", seen)
+    for name, role in (tests or {}).items():
+        read(engine, sources, name, role, set())
+    given = tuple(given)
+    if not tests:  # So that their mistakes are reported with the others.
+        _read_tests(engine, sources, _task("", engine.call("loader:unloadable"), 0, 0).settings)
+    loaded = engine.call("loader:load", _defaults(), [(one.name, one.value) for one in given])
     task = _task(sources.stem, loaded["declarations"], loaded["positives"], loaded["negatives"])
     task = replace(task, settings=(*task.settings, *given))
+    if not tests and _read_tests(engine, sources, task.settings):
+        engine.call("loader:load_more")
     if read_settings(task)[0].depth == math.inf:
         engine.call("loader:enable_tabling")
     if not task.head_modes:
@@ -54,7 +65,37 @@ def read(engine: Engine, sources: Sources, name: str, role: str, seen: set[str])
     engine.call("reader:begin", name, String(text), role)
     while wanted := engine.call("reader:proceed"):
         for spec in wanted["files"]:
-            read(engine, sources, sources.consulted(spec, name, wanted["line"]), role, seen)
+            consulted = sources.consulted(spec, name, wanted["line"])
+            read(engine, sources, consulted, wanted["role"], seen)
+
+
+def _read_tests(engine: Engine, sources: Sources, settings: Iterable[Declared]) -> bool:
+    """Read the files that `test_pos` and `test_neg` name, and say whether any are named."""
+    latest = {one.name: one for one in settings if one.name in ("test_pos", "test_neg")}
+    for role, setting in latest.items():
+        for value in setting.value if isinstance(setting.value, tuple) else (setting.value,):
+            path = value.text if isinstance(value, String) else value
+            if isinstance(path, str) and (name := sources.named(path)):
+                read(engine, sources, name, role, set())
+                continue
+            problem = (
+                f"There is no file {path} for {role}. Check its path."
+                if isinstance(path, str)
+                else f"The setting {role} must be a file's name in quotes, or a list of them."
+            )
+            if setting.file is None:
+                raise Error(problem)
+            engine.warn(Notice(f"{problem} It is left out.", setting.file, setting.line))
+    return bool(latest)
+
+
+def _defaults() -> list[tuple[str, Term]]:
+    """The default settings, as a task sees them through `setting/2`."""
+    return [
+        (name, str(value).lower() if isinstance(value, bool) or value == math.inf else value)
+        for name, value in asdict(Settings()).items()
+        if value is not None
+    ]
 
 
 def _task(
@@ -74,7 +115,7 @@ def _task(
         if term.name == "set":
             settings.append(Declared(str(first), second, *place))
         elif term.name == "determination":
-            determinations.append((_predicate(first, *place), _predicate(second, *place)))
+            determinations.append(((_predicate(first, *place), _predicate(second, *place)), place))
         else:
             mode = _mode(first, second, *place)
             if term.name != "modeb":
@@ -85,7 +126,7 @@ def _task(
         name,
         tuple(heads),
         tuple(bodies),
-        tuple(determinations),
+        dict(determinations),
         tuple(settings),
         positives,
         negatives,

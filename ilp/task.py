@@ -7,6 +7,7 @@ from typing import Literal
 from prolog.terms import Compound, Predicate, Term, arguments, predicate
 
 Sign = Literal["+", "-", "#"]
+COMMANDS = ("induce", "induce_cover", "induce_max", "induce_features")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Task:
     name: str
     head_modes: tuple[Mode, ...]
     body_modes: tuple[Mode, ...]
-    determinations: tuple[tuple[Predicate, Predicate], ...]
+    determinations: dict[tuple[Predicate, Predicate], tuple[str, int]]  # with file and line
     settings: tuple[Declared, ...]
     positives: int
     negatives: int
@@ -66,6 +67,12 @@ class Task:
     @property
     def targets(self) -> list[Predicate]:
         return list(dict.fromkeys(mode.predicate for mode in self.head_modes))
+
+    def allowed(self, target: Predicate) -> list[Mode]:
+        """The body modes for a target, in the order of its determinations; with none, all."""
+        order = [body for head, body in self.determinations if head == target]
+        chosen = [mode for body in order for mode in self.body_modes if mode.predicate == body]
+        return chosen if order else list(self.body_modes)
 
 
 def _places(template: Term, value: Term) -> Iterator[tuple[Place, Term]]:

@@ -8,9 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from proofwalk.api import Error, Model, Step, Task, Verdict, learn, load
+    from proofwalk.api import Error, Model, Step, Task, Verdict, check, cv, learn, load
 
-__all__ = ["Error", "Model", "Step", "Task", "Verdict", "learn", "load"]
+__all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
 
 
 def __getattr__(name: str) -> Any:

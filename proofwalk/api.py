@@ -1,7 +1,8 @@
 """The Python API."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,15 +11,17 @@ from explain import opening
 from explain.dialogue.chat import Chat
 from explain.explainer import Explainer, Prediction, Rule
 from explain.tree import Step
-from ilp import modelfile, training
+from ilp import features, modelfile, training
+from ilp.executor import Local
 from ilp.learner import STRATEGIES
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Counts, Verdict
 from ilp.sources import Sources, read_text
+from ilp.validation import Validation, cross_validate
 from prolog.errors import Error, Notice
 from proofwalk import exports, notebook, reports
 
-__all__ = ["Error", "Model", "Step", "Task", "Verdict", "learn", "load"]
+__all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
 
 notebook.install()
 
@@ -108,6 +111,10 @@ class Model:
         """Write the kind of file that the suffix of `path` names."""
         exports.export(self.explainer, Path(path), goal, sample)
 
+    def export_features(self, path: str | Path) -> None:
+        """Write the features that the command `induce_features` has just found, as CSV."""
+        features.write(self._core, Path(path))
+
     def close(self) -> None:
         """Free the model's Prolog process. A later question starts another."""
         self._core.worker.close()
@@ -131,6 +138,7 @@ def learn(
     task: str | Path | Task,
     *,
     strategy: str = STRATEGIES[0],
+    command: str | None = None,
     settings: Mapping[str, object] | None = None,
     test: str | Path | None = None,
     rules: str | Path | None = None,
@@ -140,14 +148,15 @@ def learn(
 ) -> Model:
     """Learn rules for `task`, or take them from the file `rules` or from the Aleph at `aleph`.
 
-    `settings` override the task's own. `test` is the stem of test examples. `trusted` lifts the
-    sandbox.
+    `command` and `settings` override the task's own. `test` is the stem of test examples.
+    `trusted` lifts the sandbox.
     """
-    contents = Contents(task.sources() if isinstance(task, Task) else Sources.find(task))
-    for name, value in (settings or {}).items():
-        contents.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)
+    contents = _contents(task, settings)
     for path, role in ilp.model.example_files(Path(test)).items() if test else ():
         contents.extras[contents.sources.add(path.name, read_text(path))] = role
+
+    if command and (rules or aleph):
+        raise Error("A command is for proofwalk's own search. Leave out the rules or Aleph.")
 
     def train(model: ilp.model.Model) -> None:
         if rules:
@@ -155,11 +164,46 @@ def learn(
         elif aleph:
             training.learn_with_aleph(model, Path(aleph))
         else:
-            training.learn(model, strategy, progress)
+            model.task = replace(model.task, command=command or model.task.command)
+            training.learn(model, strategy, progress, Local())
 
     return Model(opening.from_task(contents, train, trusted))
+
+
+def check(
+    task: str | Path | Task, *, settings: Mapping[str, object] | None = None, trusted: bool = False
+) -> list[Notice]:
+    """The mistakes in `task` and its wording that can be found without learning."""
+    with Model(
+        opening.from_task(_contents(task, settings), ilp.model.Model.check, trusted)
+    ) as model:
+        return model.warnings
+
+
+def cv(
+    task: str | Path | Task,
+    *,
+    folds: int | None = None,
+    strategy: str = STRATEGIES[0],
+    settings: Mapping[str, object] | None = None,
+    jobs: int | None = None,
+    trusted: bool = False,
+) -> Validation:
+    """Cross-validate on `folds` stratified folds; by default on the task's own, or else on five.
+
+    `jobs` folds are learned at a time; by default, one to a core.
+    """
+    train = partial(training.learn, strategy=strategy)
+    return cross_validate(_contents(task, settings), train, folds, Local(jobs), trusted)
 
 
 def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = False) -> Model:
     """Open a saved model. `facts` is a file of facts about new cases."""
     return Model(opening.from_file(Path(path), Path(facts) if facts else None, trusted))
+
+
+def _contents(task: str | Path | Task, settings: Mapping[str, object] | None) -> Contents:
+    contents = Contents(task.sources() if isinstance(task, Task) else Sources.find(task))
+    for name, value in (settings or {}).items():
+        contents.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)
+    return contents

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import proofwalk
+from ilp.task import COMMANDS
 from proofwalk.terminal import (
     CONTROLS,
     Commands,
@@ -71,29 +72,81 @@ def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> 
     return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
 
 
+strategy = click.option(
+    "--strategy", type=click.Choice(["aleph"]), default="aleph", show_default=True
+)
+settings = click.option(
+    "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_settings, help="A setting."
+)
+
+
+@main.command()
+@click.argument("task")
+@settings
+@trusted
+@as_json
+def check(task: str, as_json: bool, **options: Any) -> None:
+    """Find mistakes in TASK without learning."""
+    found = proofwalk.check(task, **options)
+    lines = [f"Warning: {one}" for one in found] or ["No mistake was found."]
+    show(as_json, lambda: {"warnings": [asdict(one) for one in found]}, lines)
+
+
+@main.command()
+@click.argument("task")
+@click.option(
+    "--folds", metavar="K", type=click.IntRange(2), help="Default: the task's folds/, or else 5."
+)
+@strategy
+@settings
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(1), help="Folds at a time; default: the cores."
+)
+@trusted
+@as_json
+def cv(task: str, as_json: bool, **options: Any) -> None:
+    """Cross-validate: learn without each fold of TASK's examples, and score on that fold."""
+    from proofwalk import reports
+
+    result = proofwalk.cv(task, **options)
+    warn(result.warnings)
+    show(as_json, lambda: reports.validated(result), reports.folds(result))
+
+
 @main.command()
 @click.argument("task")
 @click.option("-o", "--output", metavar="MODEL", help="Where to save; default ./STEM.model.")
-@click.option("--strategy", type=click.Choice(["aleph"]), default="aleph", show_default=True)
-@click.option(
-    "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_settings, help="A setting."
-)
+@strategy
+@settings
+@click.option("--command", type=click.Choice(COMMANDS), help="Default: the task's own, or induce.")
+@click.option("--features", metavar="FILE.csv", help="Run induce_features and write its table.")
 @click.option("--test", metavar="STEM", help="Also score the examples in STEM.f and STEM.n.")
 @click.option("--rules", metavar="FILE", help="Take these rules instead of learning.")
 @click.option("--aleph", metavar="PATH", help="Learn with your own Aleph; needs --trusted.")
 @trusted
 @as_json
-def learn(task: str, output: str | None, as_json: bool, **options: Any) -> None:
+def learn(
+    task: str, output: str | None, features: str | None, as_json: bool, **options: Any
+) -> None:
     """Learn rules for TASK, print them with their scores, and save the model."""
     from proofwalk import reports
 
     if options["rules"] and options["aleph"]:
         raise click.UsageError("Give --rules or --aleph, not both.")
+    if features:
+        if options["command"] not in (None, "induce_features") or not features.endswith(".csv"):
+            raise click.UsageError("--features takes a .csv file, and goes with induce_features.")
+        options["command"] = "induce_features"
     with progress() as update:
         model = proofwalk.learn(task, progress=update, **options)
     with model:
-        output = output or f"{model.explainer.model.task.name}.model"
+        core = model.explainer.model
+        output = output or f"{core.task.name}.model"
         model.save(output)
+        if features or core.features:
+            features = features or str(Path(output).with_suffix(".features.csv"))
+            model.export_features(features)
+            note(f"Saved {features}, with a column for each feature: {len(core.features):,}.")
         warn(model.warnings)
         show(as_json, lambda: reports.learned(model.explainer), reports.summary(model.explainer))
         note(f"Saved {output}. It holds the task's data, so share it only where the data may go.")

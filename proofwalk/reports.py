@@ -6,6 +6,7 @@ from typing import Any
 
 from explain.explainer import Explainer
 from ilp.outcomes import Counts
+from ilp.validation import Validation
 
 UNCOVERED_SHOWN = 3
 
@@ -50,3 +51,15 @@ def learned(explainer: Explainer) -> dict[str, Any]:
         "nodes": explainer.model.nodes,
         "warnings": [asdict(one) for one in explainer.warnings],
     }
+
+
+def folds(result: Validation) -> Iterator[str]:
+    for index, counts in enumerate(result.folds):
+        yield score(f"Fold {index + 1}", counts)
+        yield f"    rules: {result.rules[index]:,}; seconds: {result.seconds[index]:.2f}"
+    yield f"\n{score('All folds', result.pooled)}\nF1: {result.f1:.3f}"
+
+
+def validated(result: Validation) -> dict[str, Any]:
+    """The JSON form of `folds`."""
+    return asdict(result) | {"accuracy": result.accuracy, "f1": result.f1}

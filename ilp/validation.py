@@ -1,0 +1,129 @@
+"""Cross-validation: learn without each fold of the examples, and score the rules on that fold."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, field, replace
+from pathlib import Path
+
+from ilp import jobs
+from ilp.executor import Executor
+from ilp.model import TRAIN, Model, example_files
+from ilp.modelfile import Contents
+from ilp.outcomes import Counts
+from ilp.sources import Sources, read_text
+from ilp.task import Task
+from prolog.engine import Engine
+from prolog.errors import Error, Notice
+from prolog.worker import Worker
+
+FOLDS = 5
+HELD = {"pos": "other_test_pos", "neg": "other_test_neg"}
+
+
+@dataclass(frozen=True)
+class Validation:
+    """For each fold, the counts on it, the seconds of its search and its number of rules."""
+
+    folds: list[Counts]
+    seconds: list[float]
+    rules: list[int]
+    warnings: list[Notice]
+
+    @property
+    def pooled(self) -> Counts:
+        return Counts(*map(sum, zip(*map(astuple, self.folds), strict=True)))
+
+    @property
+    def accuracy(self) -> float:
+        return self.pooled.accuracy
+
+    @property
+    def f1(self) -> float:
+        """An undecided example counts as a mistake."""
+        counts = self.pooled
+        return 2 * counts.tp / (counts.total + counts.tp - counts.tn) if counts.tp else 0.0
+
+
+@dataclass(frozen=True)
+class _Fold:
+    """Test examples: those of the task at `indexes`, or those in files, which have `roles`."""
+
+    indexes: dict[str, list[int]] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
+
+
+def cross_validate(
+    contents: Contents,
+    train: Callable[[Model], None],
+    count: int | None,
+    executor: Executor,
+    trusted: bool = False,
+) -> Validation:
+    """`train` must pickle. With no `count`, the folds are the task's own if it has some."""
+    model = Model(contents, trusted)
+    with model.guard():
+        folder = contents.sources.folder
+        folds = _given(folder / "folds") if folder and count is None else []
+        folds = folds or _stratified(model, FOLDS if count is None else count)
+        model.worker.close()
+        whole = replace(contents, sources=replace(contents.sources, folder=None))
+        results = executor.map(_validate, [(whole, trusted, train, fold) for fold in folds])
+    counts, seconds, rules, warnings = zip(*results, strict=True)
+    contents.warnings = [*model.worker.warnings, *(each for its in warnings for each in its)]
+    return Validation(list(counts), list(seconds), list(rules), model.warnings)
+
+
+def _given(folder: Path) -> list[_Fold]:
+    stems = {path.stem for path in folder.glob("*.[fn]") if path.stem.isdecimal()}
+    folds = []
+    for stem in sorted(stems, key=lambda stem: (int(stem), stem)):
+        files = example_files(folder / stem).items()
+        roles = {f"{folder.name}/{path.name}": f"other_{role}" for path, role in files}
+        folds.append(_Fold({}, {name: read_text(folder.parent / name) for name in roles}, roles))
+    return folds
+
+
+def _stratified(model: Model, count: int) -> list[_Fold]:
+    """Deals out the positives and then the negatives. Copies of an example stay together."""
+    if count < 2:
+        raise Error("Cross-validation needs 2 folds or more.")
+    hands: list[tuple[str, list[int]]] = []
+    for side in TRAIN:
+        copies = defaultdict(list)
+        for index, text in enumerate(model.worker.call("rules:example_texts", side)):
+            copies[text].append(index)
+        hands += [(side, each) for each in random.Random(0).sample([*copies.values()], len(copies))]
+    if count > len(hands):
+        raise Error(f"{len(hands):,} distinct examples cannot fill {count:,} folds. Use fewer.")
+    folds = [_Fold({side: [] for side in TRAIN}) for _ in range(count)]
+    for number, (side, indexes) in enumerate(hands):
+        folds[number % count].indexes[side] += indexes
+    return folds
+
+
+def _validate(
+    worker: Worker, job: tuple[Contents, bool, Callable[[Model], None], _Fold]
+) -> tuple[Counts, float, int, list[Notice]]:
+    contents, trusted, train, fold = job
+    model = Model(replace(contents), trusted, worker)
+    model.task = worker.prepare(_hold_out, model.task, fold)
+    train(model)
+    counts = Counts.of(*worker.run(jobs.assess, *HELD.values()).values())
+    return counts, model.seconds["learn"], len(model.clauses), worker.warnings
+
+
+def _hold_out(engine: Engine, task: Task, fold: _Fold) -> Task:
+    jobs.add_files(engine, task, Sources("", fold.texts), fold.roles)
+    positives, negatives = (
+        engine.call("folds:hold_out", side, held, fold.indexes.get(side, []))
+        for side, held in HELD.items()
+    )
+    if not positives:
+        raise Error(
+            "One fold holds every positive example, which leaves none to learn from. "
+            "Add positives, or spread them over the folds.",
+            next(iter(fold.roles), None),
+        )
+    return replace(task, positives=positives, negatives=negatives)
