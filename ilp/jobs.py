@@ -1,7 +1,9 @@
 """The parts of a model's life that run in its worker, beside the engine."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Outcomes
@@ -13,6 +15,9 @@ from prolog.engine import Engine
 from prolog.errors import Error, did_you_mean
 from prolog.terms import String, Term
 
+if TYPE_CHECKING:
+    from ilp.learner import Best
+
 
 @dataclass(frozen=True)
 class Learned:
@@ -22,6 +27,7 @@ class Learned:
     uncovered: list[Uncovered]
     seconds: float = 0.0
     nodes: int = 0
+    features: Sequence[Term] = ()
 
 
 def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, Sources, float]:
@@ -31,8 +37,10 @@ def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, 
         Declared(name, engine.call("questions:parsed", value))
         for name, value in contents.settings.items()
     )
-    task = load_task(engine, contents.sources, trusted, given)
-    add_files(engine, task, contents.sources, contents.extras)
+    helpers = {name: role for name, role in contents.extras.items() if role == "background"}
+    tests = {name: role for name, role in contents.extras.items() if name not in helpers}
+    task = load_task(engine, contents.sources, trusted, given, tests)
+    add_files(engine, task, contents.sources, helpers)
     for notice in read_settings(task)[1]:
         engine.warn(notice)
     return task, contents.sources, time.perf_counter() - start
@@ -56,17 +64,18 @@ def add_facts(engine: Engine, task: Task, name: str, text: str) -> None:
     add_files(engine, task, Sources(name, {name: text}), {name: "background"})
 
 
-def search(engine: Engine, task: Task, strategy: str) -> Learned:
+def search(engine: Engine, task: Task, strategy: str, found: "Sequence[Best]" = ()) -> Learned:
     from ilp.learner import learn
 
     start = time.perf_counter()
-    theory = learn(engine, task, strategy)
+    theory = learn(engine, task, strategy, found)
     seconds = time.perf_counter() - start
     uncovered = [
         Uncovered(engine.call("rules:example_text", "pos", index), reason)
         for index, reason in theory.uncovered
     ]
-    return Learned(engine.call("rules:texts", theory.clauses), uncovered, seconds, theory.nodes)
+    rules = engine.call("rules:texts", theory.clauses)
+    return Learned(rules, uncovered, seconds, theory.nodes, theory.features)
 
 
 def install(engine: Engine, task: Task, rules: list[str]) -> list[Term]:

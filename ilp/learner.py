@@ -1,19 +1,23 @@
-"""`induce`: take an uncovered positive, add the best rule that generalises it, and repeat."""
+"""Aleph's commands. `induce` takes an uncovered positive, adds the best rule that generalises it,
+and repeats; the others vary what counts in a score, which seeds are tried and what is kept."""
 
 import gc
 import math
 import random
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 
 from ilp.bottom import Bottom, Saturator, Shape
 from ilp.coverage import NEG, POS, Component, Coverage, TheoryCoverage, bitset, indexes, proved
+from ilp.posonly import random_negatives
 from ilp.scores import Context
 from ilp.search import Search
 from ilp.settings import Settings, read_settings
-from ilp.task import Task
+from ilp.task import COMMANDS, Task
 from prolog.engine import Engine
 from prolog.errors import Error, Notice, did_you_mean
-from prolog.terms import Predicate, Term, clause_of, head_and_body, variables
+from prolog.terms import Term, clause_of, head_and_body, variables
 
 STRATEGIES = ("aleph",)
 
@@ -25,6 +29,19 @@ class Theory:
     clauses: list[Term]
     uncovered: list[tuple[int, str]]
     nodes: int
+    features: list[Term]
+
+
+@dataclass(frozen=True)
+class Best:
+    """What one seed gives `induce_max`: a clause and the positives that it covers, or a reason."""
+
+    seed: int
+    nodes: int
+    reason: str = ""
+    clause: Term = ""
+    pos: int = 0
+    rank: tuple[float, int, str] = (math.inf, 0, "")  # the least is the best
 
 
 @dataclass(frozen=True)
@@ -36,21 +53,42 @@ class Progress:
     rules: int
 
 
-def learn(engine: Engine, task: Task, strategy: str = "aleph") -> Theory:
-    if strategy not in STRATEGIES:
-        hint = did_you_mean(strategy, STRATEGIES) or f" Use {' or '.join(STRATEGIES)}."
-        raise Error(f"There is no strategy {strategy}.{hint}")
+def learn(
+    engine: Engine, task: Task, strategy: str = "aleph", found: Sequence[Best] = ()
+) -> Theory:
+    """Runs the task's command. `found` has every seed's result, if `induce_max` was shared out."""
+    _check_choice("strategy", strategy, STRATEGIES)
+    _check_choice("command", task.command or "induce", COMMANDS)
+    with learning(engine, task) as learner:
+        if learner.recursive and task.command in ("induce_cover", "induce_max"):
+            reason = "The rules of a recursive task depend on each other"
+            engine.warn(Notice(f"{reason}, so induce is used in place of {task.command}."))
+        elif task.command == "induce_max":
+            return learner.induce_max(found or list(map(learner.best, range(task.positives))))
+        return learner.induce()
+
+
+def _check_choice(kind: str, name: str, known: Sequence[str]) -> None:
+    if name not in known:
+        hint = did_you_mean(name, known) or f" Use {' or '.join(known)}."
+        raise Error(f"There is no {kind} {name}.{hint}")
+
+
+@contextmanager
+def learning(engine: Engine, task: Task) -> Iterator["_Learner"]:
+    """A learner, after which the engine is as it was."""
     settings, notices = read_settings(task)
     for notice in notices:
         engine.warn(notice)
     # The search makes millions of short-lived containers, and few cycles.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(50_000)
-    try:
-        return _Learner(engine, task, settings).induce()
-    finally:
-        gc.set_threshold(*thresholds)
-        engine.call("coverage:finish")
+    with ExitStack() as stack:
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(50_000)
+        if settings.evalfn == "posonly":
+            task = stack.enter_context(random_negatives(engine, task, settings.gsamplesize))
+            settings = replace(settings, noise=math.inf, minacc=0)
+        stack.callback(engine.call, "coverage:finish")
+        yield _Learner(engine, task, settings)
 
 
 class _Learner:
@@ -58,13 +96,7 @@ class _Learner:
         self._engine, self._task, self._settings = engine, task, settings
         for hook in engine.call("coverage:start", settings.inferences):
             engine.warn(Notice(f"The hook {hook} is not supported, so the search ignores it."))
-        if not task.negatives:
-            advice = "Add some to the task's .n file."
-            engine.warn(
-                Notice(f"With no negative examples, a rule may accept everything. {advice}")
-            )
         self._saturator = Saturator(engine, task, settings)
-        _warn_of_missing_determinations(engine, task, self._saturator.targets)
         self._coverages: dict[Shape, Coverage] = {}
         self._random = random.Random(0)
         self._rules: list[Component] = []
@@ -73,29 +105,60 @@ class _Learner:
         self._uncovered = (1 << task.positives) - 1
         self._excused = 0  # negatives that a recursive theory covers already
         self._nodes = 0
-
-    def induce(self) -> Theory:
+        self._features: dict[str, Term] = {}
+        self.recursive = self._saturator.recursive
         if self._saturator.predefined:
             self._take_stock()
+
+    def induce(self) -> Theory:
         while True:
             rules = len(self._rules)
             self._cover()
             # A recursive rule needs its base case, which a later seed may have supplied.
             if not self._saturator.recursive or len(self._rules) == rules:
                 break
+        return self._theory()
+
+    def best(self, seed: int) -> Best:
+        """The best clause of a seed when every positive counts."""
+        before, total = self._nodes, self._task.positives
+        found = self._generalise(seed, -1) if self._uncovered >> seed & 1 else None
+        self._engine.report(Progress(seed + 1, total, 0))
+        if not found:
+            return Best(seed, self._nodes - before, self._reasons.get(seed, ""))
+        coverage, search = found
+        assert search.best is not None
+        clause = self._clause(coverage, search.best)
+        rank = -search.score, search.best.length, self._text(clause)
+        reason = "Its best rule does not cover it. Check the task's hooks."
+        return Best(seed, self._nodes - before, reason, clause, search.best_pos, rank)
+
+    def induce_max(self, found: Sequence[Best]) -> Theory:
+        """Keeps each clause that is the best of those which cover some positive."""
+        for best in sorted(found, key=lambda best: best.rank):
+            self._reasons[best.seed] = best.reason
+            if best.pos & self._uncovered:
+                self._uncovered &= ~best.pos
+                self._clauses.append(best.clause)
+        self._nodes = sum(best.nodes for best in found)
+        return self._theory()
+
+    def _theory(self) -> Theory:
         uncovered = [(seed, self._reasons[seed]) for seed in indexes(self._uncovered)]
-        return Theory(self._clauses, uncovered, self._nodes)
+        return Theory(self._clauses, uncovered, self._nodes, list(self._features.values()))
 
     def _cover(self) -> None:
         """One pass over the uncovered positives. A seed that is given up counts no further."""
         untried = self._uncovered
         settings, total = self._settings, self._task.positives
+        recount = self._task.command in ("induce_cover", "induce_features") and not self.recursive
         while untried:
             seeds = [(untried & -untried).bit_length() - 1]
             if settings.samplesize:
                 seeds = indexes(untried)
                 seeds = self._random.sample(seeds, min(settings.samplesize, len(seeds)))
-            found = [each for seed in seeds if (each := self._generalise(seed, untried))]
+            counted = -1 if recount else untried
+            found = [each for seed in seeds if (each := self._generalise(seed, counted))]
             if found:
                 self._accept(*max(found, key=lambda each: each[1].score))
                 untried &= self._uncovered
@@ -112,14 +175,22 @@ class _Learner:
         pos, neg = coverage.root.pos & counted, coverage.root.neg & ~self._excused
         task = self._task
         prior = task.positives / (task.positives + task.negatives)
-        context = Context(prior, self._settings.m, pos.bit_count(), neg.bit_count())
+        settings = self._settings
+        context = Context(prior, settings.m, pos.bit_count(), neg.bit_count(), settings.gsamplesize)
+        exhaustive = settings.explore or settings.evalfn in ("posonly", "user")
         for whole in (not self._saturator.separable, True):
             search = Search(bottom, coverage, self._settings, context, whole)
-            search.run(pos, neg, math.inf if self._settings.explore else task.positives)
+            if task.command == "induce_features" and len(self._features) < settings.max_features:
+                search.good = []
+            search.run(pos, neg, math.inf if exhaustive else task.positives)
             if search.best is None or whole or self._holds_whole(coverage, search, neg):
                 break
         self._nodes += search.nodes
-        if search.best is None:
+        for good in search.good or ():
+            if len(self._features) < settings.max_features:
+                clause = self._clause(coverage, good)
+                self._features[self._text(clause)] = clause
+        if not search.best_pos & self._uncovered:
             self._reasons[seed] = _reason(bottom, search, self._settings)
             return None
         return coverage, search
@@ -138,13 +209,20 @@ class _Learner:
         coverage.settle(POS, [(rule, self._uncovered & rule.pos)])
         self._uncovered &= ~rule.pos
         self._rules.append(rule)
-        head, body = head_and_body(coverage.clause(rule))
-        if self._saturator.separable and self._engine.call("coverage:commutes", body):
-            body = _in_reading_order(head, body)
-        self._clauses.append(clause_of(head, body))
+        self._clauses.append(self._clause(coverage, rule))
         if self._saturator.recursive:
             self._take_stock()
             self._coverages.clear()
+
+    def _clause(self, coverage: Coverage, rule: Component) -> Term:
+        head, body = head_and_body(coverage.clause(rule))
+        if self._saturator.separable and self._engine.call("coverage:commutes", body):
+            body = _in_reading_order(head, body)
+        return clause_of(head, body)
+
+    def _text(self, clause: Term) -> str:
+        text: str = self._engine.call("rules:texts", [clause])[0]
+        return text
 
     def _take_stock(self) -> None:
         """Asks the theory as a whole, which can prove more than its rules do one by one."""
@@ -173,19 +251,6 @@ def _in_reading_order(head: Term, body: tuple[Term, ...]) -> tuple[Term, ...]:
         return min((n for n, each in enumerate(given) if each in reached), default=len(given))
 
     return tuple(sorted(body, key=rank))
-
-
-def _warn_of_missing_determinations(engine: Engine, task: Task, targets: set[Predicate]) -> None:
-    missing = targets - {target for target, _ in task.determinations}
-    for mode in task.head_modes:
-        if mode.predicate in missing and task.body_modes:
-            missing.remove(mode.predicate)
-            target, body = ("{}/{}".format(*each.predicate) for each in (mode, task.body_modes[0]))
-            message = (
-                f"{target} has no determinations, so every body mode is used. "
-                f"To choose among them, add lines such as `:- determination({target}, {body}).`"
-            )
-            engine.warn(Notice(message, mode.file, mode.line))
 
 
 def _reason(bottom: Bottom, search: Search, settings: Settings) -> str:

@@ -13,14 +13,26 @@ class Context:
     m: float | None
     positives: int  # those still uncovered that match the head
     negatives: int  # those that match the head
+    sample: int = 0  # the random examples that posonly has in place of negatives
 
 
 Score = Callable[[int, int, int, Context], float]
 
 
-def _mestimate(p: int, n: int, _: int, context: Context) -> float:
-    m = math.sqrt(p + n) if context.m is None else context.m
-    return (p + m * context.prior) / (p + n + m)
+def _estimate(p: int, n: int, m: float | None, prior: float) -> float:
+    m = math.sqrt(p + n) if m is None else m
+    return (p + m * prior) / (p + n + m)
+
+
+def _pbayes(p: int, n: int, _: int, context: Context) -> float:
+    share, prior = p / (p + n), context.prior
+    if share == prior:
+        return prior
+    return _estimate(p, n, share * (1 - share) / (share - prior) ** 2, prior)
+
+
+def _posonly(p: int, n: int, length: int, context: Context) -> float:
+    return math.log(p) - math.log((n + 1) / (context.sample + 2)) - length / p
 
 
 def _wracc(p: int, n: int, _: int, context: Context) -> float:
@@ -38,14 +50,23 @@ SCORES: dict[str, Score] = {
     "compression": lambda p, n, length, context: p - n - length + 1,
     "accuracy": lambda p, n, length, context: p / (p + n),
     "laplace": lambda p, n, length, context: (p + 1) / (p + n + 2),
-    "mestimate": _mestimate,
+    "mestimate": lambda p, n, length, context: _estimate(p, n, context.m, context.prior),
+    "auto_m": lambda p, n, length, context: _estimate(p, n, None, context.prior),
+    "pbayes": _pbayes,
+    "posonly": _posonly,
     "wracc": _wracc,
     "entropy": _entropy,
     "gini": lambda p, n, length, context: -2 * p * n / (p + n) ** 2,
 }
+# Under these, the seed as a fact would have a perfect score. Two positives beat it instead.
+PERFECT_FACTS = ("accuracy", "pbayes")
 
 
 def score_to_beat(evalfn: str, context: Context) -> float:
     """The score of memorising the seed, which a rule has to exceed."""
-    special = {"accuracy": 0, "wracc": -0.25, "entropy": -0.5, "gini": -0.5}
+    if evalfn in PERFECT_FACTS:
+        return 0
+    if evalfn == "posonly":
+        return _posonly(1, 0, 3, context)
+    special = {"wracc": -0.25, "entropy": -0.5, "gini": -0.5}
     return special.get(evalfn, SCORES[evalfn](1, 0, 2, context))

@@ -13,7 +13,7 @@ from functools import cache, partial
 from ilp.bottom import Bottom
 from ilp.coverage import ALL, NEG, POS, Component, Coverage
 from ilp.refinement import Body, Family, Refiner
-from ilp.scores import SCORES, Context, Score, score_to_beat
+from ilp.scores import PERFECT_FACTS, SCORES, Context, Score, score_to_beat
 from ilp.settings import Settings
 
 _Children = tuple[Family, list[Component]]
@@ -41,19 +41,20 @@ class Search:
         self._minpos = max(
             settings.minpos,
             math.ceil(settings.minposfrac * context.positives),
-            2 if settings.evalfn == "accuracy" else 1,
+            2 if settings.evalfn in PERFECT_FACTS else 1,
         )
         self._least = cache(partial(_least_positives, self._evalfn, context, self._minpos))
         # Breadth first, nothing that is found during one length changes the order within it.
         self._by_length = settings.search == "bf" and settings.openlist == math.inf
         self._batch = BATCH if self._by_length and not whole else 1
-        self._open: list[tuple[float, float, int, Family, int, int, int]] = []  # best last
+        self._open: list[tuple[float, float, int, Family, int, int, Component]] = []  # best last
         self._waiting: list[tuple[Family, dict[int, float]]] = []
         self._order = 0
         self.best: Component | None = None
         self.best_pos = self.best_neg = 0
         self.score = score_to_beat(settings.evalfn, context)
         self.nodes = 1
+        self.good: list[Component] | None = None  # if a list, it gets every acceptable clause
 
     def run(self, pos: int, neg: int, enough: float) -> None:
         """Stops early at a clause that covers `enough` positives."""
@@ -79,8 +80,10 @@ class Search:
         needed = self._needed(len(line[-1][3].body) + 2, self.score)
         room = min(self._batch, self._settings.nodes - self.nodes)
         while line and room > 0:
-            _, _, _, parent, index, pos, neg = line.pop()
-            if pos.bit_count() >= needed and (family := extend(parent, index, pos, neg)):
+            _, _, _, parent, index, pos, each = line.pop()
+            if pos.bit_count() >= needed and (
+                family := extend(parent, index, pos, parent.neg & each.neg)
+            ):
                 batch.append(family)
                 room -= len(family.literals)
             elif not self._by_length:
@@ -115,7 +118,8 @@ class Search:
 
     def _hopeful(self, batch: list[Family], length: int) -> dict[Family, set[int]]:
         """The ids of the components that make a child which may win. Their cover is then exact."""
-        noise, least = self._settings.noise, self._least(length, self.score)
+        noise = self._settings.noise
+        least = self._least(length, self.score) if self.good is None else self._minpos
 
         def sieved(families: Iterable[_Children]) -> list[_Children]:
             return [
@@ -142,7 +146,11 @@ class Search:
         if p < self._minpos or n > settings.noise or p / (p + n) < settings.minacc:
             return
         score = self._evalfn(p, n, len(body) + 1, self._context)
-        if score > self.score and score >= settings.minscore and not self._head.outputs & ~bound:
+        if score < settings.minscore or self._head.outputs & ~bound:
+            return
+        if self.good is not None and body:
+            self.good.append(self._refiner.component(body))
+        if score > self.score:
             self.best = self._refiner.component(body)
             self.best_pos, self.best_neg, self.score = pos, neg, score
 
@@ -156,12 +164,12 @@ class Search:
         line, evalfn, context = self._open, self._evalfn, self._context
         by_score, sign = settings.search == "heuristic", 1 if settings.search == "df" else -1
         for order, (family, index, each, pos) in enumerate(children, self._order):
-            neg, length = family.neg & each.neg, len(family.body) + 2
-            score = evalfn(pos.bit_count(), neg.bit_count(), length, context)
+            length = len(family.body) + 2
+            score = evalfn(pos.bit_count(), (family.neg & each.neg).bit_count(), length, context)
             if by_score:
-                line.append((score, -length, -order, family, index, pos, neg))
+                line.append((score, -length, -order, family, index, pos, each))
             else:
-                line.append((sign * length, score, -order, family, index, pos, neg))
+                line.append((sign * length, score, -order, family, index, pos, each))
         self._order += len(children)
         line.sort()
         del line[: int(max(len(line) - settings.openlist, 0))]

@@ -120,6 +120,13 @@ UNSUPPORTED: dict[str, Term | None] = {
     "searchtime": "inf",
     "updateback": "true",
 }
+_INSTEAD = {
+    "good": "the command induce_features",
+    "goodfile": "the command induce_features",
+    "prooftime": "inferences",
+    "rulefile": "`proofwalk export`",
+    "searchtime": "nodes",
+}
 _UNSUPPORTED_VALUES = {
     "evalfn": ("mse", "sd", "user"),
     "search": ("ar", "false", "ibs", "ic", "id", "ils", "rls", "scs"),
@@ -164,7 +171,9 @@ def _problem(declared: Declared) -> str | None:
             return None
         return f"The value of {name} is a variable. Start a word such as true in lower case."
     if name in UNSUPPORTED:
-        return None if value == UNSUPPORTED[name] else f"The setting {name} is not supported."
+        instead = f" Use {_INSTEAD[name]} instead." if name in _INSTEAD else ""
+        problem = f"The setting {name} is not supported.{instead}"
+        return None if value == UNSUPPORTED[name] else problem
     return f"There is no setting {name}.{did_you_mean(name, [*LEGAL, *HARMLESS, *UNSUPPORTED])}"
 
 

@@ -1,12 +1,14 @@
 """Where a model's rules come from: our learner, the user's Aleph, or a file."""
 
 import re
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ilp import jobs
+from ilp import jobs, maximal
+from ilp.executor import Executor
 from ilp.model import Model
 from ilp.modelfile import Uncovered
 from ilp.sources import read_text
@@ -16,8 +18,19 @@ from prolog.terms import String
 ALEPH_BANNER = re.compile(r"^\[(theory|Rule \d+)\].*", re.MULTILINE)
 
 
-def learn(model: Model, strategy: str, progress: Callable[[Any], None] | None = None) -> None:
-    model.adopt(model.worker.run(jobs.search, model.task, strategy, progress=progress))
+def learn(
+    model: Model,
+    strategy: str,
+    progress: Callable[[Any], None] | None = None,
+    executor: Executor | None = None,
+) -> None:
+    """With an `executor`, `induce_max` may open the model's contents in further workers."""
+    start, found = time.perf_counter(), []
+    if executor and model.task.command == "induce_max":
+        found = maximal.search_seeds(model, executor, progress)
+    shared = time.perf_counter() - start
+    learned = model.worker.run(jobs.search, model.task, strategy, found, progress=progress)
+    model.adopt(replace(learned, seconds=shared + learned.seconds))
 
 
 def learn_with_aleph(model: Model, aleph: Path) -> None:
@@ -28,6 +41,12 @@ def learn_with_aleph(model: Model, aleph: Path) -> None:
         raise Error("Aleph runs a task with no sandbox. If you trust these files, add --trusted.")
     if sources.folder is None:
         raise Error("Aleph reads a task from files. Give the path of one.")
+    if sources.is_pack:
+        raise Error(
+            "--aleph runs only a task in three files (.b, .f and .n), and this is in one. "
+            "Leave out --aleph, or give Aleph's theory with --rules.",
+            sources.entry,
+        )
     run = run_aleph(aleph, sources.folder / sources.stem, model.contents.settings)
     learned = _given(model, "aleph.pl", run.rules)
     _adopt(
@@ -49,7 +68,7 @@ def take_rules(model: Model, path: Path) -> None:
 def _given(model: Model, name: str, text: str) -> jobs.Learned:
     """The clauses for the targets. Any others are their helpers, and join the background."""
     rules, helpers = [], ""
-    for clause in model.worker.call("rules:read_rules", name, String(text)):
+    for clause in model.worker.call("rules:read_theory", name, String(text)):
         if tuple(clause["predicate"]) in model.task.targets:
             rules.append(clause["text"])
         else:

@@ -48,6 +48,8 @@ def test_legal_values_are_read(name, written, value):
         ("search", "dfs", "The setting search must be bf, df or heuristic. Did you mean df?"),
         ("search", "rls", "The setting search=rls is not supported. Use bf, df or heuristic."),
         ("abduce", "true", "The setting abduce is not supported."),
+        ("interactive", "true", "The setting interactive is not supported."),
+        ("searchtime", 60, "The setting searchtime is not supported. Use nodes instead."),
         (
             "caching",
             Var("True"),
@@ -70,14 +72,33 @@ def test_settings_that_ask_for_nothing_pass_quietly():
     assert read(("verbosity", 0), ("abduce", "false")) == (Settings(), [])
 
 
+def test_every_setting_in_alephs_manual_is_known():
+    names = """abduce best cache_clauselength caching check_redundant check_useless classes
+        clauselength clauselength_distribution clauses condition confidence construct_bottom
+        dependent depth explore evalfn good goodfile gsamplesize i interactive language
+        lazy_on_contradiction lazy_on_cost lazy_negs lookahead m max_abducibles max_features minacc
+        mingain minpos minposfrac minscore moves newvars nodes noise nreduce_bottom openlist
+        optimise_clauses permute_bottom portray_examples portray_hypothesis portray_literals
+        portray_search print proof_strategy prooftime prune_tree record recordfile refine resample
+        rls_type rulefile samplesize scs_percentile scs_prob scs_sample search searchtime skolemvars
+        splitvars stage store_bottom subsample subsamplesize temperature test_pos test_neg threads
+        train_pos train_neg tree_type tries typeoverlap uniform_sample updateback verbosity version
+        walk"""
+    notices = read(*((name, "odd") for name in names.split()))[1]
+    assert [notice for notice in notices if "There is no setting" in notice] == []
+
+
 def test_scores_follow_their_formulas():
-    context = Context(prior=0.25, m=None, positives=10, negatives=30)
+    context = Context(prior=0.25, m=None, positives=10, negatives=30, sample=98)
     assert {name: round(score(3, 1, 3, context), 4) for name, score in SCORES.items()} == {
         "coverage": 2,
         "compression": 0,
         "accuracy": 0.75,
         "laplace": 0.6667,
         "mestimate": 0.5833,
+        "auto_m": 0.5833,
+        "pbayes": 0.6711,
+        "posonly": 4.0106,
         "wracc": 0.05,
         "entropy": -0.8113,
         "gini": -0.375,
