@@ -7,7 +7,11 @@ renaming, so every seed shares them, and each is proved only on the examples tha
 
 import re
 import struct
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import chain
+from operator import or_
 
 from ilp.bottom import Shape
 from prolog.engine import Engine
@@ -27,13 +31,24 @@ class Component(dict[Shape, "Component"]):
     `shape` is its key in `parent`, and `literal` the same with its new variables named.
     """
 
-    __slots__ = ("parent", "shape", "literal", "length", "pos", "neg", "tried", "undecided")
+    __slots__ = (
+        "parent",
+        "shape",
+        "literal",
+        "length",
+        "pos",
+        "neg",
+        "tried",
+        "undecided",
+        "_text",
+    )
 
     def __init__(self, parent: "Component | None", shape: Shape, literal: Shape) -> None:
         self.parent, self.shape, self.literal = parent, shape, literal
         self.length: int = 1 if parent is None else parent.length + 1
         self.pos: int = 0 if parent is None else parent.pos
         self.neg, self.tried, self.undecided = 0, [0, 0], [0, 0]
+        self._text = ""
 
     def __missing__(self, shape: Shape) -> "Component":
         """A new variable is named for good here: N1 in the second body literal becomes V2_1."""
@@ -45,8 +60,10 @@ class Component(dict[Shape, "Component"]):
     @property
     def text(self) -> str:
         """Its literals, as `coverage.pl` reads them."""
-        last = f"[{','.join(map(str, self.literal))}]"
-        return last if self.parent is None else f"{self.parent.text},{last}"
+        if not self._text:
+            last = f"[{','.join(map(str, self.literal))}]"
+            self._text = last if self.parent is None else f"{self.parent.text},{last}"
+        return self._text
 
     @property
     def possible_pos(self) -> int:
@@ -70,6 +87,17 @@ class Component(dict[Shape, "Component"]):
             self.neg |= yes | undecided
 
 
+class _Groups:
+    """Examples that give some variables the same values. The first of a group stands for it."""
+
+    def __init__(self, groups: list[list[int]]) -> None:
+        self._members = {group[0]: bitset(group) for group in groups}
+        self.firsts = bitset(list(self._members))
+
+    def spread(self, firsts: list[int]) -> int:
+        return reduce(or_, map(self._members.__getitem__, firsts), 0)
+
+
 class Coverage:
     """The components under one head. `root.pos` and `root.neg` are the examples that fit it.
 
@@ -80,9 +108,9 @@ class Coverage:
         self._engine, self._grouped = engine, grouped
         self.root = Component(None, head, head)
         self._variables = [term for term in dict.fromkeys(head) if isinstance(term, str)]
-        self._groups: dict[tuple[str, ...], list[dict[int, int]]] = {}
-        pos, neg = self._grouping(())
-        self.root.pos, self.root.neg = sum(pos.values()), sum(neg.values())
+        self._groups: dict[tuple[str, ...], list[_Groups | None]] = {}
+        pos, neg = engine.call("coverage:fitting", String(self.root.text))
+        self.root.pos, self.root.neg = bitset(pos), bitset(neg)
         self.nothing = Component(None, head, head)  # stands for a clause that is not allowed
         self.root.tried = self.nothing.tried = [-1, -1]
 
@@ -93,7 +121,8 @@ class Coverage:
         """
         asked: dict[int, tuple[Component, int]] = {}
         for component, examples in wanted:
-            if todo := examples & ~component.tried[side]:
+            tried = component.tried[side]
+            if tried != -1 and (todo := examples & ~tried):
                 key = id(component)
                 asked[key] = component, todo | asked[key][1] if key in asked else todo
         if asked:
@@ -105,42 +134,39 @@ class Coverage:
         return term
 
     def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
-        jobs, plans = [], []
+        plans = defaultdict(list)
         for component, todo in asked:
             assert component.parent is not None
-            if doubts := todo & component.parent.undecided[side]:
+            groups = self._sharing(component)[side]
+            if groups:
+                todo = groups.firsts
+            if doubts := component.parent.undecided[side]:
                 # A proof that is stuck in the earlier literals never reaches the last.
                 component.record(side, doubts, 0, doubts)
-                todo ^= doubts
-            used = tuple([name for name in self._variables if component.uses(name)])
-            shares = self._grouped and len(used) < len(self._variables)
-            if groups := self._grouping(used)[side] if shares else None:
-                todo = bitset([first for first, group in groups.items() if group & todo])
-            jobs.append(_job(component.text, side, todo, limit))
-            plans.append((component, todo, groups))
-        results = self._engine.call("coverage:covers", String(f"[{','.join(jobs)}]"))
-        for (component, todo, groups), (yes, undecided) in zip(plans, results, strict=True):
+                todo &= ~doubts
+            plans[todo, ALL if groups else limit].append((component, todo, groups))
+        jobs = ",".join(_job([c for c, _, _ in plans[key]], side, *key) for key in plans)
+        results = self._engine.call("coverage:covers", String(f"[{jobs}]"))
+        for (component, todo, groups), (yes, undecided) in zip(
+            chain(*plans.values()), results, strict=True
+        ):
+            if groups:
+                component.record(side, -1, groups.spread(yes), groups.spread(undecided))
+                continue
             if len(yes) + len(undecided) == limit:
                 todo &= (2 << max(yes + undecided)) - 1
-            if not groups:
-                component.record(side, todo, bitset(yes), bitset(undecided))
-            else:
-                spread = (
-                    sum(map(groups.__getitem__, firsts))
-                    for firsts in (indexes(todo), yes, undecided)
-                )
-                component.record(side, *spread)
+            component.record(side, todo, bitset(yes), bitset(undecided))
 
-    def _grouping(self, used: tuple[str, ...]) -> list[dict[int, int]]:
-        """For each side, the bitsets of examples that agree on `used`, by their first index;
-        empty if there are too many."""
+    def _sharing(self, component: Component) -> list[_Groups | None]:
+        """For each side, the examples that can share a proof, unless too few do."""
+        used = tuple([name for name in self._variables if component.uses(name)])
+        if not self._grouped or len(used) == len(self._variables):
+            return [None, None]
         if used not in self._groups:
-            sides = self._engine.call(
-                "coverage:groups", String(f"{self.root.text}-[{','.join(used)}]")
-            )
+            question = String(f"{self.root.text}-[{','.join(used)}]")
             self._groups[used] = [
-                {group[0]: bitset(group) for group in side if len(side) <= MOST_GROUPS}
-                for side in sides
+                _Groups(side) if len(side) <= MOST_GROUPS else None
+                for side in self._engine.call("coverage:groups", question)
             ]
         return self._groups[used]
 
@@ -157,7 +183,7 @@ class TheoryCoverage(Coverage):
         self._rules = _listed(rules)
 
     def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
-        jobs = ",".join(_job(component.text, side, todo, limit) for component, todo in asked)
+        jobs = ",".join(_job([component], side, todo, limit) for component, todo in asked)
         results = self._engine.call("coverage:covers_with", self._rules, String(f"[{jobs}]"))
         for (component, todo), result in zip(asked, results, strict=True):
             if not result:
@@ -178,10 +204,11 @@ def _listed(rules: Sequence[Component]) -> String:
     return String("[" + ",".join(f"[{rule.text}]" for rule in rules) + "]")
 
 
-def _job(text: str, side: int, examples: int, limit: int) -> str:
+def _job(components: Sequence[Component], side: int, examples: int, limit: int) -> str:
     data = examples.to_bytes((examples.bit_length() + 31) // 32 * 4, "little")
     words = list(struct.unpack(f"<{len(data) // 4}I", data))
-    return f"job([{text}],{('pos', 'neg')[side]},{words},{limit})"
+    most = "all" if limit == ALL else limit
+    return f"job({_listed(components).text},{('pos', 'neg')[side]},{words},{most})"
 
 
 def bitset(indexes: Sequence[int]) -> int:

@@ -1,10 +1,10 @@
-:- module(coverage, [covers/2, covers_with/3, proved/2, groups/2, clause_term/2,
+:- module(coverage, [covers/2, covers_with/3, proved/2, fitting/2, groups/2, clause_term/2,
                      commutes/2, start/2, finish/1]).
 :- set_prolog_flag(optimise, true).
 :- use_module(examples, [example/3]).
 :- use_module(goals, [callable_goal/2]).
 :- use_module(names, [own_goal/2]).
-:- use_module(program, [defined/1, reaches/2, set_rules/1, stateful/0]).
+:- use_module(program, [reaches/2, set_rules/1, stateful/0]).
 :- use_module(recursion, [tabling/1]).
 :- use_module(saturation, [literal/3]).
 :- use_module(verdicts, [attempt/2, afresh/2, undoing/1, set_budget/1]).
@@ -12,28 +12,39 @@
 /** <module> Which examples a clause covers
 
 A clause is a list of literals as in saturation.pl, head first. A job is
-`job(Clause, Set, Words, Limit)`: try the examples of Set whose bits are set in Words, 32 to a
-word, in order, and stop when Limit of them are not ruled out. Its result is `[Yes, Undecided]`,
-two lists of indexes.
+`job(Clauses, Set, Words, Limit)`: for each clause, try the examples of Set whose bits are set in
+Words, 32 to a word, in order, and stop when Limit of them are not ruled out. Limit may be `all`.
+A clause's result is `[Yes, Undecided]`, two lists of indexes.
 */
 
 %!  covers(+Text, -Reply) is det.
-%   Reply has the result of each job in Text.
+%   Reply has the result of each clause in the jobs of Text.
 covers(Text, raw(Results)) :-
     term_string(Jobs, Text),
     ( stateful -> How = alone ; How = together ),
     findall(Result,
-            (   member(job(Clause, Set, Words, Limit), Jobs),
+            (   member(job(Clauses, Set, Words, Limit), Jobs),
+                source(Clauses, Limit, example_in(Words, Set, Index, Head), Example),
+                member(Clause, Clauses),
                 clause_parts(Clause, Head, _, Body),
-                result(How, example_in(Words, Set, Index, Head), Index, Body, Limit, Result)
+                result(How, Example, Index, Body, Limit, Result)
             ),
             Results).
 
+% Examples that several clauses will go through to the end are looked up once.
+source([_, _|_], all, Example, member(Index-Head, Examples)) :- !,
+    Example = example_in(_, _, Index, Head),
+    findall(Index-Head, Example, Examples).
+source(_, _, Example, Example).
+
+first(all, Template, Goal, Found) :- !, findall(Template, Goal, Found).
+first(Limit, Template, Goal, Found) :- findnsols(Limit, Template, Goal, Found), !.
+
 % Proofs that fit one budget together would each have fitted it alone.
 result(together, Example, Index, Body, Limit, [Yes, []]) :-
-    attempt(findnsols(Limit, Index, ( Example, \+ \+ Body ), Yes), yes), !.
+    attempt(first(Limit, Index, ( Example, ( Body -> true ) ), Yes), yes), !.
 result(_, Example, Index, Body, Limit, [Yes, Undecided]) :-
-    findnsols(Limit, Verdict-Index, ( Example, afresh(Body, Verdict), Verdict \== no ), Found), !,
+    first(Limit, Verdict-Index, ( Example, afresh(Body, Verdict), Verdict \== no ), Found),
     findall(I, member(yes-I, Found), Yes),
     findall(I, member(undecided-I, Found), Undecided).
 
@@ -46,13 +57,13 @@ covers_with(RulesText, Text, raw(Results)) :-
     findall(Result, ( member(Job, Jobs), theory_result(Rules, Job, Result) ), Results),
     set_rules(Rules).
 
-theory_result(Rules, job(Clause, Set, Words, Limit), Result) :-
+theory_result(Rules, job([Clause], Set, Words, Limit), Result) :-
     clause_parts(Clause, _, Rule, _),
     append(Rules, [Rule], Theory),
     set_rules(Theory),
     copy_term(Clause, [Literal|_]),
     literal(Literal, Head, Goal),
-    catch(findnsols(Limit, Index, ( example_in(Words, Set, Index, Head), ends_true(Goal) ), Yes),
+    catch(first(Limit, Index, ( example_in(Words, Set, Index, Head), ends_true(Goal) ), Yes),
           doubt, fail),
     !,
     Result = [Yes, []].
@@ -97,6 +108,14 @@ bit(Word, Base, Index) :-
         bit(Rest, Base, Index)
     ).
 
+%!  fitting(+Text, -Reply) is det.
+%   Reply has the positives and the negatives that fit the head in Text.
+fitting(Text, raw([Positives, Negatives])) :-
+    term_string(Literal, Text),
+    literal(Literal, Head, _),
+    findall(Index, example(pos, Index, Head), Positives),
+    findall(Index, example(neg, Index, Head), Negatives).
+
 %!  groups(+Text, -Reply) is det.
 %   Text is `Head-Variables`. Reply has, for the positives and for the negatives that fit Head,
 %   the lists of those that give Variables the same values, all in order of index.
@@ -130,12 +149,10 @@ datalog(Goal) :-
     functor(Goal, Name, Arity),
     forall(reaches(Name/Arity, Callee), memberchk(Callee, [_/_, library((',')/2), library((;)/2)])).
 
-%!  start(+Budget, -Hooks) is det.
-%   Hooks are those of Aleph's search hooks that the task defines.
-start(Budget, Hooks) :-
+%!  start(+Budget, -Reply) is det.
+start(Budget, _{}) :-
     set_budget(Budget),
-    set_rules([]),
-    findall(text(Hook), ( member(Hook, [prune/1, false/0, aleph_false/0]), defined(Hook) ), Hooks).
+    set_rules([]).
 
 %!  finish(-Reply) is det.
 %   Leave the task as the learner found it.
