@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from ilp.settings import Settings, read_settings
+from ilp.settings import TEST_FILES, Settings, read_settings
 from ilp.sources import Sources
 from ilp.task import Declared, Mode, Task
 from prolog.engine import Engine
@@ -71,7 +71,7 @@ def read(engine: Engine, sources: Sources, name: str, role: str, seen: set[str])
 
 def _read_tests(engine: Engine, sources: Sources, settings: Iterable[Declared]) -> bool:
     """Read the files that `test_pos` and `test_neg` name, and say whether any are named."""
-    latest = {one.name: one for one in settings if one.name in ("test_pos", "test_neg")}
+    latest = {one.name: one for one in settings if one.name in TEST_FILES}
     for role, setting in latest.items():
         for value in setting.value if isinstance(setting.value, tuple) else (setting.value,):
             path = value.text if isinstance(value, String) else value

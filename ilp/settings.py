@@ -78,7 +78,13 @@ class Settings:
     )
     max_features: float = _setting(math.inf, _limit(1), "Features that induce_features keeps")
     search: str = _setting(
-        "bf", _choice("bf", "df", "heuristic"), "Which clauses are extended first"
+        "bf", _choice("bf", "df", "heuristic", "id", "ibs"), "Which clauses are extended first"
+    )
+    refine: str | bool = _setting(
+        False, _choice("false", "user", "auto"), "With user, refine/2 gives a clause's children"
+    )
+    construct_bottom: str | bool = _setting(
+        "saturation", _choice("saturation", "false"), "With false, the modes alone make clauses"
     )
     openlist: float = _setting(math.inf, _limit(0), "Clauses kept waiting to be extended")
     explore: bool = _setting(False, _choice("true", "false"), "Extend clauses that cannot win")
@@ -100,18 +106,18 @@ _HARMLESS = """cache_clauselength caching date experiment lazy_negs lazy_on_cont
     portray_search print record recordfile threads verbosity version"""
 _MISSING = """best classes clauselength_distribution clauses confidence dependent goodfile
     lookahead max_abducibles mingain moves rls_type rulefile
-    scs_percentile scs_prob scs_sample skolemvars temperature test_neg test_pos
+    scs_percentile scs_prob scs_sample skolemvars temperature
     train_neg train_pos tree_type tries typeoverlap walk"""
 _MISSING_SWITCHES = """abduce check_redundant check_useless condition good interactive
-    nreduce_bottom permute_bottom prune_tree refine store_bottom subsample
+    nreduce_bottom permute_bottom prune_tree store_bottom subsample
     uniform_sample"""
 
 HARMLESS = _HARMLESS.split()
+TEST_FILES = ("test_pos", "test_neg")  # Used, and checked, when the task is loaded.
 # Aleph's other settings, each with the value that asks for nothing, if it has one.
 UNSUPPORTED: dict[str, Term | None] = {
     **dict.fromkeys(_MISSING.split()),
     **dict.fromkeys(_MISSING_SWITCHES.split(), "false"),
-    "construct_bottom": "saturation",
     "resample": 1,
     "stage": "command",
     "subsamplesize": "inf",
@@ -128,8 +134,9 @@ _INSTEAD = {
     "searchtime": "nodes",
 }
 _UNSUPPORTED_VALUES = {
-    "evalfn": ("mse", "sd", "user"),
-    "search": ("ar", "false", "ibs", "ic", "id", "ils", "rls", "scs"),
+    "evalfn": ("mse", "sd"),
+    "search": ("ar", "false", "ic", "ils", "rls", "scs"),
+    "construct_bottom": ("reduction",),
 }
 _OPERATIONS: dict[tuple[str, int], Callable[..., float]] = {
     ("+", 2): operator.add,
@@ -166,6 +173,8 @@ def _problem(declared: Declared) -> str | None:
             return f"The setting {name}={value} is not supported. Use {legal.wording}."
         hint = did_you_mean(value, legal.words) if isinstance(value, str) else ""
         return f"The setting {name} must be {legal.wording}.{hint}"
+    if name in TEST_FILES:
+        return None
     if name in HARMLESS:
         if not isinstance(value, Var):
             return None
@@ -174,7 +183,7 @@ def _problem(declared: Declared) -> str | None:
         instead = f" Use {_INSTEAD[name]} instead." if name in _INSTEAD else ""
         problem = f"The setting {name} is not supported.{instead}"
         return None if value == UNSUPPORTED[name] else problem
-    return f"There is no setting {name}.{did_you_mean(name, [*LEGAL, *HARMLESS, *UNSUPPORTED])}"
+    return f"There is no setting {name}.{did_you_mean(name, [*LEGAL, *TEST_FILES, *HARMLESS, *UNSUPPORTED])}"
 
 
 def _number(value: Term) -> float:

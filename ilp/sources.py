@@ -2,12 +2,15 @@
 
 import io
 import posixpath
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 from prolog.errors import Error, did_you_mean
 
 MAX_FILE_BYTES = 500_000_000
+PACK_MARK = re.compile(r"^[^%\n]*?:-\s*begin_in_pos\b", re.MULTILINE)
 
 
 @dataclass
@@ -22,6 +25,7 @@ class Sources:
     texts: dict[str, str] = field(default_factory=dict)
     folder: Path | None = None
     title: str = ""
+    sees_working_directory: ClassVar[bool] = True
 
     @classmethod
     def find(cls, path: str | Path) -> "Sources":
@@ -29,19 +33,29 @@ class Sources:
         path = Path(path)
         if path.is_dir() and not Path(f"{path}.b").is_file():
             tasks = sorted(file for file in path.iterdir() if file.suffix == ".b")
+            tasks = tasks or sorted(filter(_is_pack, path.glob("*.pl")))
             if len(tasks) != 1:
-                names = ", ".join(task.name for task in tasks) or "no .b file"
+                names = ", ".join(task.name for task in tasks) or "no .b file and no .pl task"
                 raise Error(f"This folder holds {names}. Give the path of one task.", str(path))
             path = tasks[0]
         elif path.suffix in (".f", ".n"):
             path = path.with_suffix(".b")
-        elif Path(f"{path}.b").is_file() or not path.suffix:
+        elif Path(f"{path}.b").is_file():
+            path = Path(f"{path}.b")
+        elif not path.is_file() and _is_pack(Path(f"{path}.pl")):
+            path = Path(f"{path}.pl")
+        elif not path.suffix:
             path = Path(f"{path}.b")
         return cls(path.name, {path.name: read_text(path)}, path.parent)
 
     @property
     def stem(self) -> str:
         return posixpath.splitext(self.entry)[0]
+
+    @property
+    def is_pack(self) -> bool:
+        """Whether the task is in the one-file form of Aleph's SWI-Prolog pack."""
+        return _marked(self.texts.get(self.entry, ""))
 
     def __post_init__(self) -> None:
         generic = self.stem == "task" and self.folder
@@ -51,6 +65,14 @@ class Sources:
         if name not in self.texts and self.folder and (self.folder / name).is_file():
             self.texts[name] = read_text(self.folder / name)
         return self.texts.get(name)
+
+    def named(self, path: str) -> str | None:
+        """The name of the file at `path`, from the task's folder or else the working directory."""
+        name = posixpath.normpath(path)
+        may_look = self.get(name) is None and self.folder and self.sees_working_directory
+        if may_look and Path(name).is_file():
+            self.texts[name] = read_text(Path(name))
+        return name if name in self.texts else None
 
     def add(self, name: str, text: str) -> str:
         """Take in a file that the task does not name, under a name that is free."""
@@ -79,6 +101,14 @@ class Sources:
             if self.get(candidate) is not None:
                 return candidate
         raise Error(f"There is no file {spec} or {spec}.pl to consult. Check its path.", by, line)
+
+
+def _is_pack(path: Path) -> bool:
+    return path.is_file() and _marked(decoded(read_bytes(path)))
+
+
+def _marked(text: str) -> bool:
+    return "begin_in_pos" in text and bool(PACK_MARK.search(text))
 
 
 def read_bytes(path: Path) -> bytes:

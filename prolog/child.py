@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from functools import cache
 from multiprocessing.connection import Connection
 
@@ -14,6 +15,8 @@ from prolog.errors import Error
 
 def serve(pipe: Connection) -> None:
     engine = cache(lambda: Engine(lambda value: pipe.send(("report", value))))
+    with suppress(Exception):  # The first job meets the same error, and reports it.
+        engine()
     while True:
         function, args = pipe.recv()
         try:

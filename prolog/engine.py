@@ -18,6 +18,7 @@ class Engine:
         self.report = report
         self._bridge = connect()
         self._warned: set[Notice] = set()
+        self.call("loader:ready")
 
     def call(self, name: str, *args: Any) -> Any:
         """Run `module:predicate` once on the terms `args`; its last argument is the reply."""

@@ -26,7 +26,10 @@ translated(_, Goal, Stored) :- own_goal(Goal, Stored), !.
 translated(export, Goal, Translated) :- respelt(Goal, Translated), !.
 translated(Use, Goal, Translated) :-
     provided(Goal, Implementation), !,
-    ( Use == export -> Translated = true ; Translated = Implementation ).
+    (   Use == export, Implementation \= lists:_, Implementation \= system:_
+    ->  Translated = true
+    ;   Translated = Implementation
+    ).
 translated(Use, Goal, Translated) :-
     library_goal(Goal), !,
     (   goal_arguments(Goal, Kinds)

@@ -68,4 +68,4 @@ changes(Goals) :- findall(Goal, change(Goal), Goals).
 changes_state(Name/_) :-
     memberchk(Name, [ assert, asserta, assertz, retract, retractall, abolish, flag, nb_setval,
                       b_setval, call, apply, >>, random, random_between, random_member,
-                      random_permutation, maybe ]).
+                      random_permutation, maybe, aleph_random ]).

@@ -155,7 +155,7 @@ without_goal(Kind, Argument) :-
 harmless([ (',')/2, (;)/2, (->)/2, (\+)/1, not/1, !/0, true/0, fail/0, (=)/2, (\=)/2, (==)/2,
            (\==)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, (is)/2, var/1, nonvar/1,
            atom/1, number/1, integer/1, float/1, arg/3, name/2, findall/3, length/2, member/2,
-           append/3, last/2 ]).
+           append/3, last/2, current_prolog_flag/2 ]).
 %   What library(sandbox) does not know, or cannot see through. A task can open no stream.
 harmless([ write/1, write/2, writeln/1, writeln/2, writeq/1, writeq/2, print/1, nl/0, nl/1, tab/1,
            tab/2, put_char/1, put_char/2, write_canonical/1, portray_clause/1, flush_output/0,

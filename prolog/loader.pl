@@ -3,10 +3,12 @@
 :- use_module(goals).
 :- use_module(guards).
 :- use_module(graph).
-:- use_module(program, [add_clause/2, declare_heads/1, declare_dynamic/1, origin/2]).
+:- use_module(hooks, []).
+:- use_module(program, [add_clause/2, clause_parts/3, declare_dynamic/1, origin/2]).
 :- use_module(recursion, [retable/1, force_table/1, tabling/1]).
 :- use_module(examples).
-:- use_module(reader, [take_items/1]).
+:- use_module(declarations).
+:- use_module(reader, [take_items/1, read_so_far/1]).
 :- use_module(verdicts, [budgeted/3]).
 :- use_module(messages).
 
@@ -15,13 +17,29 @@
 All clauses are added first, and then the directives are carried out in order.
 */
 
-:- dynamic declaration/2.               % Term, Place
+%!  ready(-Reply) is det.
+%   Load the libraries that every task needs, while the process is starting anyway.
+ready(_{}) :-
+    forall(member(Library, [apply, error, lists, occurs, ordsets, pairs, solution_sequences]),
+           use_module(library(Library), [])),
+    library_goal(member(_, _)).
 
-%!  load(+Trusted, -Reply) is det.
+%!  start(+Trusted, -Reply) is det.
+start(Trusted, _{}) :- trust(Trusted), set_random(seed(0)).
+
+%!  unloadable(-Settings) is det.
+%   If a mistake will stop the loading, the settings that are stated outright; otherwise none.
+unloadable(Settings) :-
+    findall(_{term: term(set(Name, Value)), file: File, line: Line},
+            ( once(read_so_far(_-mistake(_))),
+              read_so_far((File:Line)-directive(Goal)), nonvar(Goal),
+              declared(Goal, set(Name, Value)) ),
+            Settings).
+
+%!  load(+Defaults, +Given, -Reply) is det.
 %   Load what has been read. Reply has the task's declarations and its numbers of examples.
-load(Trusted, _{declarations: Declarations, positives: Positives, negatives: Negatives}) :-
-    trust(Trusted),
-    set_random(seed(0)),
+load(Defaults, Given, _{declarations: Declarations, positives: Positives, negatives: Negatives}) :-
+    start_settings(Defaults, Given),
     load_more(_),
     findall(_{term: term(Term), file: File, line: Line}, declaration(Term, File:Line), Declarations),
     example_count(pos, Positives),
@@ -34,16 +52,52 @@ enable_tabling(_{}) :- tabling(on).
 %   Add what has been read since.
 load_more(_{}) :-
     take_items(Items),
-    findall(Clause, member(_-clause(Clause), Items), Clauses),
-    findall(Goal, member(_-example(pos, Goal), Items), Targets),
-    maplist(declare_heads, [Clauses, Targets]),
+    runs(Items, none, Runs),
+    forall(member(Predicate-_, Runs), declare_own(Predicate)),
     declare_changing(Items),
     forall(member(Place-clause(Clause), Items), add_checked(Place, Clause)),
     add_examples(Items),
     retable_all,
     forall(member(Place-directive(Goal), Items), directive(Goal, Place)),
     retable_all,
+    check_definitions(Runs, Items),
     check_rules.
+
+%   Predicate-Source for the first of each run of clauses, or of positives, in one file.
+runs([], _, []).
+runs([(File:Line)-What|Items], Last, Runs) :-
+    (   defines(What, Kind, Predicate), Run = run(Kind, Predicate, File), Run \== Last
+    ->  Runs = [Predicate-source(Kind, File, Line)|Rest],
+        runs(Items, Run, Rest)
+    ;   runs(Items, Last, Runs)
+    ).
+
+defines(clause(Clause), clause, Predicate) :-
+    clause_parts(Clause, Head, _),
+    goal_predicate(Head, Predicate).
+defines(example(pos, Goal), example, Predicate) :-
+    strip_module(Goal, _, Head),
+    goal_predicate(Head, Predicate).
+
+check_definitions(Runs, Items) :-
+    sort(1, @=<, Runs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    forall(member(Predicate-Sources, Groups), check_definition(Predicate, Sources, Items)).
+
+check_definition(Predicate, Sources, Items) :-
+    (   memberchk(source(clause, First, _), Sources),
+        member(source(clause, File, Line), Sources), File \== First,
+        \+ ( member(_-directive(Goal), Items), subsumes_term(multifile(_), Goal),
+             sub_term(Spec, Goal), Spec == Predicate )
+    ->  warn(File:Line, "~q already has clauses in ~w. Those of both files are kept. Remove one \c
+                         definition, or declare it multifile.", [Predicate, First])
+    ;   true
+    ),
+    (   memberchk(source(example, _, _), Sources), memberchk(source(clause, In, At), Sources)
+    ->  warn(In:At, "~q is a target and also has clauses in the background. They are kept, and \c
+                     hold beside the learned rules.", [Predicate])
+    ;   true
+    ).
 
 retable_all :- findall(Predicate, own(Predicate), Predicates), retable(Predicates).
 
@@ -85,7 +139,14 @@ directive_outcome(undecided(thrown(Ball)), Place) :-
     error_text(Ball, Text),
     refuse(Place, "This directive ended with ~w. Correct or remove it.", [Text]).
 
-known(Goal, _) :- declares(Goal), !, declare(Goal).
+known(Goal, Place) :- alephs_directive(Goal, Place), !.
+known((First, Rest), Place) :- is_script((First, Rest)), !,
+    directive(First, Place),
+    directive(Rest, Place).
+known(arithmetic_function(Spec), Place) :- !,
+    warn(Place, "A task cannot define the arithmetic function ~q, so this directive is left \c
+                 out. Call it as a predicate.", [Spec]).
+known(initialization(Goal, _), Place) :- !, directive(Goal, Place).
 known(initialization(Goal), Place) :- !, directive(Goal, Place).
 known(table(Spec), Place) :- !,
     findall(Name/Arity, ( sub_term(Name/Arity, Spec), atom(Name), integer(Arity) ), Predicates),
@@ -98,23 +159,7 @@ known(Goal, _) :-
     memberchk(Predicate, [ (discontiguous)/1, (multifile)/1, style_check/1, module/2, encoding/1,
                            set_prolog_flag/2, (meta_predicate)/1 ]).
 
-declares(modeh(_, _)).
-declares(modeb(_, _)).
-declares(mode(_, _)).
-declares(determination(_, _)).
-declares(set(_, _)).
-declares(lazy_evaluate(_)).
-declares(positive_only(_)).
-declares(symmetric(_)).
-declares(commutative(_)).
-
-declare(Term) :-
-    (   nb_current(directive, Place), Place = _:_
-    ->  assertz(declaration(Term, Place))
-    ;   true
-    ).
-
-goals:provided(Goal, loader:declare(Goal)) :- declares(Goal).
+is_script(Goals) :- subgoal(Goals, Goal), \+ own_goal(Goal, _), is_command(Goal), !.
 
 %   Say now what would otherwise come out only when some example happens to reach it.
 check_rules :-

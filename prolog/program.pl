@@ -1,6 +1,6 @@
 :- module(program,
           [ add_clause/2, declare_heads/1, declare_dynamic/1, own_clause/3, origin/2, set_rules/1,
-            defined/1, facts_only/1, reaches/2, stateful/0 ]).
+            clause_parts/3, defined/1, facts_only/1, reaches/2, stateful/0 ]).
 :- use_module(names).
 :- use_module(goals, [translated/3]).
 :- use_module(graph).

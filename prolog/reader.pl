@@ -1,6 +1,7 @@
-:- module(reader, [take_items/1, read_text/3, parse/3]).
+:- module(reader, [take_items/1, read_so_far/1, read_text/3, parse/3]).
 :- use_module(names, []).
 :- use_module(guards, [refuse_goal/2]).
+:- use_module(conditions, [holds/3]).
 :- use_module(messages).
 
 /** <module> From text to terms
@@ -11,39 +12,52 @@ how the rest is read are carried out at once.
 */
 
 :- dynamic reading/3.                   % Stream, File, Role: innermost first
+:- dynamic branch/2.                    % Stream, Place of an open `:- if`: innermost first
 :- dynamic garbled/1.                   % File: it has bytes that are not UTF-8
 
 %!  begin(+File, +Text, +Role, -Reply) is det.
 %   Role is `background` or a set of examples.
 begin(File, Text, Role, _{}) :-
     open_string(Text, Stream),
-    ( sub_string(Text, _, _, _, "\uFFFD") -> assertz(garbled(File)) ; true ),
+    ( split_string(Text, "\uFFFD", "", [_]) -> true ; assertz(garbled(File)) ),
     asserta(reading(Stream, File, Role)).
 
 %!  proceed(-Reply) is det.
 %   Read on in the innermost file, to its end or to a directive that consults others.
 proceed(Reply) :-
     once(reading(Stream, File, Role)),
-    items(Stream, File, Role, Items, Stop),
+    items(Stream, File, Role, Items, Stop, Line),
     recordz(items, Items),
-    (   Stop = consult(Names, Line)
-    ->  Reply = _{files: Names, line: Line}
-    ;   retract(reading(Stream, _, _)),
+    (   Stop == end
+    ->  forall(retract(branch(Stream, Place)), note_mistake(Place, "This if has no endif. Add one.")),
+        retract(reading(Stream, _, _)),
         close(Stream),
         Reply = @(null)
+    ;   Stop = consult(Specs)
+    ->  convlist(own_file(File:Line), Specs, Names),
+        Reply = _{files: Names, line: Line, role: Role}
+    ;   steer(Stop, Stream, File:Line),
+        proceed(Reply)
     ).
+
+note_mistake(Place, Message) :- recordz(items, [Place-mistake(Message)]).
+
+%!  read_so_far(-Item) is nondet.
+read_so_far(Item) :- recorded(items, Items), member(Item, Items).
 
 %!  take_items(-Items) is det.
 %   All that was read. Learning from part of the data would be wrong, so a mistake stops here.
 take_items(Items) :-
     findall(Chunk, ( recorded(items, Chunk, Ref), erase(Ref) ), Chunks),
     append(Chunks, Items),
-    findall(Place-Message, member(Place-mistake(Message), Items), Mistakes),
-    (   Mistakes = [Place-First|Others]
-    ->  findall(Text, limit(50, ( member((File:Line)-Message, Others),
-                                  format(string(Text), "~w:~d: ~w", [File, Line, Message]) )), Texts),
+    (   memberchk(_-mistake(_), Items)
+    ->  findall(Place-Message, member(Place-mistake(Message), Items), [Place-First|Others]),
+        findall(Text, limit(200, ( member((File:Line)-Message, Others),
+                                   format(string(Text), "~w:~d: ~w", [File, Line, Message]) )), Texts),
         atomic_list_concat([First|Texts], '\n', All),
-        refuse(Place, "~w", [All])
+        length(Others, Count),
+        More is Count - 200,
+        ( More > 0 -> refuse(Place, "~w~nAnd ~D more.", [All, More]) ; refuse(Place, "~w", [All]) )
     ;   true
     ).
 
@@ -51,23 +65,74 @@ take_items(Items) :-
 %   The items of a file that consults no other.
 read_text(File, Text, Items) :-
     begin(File, Text, background, _),
+    repeat,
     proceed(Reply),
     (   is_dict(Reply)
-    ->  get_dict(line, Reply, Line),
+    ->  _{files: [_|_], line: Line} :< Reply,
         refuse(File:Line, "This file cannot consult others. Put their clauses in it.", [])
-    ;   take_items(Items)
+    ;   !, take_items(Items)
     ).
 
-items(Stream, File, Role, Items, Stop) :-
+items(Stream, File, Role, Items, Stop, Last) :-
     next_term(Stream, [], Term, Line),
-    (   Term == end_of_file
-    ->  Items = [], Stop = end
-    ;   nonvar(Term), Term = (:- Directive), consulted(Directive, Names)
-    ->  Items = [], Stop = consult(Names, Line)
+    (   nonvar(Term), stop(Term, Stop)
+    ->  Items = [], Last = Line
     ;   item(Term, File:Line, Role, What)
     ->  Items = [(File:Line)-What|Rest],
-        items(Stream, File, Role, Rest, Stop)
-    ;   items(Stream, File, Role, Items, Stop)
+        items(Stream, File, Role, Rest, Stop, Last)
+    ;   items(Stream, File, Role, Items, Stop, Last)
+    ).
+
+%   The terms that change what is read next, or as what.
+stop(end_of_file, end).
+stop((?- Directive), Stop) :- stop((:- Directive), Stop).
+stop((:- Directive), Stop) :-
+    nonvar(Directive),
+    (   section(Directive, Role)
+    ->  Stop = section(Role)
+    ;   memberchk(Directive, [if(_), elif(_), else, endif])
+    ->  Stop = Directive
+    ;   consulted(Directive, Specs), ground(Specs), Stop = consult(Specs)
+    ).
+
+section(begin_in_pos, pos).
+section(begin_in_neg, neg).
+section(Mark, background) :- memberchk(Mark, [begin_bg, end_bg, end_in_pos, end_in_neg]).
+
+steer(section(Role), Stream, _) :- !,
+    retract(reading(Stream, File, _)),
+    asserta(reading(Stream, File, Role)).
+steer(if(Condition), Stream, Place) :- !,
+    asserta(branch(Stream, Place)),
+    choose(elif(Condition), Stream, Place).
+steer(_, Stream, Place) :- \+ branch(Stream, _), !,
+    note_mistake(Place, "No if comes before this directive. Add one, or remove this.").
+steer(endif, Stream, _) :- !, once(retract(branch(Stream, _))).
+steer(_, Stream, Place) :-
+    skip_branch(Stream, Next, _),
+    ( Next == end -> true ; steer(Next, Stream, Place) ).
+
+%   No branch of the innermost `if` has been taken yet.
+choose(elif(Condition), Stream, File:Line) :- !,
+    findall(Clause, read_so_far(_-clause(Clause)), Clauses),
+    (   holds(Condition, File:Line, Clauses)
+    ->  true
+    ;   skip_branch(Stream, Next, NextLine),
+        choose(Next, Stream, File:NextLine)
+    ).
+choose(endif, Stream, Place) :- !, steer(endif, Stream, Place).
+choose(_, _, _).
+
+%   Next ends the branch. What is skipped may be in another Prolog's syntax.
+skip_branch(Stream, Next, Line) :- skip_branch(Stream, 0, Next, Line).
+skip_branch(Stream, Depth, Next, Line) :-
+    next_term(Stream, [], Term, Here),
+    ( nonvar(Term), stop(Term, Stop) -> true ; Stop = other ),
+    (   ( Stop == end ; Depth =:= 0, memberchk(Stop, [elif(_), else, endif]) )
+    ->  Next = Stop, Line = Here
+    ;   ( Stop = if(_) -> Step = 1 ; Stop == endif -> Step = -1 ; Step = 0 ),
+        Inner is Depth + Step,
+        skip_branch(Stream, Inner, Next, Line)
     ).
 
 next_term(Stream, Options, Term, Line) :-
@@ -100,8 +165,6 @@ mistake(_:Clause, Message) :- mistake(Clause, Message).
 mistake((_, _), "These facts are joined by a comma. End each with a full stop.").
 mistake((_ ; _), "These facts are joined by a semicolon. End each with a full stop.").
 mistake((_ => _), "Rules with => are not supported. Write this one with :- and a cut.").
-mistake((:- If), "Conditional loading is not supported. Keep only the branch that you want.") :-
-    subsumes_term(if(_), If).
 mistake([_|_], "A list is not a clause. To consult files, write :- before it.").
 mistake(Term, "Two clauses run together. Put a space or a new line after the full stop.") :-
     compound(Term), compound_name_arity(Term, '.', 2).
@@ -113,41 +176,59 @@ syntax_message(Cause, Message) :-
     format(string(Message), "Syntax error: ~w. Look for a missing full stop, comma, bracket or \c
                              quote here or just above.", [Text]).
 
-consulted(Directive, Names) :-
-    nonvar(Directive),
-    (   is_list(Directive)
-    ->  Specs = Directive
-    ;   Directive =.. [Verb, Spec|_],
-        memberchk(Verb, [consult, reconsult, ensure_loaded, include, use_module, load_files]),
-        flatten([Spec], Specs)
-    ),
-    ground(Specs),
-    \+ memberchk(library(_), Specs),
-    findall(Name, ( member(One, Specs), format(atom(Name), "~w", [One]) ), Names).
+consulted(Directive, _) :- var(Directive), !, fail.
+consulted(Specs, Specs) :- is_list(Specs), !.
+consulted((First, Second), Specs) :- !,
+    consulted(First, Some), consulted(Second, Others), append(Some, Others, Specs).
+consulted(Directive, Specs) :-
+    Directive =.. [Verb, Spec|_],
+    memberchk(Verb, [consult, reconsult, ensure_loaded, include, use_module, load_files]),
+    flatten([Spec], Specs).
+
+%   Spec names a file of the task. A library is loaded here, and Aleph is never loaded.
+own_file(Place, Spec, Name) :-
+    \+ is_aleph(Spec),
+    (   Spec = library(_)
+    ->  load_library(Spec, Place), fail
+    ;   format(atom(Name), "~w", [Spec])
+    ).
+
+is_aleph(Spec) :-
+    format(string(Path), "~w", [Spec]),
+    string_lower(Path, Lower),
+    split_string(Lower, "/\\(", ")", Parts),
+    last(Parts, File),
+    ( string_concat(Base, ".pl", File) -> true ; Base = File ),
+    string_concat("aleph", Rest, Base),
+    split_string(Rest, "", "_-.v0123456789", [Edition]),
+    memberchk(Edition, ["", "orig", "swi"]).
+
+load_library(Spec, Place) :-
+    (   \+ library_name(Spec, _)
+    ->  refuse_goal(Place, use_module/1)
+    ;   library_name(Spec, Name), exists_source(Spec),
+        catch(use_module(task_libraries:Spec), error(_, _), fail)
+    ->  recordz(library, Name)
+    ;   warn(Place, "There is no ~w, so it is left out.", [Spec])
+    ).
+
+library_name(library(Name), Name) :-
+    format(atom(Path), "~w", [Name]),
+    \+ sub_atom(Path, _, _, _, '..'),
+    \+ sub_atom(Path, 0, _, _, /).
 
 syntax_directive(Directive, Place) :-
     nonvar(Directive),
-    catch(syntax_directive_(Directive, Place), error(Formal, _),
+    catch(syntax_directive(Directive), error(Formal, _),
           refuse(Place, "This directive cannot be carried out (~q). Correct or remove it.", [Formal])).
 
-syntax_directive_(op(Priority, Kind, Names), _) :-
+syntax_directive(op(Priority, Kind, Names)) :-
     flatten([Names], List),
     forall(member(Name, List), ( strip_module(Name, _, Plain), op(Priority, Kind, task:Plain) )).
-syntax_directive_(set_prolog_flag(Flag, Value), _) :-
+syntax_directive(set_prolog_flag(Flag, Value)) :-
     atom(Flag),
     memberchk(Flag, [double_quotes, back_quotes]),
     set_prolog_flag(task:Flag, Value).
-syntax_directive_(Directive, Place) :-
-    Directive =.. [Verb, library(Name)|_],
-    memberchk(Verb, [use_module, ensure_loaded]),
-    format(atom(Path), "~w", [Name]),
-    (   ( sub_atom(Path, _, _, _, '..') ; sub_atom(Path, 0, _, _, /) )
-    ->  refuse_goal(Place, use_module/1)
-    ;   exists_source(library(Path))
-    ->  use_module(task_libraries:library(Path)),
-        recordz(library, Name)
-    ;   warn(Place, "There is no library(~w), so it is left out.", [Name])
-    ).
 
 %!  parse(+Text, -Term, -Names) is det.
 %   Text, with or without a full stop, is exactly one term.

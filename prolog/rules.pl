@@ -4,6 +4,7 @@
 :- use_module(program, [set_rules/1, origin/2]).
 :- use_module(examples, [example/3, example_count/2]).
 :- use_module(reader, [read_text/3]).
+:- use_module(messages, [warn/3]).
 :- use_module(printing).
 :- use_module(verdicts, [afresh/2, set_budget/1]).
 
@@ -14,8 +15,18 @@ texts(Clauses, Texts) :-
     findall(Text, ( member(Clause, Clauses), clause_text(Clause, Text) ), Texts).
 
 %!  read_rules(+File, +Text, -Clauses) is det.
-read_rules(File, Text, Clauses) :-
+read_rules(File, Text, Clauses) :- read_text(File, Text, Items), described(Items, Clauses).
+
+%!  read_theory(+File, +Text, -Clauses) is det.
+%   As read_rules/3, for a file of which only the clauses are used.
+read_theory(File, Text, Clauses) :-
     read_text(File, Text, Items),
+    forall(( member(Place-What, Items), What \= clause(_) ),
+           warn(Place, "Only clauses are taken from a file of rules, so this is left out. \c
+                        Move it to the task.", [])),
+    described(Items, Clauses).
+
+described(Items, Clauses) :-
     findall(_{text: Written, line: Line, predicate: [Name, Arity]},
             ( member((_:Line)-clause(Clause), Items),
               clause_text(Clause, Written),

@@ -19,6 +19,8 @@ TOO_LARGE = f"An upload may hold {LIMITS}, unpacked. Use `proofwalk learn` for a
 class Confined(Sources):
     """A task that reads nothing outside its folder, and never shows where that is."""
 
+    sees_working_directory = False
+
     def get(self, name: str) -> str | None:
         if self.folder and not (self.folder / name).resolve().is_relative_to(self.folder):
             return None

@@ -1,0 +1,33 @@
+:- module(conditions, [holds/3]).
+:- use_module(names, [goal_predicate/2]).
+:- use_module(goals, [translated/3]).
+:- use_module(program, [add_clause/2, declare_heads/1, clause_parts/3]).
+:- use_module(verdicts, [budgeted/3]).
+:- use_module(messages).
+
+/** <module> The condition of an `:- if`, which is decided while its file is being read */
+
+%!  holds(+Condition, +Place, +Clauses) is semidet.
+%   Clauses are those read so far. They are loaded, for the moment, if Condition names one.
+holds(Condition, Place, Clauses) :-
+    (   sub_term(Part, Condition), goal_predicate(Part, Name/_),
+        member(Clause, Clauses), clause_parts(Clause, Head, _), goal_predicate(Head, Name/_)
+    ->  Needed = Clauses
+    ;   Needed = []
+    ),
+    snapshot(( declare_heads(Needed),
+               forall(member(One, Needed), catch(add_clause(nowhere, One), error(_, _), true)),
+               translated(run(Place), Condition, Callable),
+               budgeted(task:Callable, 20_000_000, Outcome) )),
+    (   Outcome = undecided(_)
+    ->  refuse(Place, "This condition ends in an error, or never. Correct it.", [])
+    ;   Outcome == yes
+    ).
+
+goals:provided(exists_source(Spec), conditions:installed(Spec)).
+
+installed(Spec) :-
+    (   ground(Spec), Spec = library(_)
+    ->  ( reader:is_aleph(Spec) -> true ; reader:library_name(Spec, _), exists_source(Spec) )
+    ;   permission_error(look_for, source_sink, Spec)
+    ).
