@@ -82,7 +82,7 @@ class Saturator:
     """
 
     def __init__(self, engine: Engine, task: Task, settings: Settings) -> None:
-        self._engine, self._layers = engine, settings.i
+        self._engine, self._layers = engine, settings.i if settings.construct_bottom else 0
         templates: dict[str, tuple[int, Term]] = {}
         heads = [_numbered(mode, templates) for mode in task.head_modes]
         bodies = [_numbered(mode, templates) for mode in task.body_modes]
@@ -97,7 +97,10 @@ class Saturator:
             for sign in "+-"
         }
         self._head_modes = {mode.template: mode for mode in reversed(heads)}  # the first wins
-        self._body_modes = {head.predicate: _allowed(task, head, bodies) for head in heads}
+        numbered = dict(zip(map(id, task.body_modes), bodies, strict=True))
+        self._body_modes = {
+            target: [numbered[id(mode)] for mode in task.allowed(target)] for target in task.targets
+        }
         depth = "none" if settings.depth == math.inf else settings.depth
         opened = [template for _, template in templates.values()]
         separable = engine.call("saturation:prepare", opened, depth)
@@ -259,9 +262,3 @@ def _numbered(mode: Mode, templates: dict[str, tuple[int, Term]]) -> _Mode:
     goal = opened(mode.template)
     number, _ = templates.setdefault(repr(goal), (-1 - len(templates), (tuple(places), goal)))
     return _Mode(mode, number)
-
-
-def _allowed(task: Task, head: _Mode, modes: list[_Mode]) -> list[_Mode]:
-    """The body modes for a head, in the order of its determinations; with none, all of them."""
-    order = dict.fromkeys(body for target, body in task.determinations if target == head.predicate)
-    return [mode for body in order for mode in modes if mode.predicate == body] if order else modes

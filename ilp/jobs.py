@@ -69,7 +69,7 @@ def search(engine: Engine, task: Task, strategy: str, found: "Sequence[Best]" = 
 
     start = time.perf_counter()
     theory = learn(engine, task, strategy, found)
-    seconds = time.perf_counter() - start
+    seconds = time.perf_counter() - start - theory.explaining
     uncovered = [
         Uncovered(engine.call("rules:example_text", "pos", index), reason)
         for index, reason in theory.uncovered

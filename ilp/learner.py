@@ -4,12 +4,16 @@ and repeats; the others vary what counts in a score, which seeds are tried and w
 import gc
 import math
 import random
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
-from ilp.bottom import Bottom, Saturator, Shape
+from ilp import reasons
+from ilp.bottom import Saturator, Shape
 from ilp.coverage import NEG, POS, Component, Coverage, TheoryCoverage, bitset, indexes, proved
+from ilp.hooks import Hooks
 from ilp.posonly import random_negatives
 from ilp.scores import Context
 from ilp.search import Search
@@ -30,6 +34,7 @@ class Theory:
     uncovered: list[tuple[int, str]]
     nodes: int
     features: list[Term]
+    explaining: float  # seconds spent on the reasons, after the search
 
 
 @dataclass(frozen=True)
@@ -94,13 +99,16 @@ def learning(engine: Engine, task: Task) -> Iterator["_Learner"]:
 class _Learner:
     def __init__(self, engine: Engine, task: Task, settings: Settings) -> None:
         self._engine, self._task, self._settings = engine, task, settings
-        for hook in engine.call("coverage:start", settings.inferences):
-            engine.warn(Notice(f"The hook {hook} is not supported, so the search ignores it."))
+        engine.call("coverage:start", settings.inferences)
         self._saturator = Saturator(engine, task, settings)
         self._coverages: dict[Shape, Coverage] = {}
         self._random = random.Random(0)
         self._rules: list[Component] = []
         self._clauses: list[Term] = []
+        self._hooks = Hooks(
+            engine, task, settings, self._clauses, lambda head: self._coverage(head).root
+        )
+        self._separable = self._saturator.separable and not self._hooks.refines
         self._reasons: dict[int, str] = {}
         self._uncovered = (1 << task.positives) - 1
         self._excused = 0  # negatives that a recursive theory covers already
@@ -144,8 +152,25 @@ class _Learner:
         return self._theory()
 
     def _theory(self) -> Theory:
-        uncovered = [(seed, self._reasons[seed]) for seed in indexes(self._uncovered)]
-        return Theory(self._clauses, uncovered, self._nodes, list(self._features.values()))
+        start, nodes, features = time.perf_counter(), self._nodes, list(self._features.values())
+        uncovered = [(seed, self._why(seed, n)) for n, seed in enumerate(indexes(self._uncovered))]
+        return Theory(self._clauses, uncovered, nodes, features, time.perf_counter() - start)
+
+    def _why(self, seed: int, rank: int) -> str:
+        reason, saturator, settings = self._reasons[seed], self._saturator, self._settings
+        if rank >= reasons.COMPARED or not (saturator.separable and saturator.seeds[seed]):
+            return reason
+        closer = reasons.twin(self._engine, saturator.bottom(seed), settings)
+        if not closer and rank < reasons.RETRIED and reason.startswith(reasons.EXHAUSTED):
+            closer = reasons.limit(settings, partial(self._retry, seed))
+        return closer or reason
+
+    def _retry(self, seed: int, settings: Settings) -> int:
+        """How many of the uncovered positives a rule for `seed` covers under other settings."""
+        kept, self._settings = self._settings, settings
+        found = self._generalise(seed, self._uncovered)
+        self._settings = kept
+        return found[1].best_pos.bit_count() if found and found[1].best_pos >> seed & 1 else 0
 
     def _cover(self) -> None:
         """One pass over the uncovered positives. A seed that is given up counts no further."""
@@ -171,6 +196,7 @@ class _Learner:
             self._reasons[seed] = "It fits no head mode. Declare one for it with modeh/2."
             return None
         bottom = self._saturator.bottom(seed)
+        self._hooks.focus(bottom)
         coverage = self._coverage(bottom.head.shape)
         pos, neg = coverage.root.pos & counted, coverage.root.neg & ~self._excused
         task = self._task
@@ -178,8 +204,8 @@ class _Learner:
         settings = self._settings
         context = Context(prior, settings.m, pos.bit_count(), neg.bit_count(), settings.gsamplesize)
         exhaustive = settings.explore or settings.evalfn in ("posonly", "user")
-        for whole in (not self._saturator.separable, True):
-            search = Search(bottom, coverage, self._settings, context, whole)
+        for whole in (not self._separable, True):
+            search = Search(bottom, coverage, self._settings, context, whole, self._hooks)
             if task.command == "induce_features" and len(self._features) < settings.max_features:
                 search.good = []
             search.run(pos, neg, math.inf if exhaustive else task.positives)
@@ -191,7 +217,8 @@ class _Learner:
                 clause = self._clause(coverage, good)
                 self._features[self._text(clause)] = clause
         if not search.best_pos & self._uncovered:
-            self._reasons[seed] = _reason(bottom, search, self._settings)
+            left = (coverage.root.pos & (counted | self._uncovered)).bit_count()
+            self._reasons[seed] = reasons.plain(bottom, search.nodes, left, settings, False)
             return None
         return coverage, search
 
@@ -216,7 +243,7 @@ class _Learner:
 
     def _clause(self, coverage: Coverage, rule: Component) -> Term:
         head, body = head_and_body(coverage.clause(rule))
-        if self._saturator.separable and self._engine.call("coverage:commutes", body):
+        if self._separable and self._engine.call("coverage:commutes", body):
             body = _in_reading_order(head, body)
         return clause_of(head, body)
 
@@ -235,7 +262,7 @@ class _Learner:
             if self._saturator.recursive:
                 self._coverages[head] = TheoryCoverage(self._engine, head, self._rules)
             else:
-                self._coverages[head] = Coverage(self._engine, head, self._saturator.separable)
+                self._coverages[head] = Coverage(self._engine, head, self._separable)
         return self._coverages[head]
 
 
@@ -251,21 +278,3 @@ def _in_reading_order(head: Term, body: tuple[Term, ...]) -> tuple[Term, ...]:
         return min((n for n, each in enumerate(given) if each in reached), default=len(given))
 
     return tuple(sorted(body, key=rank))
-
-
-def _reason(bottom: Bottom, search: Search, settings: Settings) -> str:
-    if not bottom.body:
-        return "No body mode finds a fact about it. Check the modes and the determinations."
-    if search.nodes >= settings.nodes:
-        return f"The search stopped after {search.nodes:,} clauses. Try a larger value of nodes."
-    others = "another uncovered positive"
-    if settings.minpos > 2:
-        others = f"{settings.minpos - 1} more uncovered positives"
-    negatives = "few enough negatives" if settings.noise else "no negatives"
-    strict = "evalfn minacc minposfrac minscore newvars language openlist depth"
-    stated = [name for name in strict.split() if getattr(settings, name) != getattr(Settings, name)]
-    within = f", given the task's {' and '.join(stated)}" if stated else ""
-    return (
-        f"No rule of up to {settings.clauselength} literals covers it and {others} with "
-        f"{negatives}{within}. Try a larger clauselength, i or noise."
-    )

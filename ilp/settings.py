@@ -172,6 +172,8 @@ def _problem(declared: Declared) -> str | None:
         if value in _UNSUPPORTED_VALUES.get(name, ()):
             return f"The setting {name}={value} is not supported. Use {legal.wording}."
         hint = did_you_mean(value, legal.words) if isinstance(value, str) else ""
+        if name == "noise" and 0 < _number(value) < 1:
+            hint = " It counts negatives; to allow a share of errors, use minacc."
         return f"The setting {name} must be {legal.wording}.{hint}"
     if name in TEST_FILES:
         return None

@@ -23,8 +23,11 @@ def learn(
     strategy: str,
     progress: Callable[[Any], None] | None = None,
     executor: Executor | None = None,
+    command: str | None = None,
 ) -> None:
     """With an `executor`, `induce_max` may open the model's contents in further workers."""
+    model.task = replace(model.task, command=command or model.task.command)
+    model.check()
     start, found = time.perf_counter(), []
     if executor and model.task.command == "induce_max":
         found = maximal.search_seeds(model, executor, progress)

@@ -1,7 +1,7 @@
 """The Python API."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -164,8 +164,7 @@ def learn(
         elif aleph:
             training.learn_with_aleph(model, Path(aleph))
         else:
-            model.task = replace(model.task, command=command or model.task.command)
-            training.learn(model, strategy, progress, Local())
+            training.learn(model, strategy, progress, Local(), command)
 
     return Model(opening.from_task(contents, train, trusted))
 
@@ -174,9 +173,8 @@ def check(
     task: str | Path | Task, *, settings: Mapping[str, object] | None = None, trusted: bool = False
 ) -> list[Notice]:
     """The mistakes in `task` and its wording that can be found without learning."""
-    with Model(
-        opening.from_task(_contents(task, settings), ilp.model.Model.check, trusted)
-    ) as model:
+    explainer = opening.from_task(_contents(task, settings), ilp.model.Model.check, trusted)
+    with Model(explainer) as model:
         return model.warnings
 
 
@@ -185,6 +183,7 @@ def cv(
     *,
     folds: int | None = None,
     strategy: str = STRATEGIES[0],
+    command: str | None = None,
     settings: Mapping[str, object] | None = None,
     jobs: int | None = None,
     trusted: bool = False,
@@ -193,7 +192,7 @@ def cv(
 
     `jobs` folds are learned at a time; by default, one to a core.
     """
-    train = partial(training.learn, strategy=strategy)
+    train = partial(training.learn, strategy=strategy, command=command)
     return cross_validate(_contents(task, settings), train, folds, Local(jobs), trusted)
 
 

@@ -75,6 +75,9 @@ def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> 
 strategy = click.option(
     "--strategy", type=click.Choice(["aleph"]), default="aleph", show_default=True
 )
+command = click.option(
+    "--command", type=click.Choice(COMMANDS), help="Default: the task's own, or induce."
+)
 settings = click.option(
     "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_settings, help="A setting."
 )
@@ -99,6 +102,7 @@ def check(task: str, as_json: bool, **options: Any) -> None:
 )
 @strategy
 @settings
+@command
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(1), help="Folds at a time; default: the cores."
 )
@@ -118,7 +122,7 @@ def cv(task: str, as_json: bool, **options: Any) -> None:
 @click.option("-o", "--output", metavar="MODEL", help="Where to save; default ./STEM.model.")
 @strategy
 @settings
-@click.option("--command", type=click.Choice(COMMANDS), help="Default: the task's own, or induce.")
+@command
 @click.option("--features", metavar="FILE.csv", help="Run induce_features and write its table.")
 @click.option("--test", metavar="STEM", help="Also score the examples in STEM.f and STEM.n.")
 @click.option("--rules", metavar="FILE", help="Take these rules instead of learning.")

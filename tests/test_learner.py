@@ -73,8 +73,8 @@ def test_a_seed_that_nothing_generalises_is_listed_with_its_reason_and_never_mem
     model = learn(TRADE_OFF, "1230", "56", heard.append)
     assert (rules(model), model.train.tp) == (["t(A):-narrow(A)"], 2)
     assert reasons(model) == {
-        "t(3)": "No rule of up to 4 literals covers it and another uncovered positive with no "
-        "negatives. Try a larger clauselength, i or noise.",
+        "t(3)": "All that the modes find about it with i=2 also holds of the negative example "
+        "t(5). Check the labels, add a mode that tells them apart, or raise i or noise.",
         "t(0)": "No body mode finds a fact about it. Check the modes and the determinations.",
     }
     assert heard == [Progress(2, 4, 1), Progress(3, 4, 1), Progress(4, 4, 1)]
@@ -173,10 +173,10 @@ def test_cases_have_no_error_on_their_test_examples(case):
 
 
 def test_what_the_search_cannot_honour_is_named():
-    model = learn(":- modeh(1, t(+x)).\n:- modeb(1, p(+x)). p(a). prune(_).", "ab", "")
+    model = learn(":- modeh(1, t(+x)).\n:- modeb(1, p(+x)). p(a).", "ab", "")
     assert [str(warning) for warning in model.warnings] == [
-        "The hook prune/1 is not supported, so the search ignores it.",
-        "With no negative examples, a rule may accept everything. Add some to the task's .n file.",
+        "task.b:1: With no negative examples, a rule may accept everything. "
+        "Add some, or set evalfn to posonly.",
         "task.b:1: t/1 has no determinations, so every body mode is used. "
         "To choose among them, add lines such as `:- determination(t/1, p/1).`",
     ]
