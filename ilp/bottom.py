@@ -43,6 +43,12 @@ class Literal:
     lazy: Lazy | None = None
     consumers: list["Literal"] = field(default_factory=list)  # those that take one of its outputs
 
+    @property
+    def text(self) -> str:
+        """As `saturation.pl` reads it, with one name for a variable throughout the clause."""
+        terms = (str(term) if term < 0 else f"X{term.bit_length()}" for term in self.terms)
+        return f"[{','.join(terms)}]"
+
 
 @dataclass(frozen=True)
 class Bottom:

@@ -1,5 +1,6 @@
 """The mistakes in a task's declarations that leave a search with nothing to find."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -17,9 +18,9 @@ def check(engine: Engine, task: Task) -> None:
     survey = engine.call("checks:survey", *templates)
     heads = [task.head_modes[index] for index in survey["fitted"]]
     notices = [*_examples(task, settings, survey["misfits"]), *_limits(task, settings)]
-    if getattr(settings, "refine", "") != "user":
+    if settings.refine != "user":
         notices += [*_undefined(task, survey), *_determinations(task, heads, survey["calls"])]
-        notices += _types(task, heads, settings.i)
+        notices += _types(task, heads, settings.i if settings.construct_bottom else math.inf)
     for notice in notices:
         engine.warn(notice)
 
@@ -44,7 +45,7 @@ def _limits(task: Task, settings: Settings) -> Iterator[Notice]:
     problems = {}
     if settings.clauselength == 1:
         problems["clauselength"] = "It counts the head, so no rule can have a body. Raise it."
-    if settings.i == 0:
+    if settings.i == 0 and settings.construct_bottom:
         problems["i"] = "No body mode is ever called. Raise it."
     if settings.minpos > task.positives:
         problems["minpos"] = f"That is more than all the positives ({task.positives:,}). Lower it."
@@ -81,9 +82,10 @@ def _determinations(task: Task, heads: list[Mode], calls: list[dict[str, Any]]) 
     used = {mode.predicate for target in targets for mode in task.allowed(target)}
     called = list(zip(task.body_modes, calls, strict=True))
     used |= {tuple(each) for mode, its in called if mode.predicate in used for each in its["all"]}
+    told = set(used)
     for mode, its in called if targets else ():
-        if mode.predicate not in used and mode not in task.head_modes and not its["undefined"]:
-            used.add(mode.predicate)
+        if mode.predicate not in told and mode not in task.head_modes and not its["undefined"]:
+            told.add(mode.predicate)
             yield _at(
                 mode,
                 f"{_shown(mode.predicate)} has a mode but no determination, so no rule uses it. "
@@ -102,7 +104,7 @@ def _determinations(task: Task, heads: list[Mode], calls: list[dict[str, Any]]) 
         yield Notice(message + advice, *place)
 
 
-def _types(task: Task, heads: list[Mode], i: int) -> Iterator[Notice]:
+def _types(task: Task, heads: list[Mode], i: float) -> Iterator[Notice]:
     """Follows the types from each head's inputs, as saturation follows the terms."""
     nearest: dict[str, int] = {}
     waiting: dict[str, Mode] = {}

@@ -218,7 +218,8 @@ class _Learner:
                 self._features[self._text(clause)] = clause
         if not search.best_pos & self._uncovered:
             left = (coverage.root.pos & (counted | self._uncovered)).bit_count()
-            self._reasons[seed] = reasons.plain(bottom, search.nodes, left, settings, False)
+            hooked = self._hooks.defined
+            self._reasons[seed] = reasons.plain(bottom, search.nodes, left, settings, hooked)
             return None
         return coverage, search
 

@@ -6,6 +6,7 @@ Every seed gets what its failed search shows for nothing. The first few get a cl
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from ilp.bottom import Bottom, Literal
 from ilp.settings import Settings
@@ -50,8 +51,8 @@ def twin(engine: Engine, bottom: Bottom, settings: Settings) -> str | None:
         return None
     if any(literal.lazy for literal in bottom.body):
         return None
-    parts = ",".join(f"[{','.join(map(_text, part))}]" for part in _parts(bottom.body))
-    clause = String(f"{_text(bottom.head)}-[{parts}]")
+    parts = ",".join(f"[{','.join(each.text for each in part)}]" for part in _parts(bottom.body))
+    clause = String(f"{bottom.head.text}-[{parts}]")
     if not (twins := engine.call("twins:twins", clause, int(settings.noise) + 1, STEPS)):
         return None
     more = f" and {len(twins) - 1:,} more" if settings.noise else ""
@@ -75,7 +76,7 @@ def limit(settings: Settings, retry: Callable[[Settings], int]) -> str | None:
     return None
 
 
-def _looser(settings: Settings) -> Iterator[tuple[str, object]]:
+def _looser(settings: Settings) -> Iterator[tuple[str, Any]]:
     if settings.minpos > 2:
         yield "minpos", 2
     # Another score would be another question, and no least score cannot be written.
@@ -105,7 +106,7 @@ def _barren(bottom: Bottom, settings: Settings) -> str | None:
 
 
 def _from_bottom(settings: Settings) -> bool:
-    return getattr(settings, "construct_bottom", True) and getattr(settings, "refine", "") != "user"
+    return bool(settings.construct_bottom) and settings.refine != "user"
 
 
 def _stated(settings: Settings, names: list[str]) -> list[str]:
@@ -120,8 +121,3 @@ def _parts(body: list[Literal]) -> list[list[Literal]]:
         groups = [each for each in groups if not each & joined] + [joined] * bool(joined)
     linked = [[literal for literal in body if literal.locals & group] for group in groups]
     return sorted([[literal] for literal in body if not literal.locals] + linked, key=len)
-
-
-def _text(literal: Literal) -> str:
-    terms = (str(term) if term < 0 else f"X{term.bit_length()}" for term in literal.terms)
-    return f"[{','.join(terms)}]"

@@ -54,6 +54,11 @@ def test_what_is_sound_gets_none(line):
     assert warnings(SOUND + line) == []
 
 
+def test_a_misspelt_determination_is_offered_the_mode_that_lacks_one():
+    found = warnings(SOUND + ":- modeb(1, parent(+x, -x)). :- determination(t/1, parnet/2).")
+    assert found[1].endswith("this determination does nothing. Did you mean parent/2?")
+
+
 def test_a_head_is_checked_against_its_modes_and_examples():
     modes = ":- modeh(1, t(f(+x), -y)). :- modeb(1, p(+x)). :- determination(t/2, p/1). p(a)."
     assert warnings(modes, "t(f(a), 1).\nt(b, 2). t(c, 2).", "t(f(c), 1).") == [
@@ -90,6 +95,7 @@ def test_the_command_finds_what_learn_warns_of_and_reads_the_wording(run, tmp_pa
         (TRADE_OFF, ("1", "5"), {}, "No other positive was left to share a rule with it"),
         (TRADE_OFF, ("134", "5"), {}, "Try noise=1, with which a rule covers it and 2 more"),
         (TRADE_OFF, ("10", "5"), {"noise": 1}, "The search found no rule of up to 4 literals"),
+        (TRADE_OFF + "prune(_).", ("12", "5"), {}, "with no negatives, given the task's hooks."),
         (TRADE_OFF, ("12", "115"), {"noise": 1}, "negative example t(1) and 1 more."),
     ],
 )
