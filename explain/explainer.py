@@ -170,6 +170,7 @@ class Explainer:
         contents = self.model.contents
         name = f"{contents.sources.stem}.toml"
         lexicon = Lexicon.read(contents.sources.get(name) or "", name, self.knowledge.parse)
+        lexicon = lexicon.with_texts(self.model.worker.call("hooks:texts"))
         if contents.sources.folder:
             try:
                 contents.pictures = collect(

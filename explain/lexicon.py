@@ -3,7 +3,8 @@
 import re
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from explain.phrases import Phrase, Slot
@@ -94,6 +95,18 @@ class Lexicon:
             paraphrases=tuple(t for ts in section("synonyms", paraphrases).values() for t in ts),
             definitions=section("definitions", _text),
         )
+
+    def with_texts(self, texts: list[tuple[Term, tuple[Term, ...]]]) -> "Lexicon":
+        """Adds the task's `text/2`, for the goals that the file does not word."""
+        templates = []
+        for pattern, words in texts:
+            text = " ".join(
+                f"{{{word.name}}}" if isinstance(word, Var) else str(getattr(word, "text", word))
+                for word in words
+            )
+            with suppress(Error):
+                templates.append(_template(pattern, _text("", " ".join(text.split()))))
+        return replace(self, wording=(*self.wording, *sorted(templates, key=_generality)))
 
 
 def _generality(template: Template) -> int:

@@ -65,6 +65,9 @@ class Refiner:
         """All of `body` as one component, whether it is linked or not."""
         return self._groups[body].component
 
+    def length(self, body: Body) -> int:
+        return len(body) + 1
+
     def first(self, pos: int, neg: int) -> Family:
         """The family of the bare head."""
         given = self._bottom.head.inputs

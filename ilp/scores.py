@@ -57,6 +57,7 @@ SCORES: dict[str, Score] = {
     "wracc": _wracc,
     "entropy": _entropy,
     "gini": lambda p, n, length, context: -2 * p * n / (p + n) ** 2,
+    "user": lambda p, n, length, context: math.inf,  # only a bound: the search asks cost/3
 }
 # Under these, the seed as a fact would have a perfect score. Two positives beat it instead.
 PERFECT_FACTS = ("accuracy", "pbayes")
@@ -68,5 +69,5 @@ def score_to_beat(evalfn: str, context: Context) -> float:
         return 0
     if evalfn == "posonly":
         return _posonly(1, 0, 3, context)
-    special = {"wracc": -0.25, "entropy": -0.5, "gini": -0.5}
+    special = {"wracc": -0.25, "entropy": -0.5, "gini": -0.5, "user": -math.inf}
     return special.get(evalfn, SCORES[evalfn](1, 0, 2, context))

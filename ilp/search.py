@@ -7,16 +7,20 @@ that may win, or whose length has come up for extension.
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from itertools import compress
 
 from ilp.bottom import Bottom
 from ilp.coverage import ALL, NEG, POS, Component, Coverage
+from ilp.hooks import Hooks
 from ilp.refinement import Body, Family, Refiner
 from ilp.scores import PERFECT_FACTS, SCORES, Context, Score, score_to_beat
 from ilp.settings import Settings
+from ilp.successors import Successors
 
 _Children = tuple[Family, list[Component]]
+_Child = tuple[Family, int, Component, int]  # its place in the family, and its positives
 BATCH = 1000  # nodes proved ahead of their turn, to save calls to Prolog
 
 
@@ -34,9 +38,15 @@ class Search:
         settings: Settings,
         context: Context,
         whole: bool,
+        hooks: Hooks,
     ) -> None:
         self._head, self._coverage, self._settings = bottom.head, coverage, settings
-        self._refiner = Refiner(bottom, coverage, settings, whole)
+        self._hooks, self._costed = hooks, settings.evalfn == "user"
+        self._new_refiner: Callable[[], Refiner | Successors] = (
+            partial(Successors, hooks, settings)
+            if hooks.refines
+            else partial(Refiner, bottom, coverage, settings, whole)
+        )
         self._context, self._evalfn = context, SCORES[settings.evalfn]
         self._minpos = max(
             settings.minpos,
@@ -44,12 +54,12 @@ class Search:
             2 if settings.evalfn in PERFECT_FACTS else 1,
         )
         self._least = cache(partial(_least_positives, self._evalfn, context, self._minpos))
+        if hooks.refines:  # The next clause on a path may be of any length.
+            least = self._least
+            self._least = cache(lambda _, score: least(1, score))
         # Breadth first, nothing that is found during one length changes the order within it.
-        self._by_length = settings.search == "bf" and settings.openlist == math.inf
+        self._by_length = settings.search in ("bf", "id") and settings.openlist == math.inf
         self._batch = BATCH if self._by_length and not whole else 1
-        self._open: list[tuple[float, float, int, Family, int, int, Component]] = []  # best last
-        self._waiting: list[tuple[Family, dict[int, float]]] = []
-        self._order = 0
         self.best: Component | None = None
         self.best_pos = self.best_neg = 0
         self.score = score_to_beat(settings.evalfn, context)
@@ -59,11 +69,42 @@ class Search:
     def run(self, pos: int, neg: int, enough: float) -> None:
         """Stops early at a clause that covers `enough` positives."""
         self._pos, self._neg, self._enough = pos, neg, enough
-        self._offer((), self._head.inputs, pos, neg)
-        batch = []
-        if self._settings.clauselength > 1 and pos.bit_count() >= self._needed(1, self.score):
+        total = 0
+        for longest, width in self._rounds():
+            self._round(longest, width)
+            total += self.nodes
+            if self.best_pos.bit_count() >= enough:
+                break
+        self.nodes = total
+
+    def _rounds(self) -> Iterator[tuple[int, float]]:
+        """The longest clause and the width of the beam in each round. The best so far is kept."""
+        longest, width = self._settings.clauselength, self._settings.openlist
+        if self._settings.search == "id":
+            yield from ((length, width) for length in range(1, longest + 1))
+        elif self._settings.search == "ibs":
+            width, vain, self._crowded = 1, 0, True
+            while self._crowded and vain < 2:
+                before, self._crowded = self.score, False
+                yield longest, width
+                width *= 2
+                vain = vain + 1 if self.best is not None and self.score == before else 0
+        else:
+            yield longest, width
+
+    def _round(self, longest: int, width: float) -> None:
+        self._longest, self._width = longest, width
+        self._open: list[tuple[float, float, int, Family, int, int, Component]] = []  # best last
+        self._waiting: list[tuple[Family, dict[int, float]]] = []
+        self._refiner, self._order, self.nodes = self._new_refiner(), 0, 1
+        pos, neg, batch = self._pos, self._neg, []
+        if self._hooks.refines:
             batch.append(self._refiner.first(pos, neg))
-        while self.nodes < self._settings.nodes and self.best_pos.bit_count() < enough:
+        elif not self._hooks.pruned([self._coverage.root])[0]:
+            self._offer((), self._head.inputs, pos, neg)
+            if self._longest > 1 and pos.bit_count() >= self._needed(1, self.score):
+                batch.append(self._refiner.first(pos, neg))
+        while self.nodes < self._settings.nodes and self.best_pos.bit_count() < self._enough:
             if batch:
                 self._visit(batch)
                 batch = []
@@ -94,7 +135,7 @@ class Search:
         """Counts the children in their order, and offers those that may win."""
         length, limit = len(batch[0].body) + 1, self._settings.nodes
         hopeful, start = self._hopeful(batch, length + 1), self.score
-        extensible = length + 1 < self._settings.clauselength
+        extensible = length + 1 < self._longest or self._hooks.refines
         for family in batch:
             if self.score > start and family.pos.bit_count() < self._needed(length, self.score):
                 continue
@@ -145,8 +186,16 @@ class Search:
         settings, p, n = self._settings, pos.bit_count(), neg.bit_count()
         if p < self._minpos or n > settings.noise or p / (p + n) < settings.minacc:
             return
-        score = self._evalfn(p, n, len(body) + 1, self._context)
-        if score < settings.minscore or self._head.outputs & ~bound:
+        length = self._refiner.length(body)
+        if length > self._longest or self._head.outputs & ~bound:
+            return
+        if self._costed:
+            [score] = self._hooks.scores([(self._refiner.component(body), (p, n, length))])
+        else:
+            score = self._evalfn(p, n, length, self._context)
+        if score < settings.minscore or score <= self.score and self.good is None:
+            return
+        if not self._hooks.allows(self._refiner.component(body), (p, n, length)):
             return
         if self.good is not None and body:
             self.good.append(self._refiner.component(body))
@@ -157,26 +206,57 @@ class Search:
     def _enqueue(self) -> None:
         """Scores the waiting children that are worth extending, and puts them in line."""
         waiting, self._waiting, settings = self._waiting, [], self._settings
+        if self._hooks.prunes:
+            self._prune([family for family, _ in waiting])
         self._settle_positives([each for family, _ in waiting for each in family.components])
         children = [child for entry in waiting for child in self._survivors(*entry)]
         distinct = {id(each): each for _, _, each, _ in children}.values()
         self._coverage.settle(NEG, [(each, self._neg & each.possible_neg) for each in distinct])
-        line, evalfn, context = self._open, self._evalfn, self._context
+        line, scores = self._open, self._scores(children)
         by_score, sign = settings.search == "heuristic", 1 if settings.search == "df" else -1
         for order, (family, index, each, pos) in enumerate(children, self._order):
-            length = len(family.body) + 2
-            score = evalfn(pos.bit_count(), (family.neg & each.neg).bit_count(), length, context)
+            length, score = len(family.body) + 2, next(scores)
             if by_score:
                 line.append((score, -length, -order, family, index, pos, each))
             else:
                 line.append((sign * length, score, -order, family, index, pos, each))
         self._order += len(children)
         line.sort()
-        del line[: int(max(len(line) - settings.openlist, 0))]
+        if len(line) > self._width:
+            del line[: int(len(line) - self._width)]
+            self._crowded = True
 
-    def _survivors(
-        self, family: Family, scores: dict[int, float]
-    ) -> list[tuple[Family, int, Component, int]]:
+    def _scores(self, children: list[_Child]) -> Iterator[float]:
+        evalfn, context = self._evalfn, self._context
+        if not (self._costed or self._hooks.refines):
+            return (
+                evalfn(pos.bit_count(), (f.neg & each.neg).bit_count(), len(f.body) + 2, context)
+                for f, _, each, pos in children
+            )
+        labelled = []
+        for family, index, each, pos in children:
+            clause, neg = self._child(family, index), family.neg & each.neg
+            labelled.append((clause, (pos.bit_count(), neg.bit_count(), clause.length)))
+        if self._costed:
+            return iter(self._hooks.scores(labelled))
+        return (evalfn(*label, context) for _, label in labelled)
+
+    def _prune(self, families: list[Family]) -> None:
+        """Asks `prune/1` about the children that may be extended. A pruned one covers nothing."""
+        asked = [
+            (family, index)
+            for family in families
+            for index, each in enumerate(family.components)
+            if (family.pos & each.pos).bit_count() >= self._minpos
+        ]
+        pruned = self._hooks.pruned([self._child(*each) for each in asked])
+        for family, index in compress(asked, pruned):
+            family.components[index] = self._coverage.nothing
+
+    def _child(self, family: Family, index: int) -> Component:
+        return self._refiner.component((*family.body, family.literals[index]))
+
+    def _survivors(self, family: Family, scores: dict[int, float]) -> list[_Child]:
         """The children that are still promising. A literal that was not promising even when it
         was tried leaves the family, so that no sibling is extended by it."""
         length, pos = len(family.body) + 2, family.pos

@@ -4,7 +4,7 @@
 :- use_module(guards).
 :- use_module(graph).
 :- use_module(hooks, []).
-:- use_module(program, [add_clause/2, clause_parts/3, declare_dynamic/1, origin/2]).
+:- use_module(program, [add_clause/2, add_fact/2, declare_dynamic/1, origin/2]).
 :- use_module(recursion, [retable/1, force_table/1, tabling/1]).
 :- use_module(examples).
 :- use_module(declarations).
@@ -55,7 +55,7 @@ load_more(_{}) :-
     runs(Items, none, Runs),
     forall(member(Predicate-_, Runs), declare_own(Predicate)),
     declare_changing(Items),
-    forall(member(Place-clause(Clause), Items), add_checked(Place, Clause)),
+    add_clauses(Items),
     add_examples(Items),
     retable_all,
     forall(member(Place-directive(Goal), Items), directive(Goal, Place)),
@@ -72,12 +72,12 @@ runs([(File:Line)-What|Items], Last, Runs) :-
     ;   runs(Items, Last, Runs)
     ).
 
-defines(clause(Clause), clause, Predicate) :-
-    clause_parts(Clause, Head, _),
-    goal_predicate(Head, Predicate).
-defines(example(pos, Goal), example, Predicate) :-
-    strip_module(Goal, _, Head),
-    goal_predicate(Head, Predicate).
+defines(clause(Clause), clause, Predicate) :- head_predicate(Clause, Predicate).
+defines(example(pos, Goal), example, Predicate) :- head_predicate(Goal, Predicate).
+
+head_predicate((Head :- _), Predicate) :- !, head_predicate(Head, Predicate).
+head_predicate(_:Clause, Predicate) :- !, head_predicate(Clause, Predicate).
+head_predicate(Head, Name/Arity) :- functor(Head, Name, Arity, _).
 
 check_definitions(Runs, Items) :-
     sort(1, @=<, Runs, Sorted),
@@ -101,14 +101,21 @@ check_definition(Predicate, Sources, Items) :-
 
 retable_all :- findall(Predicate, own(Predicate), Predicates), retable(Predicates).
 
+add_clauses([]).
+add_clauses([Place-What|Items]) :-
+    (   What = clause(Clause)
+    ->  ( add_fact(Place, Clause) -> true ; add_checked(Place, Clause) )
+    ;   true
+    ),
+    add_clauses(Items).
+
 add_checked(Place, Clause) :-
     catch(add_clause(Place, Clause), error(Formal, _),
           refuse(Place, "This clause cannot be loaded (~q). Correct or remove it.", [Formal])).
 
 %   A predicate that is declared dynamic, or asserted somewhere, is not undefined.
 declare_changing(Items) :-
-    forall(( member(_-What, Items),
-             ( What = directive(Body) ; What = clause((_ :- Body)) ),
+    forall(( ( member(_-directive(Body), Items) ; member(_-clause((_ :- Body)), Items) ),
              subgoal(Body, Goal),
              changes(Goal, Spec) ),
            declare_dynamic(Spec)).

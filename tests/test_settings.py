@@ -45,8 +45,16 @@ def test_legal_values_are_read(name, written, value):
         ("i", 10**400, "The setting i must be a whole number from 0."),
         ("i", compound("/", 1, 0), "The setting i must be a whole number from 0."),
         ("explore", 1, "The setting explore must be true or false."),
-        ("search", "dfs", "The setting search must be bf, df or heuristic. Did you mean df?"),
-        ("search", "rls", "The setting search=rls is not supported. Use bf, df or heuristic."),
+        (
+            "search",
+            "dfs",
+            "The setting search must be bf, df, heuristic, id or ibs. Did you mean df?",
+        ),
+        (
+            "search",
+            "rls",
+            "The setting search=rls is not supported. Use bf, df, heuristic, id or ibs.",
+        ),
         ("abduce", "true", "The setting abduce is not supported."),
         ("interactive", "true", "The setting interactive is not supported."),
         ("searchtime", 60, "The setting searchtime is not supported. Use nodes instead."),
