@@ -1,5 +1,5 @@
 :- module(program,
-          [ add_clause/2, declare_heads/1, declare_dynamic/1, own_clause/3, origin/2, set_rules/1,
+          [ add_clause/2, add_fact/2, declare_heads/1, declare_dynamic/1, own_clause/3, origin/2, set_rules/1,
             clause_parts/3, defined/1, facts_only/1, reaches/2, stateful/0 ]).
 :- use_module(names).
 :- use_module(goals, [translated/3]).
@@ -38,6 +38,15 @@ add_clause(Assert, Place, Clause, Ref) :-
         assertz(written(Ref, Head, Body)),
         note_calls(Ref, Head, Body)
     ),
+    assertz(origin(Ref, Place)).
+
+%!  add_fact(+Place, +Clause) is semidet.
+%   As add_clause/2, but quicker, for a ground fact that is stored as it is written.
+add_fact(Place, Fact) :-
+    functor(Fact, Name, Arity, _),
+    names:stored(Name, Arity, Name),
+    ground(Fact),
+    assertz(task:Fact, Ref),
     assertz(origin(Ref, Place)).
 
 clause_parts(Clause, Head, Body) :-

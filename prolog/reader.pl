@@ -48,8 +48,7 @@ read_so_far(Item) :- recorded(items, Items), member(Item, Items).
 %!  take_items(-Items) is det.
 %   All that was read. Learning from part of the data would be wrong, so a mistake stops here.
 take_items(Items) :-
-    findall(Chunk, ( recorded(items, Chunk, Ref), erase(Ref) ), Chunks),
-    append(Chunks, Items),
+    take_chunks(Items),
     (   memberchk(_-mistake(_), Items)
     ->  findall(Place-Message, member(Place-mistake(Message), Items), [Place-First|Others]),
         findall(Text, limit(200, ( member((File:Line)-Message, Others),
@@ -59,6 +58,12 @@ take_items(Items) :-
         More is Count - 200,
         ( More > 0 -> refuse(Place, "~w~nAnd ~D more.", [All, More]) ; refuse(Place, "~w", [All]) )
     ;   true
+    ).
+
+take_chunks(Items) :-
+    (   recorded(items, Chunk, Ref)
+    ->  erase(Ref), append(Chunk, Rest, Items), take_chunks(Rest)
+    ;   Items = []
     ).
 
 %!  read_text(+File, +Text, -Items) is det.
@@ -75,13 +80,21 @@ read_text(File, Text, Items) :-
 
 items(Stream, File, Role, Items, Stop, Last) :-
     next_term(Stream, [], Term, Line),
-    (   nonvar(Term), stop(Term, Stop)
+    (   compound(Term), compound_name_arity(Term, Name, _), \+ special(Name), \+ garbled(File)
+    ->  ( Role == background -> What = clause(Term) ; What = example(Role, Term) ),
+        Items = [(File:Line)-What|Rest],
+        items(Stream, File, Role, Rest, Stop, Last)
+    ;   nonvar(Term), stop(Term, Stop)
     ->  Items = [], Last = Line
     ;   item(Term, File:Line, Role, What)
     ->  Items = [(File:Line)-What|Rest],
         items(Stream, File, Role, Rest, Stop, Last)
     ;   items(Stream, File, Role, Items, Stop, Last)
     ).
+
+%   Any other compound is a plain fact, as nearly all terms are.
+special(:-). special(?-). special(-->). special(=>). special(:). special(','). special(;).
+special('[|]'). special('.'). special('$syntax').
 
 %   The terms that change what is read next, or as what.
 stop(end_of_file, end).
