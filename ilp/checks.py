@@ -1,7 +1,7 @@
 """The mistakes in a task's declarations that leave a search with nothing to find."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from ilp.settings import Settings, read_settings
@@ -156,11 +156,11 @@ def _kinds(mode: Mode, sign: str) -> list[str]:
     return [place.type for place, _ in mode.places() if place.sign == sign]
 
 
-def _nearest(missing: Predicate, known: Iterable[Predicate]) -> str:
-    """Offers the same name with another arity, or else a similar name."""
-    names = [_shown(each) for each in known]
-    same = [each for each in names if each.rpartition("/")[0] == missing[0]]
-    return did_you_mean(_shown(missing), same or names)
+def _nearest(missing: Predicate, known: Collection[Predicate]) -> str:
+    """Offers the same name with another arity, or else a similar name with the same arity."""
+    same = [each for each in known if each[0] == missing[0]]
+    near = same or [each for each in known if each[1] == missing[1]]
+    return did_you_mean(_shown(missing), map(_shown, near))
 
 
 def _shown(predicate: Predicate) -> str:
