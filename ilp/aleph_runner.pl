@@ -11,7 +11,7 @@ Aleph is a black box here: only the commands of its manual are called.
 main([Aleph, Stem, Rules, Report|Settings]) :-
     user:consult(Aleph),
     seconds(user:read_all(Stem), Load),
-    apply_settings([verbosity, '0'|Settings]),
+    apply_settings([verbosity, '0', portray_literals, false|Settings]),
     seconds(user:induce, Learn),
     user:write_rules(Rules),
     read_file_to_terms(Rules, Clauses, [module(user)]),

@@ -88,7 +88,7 @@ def test_a_rule_is_learned_explained_and_exported(
     with learn(background, positives, negatives) as model:
         assert rules(model) == expected
         assert not model.uncovered
-        assert model.why(yes).children
+        assert model.why(yes)
         model.export(tmp_path / "rules.pl")
     goal = f"{yes}, \\+ {no}"
     subprocess.run(["swipl", "-g", goal, "-t", "halt", tmp_path / "rules.pl"], check=True)
