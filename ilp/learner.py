@@ -8,7 +8,8 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 
 from ilp import reasons
 from ilp.bottom import Saturator, Shape
@@ -143,11 +144,17 @@ class _Learner:
 
     def induce_max(self, found: Sequence[Best]) -> Theory:
         """Keeps each clause that is the best of those which cover some positive."""
+        kept = []
         for best in sorted(found, key=lambda best: best.rank):
             self._reasons[best.seed] = best.reason
             if best.pos & self._uncovered:
                 self._uncovered &= ~best.pos
-                self._clauses.append(best.clause)
+                kept.append(best)
+        for best in kept[::-1]:  # the winner of a tie is not needed if its equals cover as much
+            equals = (one.pos for one in kept if one is not best and one.rank[0] <= best.rank[0])
+            if not best.pos & ~reduce(or_, equals, 0):
+                kept.remove(best)
+        self._clauses = [best.clause for best in kept]
         self._nodes = sum(best.nodes for best in found)
         return self._theory()
 

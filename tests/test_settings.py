@@ -3,7 +3,9 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from conftest import CASES
 
+import proofwalk
 from ilp.scores import SCORES, Context
 from ilp.settings import HARMLESS, Settings, read_settings
 from ilp.task import Declared, Task
@@ -72,6 +74,22 @@ def test_a_bad_setting_is_a_warning_in_a_file_and_an_error_from_the_caller(name,
     assert str(raised.value) == message
 
 
+def test_sloppy_settings_get_their_warnings_and_the_right_rule():
+    with proofwalk.learn(CASES / "sloppy-settings", strategy="aleph") as model:
+        [rule], warnings = model.rules, {each.line: each.message for each in model.warnings}
+    assert rule.clause == "grandparent(A, B) :- parent(A, C), parent(C, B)."
+    advice = {
+        1: "Did you mean minpos?",
+        2: "Did you mean verbosity?",
+        4: "Start a word such as true in lower case.",
+        5: "no determinations, so every body mode is used",
+        7: "spouse/2 is never defined",
+    }
+    assert {line: advice[line] in text for line, text in warnings.items()} == dict.fromkeys(
+        advice, True
+    )
+
+
 def test_the_last_legal_value_wins():
     assert read(("i", 3), ("i", 5), ("i", -1))[0].i == 5
 
@@ -110,6 +128,7 @@ def test_scores_follow_their_formulas():
         "wracc": 0.05,
         "entropy": -0.8113,
         "gini": -0.375,
+        "user": float("inf"),
     }
 
 
