@@ -11,6 +11,7 @@
 /** <module> The predicates by which a task steers the search
 
 A candidate is a clause, or the text of one as coverage.pl reads it. A label is `[P, N, L]`.
+The reader has renamed the constraints on false/0 to aleph_false/0.
 */
 
 :- dynamic bottom/1,                    % Clause
@@ -30,15 +31,12 @@ hypothesis(Head, Body, Label) :-
 %   Names are those of the hooks that the task defines.
 start(Names) :-
     maplist(retractall, [bottom(_), runs(_, _), reached(_)]),
-    forall(( member(Hook, [prune(_), false, aleph_false, cost(_, _, _), refine(_, _)]),
+    forall(( member(Hook, [prune(_), aleph_false, cost(_, _, _), refine(_, _)]),
              goal_predicate(Hook, Predicate),
              defined(Predicate) ),
            ( callable_goal(Hook, Callable), assertz(runs(Hook, Callable)) )),
-    forall(( constraint(Name), reaches(Name/0, Callee) ), assertz(reached(Callee))),
+    forall(reaches(aleph_false/0, Callee), assertz(reached(Callee))),
     findall(Name, ( runs(Hook, _), functor(Hook, Name, _) ), Names).
-
-constraint(false).
-constraint(aleph_false).
 
 %!  focus(+Candidate, -Reply) is det.
 %   Candidate is the bottom clause from now on.
@@ -70,7 +68,7 @@ allowed(Candidate, Label, Rules, @(Reply)) :-
 violates(Clause, Label, Rules) :-
     parts(Clause, Head, _),
     goal_predicate(Head, Target),
-    Broken = once(( constraint(Name), judged(Clause, Label, Name) )),
+    Broken = judged(Clause, Label, aleph_false),
     (   ( reached(Target) ; reached(state) )
     ->  append(Rules, [Clause], Theory),
         setup_call_cleanup(set_rules(Theory), Broken, set_rules(Rules))
@@ -138,7 +136,7 @@ report(Hook, What) :-
     (   recorded(warned, hook(Predicate, What))
     ->  true
     ;   ( culprit(Hook, Ref), origin(Ref, Place) -> true ; Place = nowhere ),
-        ( constraint(Hook) -> Name = "constraint" ; format(string(Name), "hook ~q", [Predicate]) ),
+        ( atom(Hook) -> Name = "constraint" ; format(string(Name), "hook ~q", [Predicate]) ),
         warn_once(hook(Predicate, What), Place, "The ~w ~w", [Name, What])
     ).
 
