@@ -86,8 +86,8 @@ def learning(engine: Engine, task: Task) -> Iterator["_Learner"]:
     settings, notices = read_settings(task)
     for notice in notices:
         engine.warn(notice)
-    # The search makes millions of short-lived containers, and few cycles.
     with ExitStack() as stack:
+        # The search makes millions of short-lived containers, and few cycles.
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(50_000)
         if settings.evalfn == "posonly":
@@ -166,6 +166,8 @@ class _Learner:
     def _why(self, seed: int, rank: int) -> str:
         reason, saturator, settings = self._reasons[seed], self._saturator, self._settings
         if rank >= reasons.COMPARED or not (saturator.separable and saturator.seeds[seed]):
+            return reason
+        if settings.evalfn == "posonly":  # its negatives are not the user's
             return reason
         closer = reasons.twin(self._engine, saturator.bottom(seed), settings)
         if not closer and rank < reasons.RETRIED and reason.startswith(reasons.EXHAUSTED):

@@ -41,7 +41,12 @@ def test_legal_values_are_read(name, written, value):
     ("name", "written", "message"),
     [
         ("min_pos", 2, "There is no setting min_pos. Did you mean minpos?"),
-        ("noise", 0.1, "The setting noise must be a whole number from 0, or inf."),
+        (
+            "noise",
+            0.1,
+            "The setting noise must be a whole number from 0, or inf. "
+            "It counts negatives; to allow a share of errors, use minacc.",
+        ),
         ("minacc", 70, "The setting minacc must be a number from 0 to 1."),
         ("i", "inf", "The setting i must be a whole number from 0."),
         ("i", 10**400, "The setting i must be a whole number from 0."),
