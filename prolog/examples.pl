@@ -12,21 +12,19 @@ The sets pos and neg are for training; others are for testing. Examples keep the
 %!  add_examples(+Items) is det.
 %   Add the examples among the reader's Items.
 add_examples(Items) :-
-    findall(Set, member(_-example(Set, _), Items), Found),
-    sort(Found, Sets),
-    forall(member(Set, Sets),
-           ( example_count(Set, Count), add_examples(Items, Set, Count) )),
-    ( memberchk(neg, Sets) -> warn_of_contradictions ; true ).
+    add_examples(Items, none, 0),
+    ( memberchk(_-example(neg, _), Items) -> warn_of_contradictions ; true ).
 
 add_examples([], _, _).
-add_examples([Place-What|Items], Set, Index) :-
+add_examples([Place-What|Items], Last, Count) :-
     (   What = example(Set, Goal)
-    ->  assertz(example(Set, Index, Goal)),
+    ->  ( Set == Last -> Index = Count ; example_count(Set, Index) ),
+        assertz(example(Set, Index, Goal)),
         assertz(example_place(Set, Index, Place)),
-        Next is Index + 1
-    ;   Next = Index
-    ),
-    add_examples(Items, Set, Next).
+        Next is Index + 1,
+        add_examples(Items, Set, Next)
+    ;   add_examples(Items, Last, Count)
+    ).
 
 example_count(Set, Count) :- findall(x, example(Set, _, _), All), length(All, Count).
 

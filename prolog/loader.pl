@@ -22,7 +22,10 @@ All clauses are added first, and then the directives are carried out in order.
 ready(_{}) :-
     forall(member(Library, [apply, error, lists, occurs, ordsets, pairs, solution_sequences]),
            use_module(library(Library), [])),
-    library_goal(member(_, _)).
+    forall(( member(Module, [reader, loader, declarations, examples, program, goals, recursion]),
+             member(Goal, [member(_, _), append(_, _, _), maplist(_, _), sub_term(_, _)]) ),
+           predicate_property(Module:Goal, defined)),
+    ignore(library_goal(no_such_goal)).
 
 %!  start(+Trusted, -Reply) is det.
 start(Trusted, _{}) :- trust(Trusted), set_random(seed(0)).

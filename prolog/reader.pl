@@ -149,11 +149,11 @@ skip_branch(Stream, Depth, Next, Line) :-
     ).
 
 next_term(Stream, Options, Term, Line) :-
-    catch(( read_term(Stream, Term,
-                      [module(task), term_position(Position), quasi_quotations(_)|Options]),
-            stream_position_data(line_count, Position, Line) ),
-          error(syntax_error(Cause), Where),
-          ( Term = '$syntax'(Cause), arg(2, Where, Line) )).
+    catch(read_term(Stream, Term,
+                    [module(task), term_position(Position), quasi_quotations(_)|Options]),
+          error(syntax_error(Cause), Position),
+          Term = '$syntax'(Cause)),
+    arg(2, Position, Line).             % Both kinds of position have the line there.
 
 item(Term, _, _, mistake(Message)) :- mistake(Term, Message), !.
 item(Term, File:_, _, mistake("This name is not UTF-8 text. Save the file as UTF-8.")) :-

@@ -1,10 +1,12 @@
 """Aleph's two file forms, and files as people really have them."""
 
+import io
+
 import pytest
 
 import proofwalk
 from prolog.errors import Error
-from webui.uploads import Confined
+from webui.uploads import Confined, unpack
 
 MODES = ":- modeh(1, t(+x)). :- modeb(1, p(+x)). :- determination(t/1, p/1).\n"
 FACTS = "p(a). p(b).\n"
@@ -185,6 +187,11 @@ def test_an_upload_finds_no_test_file_outside_itself(write, tmp_path):
     sources = Confined.find(tmp_path.resolve() / "up")
     paths = ["in.f", "out.f", "../out.f", str(tmp_path / "out.f")]
     assert [sources.named(path) for path in paths] == ["in.f", None, None, None]
+
+
+def test_an_uploaded_pack_file_is_a_task(tmp_path):
+    files = [("t.pl", io.BytesIO(PACK.encode())), ("more.pl", io.BytesIO(b"t(b)."))]
+    assert Confined.find(unpack(files, tmp_path)).entry == "t.pl"
 
 
 def test_directives_among_given_rules_are_named(learn, write):
