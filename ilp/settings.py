@@ -185,7 +185,8 @@ def _problem(declared: Declared) -> str | None:
         instead = f" Use {_INSTEAD[name]} instead." if name in _INSTEAD else ""
         problem = f"The setting {name} is not supported.{instead}"
         return None if value == UNSUPPORTED[name] else problem
-    return f"There is no setting {name}.{did_you_mean(name, [*LEGAL, *TEST_FILES, *HARMLESS, *UNSUPPORTED])}"
+    known = [*LEGAL, *TEST_FILES, *HARMLESS, *UNSUPPORTED]
+    return f"There is no setting {name}.{did_you_mean(name, known)}"
 
 
 def _number(value: Term) -> float:
