@@ -26,10 +26,7 @@ translated(_, Goal, Stored) :- own_goal(Goal, Stored), !.
 translated(export, Goal, Translated) :- respelt(Goal, Translated), !.
 translated(Use, Goal, Translated) :-
     provided(Goal, Implementation), !,
-    (   Use == export, Implementation \= lists:_, Implementation \= system:_
-    ->  Translated = true
-    ;   Translated = Implementation
-    ).
+    ( Use == export -> standalone(Implementation, Translated) ; Translated = Implementation ).
 translated(Use, Goal, Translated) :-
     library_goal(Goal), !,
     (   goal_arguments(Goal, Kinds)
@@ -48,6 +45,14 @@ translated(Use, Goal, Stored) :-
                      its number of arguments.", [Predicate])
     ;   true
     ).
+
+%   What stands for a provided predicate in a program that runs without us.
+standalone(Module:Goal, Module:Goal) :- memberchk(Module, [lists, system]), !.
+standalone(declarations:Goal, lists:member(Arguments, Answers)) :-
+    Goal =.. [Name|Arguments],
+    memberchk(Name, [current_setting, numbered_example]), !,
+    findall(Arguments, declarations:Goal, Answers).
+standalone(_, true).
 
 %   Goal names predicates in an argument that is no plain goal.
 respelt(Parameters>>Body, Parameters>>Translated) :- translated(export, Body, Translated).

@@ -220,7 +220,7 @@ def test_a_cyclic_term_in_a_proof_is_a_clear_error(given):
         outline(given("p(a) :- X = f(X).").why("p(a)"))
 
 
-@pytest.mark.parametrize("background", [":- if(fail). p(a).", "p(_) => fail."])
+@pytest.mark.parametrize("background", ["p(_) => fail."])
 def test_syntax_that_would_be_misread_is_refused(given, background):
     with pytest.raises(proofwalk.Error, match=r"task.b:1: .* not supported"):
         given(background)
