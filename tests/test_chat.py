@@ -210,6 +210,40 @@ def test_json_gives_one_line_for_each_line_at_once(beings_file):
     assert list(reply) == ["act", "goal", "text", "pictures", "choices"]
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "act", "goal"),
+    [
+        ("why does Argo hunt Bobby", "and Dolly?", Act.WHY, "tracks_down(argo,dolly)"),
+        ("does Argo hunt Bobby", "and Dolly?", Act.WHETHER, "tracks_down(argo,dolly)"),
+        ("why isn't Argo a plant", "and Dolly?", Act.WHY_NOT, "is(dolly,plant)"),
+        ("who is Argo", "and Dolly?", Act.DEFINE, None),
+        (WHY, "and is Dolly a plant?", Act.WHETHER, "is(dolly,plant)"),
+        (WHY, "2", Act.DRILL_DOWN, "is(dandelion,plant)"),
+    ],
+)
+def test_a_short_line_follows_the_last_question(beings, first, then, act, goal):
+    chat = beings.chat()
+    chat.ask(first)
+    reply = chat.ask(then)
+    assert (reply.act, reply.goal) == (act, goal)
+
+
+def test_starting_over_forgets_the_way(beings):
+    chat = beings.chat()
+    *_, reply = map(chat.ask, (WHY, "the first reason", "show me", "let's start over"))
+    assert (reply.act, reply.goal, reply.text) == (Act.BACK, None, "This is where we started.")
+    assert "Go back" not in reply.choices
+
+
+def test_each_example_is_new_and_of_the_rule_in_view(beings):
+    chat = beings.chat()
+    first, second = map(chat.ask, ("give me an example", "another example"))
+    assert first.act == second.act == Act.WHY and first.goal != second.goal
+    for rule in ("rule 1", "rule 2"):
+        chat.ask(rule)
+        assert f"by {rule}" in chat.ask("for example?").text
+
+
 def test_the_command_greets_and_stops_at_goodbye(run, beings_file):
     text = run("chat", beings_file, stdin=f"goodbye\n{WHY}\n").stdout
     assert text.startswith("This model has 2 rules.")

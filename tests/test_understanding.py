@@ -111,6 +111,13 @@ def table(text):
     the ninth reason => unclear
     7 => unclear
     asdf qwer => unclear
+    can I use Bobby => unclear
+    is it a herbivore? => whether is(bobby,herbivore)
+    Argo is a dog, so why does he not hunt Tweety? => why-not tracks_down(argo,tweety)
+    why is Argo chasin Bobby => why tracks_down(argo,bobby)
+    elaborate on the plant part => drill-down is(dandelion,plant) reason 1
+    I don't understand the first reason => drill-down reason 0
+    cheers, goodbye => end
     ?! => unclear
     """),
 )
@@ -130,6 +137,9 @@ def test_lines_in_a_dialogue(tasks, line, meant):
     which drugs are active => whether active(A)
     is d14 active => unclear is d4 active is d41 active
     is drug 99 active => unclear
+    what's wrong with d41? => why-not active(d41)
+    how much logp does d4 have => whether logp(d4,A)
+    how do you decide if a drug is active => global active
     is d4 red => whether colour(d4,red)
     what is the colour of d4 => whether colour(d4,A)
     is d4's logp 2.5 => whether logp(d4,2.5)
@@ -160,6 +170,35 @@ def test_an_unknown_word_is_never_passed_over(tasks):
 def test_a_cue_gives_way_to_the_tasks_own_word(tasks):
     assert heard(tasks("trains"), "is it open?", "short(t1a)") == "whether open(t1a)"
     assert heard(tasks("trains"), "is train15 east-bound") == "whether eastbound(t15)"
+
+
+def test_a_value_finds_its_own_predicate():
+    background = """
+    :- modeh(1, good(+dish)). :- modeb(1, taste(+dish, #flavour)). :- modeb(1, size(+dish, #size)).
+    is_a(pea_soup, starter). taste(pea_soup, mild). size(pea_soup, small).
+    """
+    with proofwalk.learn(proofwalk.Task(background, "good(pea_soup).", "")) as model:
+        for line, goal in (
+            ("is pea soup mild", "taste(pea_soup,mild)"),
+            ("is the soup small", "size(pea_soup,small)"),
+            ("is it a starter", "is_a(pea_soup,starter)"),
+        ):
+            assert heard(model.explainer, line, "good(pea_soup)") == f"whether {goal}"
+
+
+def test_a_fragment_is_not_guessed_at(tasks):
+    in_view = "eastbound(t5)", "has_car(t5,t5b)", "closed(t5b)"
+    assert heard(tasks("trains"), "the closed part", *in_view) == "drill-down closed(t5b) reason 1"
+    assert heard(tasks("trains"), "the long part", *in_view).startswith("unclear")
+    assert heard(tasks("family"), "and Bruno?", "ancestor(alice,mia)") == (
+        "unclear Is Bruno an ancestor of Mia? Is Alice an ancestor of Bruno?"
+    )
+
+
+def test_the_examples_have_synonyms(tasks):
+    assert heard(tasks("family"), "is Clara Alice's child") == "whether parent(alice,clara)"
+    assert heard(tasks("family"), "does Mia descend from Alice") == "whether ancestor(alice,mia)"
+    assert heard(tasks("trains"), "why does train 1 go east") == "why eastbound(t1)"
 
 
 def test_structures_and_comparisons_are_found_in_the_context(tasks):

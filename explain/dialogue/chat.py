@@ -32,6 +32,20 @@ def _retell(state: State) -> Speech:
     return claims.reasons(state) if state.focus.steps else claims.verdict(state)
 
 
+def _why(state: State, request: Request) -> Speech:
+    """A new example is one not yet explained, and of the rule in view if there is one."""
+    if request.afresh:
+        rule = state.focus.topic and state.focus.topic.rule
+        seen = {focus.steps[0].goal for focus in (*state.trail, state.focus) if focus.steps}
+        for one in state.explainer.examples:
+            if one.positive and one.verdict and one.goal not in seen and rule in (None, *one.rules):
+                return claims.why(
+                    state, Request(Act.WHY, state.explainer.knowledge.parse(one.goal))
+                )
+        return Speech("I have no further example.", [speech.RULES], Act.UNCLEAR)
+    return claims.why(state, request)
+
+
 def _drill_down(state: State, request: Request) -> Speech:
     """While the rules are the topic, "tell me more" is about a rule."""
     topic = state.focus.topic
@@ -50,7 +64,9 @@ def _alternative(state: State, request: Request) -> Speech:
     return claims.alternative(state, request)
 
 
-def _back(state: State, _: Request) -> Speech:
+def _back(state: State, request: Request) -> Speech:
+    if request.afresh:
+        vars(state).update(vars(State(state.explainer)))
     focus = state.focus
     if not state.can_go_back:
         offers = speech.openers(state.explainer) if focus == Focus() else _retell(state).offers
@@ -120,7 +136,7 @@ HANDLERS: dict[Act, Callable[[State, Request], Speech]] = {
     Act.GLOBAL: topics.rules,
     Act.DEFINE: topics.define,
     Act.WHETHER: claims.whether,
-    Act.WHY: claims.why,
+    Act.WHY: _why,
     Act.WHY_NOT: claims.why_not,
     Act.DRILL_DOWN: _drill_down,
     Act.ALTERNATIVE: _alternative,
@@ -200,6 +216,8 @@ class Chat:
     def _reply(self, request: Request, said: Speech) -> Reply:
         state, act = self._state, said.act or request.act
         explainer, focus = state.explainer, state.focus
+        if request.act in (Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN):
+            state.asked = Act.WHY if request.act == Act.DRILL_DOWN else request.act
         state.offers = dict([*said.offers, *([BACK] if state.can_go_back else [])])
         reply = Reply(act, None, said.text, choices=tuple(state.offers), explainer=explainer)
         if focus.steps:

@@ -28,6 +28,7 @@ class Cue:
     along: str
     acts: dict[Topic, Act]
     in_words: bool = False
+    afresh: bool = False
 
 
 FILLER_WORDS = """
@@ -39,7 +40,7 @@ FILLER_WORDS = """
     get see check confirm verify whether model system computer program according predict prediction
     classify classified classed considered consider count regard label labelled labeled deemed call
     conclude decide true case fact one thing example quick quickly briefly bit little some any
-    may might possible maybe perhaps anyway basically simply mind able have
+    may might possible maybe perhaps anyway basically simply mind able have cheers
 """
 FILLER = stems(FILLER_WORDS)
 NEGATIONS = stems("not never no non fail false untrue stop prevent")
@@ -61,6 +62,7 @@ PADDING = _any(
     r"or not|yes or no|true or false|by any chance|by the way|on earth|the (hell|heck)|in general",
     r"out of (curiosity|interest)|excuse me|if (you can|possible|you do not mind)|i guess",
     r"(?<=tell me )if|(?<=know )if|(?<=check )if|(?<=wonder )if|(?<=wondering )if|(?<=see )if",
+    r"(?<=decide )if|(?<=determine )if|(?<=predict )if|(?<=judge )if",
     r"(?<=ask )if|(?<=say )if|(?<=confirm )if|(?<=curious )if|find out( if)?|at all|hold on|wait",
     r"help me (to )?(?=understand|see)\w+|good (morning|afternoon|evening)|so much|very much|a lot",
     r"(?<= )(?<!why )(is|does) (not (he|she|it)|(he|she|it) not)$",
@@ -82,12 +84,19 @@ def _numbered(nouns: str, *others: str) -> re.Pattern[str]:
     return _any(rf"({_NTH}) (?:{nouns})", rf"(?:{nouns}) (?:number |no )?({_N})", *others)
 
 
-CHOICE = _numbered("option|choice|suggestion", r"^(\d{1,6})(?: please)?$")
+_BARE = r"^(\d{1,6})(?: please)?$"
+CHOICE = _numbered("option|choice|suggestion", _BARE)
 RULE = _numbered("rule|clause")
 REASON = _numbered(
     "reason|point|step|condition|premise|part|item|fact|line|statement|bullet|claim|number|thing",
     rf"({_NTH})(?: one| of (?:those|these|them)(?: reasons)?|$|(?= please| hold| true))",
+    _BARE,
 )
+YES_NO = _any(
+    r"^(is|are|was|were|does|do|did|has|can|could|will|would) (?!you )\S+",
+    r"(is|are|does|do) (it|he|she|they)",
+)
+HOW_MANY = _any("how (many|much)")
 
 # These are recognised whatever else the line holds.
 PROPOSALS = {
@@ -121,7 +130,7 @@ PROPOSALS = {
         r"(?!that).*(is|does|has|not) .+",
         r"^(no|nope|actually) "
         r"(?!i |that |it is not|why|what|how|who|is |does ).*(is|does|has|not) .+",
-        r"^(?!why|how|what|is |does )\S+ (is|has) .+ not .+",
+        r"^(?!(.* )?(why|how) |what|is |does )\S+ (is|has) .+ not .+",
         r"should (not )?be (a )?(positive|negative)|mislabell?ed|relabel",
     ),
 }
@@ -136,6 +145,12 @@ _WHY: dict[Topic, Act] = {
     "rule": Act.GLOBAL,
 }
 _MEANING: dict[Topic, Act] = {"predicate": Act.DEFINE, "rule": Act.GLOBAL}
+
+AGAIN = Cue(
+    _any(r"(what|how) about|^and|^(the )?same (question )?for|^now|too$|as well$"),
+    "",
+    {"thing": Act.WHETHER, "goal": Act.WHETHER, "reason": Act.DRILL_DOWN, **_MEANING},
+)
 
 # The first cue that accounts for the whole line wins.
 CUES = (
@@ -161,6 +176,18 @@ CUES = (
         ),
         "what which how show list available use work next tool chat start not sure kind",
         {"nothing": Act.HELP},
+    ),
+    Cue(
+        _any(r"(start|begin) (all )?(over|again|afresh)|restart|reset|the (start|beginning)"),
+        "go back take return start over chat conversation dialogue everything",
+        {"nothing": Act.BACK},
+        afresh=True,
+    ),
+    Cue(
+        _any(r"(an?|another|some|any|one|more|other|next|for) (examples?|instances?)|^examples?"),
+        "show walk through explain how what one concrete",
+        {"nothing": Act.WHY, "thing": Act.DEFINE, "rule": Act.GLOBAL},
+        afresh=True,
     ),
     Cue(
         _any(r"back|up|previous|return|undo|before|earlier|zoom out|backtrack|go higher"),
@@ -209,6 +236,16 @@ CUES = (
         {"nothing": Act.GLOBAL, "goal": Act.WHY, **_MEANING},
     ),
     Cue(
+        _any(r"what is (wrong|the (problem|matter)) with|rejected|excluded|ruled out"),
+        _EXPLAIN,
+        {"thing": Act.WHY_NOT, "goal": Act.WHY_NOT},
+    ),
+    Cue(
+        _any(r"(part|bit|point|step|condition)$"),
+        f"{_EXPLAIN} elaborate expand open",
+        {"thing": Act.WHY, "goal": Act.WHY},
+    ),
+    Cue(
         _any(
             r"mean|means|meant|meaning|define|defined|definition|stands? for|describe",
             r"what (exactly |actually )?(is|are)(?! (the|your) (reason|evidence))",
@@ -245,6 +282,7 @@ CUES = (
             r"explain|explanation|more|elaborate|expand|deeper|details?|detailed|further|continue",
             r"drill( down)?|dig|(go|carry|keep) (on|going)|unpack|clarify|zoom in|open|^and$",
             r"break (\w+ )?down|go into|where (does|did)(?= .*come from)|specific",
+            r"i (still )?do not (understand|get|follow)",
         ),
         f"{_EXPLAIN} into down level step part point come information info look take",
         _WHY | {"thing": Act.DEFINE},
@@ -275,11 +313,7 @@ CUES = (
         "sound seem look answer explanation very all change",
         {"nothing": Act.ACCEPT},
     ),
-    Cue(
-        _any(r"(what|how) about|^and|^(the )?same (question )?for|^now|too$|as well$"),
-        "",
-        {"thing": Act.WHETHER, "goal": Act.WHETHER, "reason": Act.DRILL_DOWN, **_MEANING},
-    ),
+    AGAIN,
 )
 NO_CUE = Cue(
     _any(),
@@ -294,6 +328,7 @@ WORDS = frozenset(
         " ".join(
             [FILLER_WORDS, *PRONOUNS, *REFLEXIVES, *ASKERS, *ANYTHING, "never fail"]
             + [pattern.pattern for pattern in _PATTERNS]
+            + [pattern.pattern.replace("s?", "") for pattern in _PATTERNS]
             + [cue.along for cue in CUES]
         ),
     )

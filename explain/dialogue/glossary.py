@@ -164,7 +164,12 @@ class Glossary:
         texts += map(self._vocabulary.noun, self.members)
         words = {word.lower() for text in texts for word in english.words_of(text)}
         words |= {english.without_s(word) for word in words}
-        return set(filter(str.isalpha, words | set(map(english.with_s, words))))
+        verbs = {word.removesuffix("e") for word in words if english.can_be_verb(word)}
+        inflected = {
+            *map(english.with_s, words),
+            *(v + end for v in verbs for end in ("ed", "ing")),
+        }
+        return set(filter(str.isalpha, words | inflected))
 
     def _forms(self, name: str, arity: int) -> Iterator[Form]:
         holes = tuple(Var(f"_{index}") for index in range(arity))
@@ -204,7 +209,10 @@ class Glossary:
             after = last if last in english.PREPOSITIONS else ""
             places[hole] = Place(hole, role.type if role else "", nouns, after)
             texts += [part.noun if part.style == "value" else "", ""]
-            valued |= part.style == "value"
+            values = self._knowledge.values(role.type) if role and role.signs == "#" else ()
+            valued |= part.style == "value" or any(
+                english.word_class(str(value)) == "adjective" for value in values
+            )
         words = stems(" ".join(texts)) - {"a", "th"}
         return Form(pattern, words, tuple(places.values()), valued and len(places) == 2)
 

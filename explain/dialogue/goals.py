@@ -16,7 +16,7 @@ MOST_MENTIONS = 12
 _BE, _HAVE = stem("be"), stem("have")
 _LIGHT = stems(" ".join(english.PARTICLES) + " be have do can of to for in on at by with as and")
 _ALSO = {
-    _BE: stems("kind type sort belong member instance category class"),
+    _BE: stems("kind type sort belong member instance category class made"),
     _HAVE: stems("possess contain own include carry"),
 }
 
@@ -205,7 +205,9 @@ class Clause(Passage):
             terms = [term for _, term in choice]
             for (place, mention), (rank, term) in zip(placed.items(), choice, strict=True):
                 values[place.hole] = terms[0] if term == Var("Self") else term
-                if self._fits(place, [term]) is False:
+                if form.words <= _LIGHT and place != form.places[0] and self._is_alien(place, term):
+                    cost += DOUBTFUL  # With no word of its own, a form is known by its value alone.
+                elif self._fits(place, [term]) is False:
                     # A name may be new to its type, but a number or a pronoun is then misread.
                     guessed = mention.pronoun and not self._knowledge.is_kind(term)
                     stray = isinstance(term, int | float) or guessed
@@ -219,6 +221,12 @@ class Clause(Passage):
             if len(set(seen)) == 1 and placed:
                 goal, cost = seen[0], cost - (0.4 if named < len(placed) else 0.02)
             yield Reading(_lettered(goal), cost, said=len(placed), named=named)
+
+    def _is_alien(self, place: Place, term: Term) -> bool:
+        """Whether `term` is another attribute's value, as "short" is in "is it short?"."""
+        places = (form.places[1] for form in self._glossary.forms if form.is_attribute)
+        taken = any(self._fits(other, [term]) for other in places)
+        return taken and not self._fits(place, [term]) and not self._knowledge.is_kind(term)
 
     def _fits(self, place: Place, terms: Sequence[Term]) -> bool | None:
         """Whether a term is of the place's type, if that can be told."""

@@ -38,22 +38,25 @@ class Context:
     """What a line may point back at.
 
     `goal` is in focus and `reasons` were given for it, in order. `things` are those mentioned so
-    far, the latest first. `choices` are the sentences last offered.
+    far, the latest first. `choices` are the sentences last offered, and `act` is the question
+    that "and Argo?" repeats.
     """
 
     goal: Term | None = None
     reasons: tuple[Term, ...] = ()
     things: tuple[Term, ...] = ()
     choices: tuple[str, ...] = ()
+    act: Act = Act.WHETHER
 
 
 @dataclass(frozen=True)
 class Request:
-    """A line as understood. With no `goal`, `reason`, `thing` or `predicate`, it is about the focus.
+    """A line as understood. With no `goal`, `reason`, `thing` or `predicate`, it means the focus.
 
     `reason` is an index into the context's reasons, and `rule` a rule's number. `in_words` asks for
-    text in place of pictures. An unclear request says in `doubt` what is unclear, and offers
-    `candidates`: sentences that are understood when typed.
+    text in place of pictures, and `afresh` for a new start or a new example. An unclear request
+    says in `doubt` what is unclear, and offers `candidates`: sentences that are understood when
+    typed.
     """
 
     act: Act
@@ -63,6 +66,7 @@ class Request:
     predicate: Predicate | None = None
     rule: int | None = None
     in_words: bool = False
+    afresh: bool = False
     doubt: str = ""
     candidates: tuple[str, ...] = ()
 

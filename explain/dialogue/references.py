@@ -77,6 +77,8 @@ class Passage:
             elif word in ("the", "this", "that") and (kinds := self._types_at(at + 1, named)):
                 fitting = (t for t in things if any(t in self._glossary.members[k] for k in kinds))
                 yield Mention(range(at, at + 2), tuple(fitting)[:6], pronoun=True)
+            elif word == "the" and (meant := self._shortened(at + 1, named, things)):
+                yield Mention(range(at, at + 2), meant, pronoun=True)
             elif word in (*cues.PRONOUNS, "its") and self._word(at + 1) == "own":
                 yield Mention(range(at, at + 2), (Var("Self"),))
             elif word in cues.REFLEXIVES:
@@ -86,6 +88,15 @@ class Passage:
                     yield Mention(span, (Var(f"_{at}"),))
             elif word in cues.PRONOUNS or (word in cues.POINTERS and at + 1 not in named):
                 yield Mention(span, tuple(things[:6]), word in cues.POINTERS, pronoun=True)
+
+    def _shortened(
+        self, at: int, named: Container[int], things: Sequence[Term]
+    ) -> tuple[Term, ...]:
+        """The `things` whose name ends with the word at `at`: "the soup" for tomato_soup."""
+        word = self._word(at)
+        if at in named or word in cues.WORDS or stems(word) <= self._glossary.stems:
+            return ()
+        return tuple(t for t in things if isinstance(t, str) and t.endswith(f"_{word}"))
 
     def _types_at(self, at: int, named: Container[int]) -> set[str]:
         """The types whose noun stands by itself at `at`, as in "is the car closed"."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from explain.dialogue.moves import Context, Request
+from explain.dialogue.moves import Act, Context, Request
 from explain.explainer import Answer, Explainer
 from explain.tree import Step
 from prolog.terms import Term, Var, arguments
@@ -50,7 +50,7 @@ class State:
     """`pictures` is the reader's wish for drawings or for words alone, once there is one.
 
     `told` holds the arguments and `rules_told` the rules given so far, and `ways` the search for
-    further proofs of each goal.
+    further proofs of each goal. `asked` is the act of the latest question about a goal.
     """
 
     explainer: Explainer
@@ -59,6 +59,7 @@ class State:
     things: tuple[Term, ...] = ()
     offers: dict[str, Request] = field(default_factory=dict)
     pictures: bool | None = None
+    asked: Act = Act.WHETHER
     told: set[tuple[str, ...]] = field(default_factory=set)
     rules_told: set[int] = field(default_factory=set)
     ways: dict[str, Iterator[Step | None]] = field(default_factory=dict)
@@ -66,7 +67,8 @@ class State:
     @property
     def context(self) -> Context:
         reasons = tuple(reason.term for reason in self.focus.reasons)
-        return Context(self.focus.goal, reasons, self.things, tuple(self.offers))
+        act = self.focus.topic.act if self.focus.topic else Act.WHY if reasons else self.asked
+        return Context(self.focus.goal, reasons, self.things, tuple(self.offers), act)
 
     @property
     def can_go_back(self) -> bool:

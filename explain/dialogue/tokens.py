@@ -34,6 +34,9 @@ _IRREGULAR = _pairs(
     "wrote=write written=write gave=give given=give took=take taken=take knew=know known=know "
     "saw=see seen=see held=hold built=build caught=catch paid=pay won=win lost=lose led=lead "
     "flew=fly ran=run swam=swim drove=drive driven=drive sent=send met=meet bitten=bite "
+    "chose=choose chosen=choose drank=drink drunk=drink wore=wear worn=wear spoke=speak sang=sing "
+    "spoken=speak sung=sing grew=grow grown=grow broke=break broken=break kept=keep fed=feed "
+    "brought=bring lent=lend spent=spend stole=steal stolen=steal rode=ride ridden=ride sat=sit "
     "children=child people=person men=man women=woman feet=foot teeth=tooth leaves=leaf "
     "wives=wife mice=mouse color=colour neighbor=neighbour an=a"
 )
@@ -118,7 +121,7 @@ def without(tokens: Sequence[Token], places: Container[int]) -> list[Token]:
 def stem(word: str) -> str:
     """What the inflections of `word` share. It need not be a word."""
     word = _IRREGULAR.get(word) or english.without_s(word)
-    word = re.sub(r"(?<=..)ied$", "y", _IRREGULAR.get(word, word))
+    word = re.sub(r"(?<=..)ied$", "y", _IRREGULAR.get(word, word)).replace("eabl", "abl")
     word = re.sub(r"^(.*[aeiouy].*?)(?:(?<!e)ed|ing)$", r"\1", word) if len(word) > 4 else word
     return re.sub(r"(?<=..)e$|(?<=([b-df-hj-np-tv-z]))\1$", "", word)
 

@@ -39,8 +39,11 @@ class Understander:
         if all(token.is_mark for token in tokens):
             return Request(Act.HELP) if line.strip() == "?" else _unclear("There is no question.")
         number, rest = _numbered(cues.CHOICE, tokens)
+        # The numbers that a reader sees beside an answer are those of its reasons.
+        is_reason = context.act == Act.WHY and find(cues.REASON, tokens)[0]
         if (
             number is not None
+            and not is_reason
             and not self.clause(rest, context, stems("pick choose take go")).rest()
         ):
             if not (0 < number <= len(context.choices) or number < 0 < len(context.choices)):
@@ -74,6 +77,8 @@ class Understander:
         if len(tokens) > MOST_WORDS:
             return tokens
         tokens = self._glossary.respelled(tokens)
+        if places := find(cues.HOW_MANY, tokens)[1]:
+            tokens[min(places) : max(places) + 1] = split("what")
         return without(tokens, find(cues.PADDING, tokens)[1])
 
     def clause(
@@ -95,23 +100,30 @@ class Understander:
                 continue
             rest = without(tokens, places)
             request = self._pointed(cue, tokens, context) or self._about(cue, rest, context)
+            if request and request.doubt == _AMBIGUOUS and cue is cues.AGAIN:
+                return request
             if not request or request.doubt:
                 doubts += [request] if request else []
-            elif places and all(tokens[at].stems <= self._glossary.stems for at in places - names):
+                continue
+            request = replace(request, in_words=cue.in_words, afresh=cue.afresh)
+            if places and all(tokens[at].stems <= self._glossary.stems for at in places - names):
                 # In "is it open?" the cue is the task's own word, and a goal comes first.
-                held = held or replace(request, in_words=cue.in_words)
+                held = held or request
             elif request.goal is not None or not held:
-                return replace(request, in_words=cue.in_words)
+                return request
         return held or (doubts[0] if doubts else _unclear(self._doubt(tokens)))
 
     def _after_talk(self, tokens: list[Token], context: Context) -> Request | None:
-        """The request that follows some small talk, in which the task has no part."""
+        """The request that follows small talk, or the "why" that follows a remark on the task."""
         stops = [at for at, token in enumerate(tokens[:-2]) if token.word in ",.!?;:—"]
         for at in stops[:3]:
             talk, rest = self.clause(tokens[:at], Context()), tokens[at + 1 :]
             topical = any(token.stems & self._glossary.stems for token in talk.rest())
             if topical or any(not mention.weak for mention in talk.mentions):
-                break
+                named = tuple(term for m in talk.mentions if not m.weak for term in m.terms)
+                request = self._request(rest, Context(things=named))
+                is_why = request.act in (Act.WHY, Act.WHY_NOT) and request.goal is not None
+                return request if is_why and not variables(request.goal or "") else None
             request = self._request(rest, context)
             leans = any(token.word in cues.PRONOUNS for token in rest)
             if request.act not in (Act.UNCLEAR, Act.ACCEPT, Act.REJECT) and not leans:
@@ -137,6 +149,11 @@ class Understander:
     def _about(self, cue: Cue, tokens: list[Token], context: Context) -> Request | None:
         """The request if `tokens`, the rest of a line, are about something that `cue` takes."""
         clause = self.clause(tokens, context, stems(cue.along))
+        if cue is cues.AGAIN and context.act != Act.GLOBAL and not _is_yes_no(tokens):
+            again = Act.WHETHER if context.act == Act.DEFINE else context.act
+            cue = replace(cue, acts=cue.acts | {"thing": context.act, "goal": again})
+        elif cue.acts.get("thing") == Act.WHY_NOT:
+            context = replace(context, goal=self._target(), reasons=())
         asks_why = cue.acts.get("goal") == Act.WHY
         has = cue.acts.get("thing") == Act.DEFINE and any(token.word == "has" for token in tokens)
         if not clause.rest() and "nothing" in cue.acts and not has:
@@ -158,8 +175,10 @@ class Understander:
                 readings = [Reading(term, 0, negated, 1, 1)]
             elif isinstance(term, Var) or (len(mention.terms) > 1 and not mention.pronoun):
                 continue
-            elif cue.acts.get("thing") in (Act.WHY, Act.WHETHER):
+            elif cue.acts.get("thing") in (Act.WHY, Act.WHY_NOT, Act.WHETHER):
                 readings = self._in_place(term, context, asks_why, negated)
+            elif cue is cues.NO_CUE and _is_yes_no(tokens):
+                continue
             elif "thing" in cue.acts and not negated and not mention.weak:
                 stated = clause.rest(mention) and clause.readings()
                 if not stated or stated[0].cost >= DOUBTFUL:
@@ -196,6 +215,13 @@ class Understander:
             return Request(cue.acts["predicate"], predicate=key)
         if not act:
             return None
+        if act == Act.WHY and not best.said and best.cost < DOUBTFUL:
+            # "The closed part" is a reason, and not just any closed thing.
+            meant = (r for r in context.reasons if predicate(r) == predicate(best.goal))
+            readings = near = [replace(best, goal=reason) for reason in meant]
+            if not near:
+                return None
+            best = near[0]
         questions = list(dict.fromkeys(self._asked(act, reading) for reading in near))
         if best.cost >= DOUBTFUL:
             return _unclear(self._doubt(tokens), *questions)
@@ -231,7 +257,7 @@ class Understander:
 
     def _in_place(self, thing: Term, context: Context, why: bool, negated: bool) -> list[Reading]:
         """What a lone thing asks: about the reason that has it, or the focus with it put in."""
-        focus = context.goal
+        focus = context.goal or self._target()
         reasons = [reason for reason in context.reasons if thing in arguments(reason)]
         if reasons and not negated and (why or thing not in arguments(focus or "")):
             return [Reading(reason, 0, False, 1, 1) for reason in reasons]
@@ -247,10 +273,20 @@ class Understander:
             shared = (
                 0 if variables(old) else len(kinds.intersection(self._knowledge.ancestors(old)))
             )
-            misfit = thing not in (self._glossary.members.get(role.type) or [thing])
-            cost = 2 * misfit - 0.2 * min(shared, 4) + 9 * isinstance(old, Var)
+            members = self._glossary.members.get(role.type) or [thing]
+            misfit = thing not in members and (old in members or isinstance(old, Var))
+            cost = (
+                2 * misfit
+                - 0.2 * min(shared, 4)
+                + 9 * (isinstance(old, Var) and bool(focus.args[1:]))
+            )
             readings.append(Reading(goal, cost, negated, 1, 1))
         return sorted(readings, key=lambda reading: reading.cost)
+
+    def _target(self) -> Term | None:
+        """The model's question with a blank for the case, if it classifies single things."""
+        (name, arity), *others = self._targets
+        return compound(name, Var("A")) if arity == 1 and not others else None
 
     def _renamed(self, line: str, tokens: list[Token], context: Context) -> Request | None:
         """The questions that `line` would be with a known name in place of an unknown one."""
@@ -316,6 +352,11 @@ _AMBIGUOUS = "That could mean several things."
 
 def _unclear(doubt: str, *candidates: str) -> Request:
     return Request(Act.UNCLEAR, doubt=doubt, candidates=tuple(dict.fromkeys(candidates))[:4])
+
+
+def _is_yes_no(tokens: Sequence[Token]) -> bool:
+    """Whether the line asks as "is it…" does, and not as "can you…"."""
+    return bool(find(cues.YES_NO, tokens)[0])
 
 
 def _denial(tokens: Sequence[Token]) -> bool:
