@@ -1,0 +1,1 @@
+"""The `auto` strategy: the best short theory, with no tuning."""
