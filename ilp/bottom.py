@@ -63,7 +63,8 @@ class _Mode:
         self.template, self.predicate = template, mode.predicate
         self.source = mode.file, mode.line
         self.places = [place for place, _ in mode.places()]
-        self.input_types = [place.type for place in self.places if place.sign == "+"]
+        self.input_types = tuple(place.type for place in self.places if place.sign == "+")
+        self.variables = [(n, p.type, p.sign) for n, p in enumerate(self.places) if p.sign != "#"]
         signs = ",".join(f"'{place.sign}'" for place in self.places)
         self.question = f"{template},[{signs}],{mode.recall or 'all'}"
         self.answers: dict[Row, list[list[int]]] = {}
@@ -126,19 +127,21 @@ class Saturator:
         head_mode = self._head_modes[template]
         modes = self._body_modes[head_mode.predicate]
         clause = _Clause(head_mode, values)
-        asked: dict[_Mode, set[Row]] = {mode: set() for mode in modes}
+        # Modes with the same types of input are called on the same rows.
+        asked: dict[tuple[str, ...], set[Row]] = {mode.input_types: set() for mode in modes}
         for layer in range(self._layers, 0, -1):
             known = {kind: list(terms)[::-1] for kind, terms in clause.known.items()}
-            calls = {}
-            for mode, done in asked.items():
-                pools = [known.get(kind, ()) for kind in mode.input_types]
+            rows = {}
+            for kinds, done in asked.items():
+                pools = [known.get(kind, ()) for kind in kinds]
                 if not (count := math.prod(map(len, pools))):
                     continue
                 if count > MOST_CALLS:
-                    raise Error(_TOO_MANY.format(count, MOST_CALLS), *mode.source)
-                if new := [row for row in product(*pools) if row not in done]:
-                    calls[mode] = new
-                    done.update(new)
+                    source = next(mode.source for mode in modes if mode.input_types == kinds)
+                    raise Error(_TOO_MANY.format(count, MOST_CALLS), *source)
+                rows[kinds] = [row for row in product(*pools) if row not in done]
+                done.update(rows[kinds])
+            calls = {mode: new for mode in modes if (new := rows.get(mode.input_types))}
             if not calls:
                 break
             self._ask(calls, seed)
@@ -222,21 +225,19 @@ class _Clause:
         return Bottom(self._head, body)
 
     def _terms(self, mode: _Mode, values: list[int]) -> tuple[Row, int, int]:
-        terms, inputs, outputs, variables = [mode.template], 0, 0, self._variables
-        for place, term in zip(mode.places, values, strict=True):
-            if place.sign != "#":
-                term = variables.setdefault((term, place.type), 1 << len(variables))
-                if place.sign == "+":
-                    inputs |= term
-                else:
-                    outputs |= term
-            terms.append(term)
+        terms, inputs, outputs, variables = [mode.template, *values], 0, 0, self._variables
+        for n, kind, sign in mode.variables:
+            bit = terms[n + 1] = variables.setdefault((values[n], kind), 1 << len(variables))
+            if sign == "+":
+                inputs |= bit
+            else:
+                outputs |= bit
         return tuple(terms), inputs, outputs
 
     def _learn_of(self, mode: _Mode, values: list[int], sign: str) -> None:
-        for place, value in zip(mode.places, values, strict=True):
-            if place.sign == sign:
-                self.known[place.type][value] = None
+        for n, kind, its_sign in mode.variables:
+            if its_sign == sign:
+                self.known[kind][values[n]] = None
 
 
 def _in_order(mode: _Mode, terms: Row) -> Row:

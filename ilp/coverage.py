@@ -106,6 +106,8 @@ class Coverage:
 
     def __init__(self, engine: Engine, head: Shape, grouped: bool) -> None:
         self._engine, self._grouped = engine, grouped
+        # By a set of negatives, then by a component's id: how many of them it covers.
+        self.counts: defaultdict[int, dict[int, int]] = defaultdict(dict)
         self.root = Component(None, head, head)
         self._variables = [term for term in dict.fromkeys(head) if isinstance(term, str)]
         self._groups: dict[tuple[str, ...], list[_Groups | None]] = {}

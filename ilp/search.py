@@ -9,7 +9,8 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from itertools import compress
+from itertools import compress, groupby
+from operator import itemgetter
 
 from ilp.bottom import Bottom
 from ilp.coverage import ALL, NEG, POS, Component, Coverage
@@ -229,10 +230,7 @@ class Search:
     def _scores(self, children: list[_Child]) -> Iterator[float]:
         evalfn, context = self._evalfn, self._context
         if not (self._costed or self._hooks.refines):
-            return (
-                evalfn(pos.bit_count(), (f.neg & each.neg).bit_count(), len(f.body) + 2, context)
-                for f, _, each, pos in children
-            )
+            return self._remembered_scores(children)
         labelled = []
         for family, index, each, pos in children:
             clause, neg = self._child(family, index), family.neg & each.neg
@@ -240,6 +238,16 @@ class Search:
         if self._costed:
             return iter(self._hooks.scores(labelled))
         return (evalfn(*label, context) for _, label in labelled)
+
+    def _remembered_scores(self, children: list[_Child]) -> Iterator[float]:
+        """Counting a large set of negatives is slow, and other seeds meet the same sets."""
+        evalfn, context = self._evalfn, self._context
+        for family, siblings in groupby(children, itemgetter(0)):
+            counts, length = self._coverage.counts[family.neg], len(family.body) + 2
+            for _, _, each, pos in siblings:
+                if (n := counts.get(id(each))) is None:
+                    n = counts[id(each)] = (family.neg & each.neg).bit_count()
+                yield evalfn(pos.bit_count(), n, length, context)
 
     def _prune(self, families: list[Family]) -> None:
         """Asks `prune/1` about the children that may be extended. A pruned one covers nothing."""
