@@ -7,11 +7,13 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from operator import or_
 
 from ilp import reasons
+from ilp.auto.budget import Budget
+from ilp.auto.stated import prescribed
 from ilp.bottom import Saturator, Shape
 from ilp.coverage import NEG, POS, Component, Coverage, TheoryCoverage, bitset, indexes, proved
 from ilp.hooks import Hooks
@@ -24,7 +26,8 @@ from prolog.engine import Engine
 from prolog.errors import Error, Notice, did_you_mean
 from prolog.terms import Term, clause_of, head_and_body, variables
 
-STRATEGIES = ("aleph",)
+FULL = "The theory has as many rules as max_clauses allows. Raise it."
+STRATEGIES = ("aleph", "auto")
 
 
 @dataclass(frozen=True)
@@ -32,10 +35,11 @@ class Theory:
     """The rules, each uncovered positive's index and reason, and the number of clauses tried."""
 
     clauses: list[Term]
-    uncovered: list[tuple[int, str]]
-    nodes: int
-    features: list[Term]
-    explaining: float  # seconds spent on the reasons, after the search
+    uncovered: list[tuple[int, str]] = field(default_factory=list)
+    nodes: int = 0
+    features: list[Term] = field(default_factory=list)
+    explaining: float = 0  # seconds spent on the reasons, after the search
+    chosen: str = ""  # what `auto` chose
 
 
 @dataclass(frozen=True)
@@ -60,12 +64,19 @@ class Progress:
 
 
 def learn(
-    engine: Engine, task: Task, strategy: str = "aleph", found: Sequence[Best] = ()
+    engine: Engine, task: Task, strategy: str, found: Sequence[Best], budget: Budget
 ) -> Theory:
     """Runs the task's command. `found` has every seed's result, if `induce_max` was shared out."""
     _check_choice("strategy", strategy, STRATEGIES)
     _check_choice("command", task.command or "induce", COMMANDS)
-    with learning(engine, task) as learner:
+    if strategy == "auto":
+        from ilp.auto import choice
+
+        if not (stated := prescribed(engine, task)):
+            return choice.learn(engine, task, budget)
+        theory = learn(engine, task, "aleph", found, budget)
+        return replace(theory, chosen=f"Aleph's search, since the task states {stated}")
+    with learning(engine, task, budget) as learner:
         if learner.recursive and task.command in ("induce_cover", "induce_max"):
             reason = "The rules of a recursive task depend on each other"
             engine.warn(Notice(f"{reason}, so induce is used in place of {task.command}."))
@@ -81,7 +92,7 @@ def _check_choice(kind: str, name: str, known: Sequence[str]) -> None:
 
 
 @contextmanager
-def learning(engine: Engine, task: Task) -> Iterator["_Learner"]:
+def learning(engine: Engine, task: Task, budget: Budget | None = None) -> Iterator["_Learner"]:
     """A learner, after which the engine is as it was."""
     settings, notices = read_settings(task)
     for notice in notices:
@@ -94,12 +105,12 @@ def learning(engine: Engine, task: Task) -> Iterator["_Learner"]:
             task = stack.enter_context(random_negatives(engine, task, settings.gsamplesize))
             settings = replace(settings, noise=math.inf, minacc=0)
         stack.callback(engine.call, "coverage:finish")
-        yield _Learner(engine, task, settings)
+        yield _Learner(engine, task, settings, budget or Budget())
 
 
 class _Learner:
-    def __init__(self, engine: Engine, task: Task, settings: Settings) -> None:
-        self._engine, self._task, self._settings = engine, task, settings
+    def __init__(self, engine: Engine, task: Task, settings: Settings, budget: Budget) -> None:
+        self._engine, self._task, self._settings, self._budget = engine, task, settings, budget
         engine.call("coverage:start", settings.inferences)
         self._saturator = Saturator(engine, task, settings)
         self._coverages: dict[Shape, Coverage] = {}
@@ -128,6 +139,23 @@ class _Learner:
                 break
         return self._theory()
 
+    def attempt(self, most: int) -> Theory:
+        """The rules of `induce` if `most` cover every positive, else none. It gives up early."""
+        while left := self._uncovered:
+            found = self._generalise((left & -left).bit_length() - 1, left)
+            if not found:
+                return Theory([])
+            self._accept(*found)
+            if self._uncovered.bit_count() * most > self._task.positives * (
+                most - len(self._rules)
+            ):
+                return Theory([])
+        return self._theory()
+
+    def demand_bodies(self) -> None:
+        """From now on, a rule must have a body that rules something out."""
+        self._hooks.everything = self._task.negatives
+
     def best(self, seed: int) -> Best:
         """The best clause of a seed when every positive counts."""
         before, total = self._nodes, self._task.positives
@@ -154,6 +182,10 @@ class _Learner:
             equals = (one.pos for one in kept if one is not best and one.rank[0] <= best.rank[0])
             if not best.pos & ~reduce(or_, equals, 0):
                 kept.remove(best)
+        while len(kept) > self._settings.max_clauses:
+            lost = kept.pop().pos & ~reduce(or_, (best.pos for best in kept), 0)
+            self._uncovered |= lost
+            self._reasons |= dict.fromkeys(indexes(lost), FULL)
         self._clauses = [best.clause for best in kept]
         self._nodes = sum(best.nodes for best in found)
         return self._theory()
@@ -167,7 +199,9 @@ class _Learner:
         reason, saturator, settings = self._reasons[seed], self._saturator, self._settings
         if rank >= reasons.COMPARED or not (saturator.separable and saturator.seeds[seed]):
             return reason
-        if settings.evalfn == "posonly":  # its negatives are not the user's
+        if (
+            self._budget.expired or settings.evalfn == "posonly"
+        ):  # whose negatives are not the user's
             return reason
         closer = reasons.twin(self._engine, saturator.bottom(seed), settings)
         if not closer and rank < reasons.RETRIED and reason.startswith(reasons.EXHAUSTED):
@@ -187,6 +221,9 @@ class _Learner:
         settings, total = self._settings, self._task.positives
         recount = self._task.command in ("induce_cover", "induce_features") and not self.recursive
         while untried:
+            if len(self._rules) >= settings.max_clauses:
+                self._reasons |= dict.fromkeys(indexes(untried), FULL)
+                return
             seeds = [(untried & -untried).bit_length() - 1]
             if settings.samplesize:
                 seeds = indexes(untried)
@@ -202,7 +239,10 @@ class _Learner:
 
     def _generalise(self, seed: int, counted: int) -> tuple[Coverage, Search] | None:
         if not self._saturator.seeds[seed]:
-            self._reasons[seed] = "It fits no head mode. Declare one for it with modeh/2."
+            self._reasons[seed] = reasons.MISFIT
+            return None
+        if self._budget.expired:
+            self._reasons[seed] = reasons.LATE
             return None
         bottom = self._saturator.bottom(seed)
         self._hooks.focus(bottom)

@@ -1,8 +1,9 @@
-"""Loading a task in Aleph's format into the engine."""
+"""Loading a task into the engine."""
 
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
+from importlib import import_module
 from typing import Any
 
 from ilp.settings import TEST_FILES, Settings, read_settings
@@ -26,12 +27,7 @@ def load_task(
     `sources` gains the text of each file read.
     """
     engine.call("loader:start", "true" if trusted else "false")
-    examples = sources.entry if sources.is_pack else f"{sources.stem}.f"
-    seen: set[str] = set()
-    read(engine, sources, sources.entry, "background", seen)
-    if not sources.is_pack:
-        read(engine, sources, examples, "pos", seen)
-        read(engine, sources, f"{sources.stem}.n", "neg", seen)
+    examples = import_module(sources.reader).read_task(engine, sources)
     for name, role in (tests or {}).items():
         read(engine, sources, name, role, set())
     given = tuple(given)
@@ -54,6 +50,17 @@ def load_task(
         state = "holds no examples" if examples in sources.texts else "is missing"
         raise Error(f"This file {state}. List the positive examples in it, as facts.", examples)
     return task
+
+
+def read_task(engine: Engine, sources: Sources) -> str:
+    """Read a task in one of Aleph's two forms."""
+    examples = sources.entry if sources.is_pack else f"{sources.stem}.f"
+    seen: set[str] = set()
+    read(engine, sources, sources.entry, "background", seen)
+    if not sources.is_pack:
+        read(engine, sources, examples, "pos", seen)
+        read(engine, sources, f"{sources.stem}.n", "neg", seen)
+    return examples
 
 
 def read(engine: Engine, sources: Sources, name: str, role: str, seen: set[str]) -> None:

@@ -54,7 +54,9 @@ class Refiner:
     def __init__(self, bottom: Bottom, coverage: Coverage, settings: Settings, whole: bool) -> None:
         self._bottom, self._settings, self._whole = bottom, settings, whole
         self._nothing = coverage.nothing
-        self._restricted = min(settings.newvars, settings.language) < math.inf
+        given = (bottom.head.inputs | bottom.head.outputs).bit_count()
+        self._newvars = min(settings.newvars, settings.max_vars - given)
+        self._restricted = min(self._newvars, settings.language) < math.inf
         self._lazy = any(each.lazy for each in bottom.body)
         self._restricted |= self._lazy
         self._alone = _Group()
@@ -130,7 +132,7 @@ class Refiner:
         for index, literal in enumerate(family.literals):
             uses = 1 + sum(each.predicate == literal.predicate for each in family.body)
             new = (variables | literal.locals).bit_count()
-            if uses > self._settings.language or new > self._settings.newvars:
+            if uses > self._settings.language or new > self._newvars:
                 family.components[index] = self._nothing
         return family
 

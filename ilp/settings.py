@@ -89,6 +89,9 @@ class Settings:
     openlist: float = _setting(math.inf, _limit(0), "Clauses kept waiting to be extended")
     explore: bool = _setting(False, _choice("true", "false"), "Extend clauses that cannot win")
     newvars: float = _setting(math.inf, _limit(0), "Variables that occur only in a rule's body")
+    max_vars: float = _setting(math.inf, _limit(1), "Variables in a rule, head included")
+    max_body: float = _setting(math.inf, _limit(1), "Literals in a rule's body")
+    max_clauses: float = _setting(math.inf, _limit(1), "Rules in a theory")
     language: float = _setting(math.inf, _limit(1), "Uses of one predicate in a rule")
     splitvars: bool = _setting(
         False, _choice("true", "false"), "Give terms that are equal in the seed their own variables"
@@ -162,6 +165,9 @@ def read_settings(task: Task) -> tuple[Settings, list[Notice]]:
             if declared.file is None:
                 raise Error(problem)
             notices.append(Notice(f"{problem} It is ignored.", declared.file, declared.line))
+    if (body := values.get("max_body", math.inf)) < math.inf:
+        values["clauselength"] = min(values.get("clauselength", math.inf), body + 1)
+        values.setdefault("i", 3)
     return Settings(**values), notices
 
 

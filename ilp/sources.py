@@ -3,13 +3,16 @@
 import io
 import posixpath
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from prolog.errors import Error, did_you_mean
 
 MAX_FILE_BYTES = 500_000_000
+POPPER_FILES = ("bias.pl", "bk.pl", "exs.pl")
 PACK_MARK = re.compile(r"^[^%\n]*?:-\s*begin_in_pos\b", re.MULTILINE)
 
 
@@ -30,27 +33,16 @@ class Sources:
     @classmethod
     def find(cls, path: str | Path) -> "Sources":
         """The task at a stem, at one of its files, or alone in a folder."""
-        path = Path(path)
-        if path.is_dir() and not Path(f"{path}.b").is_file():
-            tasks = sorted(file for file in path.iterdir() if file.suffix == ".b")
-            tasks = tasks or sorted(filter(_is_pack, path.glob("*.pl")))
-            if len(tasks) != 1:
-                names = ", ".join(task.name for task in tasks) or "no .b file and no .pl task"
-                raise Error(f"This folder holds {names}. Give the path of one task.", str(path))
-            path = tasks[0]
-        elif path.suffix in (".f", ".n"):
-            path = path.with_suffix(".b")
-        elif Path(f"{path}.b").is_file():
-            path = Path(f"{path}.b")
-        elif not path.is_file() and _is_pack(Path(f"{path}.pl")):
-            path = Path(f"{path}.pl")
-        elif not path.suffix:
-            path = Path(f"{path}.b")
+        path = next(entry for each in FORMATS if (entry := each.entry(Path(path))))
         return cls(path.name, {path.name: read_text(path)}, path.parent)
 
     @property
     def stem(self) -> str:
-        return posixpath.splitext(self.entry)[0]
+        return "task" if self.entry == POPPER_FILES[0] else posixpath.splitext(self.entry)[0]
+
+    @property
+    def reader(self) -> str:
+        return next(each.reader for each in FORMATS if fnmatch(self.entry, each.pattern))
 
     @property
     def is_pack(self) -> bool:
@@ -101,6 +93,48 @@ class Sources:
             if self.get(candidate) is not None:
                 return candidate
         raise Error(f"There is no file {spec} or {spec}.pl to consult. Check its path.", by, line)
+
+
+def _popper_entry(path: Path) -> Path | None:
+    if path.name in POPPER_FILES and not _is_pack(path):
+        return path.with_name(POPPER_FILES[0])
+    found = [name for name in POPPER_FILES if (path / name).is_file()]
+    is_aleph = Path(f"{path}.b").is_file() or any(path.glob("*.b"))
+    return path / POPPER_FILES[0] if len(found) > 1 and not is_aleph else None
+
+
+def _aleph_entry(path: Path) -> Path:
+    if path.is_dir() and not Path(f"{path}.b").is_file():
+        tasks = sorted(file for file in path.iterdir() if file.suffix == ".b")
+        tasks = tasks or sorted(filter(_is_pack, path.glob("*.pl")))
+        if len(tasks) != 1:
+            names = ", ".join(task.name for task in tasks) or "no .b file and no .pl task"
+            raise Error(f"This folder holds {names}. Give the path of one task.", str(path))
+        path = tasks[0]
+    elif path.suffix in (".f", ".n"):
+        path = path.with_suffix(".b")
+    elif Path(f"{path}.b").is_file():
+        path = Path(f"{path}.b")
+    elif not path.is_file() and _is_pack(Path(f"{path}.pl")):
+        path = Path(f"{path}.pl")
+    elif not path.suffix:
+        path = Path(f"{path}.b")
+    return path
+
+
+class Format(NamedTuple):
+    """`entry` finds a task's main file from a path, and `pattern` fits that file's name. The
+    module `reader` has `read_task(engine, sources)`, which names the file of the positives."""
+
+    entry: Callable[[Path], Path | None]
+    pattern: str
+    reader: str
+
+
+FORMATS = (
+    Format(_popper_entry, POPPER_FILES[0], "ilp.popper"),
+    Format(_aleph_entry, "*", "ilp.reader"),
+)
 
 
 def _is_pack(path: Path) -> bool:

@@ -24,15 +24,21 @@ def learn(
     progress: Callable[[Any], None] | None = None,
     executor: Executor | None = None,
     command: str | None = None,
+    limit: float | None = None,
 ) -> None:
-    """With an `executor`, `induce_max` may open the model's contents in further workers."""
+    """With an `executor`, `induce_max` may open the model's contents in further workers.
+
+    `limit` is the seconds that the search may take.
+    """
+    if limit is not None and not limit > 0:
+        raise Error("The time must be a number of seconds above 0.")
     model.task = replace(model.task, command=command or model.task.command)
-    model.check()
+    model.check(strategy)
     start, found = time.perf_counter(), []
-    if executor and model.task.command == "induce_max":
+    if executor and not limit and model.task.command == "induce_max":
         found = maximal.search_seeds(model, executor, progress)
     shared = time.perf_counter() - start
-    learned = model.worker.run(jobs.search, model.task, strategy, found, progress=progress)
+    learned = model.worker.run(jobs.search, model.task, strategy, found, limit, progress=progress)
     model.adopt(replace(learned, seconds=shared + learned.seconds))
 
 
@@ -44,9 +50,9 @@ def learn_with_aleph(model: Model, aleph: Path) -> None:
         raise Error("Aleph runs a task with no sandbox. If you trust these files, add --trusted.")
     if sources.folder is None:
         raise Error("Aleph reads a task from files. Give the path of one.")
-    if sources.is_pack:
+    if not sources.entry.endswith(".b") or sources.is_pack:
         raise Error(
-            "--aleph runs only a task in three files (.b, .f and .n), and this is in one. "
+            "--aleph runs only a task in three files (.b, .f and .n), and this is not. "
             "Leave out --aleph, or give Aleph's theory with --rules.",
             sources.entry,
         )

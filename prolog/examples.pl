@@ -12,19 +12,19 @@ The sets pos and neg are for training; others are for testing. Examples keep the
 %!  add_examples(+Items) is det.
 %   Add the examples among the reader's Items.
 add_examples(Items) :-
-    add_examples(Items, none, 0),
+    findall(Set-Item, ( member(Item, Items), Item = _-example(Set, _) ), Pairs),
+    keysort(Pairs, Sorted),
+    pairs_values(Sorted, Examples),
+    add_examples(Examples, none, 0),
     ( memberchk(_-example(neg, _), Items) -> warn_of_contradictions ; true ).
 
 add_examples([], _, _).
-add_examples([Place-What|Items], Last, Count) :-
-    (   What = example(Set, Goal)
-    ->  ( Set == Last -> Index = Count ; example_count(Set, Index) ),
-        assertz(example(Set, Index, Goal)),
-        assertz(example_place(Set, Index, Place)),
-        Next is Index + 1,
-        add_examples(Items, Set, Next)
-    ;   add_examples(Items, Last, Count)
-    ).
+add_examples([Place-example(Set, Goal)|Items], Last, Count) :-
+    ( Set == Last -> Index = Count ; example_count(Set, Index) ),
+    assertz(example(Set, Index, Goal)),
+    assertz(example_place(Set, Index, Place)),
+    Next is Index + 1,
+    add_examples(Items, Set, Next).
 
 example_count(Set, Count) :- findall(x, example(Set, _, _), All), length(All, Count).
 

@@ -16,7 +16,7 @@ how the rest is read are carried out at once.
 :- dynamic garbled/1.                   % File: it has bytes that are not UTF-8
 
 %!  begin(+File, +Text, +Role, -Reply) is det.
-%   Role is `background` or a set of examples.
+%   Role is `background`, a set of examples, or `labelled` for examples that name their set.
 begin(File, Text, Role, _{}) :-
     open_string(Text, Stream),
     ( split_string(Text, "\uFFFD", "", [_]) -> true ; assertz(garbled(File)) ),
@@ -81,7 +81,7 @@ read_text(File, Text, Items) :-
 items(Stream, File, Role, Items, Stop, Last) :-
     next_term(Stream, [], Term, Line),
     (   compound(Term), compound_name_arity(Term, Name, _), \+ special(Name), \+ garbled(File)
-    ->  ( Role == background -> What = clause(Term) ; What = example(Role, Term) ),
+    ->  ( Role == background -> What = clause(Term) ; example_item(Role, Term, What) ),
         Items = [(File:Line)-What|Rest],
         items(Stream, File, Role, Rest, Stop, Last)
     ;   nonvar(Term), stop(Term, Stop)
@@ -168,7 +168,14 @@ item((Head --> Body), _, background, What) :- !,
 item((false :- Body), _, background, clause((aleph_false :- Body))) :- !.
 item(Clause, _, background, clause(Clause)) :- !.
 item((_ :- _), _, _, mistake("An example must be a fact. Move this rule to the background.")) :- !.
-item(Goal, _, Set, example(Set, Goal)).
+item(Goal, _, Role, What) :- example_item(Role, Goal, What).
+
+example_item(labelled, Term, What) :- !,
+    (   Term =.. [Set, Goal], memberchk(Set, [pos, neg]), callable(Goal)
+    ->  What = example(Set, Goal)
+    ;   What = mistake("Write an example as pos(Goal) or neg(Goal). Other facts belong in bk.pl.")
+    ).
+example_item(Set, Goal, example(Set, Goal)).
 
 mistake(Term, "A clause must start with a name in lower case or in single quotes.") :-
     \+ callable(Term).

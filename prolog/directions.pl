@@ -1,0 +1,48 @@
+:- module(directions, []).
+:- use_module(examples, [example/3]).
+:- use_module(goals, [callable_goal/2]).
+:- use_module(names, [own/1]).
+:- use_module(program, [facts_only/1, own_clause/3]).
+:- use_module(verdicts, [budgeted/3]).
+
+/** <module> How a predicate can be called, when the task does not say */
+
+:- table samples/1.
+
+%!  relation(+Name, +Arity, -Reply) is det.
+%   Reply is true for a table of ground facts, which can be called in any way.
+relation(Name, Arity, @(Reply)) :- ( facts_only(Name/Arity) -> Reply = true ; Reply = false ).
+
+%!  trial(+Name, +Signs, -Reply) is det.
+%   Call Name with values of the task at each `+`. Reply is `unsafe` if a call needs more
+%   arguments, leaves one unbound or does not end; otherwise `answers` or `nothing`.
+trial(Name, Signs, Reply) :-
+    samples(Values),
+    findall(Outcome, ( limit(400, maplist(argument(Values), Signs, Arguments)),
+                       Goal =.. [Name|Arguments],
+                       outcome(Goal, Outcome),
+                       ( Outcome == unsafe -> ! ; true ) ), Outcomes),
+    once(( member(Reply, [unsafe, answers]), memberchk(Reply, Outcomes) ; Reply = nothing )).
+
+argument(Values, +, Value) :- member(Value, Values).
+argument(_, -, _).
+
+outcome(Goal, Outcome) :-
+    callable_goal(Goal, Callable),
+    budgeted(findall(Goal, task:Callable, Answers), 100_000, Verdict),
+    (   Verdict == yes
+    ->  ( Answers == [] -> Outcome = nothing ; ground(Answers) -> Outcome = answers ; Outcome = unsafe )
+    ;   ( Verdict == undecided(budget) ; sub_term(Part, Verdict), Part == instantiation_error )
+    ->  Outcome = unsafe
+    ;   Outcome = nothing
+    ).
+
+samples(Values) :-
+    findall(Value, limit(20, distinct(Value, sample(Value))), Values).
+
+sample(Value) :- member(Value, [1, 2]).
+sample(Value) :-
+    (   limit(2, example(pos, _, Goal))
+    ;   own(Name/Arity), facts_only(Name/Arity), functor(Goal, Name, Arity), once(own_clause(Goal, _, _))
+    ),
+    compound(Goal), arg(_, Goal, Value), ground(Value).
