@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from ilp.auto.stated import prescribed
 from ilp.settings import Settings, read_settings
 from ilp.task import Mode, Task
 from prolog.engine import Engine
@@ -11,22 +12,27 @@ from prolog.errors import Notice, did_you_mean
 from prolog.terms import Predicate
 
 
-def check(engine: Engine, task: Task) -> None:
+def check(engine: Engine, task: Task, strategy: str) -> None:
     """Warns of each. Loading the task has warned of bad settings and examples already."""
     settings = read_settings(task)[0]
     templates = ([mode.template for mode in modes] for modes in (task.head_modes, task.body_modes))
     survey = engine.call("checks:survey", *templates)
     heads = [task.head_modes[index] for index in survey["fitted"]]
-    notices = [*_examples(task, settings, survey["misfits"]), *_limits(task, settings)]
+    free = strategy == "auto" and not prescribed(engine, task)
+    deeper = free and all(each.name != "i" for each in task.settings) and task.negatives > 0
+    posonly = free or settings.evalfn == "posonly"
+    notices = [*_examples(task, posonly, survey["misfits"]), *_limits(task, settings)]
     if settings.refine != "user":
         notices += [*_undefined(task, survey), *_determinations(task, heads, survey["calls"])]
-        notices += _types(task, heads, settings.i if settings.construct_bottom else math.inf)
+        notices += _types(
+            task, heads, math.inf if deeper or not settings.construct_bottom else settings.i
+        )
     for notice in notices:
         engine.warn(notice)
 
 
-def _examples(task: Task, settings: Settings, misfits: list[dict[str, Any]]) -> Iterator[Notice]:
-    if not task.negatives and settings.evalfn != "posonly":
+def _examples(task: Task, posonly: bool, misfits: list[dict[str, Any]]) -> Iterator[Notice]:
+    if not task.negatives and not posonly:
         yield _at(
             task.head_modes[0],
             "With no negative examples, a rule may accept everything. "

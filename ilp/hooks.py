@@ -30,6 +30,7 @@ class Hooks:
         root: Callable[[Shape], Component],
     ) -> None:
         self._engine, self._rules, self._root = engine, rules, root
+        self.everything: int | None = None  # if set, too many negatives for a rule to cover
         defined = set(engine.call("hooks:start"))
         for setting, name, arity in (("evalfn", "cost", 3), ("refine", "refine", 2)):
             if getattr(settings, setting) != "user":
@@ -56,6 +57,8 @@ class Hooks:
 
     def allows(self, clause: Component | Term, label: Label) -> bool:
         """Whether `clause` may join the rules: it is not pruned, and breaks no constraint."""
+        if self.everything is not None and (label[2] == 1 or 0 < self.everything == label[1]):
+            return False
         return not self._judges or bool(
             self._engine.call("hooks:allowed", _candidate(clause), label, self._rules)
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ilp.auto.budget import Budget
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Outcomes
 from ilp.reader import load_task, read
@@ -28,6 +29,7 @@ class Learned:
     seconds: float = 0.0
     nodes: int = 0
     features: Sequence[Term] = ()
+    chosen: str = ""
 
 
 def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, Sources, float]:
@@ -64,18 +66,20 @@ def add_facts(engine: Engine, task: Task, name: str, text: str) -> None:
     add_files(engine, task, Sources(name, {name: text}), {name: "background"})
 
 
-def search(engine: Engine, task: Task, strategy: str, found: "Sequence[Best]" = ()) -> Learned:
+def search(
+    engine: Engine, task: Task, strategy: str, found: "Sequence[Best]", limit: float | None
+) -> Learned:
     from ilp.learner import learn
 
     start = time.perf_counter()
-    theory = learn(engine, task, strategy, found)
+    theory = learn(engine, task, strategy, found, Budget(limit))
     seconds = time.perf_counter() - start - theory.explaining
     uncovered = [
         Uncovered(engine.call("rules:example_text", "pos", index), reason)
         for index, reason in theory.uncovered
     ]
     rules = engine.call("rules:texts", theory.clauses)
-    return Learned(rules, uncovered, seconds, theory.nodes, theory.features)
+    return Learned(rules, uncovered, seconds, theory.nodes, theory.features, theory.chosen)
 
 
 def install(engine: Engine, task: Task, rules: list[str]) -> list[Term]:

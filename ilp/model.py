@@ -33,6 +33,7 @@ class Model:
             )
         self.seconds = {"load": loading, "learn": 0.0}
         self.nodes = 0
+        self.chosen = ""  # what `auto` chose
         self.outcomes = contents.outcomes
 
     @classmethod
@@ -45,14 +46,18 @@ class Model:
             model.clauses = model.worker.prepare(jobs.install, model.task, contents.rules)
         return model
 
-    def check(self) -> None:
+    def check(self, strategy: str = "auto") -> None:
         """Warn of what would keep a search from finding rules."""
-        self.worker.run(checks.check, self.task)
+        self.worker.run(checks.check, self.task, strategy)
 
     def adopt(self, learned: jobs.Learned) -> None:
         """Take these rules, and prove the examples with them."""
         self.contents.rules, self.features = learned.rules, list(learned.features)
-        self.seconds["learn"], self.nodes = learned.seconds, learned.nodes
+        self.seconds["learn"], self.nodes, self.chosen = (
+            learned.seconds,
+            learned.nodes,
+            learned.chosen,
+        )
         self.clauses = self.worker.prepare(jobs.install, self.task, learned.rules)
         self.outcomes = self.contents.outcomes = self.worker.run(jobs.assess, *TRAIN, *TEST)
         self.contents.uncovered = learned.uncovered

@@ -16,6 +16,8 @@ from prolog.terms import String
 COMPARED, RETRIED = 10, 3  # seeds that are compared with the negatives, and searched again
 STEPS = 100_000  # for one seed's comparison
 EXHAUSTED = "The search found no rule"
+MISFIT = "It fits no head mode. Declare one for it with modeh/2."
+LATE = "The time ran out before a rule was found for it. Allow more time."
 _STRICT = ["evalfn", "minacc", "minposfrac", "minscore", "newvars", "language", "openlist"]
 
 

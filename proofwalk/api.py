@@ -140,6 +140,7 @@ def learn(
     strategy: str = STRATEGIES[0],
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
+    time: float | None = None,
     test: str | Path | None = None,
     rules: str | Path | None = None,
     aleph: str | Path | None = None,
@@ -149,7 +150,7 @@ def learn(
     """Learn rules for `task`, or take them from the file `rules` or from the Aleph at `aleph`.
 
     `command` and `settings` override the task's own. `test` is the stem of test examples.
-    `trusted` lifts the sandbox.
+    `time` limits the search, in seconds. `trusted` lifts the sandbox.
     """
     contents = _contents(task, settings)
     for path, role in ilp.model.example_files(Path(test)).items() if test else ():
@@ -164,7 +165,7 @@ def learn(
         elif aleph:
             training.learn_with_aleph(model, Path(aleph))
         else:
-            training.learn(model, strategy, progress, Local(), command)
+            training.learn(model, strategy, progress, Local(), command, time)
 
     return Model(opening.from_task(contents, train, trusted))
 
@@ -185,6 +186,7 @@ def cv(
     strategy: str = STRATEGIES[0],
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
+    time: float | None = None,
     jobs: int | None = None,
     trusted: bool = False,
 ) -> Validation:
@@ -192,7 +194,7 @@ def cv(
 
     `jobs` folds are learned at a time; by default, one to a core.
     """
-    train = partial(training.learn, strategy=strategy, command=command)
+    train = partial(training.learn, strategy=strategy, command=command, limit=time)
     return cross_validate(_contents(task, settings), train, folds, Local(jobs), trusted)
 
 

@@ -73,7 +73,10 @@ def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> 
 
 
 strategy = click.option(
-    "--strategy", type=click.Choice(["aleph"]), default="aleph", show_default=True
+    "--strategy", type=click.Choice(["auto", "aleph"]), default="aleph", show_default=True
+)
+time = click.option(
+    "--time", metavar="SECONDS", type=float, help="Stop a search then, with its best rules so far."
 )
 command = click.option(
     "--command", type=click.Choice(COMMANDS), help="Default: the task's own, or induce."
@@ -101,6 +104,7 @@ def check(task: str, as_json: bool, **options: Any) -> None:
     "--folds", metavar="K", type=click.IntRange(2), help="Default: the task's folds/, or else 5."
 )
 @strategy
+@time
 @settings
 @command
 @click.option(
@@ -121,6 +125,7 @@ def cv(task: str, as_json: bool, **options: Any) -> None:
 @click.argument("task")
 @click.option("-o", "--output", metavar="MODEL", help="Where to save; default ./STEM.model.")
 @strategy
+@time
 @settings
 @command
 @click.option("--features", metavar="FILE.csv", help="Run induce_features and write its table.")

@@ -26,6 +26,8 @@ def summary(explainer: Explainer) -> Iterator[str]:
         if len(uncovered) > UNCOVERED_SHOWN:
             yield f"    and {len(uncovered) - UNCOVERED_SHOWN:,} more"
         yield ""
+    if explainer.model.chosen:
+        yield f"The auto strategy chose {explainer.model.chosen}."
     yield score("Training", explainer.train)
     if explainer.test:
         yield score("Test", explainer.test)
@@ -48,6 +50,7 @@ def learned(explainer: Explainer) -> dict[str, Any]:
         "train": asdict(explainer.train),
         "test": explainer.test and asdict(explainer.test),
         "seconds": explainer.model.seconds,
+        "chosen": explainer.model.chosen or None,
         "nodes": explainer.model.nodes,
         "warnings": [asdict(one) for one in explainer.warnings],
     }

@@ -1,0 +1,78 @@
+"""Chooses between Aleph's answer, the exact search, and rules chosen by description length."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from ilp.auto.budget import Budget
+from ilp.auto.exact import exact
+from ilp.auto.stated import stated
+from ilp.learner import Theory, learning
+from ilp.settings import Settings, read_settings
+from ilp.task import Declared, Task
+from prolog.engine import Engine
+from prolog.terms import Term, head_and_body, variables
+
+SMALL = 6  # rules in an answer of Aleph's that is worth keeping
+NODES = 2000  # for each seed, in the try at such an answer
+RANDOM_EXAMPLES = 1000
+_ALEPH = "Aleph's answer, which is small and fits every example"
+
+
+def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
+    settings = read_settings(task)[0]
+    if not task.negatives:
+        return _from_positives(engine, task, budget)
+    strict = "noise" in stated(task) and settings.noise == 0
+    with learning(engine, task) as learner:
+        recursive = learner.recursive
+        if (strict or recursive) and (found := exact(engine, task, settings, budget.share(0.6))):
+            return Theory(found, chosen="a search for a small program that fits every example")
+    if recursive:
+        with learning(engine, task, budget.share(0.5)) as learner:
+            plain = replace(learner.induce(), chosen="Aleph's search, which tries recursive rules")
+    else:
+        with learning(engine, _with(task, nodes=NODES, noise=0), budget.share(0.3)) as learner:
+            plain = replace(learner.attempt(SMALL), chosen=_ALEPH)
+    usable = bool(plain.clauses) and _within(plain.clauses, settings)
+    if usable and not plain.uncovered and (strict or _size(plain) <= 2):
+        return plain
+
+    from ilp.auto.noisy import noisy
+
+    with _started(engine, settings):
+        theory, mistakes = noisy(engine, task, settings, budget, strict)
+    # An exact answer gives way only to a shorter one that takes at most one label for wrong.
+    shorter = _size(theory) + mistakes < _size(plain) + len(plain.uncovered)
+    if usable and not (shorter and theory.clauses and (plain.uncovered or mistakes <= 1)):
+        return plain
+    return theory
+
+
+def _from_positives(engine: Engine, task: Task, budget: Budget) -> Theory:
+    size = {} if "gsamplesize" in stated(task) else {"gsamplesize": RANDOM_EXAMPLES}
+    with learning(engine, _with(task, evalfn="posonly", **size), budget) as learner:
+        learner.demand_bodies()
+        return replace(learner.induce(), chosen="to learn from positives only (evalfn=posonly)")
+
+
+def _with(task: Task, **values: Term) -> Task:
+    return replace(task, settings=(*task.settings, *(Declared(*each) for each in values.items())))
+
+
+def _size(theory: Theory) -> int:
+    return sum(1 + len(head_and_body(clause)[1]) for clause in theory.clauses)
+
+
+def _within(clauses: list[Term], settings: Settings) -> bool:
+    most = max(map(len, map(variables, clauses)))
+    return len(clauses) <= settings.max_clauses and most <= settings.max_vars
+
+
+@contextmanager
+def _started(engine: Engine, settings: Settings) -> Iterator[None]:
+    engine.call("coverage:start", settings.inferences)
+    try:
+        yield
+    finally:
+        engine.call("coverage:finish")
