@@ -103,9 +103,9 @@ class Saturator:
             for kind in (kinds if settings.splitvars else ())
             for sign in "+-"
         }
-        self._head_modes = {mode.template: mode for mode in reversed(heads)}  # the first wins
+        self.head_modes = {mode.template: mode for mode in reversed(heads)}  # the first wins
         numbered = dict(zip(map(id, task.body_modes), bodies, strict=True))
-        self._body_modes = {
+        self.body_modes = {
             target: [numbered[id(mode)] for mode in task.allowed(target)] for target in task.targets
         }
         depth = "none" if settings.depth == math.inf else settings.depth
@@ -114,7 +114,7 @@ class Saturator:
         self.seeds: list[list[int]] = engine.call("saturation:heads", [h.template for h in heads])
         fitted = {seed[0] for seed in self.seeds if seed}
         self.targets = {head.predicate for head in heads if head.template in fitted}
-        used = {mode.template for target in self.targets for mode in self._body_modes[target]}
+        used = {mode.template for target in self.targets for mode in self.body_modes[target]}
         reply = engine.call("saturation:targets", list(self.targets))
         self.predefined: bool = reply["defined"]
         self._recursive = used.intersection(reply["callers"])
@@ -124,8 +124,8 @@ class Saturator:
     def bottom(self, seed: int) -> Bottom:
         """The bottom clause of a positive that fits a head mode."""
         template, *values = self.seeds[seed]
-        head_mode = self._head_modes[template]
-        modes = self._body_modes[head_mode.predicate]
+        head_mode = self.head_modes[template]
+        modes = self.body_modes[head_mode.predicate]
         clause = _Clause(head_mode, values)
         # Modes with the same types of input are called on the same rows.
         asked: dict[tuple[str, ...], set[Row]] = {mode.input_types: set() for mode in modes}
