@@ -61,7 +61,7 @@ class _Mode:
 
     def __init__(self, mode: Mode, template: int) -> None:
         self.template, self.predicate = template, mode.predicate
-        self.source = mode.file, mode.line
+        self.source, self.recall = (mode.file, mode.line), mode.recall
         self.places = [place for place, _ in mode.places()]
         self.input_types = tuple(place.type for place in self.places if place.sign == "+")
         self.variables = [(n, p.type, p.sign) for n, p in enumerate(self.places) if p.sign != "#"]
@@ -120,6 +120,11 @@ class Saturator:
         self._recursive = used.intersection(reply["callers"])
         self.recursive = bool(self._recursive)
         self.separable: bool = separable and not self.recursive
+
+    def modes(self, template: int) -> tuple[_Mode, list[_Mode]]:
+        """The head mode with `template`, and its body modes."""
+        head = self._head_modes[template]
+        return head, self._body_modes[head.predicate]
 
     def bottom(self, seed: int) -> Bottom:
         """The bottom clause of a positive that fits a head mode."""

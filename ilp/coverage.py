@@ -207,10 +207,14 @@ def _listed(rules: Sequence[Component]) -> String:
 
 
 def _job(components: Sequence[Component], side: int, examples: int, limit: int) -> str:
-    data = examples.to_bytes((examples.bit_length() + 31) // 32 * 4, "little")
-    words = list(struct.unpack(f"<{len(data) // 4}I", data))
     most = "all" if limit == ALL else limit
-    return f"job({_listed(components).text},{('pos', 'neg')[side]},{words},{most})"
+    return f"job({_listed(components).text},{('pos', 'neg')[side]},{words(examples)},{most})"
+
+
+def words(examples: int) -> list[int]:
+    """A bitset, as `coverage.pl` reads it."""
+    data = examples.to_bytes((examples.bit_length() + 31) // 32 * 4, "little")
+    return list(struct.unpack(f"<{len(data) // 4}I", data))
 
 
 def bitset(indexes: Sequence[int]) -> int:

@@ -1,5 +1,5 @@
 :- module(coverage, [covers/2, covers_with/3, proved/2, fitting/2, groups/2, clause_term/2,
-                     commutes/2, start/2, finish/1]).
+                     commutes/2, start/2, finish/1, clause_parts/4, example_in/4]).
 :- set_prolog_flag(optimise, true).
 :- use_module(examples, [example/3]).
 :- use_module(goals, [callable_goal/2]).

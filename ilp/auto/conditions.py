@@ -1,0 +1,273 @@
+"""The conditions that rules are composed of.
+
+They grow a literal at a time from what a sample of the positives and negatives has. This meets the
+literals of the sample's bottom clauses, but only below the chains that are worth extending, so it
+can go deep where a whole bottom clause would explode.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
+
+from ilp.auto.budget import Budget
+from ilp.auto.chains import MOST_WIRINGS, NEW, Chain, Examples, Form, listed, sample
+from ilp.auto.numbers import Numbers
+from ilp.bottom import Saturator, Shape
+from ilp.coverage import NEG, POS, Coverage
+from ilp.settings import Settings
+from ilp.task import Place, Task
+from prolog.engine import Engine
+from prolog.terms import (
+    String,
+    Term,
+    Var,
+    arguments,
+    clause_of,
+    compound,
+    head_and_body,
+    substitute,
+    variables,
+)
+
+LONGEST = 6  # literals in a condition, unless clauselength is stated
+SAMPLED = 20  # examples of each side that suggest the literals for a chain; ten times for the head
+MOST_CHILDREN = 60  # of one chain; ten times for the head
+MOST_PATHS = 12  # to variables of one type
+STARTING, REFINING = 1500, 120  # effort, in conditions that are proved on a small set of examples
+
+_Candidate = tuple[Chain, Form, Shape]
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """Linked literals under a head, the examples of which they are proved, and the undecided.
+
+    In a rule it covers `pos` and `neg | undecided_neg`. Negated, it covers the positives outside
+    `pos | undecided_pos` and the negatives outside `neg`.
+    """
+
+    chain: Chain
+    pos: int
+    neg: int
+    undecided_pos: int = 0
+    undecided_neg: int = 0
+
+    @property
+    def size(self) -> int:
+        """Its number of literals."""
+        return len(self.chain.body)
+
+
+class Pool:
+    """The conditions under the head of `coverage`. The task must be separable.
+
+    Without `numbers`, every literal comes from a mode.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        task: Task,
+        settings: Settings,
+        saturator: Saturator,
+        coverage: Coverage,
+        budget: Budget,
+        numbers: bool = True,
+    ) -> None:
+        self._engine, self._settings = engine, settings
+        self._coverage, self._budget = coverage, budget
+        stated, root = {each.name for each in task.settings}, coverage.root
+        self._layers = settings.i if "i" in stated else math.inf
+        self._longest = settings.clauselength - 1 if "clauselength" in stated else LONGEST
+        head, modes = saturator.modes(int(root.literal[0]))
+        first, *forms = (
+            Form(mode.template, tuple(mode.places), mode.predicate, mode.recall)
+            for mode in (head, *modes)
+            if not mode.lazy
+        )
+        self._bare = Condition(Chain.bare(root, first), root.pos, root.neg)
+        self._numbers = Numbers(engine, self._bare.chain, forms, numbers)
+        self._known: dict[tuple[str, ...], Condition] = {}
+        self._paths: dict[str, list[tuple[Chain, str]]] = {}  # by the type of the variable
+        self._spent = 0.0
+
+    def conditions(self) -> list[Condition]:
+        """Those to start with: distinct in what they cover, and the shortest first."""
+        return self._grow(self._bare, (self._bare.pos, self._bare.neg), STARTING, self._longest)
+
+    def refine(self, condition: Condition, pos: int, neg: int) -> list[Condition]:
+        """Longer ones, chosen to tell the positives `pos` from the negatives `neg`."""
+        return self._grow(condition, (pos, neg), REFINING, 2)
+
+    def fits(self, conditions: Sequence[Condition]) -> bool:
+        """Whether a rule with all these keeps to the settings newvars and language."""
+        return self._fits([each.chain for each in conditions])
+
+    def complete(self, conditions: Sequence[Condition]) -> bool:
+        """Whether a rule with these, none of them negated, binds the outputs of the head."""
+        outputs = {name for name, each in self._bare.chain.variables.items() if each.depth is None}
+        return not outputs.difference(*(each.chain.heads for each in conditions))
+
+    def clause(self, required: Sequence[Condition], excepted: Sequence[Condition] = ()) -> Term:
+        """The rule. Each condition has its own variables, so an exception's stay inside it."""
+        head, _ = head_and_body(self._coverage.clause(self._coverage.root))
+        body: list[Term] = []
+        for n, condition in enumerate((*required, *excepted)):
+            own = self._coverage.clause(condition.chain.component)
+            names: dict[Term, Term] = {v: Var(f"{v.name}_{n}") for v in variables(own)}
+            names.update(zip(variables(own), variables(head), strict=False))
+            own = substitute(own, names)
+            negated = compound("\\+", arguments(own)[1])
+            body += head_and_body(own)[1] if n < len(required) else [negated]
+        return clause_of(head, tuple(body))
+
+    def _grow(
+        self, start: Condition, focus: Examples, effort: float, steps: int
+    ) -> list[Condition]:
+        """Each step extends the most promising chains of the last, and any that were left over."""
+        end, met, waiting = self._spent + effort, {start: None}, [start]
+        for step in range(steps):
+            until = self._spent + (end - self._spent) / min(steps - step, 2 if step < 3 else 1.5)
+            waiting.sort(key=lambda each: _promise(each, focus))
+            found = []
+            while waiting and (not step or self._spent < until) and not self._budget.expired:
+                found += [each for each in self._children(waiting.pop(), focus) if each not in met]
+                met.update(dict.fromkeys(found))
+            waiting += [each for each in found if each.chain.locals]
+        distinct: dict[object, Condition] = {}
+        for each in sorted(met, key=lambda each: (each.size, len(each.chain.variables))):
+            bound = (name for name, one in each.chain.variables.items() if one.depth is None)
+            cover = each.pos, each.neg, each.undecided_pos, each.undecided_neg, *bound
+            distinct.setdefault(cover, each)
+        return [each for each in distinct.values() if each is not start]
+
+    def _children(self, parent: Condition, focus: Examples) -> list[Condition]:
+        chain, holds = parent.chain, (parent.pos, parent.neg)
+        focus = focus[POS] & parent.pos, focus[NEG] & parent.neg
+        if parent.size >= self._longest or not any(focus):
+            return []
+        numeric = self._numbers.numeric(chain, holds)
+        chains = self._instances(list(self._candidates(chain, numeric)), focus, not chain.body)
+        for name in numeric:
+            chains += self._numbers.thresholds(
+                chain, name, holds, focus, 2 if chain.depth > 1 else 6
+            )
+            self._spent += 3 * self._price(parent, chain)
+        keyed = {each.key: each for each in chains[::-1] if self._fits([each])}
+        new = {key: each for key, each in keyed.items() if key not in self._known}
+        self._spent += sum(self._price(parent, each) for each in new.values())
+        doubts = parent.undecided_pos, parent.undecided_neg
+        for side in (POS, NEG):
+            self._coverage.settle(side, [(each.component, holds[side]) for each in new.values()])
+        for key, each in new.items():
+            found = each.component
+            unsure = [found.undecided[side] & holds[side] | doubts[side] for side in (POS, NEG)]
+            proved = found.pos & parent.pos, found.neg & parent.neg & ~unsure[NEG]
+            self._known[key] = Condition(each, *proved, *unsure)
+        return [self._known[key] for key in reversed(keyed)]
+
+    def _candidates(self, chain: Chain, numeric: list[str]) -> Iterator[_Candidate]:
+        for form in self._numbers.forms:
+            for wiring in islice(chain.wirings(form), MOST_WIRINGS):
+                yield chain, form, wiring
+        for one, other in combinations(numeric, 2):
+            if chain.variables[one].type == chain.variables[other].type:
+                yield from self._numbers.comparisons(chain, one, other)
+        for name in _ends(chain):
+            paths = self._paths.setdefault(chain.variables[name].type, [])
+            if len(paths) < MOST_PATHS and (chain, name) not in paths:
+                paths.append((chain, name))
+                for path, end in paths:
+                    yield from self._bridges(chain, name, path, end, name in numeric)
+
+    def _bridges(
+        self, chain: Chain, name: str, path: Chain, end: str, numeric: bool
+    ) -> Iterator[_Candidate]:
+        """Ways to relate the variables that two paths lead to, which no one literal would reach."""
+        both, names = chain.joined(path)
+        other, kind = str(names[end]), chain.variables[name].type
+        if len(path.body) > 1:
+            form, last = both.body[-1]
+            before, _ = chain.joined(replace(path, body=path.body[:-1]))
+            kept = (each if each in before.variables else NEW for each in last)
+            yield (
+                before,
+                form,
+                tuple(name if a == other else b for a, b in zip(last, kept, strict=True)),
+            )
+        if numeric and chain.heads != path.heads:
+            yield from self._numbers.comparisons(both, name, other)
+        for form in self._numbers.forms:
+            if form.places == (Place("+", kind),) * 2:
+                yield from ((both, form, (name, other)), (both, form, (other, name)))
+
+    def _instances(self, candidates: list[_Candidate], focus: Examples, first: bool) -> list[Chain]:
+        """Each with the constants that a sample gives it; the commonest, if there are too many."""
+        scale, asks = 10 if first else 1, []
+        candidates = [each for each in candidates if len(each[0].body) < self._longest]
+        for chain, form, wiring in candidates:
+            terms = [each or f"N{n}" for n, each in enumerate(wiring)]
+            open_ = [t for t, place in zip(terms, form.places, strict=True) if place.sign == "#"]
+            literal, constants = (
+                ",".join(map(str, each)) for each in ([form.template, *terms], open_)
+            )
+            asks.append(
+                f"ask([{chain.component.text}],[{literal}],{form.recall or 'all'},[{constants}])"
+            )
+        question = f"{listed(sample(focus, scale * SAMPLED))}-[{','.join(asks)}]"
+        self._spent += 1 + len(asks) / 4
+        least = 2 if focus[POS].bit_count() + focus[NEG].bit_count() > SAMPLED else 1
+        found = [
+            (count, chain, form, wiring, iter(constants))
+            for (chain, form, wiring), rows in zip(
+                candidates, self._engine.call("candidates:instances", String(question)), strict=True
+            )
+            for count, *constants in rows
+            if count >= least or not constants
+        ]
+        kept = sorted(range(len(found)), key=lambda n: -found[n][0])[: scale * MOST_CHILDREN]
+        return [
+            chain.add(
+                form,
+                [
+                    next(constants) if p.sign == "#" else each
+                    for p, each in zip(form.places, wiring, strict=True)
+                ],
+            )
+            for _, chain, form, wiring, constants in map(found.__getitem__, sorted(kept))
+        ]
+
+    def _price(self, parent: Condition, chain: Chain) -> float:
+        """Examples that agree on the variables of a chain share one proof."""
+        examples = parent.pos.bit_count() + parent.neg.bit_count()
+        shared = len(chain.heads) < len(self._bare.chain.variables)
+        return 0.5 + min(examples, 200 if shared else examples) ** 0.5 / 30
+
+    def _fits(self, chains: Sequence[Chain]) -> bool:
+        settings, body = self._settings, [each for chain in chains for each in chain.body]
+        uses = Counter(form.predicate for form, _ in body)
+        return (
+            all(len(set(c.body)) == len(c.body) <= self._longest for c in chains)
+            and all(chain.depth <= self._layers for chain in chains)
+            and sum(len(chain.locals) for chain in chains) <= settings.newvars
+            and max(uses.values(), default=0) <= settings.language
+        )
+
+
+def _ends(chain: Chain) -> list[str]:
+    """The last variables of a path: one or two literals that only lead from the head to them."""
+    arguments = [each for _, its in chain.body for each in its]
+    if not 0 < len(chain.body) <= 2 or len(chain.heads) > 1 or int in map(type, arguments):
+        return []
+    return [name for name in chain.locals if name.startswith(f"V{len(chain.body)}_")]
+
+
+def _promise(condition: Condition, focus: Examples) -> float:
+    """Short chains that hold of many examples, and of one side more than of the other."""
+    p, n = (
+        (own & wanted).bit_count() / max(wanted.bit_count(), 1)
+        for own, wanted in zip((condition.pos, condition.neg), focus, strict=True)
+    )
+    return (abs(p - n) + max(p, n) / 4) / (1 + condition.size) + bool(_ends(condition.chain))
