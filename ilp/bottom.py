@@ -121,11 +121,6 @@ class Saturator:
         self.recursive = bool(self._recursive)
         self.separable: bool = separable and not self.recursive
 
-    def modes(self, template: int) -> tuple[_Mode, list[_Mode]]:
-        """The head mode with `template`, and its body modes."""
-        head = self._head_modes[template]
-        return head, self._body_modes[head.predicate]
-
     def bottom(self, seed: int) -> Bottom:
         """The bottom clause of a positive that fits a head mode."""
         template, *values = self.seeds[seed]

@@ -81,10 +81,10 @@ class Pool:
         stated, root = {each.name for each in task.settings}, coverage.root
         self._layers = settings.i if "i" in stated else math.inf
         self._longest = settings.clauselength - 1 if "clauselength" in stated else LONGEST
-        head, modes = saturator.modes(int(root.literal[0]))
+        head = saturator.head_modes[int(root.literal[0])]
         first, *forms = (
             Form(mode.template, tuple(mode.places), mode.predicate, mode.recall)
-            for mode in (head, *modes)
+            for mode in (head, *saturator.body_modes[head.predicate])
             if not mode.lazy
         )
         self._bare = Condition(Chain.bare(root, first), root.pos, root.neg)

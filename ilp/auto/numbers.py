@@ -89,7 +89,7 @@ class Numbers:
                 yield child
 
     def comparisons(self, chain: Chain, one: str, other: str) -> list[tuple[Chain, Form, Shape]]:
-        """The tests that `one` is above `other`, and below it, each after the chain that it needs."""
+        """That `one` is above `other`, and that it is below, each after the chain that it needs."""
         guarded = self._guarded(chain, one, other)
         if not (guarded and self._above.template):
             return []
