@@ -6,47 +6,16 @@ DATASETS has a folder for each set, with task.b, task.f and task.n. Both learner
 that the task states, and otherwise the same defaults.
 """
 
-import argparse
-import json
-import os
-import subprocess
-import sys
 import tempfile
-from contextlib import redirect_stderr
 from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
 
-from ilp.aleph_runner import AlephRun, AlephTimeout, run_aleph
+from running import aleph_or_none, arguments, learn, print_header, print_row
 
 COUNTED_FROM = 2.0  # seconds of Aleph's; a quicker set says little
 COLUMNS = """Set|Aleph learn (s)|Our learn (s)|Speed-up|Aleph load (s)|Our load (s)|Aleph nodes|\
 Our nodes|Aleph covers (+/−)|We cover (+/−)|Our peak (MB)"""
-
-
-def learn(stem: Path, folder: Path, *options: str) -> dict[str, Any]:
-    """The command's JSON report, with the peak memory of its largest process."""
-    command = [sys.executable, "-m", "proofwalk", "learn", str(stem), "--json", *options]
-    command += ["-o", str(folder / "model")]
-    with (
-        (folder / "log").open("w") as log,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,
-    ):
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit((folder / "log").read_text())
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return {**json.loads(output), "megabytes": megabytes}
-
-
-def aleph_or_none(aleph: Path, stem: Path, timeout: float) -> AlephRun | None:
-    with Path(os.devnull).open("w") as nowhere, redirect_stderr(nowhere):
-        try:
-            return run_aleph(aleph, stem, timeout=timeout)
-        except AlephTimeout:
-            return None
 
 
 def covers(report: dict[str, Any]) -> str:
@@ -80,25 +49,16 @@ def compare(stem: Path, aleph: Path, timeout: float, folder: Path) -> tuple[floa
         covers(runs[0]),
         f"{max(run['megabytes'] for run in runs):.0f}",
     ]
-    print(f"|{'|'.join(row)}|", flush=True)
+    print_row(*row)
     return their_seconds, seconds, theirs is not None
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time the learner beside Aleph.")
-    parser.add_argument("datasets", type=Path, help="a folder with one folder for each set")
-    parser.add_argument("aleph", type=Path, help="aleph_orig.pl, or a checkout that holds it")
-    parser.add_argument("--set", action="append", metavar="NAME", help="run only this set")
-    parser.add_argument("--timeout", type=float, default=300, help="seconds that Aleph gets")
-    options = parser.parse_args()
-    stems = {file.parent.name: file.with_suffix("") for file in options.datasets.glob("*/task.b")}
-    names = options.set or sorted(stems)
-    if not names or not stems.keys() >= set(names):
-        parser.error(f"the sets in {options.datasets} are: {', '.join(sorted(stems)) or 'none'}")
-
-    print(f"|{COLUMNS}|\n|---|{'---:|' * COLUMNS.count('|')}")
+    options = arguments("aleph", "aleph_orig.pl, or a checkout that holds it", "task.b", 300)
+    print_header(COLUMNS)
     with tempfile.TemporaryDirectory() as folder:
-        times = [compare(stems[n], options.aleph, options.timeout, Path(folder)) for n in names]
+        aleph, timeout = Path(options.aleph), options.timeout
+        times = [compare(each / "task", aleph, timeout, Path(folder)) for each in options.sets]
     if counted := [each for each in times if each[0] >= COUNTED_FROM]:
         mean = geometric_mean(theirs / ours for theirs, ours, _ in counted)
         over = "" if all(finished for _, _, finished in counted) else "over "

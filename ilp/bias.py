@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from threading import Thread
+from typing import TypeVar
 
 import clingo
 from clingo import ast
@@ -16,7 +18,11 @@ FILE = "bias.pl"
 MOST_RULES, MOST_SECONDS = 50_000, 20
 KNOWN = {"head_pred": 2, "body_pred": 2, "type": 2, "direction": 2, "enable_recursion": 0}
 KNOWN |= dict.fromkeys(("max_vars", "max_body", "max_clauses"), 1)
-_ENDLESS = "This bias yields over {}. Look for a rule that makes new terms without end."
+T = TypeVar("T")
+_ENDLESS = (
+    f"This bias yields over {MOST_RULES:,} facts or takes over {MOST_SECONDS} s. "
+    "Look for a rule that makes new terms without end."
+)
 _ONE_OF_A_TYPE = re.compile(
     r"#false:-clause\(([A-Z]\w*)\);1!=#count\{([A-Z]\w*):var_type\(\1,\2,([a-z]\w*)\)\}\."
 )
@@ -40,6 +46,8 @@ def evaluate(text: str) -> Bias:
     statements: list[ast.AST] = []
     # The parser would open an included file at once, so it is given a harmless directive instead.
     harmless = text.replace("#include", "#show")
+    # A character outside ASCII is fatal in clingo's messages; a backquote is a plain mistake.
+    harmless = re.sub(r"[^\x01-\x7f]", "`", harmless)
     _reported(lambda log: ast.parse_string(harmless, statements.append, logger=log))
     kept, lines = [], text.split("\n")
     for statement in statements:
@@ -75,34 +83,30 @@ def evaluate(text: str) -> Bias:
     return bias
 
 
-Logger = Callable[[clingo.MessageCode, str], None]
-
-
-def _reported(
-    step: Callable[[Logger], list[tuple[clingo.Symbol, bool]] | None],
-) -> list[tuple[clingo.Symbol, bool]]:
+def _reported(step: Callable[[clingo.Logger], T]) -> T:
     """Runs `step` for a limited time. What clingo complains of becomes an `Error`."""
     messages: list[str] = []
-    results: list[list[tuple[clingo.Symbol, bool]] | Exception] = []
+    result: Future[T] = Future()
 
     def run() -> None:
         try:
-            results.append(step(lambda _, message: messages.append(message)) or [])
-        except (Error, RuntimeError, UnicodeError) as error:
-            results.append(error)
+            result.set_result(step(lambda _, message: messages.append(message)))
+        except Exception as error:
+            result.set_exception(error)
 
-    thread = Thread(target=run, daemon=True)
-    thread.start()
-    thread.join(MOST_SECONDS)
-    if not results:
-        raise Error(_ENDLESS.format(f"{MOST_SECONDS} seconds of work"), FILE)
-    if isinstance(result := results[0], list):
-        return result
-    if isinstance(result, Error):
-        raise result
+    Thread(target=run, daemon=True).start()  # clingo cannot be interrupted while it grounds.
+    try:
+        return result.result(MOST_SECONDS)
+    except (OverflowError, TimeoutError):
+        raise Error(_ENDLESS, FILE) from None
+    except RuntimeError:
+        raise _located(messages) from None
+
+
+def _located(messages: list[str]) -> Error:
     found = re.search(r"<string>:(\d+):\S+ error: (.*?)( in:)?$", "\n".join(messages), re.MULTILINE)
-    cause, line = (found[2], int(found[1])) if found else (str(result), None)
-    raise Error(f"clingo cannot read this: {cause}. Correct it here or just above.", FILE, line)
+    cause, line = (found[2], int(found[1])) if found else ("an unknown error", None)
+    return Error(f"clingo cannot read this: {cause}. Correct it here or just above.", FILE, line)
 
 
 class _Counter(clingo.Observer):
@@ -111,10 +115,10 @@ class _Counter(clingo.Observer):
     def rule(self, choice: bool, head: object, body: object) -> None:
         self.rules += 1
         if self.rules > MOST_RULES:
-            raise Error(_ENDLESS.format(f"{MOST_RULES:,} facts"), FILE)
+            raise OverflowError
 
 
-def _ground(statements: list[ast.AST], log: Logger) -> list[tuple[clingo.Symbol, bool]]:
+def _ground(statements: list[ast.AST], log: clingo.Logger) -> list[tuple[clingo.Symbol, bool]]:
     """Each atom that may hold, and whether it must."""
     control = clingo.Control(["--warn=none"], logger=log)
     control.register_observer(_Counter())
