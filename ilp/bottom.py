@@ -121,6 +121,11 @@ class Saturator:
         self.recursive = bool(self._recursive)
         self.separable: bool = separable and not self.recursive
 
+    def head(self, seed: int) -> Shape:
+        """The shape of the head of its bottom clause."""
+        template, *values = self.seeds[seed]
+        return _Clause(self.head_modes[template], values).finish().head.shape
+
     def bottom(self, seed: int) -> Bottom:
         """The bottom clause of a positive that fits a head mode."""
         template, *values = self.seeds[seed]

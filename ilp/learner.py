@@ -27,7 +27,7 @@ from prolog.errors import Error, Notice, did_you_mean
 from prolog.terms import Term, clause_of, head_and_body, variables
 
 FULL = "The theory has as many rules as max_clauses allows. Raise it."
-STRATEGIES = ("aleph", "auto")
+STRATEGIES = ("auto", "aleph")
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class _Learner:
         self._excused = 0  # negatives that a recursive theory covers already
         self._nodes = 0
         self._features: dict[str, Term] = {}
-        self.recursive = self._saturator.recursive
+        self.recursive, self.separable = self._saturator.recursive, self._saturator.separable
         if self._saturator.predefined:
             self._take_stock()
 

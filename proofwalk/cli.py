@@ -73,7 +73,7 @@ def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> 
 
 
 strategy = click.option(
-    "--strategy", type=click.Choice(["auto", "aleph"]), default="aleph", show_default=True
+    "--strategy", type=click.Choice(["auto", "aleph"]), default="auto", show_default=True
 )
 time = click.option(
     "--time", metavar="SECONDS", type=float, help="Stop a search then, with its best rules so far."

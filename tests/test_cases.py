@@ -11,14 +11,6 @@ import proofwalk
 from prolog.bridge import find_swipl
 from proofwalk.cli import EXAMPLES
 
-SOLVED = [
-    "builtin-names",
-    "cut-and-negation",
-    "deep-taxonomy",
-    "left-recursion",
-    "windows-and-names",
-]
-
 
 def swipl(*args):
     done = subprocess.run([find_swipl(), *args], capture_output=True, text=True, input="")
@@ -57,7 +49,7 @@ def assert_truthful(model, task, folder):
     assert [example.verdict for example in model.explainer.examples] == verdicts
 
 
-@pytest.mark.parametrize("case", SOLVED)
+@pytest.mark.parametrize("case", sorted(path.name for path in CASES.iterdir()))
 def test_a_case_is_solved_and_truthfully_explained(case, tmp_path):
     with proofwalk.learn(CASES / case, test=CASES / case / "test") as model:
         assert (model.train.accuracy, model.test.accuracy) == (1, 1)

@@ -13,7 +13,7 @@ from ilp.auto.selection import Selector, covered
 def select(columns, labels, count, **limits):
     """Each rule as the set of its columns' numbers, and the rules themselves."""
     others = (1 << count) - 1 & ~labels
-    tests = [rules.Test(column & labels, column & others, 1, 1.01) for column in columns]
+    tests = [rules.Test(column & labels, column & others, 1, 1) for column in columns]
     found = Selector(rules.Problem(labels, others, **limits), tests, Budget()).select()
     return {frozenset(map(tests.index, rule.tests)) for rule in found}, found
 

@@ -1,5 +1,6 @@
 """Chooses between Aleph's answer, the exact search, and rules chosen by description length."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -25,12 +26,12 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
         return _from_positives(engine, task, budget)
     strict = "noise" in stated(task) and settings.noise == 0
     with learning(engine, task) as learner:
-        recursive = learner.recursive
+        recursive, separable = learner.recursive, learner.separable
         if (strict or recursive) and (found := exact(engine, task, settings, budget.share(0.6))):
             return Theory(found, chosen="a search for a small program that fits every example")
-    if recursive:
+    if not separable:
         with learning(engine, task, budget.share(0.5)) as learner:
-            plain = replace(learner.induce(), chosen="Aleph's search, which tries recursive rules")
+            plain = replace(learner.induce(), chosen="Aleph's search, which proves each rule whole")
     else:
         with learning(engine, _with(task, nodes=NODES, noise=0), budget.share(0.3)) as learner:
             plain = replace(learner.attempt(SMALL), chosen=_ALEPH)
@@ -46,7 +47,7 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
     shorter = _size(theory) + mistakes < _size(plain) + len(plain.uncovered)
     if usable and not (shorter and theory.clauses and (plain.uncovered or mistakes <= 1)):
         return plain
-    return theory
+    return theory if mistakes < math.inf else plain
 
 
 def _from_positives(engine: Engine, task: Task, budget: Budget) -> Theory:

@@ -1,7 +1,7 @@
 """Rules over bitsets, and the beam search for one rule. Nothing here knows what a test means."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import and_
@@ -15,12 +15,12 @@ WIDTH = 6  # of the beam
 @dataclass(frozen=True, eq=False)
 class Test:
     """What a rule may require: the examples that pass it, its literals and new variables, and
-    what it adds to a description, counted in mistakes."""
+    what it adds to a description, counted in literals."""
 
     pos: int
     neg: int
     size: int
-    price: float
+    bulk: float
     variables: int = 0
 
 
@@ -40,31 +40,31 @@ class Rule:
 
 @dataclass(frozen=True)
 class Problem:
-    """The examples, what a false positive costs beside a false negative, what a rule costs
-    before its tests, and the limits on a rule, under the names of the settings."""
+    """The examples, what a false positive costs beside a false negative, what a literal
+    costs, and the limits on a rule, under the names of the settings."""
 
     pos: int
     neg: int
     weight: float = 1
-    price: float = 1
+    price: float = 1.01
     rules: float = math.inf
     clauselength: float = math.inf
     variables: float = math.inf
     noise: float = math.inf
     minacc: float = 0
     minpos: int = 2
+    accepts: Callable[[frozenset[Test]], bool] = bool
 
     def rule(self, tests: Iterable[Test]) -> Rule:
         chosen = frozenset(tests)
         pos = reduce(and_, (test.pos for test in chosen), self.pos)
         neg = reduce(and_, (test.neg for test in chosen), self.neg)
-        return Rule(chosen, pos, neg, self.price + math.fsum(test.price for test in chosen))
+        return Rule(chosen, pos, neg, self.price * (1 + math.fsum(test.bulk for test in chosen)))
 
-    def allows(self, rule: Rule, taken: int = 0) -> bool:
-        """Whether `rule` is within the limits when other rules cover the positives `taken`."""
+    def allows(self, rule: Rule) -> bool:
         p, n = rule.pos.bit_count(), rule.neg.bit_count()
-        enough = (rule.pos & ~taken).bit_count() >= self.minpos
-        return bool(rule.tests) and enough and n <= self.noise and p >= self.minacc * (p + n)
+        within = p >= self.minpos and n <= self.noise and p >= self.minacc * (p + n)
+        return within and bool(rule.tests) and self.accepts(rule.tests)
 
     def gain(self, rule: Rule, pos: int, neg: int) -> float:
         """By how much `rule` shortens a description that leaves `pos` and `neg` uncovered."""
@@ -81,7 +81,7 @@ class Grower:
         self._neg = _Columns([test.neg & problem.neg for test in tests], problem.neg)
         self._sizes = np.array([test.size for test in tests])
         self._variables = np.array([test.variables for test in tests])
-        self._prices = np.array([test.price for test in tests])
+        self._prices = np.array([problem.price * test.bulk for test in tests])
 
     def grow(
         self, pos: int, neg: int, caution: float, start: Iterable[Test], depth: int

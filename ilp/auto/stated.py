@@ -22,6 +22,7 @@ def prescribed(engine: Engine, task: Task) -> str:
     names = [task.command] if task.command and task.command != "induce" else []
     names += [name for name in _SEARCH if name in stated(task)]
     names += [n for n in _STEERING.split() if getattr(settings, n) != getattr(type(settings), n)]
+    names += ["lazy_evaluate"] * any(each.name == "lazy_evaluate" for each in task.declarations)
     hooks = set(engine.call("hooks:start")) - {"cost", "refine"}
     names += ["prune/1"] * ("prune" in hooks) + ["constraints"] * bool(hooks - {"prune"})
     return " and ".join(names)

@@ -1,0 +1,158 @@
+"""Learns from noisy examples: the pool's conditions and their negations become the tests from
+which rules are selected, and those of the selected rules are refined for the next round."""
+
+import math
+import os
+from dataclasses import replace
+
+from ilp import reasons
+from ilp.auto.budget import Budget
+from ilp.auto.conditions import Condition, Pool
+from ilp.auto.rules import Problem, Rule, Test
+from ilp.auto.selection import Selector, covered, length
+from ilp.auto.stated import stated
+from ilp.bottom import Saturator
+from ilp.coverage import Coverage, indexes, proved
+from ilp.learner import Progress, Theory
+from ilp.settings import Settings
+from ilp.task import Task
+from prolog.engine import Engine
+from prolog.terms import Term
+
+ROUNDS = int(os.environ.get("R", 3))
+REFINED = 8  # conditions in a round
+LITERAL = float(os.environ.get("L", 1.01))  # its price, in mistakes: one wrong label buys none
+NEGATION = 0.25  # of a literal, so that a plain condition wins a tie
+_UNPAID = (
+    "No rule was found for it that puts more examples right than it has literals, so it is taken "
+    "for noise. Check its label, add examples like it, or set noise to 0 for an exact fit."
+)
+_BARRED = "No rule was found for it within the modes and the settings {}. Add a mode or loosen one."
+_LIMITS = "clauselength i depth noise minacc minpos minposfrac max_vars max_body max_clauses"
+
+
+def noisy(
+    engine: Engine, task: Task, settings: Settings, budget: Budget, strict: bool
+) -> tuple[Theory, float]:
+    """The theory and its number of mistakes. With `strict`, any positive is worth a rule."""
+    modes = tuple(mode for mode in task.body_modes if mode.predicate not in task.targets)
+    task = replace(task, body_modes=modes)
+    saturator = Saturator(engine, task, settings)
+    if not saturator.separable:
+        return Theory([]), math.inf
+    left, wrong, clauses = (1 << task.positives) - 1, 0, list[Term]()
+    if saturator.predefined:
+        left &= ~proved(engine, [])[0]
+    fitting = sum(1 << seed for seed, fits in enumerate(saturator.seeds) if fits)
+    untried, nodes = left & fitting, 0
+    while untried and len(clauses) < settings.max_clauses:
+        coverage = Coverage(engine, saturator.head((untried & -untried).bit_length() - 1), True)
+        root, own = (
+            coverage.root,
+            budget.share((untried & coverage.root.pos).bit_count() / untried.bit_count()),
+        )
+        pool = Pool(engine, task, settings, saturator, coverage, own.share(0.8))
+        problem = _problem(task, settings, root.pos & left, root.neg, strict)
+        room = settings.max_vars - len({term for term in root.literal if isinstance(term, str)})
+        problem = replace(problem, rules=settings.max_clauses - len(clauses), variables=room)
+        learner = _Rounds(pool, problem, own)
+        rules = learner.learn()
+        clauses += map(learner.clause, rules)
+        pos, neg = covered(rules)
+        left, wrong, untried = left & ~pos, wrong | neg, untried & ~root.pos
+        nodes += learner.nodes
+        engine.report(Progress(task.positives - untried.bit_count(), task.positives, len(clauses)))
+    reason = reasons.LATE if budget.expired else _reason(task, strict)
+    uncovered = [(n, reason if fitting >> n & 1 else reasons.MISFIT) for n in indexes(left)]
+    chosen = "rules by description length, with exceptions and thresholds allowed"
+    return Theory(clauses, uncovered, nodes, chosen=chosen), left.bit_count() + wrong.bit_count()
+
+
+def _problem(task: Task, settings: Settings, pos: int, neg: int, strict: bool) -> Problem:
+    given, positives = stated(task), pos.bit_count()
+    least = max(settings.minpos, math.ceil(settings.minposfrac * positives), 1 if strict else 2)
+    return Problem(
+        pos,
+        neg,
+        weight=min(1, positives / max(neg.bit_count(), 1)) ** 0.25,
+        price=0.05 if strict else LITERAL,
+        clauselength=settings.clauselength if given & {"clauselength", "max_body"} else math.inf,
+        noise=settings.noise if "noise" in given else math.inf,
+        minacc=settings.minacc,
+        minpos=least,
+    )
+
+
+def _reason(task: Task, strict: bool) -> str:
+    limits = ", ".join(name for name in _LIMITS.split() if name in stated(task))
+    if strict:
+        return _BARRED.format(limits)
+    return _UNPAID + f" The task also limits {limits}." * bool(limits)
+
+
+class _Rounds:
+    """The rules for one head."""
+
+    def __init__(self, pool: Pool, problem: Problem, budget: Budget) -> None:
+        self._pool, self._budget = pool, budget
+        self._problem = replace(problem, accepts=self._complete)
+        self._meanings: dict[Test, tuple[Condition, bool]] = {}  # true if it is negated
+        self._offered: set[Condition] = set()
+        self.nodes = 0
+
+    def learn(self) -> list[Rule]:
+        self._offer(self._pool.conditions())
+        rules = self._select([])
+        for _ in range(ROUNDS):
+            if self._budget.expired or not self._refine(rules):
+                break
+            before, rules = length(self._problem, rules), self._select(rules)
+            if length(self._problem, rules) == before:
+                break
+        # Rare or few positives may pay for no rule at the full price.
+        for _ in range(3):
+            if not rules:
+                problem = self._problem
+                self._problem = replace(problem, price=problem.price / 2, weight=problem.weight / 2)
+                rules = self._select([])
+        return rules
+
+    def clause(self, rule: Rule) -> Term:
+        meanings = [meaning for test, meaning in self._meanings.items() if test in rule.tests]
+        required, excepted = ([c for c, negated in meanings if negated == n] for n in (False, True))
+        return self._pool.clause(required, excepted)
+
+    def _select(self, start: list[Rule]) -> list[Rule]:
+        selector = Selector(self._problem, list(self._meanings), self._budget)
+        rules = selector.select(start)
+        self.nodes += len(selector.met)
+        return rules
+
+    def _refine(self, rules: list[Rule]) -> bool:
+        """Lengthens the conditions of the rules, each for the examples on which it decides."""
+        problem, before, asks = self._problem, len(self._meanings), []
+        for rule in rules:
+            taken = covered([other for other in rules if other is not rule])
+            for test, (condition, _) in self._meanings.items():
+                if test in rule.tests and condition.chain.locals:
+                    rest = problem.rule(rule.tests - {test})
+                    asks.append((condition, rest.pos & ~taken[0], rest.neg & ~taken[1]))
+        for ask in asks[:REFINED]:
+            self._offer(self._pool.refine(*ask))
+        return len(self._meanings) > before
+
+    def _offer(self, conditions: list[Condition]) -> None:
+        """An undecided example passes neither a condition nor its negation, yet it is a mistake."""
+        pos, neg = self._problem.pos, self._problem.neg
+        for each in conditions:
+            if each not in self._offered:
+                self._offered.add(each)
+                size, variables = each.size, len(each.chain.locals)
+                holds = each.pos & pos, each.neg | each.undecided_neg
+                fails = pos & ~(each.pos | each.undecided_pos), neg & ~each.neg
+                self._meanings[Test(*holds, size, size, variables)] = each, False
+                self._meanings[Test(*fails, size, size + NEGATION, variables)] = each, True
+
+    def _complete(self, tests: frozenset[Test]) -> bool:
+        meanings = map(self._meanings.__getitem__, tests)
+        return self._pool.complete([condition for condition, negated in meanings if not negated])

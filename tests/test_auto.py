@@ -1,0 +1,90 @@
+"""The default strategy on whole tasks."""
+
+import pytest
+from conftest import CASES
+
+import proofwalk
+
+BITS = range(6)
+MODES = ":- modeh(1, t(+n)).\n" + "".join(
+    f":- modeb(1, b{k}(+n)). :- determination(t/1, b{k}/1). b{k}(N) :- N >> {k} /\\ 1 =:= 1.\n"
+    for k in BITS
+)
+
+
+def task(holds, count=128, wrong=(), more=""):
+    labels = {n: bool(holds(n)) != (n in wrong) for n in range(count)}
+    pos, neg = ([f"t({n})" for n in labels if labels[n] == side] for side in (True, False))
+    return proofwalk.Task(MODES + more, pos, neg)
+
+
+def bodies(model):
+    return {frozenset(rule.clause[8:-1].replace("(A)", "").split(", ")) for rule in model.rules}
+
+
+def two_rules(n):
+    return n & 3 == 3 or n & 28 == 12
+
+
+TWO_RULES = {frozenset({"b0", "b1"}), frozenset({"b2", "b3", "\\+b4"})}
+
+
+@pytest.mark.parametrize("wrong", [(), (0,), (3,), (12,)])
+def test_a_wrong_label_leaves_rules_and_exceptions_alone(wrong):
+    with proofwalk.learn(task(two_rules, wrong=wrong)) as model:
+        assert {frozenset(b.replace(" ", "") for b in body) for body in bodies(model)} == TWO_RULES
+        assert [one.example for one in model.uncovered] == ["t(0)"] * (wrong == (0,))
+
+
+def test_a_small_exact_answer_of_alephs_is_kept(run):
+    run("init", "beings", "beings")
+    assert run("learn", "beings", "--json").json["chosen"].startswith("Aleph's answer")
+    assert "The auto strategy chose Aleph's answer" in run("learn", "beings").stdout
+
+
+@pytest.mark.parametrize(
+    ("more", "named"),
+    [(":- set(evalfn, coverage).", "evalfn"), ("prune(_) :- fail.", "prune/1")],
+)
+def test_a_prescribed_search_is_alephs(more, named):
+    with proofwalk.learn(task(two_rules, more=more)) as model:
+        assert model.explainer.model.chosen == f"Aleph's search, since the task states {named}"
+        assert bodies(model) == {frozenset({"b0", "b1"})}
+
+
+def test_stated_limits_win():
+    with proofwalk.learn(task(two_rules), settings={"clauselength": 3}) as model:
+        assert max(map(len, bodies(model))) == 2
+    with proofwalk.learn(task(two_rules, wrong=[3]), settings={"noise": 0}) as model:
+        assert model.train.fp == 0 and model.train.fn == 1  # t(67) has the bits of t(3)
+
+
+def test_an_undecided_example_does_not_pass_a_negation():
+    more = """:- modeb(1, odd(+n)). :- determination(t/1, odd/1).
+        odd(0) :- throw(unknown). odd(N) :- N mod 3 =:= 1."""
+    with proofwalk.learn(task(lambda n: n % 3 != 1, more=more)) as model:
+        assert [model.predict(f"t({n})") for n in range(3)] == ["undecided", "no", "yes"]
+        assert [one.example for one in model.uncovered] == ["t(0)"]
+
+
+def test_rare_positives_get_a_rule():
+    with proofwalk.learn(task(lambda n: n & 31 == 31 and n < 700, 2048)) as model:
+        assert model.train.tp == 21
+
+
+def test_positives_alone_never_give_the_bare_head():
+    types = "n(N) :- between(0, 63, N)."
+    alone = proofwalk.Task(MODES + types, [f"t({n})" for n in range(64) if n & 3 == 3], [])
+    with proofwalk.learn(alone) as model:
+        assert bodies(model) == {frozenset({"b0", "b1"})}
+    with proofwalk.learn(proofwalk.Task(MODES + types, ["t(0)", "t(64)"], [])) as model:
+        assert (model.rules, len(model.uncovered)) == ([], 2)
+
+
+def test_a_spent_time_limit_is_the_reason():
+    with proofwalk.learn(CASES / "exception", strategy="aleph", time=1e-9) as model:
+        assert {one.reason[:16] for one in model.uncovered} == {"The time ran out"}
+    with proofwalk.learn(CASES / "exception", time=1e-9) as model:
+        assert len(model.uncovered) == model.train.fn
+    with pytest.raises(proofwalk.Error, match="above 0"):
+        proofwalk.learn(CASES / "exception", time=0)
