@@ -57,6 +57,17 @@ class Chain:
         return [name for name in self.variables if name[0] != "H"]
 
     @property
+    def fresh(self) -> list[str]:
+        """The variables that its last literal brings in."""
+        return [name for name in self.variables if name.startswith(f"V{len(self.body)}_")]
+
+    @property
+    def is_path(self) -> bool:
+        """Whether it is one or two literals that only lead from the head to new variables."""
+        constants = any(isinstance(each, int) for _, its in self.body for each in its)
+        return len(self.body) <= 2 and len(self.heads) <= 1 and bool(self.fresh) and not constants
+
+    @property
     def heads(self) -> set[str]:
         """The head's variables that its body mentions."""
         used = {name for _, arguments in self.body for name in arguments}
@@ -88,14 +99,13 @@ class Chain:
         body = (*self.body, (form, component.literal[1:]))
         return Chain(component, variables, body, max(self.depth, 1 + max(layers, default=0)))
 
-    def wirings(self, form: Form) -> Iterator[Shape]:
-        """The arguments with which `form` is linked to this chain, its constants left open."""
+    def wirings(self, form: Form, links: list[str]) -> Iterator[Shape]:
+        """The arguments with which `form` uses one of `links`, its constants left open."""
         choices = [self._choices(place) for place in form.places]
-        links = set(self.locals if self.body else self.variables)
         alone = not self.body and all(place.sign == "#" for place in form.places)
         for arguments in islice(product(*choices), 50 * MOST_WIRINGS):
             named = [each for each in arguments if each]
-            if (alone or links.intersection(named)) and len(set(named)) == len(named):
+            if (alone or set(links).intersection(named)) and len(set(named)) == len(named):
                 yield arguments
 
     def joined(self, other: "Chain") -> tuple["Chain", dict[int | str, int | str]]:

@@ -33,7 +33,7 @@ from prolog.terms import (
 
 LONGEST = 6  # literals in a condition, unless clauselength is stated
 SAMPLED = 20  # examples of each side that suggest the literals for a chain; ten times for the head
-MOST_CHILDREN = 60  # of one chain; ten times for the head
+MOST_CHILDREN = 150  # of one chain, ten times as many for the head
 MOST_PATHS = 12  # to variables of one type
 STARTING, REFINING = 1500, 120  # effort, in conditions that are proved on a small set of examples
 
@@ -53,6 +53,7 @@ class Condition:
     neg: int
     undecided_pos: int = 0
     undecided_neg: int = 0
+    idle: int = 0  # literals at its end that rule out no example, and only bring in variables
 
     @property
     def size(self) -> int:
@@ -95,11 +96,13 @@ class Pool:
 
     def conditions(self) -> list[Condition]:
         """Those to start with: distinct in what they cover, and the shortest first."""
-        return self._grow(self._bare, (self._bare.pos, self._bare.neg), STARTING, self._longest)
+        examples = self._bare.pos, self._bare.neg
+        evidence = min(each.bit_count() for each in examples) / 300  # more can bear more conditions
+        return self._grow(self._bare, examples, STARTING * min(max(evidence, 1), 4), self._longest)
 
     def refine(self, condition: Condition, pos: int, neg: int) -> list[Condition]:
         """Longer ones, chosen to tell the positives `pos` from the negatives `neg`."""
-        return self._grow(condition, (pos, neg), REFINING, 2)
+        return self._grow(condition, (pos, neg), REFINING, 3)
 
     def fits(self, conditions: Sequence[Condition]) -> bool:
         """Whether a rule with all these keeps to the settings newvars and language."""
@@ -133,9 +136,12 @@ class Pool:
             waiting.sort(key=lambda each: _promise(each, focus))
             found = []
             while waiting and (not step or self._spent < until) and not self._budget.expired:
-                found += [each for each in self._children(waiting.pop(), focus) if each not in met]
-                met.update(dict.fromkeys(found))
-            waiting += [each for each in found if each.chain.locals]
+                for each in self._children(waiting.pop(), focus):
+                    if each not in met and (each.chain.fresh if each.idle else each.chain.locals):
+                        # A literal that only brings in variables is judged by what follows it.
+                        (waiting if step and each.idle == 1 else found).append(each)
+                    met[each] = None
+            waiting += found
         distinct: dict[object, Condition] = {}
         for each in sorted(met, key=lambda each: (each.size, len(each.chain.variables))):
             bound = (name for name, one in each.chain.variables.items() if one.depth is None)
@@ -149,8 +155,11 @@ class Pool:
         if parent.size >= self._longest or not any(focus):
             return []
         numeric = self._numbers.numeric(chain, holds)
-        chains = self._instances(list(self._candidates(chain, numeric)), focus, not chain.body)
-        for name in numeric:
+        links = chain.fresh if parent.idle else chain.locals if chain.body else [*chain.variables]
+        chains = self._instances(
+            list(self._candidates(chain, numeric, links)), focus, not chain.body
+        )
+        for name in (each for each in numeric if each in links):
             chains += self._numbers.thresholds(
                 chain, name, holds, focus, 2 if chain.depth > 1 else 6
             )
@@ -165,21 +174,25 @@ class Pool:
             found = each.component
             unsure = [found.undecided[side] & holds[side] | doubts[side] for side in (POS, NEG)]
             proved = found.pos & parent.pos, found.neg & parent.neg & ~unsure[NEG]
-            self._known[key] = Condition(each, *proved, *unsure)
+            idle = parent.idle + 1 if proved == holds else 0
+            self._known[key] = Condition(each, *proved, *unsure, idle)
         return [self._known[key] for key in reversed(keyed)]
 
-    def _candidates(self, chain: Chain, numeric: list[str]) -> Iterator[_Candidate]:
+    def _candidates(
+        self, chain: Chain, numeric: list[str], links: list[str]
+    ) -> Iterator[_Candidate]:
         for form in self._numbers.forms:
-            for wiring in islice(chain.wirings(form), MOST_WIRINGS):
+            for wiring in islice(chain.wirings(form, links), MOST_WIRINGS):
                 yield chain, form, wiring
         for one, other in combinations(numeric, 2):
-            if chain.variables[one].type == chain.variables[other].type:
+            if other in links and chain.variables[one].type == chain.variables[other].type:
                 yield from self._numbers.comparisons(chain, one, other)
-        for name in _ends(chain):
+        for name in chain.fresh:
             paths = self._paths.setdefault(chain.variables[name].type, [])
-            if len(paths) < MOST_PATHS and (chain, name) not in paths:
+            if chain.is_path and len(paths) < MOST_PATHS and (chain, name) not in paths:
                 paths.append((chain, name))
-                for path, end in paths:
+            for path, end in paths:
+                if len(chain.body) + len(path.body) <= self._longest:
                     yield from self._bridges(chain, name, path, end, name in numeric)
 
     def _bridges(
@@ -256,18 +269,10 @@ class Pool:
         )
 
 
-def _ends(chain: Chain) -> list[str]:
-    """The last variables of a path: one or two literals that only lead from the head to them."""
-    arguments = [each for _, its in chain.body for each in its]
-    if not 0 < len(chain.body) <= 2 or len(chain.heads) > 1 or int in map(type, arguments):
-        return []
-    return [name for name in chain.locals if name.startswith(f"V{len(chain.body)}_")]
-
-
 def _promise(condition: Condition, focus: Examples) -> float:
     """Short chains that hold of many examples, and of one side more than of the other."""
     p, n = (
         (own & wanted).bit_count() / max(wanted.bit_count(), 1)
         for own, wanted in zip((condition.pos, condition.neg), focus, strict=True)
     )
-    return (abs(p - n) + max(p, n) / 4) / (1 + condition.size) + bool(_ends(condition.chain))
+    return (abs(p - n) + max(p, n) / 4) / (1 + condition.size) + condition.chain.is_path
