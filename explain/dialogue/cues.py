@@ -40,7 +40,8 @@ FILLER_WORDS = """
     get see check confirm verify whether model system computer program according predict prediction
     classify classified classed considered consider count regard label labelled labeled deemed call
     conclude decide true case fact one thing example quick quickly briefly bit little some any
-    may might possible maybe perhaps anyway basically simply mind able have cheers
+    may might possible maybe perhaps anyway basically simply mind able have cheers though however yet
+    already currently honestly actual
 """
 FILLER = stems(FILLER_WORDS)
 NEGATIONS = stems("not never no non fail false untrue stop prevent")
@@ -59,7 +60,9 @@ PADDING = _any(
     r"i (still )?(do|can) not (quite |really )?(understand|get|see|know)(?= (why|how|what|if))",
     r"i (still )?(do|can) not (quite |really )?(understand|get|follow)( it| that)?(?= why| how)",
     r"^(no|nope)(?= (i mean|why|what|who|how|show|tell|go))|(?<=^no )i meant?|^i meant?(?= )",
-    r"or not|yes or no|true or false|by any chance|by the way|on earth|the (hell|heck)|in general",
+    r"or not|yes or no|true or false|by any chance|by the way|on earth|the (hell|heck)",
+    r"(going|manage[sd]?|(happen|seem)(s|ed)?|turn(s|ed)? out) to(?= \S)",
+    r"((?<=he )|(?<=it )|(?<=they ))at least(?= [a-z])",
     r"out of (curiosity|interest)|excuse me|if (you can|possible|you do not mind)|i guess",
     r"(?<=tell me )if|(?<=know )if|(?<=check )if|(?<=wonder )if|(?<=wondering )if|(?<=see )if",
     r"(?<=decide )if|(?<=determine )if|(?<=predict )if|(?<=judge )if",
@@ -74,8 +77,8 @@ NUMBERS = {
     word: number
     for words in (_ORDINALS, _CARDINALS)
     for number, word in enumerate(words.split(), 1)
-} | {"former": 1, "latter": -1, "last": -1, "final": -1}
-_NTH = rf"{_ORDINALS.replace(' ', '|')}|former|latter|last|final|\d{{1,6}}(?:st|nd|rd|th)"
+} | {"former": 1, "latter": -1, "last": -1, "final": -1, "middle": -2}
+_NTH = rf"{_ORDINALS.replace(' ', '|')}|former|latter|last|final|middle|\d{{1,6}}(?:st|nd|rd|th)"
 _N = rf"{_CARDINALS.replace(' ', '|')}|\d{{1,6}}"
 
 
@@ -96,6 +99,8 @@ YES_NO = _any(
     r"^(is|are|was|were|does|do|did|has|can|could|will|would) (?!you )\S+",
     r"(is|are|does|do) (it|he|she|they)",
 )
+OBJECTION = _any(r"(?<=\S )(so |then )?why not( then)?$")
+ANEW = _any("same|now")
 HOW_MANY = _any("how (many|much)")
 
 # These are recognised whatever else the line holds.
@@ -147,8 +152,8 @@ _WHY: dict[Topic, Act] = {
 _MEANING: dict[Topic, Act] = {"predicate": Act.DEFINE, "rule": Act.GLOBAL}
 
 AGAIN = Cue(
-    _any(r"(what|how) about|^and|^(the )?same (question )?for|^now|too$|as well$"),
-    "",
+    _any(r"(what|how) about|^and|^(the )?same (question )?for|^now( do(?= \S+$))?|too$|as well$"),
+    "try",
     {"thing": Act.WHETHER, "goal": Act.WHETHER, "reason": Act.DRILL_DOWN, **_MEANING},
 )
 
@@ -227,7 +232,7 @@ CUES = (
     Cue(
         _any(
             r"rules?|theory|hypothesis|learn|learned|learnt|overview|summary|summari[sz]e|overall",
-            r"global|globally|criteria|big picture|patterns?|generally|clauses|concept",
+            r"global|globally|criteria|big picture|patterns?|generally|in general|clauses|concept",
             r"how (does|do) (the model|you|it) (work|decide|classify)",
             r"(explain|describe|about|show( me)?|what is) (the|this|your) (whole )?model",
         ),
@@ -236,18 +241,22 @@ CUES = (
         {"nothing": Act.GLOBAL, "goal": Act.WHY, **_MEANING},
     ),
     Cue(
-        _any(r"what is (wrong|the (problem|matter)) with|rejected|excluded|ruled out"),
+        _any(
+            r"what is (wrong|the (problem|matter)) with|rejected|excluded|ruled out",
+            r"what(?= .*(missing|lacks?|lacking))|missing|lacking|lacks?$",
+        ),
         _EXPLAIN,
-        {"thing": Act.WHY_NOT, "goal": Act.WHY_NOT},
+        dict.fromkeys(("nothing", "thing", "goal"), Act.WHY_NOT),
     ),
     Cue(
-        _any(r"(part|bit|point|step|condition)$"),
+        _any(r"(part|bit|point|step|condition)($| about| on| where| with)"),
         f"{_EXPLAIN} elaborate expand open",
         {"thing": Act.WHY, "goal": Act.WHY},
     ),
     Cue(
         _any(
             r"mean|means|meant|meaning|define|defined|definition|stands? for|describe",
+            r"what (counts|qualifies) as",
             r"what (exactly |actually )?(is|are)(?! (the|your) (reason|evidence))",
             r"(?<!more )(?<!what )(?<!how )about|(what|who)(?= .*(is|are)$)|what "
             r"(kind|sort|type) of",
@@ -270,7 +279,8 @@ CUES = (
             r"why|how( come| so)?(?! about| many| much)|reasons?|reasoning|justify|justification",
             r"what (makes?|made|causes?|caused|leads?|led|supports?|shows?|proves?)|grounds|basis",
             r"proof|prove|evidence|based on|(walk|take|talk) me through|convince|rationale|^y$",
-            r"^because( of what)?$|what(?= stop| prevent)",
+            r"^because( of what)?$|what( is)?(?= stop| prevent)|says who|who says",
+            r"what is it( about)?(?= .*(makes?|made|causes?) )",
         ),
         f"{_EXPLAIN} hold come conclusion behind sure follow someone something else another which "
         "work out arrive reach derive happen way supposed determine recognise recognize identify "

@@ -13,12 +13,15 @@ from explain import english
 from explain.dialogue import cues
 from explain.dialogue.tokens import Token, root, split, stem, stems
 from explain.explainer import Explainer
+from explain.knowledge import IS_A
 from explain.lexicon import Template
 from explain.phrases import Phrase, Slot
 from prolog.terms import Compound, Term, Var, arguments, predicate, variables
 
-MOST_TYPOS = 4
+MOST_TYPOS, MOST_FACTS = 4, 500
 _GAPS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=\w)|(?<=\w)[ _-]+(?=[^\W\d_])")
+_TITLE = re.compile(r"^(mrs?|ms|dr|st|prof) ?\. ?")
+_NUMBERED = re.compile(r"[a-z]+_?(\d+)")
 _ARTICLE = re.compile(r"^(an?|the) ")
 
 
@@ -54,9 +57,10 @@ class Glossary:
         declared = dict.fromkeys([*task.targets, *(mode.predicate for mode in task.modes)])
         own = self._knowledge.predicates
         self.ranked = [key for key in declared if key in own] + sorted(own - set(declared))
+        types = {place.type for mode in task.modes for place, _ in mode.places()}
+        self.typed = {kind: frozenset(self._knowledge.values(kind)) for kind in types}
+        self.members = dict(self.typed)
         self.forms = list(dict.fromkeys(form for key in self.ranked for form in self._forms(*key)))
-        types = {place.type for form in self.forms for place in form.places} - {""}
-        self.members = {kind: frozenset(self._knowledge.values(kind)) for kind in types}
         self.stems = frozenset(word for form in self.forms for word in form.words)
         self.nouns = frozenset(n for form in self.forms for p in form.places for n in p.nouns)
         self.roots = frozenset(map(root, self.stems))
@@ -67,10 +71,29 @@ class Glossary:
             for key in {_key(atom), *(_key(_ARTICLE.sub("", label)) for label in set(labels))}:
                 self._names[key].append(atom)
         self._keys = list(self._names)
-        self._longest = 3 + max(map(len, self._keys), default=0)
+        self._short_names: defaultdict[str, list[str]] = defaultdict(list)
+        for key, atom in dict.fromkeys(self._shortenings()):
+            self._short_names[key].append(atom)
+        self._longest = 3 + max(map(len, [*self._keys, *self._short_names]), default=0)
         self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
         for word in sorted({*cues.WORDS, *self._spellings(), *filter(str.isalpha, self._keys)}):
             self._by_initial[word[0]].append(word)
+
+    def types(self, goal: Term) -> list[str]:
+        """Each argument's type. One that no mode gives is made from the values in the facts."""
+        name, arity = predicate(goal)
+        kinds = [role.type for role in self._vocabulary.roles(goal)]
+        made = [kind or f"{name}/{arity}/{at}" for at, kind in enumerate(kinds)]
+        if not self.members.keys() >= set(made):
+            pattern = Compound(name, tuple(Var(f"_{at}") for at in range(arity)))
+            # Anything may be asked to be of a kind.
+            telling = self._knowledge.own((name, arity)) and name not in (*IS_A, "is", "has")
+            facts = self._knowledge.facts(pattern, MOST_FACTS) if telling else []
+            for at, kind in enumerate(made):
+                seen = frozenset(arguments(fact)[at] for fact in facts if len(facts) < MOST_FACTS)
+                akin = (values for values in self.typed.values() if values & seen)
+                self.members.setdefault(kind, seen.union(*akin))
+        return made
 
     def spelled(self, text: str) -> list[str]:
         return self._names.get(_key(text), [])
@@ -94,7 +117,11 @@ class Glossary:
         """The things that `tokens` name, in the singular or the plural."""
         first, last = tokens[0].word, tokens[-1].word
         key = _GAPS.sub("", " ".join(token.word for token in tokens))
-        found = self._names.get(key, [])
+        found = self._names.get(key) or self._names.get(_TITLE.sub(r"\1", key), [])
+        if not found and (tokens[0].raw.istitle() or not english.is_word(english.without_s(key))):
+            found = self._short_names.get(key, [])
+        if not found and english.word_class(key) == "adjective" and stem(key) not in self.stems:
+            found = self._names.get(key.removesuffix("y"), [])  # "sandy" for sand
         if not found and last.isalpha() and last not in cues.WORDS:
             forms = (english.without_s(key), stem(key)) if english.is_plural(last) else (key + "s",)
             if english.is_plural(last) or english.is_word(last):
@@ -104,6 +131,20 @@ class Glossary:
             found = [atom for atom in found if not labels[atom].isalnum()]  # "A bel" is not Abel.
         typed = "".join(token.raw for token in tokens)
         return [a for a in found if typed in (a, labels[a].replace(" ", ""))] or found
+
+    def _shortenings(self) -> Iterator[tuple[str, str]]:
+        """Other keys for names: "Ana" for Ana Silva, and "parcel 5" for the parcel p5."""
+        for atom in self._knowledge.names:
+            label = self._vocabulary.label(atom)
+            for word in label.split() if " " in label else ():
+                key = _key(word)
+                if word.istitle() and key not in cues.WORDS and stem(key) not in self.stems:
+                    yield key, atom
+        for kind, members in self.typed.items():
+            noun = _key(self._vocabulary.noun(kind))
+            for member in members:
+                if isinstance(member, str) and (found := _NUMBERED.fullmatch(member)):
+                    yield noun + found[1], member
 
     def nearest(self, word: str) -> list[str]:
         """The few names that `word` might have been meant for."""
@@ -161,7 +202,7 @@ class Glossary:
         texts = [name for name, _ in self._knowledge.predicates]
         texts += [t.phrase.label for t in (*self._lexicon.wording, *self._lexicon.paraphrases)]
         texts += [text for synonyms in self._lexicon.synonyms.values() for text in synonyms]
-        texts += map(self._vocabulary.noun, self.members)
+        texts += map(self._vocabulary.noun, self.typed)
         words = {word.lower() for text in texts for word in english.words_of(text)}
         words |= {english.without_s(word) for word in words}
         verbs = {word.removesuffix("e") for word in words if english.can_be_verb(word)}
@@ -188,7 +229,7 @@ class Glossary:
             ]
             yield replace(usual, words=stems(text), places=tuple(places), is_attribute=False)
         words = " ".join(english.words_of(name))
-        if not stems(words) <= usual.words:
+        if not stems(words) <= usual.words or "hold" in usual.words:
             slots = [Slot(index) for index in range(arity)]
             plain = Phrase(None, "", (*slots[:1], words, *slots[1:]))
             yield self._form(Template(goal, holes, plain))
@@ -196,7 +237,9 @@ class Glossary:
     def _form(self, template: Template) -> Form:
         phrase, pattern = template.phrase, template.pattern
         roles = dict(zip(arguments(pattern), self._vocabulary.roles(pattern), strict=True))
-        texts, places, valued = [""], {}, False
+        types = dict(zip(arguments(pattern), self.types(pattern), strict=True))
+        texts, places = [""], {}
+        valued = english.word_class(predicate(pattern)[0]) == "attribute"
         details = sorted(phrase.details, key=lambda slot: slot.style == "end")
         for part in (phrase.subject or "", phrase.verb, *phrase.rest, *details):
             if isinstance(part, str):
@@ -207,7 +250,7 @@ class Glossary:
             nouns = stems(f"{part.rank} {part.noun} {role.noun if role else ''}")
             last = re.sub(r" (an?|the)$", "", texts[-1].rstrip()).rpartition(" ")[2]
             after = last if last in english.PREPOSITIONS else ""
-            places[hole] = Place(hole, role.type if role else "", nouns, after)
+            places[hole] = Place(hole, types.get(hole, ""), nouns, after)
             texts += [part.noun if part.style == "value" else "", ""]
             values = self._knowledge.values(role.type) if role and role.signs == "#" else ()
             valued |= part.style == "value" or any(

@@ -132,14 +132,22 @@ class Clause(Passage):
             yield from self._pair(form, used)
             return
         orders = itertools.permutations if len(used) < 4 else itertools.combinations
+        signs = [self._signed(form, mention) for mention in used]
         for places in itertools.islice(orders(form.places, len(used)), 200):
-            indexes = [form.places.index(place) for place in places]
-            cost = 0.3 * (indexes != sorted(indexes)) + 0.3 * bool(indexes and 0 not in indexes)
-            for place, mention in zip(places, used, strict=True):
-                label = stems(self._word(mention.span.start - 1))
-                rivals = [other for other in form.places if label and label <= other.nouns]
-                cost += 0.5 * bool(rivals and place not in rivals)
+            pairs = list(zip(places, signs, strict=True))
+            loose = [form.places.index(place) for place, meant in pairs if meant != [place]]
+            cost = 0.3 * (loose != sorted(loose)) + 0.3 * bool(
+                used and form.places[0] not in places
+            )
+            cost += 0.5 * sum(bool(meant) and place not in meant for place, meant in pairs)
             yield cost, dict(zip(places, used, strict=True))
+
+    def _signed(self, form: Form, mention: Mention) -> list[Place]:
+        """The places that the noun or the preposition before `mention` points to."""
+        label, marker = stems(self._word(mention.span.start - 1)), self._marker(mention)
+        places = [place for place in form.places if label and label <= place.nouns]
+        places = places or [place for place in form.places if marker and marker == place.after]
+        return places or [*form.places[: marker == "by"]]
 
     def _pair(
         self, form: Form, used: list[Mention]
@@ -153,12 +161,14 @@ class Clause(Passage):
         straight = len(used) == 2 or key is None or used[0].span.start < key
         if other.after == "by" and "by" not in words or (other.after == "of" and has):
             straight = not straight if _HAVE not in form.words else straight
-        cost = 0.0
+        cost, either = 0.0, False
         for mention in used:
             marker, first = self._marker(mention), mention is used[0]
             if marker == "of" and has and _HAVE in form.words:
                 continue  # "has a weight of 3"
-            cost += 0.3 * bool(other.after and marker not in ("", "by", "of", other.after))
+            if other.after and marker not in ("", "by", "of", other.after):
+                opposed = other.after != "of" and {marker, other.after} & {"from", "against"}
+                cost += DOUBTFUL if opposed else 0.3
             if marker and marker == other.after:
                 straight = not first
             elif marker == "by" or (
@@ -166,7 +176,7 @@ class Clause(Passage):
             ):
                 straight = first
             elif marker == "of" and is_verb:
-                straight, cost = not first, 0.3
+                straight, cost, either = not first, 0.3, True
         if len(used) == 2:
             between = [t.word for t in self.tokens[used[0].span.stop : used[1].span.start]]
             cost += DOUBTFUL * (
@@ -174,7 +184,10 @@ class Clause(Passage):
             )
         elif is_verb and self.tokens[key or 0].word.endswith("ed") and words & {"is", "are", "get"}:
             straight = straight and "by" in words and self._marker(used[0]) == "by"
-        yield cost, dict(zip(form.places if straight else (other, subject), used, strict=False))
+        order = form.places if straight else (other, subject)
+        yield cost, dict(zip(order, used, strict=False))
+        if either:  # "Argo's prey" and "Ana's position" are told apart by their types.
+            yield cost + 0.3, dict(zip(order[::-1], used, strict=False))
 
     def _unfronted(self, form: Form, used: list[Mention]) -> list[Mention]:
         """In "whom does Argo hunt", the first mention belongs at the end."""

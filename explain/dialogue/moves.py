@@ -39,7 +39,7 @@ class Context:
 
     `goal` is in focus and `reasons` were given for it, in order. `things` are those mentioned so
     far, the latest first. `choices` are the sentences last offered, and `act` is the question
-    that "and Argo?" repeats.
+    that "and Argo?" repeats. `claim` is the goal whose proof the focus lies in.
     """
 
     goal: Term | None = None
@@ -47,6 +47,7 @@ class Context:
     things: tuple[Term, ...] = ()
     choices: tuple[str, ...] = ()
     act: Act = Act.WHETHER
+    claim: Term | None = None
 
 
 @dataclass(frozen=True)

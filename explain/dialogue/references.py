@@ -72,11 +72,13 @@ class Passage:
                 continue
             elif re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", word):
                 yield Mention(span, (int(word) if word.lstrip("-").isdigit() else float(word),))
-            elif word in cues.NUMBERS and self._word(at + 1) and word != "one":
-                yield Mention(span, (cues.NUMBERS[word],), weak=True)
+            elif word in cues.NUMBERS and self._word(at + 1):
+                if word != "one" or self.tokens[at + 1].stems - self._spare:
+                    yield Mention(span, (cues.NUMBERS[word],), weak=True)
             elif word in ("the", "this", "that") and (kinds := self._types_at(at + 1, named)):
                 fitting = (t for t in things if any(t in self._glossary.members[k] for k in kinds))
-                yield Mention(range(at, at + 2), tuple(fitting)[:6], pronoun=True)
+                weak = self._word(at + 2) in english.PREPOSITIONS  # "the soil in the south bed"
+                yield Mention(range(at, at + 2), tuple(fitting)[:6], weak, pronoun=True)
             elif word == "the" and (meant := self._shortened(at + 1, named, things)):
                 yield Mention(range(at, at + 2), meant, pronoun=True)
             elif word in (*cues.PRONOUNS, "its") and self._word(at + 1) == "own":
@@ -108,7 +110,11 @@ class Passage:
         places = (place for form in self._glossary.forms for place in form.places)
         noun = self.tokens[at].stems
         plain = not numbered and not english.is_plural(self._word(at)) and not noun <= self._spare
-        return {place.type for place in places if plain and place.type and place.nouns == noun}
+        return {
+            place.type
+            for place in places
+            if plain and place.nouns == noun and place.type in self._glossary.typed
+        }
 
     def _marker(self, mention: Mention) -> str:
         """The preposition that governs `mention`. A possessive counts as "of"."""

@@ -68,7 +68,8 @@ class State:
     def context(self) -> Context:
         reasons = tuple(reason.term for reason in self.focus.reasons)
         act = self.focus.topic.act if self.focus.topic else Act.WHY if reasons else self.asked
-        return Context(self.focus.goal, reasons, self.things, tuple(self.offers), act)
+        choices = tuple(self.offers)
+        return Context(self.focus.goal, reasons, self.things, choices, act, self.focus.claim)
 
     @property
     def can_go_back(self) -> bool:

@@ -128,8 +128,8 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def root(stemmed: str) -> str:
-    """What a doer shares with the deed: "hunter" with "hunts"."""
-    return stem(re.sub(r"(?<=....)[eo]r$", "", stemmed))
+    """What a word shares with those made from it: "hunts" with "hunter", "weighs" with "weight"."""
+    return stem(re.sub(r"(?<=....)([eo]r|ion|ment|[ae]nc|abl)$|(?<=eigh)t$", "", stemmed))
 
 
 @lru_cache(maxsize=10_000)

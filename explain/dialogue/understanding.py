@@ -46,12 +46,15 @@ class Understander:
             and not is_reason
             and not self.clause(rest, context, stems("pick choose take go")).rest()
         ):
-            if not (0 < number <= len(context.choices) or number < 0 < len(context.choices)):
+            if not (0 < number <= len(context.choices) or (number == -1 and context.choices)):
                 return _unclear("No choice has that number.")
             choice = context.choices[number - (number > 0)]
             return self.understand(choice, replace(context, choices=()))
         request = self._request(tokens, context)
         if not request.doubt:
+            # "But it is heavy, so why not?" states a fact, and asks about the focus.
+            if context.goal and find(cues.OBJECTION, tokens)[0] and self._is_contrary(request):
+                return Request(Act.WHY_NOT)
             return request
         request = (
             self._after_talk(tokens, context) or self._renamed(line, tokens, context) or request
@@ -99,9 +102,14 @@ class Understander:
             if not places and cue is not cues.NO_CUE:
                 continue
             rest = without(tokens, places)
+            if cue is cues.AGAIN and context.claim and find(cues.ANEW, tokens)[0]:
+                context = replace(context, goal=context.claim, reasons=())
             request = self._pointed(cue, tokens, context) or self._about(cue, rest, context)
             if request and request.doubt == _AMBIGUOUS and cue is cues.AGAIN:
                 return request
+            if request and cue is cues.AGAIN and self._is_contrary(request):
+                # "And Argo?" presumes nothing, so there is no premise to correct.
+                request = replace(request, act=Act.WHETHER)
             if not request or request.doubt:
                 doubts += [request] if request else []
                 continue
@@ -114,16 +122,19 @@ class Understander:
         return held or (doubts[0] if doubts else _unclear(self._doubt(tokens)))
 
     def _after_talk(self, tokens: list[Token], context: Context) -> Request | None:
-        """The request that follows small talk, or the "why" that follows a remark on the task."""
+        """The request after small talk, or the question after a remark on the task."""
         stops = [at for at, token in enumerate(tokens[:-2]) if token.word in ",.!?;:—"]
         for at in stops[:3]:
             talk, rest = self.clause(tokens[:at], Context()), tokens[at + 1 :]
             topical = any(token.stems & self._glossary.stems for token in talk.rest())
             if topical or any(not mention.weak for mention in talk.mentions):
                 named = tuple(term for m in talk.mentions if not m.weak for term in m.terms)
-                request = self._request(rest, Context(things=named))
-                is_why = request.act in (Act.WHY, Act.WHY_NOT) and request.goal is not None
-                return request if is_why and not variables(request.goal or "") else None
+                stated = (r.goal for r in talk.readings()[:1] if r.cost < 2 * DOUBTFUL)
+                request = self._request(rest, Context(next(stated, None), things=named))
+                asks = request.act in (Act.WHY, Act.WHY_NOT) or _is_yes_no(rest)
+                if asks and request.goal is not None and not variables(request.goal):
+                    return request
+                continue
             request = self._request(rest, context)
             leans = any(token.word in cues.PRONOUNS for token in rest)
             if request.act not in (Act.UNCLEAR, Act.ACCEPT, Act.REJECT) and not leans:
@@ -138,9 +149,11 @@ class Understander:
             act = cue.acts.get("rule" if pattern is cues.RULE else "reason")
             if number is None or not act or self.clause(rest, context, stems(cue.along)).rest():
                 continue
-            if pattern is cues.RULE and number:
+            if pattern is cues.RULE and (number > 0 or number == -1):
                 return Request(act, rule=number if number >= 0 else self._rules)
-            index = number - 1 if number >= 0 else len(context.reasons) - 1
+            index = number - 1 if number >= 0 else len(context.reasons) + number
+            if number == cues.NUMBERS["middle"] and len(context.reasons) != 3:
+                return None
             if 0 <= index < len(context.reasons):
                 return Request(act, reason=index)
             return _unclear("Nothing that I have said has that number.")
@@ -149,11 +162,12 @@ class Understander:
     def _about(self, cue: Cue, tokens: list[Token], context: Context) -> Request | None:
         """The request if `tokens`, the rest of a line, are about something that `cue` takes."""
         clause = self.clause(tokens, context, stems(cue.along))
-        if cue is cues.AGAIN and context.act != Act.GLOBAL and not _is_yes_no(tokens):
-            again = Act.WHETHER if context.act == Act.DEFINE else context.act
-            cue = replace(cue, acts=cue.acts | {"thing": context.act, "goal": again})
+        again = cue is cues.AGAIN
+        if again and context.act != Act.GLOBAL and not _is_yes_no(tokens):
+            act = Act.WHETHER if context.act == Act.DEFINE else context.act
+            cue = replace(cue, acts=cue.acts | {"thing": context.act, "goal": act})
         elif cue.acts.get("thing") == Act.WHY_NOT:
-            context = replace(context, goal=self._target(), reasons=())
+            context = replace(context, goal=self._target() or context.goal, reasons=())
         asks_why = cue.acts.get("goal") == Act.WHY
         has = cue.acts.get("thing") == Act.DEFINE and any(token.word == "has" for token in tokens)
         if not clause.rest() and "nothing" in cue.acts and not has:
@@ -177,11 +191,20 @@ class Understander:
                 continue
             elif cue.acts.get("thing") in (Act.WHY, Act.WHY_NOT, Act.WHETHER):
                 readings = self._in_place(term, context, asks_why, negated)
+                if again and context.claim and not any(r.goal in context.reasons for r in readings):
+                    readings += self._in_place(term, Context(context.claim), False, negated)
+                    readings.sort(key=lambda reading: reading.cost)
             elif cue is cues.NO_CUE and _is_yes_no(tokens):
                 continue
             elif "thing" in cue.acts and not negated and not mention.weak:
                 stated = clause.rest(mention) and clause.readings()
-                if not stated or stated[0].cost >= DOUBTFUL:
+                if stated and stated[0].cost < DOUBTFUL:
+                    continue
+                if cue is cues.NO_CUE and context.goal and context.act == Act.WHETHER:
+                    # After a yes or a no, "p2?" asks the same of p2.
+                    swaps = self._in_place(term, context, False, False)
+                    readings = [r for r in swaps if r.cost <= 0 and r.goal != context.goal]
+                if not readings or tokens[-1].word != "?":
                     return Request(cue.acts["thing"], thing=term)
         if not readings and cue.acts.keys() & {"goal", "predicate"}:
             readings = clause.readings()
@@ -203,6 +226,13 @@ class Understander:
         words = [token.word for token in tokens if not token.is_mark]
         asks = act == Act.WHETHER and words[2:] and words[0] in ("is", "are", "does", "do", "list")
         general = open_ended or not (best.said or asks)
+        if (
+            general
+            and act == Act.WHY
+            and not words[1:]
+            and predicate(best.goal) not in self._targets
+        ):
+            general = predicate(best.goal) not in map(predicate, context.reasons)  # "Why heavy?"
         if general and "predicate" in cue.acts and best.cost < DOUBTFUL:
             key = predicate(best.goal)
             if len({self._wording.relation(reading.goal) for reading in near}) > 1:
@@ -238,7 +268,15 @@ class Understander:
         if len({predicate(r.goal) for r in alike}) == 1 or best.goal in context.reasons:
             return best
         alike.sort(key=lambda reading: self._glossary.ranked.index(predicate(reading.goal)))
-        return next((r for r in alike if self._answer(r.goal).proof), alike[0])
+        return next((r for r in alike if self._holds(r.goal)), alike[0])
+
+    def _is_contrary(self, request: Request) -> bool:
+        """Whether it asks why of what fails, or why not of what holds."""
+        presumes = request.goal is not None and request.act in (Act.WHY, Act.WHY_NOT)
+        return presumes and self._holds(request.goal) != (request.act == Act.WHY)
+
+    def _holds(self, goal: Term | None) -> bool:
+        return goal is not None and bool(self._answer(goal).proof)
 
     def _alike(self, goal: Term, other: Term) -> bool:
         """Whether a reader could not tell the two apart."""
@@ -267,13 +305,13 @@ class Understander:
             return [Reading(focus, 0, negated, 1, 1)]
         kinds = {thing, *self._knowledge.ancestors(thing)}
         readings = []
-        for at, role in enumerate(self._wording.vocabulary.roles(focus)):
+        for at, kind in enumerate(self._glossary.types(focus)):
             goal = Compound(focus.name, (*focus.args[:at], thing, *focus.args[at + 1 :]))
             old = focus.args[at]
             shared = (
                 0 if variables(old) else len(kinds.intersection(self._knowledge.ancestors(old)))
             )
-            members = self._glossary.members.get(role.type) or [thing]
+            members = self._glossary.members.get(kind) or [thing]
             misfit = thing not in members and (old in members or isinstance(old, Var))
             cost = (
                 2 * misfit
