@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ilp.auto.budget import Budget
-from ilp.auto.exact import exact
 from ilp.auto.stated import stated
 from ilp.learner import Theory, learning
 from ilp.settings import Settings, read_settings
@@ -22,13 +21,16 @@ _ALEPH = "Aleph's answer, which is small and fits every example"
 
 def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
     settings = read_settings(task)[0]
-    if not task.negatives:
-        return _from_positives(engine, task, budget)
     strict = "noise" in stated(task) and settings.noise == 0
     with learning(engine, task) as learner:
         recursive, separable = learner.recursive, learner.separable
-        if (strict or recursive) and (found := exact(engine, task, settings, budget.share(0.6))):
-            return Theory(found, chosen="a search for a small program that fits every example")
+        if strict or recursive:
+            from ilp.auto.exact import exact
+
+            if found := exact(engine, task, settings, budget.share(0.6)):
+                return Theory(found, chosen="a search for a small program that fits every example")
+    if not task.negatives:
+        return _from_positives(engine, task, budget)
     if not separable:
         with learning(engine, task, budget.share(0.5)) as learner:
             plain = replace(learner.induce(), chosen="Aleph's search, which proves each rule whole")
