@@ -11,6 +11,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from statistics import geometric_mean, median
 from time import perf_counter
@@ -22,7 +23,7 @@ import proofwalk
 from prolog.terms import Compound, Term
 
 COLUMNS = "Task|Popper (s)|We (s)|Speed-up|Popper's size|Our size|Popper's errors|Our errors"
-SCORE = re.compile(r"FN:(\d+) TN:\d+ FP:(\d+) Size:(\d+)")
+SCORE = re.compile(r"FN:(\d+) TN:\d+ FP:(\d+) Size:(\d+)", re.IGNORECASE)
 GRACE = 15  # seconds in which Popper may print its best program, once its time is up
 
 
@@ -50,16 +51,17 @@ def ours(task: Path, noisy: bool, folder: Path) -> Run:
 def theirs(command: str, task: Path, noisy: bool, timeout: float) -> Run:
     words = [*shlex.split(command), str(task), "--timeout", f"{timeout:.0f}", *["--noisy"] * noisy]
     start = perf_counter()
-    try:
-        done = subprocess.run(words, capture_output=True, text=True, timeout=timeout + GRACE)
-    except subprocess.TimeoutExpired:
-        return Run(timeout)
-    seconds = min(perf_counter() - start, timeout)
-    if scores := SCORE.findall(done.stdout):
+    with tempfile.TemporaryFile("w+") as log:
+        with suppress(subprocess.TimeoutExpired):
+            subprocess.run(words, stdout=log, stderr=log, timeout=timeout + GRACE)
+        seconds = min(perf_counter() - start, timeout)
+        log.seek(0)
+        output = log.read()
+    if seconds < timeout and "SOLUTION" not in output:
+        sys.exit(f"Popper failed on {task}:\n{output}")
+    if scores := SCORE.findall(output):
         missed, accepted, size = map(int, scores[-1])
         return Run(seconds, size, missed + accepted)
-    if "NO SOLUTION" not in done.stdout and seconds < timeout:
-        sys.exit(f"Popper failed on {task}:\n{done.stderr}")
     return Run(seconds)
 
 
