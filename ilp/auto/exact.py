@@ -16,7 +16,7 @@ from prolog.terms import String, Term
 
 WIDTHS = (4, 16, 64, 256, 1024)
 LONGEST, NEW_VARIABLES = 10, 5  # in a body, unless the task states limits
-PATIENCE = 400_000  # effort spent on improving a program, by the square of its size
+PATIENCE = 2_000_000  # the least effort spent on improving a program, for each of its literals
 
 
 def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> list[Term] | None:
@@ -43,6 +43,13 @@ def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> lis
     )
     pos, neg = engine.call("programs:examples", head.template)
     fits = partial(_fits, head.places, settings.i if "i" in given else math.inf, bool(neg))
+    if not set(map(tuple, pos)).isdisjoint(map(tuple, neg)):
+        return None
+
+    def allows(rule: Rule, covered: int) -> bool:
+        memorises = any(each < 0 for literal in rule for each in literal[1:])
+        return covered.bit_count() >= max(settings.minpos, 1 + memorises) and fits(rule)
+
     types = tuple(place.type for place in head.places)
     table = Table.of(language, types, pos + neg)
     inputs = frozenset(n for n, place in enumerate(head.places) if place.sign == "+")
@@ -51,7 +58,7 @@ def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> lis
         Body((), table, table.full, inputs),
         ((1 << len(pos)) - 1, (1 << len(neg)) - 1 << len(pos)),
         settings.max_clauses,
-        lambda rule, covered: covered.bit_count() >= settings.minpos and fits(rule),
+        allows,
     )
     best = None
     if any(mode.template == head.template for mode in bodies):
@@ -59,9 +66,11 @@ def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> lis
         recursion = Recursion(language, head.template, head.places, (pos, neg), fits)
         best = recursion.search(size(cover.best), settings.max_clauses)
     for width in WIDTHS:
-        narrow = cover.widen(width, min(size(best), size(cover.best)))
+        before = min(size(best), size(cover.best))
+        narrow = cover.widen(width, before)
         best = min(best, cover.best, key=size)
-        if not narrow or language.spent or language.effort > PATIENCE * size(best) ** 2:
+        settled = size(best) == before and language.effort > PATIENCE * before
+        if settled or not narrow or language.spent:
             break
     return _proved(engine, task, settings, best) if best else None
 

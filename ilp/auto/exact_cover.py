@@ -83,16 +83,18 @@ class Cover:
         return best if worth else 0
 
     def _first(self, steps: Iterable[tuple[Body, Option, int]], width: int) -> list[Body]:
-        seen, bodies = set(), list[Body]()
+        seen, bodies = set[frozenset[Row]](), list[Body]()
         for body, option, rows in steps:
             if len(bodies) == width or self._language.spent:
                 self._narrow = True
                 break
-            self._language.effort += 3000
-            if (key := outline((*body.literals, option.literal), len(self._head) - 1)) not in seen:
-                seen.add(key)
-                if longer := body.then(option, rows):
+            literals = (*body.literals, option.literal)
+            if frozenset(literals) not in seen:
+                self._language.effort += 2000
+                key = outline(literals, len(self._head) - 1)
+                if key not in seen and (longer := body.then(option, rows)):
                     bodies.append(longer)
+                seen |= {key, frozenset(literals)}
         return bodies
 
     def _keep(self, rule: Rule, covered: int) -> bool:

@@ -7,6 +7,7 @@ no example needs to show one.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import islice, product
 
 from ilp.auto.exact_cover import Rule
@@ -50,6 +51,7 @@ class Recursion:
         self._rules: list[Rule] = []  # those that the engine holds, by number
         self._steps: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._bases: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        self._calls = cache(lambda types: [*language.fillings(template, places, types)])
         self._choices = 0
 
     def search(self, below: float, most_rules: float) -> list[Rule] | None:
@@ -151,7 +153,7 @@ class Recursion:
 
     def _finished(self, body: Body, length: int) -> Iterator[Rule]:
         """The steps of `length` body literals in which the call follows `body`."""
-        for call in self._language.fillings(self._template, self._places, body.table.types):
+        for call in self._calls(body.table.types):
             if [call.literal[n + 1] for n in self._inputs] != list(range(len(self._inputs))):
                 late = set(range(len(body.table.types), len(body.table.types + call.new)))
                 literals = (*body.literals, call.literal)

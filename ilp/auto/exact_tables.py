@@ -25,9 +25,11 @@ Array = NDArray[Any]
 Types = tuple[str, ...]  # of the variables so far
 
 MOST_ROWS = 100_000  # in a table, beyond those of the table that it grows from
-MOST_EFFORT = 2_000_000_000  # rows looked up, with other work counted in the same coin
+MOST_EFFORT = 1_500_000_000  # rows looked up, with other work counted in the same coin
 MOST_CONSTANTS = 50  # for one literal on one table
 _CALL = 3000  # the effort of starting an operation on arrays
+_DENSE = 500_000  # keys that are worth an array
+_PRIME = 2**61 - 1  # Keys this large may clash, which the final proof would show.
 _OPEN = -1 << 40  # a constant that is yet to be chosen
 
 
@@ -89,31 +91,39 @@ class Language:
 
 
 class _Relation:
-    """A template's answers, sorted by the `given` places, and asked for when first needed."""
+    """A template's answers, sorted by the `given` places, and asked for when first needed.
+
+    The values in each of those places are ranked from 1, and a row's ranks make its key.
+    """
 
     def __init__(self, language: Language, template: int, arity: int, given: Row) -> None:
         self._language, self._template, self._given = language, template, given
         self._asked: set[Row] = set()
-        self._keys = np.zeros(0, np.int64)
         self.answers = np.zeros((0, arity), np.int32)
         if template in language.facts and given:
             self._add(language.relation((template, *range(arity)), ()).answers)
-        elif not given:
-            self._ask([()])
+        else:
+            self._ask([] if given else [()])
 
-    def find(self, columns: list[Array], size: int) -> tuple[Array, Array]:
-        """For each row of given values, where its answers start and how many there are."""
-        keys = _keys(columns, size)
+    def find(self, columns: list[Array], size: int) -> Array:
+        """For each row of given values, its place in `starts` and `counts`."""
         if columns and self._template not in self._language.facts:
-            firsts = np.unique(keys, return_index=True)[1]
-            rows = zip(*(column[firsts].tolist() for column in columns), strict=True)
+            self._language.effort += 20 * size
+            rows = dict.fromkeys(zip(*(column.tolist() for column in columns), strict=True))
             if missing := [row for row in rows if row not in self._asked]:
                 self._ask(missing)
-        if len(columns) == 1:
-            keys = np.minimum(-keys, len(self._counts) - 1)
-            return self._starts[keys], self._counts[keys]
-        starts = self._keys.searchsorted(keys)
-        return starts, self._keys.searchsorted(keys, "right") - starts
+        keys = self._keys(columns, size)
+        if self._sparse is None:
+            return keys
+        self._language.effort += 5 * size
+        places = self._sparse.searchsorted(keys, "right") - 1
+        return np.where(self._sparse[places] == keys, places, -1)
+
+    def _keys(self, columns: list[Array], size: int) -> Array:
+        keys = np.zeros(size, np.int64)
+        for column, ranks in zip(columns, self._ranks, strict=True):
+            keys += ranks.take(-column, mode="clip")
+        return keys
 
     def _ask(self, calls: list[Row]) -> None:
         arity = self.answers.shape[1]
@@ -121,26 +131,25 @@ class _Relation:
         text = f"[ask({self._template},[{signs}],all,{list(map(list, calls))})]"
         replies = self._language.engine.call("saturation:answers", String(text), "none")
         rows = [row for reply in replies for row in reply]
-        self._language.effort += _CALL * (len(calls) + 10)
+        self._language.effort += _CALL * (len(calls) + 10) + 20 * len(self.answers)
         self._asked.update(calls)
         self._add(np.array(rows, np.int32).reshape(len(rows), arity))
 
     def _add(self, rows: Array) -> None:
         rows = np.concatenate([self.answers, rows])
-        keys = _keys([rows[:, n] for n in self._given], len(rows))
-        order = keys.argsort(kind="stable")
-        self.answers, self._keys = rows[order], keys[order]
-        if len(self._given) == 1:  # The values are small enough to serve as indexes.
-            self._counts = np.append(np.bincount(-keys), 0)
-            self._starts = len(keys) - self._counts.cumsum()
-
-
-def _keys(columns: list[Array], size: int) -> Array:
-    """One number for each row. Two rows could share one, so a result is proved before it counts."""
-    keys = columns[0].astype(np.int64) if columns else np.zeros(size, np.int64)
-    for column in columns[1:]:
-        keys = keys * 0x2545F4914F6CDD1D + column
-    return keys
+        columns = [rows[:, n] for n in self._given]
+        self._ranks, span = list[Array](), 1
+        for column in columns:
+            present = np.append(np.bincount(-column) > 0, False)
+            self._ranks.append(present.cumsum() * present * (span % _PRIME))
+            span *= int(present.sum()) + 1
+        keys = self._keys(columns, len(rows))
+        self.answers, self._sparse = rows[keys.argsort(kind="stable")], None
+        if span > _DENSE:
+            self._sparse, keys = np.unique(keys, return_inverse=True)
+            span = len(self._sparse) + 1
+        self.counts = np.bincount(keys, minlength=span)
+        self.starts = self.counts.cumsum() - self.counts
 
 
 class Table:
@@ -186,7 +195,8 @@ class Table:
 
     def holds(self, literal: Row) -> int:
         if literal not in self._holds:
-            self._holds[literal] = _spread(self._find(literal)[2] > 0, self._is_row, self.size)
+            relation, places = self._find(literal)
+            self._holds[literal] = _spread(relation.counts[places] > 0, self._is_row, self.size)
         return self._holds[literal]
 
     def joined(self, option: Option) -> "Table | None":
@@ -221,23 +231,24 @@ class Table:
 
     def _answers(self, literal: Row) -> tuple[Array, Array] | None:
         """Each answer to `literal`, beside the row that it extends."""
-        relation, starts, counts = self._find(literal)
+        relation, places = self._find(literal)
+        starts, counts = relation.starts[places], relation.counts[places]
         if (total := int(counts.sum())) > len(counts) + MOST_ROWS:
             return None
         self.language.effort += 10 * (total + _CALL)
         rows = np.repeat(np.arange(len(counts)), counts)
         return rows, relation.answers[np.arange(total) + (starts + counts - counts.cumsum())[rows]]
 
-    def _find(self, literal: Row) -> tuple[_Relation, Array, Array]:
+    def _find(self, literal: Row) -> tuple[_Relation, Array]:
         size = len(self._owners)
         given = {
             n: self.columns[each] if each >= 0 else np.full(size, each)
             for n, each in enumerate(literal[1:])
             if _OPEN < each < len(self.columns)
         }
-        self.language.effort += size * len(given) ** 2 + _CALL
+        self.language.effort += size * len(given) + _CALL
         relation = self.language.relation(literal, tuple(given))
-        return relation, *relation.find(list(given.values()), size)
+        return relation, relation.find(list(given.values()), size)
 
 
 def _packed(flags: Array) -> int:
@@ -291,12 +302,10 @@ def variables(literals: Sequence[Row]) -> set[int]:
 
 def outline(literals: Sequence[Row], fixed: int) -> frozenset[Row]:
     """The same for bodies that differ only in order and in the names of variables from `fixed`."""
-    names = dict.fromkeys(variables(literals), 0)
-    for _ in range(3):
-        named = [tuple([each if each < fixed else names[each] for each in one]) for one in literals]
-        names = dict.fromkeys(names, fixed)
-        for literal, renamed in zip(literals, named, strict=True):
-            for n, each in enumerate(literal):
-                if each >= fixed:
-                    names[each] += hash((n, *(2 * part for part in renamed))) ** 2 % (2**61 - 1)
-    return frozenset(named)
+    names: dict[int, int] = {}
+    for literal in literals:
+        blank = tuple([2 * min(each, fixed) for each in literal])  # hash(-1) is hash(-2)
+        for n, each in enumerate(literal):
+            if each >= fixed:
+                names[each] = names.get(each, 0) + hash((n, blank)) ** 2
+    return frozenset([tuple([names.get(each, each) for each in one]) for one in literals])
