@@ -99,7 +99,7 @@ class Writer:
         goals = [goal for goal in goals if goal != "!"]
         limits = dict(self._limits(goals))
         for variable, tests in limits.items():
-            self.mentions.bounds[variable] = " and ".join(map(self._bound, tests))
+            self.mentions.bounds[variable] = " and ".join(filter(None, map(self._bound, tests)))
         runs: list[list[str]] = []
         last = brought = described = None
         for goal in goals:
@@ -150,7 +150,12 @@ class Writer:
             if uses > 1 and self.mentions.is_new(variable):
                 users = [goal for goal in goals if variable in variables(goal)]
                 tests = users[1:]
-                if len(users) == uses and all(map(self._bound, tests)):
+                # Whatever is within a limit is a number, so a check of that goes without saying.
+                checks = (
+                    [] if self.vocabulary.own(("number", 1)) else [Compound("number", (variable,))]
+                )
+                bounds = [self._bound(each) for each in tests if each not in checks]
+                if len(users) == uses and bounds and all(bounds):
                     first = users[0]
                     if not self._is_control(first) and not self._denied(first):
                         yield variable, tests

@@ -1,9 +1,10 @@
-:- module(candidates, [instances/2, ranges/2, mixed/3, builtin/2, number_of/2, compares/2]).
+:- module(candidates,
+          [instances/2, ranges/2, single/3, mixed/3, builtin/2, number_of/2, compares/2]).
 :- set_prolog_flag(optimise, true).
-:- use_module(coverage, [clause_parts/4, example_in/4]).
+:- use_module(coverage, [clause_parts/4, commutes/2, example_in/4]).
 :- use_module(goals, [callable_goal/2]).
 :- use_module(names, [own_goal/2]).
-:- use_module(saturation, [literal/3, template/4, numbers/1, numbered_rows/3]).
+:- use_module(saturation, [literal/3, template/4, signed/4, numbers/1, numbered_rows/3]).
 :- use_module(verdicts, [attempt/2, budgeted/3]).
 
 /** <module> What the examples suggest adding to a clause
@@ -54,7 +55,7 @@ each(Template, Example, Goal, Found) :-
     ).
 
 %!  ranges(+Text, -Reply) is det.
-%   Text is `Sets-Clause-Variable`. For each set, Reply has `[Index, Others|Range]` for each example.
+%   Text is `Sets-Clause-Variable`. Reply has `[Index, Others|Range]` for each example, by set.
 %   Range is the least and greatest number that Variable takes, or empty, and Others is 1 if it
 %   takes anything else too.
 ranges(Text, raw(Replies)) :-
@@ -79,6 +80,20 @@ range(Variable, Body, [Others|Range]) :-
 
 % Python compares such a number as Prolog does.
 ordinary(Number) :- ( integer(Number) ; float(Number) ), abs(Number) < 1.0e15, !.
+
+%!  single(+Template, +Signs, -Reply) is det.
+%   Reply is true if no inputs give Template two answers, anywhere in the background.
+single(Template, Signs, @(Reply)) :-
+    template(Template, Places, Goal, Callable),
+    signed(Signs, Places, Inputs, _),
+    (   commutes([Goal], @(true)),
+        budgeted(findall(Inputs-Places, Callable, Answers), 200_000, yes),
+        ground(Answers),
+        sort(Answers, Distinct),
+        sort(1, @<, Distinct, Distinct)
+    ->  Reply = true
+    ;   Reply = false
+    ).
 
 %!  mixed(+Template, +Place, -Reply) is det.
 %   Reply is true if the background is seen to have something other than a number at Place.

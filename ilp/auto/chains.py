@@ -18,12 +18,19 @@ MOST_WIRINGS = 60  # of one mode to one chain
 
 
 class Form(NamedTuple):
-    """A mode, or a built-in test, with the number of its template."""
+    """A mode, or a built-in test, with the number of its template.
+
+    A `single` one has at most one answer, so a rule need not call it twice on the same inputs.
+    """
 
     template: int
     places: tuple[Place, ...]
     predicate: Predicate
     recall: int | None = None
+    single: bool = False
+
+    def inputs(self, arguments: Sequence[int | str]) -> list[int | str]:
+        return [a for a, place in zip(arguments, self.places, strict=True) if place.sign == "+"]
 
 
 class Variable(NamedTuple):
@@ -91,8 +98,7 @@ class Chain:
         component, variables = self.component[shape], dict(self.variables)
         known = [variables[name].depth for name in arguments if name in variables]
         depth = 1 + max((each for each in known if each is not None), default=0)
-        inputs = zip(form.places, arguments, strict=True)
-        layers = [variables[str(name)].depth or 0 for place, name in inputs if place.sign == "+"]
+        layers = [variables[str(name)].depth or 0 for name in form.inputs(arguments)]
         for n, (place, name) in enumerate(zip(form.places, component.literal[1:], strict=True), 1):
             if isinstance(name, str) and (name not in variables or variables[name].depth is None):
                 variables[name] = Variable(place.type, depth, (form.template, n))
@@ -105,17 +111,34 @@ class Chain:
         alone = not self.body and all(place.sign == "#" for place in form.places)
         for arguments in islice(product(*choices), 50 * MOST_WIRINGS):
             named = [each for each in arguments if each]
-            if (alone or set(links).intersection(named)) and len(set(named)) == len(named):
+            linked = alone or set(links).intersection(named)
+            if linked and len(set(named)) == len(named) and not self._answer(form, arguments):
                 yield arguments
 
-    def joined(self, other: "Chain") -> tuple["Chain", dict[int | str, int | str]]:
-        """This chain followed by a copy of `other`, and the new names of the other's variables."""
+    def joined(
+        self, body: Sequence[tuple[Form, Shape]], shared: int | None = None
+    ) -> tuple["Chain", dict[int | str, int | str]]:
+        """This chain followed by a copy of another's `body`, and the new names of its variables.
+
+        A literal is left out if one of the first `shared` here has found the same answer.
+        """
         chain, names = self, dict[int | str, int | str]()
-        for form, arguments in other.body:
-            renamed = [names.get(each, NEW if each in other.locals else each) for each in arguments]
-            chain = chain.add(form, renamed)
-            names.update(zip(arguments, chain.body[-1][1], strict=True))
+        for form, arguments in body:
+            own = [names.get(each, NEW if str(each)[0] == "V" else each) for each in arguments]
+            found = self._answer(form, own, shared)
+            if not found or any(a not in (NEW, b) for a, b in zip(own, found, strict=True)):
+                chain = chain.add(form, own)
+                found = chain.body[-1][1]
+            names.update(zip(arguments, found, strict=True))
         return chain, names
+
+    def _answer(self, form: Form, own: Sequence[int | str], shared: int | None = None) -> Shape:
+        """The arguments of a literal that has made the same call already, if that settles it."""
+        for other, arguments in self.body[:shared]:
+            same = other == form and form.inputs(arguments) == form.inputs(own)
+            if same and (form.single or arguments == tuple(own)):
+                return arguments
+        return ()
 
     def _choices(self, place: Place) -> list[str]:
         if place.sign == "#":

@@ -8,12 +8,12 @@ can go deep where a whole bottom clause would explode.
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from dataclasses import dataclass
+from itertools import combinations, islice, pairwise
 
 from ilp.auto.budget import Budget
 from ilp.auto.chains import MOST_WIRINGS, NEW, Chain, Examples, Form, listed, sample
-from ilp.auto.numbers import Numbers
+from ilp.auto.numbers import Numbers, lower_first
 from ilp.bottom import Saturator, Shape
 from ilp.coverage import NEG, POS, Coverage
 from ilp.settings import Settings
@@ -22,13 +22,10 @@ from prolog.engine import Engine
 from prolog.terms import (
     String,
     Term,
-    Var,
     arguments,
     clause_of,
     compound,
     head_and_body,
-    substitute,
-    variables,
 )
 
 LONGEST = 6  # literals in a condition, unless clauselength is stated
@@ -88,6 +85,7 @@ class Pool:
             for mode in (head, *saturator.body_modes[head.predicate])
             if not mode.lazy
         )
+        forms = [form._replace(single=self._single(form)) for form in forms]
         self._bare = Condition(Chain.bare(root, first), root.pos, root.neg)
         self._numbers = Numbers(engine, self._bare.chain, forms, numbers)
         self._known: dict[tuple[str, ...], Condition] = {}
@@ -114,17 +112,22 @@ class Pool:
         return not outputs.difference(*(each.chain.heads for each in conditions))
 
     def clause(self, required: Sequence[Condition], excepted: Sequence[Condition] = ()) -> Term:
-        """The rule. Each condition has its own variables, so an exception's stay inside it."""
-        head, _ = head_and_body(self._coverage.clause(self._coverage.root))
-        body: list[Term] = []
-        for n, condition in enumerate((*required, *excepted)):
-            own = self._coverage.clause(condition.chain.component)
-            names: dict[Term, Term] = {v: Var(f"{v.name}_{n}") for v in variables(own)}
-            names.update(zip(variables(own), variables(head), strict=False))
-            own = substitute(own, names)
-            negated = compound("\\+", arguments(own)[1])
-            body += head_and_body(own)[1] if n < len(required) else [negated]
-        return clause_of(head, tuple(body))
+        """The rule. The variables that an exception brings in stay inside it."""
+        chain, ends = self._bare.chain, list[int]()
+        for each in required:
+            chain, _ = chain.joined(lower_first(each.chain.body))
+        ends.append(len(chain.body))
+        for each in excepted:
+            longer, _ = chain.joined(lower_first(each.chain.body), ends[0])
+            chain = chain.joined(each.chain.body, 0)[0] if longer is chain else longer
+            ends.append(len(chain.body))
+        head, body = head_and_body(self._coverage.clause(chain.component))
+        denied = (arguments(clause_of(head, body[start:end]))[1] for start, end in pairwise(ends))
+        return clause_of(head, (*body[: ends[0]], *(compound("\\+", each) for each in denied)))
+
+    def _single(self, form: Form) -> bool:
+        signs = [place.sign for place in form.places]
+        return "-" in signs and self._engine.call("candidates:single", form.template, signs)
 
     def _grow(
         self, start: Condition, focus: Examples, effort: float, steps: int
@@ -199,17 +202,15 @@ class Pool:
         self, chain: Chain, name: str, path: Chain, end: str, numeric: bool
     ) -> Iterator[_Candidate]:
         """Ways to relate the variables that two paths lead to, which no one literal would reach."""
-        both, names = chain.joined(path)
+        both, names = chain.joined(path.body)
         other, kind = str(names[end]), chain.variables[name].type
+        if other in chain.variables:
+            return
         if len(path.body) > 1:
-            form, last = both.body[-1]
-            before, _ = chain.joined(replace(path, body=path.body[:-1]))
-            kept = (each if each in before.variables else NEW for each in last)
-            yield (
-                before,
-                form,
-                tuple(name if a == other else b for a, b in zip(last, kept, strict=True)),
-            )
+            before, names = chain.joined(path.body[:-1])
+            form, last = path.body[-1]
+            names.update((each, name if each == end else NEW) for each in path.fresh)
+            yield before, form, tuple(names.get(each, each) for each in last)
         if numeric and chain.heads != path.heads:
             yield from self._numbers.comparisons(both, name, other)
         for form in self._numbers.forms:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, pairwise
 
 from ilp.auto.chains import Chain, Examples, Form, listed, sample
 from ilp.bottom import Shape
@@ -119,6 +119,15 @@ class Numbers:
         return signs == ["#", "+"] and self._engine.call("candidates:compares", form.template)
 
 
+def lower_first(body: Sequence[tuple[Form, Shape]]) -> list[tuple[Form, Shape]]:
+    """The same literals, with the ends of an interval in the order in which people give them."""
+    ordered = list(body)
+    for n, ((one, its), (other, theirs)) in enumerate(pairwise(body)):
+        if (one.predicate, other.predicate) == (("=<", 2), (">=", 2)) and its[0] == theirs[0]:
+            ordered[n : n + 2] = body[n + 1], body[n]
+    return ordered
+
+
 def _cuts(values: list[list[tuple[int, float]]], focus: Examples, most: int) -> list[float]:
     """The best cut in each of `most` stretches of the values, as a round number."""
     counts: defaultdict[float, list[int]] = defaultdict(lambda: [0, 0])
@@ -130,7 +139,7 @@ def _cuts(values: list[list[tuple[int, float]]], focus: Examples, most: int) -> 
     order = sorted(counts)
     all_p, all_n = (sum(each[side] for each in counts.values()) for side in (POS, NEG))
     gaps, p, n = [], 0, 0
-    for low, high in zip(order, order[1:], strict=False):
+    for low, high in pairwise(order):
         p, n = p + counts[low][POS], n + counts[low][NEG]
         if not any(counts[low][side] == counts[high][side] == 0 for side in (POS, NEG)):
             gaps.append((_impurity(p, n) + _impurity(all_p - p, all_n - n), low, high))
