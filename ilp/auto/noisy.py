@@ -2,7 +2,6 @@
 which rules are selected, and those of the selected rules are refined for the next round."""
 
 import math
-import os
 from dataclasses import replace
 
 from ilp import reasons
@@ -19,9 +18,9 @@ from ilp.task import Task
 from prolog.engine import Engine
 from prolog.terms import Term
 
-ROUNDS = int(os.environ.get("R", 3))
+ROUNDS = 3
 REFINED = 8  # conditions in a round
-LITERAL = float(os.environ.get("L", 1.01))  # its price, in mistakes: one wrong label buys none
+LITERAL = 1.01  # its price, in mistakes: one wrong label buys none
 NEGATION = 0.25  # of a literal, so that a plain condition wins a tie
 _UNPAID = (
     "No rule was found for it that puts more examples right than it has literals, so it is taken "
@@ -71,10 +70,11 @@ def noisy(
 def _problem(task: Task, settings: Settings, pos: int, neg: int, strict: bool) -> Problem:
     given, positives = stated(task), pos.bit_count()
     least = max(settings.minpos, math.ceil(settings.minposfrac * positives), 1 if strict else 2)
+    ratio = positives / max(neg.bit_count(), 1)
     return Problem(
         pos,
         neg,
-        weight=min(1, positives / max(neg.bit_count(), 1)) ** 0.25,
+        weight=min(ratio**0.5, 2) if ratio > 1 else ratio**0.25,
         price=0.05 if strict else LITERAL,
         clauselength=settings.clauselength if given & {"clauselength", "max_body"} else math.inf,
         noise=settings.noise if "noise" in given else math.inf,

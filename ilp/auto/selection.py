@@ -21,7 +21,9 @@ def covered(rules: Sequence[Rule]) -> tuple[int, int]:
 
 def length(problem: Problem, rules: Sequence[Rule]) -> float:
     pos, neg = covered(rules)
-    mistakes = (problem.pos & ~pos).bit_count() + problem.weight * neg.bit_count()
+    missed, wrong = (problem.pos & ~pos).bit_count(), neg.bit_count()
+    # A lone false positive may be a wrong label, and must not buy a literal at any weight.
+    mistakes = missed + problem.weight * wrong - bool(wrong) * max(problem.weight - 1, 0)
     return round(mistakes + sum(rule.price for rule in rules), 6)
 
 
