@@ -93,8 +93,8 @@ class _Translation:
     def _ways(self, body: Predicate) -> dict[str, Term]:
         """The signs with which a predicate may be called, each with its recall."""
         kinds, arity = self._kinds(body), body[1]
-        target = body in self._heads
-        facts = target or self._engine.call("directions:relation", *body)
+        rows = self._engine.call("directions:rows", *body)
+        facts = rows or body in self._heads
         recall: Term = "*" if facts else RULE_RECALL
         ways: dict[str, Term] = {}
         if body in self._directions:
@@ -106,7 +106,12 @@ class _Translation:
             for n in starts:
                 forward = n == 0 or kinds[n] in given
                 ways["-" * n + "+" + "-" * (arity - n - 1)] = "*" if forward else BACKWARD_RECALL
-            if not arity or arity == 1 and not target and self._is_argument(kinds[0]):
+            if (
+                not arity
+                or arity == 1
+                and 0 < rows <= BACKWARD_RECALL
+                and self._is_argument(kinds[0])
+            ):
                 ways["-" * arity] = BACKWARD_RECALL
         else:
             ways = dict.fromkeys(self._probed(body), recall)
@@ -121,7 +126,7 @@ class _Translation:
             body[1] > 1
             and kind in self._kinds(body)
             and body not in self._heads
-            and not self._engine.call("directions:relation", *body)
+            and not self._engine.call("directions:rows", *body)
             for body in self._bodies
         )
 

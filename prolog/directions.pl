@@ -1,7 +1,7 @@
 :- module(directions, []).
 :- use_module(examples, [example/3]).
 :- use_module(goals, [callable_goal/2]).
-:- use_module(names, [own/1]).
+:- use_module(names, [own/1, stored_head/2]).
 :- use_module(program, [facts_only/1, own_clause/3]).
 :- use_module(verdicts, [budgeted/3]).
 
@@ -9,9 +9,15 @@
 
 :- table samples/1.
 
-%!  relation(+Name, +Arity, -Reply) is det.
-%   Reply is true for a table of ground facts, which can be called in any way.
-relation(Name, Arity, @(Reply)) :- ( facts_only(Name/Arity) -> Reply = true ; Reply = false ).
+%!  rows(+Name, +Arity, -Count) is det.
+%   The size of a table of ground facts, which can be called in any way; otherwise 0.
+rows(Name, Arity, Count) :-
+    functor(Fact, Name, Arity),
+    (   facts_only(Name/Arity), stored_head(Fact, Stored),
+        predicate_property(task:Stored, number_of_clauses(Count))
+    ->  true
+    ;   Count = 0
+    ).
 
 %!  trial(+Name, +Signs, -Reply) is det.
 %   Call Name with values of the task at each `+`. Reply is `unsafe` if a call needs more
