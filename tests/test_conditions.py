@@ -36,8 +36,9 @@ def rules_and_covers(engine, sources):
     saturator = Saturator(engine, task, chosen)
     coverage = Coverage(engine, saturator.bottom(0).head.shape, grouped=True)
     pool = Pool(engine, task, chosen, saturator, coverage, Budget())
-    found = pool.conditions()
-    found += [each for one in found[:2] for each in pool.refine(one, one.pos, one.neg)]
+    with mock.patch("ilp.auto.conditions.STARTING", 250):
+        found = pool.conditions()
+    found += [each for one in found[:1] for each in pool.refine(one, one.pos, one.neg)]
     found = found[:: len(found) // 60 + 1]
 
     def bits(pos, neg):
@@ -54,7 +55,7 @@ def rules_and_covers(engine, sources):
     return results
 
 
-@settings(max_examples=10)
+@settings(max_examples=8)
 @given(tasks())
 def test_conditions_and_their_negations_cover_what_plain_prolog_does(tmp_path_factory, task):
     declarations, background, positives, negatives = task

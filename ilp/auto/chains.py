@@ -105,7 +105,7 @@ class Chain:
         body = (*self.body, (form, component.literal[1:]))
         return Chain(component, variables, body, max(self.depth, 1 + max(layers, default=0)))
 
-    def wirings(self, form: Form, links: list[str]) -> Iterator[Shape]:
+    def wirings(self, form: Form, links: Sequence[str]) -> Iterator[Shape]:
         """The arguments with which `form` uses one of `links`, its constants left open."""
         choices = [self._choices(place) for place in form.places]
         alone = not self.body and all(place.sign == "#" for place in form.places)

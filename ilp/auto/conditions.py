@@ -6,7 +6,6 @@ can go deep where a whole bottom clause would explode.
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, pairwise
@@ -14,6 +13,7 @@ from itertools import combinations, islice, pairwise
 from ilp.auto.budget import Budget
 from ilp.auto.chains import MOST_WIRINGS, NEW, Chain, Examples, Form, listed, sample
 from ilp.auto.numbers import Numbers, lower_first
+from ilp.auto.stated import stated
 from ilp.bottom import Saturator, Shape
 from ilp.coverage import NEG, POS, Coverage
 from ilp.settings import Settings
@@ -50,7 +50,8 @@ class Condition:
     neg: int
     undecided_pos: int = 0
     undecided_neg: int = 0
-    idle: int = 0  # literals at its end that rule out no example, and only bring in variables
+    idle: int = 0  # steps at its end that rule out no example, and only bring in variables
+    links: tuple[str, ...] = ()  # the variables of which a further literal must use one
 
     @property
     def size(self) -> int:
@@ -76,9 +77,11 @@ class Pool:
     ) -> None:
         self._engine, self._settings = engine, settings
         self._coverage, self._budget = coverage, budget
-        stated, root = {each.name for each in task.settings}, coverage.root
-        self._layers = settings.i if "i" in stated else math.inf
-        self._longest = settings.clauselength - 1 if "clauselength" in stated else LONGEST
+        given, root = stated(task), coverage.root
+        self._layers = settings.i if "i" in given else math.inf
+        self._longest = (
+            settings.clauselength - 1 if given & {"clauselength", "max_body"} else LONGEST
+        )
         head = saturator.head_modes[int(root.literal[0])]
         first, *forms = (
             Form(mode.template, tuple(mode.places), mode.predicate, mode.recall)
@@ -86,8 +89,9 @@ class Pool:
             if not mode.lazy
         )
         forms = [form._replace(single=self._single(form)) for form in forms]
-        self._bare = Condition(Chain.bare(root, first), root.pos, root.neg)
-        self._numbers = Numbers(engine, self._bare.chain, forms, numbers)
+        bare = Chain.bare(root, first)
+        self._bare = Condition(bare, root.pos, root.neg, links=tuple(bare.variables))
+        self._numbers = Numbers(engine, bare, forms, numbers)
         self._known: dict[tuple[str, ...], Condition] = {}
         self._paths: dict[str, list[tuple[Chain, str]]] = {}  # by the type of the variable
         self._spent = 0.0
@@ -101,10 +105,6 @@ class Pool:
     def refine(self, condition: Condition, pos: int, neg: int) -> list[Condition]:
         """Longer ones, chosen to tell the positives `pos` from the negatives `neg`."""
         return self._grow(condition, (pos, neg), REFINING, 3)
-
-    def fits(self, conditions: Sequence[Condition]) -> bool:
-        """Whether a rule with all these keeps to the settings newvars and language."""
-        return self._fits([each.chain for each in conditions])
 
     def complete(self, conditions: Sequence[Condition]) -> bool:
         """Whether a rule with these, none of them negated, binds the outputs of the head."""
@@ -137,12 +137,12 @@ class Pool:
         for step in range(steps):
             until = self._spent + (end - self._spent) / min(steps - step, 2 if step < 3 else 1.5)
             waiting.sort(key=lambda each: _promise(each, focus))
-            found = []
+            found: list[Condition] = []
             while waiting and (not step or self._spent < until) and not self._budget.expired:
                 for each in self._children(waiting.pop(), focus):
-                    if each not in met and (each.chain.fresh if each.idle else each.chain.locals):
+                    if each not in met and each.links:
                         # A literal that only brings in variables is judged by what follows it.
-                        (waiting if step and each.idle == 1 else found).append(each)
+                        (waiting if step and each.idle in (1, 2) else found).append(each)
                     met[each] = None
             waiting += found
         distinct: dict[object, Condition] = {}
@@ -158,16 +158,15 @@ class Pool:
         if parent.size >= self._longest or not any(focus):
             return []
         numeric = self._numbers.numeric(chain, holds)
-        links = chain.fresh if parent.idle else chain.locals if chain.body else [*chain.variables]
         chains = self._instances(
-            list(self._candidates(chain, numeric, links)), focus, not chain.body
+            list(self._candidates(chain, numeric, parent.links)), focus, not chain.body
         )
-        for name in (each for each in numeric if each in links):
+        for name in (each for each in numeric if each in parent.links):
             chains += self._numbers.thresholds(
                 chain, name, holds, focus, 2 if chain.depth > 1 else 6
             )
             self._spent += 3 * self._price(parent, chain)
-        keyed = {each.key: each for each in chains[::-1] if self._fits([each])}
+        keyed = {each.key: each for each in chains[::-1] if self._fits(each)}
         new = {key: each for key, each in keyed.items() if key not in self._known}
         self._spent += sum(self._price(parent, each) for each in new.values())
         doubts = parent.undecided_pos, parent.undecided_neg
@@ -175,14 +174,15 @@ class Pool:
             self._coverage.settle(side, [(each.component, holds[side]) for each in new.values()])
         for key, each in new.items():
             found = each.component
-            unsure = [found.undecided[side] & holds[side] | doubts[side] for side in (POS, NEG)]
-            proved = found.pos & parent.pos, found.neg & parent.neg & ~unsure[NEG]
-            idle = parent.idle + 1 if proved == holds else 0
-            self._known[key] = Condition(each, *proved, *unsure, idle)
+            pos, neg = (found.undecided[side] & holds[side] | doubts[side] for side in (POS, NEG))
+            yes = found.pos & parent.pos, found.neg & parent.neg & ~neg
+            idle = parent.idle + 1 if yes == holds else 0
+            links = tuple(name for name in each.locals if not idle or name not in chain.variables)
+            self._known[key] = Condition(each, *yes, pos, neg, idle, links)
         return [self._known[key] for key in reversed(keyed)]
 
     def _candidates(
-        self, chain: Chain, numeric: list[str], links: list[str]
+        self, chain: Chain, numeric: list[str], links: Sequence[str]
     ) -> Iterator[_Candidate]:
         for form in self._numbers.forms:
             for wiring in islice(chain.wirings(form, links), MOST_WIRINGS):
@@ -257,16 +257,13 @@ class Pool:
         """Examples that agree on the variables of a chain share one proof."""
         examples = parent.pos.bit_count() + parent.neg.bit_count()
         shared = len(chain.heads) < len(self._bare.chain.variables)
-        return 0.5 + min(examples, 200 if shared else examples) ** 0.5 / 30
+        return 0.5 + math.sqrt(min(examples, 200) if shared else examples) / 30
 
-    def _fits(self, chains: Sequence[Chain]) -> bool:
-        settings, body = self._settings, [each for chain in chains for each in chain.body]
-        uses = Counter(form.predicate for form, _ in body)
+    def _fits(self, chain: Chain) -> bool:
         return (
-            all(len(set(c.body)) == len(c.body) <= self._longest for c in chains)
-            and all(chain.depth <= self._layers for chain in chains)
-            and sum(len(chain.locals) for chain in chains) <= settings.newvars
-            and max(uses.values(), default=0) <= settings.language
+            len(set(chain.body)) == len(chain.body) <= self._longest
+            and chain.depth <= self._layers
+            and len(chain.variables) <= self._settings.max_vars
         )
 
 
