@@ -37,7 +37,7 @@ def test_a_wrong_label_leaves_rules_and_exceptions_alone(wrong):
 
 
 def test_a_small_exact_answer_of_alephs_is_kept(run):
-    run("init", "beings", "beings")
+    run("init", "beings")
     assert run("learn", "beings", "--json").json["chosen"].startswith("Aleph's answer")
     assert "The auto strategy chose Aleph's answer" in run("learn", "beings").stdout
 

@@ -90,7 +90,7 @@ class Grower:
 
         To the beam, a false positive is `caution` times as bad as it is.
         """
-        beam, met = [self._problem.rule(start)], []
+        beam, met = [self._problem.rule(start)], list[Rule]()
         seen: set[tuple[int, int]] = set()
         for _ in range(depth):
             steps = [step for rule in beam for step in self._steps(rule, pos, neg, caution)]

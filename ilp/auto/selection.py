@@ -93,9 +93,9 @@ class Selector:
         best, most = [], 0.0
         for rule in self.met.values():
             p = (rule.pos & pos).bit_count()
-            if p - rule.price > most and p >= problem.minpos:
-                if (gain := problem.gain(rule, pos, neg)) > most:
-                    best, most = [rule], gain
+            hopeful = p - rule.price > most and p >= problem.minpos
+            if hopeful and (gain := problem.gain(rule, pos, neg)) > most:
+                best, most = [rule], gain
         return rules + best
 
     def _grow(
