@@ -20,8 +20,7 @@ def check(engine: Engine, task: Task, strategy: str) -> None:
     heads = [task.head_modes[index] for index in survey["fitted"]]
     free = strategy == "auto" and not prescribed(engine, task)
     deeper = free and all(each.name != "i" for each in task.settings) and task.negatives > 0
-    posonly = free or settings.evalfn == "posonly"
-    notices = [*_examples(task, posonly, survey["misfits"]), *_limits(task, settings)]
+    notices = [*_examples(task, settings, free, survey["misfits"]), *_limits(task, settings)]
     if settings.refine != "user":
         notices += [*_undefined(task, survey), *_determinations(task, heads, survey["calls"])]
         notices += _types(
@@ -31,12 +30,14 @@ def check(engine: Engine, task: Task, strategy: str) -> None:
         engine.warn(notice)
 
 
-def _examples(task: Task, posonly: bool, misfits: list[dict[str, Any]]) -> Iterator[Notice]:
-    if not task.negatives and not posonly:
+def _examples(
+    task: Task, settings: Settings, free: bool, misfits: list[dict[str, Any]]
+) -> Iterator[Notice]:
+    if not task.negatives and settings.evalfn != "posonly":
+        risk = "be too general" if free else "accept everything"
         yield _at(
             task.head_modes[0],
-            "With no negative examples, a rule may accept everything. "
-            "Add some, or set evalfn to posonly.",
+            f"With no negative examples, a rule may {risk}. Add some, or set evalfn to posonly.",
         )
     if misfits:
         first, more = misfits[0], f" (and {len(misfits) - 1:,} more)" if misfits[1:] else ""
