@@ -16,7 +16,7 @@ from prolog.terms import String, Term
 
 WIDTHS = (4, 16, 64, 256, 1024)
 LONGEST, NEW_VARIABLES = 10, 5  # in a body, unless the task states limits
-PATIENCE = 2_000_000  # the least effort spent on improving a program, for each of its literals
+PATIENCE = 4_000_000  # the least effort spent on improving a program, for each of its literals
 
 
 def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> list[Term] | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import itemgetter, or_
 
-from ilp.auto.exact_tables import Body, Option, outline
+from ilp.auto.exact_tables import Body, Option, outline, variables
 from ilp.bottom import Row
 
 Rule = tuple[Row, ...]  # head first
@@ -69,7 +69,7 @@ class Cover:
                         continue
                     if not (n := (marks & neg).bit_count()):
                         covered = table.examples(rows)
-                        if self._keep((self._head, *body.literals, option.literal), covered):
+                        if self._keep((*body.literals, option.literal), covered):
                             worth, best = max((worth, best), (p / length, covered))
                             continue
                     if p > worth * (length + 1):
@@ -97,11 +97,15 @@ class Cover:
                 seen |= {key, frozenset(literals)}
         return bodies
 
-    def _keep(self, rule: Rule, covered: int) -> bool:
+    def _keep(self, body: Rule, covered: int) -> bool:
+        """Notes a rule, if it is allowed, with each test just after what binds its variables."""
         self._language.effort += 2000
-        if covered in self._rules and len(self._rules[covered]) <= len(rule):
+        if covered in self._rules and len(self._rules[covered]) <= 1 + len(body):
             return True
-        if allowed := self._allows(rule, covered):
+        firsts = {each: n for n in range(len(body))[::-1] for each in variables([body[n]])}
+        firsts |= dict.fromkeys(self._root.bound, -1)
+        tidy = sorted(body, key=lambda one: max(firsts.get(each, -1) for each in one))
+        if allowed := self._allows(rule := (self._head, *tidy), covered):
             self._rules[covered] = rule
         return allowed
 

@@ -25,7 +25,7 @@ Array = NDArray[Any]
 Types = tuple[str, ...]  # of the variables so far
 
 MOST_ROWS = 100_000  # in a table, beyond those of the table that it grows from
-MOST_EFFORT = 1_500_000_000  # rows looked up, with other work counted in the same coin
+MOST_EFFORT = 3_000_000_000  # rows looked up, with other work counted in the same coin
 MOST_CONSTANTS = 50  # for one literal on one table
 _CALL = 3000  # the effort of starting an operation on arrays
 _DENSE = 500_000  # keys that are worth an array
@@ -131,7 +131,7 @@ class _Relation:
         text = f"[ask({self._template},[{signs}],all,{list(map(list, calls))})]"
         replies = self._language.engine.call("saturation:answers", String(text), "none")
         rows = [row for reply in replies for row in reply]
-        self._language.effort += _CALL * (len(calls) + 10) + 20 * len(self.answers)
+        self._language.effort += _CALL * (len(calls) + 10) + 500 * len(rows)
         self._asked.update(calls)
         self._add(np.array(rows, np.int32).reshape(len(rows), arity))
 
@@ -150,6 +150,7 @@ class _Relation:
             span = len(self._sparse) + 1
         self.counts = np.bincount(keys, minlength=span)
         self.starts = self.counts.cumsum() - self.counts
+        self._language.effort += span + 20 * len(rows) + sum(map(len, self._ranks))
 
 
 class Table:
@@ -224,6 +225,7 @@ class Table:
         if not places:
             yield option
         elif found := self._answers(option.literal):
+            self.language.effort += 100 * len(found[1])
             constants, counts = np.unique(found[1][:, places], axis=0, return_counts=True)
             for row in constants[(-counts).argsort(kind="stable")[:MOST_CONSTANTS]].tolist():
                 literal = tuple(row.pop(0) if each == _OPEN else each for each in option.literal)
@@ -246,7 +248,7 @@ class Table:
             for n, each in enumerate(literal[1:])
             if _OPEN < each < len(self.columns)
         }
-        self.language.effort += size * len(given) + _CALL
+        self.language.effort += size * (len(given) + 1) + _CALL
         relation = self.language.relation(literal, tuple(given))
         return relation, relation.find(list(given.values()), size)
 
@@ -280,13 +282,13 @@ class Body(NamedTuple):
 
     def steps(self) -> Iterator[tuple[Option, int]]:
         """Each literal that may follow and makes a difference, with the rows that it leaves."""
-        table, used = self.table, variables(self.literals)
-        idle = set(range(len(table.types))) - used
-        table.language.effort += len(table.options) * (table.size // 25 + 200)
-        for option, holds in table.options:
-            if option.inputs <= self.bound and (rows := self.rows & holds):
-                if option.new or rows != self.rows or not idle.isdisjoint(option.literal):
-                    yield option, rows
+        table, options = self.table, self.table.options
+        idle = set(range(len(table.types))) - variables(self.literals)
+        table.language.effort += len(options) * (table.size // 25 + 200)
+        for option, holds in options:
+            rows = self.rows & holds if option.inputs <= self.bound else 0
+            if rows and (option.new or rows != self.rows or idle.intersection(option.literal)):
+                yield option, rows
 
     def then(self, option: Option, rows: int) -> "Body | None":
         literals = (*self.literals, option.literal)
