@@ -186,6 +186,40 @@ def test_a_value_finds_its_own_predicate():
             assert heard(model.explainer, line, "good(pea_soup)") == f"whether {goal}"
 
 
+POST = """
+:- modeh(1, delayed(+parcel)). :- modeb(1, heavy(+parcel)). :- modeb(*, contains(+parcel, -item)).
+heavy(p1). heavy(p2). contains(p1, vase). is_a(vase, ornament). colour(p1, brown). weight(p1, 25).
+shipped_to(p1, oslo). signed_by(p1, mr_reed). score(p1, speed, 30). owns('Ana Silva', p1).
+"""
+
+
+def test_facts_with_no_mode_and_other_ways_to_say_them():
+    with proofwalk.learn(proofwalk.Task(POST, "delayed(p1).", "delayed(p3).")) as model:
+        for line, meant in table("""
+            is it brown => whether colour(p3,brown)
+            does parcel 1 weigh 25 => whether weight(p1,25)
+            did p1 score 30 in speed => whether score(p1,speed,30)
+            did Mr. Reed sign p1 => whether signed_by(p1,mr_reed)
+            does Ana own p1 => whether owns('Ana Silva',p1)
+            is a vase contained in p1 => whether contains(p1,vase)
+            was p1 shipped from Oslo => unclear Is p1 shipped to oslo?
+            what about p1, is it heavy? => whether heavy(p1)
+            I expected p3 to be delayed. Why isn't it? => why-not delayed(p3)
+            but p1 is heavy, so why not? => why-not
+            p2? => whether delayed(p2)
+        """):
+            assert (line, heard(model.explainer, line, "delayed(p3)")) == (line, meant)
+
+
+def test_a_repeated_question_is_about_the_claim_and_presumes_nothing(tasks):
+    explainer = tasks("trains")
+    claim, step = map(explainer.knowledge.parse, ("eastbound(t5)", "closed(t5b)"))
+    context = Context(step, act=Act.WHY, claim=claim)
+    for train, act in (("t1", Act.WHY), ("t2", Act.WHETHER)):
+        request = explainer.understander.understand(f"same question for {train}", context)
+        assert request == Request(act, compound("eastbound", train))
+
+
 def test_a_fragment_is_not_guessed_at(tasks):
     in_view = "eastbound(t5)", "has_car(t5,t5b)", "closed(t5b)"
     assert heard(tasks("trains"), "the closed part", *in_view) == "drill-down closed(t5b) reason 1"

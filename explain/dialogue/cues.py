@@ -32,16 +32,16 @@ class Cue:
 
 
 FILLER_WORDS = """
-    a an the is are was were be been am do does did can could would will should shall i me my we
-    us our you your it its that this these those there here of to for in on at by with as about from
+    a an the is are was were be been am do does did can could would will should shall i me my we us
+    our you your it its that this these those there here of to for in on at by with as about from
     and but so then now well also too just really actually exactly indeed still even again please
     kindly ok okay oh ah hm hmm um uh er hey hi hello thanks thank sorry right alright great cool
     tell say said know think believe claim want like wish need wonder curious ask question let give
     get see check confirm verify whether model system computer program according predict prediction
     classify classified classed considered consider count regard label labelled labeled deemed call
-    conclude decide true case fact one thing example quick quickly briefly bit little some any
-    may might possible maybe perhaps anyway basically simply mind able have cheers though however yet
-    already currently honestly actual
+    conclude decide true case fact one thing example quick quickly briefly bit little some any may
+    might possible maybe perhaps anyway basically simply mind able have cheers though however yet
+    already currently honestly actual marked flagged rated
 """
 FILLER = stems(FILLER_WORDS)
 NEGATIONS = stems("not never no non fail false untrue stop prevent")
@@ -100,6 +100,7 @@ YES_NO = _any(
     r"(is|are|does|do) (it|he|she|they)",
 )
 OBJECTION = _any(r"(?<=\S )(so |then )?why not( then)?$")
+THE_OTHER = _any("the other (reason|one)")
 ANEW = _any("same|now")
 HOW_MANY = _any("how (many|much)")
 
@@ -278,8 +279,9 @@ CUES = (
         _any(
             r"why|how( come| so)?(?! about| many| much)|reasons?|reasoning|justify|justification",
             r"what (makes?|made|causes?|caused|leads?|led|supports?|shows?|proves?)|grounds|basis",
-            r"proof|prove|evidence|based on|(walk|take|talk) me through|convince|rationale|^y$",
-            r"^because( of what)?$|what( is)?(?= stop| prevent)|says who|who says",
+            r"proof|prove|evidence|based on|(walk|take|talk) me through|convince|rationale",
+            r"^y($|(?= not| is| do))|what is so(?= .* about)",
+            r"because( of what)?$|what( is)?(?= stop| prevent)|says who|who says",
             r"what is it( about)?(?= .*(makes?|made|causes?) )",
         ),
         f"{_EXPLAIN} hold come conclusion behind sure follow someone something else another which "
@@ -327,7 +329,7 @@ CUES = (
 )
 NO_CUE = Cue(
     _any(),
-    "hold list all correct yes else",
+    "hold list all correct yes else start begin",
     {"goal": Act.WHETHER, "thing": Act.DEFINE, "reason": Act.DRILL_DOWN, **_MEANING},
 )
 

@@ -177,12 +177,16 @@ class Clause(Passage):
                 straight = first
             elif marker == "of" and is_verb:
                 straight, cost, either = not first, 0.3, True
+        ends_ed = self.tokens[key or 0].word.endswith("ed")
+        passive = is_verb and ends_ed and words & {"is", "are", "get"}
         if len(used) == 2:
+            if passive and not other.after and self._marker(used[1]) == "in":
+                straight = False  # "is contained in"
             between = [t.word for t in self.tokens[used[0].span.stop : used[1].span.start]]
             cost += DOUBTFUL * (
                 between == ["and"] and _BE not in form.words and "each" not in words
             )
-        elif is_verb and self.tokens[key or 0].word.endswith("ed") and words & {"is", "are", "get"}:
+        elif passive:
             straight = straight and "by" in words and self._marker(used[0]) == "by"
         order = form.places if straight else (other, subject)
         yield cost, dict(zip(order, used, strict=False))
@@ -215,6 +219,8 @@ class Clause(Passage):
         for choice in itertools.islice(options, 40):
             values: dict[Term, Term] = {}
             cost, named = 0.25 * min(2, len(form.places) - len(placed)), 0
+            if form.words <= _LIGHT and placed:
+                cost *= 2  # "Is it brown?" hardly asks what brown is.
             terms = [term for _, term in choice]
             for (place, mention), (rank, term) in zip(placed.items(), choice, strict=True):
                 values[place.hole] = terms[0] if term == Var("Self") else term

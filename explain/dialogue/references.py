@@ -88,7 +88,9 @@ class Passage:
             elif word in (*cues.ASKERS, *cues.ANYTHING) or re.fullmatch("[B-HJ-Z_]", token.raw):
                 if not token.stems <= self._spare:
                     yield Mention(span, (Var(f"_{at}"),))
-            elif word in cues.PRONOUNS or (word in cues.POINTERS and at + 1 not in named):
+            elif word in cues.PRONOUNS or (
+                word in cues.POINTERS and (word == "it" or at + 1 not in named)
+            ):
                 yield Mention(span, tuple(things[:6]), word in cues.POINTERS, pronoun=True)
 
     def _shortened(

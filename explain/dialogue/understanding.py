@@ -96,6 +96,8 @@ class Understander:
             words = [tokens[at] for at in find(pattern, tokens)[1] - names]
             if any(not token.stems <= self._glossary.stems for token in words):
                 return Request(act)
+        if len(context.reasons) == 2 and find(cues.THE_OTHER, tokens)[0]:
+            return _unclear(_AMBIGUOUS, "Explain reason 1", "Explain reason 2", "Any other reason?")
         doubts, held = [], None
         for cue in (*cues.CUES, cues.NO_CUE):
             places = find(cue.pattern, tokens)[1]
@@ -218,7 +220,8 @@ class Understander:
         best = readings[0]
         near = [r for r in readings if r.cost < best.cost + MARGIN]
         if best.cost >= DOUBTFUL:
-            near = [reading for reading in readings if reading.said == len(arguments(reading.goal))]
+            whole = [r for r in readings if r.said == len(arguments(r.goal))]
+            near = [r for r in whole if r.cost < whole[0].cost + DOUBTFUL]
         if not near:
             return None
         act = cue.acts.get("goal")
