@@ -55,15 +55,15 @@ class Recursion:
         self._choices = 0
 
     def search(self, below: float, most_rules: float) -> list[Rule] | None:
-        """The smallest program under the size `below`, with the fewest rules."""
+        """The smallest program under the size `below`."""
         self._engine.call("programs:start", self._template, self._inputs)
         longest = min(self._language.most_literals, LONGEST)
         counts = range(2, int(min(most_rules, MOST_RULES)) + 1)
         growing, left = self._grow(longest), dict.fromkeys(counts, MOST_PROGRAMS)
         for total in range(5, int(min(below, len(counts) * (longest + 1) + longest + 2))):
-            if any(left.values()) and not self._language.spent:
-                next(growing, None)
-            for count in counts:
+            for count in reversed(counts):
+                if count == 2 and any(left.values()):  # Only a pair has room for longer rules.
+                    next(growing, None)
                 self._choices = MOST_CHOICES
                 programs = self._programs(total, count, self._positives, (0, 0))
                 while batch := [*islice(programs, min(left[count], _BATCH))]:
