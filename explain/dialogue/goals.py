@@ -117,8 +117,10 @@ class Clause(Passage):
                 cost += 0.1
             elif not token.stems <= self._spare:
                 noun = english.word_class(english.without_s(token.word)) in (*english.NOUNS, "verb")
-                title = noun and at in titles and not token.stems & self._glossary.stems
-                cost += 0.3 if title else DOUBTFUL
+                if token.stems & self._glossary.stems:
+                    cost += 2 * DOUBTFUL  # The form whose word this is makes the better offer.
+                else:
+                    cost += 0.3 if noun and at in titles else DOUBTFUL
             elif token.stems <= self._glossary.stems - _LIGHT:
                 cost += 0.4
         return cost, negations % 2 == 1

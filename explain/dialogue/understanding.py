@@ -221,7 +221,7 @@ class Understander:
         near = [r for r in readings if r.cost < best.cost + MARGIN]
         if best.cost >= DOUBTFUL:
             whole = [r for r in readings if r.said == len(arguments(r.goal))]
-            near = [r for r in whole if r.cost < whole[0].cost + DOUBTFUL]
+            near = [r for r in whole if r.cost < whole[0].cost + DOUBTFUL / 2]
         if not near:
             return None
         act = cue.acts.get("goal")
