@@ -74,7 +74,8 @@ def test_the_command_finds_what_learn_warns_of_and_reads_the_wording(run, tmp_pa
     (tmp_path / "a.f").write_text("t(a).")
     found = run("check", "a", "--json").json["warnings"]
     assert [(one["file"], one["line"]) for one in found] == [("a.b", 1), ("a.b", 3)]
-    assert run("learn", "a", "--json").json["warnings"] == found
+    *same, searching = run("learn", "a", "--json").json["warnings"]
+    assert same == found and searching["message"].startswith("posonly draws random examples")
     (tmp_path / "a.toml").write_text("[")
     assert "a.toml" in run("check", "a", status=1).stderr
 
