@@ -70,11 +70,10 @@ def noisy(
 def _problem(task: Task, settings: Settings, pos: int, neg: int, strict: bool) -> Problem:
     given, positives = stated(task), pos.bit_count()
     least = max(settings.minpos, math.ceil(settings.minposfrac * positives), 1 if strict else 2)
-    ratio = positives / max(neg.bit_count(), 1)
     return Problem(
         pos,
         neg,
-        weight=min(ratio**0.5, 2) if ratio > 1 else ratio**0.25,
+        weight=(positives / max(neg.bit_count(), 1)) ** 0.25,
         price=0.05 if strict else LITERAL,
         clauselength=settings.clauselength if given & {"clauselength", "max_body"} else math.inf,
         noise=settings.noise if "noise" in given else math.inf,

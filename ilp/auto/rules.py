@@ -9,7 +9,7 @@ from operator import and_
 import numpy as np
 from numpy.typing import NDArray
 
-WIDTH = 3  # of the beam
+WIDTH = 6  # of the beam
 
 
 @dataclass(frozen=True, eq=False)
