@@ -20,8 +20,10 @@ MOST_BODIES = 3000  # of one length
 MOST_STEPS = 5000  # of one length
 MOST_PROGRAMS = 100_000  # proved, for each number of rules
 MOST_CHOICES = 3_000_000  # of a rule for a program, for each size and number of rules
+FAN_OUT = 10  # a body's rows of bindings, for each row of its goals
 MOST_RULES = 4
-LONGEST = 6  # literals in a body
+LONGEST = 6  # literals in a step's body
+LONGEST_BASE = 4  # or one less than in a step, if that is more
 _BATCH = 500
 
 
@@ -102,7 +104,7 @@ class Recursion:
         levels = self._levels(self._pos + self._neg + self._engine.call("programs:calls"))
         prefixes: list[Body] = []
         seen: set[int] = set()
-        for length in range(1, longest + 1):
+        for length in range(1, max(longest - 1, min(longest, LONGEST_BASE)) + 1):
             bodies = next(levels)
             self._add_bases(bodies, seen)
             prefixes += [body for body in bodies if body.examples & self._positives]
@@ -148,7 +150,7 @@ class Recursion:
                 for option, rows in body.steps():
                     key = outline((*body.literals, option.literal), len(self._types))
                     found[key] = found.get(key) or body.then(option, rows)
-            bodies = [body for body in found.values() if body]
+            bodies = [b for b in found.values() if b and b.table.size <= FAN_OUT * table.size]
             yield bodies
 
     def _finished(self, body: Body, length: int) -> Iterator[Rule]:

@@ -109,7 +109,8 @@ class _Relation:
         """For each row of given values, its place in `starts` and `counts`."""
         if columns and self._template not in self._language.facts:
             self._language.effort += 20 * size
-            rows = dict.fromkeys(zip(*(column.tolist() for column in columns), strict=True))
+            distinct = [np.unique(columns[0])] if len(columns) == 1 else columns
+            rows = dict.fromkeys(zip(*(column.tolist() for column in distinct), strict=True))
             if missing := [row for row in rows if row not in self._asked]:
                 self._ask(missing)
         keys = self._keys(columns, size)
