@@ -46,9 +46,11 @@ def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> lis
     if not set(map(tuple, pos)).isdisjoint(map(tuple, neg)):
         return None
 
+    least = max(settings.minpos, settings.minposfrac * len(pos))
+
     def allows(rule: Rule, covered: int) -> bool:
         memorises = any(each < 0 for literal in rule for each in literal[1:])
-        return covered.bit_count() >= max(settings.minpos, 1 + memorises) and fits(rule)
+        return covered.bit_count() >= max(least, 1 + memorises) and fits(rule)
 
     types = tuple(place.type for place in head.places)
     table = Table.of(language, types, pos + neg)
@@ -61,7 +63,7 @@ def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> lis
         allows,
     )
     best = None
-    if any(mode.template == head.template for mode in bodies):
+    if least <= 1 and any(mode.template == head.template for mode in bodies):
         cover.widen(1, math.inf)
         recursion = Recursion(language, head.template, head.places, (pos, neg), fits)
         best = recursion.search(size(cover.best), settings.max_clauses)
