@@ -120,7 +120,8 @@ def test_cached_coverage_is_that_of_plain_prolog(tmp_path_factory, task, whole):
 @given(tasks())
 def test_a_theory_covers_no_negative_and_lists_every_positive_that_it_misses(task):
     declarations, background, positives, negatives = task
-    with proofwalk.learn(proofwalk.Task(declarations + background, positives, negatives)) as model:
+    whole = proofwalk.Task(declarations + background, positives, negatives)
+    with proofwalk.learn(whole, strategy="aleph") as model:
         assert [goal for goal in negatives if model.predict(goal) != "no"] == []
         proved = [goal for goal in positives if model.predict(goal) == "yes"]
         assert len(proved) + len(model.uncovered) == len(positives)
