@@ -33,6 +33,7 @@ SAMPLED = 20  # examples of each side that suggest the literals for a chain; ten
 MOST_CHILDREN = 150  # of one chain, ten times as many for the head
 MOST_PATHS = 12  # to variables of one type
 STARTING, REFINING = 1500, 120  # effort, in conditions that are proved on a small set of examples
+MOST_EFFORT = 300  # on the children of one chain
 
 _Candidate = tuple[Chain, Form, Shape]
 
@@ -168,10 +169,17 @@ class Pool:
             self._spent += 3 * self._price(parent, chain)
         keyed = {each.key: each for each in chains[::-1] if self._fits(each)}
         new = {key: each for key, each in keyed.items() if key not in self._known}
-        self._spent += sum(self._price(parent, each) for each in new.values())
+        self._coverage.settle(POS, [(each.component, parent.pos) for each in new.values()])
+        # Where the negatives are too many for all, the chains with most positives go first.
+        ranked = sorted(new, key=lambda key: -(new[key].component.pos & focus[POS]).bit_count())
+        end = self._spent + (MOST_EFFORT if chain.body else math.inf)
+        for key in ranked:
+            if self._spent < end:
+                self._spent += self._price(parent, new[key])
+            else:
+                del new[key], keyed[key]
         doubts = parent.undecided_pos, parent.undecided_neg
-        for side in (POS, NEG):
-            self._coverage.settle(side, [(each.component, holds[side]) for each in new.values()])
+        self._coverage.settle(NEG, [(each.component, parent.neg) for each in new.values()])
         for key, each in new.items():
             found = each.component
             pos, neg = (found.undecided[side] & holds[side] | doubts[side] for side in (POS, NEG))
@@ -257,7 +265,8 @@ class Pool:
         """Examples that agree on the variables of a chain share one proof."""
         examples = parent.pos.bit_count() + parent.neg.bit_count()
         shared = len(chain.heads) < len(self._bare.chain.variables)
-        return 0.5 + math.sqrt(min(examples, 200) if shared else examples) / 30
+        proofs = min(examples, 200) if shared else examples
+        return 0.5 + max(math.sqrt(proofs) / 30, proofs / 1500)
 
     def _fits(self, chain: Chain) -> bool:
         return (
