@@ -1,0 +1,89 @@
+"""What a counterfactual may change: a task's topoi and a reader's constraints."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from prolog.terms import Term, Var, arguments, predicate
+
+Kind = Literal["fixed", "never", "keep", "up", "down", "range"]
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A rule about the facts that fit `pattern`, in which a variable stands for anything.
+
+    They are `fixed`, `never` added, or always kept; or their last number goes only `up`, only
+    `down`, or to a value in the `range`. A limit is broken only if those in `also` are too.
+    """
+
+    pattern: Term
+    kind: Kind = "fixed"
+    low: float = -math.inf
+    high: float = math.inf
+    text: str = ""
+    also: tuple["Limit", ...] = ()
+
+    def covers(self, fact: Term) -> bool:
+        pairs = zip(arguments(self.pattern), arguments(fact), strict=False)
+        same = all(isinstance(mine, Var) or mine == its for mine, its in pairs)
+        return same and predicate(self.pattern) == predicate(fact)
+
+    def span(self, now: float) -> tuple[float, float]:
+        """The values that a number may be given, ends included."""
+        low = now if self.kind in ("up", "fixed", "keep") else self.low
+        return low, now if self.kind in ("down", "fixed", "keep") else self.high
+
+    def forbids(self, add: Sequence[Term], remove: Sequence[Term]) -> bool:
+        new, old = [*filter(self.covers, add)], [*filter(self.covers, remove)]
+        if self.kind in ("fixed", "never", "keep"):
+            broken = bool({"never": new, "keep": old}.get(self.kind, new + old))
+        else:
+            before, after = dict(map(measure, old)), dict(map(measure, new))
+            broken = not before.keys() <= after.keys() or not all(
+                self._admits(before.get(rest), value) for rest, value in after.items()
+            )
+        return broken and all(other.forbids(add, remove) for other in self.also)
+
+    def _admits(self, old: float | None, new: float | None) -> bool:
+        if new is None:
+            return True
+        low, high = (self.low, self.high) if old is None else self.span(old)
+        return low <= new <= high
+
+
+@dataclass(frozen=True)
+class Limits:
+    """`allows` has the last word. The other methods let a search skip what it would refuse."""
+
+    each: tuple[Limit, ...] = ()
+
+    def allows(self, add: Sequence[Term], remove: Sequence[Term]) -> bool:
+        return not any(limit.forbids(add, remove) for limit in self.each)
+
+    def may_add(self, fact: Term) -> bool:
+        return not any(limit.forbids([fact], []) for limit in self._on(fact))
+
+    def may_remove(self, fact: Term) -> bool:
+        """Whether `fact` may go, if only to make way for another value."""
+        return not any(limit.kind in ("fixed", "keep") for limit in self._on(fact))
+
+    def span(self, fact: Term) -> tuple[float, float]:
+        """The values that may replace the last number of `fact`, ends included."""
+        now = measure(fact)[1]
+        spans = [limit.span(now) for limit in self._on(fact) if now is not None]
+        lows, highs = zip((-math.inf, math.inf), *spans, strict=True)
+        return max(lows), min(highs)
+
+    def _on(self, fact: Term) -> list[Limit]:
+        return [limit for limit in self.each if limit.covers(fact) and not limit.also]
+
+
+def measure(fact: Term) -> tuple[tuple[Term, ...], float | None]:
+    """The other arguments of `fact`, and its last number if it has one."""
+    values = arguments(fact)
+    for at, value in reversed([*enumerate(values)]):
+        if isinstance(value, int | float):
+            return values[:at] + values[at + 1 :], value
+    return values, None
