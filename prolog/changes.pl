@@ -1,0 +1,39 @@
+:- module(changes, [with_changes/3]).
+:- use_module(program, [own_clause/3]).
+:- use_module(recursion, [tabling/1, forget_tables/0]).
+
+/** <module> Facts that are added or removed for the length of one goal */
+
+:- meta_predicate with_changes(+, +, 0).
+
+%!  with_changes(+Add, +Remove, :Goal) is semidet.
+%   Call Goal once, without the ground facts Remove and with those of Add, whose origin is
+%   `supposed`. Whatever happens to the database meanwhile is undone.
+with_changes(Add, Remove, Goal) :-
+    tabling(on),
+    call_cleanup(snapshot(( change(Add, Remove), Goal )), forget_tables).
+
+change(Add, Remove) :-
+    forall(( member(Fact, Remove), stated(Fact, Ref) ), erase(Ref)),
+    forall(member(Fact, Add), suppose(Fact)),
+    forget_tables.
+
+%   A fact goes before its predicate's rules, lest one with a cut hide it.
+suppose(Fact) :- program:add_clause(asserta, supposed, Fact, _).
+
+stated(Fact, Ref) :-
+    own_clause(Fact, true, Ref),
+    clause(task:Head, true, Ref),
+    ground(Head).
+
+%!  under(+Add, +Remove, +Module, +Name, +Arguments, -Reply) is semidet.
+%   The Reply to a request of the bridge, made with the changes in place.
+under(Add, Remove, Module, Name, Arguments, Reply) :-
+    bridge:loaded(Module),
+    append(Arguments, [Reply], All),
+    Goal =.. [Name|All],
+    with_changes(Add, Remove, Module:Goal).
+
+%!  are_stated(+Facts, -Answers) is det.
+are_stated(Facts, Answers) :-
+    findall(@(Is), ( member(Fact, Facts), ( stated(Fact, _) -> Is = true ; Is = false ) ), Answers).
