@@ -29,7 +29,7 @@ stated(Fact, Ref) :-
 %!  under(+Add, +Remove, +Module, +Name, +Arguments, -Reply) is semidet.
 %   The Reply to a request of the bridge, made with the changes in place.
 under(Add, Remove, Module, Name, Arguments, Reply) :-
-    bridge:loaded(Module),
+    bridge:ensure_module(Module),
     append(Arguments, [Reply], All),
     Goal =.. [Name|All],
     with_changes(Add, Remove, Module:Goal).
