@@ -17,9 +17,9 @@ MOST_LISTED, LONGEST_CHOICE, MOST_WAYS = 8, 70, 30
 
 def whether(state: State, request: Request) -> Speech:
     if request.goal is not None:
-        _take_up(state, request.goal)
+        take_up(state, request.goal)
     elif state.focus.goal is not None:
-        _take_up(state, state.focus.goal)
+        take_up(state, state.focus.goal)
     return verdict(state)
 
 
@@ -28,7 +28,7 @@ def why(state: State, request: Request) -> Speech:
     if request.goal is not None:
         if steps := _find(state, request.goal):
             return _open(state, steps, Act.DRILL_DOWN if steps[1:] else Act.WHY)
-        _take_up(state, request.goal)
+        take_up(state, request.goal)
     elif request.reason is not None:
         return drill_down(state, request)
     answer = state.focus.answer
@@ -40,7 +40,7 @@ def why(state: State, request: Request) -> Speech:
 
 
 def visit(state: State, goal: Term, path: Sequence[int]) -> Speech:
-    _take_up(state, goal)
+    take_up(state, goal)
     proof = state.focus.answer and state.focus.answer.proof
     if not proof:
         return why(state, Request(Act.WHY))
@@ -129,7 +129,7 @@ def reasons(state: State) -> Speech:
     return Speech(_told(state, step), _offers(state, step))
 
 
-def _take_up(state: State, goal: Term) -> None:
+def take_up(state: State, goal: Term) -> None:
     known = state.focus.answer if goal == state.focus.claim else None
     state.move(Focus(goal, known or state.explainer.answer(goal)))
 

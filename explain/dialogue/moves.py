@@ -58,6 +58,10 @@ class Request:
     text in place of pictures, and `afresh` for a new start or a new example. An unclear request
     says in `doubt` what is unclear, and offers `candidates`: sentences that are understood when
     typed.
+
+    A what-if supposes the facts in `add`, and none of those in `remove`. "Is it because of X?"
+    cites a statement as `cause`, or else a `thing` or a `predicate`. A `constraint` is the
+    sentence in which the reader limits what may be changed.
     """
 
     act: Act
@@ -70,6 +74,10 @@ class Request:
     afresh: bool = False
     doubt: str = ""
     candidates: tuple[str, ...] = ()
+    add: tuple[Term, ...] = ()
+    remove: tuple[Term, ...] = ()
+    cause: Term | None = None
+    constraint: str = ""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from explain import english
 from explain.dialogue.moves import Act, Request
 from explain.explainer import Explainer
+from media.drawing import Drawing
 from prolog.terms import Predicate, Term
 
 Offer = tuple[str, Request]
@@ -21,11 +22,15 @@ WORDS = "Say it in words", Request(Act.PICTURE, in_words=True)
 
 @dataclass(frozen=True)
 class Speech:
-    """`act` is given where the state shows the request to be another act than it seemed."""
+    """`act` is given where the state shows the request to be another act than it seemed.
+
+    A `drawing` stands in for that of the focus, until something else is said.
+    """
 
     text: str
     offers: Sequence[Offer] = ()
     act: Act | None = None
+    drawing: Drawing | None = None
 
 
 def why(explainer: Explainer, goal: Term) -> Offer:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from explain.dialogue.moves import Act, Context, Request
+from explain.dialogue.speech import Speech
 from explain.explainer import Answer, Explainer
 from explain.tree import Step
 from prolog.terms import Term, Var, arguments
@@ -50,7 +51,9 @@ class State:
     """`pictures` is the reader's wish for drawings or for words alone, once there is one.
 
     `told` holds the arguments and `rules_told` the rules given so far, and `ways` the search for
-    further proofs of each goal. `asked` is the act of the latest question about a goal.
+    further proofs of each goal. `asked` is the act of the latest question about a goal, and
+    `answered` holds each act with the claim that it was answered for. `aside` is the latest speech,
+    if it brought its own drawing.
     """
 
     explainer: Explainer
@@ -63,6 +66,8 @@ class State:
     told: set[tuple[str, ...]] = field(default_factory=set)
     rules_told: set[int] = field(default_factory=set)
     ways: dict[str, Iterator[Step | None]] = field(default_factory=dict)
+    answered: set[tuple[Act, Term | None]] = field(default_factory=set)
+    aside: Speech | None = None
 
     @property
     def context(self) -> Context:

@@ -1,0 +1,65 @@
+"""The dialogue game: for each act, who answers it, when it is in turn, and where it leads."""
+
+from collections.abc import Callable, Iterable
+from enum import Flag, auto
+from typing import NamedTuple
+
+from explain.dialogue import claims, manners, showing, steering, topics
+from explain.dialogue.moves import Act, Request
+from explain.dialogue.speech import Speech
+from explain.dialogue.state import State
+
+
+class Stage(Flag):
+    CONFRONTATION = auto()  # Nothing is claimed yet.
+    OPENING = auto()  # The model has made a claim, and has given no reason.
+    ARGUMENTATION = auto()  # The claim is being explained and tested.
+    CONCLUSION = auto()  # The reader has accepted it, rejected it or left.
+
+
+CONFRONTATION, OPENING, ARGUMENTATION, CONCLUSION = Stage
+ANY = CONFRONTATION | OPENING | ARGUMENTATION | CONCLUSION
+CLAIMED = OPENING | ARGUMENTATION
+
+
+class Move(NamedTuple):
+    """A move that `leads_to` no stage leaves the dialogue where it is."""
+
+    handler: Callable[[State, Request], Speech]
+    in_turn: Stage
+    leads_to: Stage | None
+
+
+PROTOCOL = {
+    Act.WHETHER: Move(claims.whether, ANY, OPENING),
+    Act.GLOBAL: Move(topics.rules, ANY, ARGUMENTATION),
+    Act.WHY: Move(steering.why, ANY, ARGUMENTATION),
+    Act.WHY_NOT: Move(claims.why_not, ANY, ARGUMENTATION),
+    Act.DRILL_DOWN: Move(steering.drill_down, ARGUMENTATION, ARGUMENTATION),
+    Act.ALTERNATIVE: Move(steering.alternative, ARGUMENTATION, ARGUMENTATION),
+    Act.BECAUSE: Move(manners.cannot, CLAIMED, ARGUMENTATION),
+    Act.WHAT_IF: Move(manners.cannot, CLAIMED, ARGUMENTATION),
+    Act.COUNTERFACTUAL: Move(manners.cannot, CLAIMED, ARGUMENTATION),
+    Act.NEAR_MISS: Move(manners.cannot, CLAIMED, ARGUMENTATION),
+    Act.CONSTRAIN: Move(manners.cannot, CLAIMED, ARGUMENTATION),
+    Act.CORRECT: Move(manners.cannot, CLAIMED | CONCLUSION, OPENING),
+    Act.ACCEPT: Move(manners.accept, CLAIMED, CONCLUSION),
+    Act.REJECT: Move(manners.reject, CLAIMED, CONCLUSION),
+    Act.END: Move(manners.end, ANY, CONCLUSION),
+    Act.DEFINE: Move(topics.define, ANY, None),
+    Act.PICTURE: Move(showing.picture, ANY, None),
+    Act.BACK: Move(steering.back, ANY, None),
+    Act.HELP: Move(manners.guide, ANY, None),
+    Act.UNCLEAR: Move(manners.unclear, ANY, None),
+}
+
+
+def out_of_turn(acts: Iterable[Act]) -> list[int]:
+    """The indexes of the `acts` that break the protocol. A dialogue that follows it has none."""
+    stage, found = CONFRONTATION, []
+    for index, act in enumerate(acts):
+        move = PROTOCOL[act]
+        if stage not in move.in_turn:
+            found.append(index)
+        stage = move.leads_to or stage
+    return found
