@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from explain.contrast import topoi
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
 from explain.lexicon import Lexicon
@@ -83,6 +84,9 @@ class Explainer:
         self.name = model.contents.sources.title
         self.knowledge = Knowledge(model)
         self.lexicon, self.album = self._read_lexicon()
+        self.topoi = topoi.read(
+            self.lexicon.changes, *self._toml, self.knowledge, model.worker.warnings.append
+        )
         self.wording = Wording(
             self.lexicon, model.task.modes, self.knowledge.is_kind, self.knowledge.own
         )
@@ -166,10 +170,17 @@ class Explainer:
         instances = self.knowledge.instances(goal) if variables(goal) else [goal]
         return list(self.model.worker.call("questions:verdicts", instances))
 
+    @property
+    def _toml(self) -> tuple[str, str]:
+        """The text of STEM.toml, and its name."""
+        sources = self.model.contents.sources
+        name = f"{sources.stem}.toml"
+        return sources.get(name) or "", name
+
     def _read_lexicon(self) -> tuple[Lexicon, Album]:
         contents = self.model.contents
-        name = f"{contents.sources.stem}.toml"
-        lexicon = Lexicon.read(contents.sources.get(name) or "", name, self.knowledge.parse)
+        text, name = self._toml
+        lexicon = Lexicon.read(text, name, self.knowledge.parse)
         lexicon = lexicon.with_texts(self.model.worker.call("hooks:texts"))
         if contents.sources.folder:
             try:

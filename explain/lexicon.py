@@ -68,7 +68,7 @@ class Lexicon:
                 choices = ", ".join(f"[{section}]" for section in SECTIONS)
                 hint = "" if name in SECTIONS else did_you_mean(name, SECTIONS)
                 message = f"{name} is not a section.{hint} Put each entry under one of {choices}."
-                raise Error(message, file, _line(text, name))
+                raise Error(message, file, line_of(text, name))
 
         def section(name: str, read: Callable[[str, Any], Any]) -> dict[str, Any]:
             entries = {}
@@ -76,7 +76,7 @@ class Lexicon:
                 try:
                     entries[key] = read(key, value)
                 except Error as error:
-                    line = _line(text, key, after=_line(text, name) or 0)
+                    line = line_of(text, key, after=line_of(text, name) or 0)
                     raise Error(f"[{name}] {key}: {error.message}", file, line) from None
             return entries
 
@@ -113,7 +113,7 @@ def _generality(template: Template) -> int:
     return len(template.holes) - len(list(subterms(template.pattern)))
 
 
-def _line(text: str, key: str, after: int = 0) -> int | None:
+def line_of(text: str, key: str, after: int = 0) -> int | None:
     """The line that sets `key` or opens its table, since tomllib keeps no positions."""
     spellings = "|".join(re.escape(k) for k in (key, re.sub(r'(["\\])', r"\\\1", key)))
     sets = re.compile(rf"""\s*(\[+\s*)?(\w+\.)?["']?({spellings})["']?\s*[=.\]]""")

@@ -1,0 +1,126 @@
+"""`[changes]` in STEM.toml: the rules of thumb that every counterfactual obeys."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from explain import english
+from explain.contrast.limits import Kind, Limit, Limits, measure
+from explain.knowledge import Knowledge
+from explain.lexicon import line_of
+from explain.wording import Wording
+from prolog.errors import Error, Notice, did_you_mean
+from prolog.terms import Compound, Term, Var, arguments, predicate
+
+LISTS: dict[str, Kind] = {"fixed": "fixed", "up": "up", "down": "down"}
+MOST_ARGUMENTS = 100
+_FORMS = (
+    'Write fixed = ["age/2"], or "age/2" = { change = "up", text = "Nobody gets younger" }, '
+    'where change is "fixed", "up", "down" or [lowest, highest].'
+)
+
+
+def read(
+    table: dict[str, object],
+    text: str,
+    file: str,
+    knowledge: Knowledge,
+    warn: Callable[[Notice], None],
+) -> Limits:
+    """The topoi in `table`, the section of `file` whose whole `text` gives the lines."""
+    topoi = []
+    for key, value in table.items():
+        line = line_of(text, key, after=line_of(text, "changes") or 0)
+        try:
+            for topos in _entry(key, value, knowledge):
+                if _applies(topos, knowledge):
+                    topoi.append(topos)
+                else:
+                    name, arity = predicate(topos.pattern)
+                    warn(
+                        Notice(f"[changes] The task has no {name}/{arity}. Remove it.", file, line)
+                    )
+        except Error as error:
+            raise Error(f"[changes] {key}: {error.message}", file, line) from None
+    return Limits(tuple(topoi))
+
+
+def _entry(key: str, value: object, knowledge: Knowledge) -> Iterator[Limit]:
+    if key in LISTS:
+        for name in value if isinstance(value, list) else [value]:
+            yield Limit(_pattern(name, knowledge), LISTS[key])
+        return
+    match {"text": ""} | (value if isinstance(value, dict) else {"change": value}):
+        case {"change": str(kind), "text": str(text), **rest} if kind in LISTS and not rest:
+            yield Limit(_pattern(key, knowledge), LISTS[kind], text=text)
+        case {
+            "change": [int() | float() as low, int() | float() as high],
+            "text": str(text),
+            **rest,
+        } if not rest:
+            if not low <= high:
+                raise Error("The range is empty. Put the lowest value first.")
+            yield Limit(_pattern(key, knowledge), "range", low, high, text)
+        case _:
+            raise Error(f"This is not a rule for changes.{did_you_mean(key, LISTS)} {_FORMS}")
+
+
+def _pattern(text: object, knowledge: Knowledge) -> Term:
+    match knowledge.parse(text) if isinstance(text, str) else None:
+        case Compound("/", (str(name), int(arity))) if 0 <= arity <= MOST_ARGUMENTS:
+            return anything(name, arity)
+        case Compound(name) as pattern if name != "/":
+            return pattern
+    raise Error(f'{text} names no facts. Write "name/arity" or a pattern such as "job(ann, _)".')
+
+
+def _applies(topos: Limit, knowledge: Knowledge) -> bool:
+    """False for a predicate that the task lacks, unless it looks like a slip for one of its own."""
+    name, arity = key = predicate(topos.pattern)
+    if not knowledge.own(key):
+        if hint := did_you_mean(name, {known for known, _ in knowledge.predicates}):
+            meant = (f"{n}/{a}" for n, a in sorted(knowledge.predicates) if f" {n}?" in hint)
+            raise Error(f"The task has no {name}/{arity}. Did you mean {next(meant)}?")
+        return False
+    facts = knowledge.facts(topos.pattern, 1)
+    if topos.kind != "fixed" and facts and measure(facts[0])[1] is None:
+        raise Error(f'{name}/{arity} holds no number. Only "fixed" can apply to it.')
+    return True
+
+
+def anything(name: str, arity: int) -> Term:
+    """The pattern that every fact of a predicate fits."""
+    return Compound(name, tuple(Var(f"_{at}") for at in range(arity))) if arity else name
+
+
+def said(limit: Limit, wording: Wording) -> str:
+    """`limit` as a clause: in the task's own words if it has them."""
+    if limit.text:
+        return limit.text.strip().removesuffix(".")
+    if limit.also:
+        parts = (said(replace(part, also=()), wording) for part in (limit, *limit.also))
+        return f"either {' or '.join(parts)}"
+    pattern, things = limit.pattern, arguments(limit.pattern)
+    if limit.kind in ("fixed", "never", "keep") and not any(isinstance(t, Var) for t in things):
+        verb = {"fixed": "nothing changes whether", "keep": "it stays true that"}
+        return f"{verb.get(limit.kind, 'it cannot come about that')} {wording.statement(pattern)}"
+    name = " ".join(english.words_of(predicate(pattern)[0]))
+    named = [wording.name(thing) for thing in things if not isinstance(thing, Var)]
+    noun = name if english.is_word(name) and english.word_class(name) in _NOUNS else ""
+    if noun and len(named) == 1 and not isinstance(things[0], Var):
+        subject = f"{named[0]}'s {noun}"
+    else:
+        subject = (noun or f"“{name}”") + (f" for {english.listed(named)}" if named else "")
+    ends = {"at least": limit.low, "at most": limit.high}
+    bounds = [f"{word} {wording.name(end)}" for word, end in ends.items() if math.isfinite(end)]
+    return f"{subject} {_VERBS.get(limit.kind) or 'is ' + (' and '.join(bounds) or 'free')}"
+
+
+_NOUNS = ("noun", "attribute", "mass")
+_VERBS = {
+    "fixed": "stays as it is",
+    "keep": "is kept",
+    "never": "is not added",
+    "up": "does not go down",
+    "down": "does not go up",
+}
