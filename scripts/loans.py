@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 EXAMPLE = Path(__file__).parents[1] / "proofwalk" / "examples" / "loans"
 NAMES = ("maria", "tom", "aisha", "lars")
+INCOMES = (1700, 2000, 2200, 2400, 2500, 2600, 2800, 3000, 3200)
 
 
 class Applicant(NamedTuple):
@@ -36,7 +37,7 @@ NAMED = (
 
 def applicant(random: Random) -> Applicant:
     return Applicant(
-        random.randrange(1500, 3600, 100),
+        random.choice(INCOMES),
         random.choice(("qualified", "unqualified")),
         random.randint(22, 48),
         random.random() < 0.5,
