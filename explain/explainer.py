@@ -1,10 +1,12 @@
 """The answers about a model, computed once for the commands, the pages and the Python API."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from explain.contrast import topoi
+from explain.contrast.changes import Change
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
 from explain.lexicon import Lexicon
@@ -16,6 +18,7 @@ from ilp.outcomes import Counts, Verdict
 from media.album import Album, collect
 from media.drawing import Drawing
 from prolog.errors import Error, Notice
+from prolog.supposing import Supposing
 from prolog.terms import Term, head_and_body, variables
 
 if TYPE_CHECKING:
@@ -87,6 +90,20 @@ class Explainer:
         self.topoi = topoi.read(
             self.lexicon.changes, *self._toml, self.knowledge, model.worker.warnings.append
         )
+        self.actual, self.change = self, Change()
+        self._connect(model)
+
+    def supposing(self, change: Change) -> "Explainer":
+        """The same answers with `change` made to the actual facts, which stay as they are."""
+        if not change:
+            return self.actual
+        world, model = copy(self.actual), copy(self.actual.model)
+        model.worker = Supposing(model.worker, change.add, change.remove)
+        world.model, world.change, world.knowledge = model, change, Knowledge(model)
+        world._connect(model)
+        return world
+
+    def _connect(self, model: Model) -> None:
         self.wording = Wording(
             self.lexicon, model.task.modes, self.knowledge.is_kind, self.knowledge.own
         )

@@ -45,12 +45,7 @@ class Knowledge:
     def goal(self, text: str) -> Term:
         """The goal in `text`, which must use the task's own predicates and names."""
         goal = self.parse(text)
-        name, arity = predicate(goal)
-        if isinstance(goal, Var | String | tuple | int | float) or name in (",", ";", ":-", "\\+"):
-            raise Error(f"{text} is not a single goal. Write one, as name(argument, argument).")
-        if not self.own((name, arity)):
-            hint = did_you_mean(f"{name}/{arity}", (f"{n}/{a}" for n, a in self.predicates))
-            raise Error(f"The model knows no {name}/{arity}.{hint or self._targets}")
+        self.check_predicate(goal, "goal")
         parts = list(subterms(goal))
         for variable in variables(goal):
             for meant in (variable.name, variable.name.lower()):
@@ -65,6 +60,20 @@ class Knowledge:
                 hint = nearest or " Add facts about it with --facts."
                 raise Error(f"The model knows nothing called {self.text(thing)}.{hint}")
         return goal
+
+    def check_predicate(self, term: Term, noun: str) -> None:
+        """Refuse `term` unless it is one goal, of one of the task's own predicates."""
+        name, arity = predicate(term)
+        if isinstance(term, Var | String | tuple | int | float) or name in (",", ";", ":-", "\\+"):
+            text = self.text(term)
+            raise Error(f"{text} is not a single {noun}. Write one, as name(argument, argument).")
+        if not self.own((name, arity)):
+            hint = did_you_mean(f"{name}/{arity}", (f"{n}/{a}" for n, a in self.predicates))
+            hint = hint or (self._targets if noun == "goal" else " Use one of its own predicates.")
+            raise Error(f"The model knows no {name}/{arity}.{hint}")
+
+    def is_stated(self, fact: Term) -> bool:
+        return bool(self._call("changes:is_stated", fact))
 
     def instances(self, goal: Term) -> list[Term]:
         """`goal` with its input variables ranging over the known values of their types."""

@@ -47,6 +47,7 @@ class Step:
         self.file: str | None = reply.get("file")
         self.line: int | None = reply.get("line")
         self.rule: int | None = reply.get("rule")
+        self.supposed: bool = reply.get("supposed", False)
 
     @cached_property
     def text(self) -> str:
@@ -118,12 +119,14 @@ class Step:
             if depth > 0 or self.is_leaf
             else None,
         }
-        places = {"file": self.file, "line": self.line, "rule": self.rule}
+        places = {"file": self.file, "line": self.line, "rule": self.rule, "supposed": self.supposed}
         return fields | {key: value for key, value in places.items() if value}
 
     @property
     def source(self) -> str:
         """Where the step comes from, in a few words."""
+        if self.supposed:
+            return "supposed"
         if self.rule:
             return f"learned rule {self.rule}"
         name = {"absent": "no proof exists", "builtin": "computed"}.get(self.kind, self.kind)

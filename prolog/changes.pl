@@ -34,6 +34,5 @@ under(Add, Remove, Module, Name, Arguments, Reply) :-
     Goal =.. [Name|All],
     with_changes(Add, Remove, Module:Goal).
 
-%!  are_stated(+Facts, -Answers) is det.
-are_stated(Facts, Answers) :-
-    findall(@(Is), ( member(Fact, Facts), ( stated(Fact, _) -> Is = true ; Is = false ) ), Answers).
+%!  is_stated(+Fact, -Is) is det.
+is_stated(Fact, @(Is)) :- ( stated(Fact, _) -> Is = true ; Is = false ).

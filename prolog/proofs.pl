@@ -71,6 +71,8 @@ described(clause(Ref, Premises), Fields) :-
     ->  Fields = _{kind: learned, rule: Number, premises: Handles}
     ;   ( Place = File:Line ; Place = built(File:Line) )
     ->  Fields = _{kind: Kind, file: File, line: Line, premises: Handles}
+    ;   Place == supposed
+    ->  Fields = _{kind: Kind, supposed: @(true), premises: Handles}
     ;   Fields = _{kind: Kind, premises: Handles}
     ).
 

@@ -168,7 +168,7 @@ def _told(state: State, step: Step) -> str:
     if leaf.is_leaf:
         place = f" ({leaf.file}, line {leaf.line})" if leaf.file else ""
         source = {
-            "fact": f"This is a given fact{place}.",
+            "fact": "This is supposed." if leaf.supposed else f"This is a given fact{place}.",
             "absent": "No fact or rule says otherwise.",
             "builtin": "This is computed.",
             "rule": f"A given rule says so with no condition{place}.",

@@ -1,0 +1,64 @@
+"""The verdict under other facts, and the checks on the facts that a reader supposes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from explain.contrast.changes import Change
+from explain.explainer import Answer, Explainer
+from ilp.outcomes import Verdict
+from prolog.errors import Error
+from prolog.terms import Term, variables
+
+
+def what_if(
+    explainer: Explainer, goal: str, add: str | Iterable[str], remove: str | Iterable[str]
+) -> Answer:
+    """The answer to `goal`, which may use the names that the added facts bring in."""
+    added, removed = (
+        tuple(map(explainer.knowledge.parse, [texts] if isinstance(texts, str) else texts))
+        for texts in (add, remove)
+    )
+    change = checked(explainer, Change(added, removed))
+    claim = explainer.supposing(Change(change.add)).knowledge.goal(goal)
+    return compared(explainer.supposing(change), claim)
+
+
+def compared(world: Explainer, goal: Term) -> Answer:
+    """The answer in `world`, in words that say what is supposed and whether that matters."""
+    answer = world.answer(goal)
+    if not world.change:
+        return replace(answer, text=f"Those are the facts already. {answer.text}")
+    before = world.actual.answer(goal).verdict
+    effect = "makes no difference" if before == answer.verdict else f"changes the answer from {before}"
+    supposed = world.change.statement(world.wording)
+    return replace(answer, text=f"Suppose that {supposed}. That {effect}.\n{answer.text}")
+
+
+def checked(explainer: Explainer, change: Change) -> Change:
+    """`change` less the added facts that are there already, or an Error that says what is amiss."""
+    knowledge = explainer.knowledge
+    for fact in (*change.add, *change.remove):
+        knowledge.check_predicate(fact, "fact")
+        for variable in variables(fact):
+            raise Error(
+                f"A fact cannot hold a variable, and {variable.name} stands for anything. "
+                "Give a value, with a name in lower case or in single quotes."
+            )
+        if fact in change.add and fact in change.remove:
+            raise Error(f"{knowledge.text(fact)} is both added and removed. Choose one.")
+    for fact in change.remove:
+        if not knowledge.is_stated(fact):
+            raise Error(_missing(explainer, fact))
+    new = (fact for fact in change.add if not knowledge.is_stated(fact))
+    return Change((*dict.fromkeys(new),), (*dict.fromkeys(change.remove),))
+
+
+def _missing(explainer: Explainer, fact: Term) -> str:
+    written, answer = explainer.knowledge.text(fact), explainer.answer(fact)
+    if answer.verdict != Verdict.YES or not answer.proof:
+        return f"There is no fact {written} to remove. Name one that the model has."
+    grounds = [answer.proof]
+    while grounds and (grounds[0].kind != "fact" or grounds[0].term == fact):
+        grounds = grounds[1:] + grounds[0].premises
+    example = f", such as {grounds[0].goal}" if grounds else ""
+    return f"{written} is derived, not a given fact. Remove a fact that it rests on{example}."

@@ -1,0 +1,41 @@
+"""A worker's task, seen with some facts added and others removed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from prolog.terms import Term
+from prolog.worker import Worker
+
+T = TypeVar("T")
+
+
+class Supposing(Worker):
+    """Shares the process of `worker`. Each call to Prolog makes the changes and undoes them."""
+
+    def __init__(self, worker: Worker, add: tuple[Term, ...], remove: tuple[Term, ...]) -> None:
+        self._worker, self._changes = worker, (add, remove)
+        self.warnings = worker.warnings
+
+    def run(
+        self, function: Callable[..., T], *args: Any, progress: Callable[[Any], None] | None = None
+    ) -> T:
+        return self._worker.run(_supposing, self._changes, function, *args, progress=progress)
+
+
+@dataclass(frozen=True)
+class _Engine:
+    engine: Any
+    changes: tuple[Term, Term]
+
+    def call(self, name: str, *args: Any) -> Any:
+        return self.engine.call("changes:under", *self.changes, *name.split(":"), args)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.engine, name)
+
+
+def _supposing(
+    engine: Any, changes: tuple[Term, Term], function: Callable[..., T], *args: Any
+) -> T:
+    return function(_Engine(engine, changes), *args)
