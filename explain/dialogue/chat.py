@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from threading import Lock
 
-from explain.dialogue import claims, manners, showing, speech
+from explain.dialogue import claims, manners, showing, speech, supposing
 from explain.dialogue.moves import Act, Reply, Request
 from explain.dialogue.protocol import PROTOCOL
 from explain.dialogue.speech import BACK, HELP, Speech
@@ -49,21 +49,28 @@ class Chat:
         state = self._state
 
         def respond() -> tuple[str, Reply]:
-            request = state.offers.get(line.strip()) or self._understand(line, state.context)
+            before = state.explainer
+            request = state.offers.get(line.strip()) or supposing.ends(state, line)
+            request = supposing.settle(
+                state, request or self._understand(line, state.context), line
+            )
             if request.in_words:
                 state.pictures = False
-            return line, self._reply(request, PROTOCOL[request.act].handler(state, request))
+            said = PROTOCOL[request.act].handler(state, request)
+            return line, self._reply(request, supposing.remarked(state, before, request, said))
 
         return self._turn(line, respond)
 
     def visit(self, root: str, path: Sequence[int] = ()) -> Reply:
         """The reply for the step at `path` in the proof of `root`, as if it had been asked for."""
-        state, explainer = self._state, self._state.explainer
+        state, explainer = self._state, self._state.actual
 
         def respond() -> tuple[str, Reply]:
+            before, request = state.explainer, Request(Act.WHY)
+            supposing.settle(state, Request(Act.WHETHER), "")
             said = claims.visit(state, explainer.knowledge.goal(root), path)
             line = speech.why(explainer, state.focus.goal or "")[0]
-            return line, self._reply(Request(Act.WHY), said)
+            return line, self._reply(request, supposing.remarked(state, before, request, said))
 
         return self._turn(root, respond)
 
@@ -87,8 +94,8 @@ class Chat:
             state.asked = Act.WHY if request.act == Act.DRILL_DOWN else request.act
         state.offers = dict([*said.offers, *([BACK] if state.can_go_back else [])])
         reply = Reply(act, None, said.text, choices=tuple(state.offers), explainer=explainer)
-        if focus.steps:
-            reply = replace(reply, root=focus.steps[0].goal, path=focus.path)
+        if focus.answer and focus.steps:
+            reply = replace(reply, root=focus.answer.goal, path=focus.path)
         if act in ABOUT_NO_GOAL:
             return reply
         if request.act != Act.PICTURE or not said.drawing:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from explain.dialogue.moves import Act, Context, Request
@@ -19,17 +19,23 @@ class Focus:
     """A claim, and the `steps` down its proof once its reasons have been asked for.
 
     A `topic` is a request for rules or a definition. It stands in front of the claim, whose
-    reasons can still be pointed at.
+    reasons can still be pointed at. `world` gives the answers, and may suppose other facts.
     """
 
     claim: Term | None = None
     answer: Answer | None = None
     steps: tuple[Step, ...] = ()
     topic: Request | None = None
+    world: Explainer | None = field(default=None, compare=False)
 
     @property
     def goal(self) -> Term | None:
-        return self.steps[-1].term if self.steps else self.claim
+        """The denial of the claim, and each rule that misses it, are about the claim."""
+        if not self.steps or (
+            self.steps[-1].kind == "absent" and self.steps[-1].asked == self.claim
+        ):
+            return self.claim
+        return self.steps[-1].term
 
     @property
     def reasons(self) -> list[Step]:
@@ -56,7 +62,7 @@ class State:
     if it brought its own drawing.
     """
 
-    explainer: Explainer
+    actual: Explainer
     focus: Focus = Focus()
     trail: deque[Focus] = field(default_factory=lambda: deque(maxlen=LONGEST_TRAIL))
     things: tuple[Term, ...] = ()
@@ -68,6 +74,10 @@ class State:
     ways: dict[str, Iterator[Step | None]] = field(default_factory=dict)
     answered: set[tuple[Act, Term | None]] = field(default_factory=set)
     aside: Speech | None = None
+
+    @property
+    def explainer(self) -> Explainer:
+        return self.focus.world or self.actual
 
     @property
     def context(self) -> Context:
@@ -87,7 +97,7 @@ class State:
                 self.trail.pop()
         elif self.focus not in (focus, Focus()):
             self.trail.append(self.focus)
-        self.focus = focus
+        self.focus = replace(focus, world=focus.world or self.explainer)
         named = (focus.topic.thing,) if focus.topic else arguments(focus.goal or "")
         things = (thing for thing in named if thing is not None and not isinstance(thing, Var))
         self.things = tuple(dict.fromkeys((*things, *self.things)))[:THINGS_KEPT]
