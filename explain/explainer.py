@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from explain.contrast import topoi
 from explain.contrast.changes import Change
+from explain.contrast.failures import WhyNot
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
 from explain.lexicon import Lexicon
@@ -19,7 +20,7 @@ from media.album import Album, collect
 from media.drawing import Drawing
 from prolog.errors import Error, Notice
 from prolog.supposing import Supposing
-from prolog.terms import Term, head_and_body, variables
+from prolog.terms import Term, compound, head_and_body, variables
 
 if TYPE_CHECKING:
     from explain.dialogue.understanding import Understander
@@ -66,6 +67,7 @@ class Answer:
     """A verdict in words, with its proof if it is yes.
 
     A yes also has all `instances` of the goal that hold, and counts the `undecided` ones.
+    A no has its `denial`: the step which says that the goal does not hold, and opens into why.
     """
 
     goal: str
@@ -74,6 +76,11 @@ class Answer:
     proof: Step | None
     instances: tuple[str, ...] = ()
     undecided: int = 0
+    denial: Step | None = None
+
+    @property
+    def tree(self) -> Step | None:
+        return self.proof or self.denial
 
     def as_json(self, depth: float = 1) -> dict[str, Any]:
         return {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
@@ -161,6 +168,10 @@ class Explainer:
     def why(self, goal: str) -> Answer:
         return self.answer(self.knowledge.goal(goal))
 
+    def why_not(self, goal: str) -> WhyNot:
+        answer = self.why(goal)
+        return WhyNot(answer.verdict, answer.text, answer.tree)
+
     def answer(self, goal: Term) -> Answer:
         """The verdict on `goal`. If it has variables, the first instance that holds is proved."""
         replies = self._prove(goal)
@@ -176,9 +187,12 @@ class Explainer:
             claim = self.wording.statement(goal)
             text = f"Undecided: the proof did not finish, so the model cannot say whether {claim}."
             return Answer(written, Verdict.UNDECIDED, text, None)
-        return Answer(
-            written, Verdict.NO, f"No: by this model, {self.wording.negated(goal)}.", None
-        )
+        denied = compound("\\+", goal)
+        handle = compound("-", compound("ran", (), denied, denied), denied)
+        denial = Step(self._teller, self.knowledge.text(handle))
+        denial.asked = goal
+        text = f"No: by this model, {self.wording.negated(goal)}."
+        return Answer(written, Verdict.NO, text, None, denial=denial)
 
     def drawing(self, step: Step) -> Drawing:
         return self.illustrator.step(step)

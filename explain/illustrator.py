@@ -45,6 +45,8 @@ class Illustrator:
 
     def step(self, step: "Step") -> Drawing:
         """The step's conclusion, and the facts that it rests on or else its own reasons."""
+        if step.kind == "absent" and step.reasons and step.reasons[0].term == step.term:
+            step = step.reasons[0]  # the rule that comes nearest
         direct = step.kind == "learned" and self._shown(arguments(step.term))
         reasons = step.reasons if direct else _grounds(step) or step.reasons
         return self.goal(step.term, [reason.term for reason in reasons])

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from explain.guess import COMPARISONS
 from explain.illustrator import Illustrator
@@ -13,6 +13,9 @@ from media.album import Picture
 from prolog.errors import Error
 from prolog.terms import Compound, Term, predicate
 from prolog.worker import Worker
+
+if TYPE_CHECKING:
+    from explain.contrast.failures import Failure
 
 Kind = Literal["learned", "rule", "fact", "builtin", "absent"]
 SHORTEST_FOLD, LONGEST_FOLD = 4, 100
@@ -43,6 +46,7 @@ class Step:
         self.goal: str = reply["goal"]
         self.term: Term = reply["term"]
         self.asked = self.term  # the goal that this step restates, if it stands in for one
+        self.denied_above: set[str] = set()  # the negations that this step is a reason for
         self.kind: Kind = reply["kind"]
         self.file: str | None = reply.get("file")
         self.line: int | None = reply.get("line")
@@ -63,7 +67,14 @@ class Step:
 
     @property
     def is_leaf(self) -> bool:
-        return not self._below
+        return not (self.reasons if self.kind == "absent" else self._below)
+
+    @cached_property
+    def failure(self) -> "Failure":
+        """Why the goal that an `absent` step negates has no proof."""
+        from explain.contrast.failures import Failure
+
+        return Failure(self, self._teller, self._handle)
 
     @property
     def premises(self) -> list["Step"]:
@@ -76,8 +87,10 @@ class Step:
 
         A long chain through one relation opens into its links all at once.
         """
+        if self.kind == "absent":
+            return self.failure.reasons
         steps = self._chain() or self._steps
-        return [step.plain for step in [step for step in steps if not step._is_trivial] or steps]
+        return [step.plain for step in [step for step in steps if not step.is_trivial] or steps]
 
     @cached_property
     def plain(self) -> "Step":
@@ -116,7 +129,7 @@ class Step:
             "kind": self.kind,
             "pictures": [picture.as_json() for picture in self.pictures],
             "premises": [step.as_json(depth - 1) for step in self.premises]
-            if depth > 0 or self.is_leaf
+            if depth > 0 or not self._below
             else None,
         }
         places = {"file": self.file, "line": self.line, "rule": self.rule, "supposed": self.supposed}
@@ -159,7 +172,7 @@ class Step:
         return links if len(relations) == 1 and len(links) >= SHORTEST_FOLD else []
 
     @property
-    def _is_trivial(self) -> bool:
+    def is_trivial(self) -> bool:
         """Whether it only says that a value is itself, as a finished `Size = small` does."""
         match self.term:
             case Compound("=" | "==" | "is", (left, right)):

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import ilp.model
 from explain import opening
+from explain.contrast.failures import WhyNot
 from explain.dialogue.chat import Chat
 from explain.explainer import Explainer, Prediction, Rule
 from explain.tree import Step
@@ -94,6 +95,10 @@ class Model:
     def why(self, goal: str) -> Step | None:
         """The proof of `goal`, or None unless its verdict is yes."""
         return self.explainer.why(goal).proof
+
+    def why_not(self, goal: str) -> WhyNot:
+        """The verdict on `goal` and, if it is no, what each rule misses, nearest rule first."""
+        return self.explainer.why_not(goal)
 
     def chat(self) -> Chat:
         """A new dialogue, whose `ask` takes a question in English."""

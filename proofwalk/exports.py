@@ -34,9 +34,9 @@ def _figure(explainer: Explainer, goal: str | None) -> Drawing:
     if not goal:
         return explainer.illustrator.model(explainer.model.clauses)
     answer = explainer.why(goal)
-    if answer.proof is None:
-        raise Error(f"There is no proof to draw. {answer.text} Give a goal that holds.")
-    return explainer.drawing(answer.proof)
+    if answer.tree is None:
+        raise Error(f"There is nothing to draw. {answer.text} Give another goal.")
+    return explainer.drawing(answer.tree)
 
 
 def _png(explainer: Explainer, goal: str | None) -> bytes:

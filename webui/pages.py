@@ -52,7 +52,7 @@ def examples() -> ResponseReturnValue:
 @pages.get("/why.json", endpoint="why_json")
 def why() -> ResponseReturnValue:
     answer, outline = _question()
-    steps = trail(answer.proof, outline.focus) if answer.proof else []
+    steps = trail(answer.tree, outline.focus) if answer.tree else []
     if _wants_json():
         return answer.as_json(1) | {
             "step": steps[-1].as_json(0) if steps else None,
@@ -75,10 +75,10 @@ def why() -> ResponseReturnValue:
 def reasons() -> str:
     """What the script puts inside the step `open` when the reader opens it."""
     answer, outline = _question()
-    if not answer.proof:
+    if not answer.tree:
         raise Error(f"{answer.goal} has no proof. Ask about the goal again.")
     place = read_place(request.args.get("open", ""))
-    branch = outline.branch(trail(answer.proof, place)[-1], place)
+    branch = outline.branch(trail(answer.tree, place)[-1], place)
     return render_template("reasons.html", branch=branch)
 
 

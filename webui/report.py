@@ -53,7 +53,7 @@ def reply_html(reply: Reply) -> str:
     """The reply, its drawing, and the tree under the step that it is about."""
     explainer = reply.explainer
     assert explainer
-    proof = explainer.why(reply.root).proof if reply.root else None
+    proof = explainer.why(reply.root).tree if reply.root else None
     return _cell(
         reply=reply,
         drawing=reply.drawing and markup.figure(reply.drawing, explainer.album, reply.text),
@@ -71,10 +71,10 @@ def _cases(explainer: Explainer, goal: str | None, size: int, share: float = 1) 
     chosen = [] if goal else _sample(explainer.examples, size)
     goals = [goal] if goal else [example.goal for example in chosen]
     answers = [explainer.why(one) for one in goals]
-    forest = grow([answer.proof for answer in answers if answer.proof], share)
+    forest = grow([answer.tree for answer in answers if answer.tree], share)
     trees = iter(forest.roots)
     cases = [
-        (answer, example, next(trees) if answer.proof else None)
+        (answer, example, next(trees) if answer.tree else None)
         for answer, example in zip_longest(answers, chosen)
     ]
     return {"model": explainer, "cases": cases, "forest": forest}

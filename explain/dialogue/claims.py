@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from explain.dialogue import speech
+from explain.dialogue import denials, speech
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech, count
 from explain.dialogue.state import Focus, State
+from explain.things import positive
 from explain.tree import Step
 from ilp.outcomes import Verdict
-from prolog.terms import Term, arguments, predicate, variables
+from prolog.terms import Term, arguments, compound, variables
 
 MOST_LISTED, LONGEST_CHOICE, MOST_WAYS = 8, 70, 30
 
@@ -34,26 +35,39 @@ def why(state: State, request: Request) -> Speech:
     answer = state.focus.answer
     if answer and answer.proof:
         return _open(state, state.focus.steps or (answer.proof,), Act.WHY)
-    if answer and answer.verdict == Verdict.NO:
-        return _denial(state, "" if request.goal is None else "That is not so. ")
+    if answer and answer.denial:
+        said = _open(state, state.focus.steps or (answer.denial,), Act.WHY_NOT)
+        return said if request.goal is None else replace(said, text=f"That is not so. {said.text}")
     return verdict(state)
 
 
 def visit(state: State, goal: Term, path: Sequence[int]) -> Speech:
     take_up(state, goal)
-    proof = state.focus.answer and state.focus.answer.proof
+    proof = state.focus.answer and state.focus.answer.tree
     if not proof:
         return why(state, Request(Act.WHY))
     steps = tuple(proof.at(path[:depth]) for depth in range(len(path) + 1))
-    return _open(state, steps, Act.DRILL_DOWN if path else Act.WHY)
+    return _open(
+        state, steps, Act.DRILL_DOWN if path else Act.WHY_NOT if proof.kind == "absent" else Act.WHY
+    )
 
 
 def why_not(state: State, request: Request) -> Speech:
+    """A denial that was given as a reason is opened where it stands."""
+    steps = (
+        state.focus.steps if request.goal is None else _find(state, compound("\\+", request.goal))
+    )
+    if steps and steps[-1].kind == "absent":
+        return _open(state, steps, Act.WHY_NOT)
     said, answer = whether(state, request), state.focus.answer
-    if answer and answer.proof:
-        claim = state.explainer.wording.statement(answer.proof.term)
-        return replace(said, text=f"In fact, by this model, {claim}.")
-    return _denial(state) if answer and answer.verdict == Verdict.NO else said
+    if not answer or not answer.tree:
+        return said
+    said = _open(state, (answer.tree,), Act.WHY_NOT)
+    return (
+        replace(said, text=f"In fact, by this model, it is so. {said.text}")
+        if answer.proof
+        else said
+    )
 
 
 def drill_down(state: State, request: Request) -> Speech:
@@ -149,27 +163,19 @@ def _find(state: State, goal: Term) -> tuple[Step, ...]:
     return ()
 
 
-def _denial(state: State, correction: str = "") -> Speech:
-    explainer, goal = state.explainer, state.focus.claim or ""
-    learned = predicate(goal) in explainer.model.task.targets
-    cause = "no rule applies" if learned else "no fact or rule says so"
-    text = f"{correction}By this model, {explainer.wording.negated(goal)}: {cause}."
-    offers = [speech.meaning(explainer, predicate(goal)), *_things(state, goal)]
-    return Speech(text, offers, Act.WHY_NOT)
-
-
 def _argument(step: Step) -> tuple[str, ...]:
     """What a reader would recognise as the same argument."""
     return step.text, *sorted(reason.text for reason in step.plain.reasons)
 
 
 def _told(state: State, step: Step) -> str:
+    if step.plain.kind == "absent":
+        return denials.told(state.explainer.wording, step.plain)
     leaf, claim = step.plain, step.text.removesuffix(".")
     if leaf.is_leaf:
         place = f" ({leaf.file}, line {leaf.line})" if leaf.file else ""
         source = {
             "fact": "This is supposed." if leaf.supposed else f"This is a given fact{place}.",
-            "absent": "No fact or rule says otherwise.",
             "builtin": "This is computed.",
             "rule": f"A given rule says so with no condition{place}.",
             "learned": f"Rule {leaf.rule} says so with no condition.",
@@ -186,7 +192,7 @@ def _told(state: State, step: Step) -> str:
 
 def _offers(state: State, step: Step) -> list[Offer]:
     if step.plain.is_leaf:
-        return [*_things(state, step.term), SHOW]
+        return [*_things(state, positive(step.term)), SHOW]
     numbered = list(enumerate(step.reasons[: MOST_LISTED - 1]))
     offers = []
     for index, reason in ([one for one in numbered if not one[1].is_leaf] or numbered)[:SHOWN]:
@@ -194,7 +200,7 @@ def _offers(state: State, step: Step) -> list[Offer]:
         if reason.kind in ("absent", "builtin") or len(text) > LONGEST_CHOICE:
             text = f"Tell me more about reason {index + 1}"
         offers.append((text, Request(Act.DRILL_DOWN, reason=index)))
-    return [*offers, SHOW, OTHER]
+    return [*offers, SHOW, *([] if step.kind == "absent" else [OTHER])]
 
 
 def _things(state: State, goal: Term) -> list[Offer]:

@@ -6,9 +6,7 @@ from explain.dialogue import claims, steering, topics
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import SHOW, WORDS, Speech
 from explain.dialogue.state import Focus, State
-from ilp.outcomes import Verdict
 from media.drawing import Drawing
-from prolog.terms import compound
 
 
 def picture(state: State, request: Request) -> Speech:
@@ -42,8 +40,6 @@ def drawn(state: State) -> Drawing | None:
             if topic.rule:
                 return explainer.illustrator.rule(explainer.model.clauses[topic.rule - 1])
             return explainer.illustrator.model(explainer.model.clauses)
-    elif focus.answer and focus.answer.proof:
-        return explainer.drawing(focus.steps[-1] if focus.steps else focus.answer.proof)
-    elif focus.answer and focus.answer.verdict == Verdict.NO and focus.claim is not None:
-        return explainer.illustrator.goal(compound("\\+", focus.claim))
+    elif focus.answer and focus.answer.tree:
+        return explainer.drawing(focus.steps[-1] if focus.steps else focus.answer.tree)
     return None

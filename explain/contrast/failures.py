@@ -1,0 +1,197 @@
+"""Why a goal has no proof. The reasons are steps that hold, so they open as a proof's do."""
+
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from explain import english
+from explain.guess import COMPARISONS
+from explain.things import positive
+from explain.tree import Step, Teller
+from ilp.outcomes import Verdict
+from prolog.terms import Compound, Term, arguments, predicate
+
+MOST_TOLD = 3
+_SHORTFALLS = {
+    "at least": (operator.lt, "below"),
+    "at most": (operator.gt, "above"),
+    "greater than": (operator.le, "not above"),
+    "less than": (operator.ge, "not below"),
+}
+
+
+class Attempt(Step):
+    """How far one rule gets: the goals that it `holds`, and the condition that `fails`.
+
+    It is `chosen` if a goal that holds had another answer, which did no better.
+    """
+
+    def __init__(self, failure: "Failure", number: int, reply: dict[str, Any]) -> None:
+        step = failure.step
+        own = {"goal": step.goal, "term": step.term, "kind": "absent", "premises": []}
+        super().__init__(failure.teller, failure.handle, way=reply | own)
+        self._failure, self._reply, self.number = failure, reply, self.rule or number
+        self.asked = step.asked
+        self.fails: str = reply["fails"]
+        self.chosen: bool = reply["chosen"]
+        self.distance = reply["cause"] != "condition", reply["unmet"], -len(reply["holds"])
+
+    @property
+    def holds(self) -> list[str]:
+        return [step.goal for step in self._held]
+
+    @cached_property
+    def reasons(self) -> list[Step]:
+        steps = [*self._held, *self._against]
+        return [step.plain for step in steps if not step.is_trivial]
+
+    @cached_property
+    def text(self) -> str:
+        name = f"Rule {self.rule}" if self.rule else "A given rule" if self.file else "One way"
+        against = self._listed(self._against)
+        if self._reply["cause"] == "head":
+            return f"{name} is about other cases: {against}."
+        if self._reply["cause"] == "cut":
+            return f"{name} is not tried: an earlier rule ends the search" + (
+                f", as {against}." if against else "."
+            )
+        held = [step for step in self._held if predicate(step.term)[0] not in COMPARISONS]
+        if not against:
+            return f"{name} rules it out{': ' if self._held else ''}{self._listed(self._held)}."
+        if short := _shortfall(self._reply["failed"]):
+            value, limit = short
+            sources = [step for step in held if value in arguments(step.term)]
+            source = self._listed(sources) if len(sources) == 1 else ""
+            against = f"{value} is {limit}"
+            if source.endswith(f" {value}"):
+                held.remove(sources[0])
+                against = f"{source}, {limit}"
+        elif len(self._against) == 1 and (gist := self._listed(_gist(self._against[0]))):
+            against += f" ({gist})"
+        text = ", but ".join(filter(None, [self._listed(held), against]))
+        if unmet := self._reply["unmet"]:
+            text += f"; {unmet} more {'condition fails' if unmet == 1 else 'conditions fail'} too"
+        rest = " No other choice meets all its conditions." * self.chosen
+        return f"{name} does not apply: {text}.{rest}"
+
+    @property
+    def source(self) -> str:
+        return f"rule, {self.file}:{self.line}" if self.file else super().source
+
+    @property
+    def restates(self) -> bool:
+        """Whether all that it says is the denial itself, as "is_a" says what "is" does."""
+        if self.rule or len(self.reasons) != 1 or self.reasons[0].kind != "absent":
+            return False
+        label = self._teller.wording.relation
+        own, other = positive(self.term), positive(self.reasons[0].term)
+        same = label(own) == label(other) and arguments(own)[:1] == arguments(other)[:1]
+        return same or self.reasons[0].text == self._failure.step.text
+
+    def ways(self) -> Iterator[Step | None]:
+        return iter(self._failure.attempts)
+
+    def as_reason(self) -> dict[str, Any]:
+        return {"rule": self.number, "holds": self.holds, "fails": self.fails, "text": self.text}
+
+    def _listed(self, steps: list[Step]) -> str:
+        told = [step for step in steps if not step.is_trivial]
+        said = [*dict.fromkeys(self._teller.wording.statement(step.term) for step in told)]
+        if len(said) > MOST_TOLD + 1:
+            said[: 1 - MOST_TOLD] = [f"{len(said) - MOST_TOLD + 1} conditions hold"]
+        return english.listed(said) if said else ""
+
+    @cached_property
+    def _held(self) -> list[Step]:
+        return [Step(self._teller, handle) for handle in self._reply["holds"]]
+
+    @cached_property
+    def _against(self) -> list[Step]:
+        if self._reply["failed"] in ("fail", "false"):
+            return []
+        steps = [Step(self._teller, handle) for handle in self._reply["against"]]
+        for step in steps:
+            step.denied_above = {*self._failure.step.denied_above, self.goal}
+        return steps
+
+
+class Failure:
+    """Why the goal that `step` negates has no proof. Around a cycle, nothing is told twice."""
+
+    def __init__(self, step: Step, teller: Teller, handle: str) -> None:
+        self.step, self.teller, self.handle = step, teller, handle
+        reply: dict[str, Any] = {"attempts": [], "instead": []}
+        if step.goal not in step.denied_above:
+            reply = teller.worker.call("failures:failure", handle)
+        attempts = (Attempt(self, n, one) for n, one in enumerate(reply["attempts"], 1))
+        self.attempts = sorted(attempts, key=lambda attempt: attempt.distance)
+        self._instead: list[str] = reply["instead"]
+
+    @cached_property
+    def reasons(self) -> list[Step]:
+        """A step for each rule. A given rule that is alone, and had no choice, needs none of its own."""
+        attempts = [one for one in self.attempts if one.rule or not one.restates]
+        if len(attempts) == 1 and not (attempts[0].rule or attempts[0].chosen):
+            return attempts[0].reasons
+        if attempts:
+            return [*attempts]
+        restated = {step.text: step for one in self.attempts for step in one.reasons[0].reasons}
+        return [*restated.values()] or [Step(self.teller, handle) for handle in self._instead]
+
+
+@dataclass(frozen=True)
+class WhyNot:
+    """A verdict in words. A no has `reasons`, nearest rule first, and their `tree`."""
+
+    verdict: Verdict
+    text: str
+    tree: Step | None
+
+    @property
+    def reasons(self) -> list[Attempt]:
+        if not self.tree or self.verdict != Verdict.NO:
+            return []
+        attempts = self.tree.failure.attempts
+        return [one for one in attempts if one.rule] or attempts
+
+    def as_json(self) -> dict[str, Any]:
+        reasons = [reason.as_reason() for reason in self.reasons]
+        return {"verdict": self.verdict, "text": self.text, "reasons": reasons}
+
+    def lines(self, depth: float = 1) -> list[str]:
+        tree = list(self.tree.outline(depth)) if self.tree else []
+        return tree if self.verdict == Verdict.NO else [self.text, *tree]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def _gist(step: Step, levels: int = 2) -> list[Step]:
+    """What holds in place of a denied goal: "Argo is a dog", and then "a dog is a carnivore"."""
+    if step.kind != "absent" or not levels:
+        return []
+    found: list[Step] = []
+    for reason in step.reasons:
+        if reason.kind != "absent":
+            found.append(reason)
+        elif isinstance(reason, Attempt) or _relation(reason) != _relation(step):
+            return []
+        else:
+            found += _gist(reason, levels - 1)
+    return found if len(found) < MOST_TOLD else []
+
+
+def _relation(step: Step) -> tuple[str, int]:
+    return predicate(positive(step.term))
+
+
+def _shortfall(goal: Term) -> tuple[float, str] | None:
+    """The number that misses a limit, and how it does: (2400, "below 2500")."""
+    match goal:
+        case Compound(name, (int() | float() as value, int() | float() as limit)):
+            misses, word = _SHORTFALLS.get(COMPARISONS.get(name, ""), (None, ""))
+            if misses and misses(value, limit):
+                return value, f"{word} {limit}"
+    return None
