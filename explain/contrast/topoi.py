@@ -106,7 +106,7 @@ def said(limit: Limit, wording: Wording) -> str:
         return f"{verb.get(limit.kind, 'it cannot come about that')} {wording.statement(pattern)}"
     name = " ".join(english.words_of(predicate(pattern)[0]))
     named = [wording.name(thing) for thing in things if not isinstance(thing, Var)]
-    noun = name if english.is_word(name) and english.word_class(name) in _NOUNS else ""
+    noun = name if english.word_class(name) in english.NOUNS else ""
     if noun and len(named) == 1 and not isinstance(things[0], Var):
         subject = f"{named[0]}'s {noun}"
     else:
@@ -116,7 +116,6 @@ def said(limit: Limit, wording: Wording) -> str:
     return f"{subject} {_VERBS.get(limit.kind) or 'is ' + (' and '.join(bounds) or 'free')}"
 
 
-_NOUNS = ("noun", "attribute", "mass")
 _VERBS = {
     "fixed": "stays as it is",
     "keep": "is kept",

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from explain.contrast.changes import Change
+from explain.contrast.limits import Limit
 from explain.explainer import Explainer
 from media.album import Picture
 from media.drawing import Drawing
@@ -39,7 +41,8 @@ class Context:
 
     `goal` is in focus and `reasons` were given for it, in order. `things` are those mentioned so
     far, the latest first. `choices` are the sentences last offered, and `act` is the question
-    that "and Argo?" repeats. `claim` is the goal whose proof the focus lies in.
+    that "and Argo?" repeats. `claim` is the goal whose proof the focus lies in. The offers
+    `made` for it and the reader's `limits` are in the order in which they were said.
     """
 
     goal: Term | None = None
@@ -48,6 +51,8 @@ class Context:
     choices: tuple[str, ...] = ()
     act: Act = Act.WHETHER
     claim: Term | None = None
+    made: tuple[Change, ...] = ()
+    limits: tuple[Limit, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -60,8 +65,8 @@ class Request:
     typed.
 
     A what-if supposes the facts in `add`, and none of those in `remove`. "Is it because of X?"
-    cites a statement as `cause`, or else a `thing` or a `predicate`. A `constraint` is the
-    sentence in which the reader limits what may be changed.
+    cites a statement as `cause`, or else a `thing` or a `predicate`. A constraint sets `limits`
+    on what may be changed, or names those to be `lifted`.
     """
 
     act: Act
@@ -77,7 +82,8 @@ class Request:
     add: tuple[Term, ...] = ()
     remove: tuple[Term, ...] = ()
     cause: Term | None = None
-    constraint: str = ""
+    limits: tuple[Limit, ...] = ()
+    lifted: tuple[Limit, ...] = ()
 
 
 @dataclass(frozen=True)

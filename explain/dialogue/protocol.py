@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from enum import Flag, auto
 from typing import NamedTuple
 
-from explain.dialogue import claims, manners, showing, steering, supposing, topics
+from explain.dialogue import claims, manners, offers, showing, steering, supposing, topics
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import Speech
 from explain.dialogue.state import State
@@ -39,9 +39,9 @@ PROTOCOL = {
     Act.ALTERNATIVE: Move(steering.alternative, ARGUMENTATION, ARGUMENTATION),
     Act.BECAUSE: Move(manners.cannot, CLAIMED, ARGUMENTATION),
     Act.WHAT_IF: Move(supposing.what_if, CLAIMED, ARGUMENTATION),
-    Act.COUNTERFACTUAL: Move(manners.cannot, CLAIMED, ARGUMENTATION),
+    Act.COUNTERFACTUAL: Move(offers.first, CLAIMED, ARGUMENTATION),
     Act.NEAR_MISS: Move(manners.cannot, CLAIMED, ARGUMENTATION),
-    Act.CONSTRAIN: Move(manners.cannot, CLAIMED, ARGUMENTATION),
+    Act.CONSTRAIN: Move(offers.constrain, CLAIMED, ARGUMENTATION),
     Act.CORRECT: Move(manners.cannot, CLAIMED | CONCLUSION, OPENING),
     Act.ACCEPT: Move(manners.accept, CLAIMED, CONCLUSION),
     Act.REJECT: Move(manners.reject, CLAIMED, CONCLUSION),

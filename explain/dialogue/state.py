@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from explain.contrast.changes import Change
+from explain.contrast.limits import Limit
 from explain.dialogue.moves import Act, Context, Request
 from explain.dialogue.speech import Speech
 from explain.explainer import Answer, Explainer
@@ -59,7 +61,8 @@ class State:
     `told` holds the arguments and `rules_told` the rules given so far, and `ways` the search for
     further proofs of each goal. `asked` is the act of the latest question about a goal, and
     `answered` holds each act with the claim that it was answered for. `aside` is the latest speech,
-    if it brought its own drawing.
+    if it brought its own drawing. `made` holds the offers for each claim, and `limits` the reader's
+    constraints.
     """
 
     actual: Explainer
@@ -74,6 +77,8 @@ class State:
     ways: dict[str, Iterator[Step | None]] = field(default_factory=dict)
     answered: set[tuple[Act, Term | None]] = field(default_factory=set)
     aside: Speech | None = None
+    made: dict[Term | None, list[Change]] = field(default_factory=dict)
+    limits: tuple[Limit, ...] = ()
 
     @property
     def explainer(self) -> Explainer:
@@ -84,7 +89,9 @@ class State:
         reasons = tuple(reason.term for reason in self.focus.reasons)
         act = self.focus.topic.act if self.focus.topic else Act.WHY if reasons else self.asked
         choices = tuple(self.offers)
-        return Context(self.focus.goal, reasons, self.things, choices, act, self.focus.claim)
+        goal, claim = self.focus.goal, self.focus.claim
+        made = tuple(self.made.get(claim, ()))
+        return Context(goal, reasons, self.things, choices, act, claim, made, self.limits)
 
     @property
     def can_go_back(self) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from explain.dialogue import claims, speech, topics
+from explain.dialogue import claims, offers, speech, topics
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import Speech
 from explain.dialogue.state import Focus, State
@@ -43,6 +43,8 @@ def alternative(state: State, request: Request) -> Speech:
     topic = state.focus.topic
     if request.goal is None and topic and topic.act == Act.GLOBAL:
         return topics.other_rules(state)
+    if state.context.act == Act.COUNTERFACTUAL and request.goal in (None, state.focus.claim):
+        return offers.following(state)
     return claims.alternative(state, request)
 
 
@@ -51,8 +53,8 @@ def back(state: State, request: Request) -> Speech:
         vars(state).update(vars(State(state.actual)))
     focus = state.focus
     if not state.can_go_back:
-        offers = speech.openers(state.explainer) if focus == Focus() else retell(state).offers
-        return Speech("This is where we started.", offers)
+        onward = speech.openers(state.explainer) if focus == Focus() else retell(state).offers
+        return Speech("This is where we started.", onward)
     if focus.steps[1:] and not focus.topic:
         state.move(replace(focus, steps=focus.steps[:-1]))
     else:

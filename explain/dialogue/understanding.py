@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from explain import english
 from explain.dialogue import cues
+from explain.dialogue.constraints import Constraints
 from explain.dialogue.cues import Cue
 from explain.dialogue.glossary import Glossary
 from explain.dialogue.goals import DOUBTFUL, Clause, Reading
@@ -29,6 +30,7 @@ class Understander:
         self._answer = explainer.answer
         self._rules = len(explainer.model.clauses)
         self._glossary = Glossary(explainer)
+        self._constraints = Constraints(explainer, self._glossary)
 
     def understand(self, line: str, context: Context) -> Request:
         fits = len(line) <= LONGEST_LINE and line.count("(") + line.count("[") <= 2 * MOST_WORDS
@@ -38,6 +40,8 @@ class Understander:
             return _unclear(f"That is too long: a question may have {limit}.")
         if all(token.is_mark for token in tokens):
             return Request(Act.HELP) if line.strip() == "?" else _unclear("There is no question.")
+        if constraint := self._constraints.read(line, context):
+            return constraint
         number, rest = _numbered(cues.CHOICE, tokens)
         # The numbers that a reader sees beside an answer are those of its reasons.
         is_reason = context.act == Act.WHY and find(cues.REASON, tokens)[0]
