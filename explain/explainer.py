@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from explain.contrast import topoi
 from explain.contrast.changes import Change
 from explain.contrast.failures import WhyNot
+from explain.contrast.likeness import Likeness
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
 from explain.lexicon import Lexicon
@@ -85,6 +86,12 @@ class Answer:
     def as_json(self, depth: float = 1) -> dict[str, Any]:
         return {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
 
+    def lines(self, depth: float = 1) -> list[str]:
+        return [self.text, *(self.proof.outline(depth) if self.proof else ())]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
 
 class Explainer:
     """Safe to share between threads."""
@@ -157,6 +164,10 @@ class Explainer:
         from explain.dialogue.understanding import Understander
 
         return Understander(self)
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(self)
 
     def say(self, goal: str) -> str:
         return self.wording.sentence(self.knowledge.parse(goal))

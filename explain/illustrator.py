@@ -28,7 +28,7 @@ class Illustrator:
         self.album = album
         self._knowledge = knowledge
         self._wording = wording
-        self._things = Things(
+        self.things = Things(
             task, knowledge, wording, lambda name: knowledge.is_kind(name) or self._shown([name])
         )
 
@@ -55,7 +55,7 @@ class Illustrator:
         """A goal that holds, among the facts around it. Negate one that does not hold."""
         reasons = list(dict.fromkeys(reasons))
         used = reasons[:MOST_REASONS]
-        case = self._things.parts(positive(goal)).case
+        case = self.things.parts(positive(goal)).case
         sketch = self._sketch(case)
         sketch.add(goal, marked=True, concluded=bool(used))
         for reason in used:
@@ -72,8 +72,8 @@ class Illustrator:
 
     def thing(self, thing: Term) -> Drawing:
         """A concept in its semantic net, or a case among its facts."""
-        facts = self._things.about((thing,))
-        case = thing if any(self._things.parts(f).case == thing for f in facts) else None
+        facts = self.things.about((thing,))
+        case = thing if any(self.things.parts(f).case == thing for f in facts) else None
         sketch = self._sketch(case)
         sketch.thing(thing, marked=True)
         drawn = self._surround(
@@ -87,7 +87,7 @@ class Illustrator:
         head, body = head_and_body(clause)
         names: dict[Term, Term] = {}
         for literal in (literal for literal in (head, *body) if literal == positive(literal)):
-            nouns = self._things.parts(literal).things
+            nouns = self.things.parts(literal).things
             for variable in variables(literal):
                 names.setdefault(variable, f"{nouns.get(variable, '')} {variable.name}".strip())
         sketch = self._sketch(None)
@@ -98,7 +98,7 @@ class Illustrator:
 
     def model(self, clauses: Sequence[Term]) -> Drawing:
         """The semantic net, with the concepts that the rules name; if there is none, the rules."""
-        links = self._things.net()
+        links = self.things.net()
         if not links:
             return self._rules(clauses)
         named = {part for clause in clauses for part in subterms(clause)}
@@ -131,9 +131,9 @@ class Illustrator:
         return Drawing(nodes, edges, " ".join([caption, *told]), caption)
 
     def _sketch(self, case: Term | None) -> Sketch:
-        facts = self._things.about((case,)) if isinstance(case, str | int) else []
-        parts = {thing for fact in facts for thing in self._things.parts(fact).things}
-        return Sketch(self._things, self._wording, case if len(parts) > MOST_SPOKES + 1 else None)
+        facts = self.things.about((case,)) if isinstance(case, str | int) else []
+        parts = {thing for fact in facts for thing in self.things.parts(fact).things}
+        return Sketch(self.things, self._wording, case if len(parts) > MOST_SPOKES + 1 else None)
 
     def _surround(
         self, sketch: Sketch, case: Term | None, used: Sequence[Term], most: int
@@ -164,12 +164,12 @@ class Illustrator:
         frontier = [t for t in sketch.boxes if not variables(t)] if sketch.hub is None else [case]
         seen = set(frontier)
         for distance in range(3):
-            facts = self._things.about(tuple(frontier)) if frontier else []
+            facts = self.things.about(tuple(frontier)) if frontier else []
             reached = {
                 fact: sketch.ends(fact)
                 for fact in facts
                 if fact not in found
-                and not seen.isdisjoint(self._things.parts(fact).things)
+                and not seen.isdisjoint(self.things.parts(fact).things)
                 and (case is None or case in arguments(fact) or arguments(fact)[0] in seen)
             }
             # The outermost things get their properties, but no more links.

@@ -9,8 +9,10 @@ from typing import Any, Self
 import ilp.model
 from explain import opening
 from explain.contrast.failures import WhyNot
+from explain.contrast.nearmiss import NearMiss, near_miss
+from explain.contrast.whatif import what_if
 from explain.dialogue.chat import Chat
-from explain.explainer import Explainer, Prediction, Rule
+from explain.explainer import Answer, Explainer, Prediction, Rule
 from explain.tree import Step
 from ilp import features, modelfile, training
 from ilp.executor import Local
@@ -99,6 +101,14 @@ class Model:
     def why_not(self, goal: str) -> WhyNot:
         """The verdict on `goal` and, if it is no, what each rule misses, nearest rule first."""
         return self.explainer.why_not(goal)
+
+    def what_if(self, goal: str, add: Iterable[str] = (), remove: Iterable[str] = ()) -> Answer:
+        """The verdict on `goal` and its proof under other facts. The model stays as it is."""
+        return what_if(self.explainer, goal, add, remove)
+
+    def near_miss(self, goal: str) -> NearMiss:
+        """The most similar example with the other verdict, and the difference that decides."""
+        return near_miss(self.explainer, self.explainer.knowledge.goal(goal))
 
     def chat(self) -> Chat:
         """A new dialogue, whose `ask` takes a question in English."""

@@ -14,7 +14,8 @@ def turns_to_rules(reply: Reply) -> bool:
 
 def subject(visit: Visit, reply: Reply) -> tuple[str, Place] | None:
     """The goal and the step that belong beside `reply`, if it is about any."""
-    if reply.goal and not turns_to_rules(reply):
+    supposed = reply.explainer and reply.explainer.change  # The page shows only actual facts.
+    if reply.goal and not supposed and not turns_to_rules(reply):
         with suppress(Error):  # The dialogue also speaks of goals that have no page, such as 1 < 2.
             return visit.answer(reply.root or reply.goal).goal, reply.path
     return None

@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterable
 from enum import Flag, auto
 from typing import NamedTuple
 
-from explain.dialogue import claims, manners, offers, showing, steering, supposing, topics
+from explain.dialogue import (
+    claims,
+    comparing,
+    manners,
+    offers,
+    showing,
+    steering,
+    supposing,
+    topics,
+)
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import Speech
 from explain.dialogue.state import State
@@ -40,7 +49,7 @@ PROTOCOL = {
     Act.BECAUSE: Move(manners.cannot, CLAIMED, ARGUMENTATION),
     Act.WHAT_IF: Move(supposing.what_if, CLAIMED, ARGUMENTATION),
     Act.COUNTERFACTUAL: Move(offers.first, CLAIMED, ARGUMENTATION),
-    Act.NEAR_MISS: Move(manners.cannot, CLAIMED, ARGUMENTATION),
+    Act.NEAR_MISS: Move(comparing.nearest, CLAIMED, ARGUMENTATION),
     Act.CONSTRAIN: Move(offers.constrain, CLAIMED, ARGUMENTATION),
     Act.CORRECT: Move(manners.cannot, CLAIMED | CONCLUSION, OPENING),
     Act.ACCEPT: Move(manners.accept, CLAIMED, CONCLUSION),

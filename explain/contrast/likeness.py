@@ -1,0 +1,119 @@
+"""How far apart two cases are, by the facts about the things in them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
+from itertools import combinations
+from typing import TYPE_CHECKING, TypeAlias
+
+from prolog.terms import String, Term, arguments, predicate, subterms
+
+if TYPE_CHECKING:
+    from explain.explainer import Example, Explainer
+
+Trait: TypeAlias = float | Counter[object]  # a single measure, or how often each pattern occurs
+Profile: TypeAlias = dict[object, Trait]
+PROFILES_KEPT = 100_000
+_MARKS = ((True,), (False,))  # stand for the thing itself, and for any other
+
+
+class Likeness:
+    """Each predicate adds between 0 and 1 to a distance, however many facts it has."""
+
+    def __init__(self, explainer: "Explainer") -> None:
+        self._explainer, self._things = explainer, explainer.illustrator.things
+        self._profile = lru_cache(PROFILES_KEPT)(self._read_profile)
+        self._links = lru_cache(PROFILES_KEPT)(self._read_links)
+        self._about = lru_cache(PROFILES_KEPT)(lambda thing: self._things.about((thing,)))
+
+    @cached_property
+    def cases(self) -> list[tuple["Example", Term]]:
+        examples = self._explainer.examples
+        listed = String(f"[{','.join(f'({one.goal})' for one in examples)}]")
+        goals = self._explainer.model.worker.call("questions:parsed", listed)
+        return list(zip(examples, goals, strict=True))
+
+    def distance_from(self, goal: Term) -> Callable[[Term], float]:
+        """The distance of each argument from its counterpart, and of the links between them."""
+
+        @lru_cache(None)
+        def apart(one: Term, other: Term) -> float:
+            return self._apart(self._profile(one), self._profile(other))
+
+        def distance(other: Term) -> float:
+            links = _unlike(self._links(goal), self._links(other))
+            return links + sum(map(apart, arguments(goal), arguments(other)))
+
+        return distance
+
+    def _apart(self, one: Profile, other: Profile) -> float:
+        total = float(len(one.keys() ^ other.keys()))
+        for key, mine in one.items():
+            theirs = other.get(key)
+            if isinstance(mine, Counter) and isinstance(theirs, Counter):
+                total += _unlike(mine, theirs)
+            elif isinstance(mine, float) and isinstance(theirs, float):
+                total += min(abs(mine - theirs) / (self._spans.get(key) or 1), 1)
+            elif theirs is not None:
+                total += 1
+        return total
+
+    @cached_property
+    def _subjects(self) -> dict[Term, None]:
+        return dict.fromkeys(thing for _, goal in self.cases for thing in arguments(goal))
+
+    @cached_property
+    def _spans(self) -> dict[object, float]:
+        values = defaultdict(list)
+        for thing in self._subjects:
+            for key, trait in self._profile(thing).items():
+                if isinstance(trait, float):
+                    values[key].append(trait)
+        return {key: max(seen) - min(seen) for key, seen in values.items()}
+
+    def _read_profile(self, thing: Term) -> Profile:
+        """The facts about `thing` and about its parts, with the names of other things left out."""
+        knowledge, own = self._explainer.knowledge, self._about(thing)
+        near = self._others(own)
+        parts = tuple(one for one in near if one != thing and one not in self._subjects)
+        facts = dict.fromkeys([*own, *(self._things.about(parts) if parts else ())])
+        unnamed = self._others(facts)
+        patterns = defaultdict(list)
+        for fact in facts:
+            masked = [(one == thing,) if one in unnamed else one for one in arguments(fact)]
+            patterns[predicate(fact)].append(masked)
+        kinds = Counter[object]([*subterms(thing), *knowledge.ancestors(thing)])
+        return {"kinds": kinds} | {key: _trait(found) for key, found in patterns.items()}
+
+    def _read_links(self, goal: Term) -> Counter[object]:
+        """The predicates that join two arguments, directly or through a third thing."""
+        links = Counter[object]()
+        for (at, one), (to, other) in combinations(enumerate(arguments(goal)), 2):
+            ends = {(predicate(f)[0], x) for f in self._about(other) for x in arguments(f)}
+            for fact in self._about(one):
+                name = predicate(fact)[0]
+                if any((name, thing) in ends for thing in self._things.parts(fact).things):
+                    links[at, to, name] = 1
+        return links
+
+    def _others(self, facts: Iterable[Term]) -> dict[Term, None]:
+        """The things in `facts`. A concept is a value rather than a thing."""
+        named = dict.fromkeys(one for fact in facts for one in self._things.parts(fact).things)
+        return {one: None for one in named if not self._explainer.knowledge.is_kind(one)}
+
+
+def _trait(patterns: list[list[Term]]) -> Trait:
+    values = [value for value in patterns[0] if not isinstance(value, tuple)]
+    if len(patterns) == len(values) == 1 and isinstance(values[0], int | float):
+        return float(values[0])
+    return Counter(
+        tuple(one for one in pattern if not isinstance(one, float | tuple) or one in _MARKS)
+        for pattern in patterns
+    )
+
+
+def _unlike(one: Counter[object], other: Counter[object]) -> float:
+    """The Jaccard distance of two multisets."""
+    shared = sum(min(count, other[key]) for key, count in one.items() if key in other)
+    either = one.total() + other.total() - shared
+    return 1 - shared / either if either else 0

@@ -1,0 +1,151 @@
+"""The most similar real example with the other verdict, and the difference that decides."""
+
+from dataclasses import asdict, dataclass
+from itertools import zip_longest
+from operator import ne
+from typing import Any
+
+from explain import english
+from explain.explainer import Explainer
+from explain.things import positive
+from explain.tree import Step
+from ilp.outcomes import Verdict
+from media.drawing import Drawing, Edge, Node, Note
+from prolog.errors import Error
+from prolog.terms import Term, arguments, compound, predicate, variables
+
+
+@dataclass(frozen=True)
+class Point:
+    """A statement that holds of one case. A `deciding` one sets it apart from the other case."""
+
+    goal: str
+    text: str
+    deciding: bool
+
+
+@dataclass(frozen=True)
+class Side:
+    goal: str
+    verdict: Verdict
+    text: str
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    """The `case` that was asked about beside the `other`, by the `rule` that only one meets."""
+
+    verdict: Verdict
+    text: str
+    case: Side | None = None
+    other: Side | None = None
+    rule: int | None = None
+    drawing: Drawing | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        case, other = (side and asdict(side) for side in (self.case, self.other))
+        fields = {"case": case, "other": other, "rule": self.rule}
+        return {"verdict": self.verdict, "text": self.text} | fields
+
+    def __repr__(self) -> str:
+        if not (self.case and self.other):
+            return self.text
+        left, right = (
+            [side.text, *(f"{'*' if one.deciding else '-'} {one.text}" for one in side.points)]
+            for side in (self.case, self.other)
+        )
+        width = max(map(len, left))
+        rows = (f"{a:<{width}} │ {b}".rstrip() for a, b in zip_longest(left, right, fillvalue=""))
+        return "\n".join([self.text.partition("\n")[0], "", *rows, "", "* marks what decides."])
+
+
+def near_miss(explainer: Explainer, goal: Term) -> NearMiss:
+    if variables(goal):
+        raise Error("A near miss is for one case. Give each variable a value.")
+    answer = explainer.answer(goal)
+    if answer.verdict == Verdict.UNDECIDED:
+        return NearMiss(answer.verdict, answer.text)
+    wanted = Verdict.NO if answer.proof else Verdict.YES
+    rivals = [
+        (example, term)
+        for example, term in explainer.likeness.cases
+        if example.verdict == wanted and predicate(term) == predicate(goal)
+    ]
+    if not rivals:
+        text = f"{answer.text} No example of this question gets a {wanted}, so none is a near miss."
+        return NearMiss(answer.verdict, text)
+    # An example that the model gets wrong is a poor witness, so it is the last resort.
+    right = [rival for rival in rivals if rival[0].positive == (wanted == Verdict.YES)]
+    distance = explainer.likeness.distance_from(goal)
+    other = min((term for _, term in right or rivals), key=distance)
+    proof = answer.proof or explainer.answer(other).proof
+    assert proof
+    yes, no = _sides(explainer, proof, other if answer.proof else goal)
+    sides = (yes, no) if answer.proof else (no, yes)
+    text = _told(sides, proof.rule, bool(right))
+    drawing = _drawn(explainer, dict(zip((goal, other), sides, strict=True)), text)
+    return NearMiss(answer.verdict, text, *sides, proof.rule, drawing)
+
+
+def _sides(explainer: Explainer, proof: Step, denied: Term) -> tuple[Side, Side]:
+    """What the rule of `proof` finds in its own case, and in the one that it misses."""
+    wording, written = explainer.wording, explainer.knowledge.text(denied)
+    attempts = explainer.why_not(written).reasons
+    attempt = next((one for one in attempts if one.rule == proof.rule), None)
+    met, missed = proof.reasons, attempt.reasons if attempt else []
+    failed = [step for step in missed if attempt and step.goal not in attempt.holds]
+    failed = [step for step in failed if step.kind == "absent"] or missed[-1:]
+    decisive = met
+    if attempt and (place := _place(explainer.knowledge.parse(attempt.fails), met)) < len(met):
+        decisive = [met[place]]
+    missed = sorted(missed, key=lambda step: _place(step.asked, met))
+    denial = wording.sentence(compound("\\+", denied))
+    return (
+        Side(proof.goal, Verdict.YES, proof.text, _points(met, decisive)),
+        Side(written, Verdict.NO, denial, _points(missed, failed)),
+    )
+
+
+def _place(goal: Term, steps: list[Step]) -> int:
+    """The index of the step that meets the same condition as `goal`; past the end if none does."""
+    mine, misfits = positive(goal), {}
+    for index, step in enumerate(steps):
+        if predicate(theirs := positive(step.asked)) == predicate(mine):
+            misfits[index] = sum(map(ne, arguments(mine), arguments(theirs)))
+    return min(misfits, key=misfits.__getitem__, default=len(steps))
+
+
+def _points(steps: list[Step], deciding: list[Step]) -> tuple[Point, ...]:
+    """A deciding comparison brings with it the statement that gave it its number."""
+    tests = [arguments(positive(step.term)) for step in deciding]
+    numbers = [test[0] for test in tests if test and all(isinstance(n, int | float) for n in test)]
+    marked = list(deciding)
+    for number in numbers:
+        before = steps[: steps.index(deciding[0])]
+        marked += [s for s in before if s.kind != "builtin" and number in arguments(s.term)][-1:]
+    return tuple(dict.fromkeys(Point(step.goal, step.text, step in marked) for step in steps))
+
+
+def _told(sides: tuple[Side, Side], rule: int | None, right: bool) -> str:
+    doubt = "" if right else " Its label says otherwise."
+    lines = [f"The most similar example with the other verdict: {sides[1].text}{doubt}"]
+    lines.append(f"What decides, by rule {rule}:" if rule else "What decides:")
+    for side in sides:
+        deciding = " ".join(point.text for point in side.points if point.deciding)
+        lines.append(f"- {side.text} {deciding}".rstrip())
+    return "\n".join(lines)
+
+
+def _drawn(explainer: Explainer, sides: dict[Term, Side], alt: str) -> Drawing:
+    """A box for each case, pictured by the first thing that the other case lacks."""
+    nodes = []
+    for goal, side in sides.items():
+        shared = set.intersection(*(set(arguments(one)) for one in sides))
+        own = [thing for thing in arguments(goal) if thing not in shared] or arguments(goal)
+        notes = [Note(point.text, point.deciding) for point in side.points]
+        label = english.listed([explainer.wording.name(thing) for thing in arguments(goal)])
+        picture = next(filter(None, map(explainer.illustrator.picture, own)), None)
+        nodes.append(Node(label, picture, notes=[Note(side.text, True, True), *notes]))
+    caption = "Green is each verdict, and blue the difference that decides."
+    return Drawing(nodes, [Edge(0, 1, "is most like")], alt, caption)
