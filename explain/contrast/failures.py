@@ -40,11 +40,11 @@ class Attempt(Step):
 
     @property
     def holds(self) -> list[str]:
-        return [step.goal for step in self._held]
+        return [step.goal for step in self.held]
 
     @cached_property
     def reasons(self) -> list[Step]:
-        steps = [*self._held, *self._against]
+        steps = [*self.held, *self._against]
         return [step.plain for step in steps if not step.is_trivial]
 
     @cached_property
@@ -57,9 +57,9 @@ class Attempt(Step):
             return f"{name} is not tried: an earlier rule ends the search" + (
                 f", as {against}." if against else "."
             )
-        held = [step for step in self._held if predicate(step.term)[0] not in COMPARISONS]
+        held = [step for step in self.held if predicate(step.term)[0] not in COMPARISONS]
         if not against:
-            return f"{name} rules it out{': ' if self._held else ''}{self._listed(self._held)}."
+            return f"{name} rules it out{': ' if self.held else ''}{self._listed(self.held)}."
         if short := _shortfall(self._reply["failed"]):
             value, limit = short
             sources = [step for step in held if value in arguments(step.term)]
@@ -68,8 +68,8 @@ class Attempt(Step):
             if source.endswith(f" {value}"):
                 held.remove(sources[0])
                 against = f"{source}, {limit}"
-        elif len(self._against) == 1 and (gist := self._listed(_gist(self._against[0]))):
-            against += f" ({gist})"
+        elif len(self._against) == 1 and (instead := self._listed(gist(self._against[0]))):
+            against += f" ({instead})"
         text = ", but ".join(filter(None, [self._listed(held), against]))
         if unmet := self._reply["unmet"]:
             text += f"; {unmet} more {'condition fails' if unmet == 1 else 'conditions fail'} too"
@@ -104,7 +104,7 @@ class Attempt(Step):
         return english.listed(said) if said else ""
 
     @cached_property
-    def _held(self) -> list[Step]:
+    def held(self) -> list[Step]:
         return [Step(self._teller, handle) for handle in self._reply["holds"]]
 
     @cached_property
@@ -168,7 +168,7 @@ class WhyNot:
         return "\n".join(self.lines())
 
 
-def _gist(step: Step, levels: int = 2) -> list[Step]:
+def gist(step: Step, levels: int = 2) -> list[Step]:
     """What holds in place of a denied goal: "Argo is a dog", and then "a dog is a carnivore"."""
     if step.kind != "absent" or not levels:
         return []
@@ -179,7 +179,7 @@ def _gist(step: Step, levels: int = 2) -> list[Step]:
         elif isinstance(reason, Attempt) or _relation(reason) != _relation(step):
             return []
         else:
-            found += _gist(reason, levels - 1)
+            found += gist(reason, levels - 1)
     return found if len(found) < MOST_TOLD else []
 
 

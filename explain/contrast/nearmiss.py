@@ -93,13 +93,16 @@ def _sides(explainer: Explainer, proof: Step, denied: Term) -> tuple[Side, Side]
     wording, written = explainer.wording, explainer.knowledge.text(denied)
     attempts = explainer.why_not(written).reasons
     attempt = next((one for one in attempts if one.rule == proof.rule), None)
-    met, missed = proof.reasons, attempt.reasons if attempt else []
-    failed = [step for step in missed if attempt and step.goal not in attempt.holds]
-    failed = [step for step in failed if step.kind == "absent"] or missed[-1:]
-    decisive = met
-    if attempt and (place := _place(explainer.knowledge.parse(attempt.fails), met)) < len(met):
-        decisive = [met[place]]
-    missed = sorted(missed, key=lambda step: _place(step.asked, met))
+    met = decisive = proof.reasons
+    missed: list[Step] = []
+    failed: list[Step] = []
+    if attempt:
+        place = _place(explainer.knowledge.parse(attempt.fails), met)
+        decisive, held = met[place : place + 1] or met, attempt.held
+        failed = [step for step in attempt.reasons if step not in [one.plain for one in held]]
+        missed = sorted(
+            attempt.reasons, key=lambda step: place if step in failed else _place(step.asked, met)
+        )
     denial = wording.sentence(compound("\\+", denied))
     return (
         Side(proof.goal, Verdict.YES, proof.text, _points(met, decisive)),
@@ -148,4 +151,4 @@ def _drawn(explainer: Explainer, sides: dict[Term, Side], alt: str) -> Drawing:
         picture = next(filter(None, map(explainer.illustrator.picture, own)), None)
         nodes.append(Node(label, picture, notes=[Note(side.text, True, True), *notes]))
     caption = "Green is each verdict, and blue the difference that decides."
-    return Drawing(nodes, [Edge(0, 1, "is most like")], alt, caption)
+    return Drawing(nodes, [Edge(0, 1, "near miss")], alt, caption)
