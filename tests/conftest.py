@@ -25,6 +25,12 @@ def beings():
 
 
 @pytest.fixture(scope="session")
+def loans():
+    with proofwalk.learn(EXAMPLES / "loans") as model:
+        yield model
+
+
+@pytest.fixture(scope="session")
 def beings_file(beings, tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "beings.model"
     beings.save(path)
