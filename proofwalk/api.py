@@ -8,6 +8,8 @@ from typing import Any, Self
 
 import ilp.model
 from explain import opening
+from explain.contrast.arguments import Debate, debate
+from explain.contrast.because import Because, because, read_cause
 from explain.contrast.failures import WhyNot
 from explain.contrast.nearmiss import NearMiss, near_miss
 from explain.contrast.whatif import what_if
@@ -110,9 +112,18 @@ class Model:
         """The most similar example with the other verdict, and the difference that decides."""
         return near_miss(self.explainer, self.explainer.knowledge.goal(goal))
 
+    def because(self, goal: str, cause: str) -> Because:
+        """Whether the verdict on `goal` rests on `cause`: a fact, a predicate or a concept."""
+        explainer = self.explainer
+        return because(explainer, explainer.knowledge.goal(goal), read_cause(explainer, cause))
+
+    def arguments(self, goal: str) -> Debate:
+        """The rules, exceptions and rival classes at work in `goal`, and which of them stand."""
+        return debate(self.explainer, self.explainer.knowledge.goal(goal))
+
     def chat(self) -> Chat:
         """A new dialogue, whose `ask` takes a question in English."""
-        return Chat(self.explainer)
+        return Chat(self.explainer, kept=None)
 
     def score(self, test: str | Path) -> Counts:
         """The counts on the examples in `test`.f and `test`.n."""

@@ -215,10 +215,15 @@ def why(model: "Model", goal: str, depth: float, as_json: bool) -> None:
 
 @main.command()
 @with_model
+@click.option("--save", metavar="FILE.aif.json", help="Keep the dialogue, as AIF JSON.")
 @as_json
-def chat(model: "Model", as_json: bool) -> None:
+def chat(model: "Model", save: str | None, as_json: bool) -> None:
     """Question the model in English, a line at a time."""
     dialogue = model.chat()
+    if save:
+        # Written now, to refuse a bad name before anything is said, and again however it ends.
+        dialogue.export(save)
+        click.get_current_context().call_on_close(lambda: dialogue.export(save))
     prompt = "\nYou: " if sys.stdin.isatty() and not as_json else ""
     if not as_json:
         click.echo(repr(dialogue.opening).translate(CONTROLS))
@@ -235,7 +240,9 @@ def chat(model: "Model", as_json: bool) -> None:
 @main.command()
 @with_model
 @click.argument("goal", required=False)
-@click.option("-o", "--output", metavar="FILE", required=True, help="An .html, .pl, .png or .svg.")
+@click.option(
+    "-o", "--output", metavar="FILE", required=True, help="An .html, .pl, .png, .svg or .aif.json."
+)
 @click.option("--sample", metavar="N", type=int, help="Examples in an .html file; default 10.")
 def export(model: "Model", goal: str | None, output: str, sample: int | None) -> None:
     """Write the model for use elsewhere."""

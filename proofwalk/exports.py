@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from explain.dialogue import aif, speech
+from explain.dialogue.chat import Chat
 from explain.explainer import Explainer
 from ilp.modelfile import replacing
 from media.drawing import Drawing
@@ -57,9 +59,22 @@ def _page(explainer: Explainer, goal: str | None, **options: int) -> bytes:
     return report.page(explainer, goal, **options).encode()
 
 
+def _dialogue(explainer: Explainer, goal: str | None) -> bytes:
+    chat = Chat(explainer, kept=None)
+    if goal:
+        answer = explainer.why(goal)
+        for path in aif.walk(answer.tree) if answer.tree else [()]:
+            chat.visit(answer.goal, path)
+    else:
+        for line, _ in (speech.RULES, *(speech.rule(rule.number) for rule in explainer.rules)):
+            chat.ask(line)
+    return aif.document(chat.turns)
+
+
 WRITERS: dict[str, Callable[[Explainer, str | None], bytes]] = {
     ".html": _page,
     ".pl": _program,
     ".png": _png,
     ".svg": _svg,
+    aif.SUFFIX: _dialogue,
 }

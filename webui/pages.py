@@ -3,10 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
+from explain.contrast.arguments import Debate, debate
+from explain.dialogue import aif
 from explain.dialogue.moves import Reply
 from explain.explainer import Answer
 from explain.tree import Step
@@ -65,6 +67,7 @@ def why() -> ResponseReturnValue:
         chat=visit.chat,
         answer=answer,
         outline=outline,
+        debate=_debate(answer),
         above=steps[:depth],
         tree=outline.branch(steps[depth], outline.top) if steps else None,
         examples=[example for example in visit.explainer.examples if example.goal == answer.goal],
@@ -80,6 +83,17 @@ def reasons() -> str:
     place = read_place(request.args.get("open", ""))
     branch = outline.branch(trail(answer.tree, place)[-1], place)
     return render_template("reasons.html", branch=branch)
+
+
+@pages.get("/arguments.json")
+def arguments_json() -> ResponseReturnValue:
+    return _debate(_question()[0]).as_json()
+
+
+@pages.get("/dialogue.aif.json")
+def transcript() -> Response:
+    headers = {"Content-Disposition": "attachment"}
+    return Response(aif.document(current().chat.turns), 200, headers, "application/json")
 
 
 @pages.get("/chat.json")
@@ -137,6 +151,11 @@ def _question() -> tuple[Answer, Outline]:
         raise Error("There is no goal to ask about. Ask in the chat, or pick an example.")
     answer = current().answer(goal)
     return answer, _outline(answer.goal)
+
+
+def _debate(answer: Answer) -> Debate:
+    model = current().explainer
+    return debate(model, model.knowledge.parse(answer.goal))
 
 
 def _outline(goal: str) -> Outline:

@@ -4,14 +4,16 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from threading import Lock
 
-from explain.dialogue import claims, manners, showing, speech, supposing
+from explain.dialogue import aif, claims, manners, showing, speech, supposing
 from explain.dialogue.moves import Act, Reply, Request
 from explain.dialogue.protocol import PROTOCOL
 from explain.dialogue.speech import BACK, HELP, Speech
 from explain.dialogue.state import State
 from explain.explainer import Explainer
+from ilp.modelfile import replacing
 from prolog.errors import Error
 
 TURNS_KEPT = 200
@@ -28,10 +30,10 @@ def _rehearse(state: State) -> None:
 class Chat:
     """A dialogue. `opening` greets the reader, and `turns` are the latest lines and replies."""
 
-    def __init__(self, explainer: Explainer) -> None:
+    def __init__(self, explainer: Explainer, kept: int | None = TURNS_KEPT) -> None:
         self._state = state = State(explainer)
         self._understand = explainer.understander.understand
-        self._turns: deque[tuple[str, Reply]] = deque(maxlen=TURNS_KEPT)
+        self._turns: deque[tuple[str, Reply]] = deque(maxlen=kept)
         self._lock = Lock()
         _rehearse(State(explainer))
         greeting = f"This model has {speech.count(len(explainer.rules), 'rule')}. Ask me about it."
@@ -74,11 +76,19 @@ class Chat:
 
         return self._turn(root, respond)
 
+    def export(self, path: str | Path) -> None:
+        """Write the dialogue so far, with all that the reader typed, as AIF JSON."""
+        if not str(path).lower().endswith(aif.SUFFIX):
+            raise Error(f"End the file's name with {aif.SUFFIX}.", str(path))
+        with replacing(Path(path)) as file:
+            file.write(aif.document(self.turns))
+
     def _turn(self, line: str, respond: Callable[[], tuple[str, Reply]]) -> Reply:
         with self._lock:
             state, focus = self._state, self._state.focus
             try:
                 line, reply = respond()
+                reply = replace(reply, stance=aif.stance(state, reply))
             except (Error, RecursionError) as error:
                 state.focus = focus
                 doubt = str(error) if isinstance(error, Error) else "That is nested too deeply."
@@ -107,7 +117,7 @@ class Chat:
             reply = replace(reply, goal=explainer.knowledge.text(asked))
         if state.pictures is False or act in (Act.ACCEPT, Act.REJECT):
             return reply
-        drawing = (said.drawing or showing.drawn(state)) if state.pictures else None
+        drawing = said.drawing or (showing.drawn(state) if state.pictures else None)
         if drawing:
             pictures = [node.picture for node in drawing.nodes]
         elif focus.topic and focus.topic.thing is not None:

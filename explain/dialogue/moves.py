@@ -87,6 +87,15 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Stance:
+    """A claim, the reasons just given for it, and what it denies if it is a no; as sentences."""
+
+    claim: str
+    reasons: tuple[str, ...] = ()
+    denied: str | None = None
+
+
+@dataclass(frozen=True)
 class Reply:
     """One short answer, and the sentences that could be typed next.
 
@@ -102,6 +111,7 @@ class Reply:
     drawing: Drawing | None = None
     root: str | None = None
     path: tuple[int, ...] = ()
+    stance: Stance | None = None
     explainer: Explainer | None = field(default=None, compare=False)
 
     def as_json(self) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from enum import Flag, auto
 from typing import NamedTuple
 
 from explain.dialogue import (
+    causes,
     claims,
     comparing,
     manners,
@@ -46,7 +47,7 @@ PROTOCOL = {
     Act.WHY_NOT: Move(claims.why_not, ANY, ARGUMENTATION),
     Act.DRILL_DOWN: Move(steering.drill_down, ARGUMENTATION, ARGUMENTATION),
     Act.ALTERNATIVE: Move(steering.alternative, ARGUMENTATION, ARGUMENTATION),
-    Act.BECAUSE: Move(manners.cannot, CLAIMED, ARGUMENTATION),
+    Act.BECAUSE: Move(causes.answer, CLAIMED, ARGUMENTATION),
     Act.WHAT_IF: Move(supposing.what_if, CLAIMED, ARGUMENTATION),
     Act.COUNTERFACTUAL: Move(offers.first, CLAIMED, ARGUMENTATION),
     Act.NEAR_MISS: Move(comparing.nearest, CLAIMED, ARGUMENTATION),

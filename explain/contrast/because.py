@@ -1,0 +1,240 @@
+"""Whether a verdict is because of a given fact, predicate or concept."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import islice
+from typing import Any, Literal
+
+from explain import english
+from explain.contrast.correlation import Correlation, general, strongest
+from explain.explainer import Explainer
+from explain.things import positive
+from explain.tree import Step
+from ilp.outcomes import Verdict
+from prolog.errors import Error, did_you_mean
+from prolog.terms import (
+    Compound,
+    Predicate,
+    Term,
+    Var,
+    arguments,
+    clause_of,
+    compound,
+    conjuncts,
+    head_and_body,
+    predicate,
+    substitute,
+    subterms,
+    variables,
+)
+
+MOST_GROUNDS = 1_000
+Finding = Literal["used", "opposite", "elsewhere", "unused", "correlated", "undecided"]
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One of: a `fact`, which may be negated; a `predicate`; a `concept`."""
+
+    fact: Term | None = None
+    predicate: Predicate | None = None
+    concept: Term | None = None
+
+
+@dataclass(frozen=True)
+class Because:
+    """`ground` is the step that uses the cause, or its opposite. It is true only if `used`."""
+
+    verdict: Verdict
+    answer: Finding
+    text: str
+    ground: str | None = None
+    correlation: Correlation | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __bool__(self) -> bool:
+        return self.answer == "used"
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def read_cause(explainer: Explainer, text: str) -> Cause:
+    """The cause that Prolog `text` names: `bird(tweety)`, `bird/1` or `bird`, `rabbit`."""
+    knowledge = explainer.knowledge
+    term = knowledge.parse(text)
+    named = sorted(one for one in knowledge.predicates if term in (one[0], compound("/", *one)))
+    if term in knowledge.names and not (named and named[0][1] == 0):
+        return Cause(concept=term)
+    if named[1:]:
+        raise Error(f"Say which is meant: {' or '.join(f'{n}/{a}' for n, a in named)}.")
+    if named:
+        return Cause(predicate=named[0])
+    if isinstance(term, str) or predicate(term) == ("/", 2):
+        known = [*knowledge.names, *(name for name, _ in knowledge.predicates)]
+        hint = did_you_mean(text, known) or " Name a fact, a predicate or a concept."
+        raise Error(f"The model knows nothing called {text}.{hint}")
+    knowledge.goal(text if term == positive(term) else knowledge.text(positive(term)))
+    return Cause(fact=term)
+
+
+def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
+    answer, say = explainer.answer(goal), explainer.wording.statement
+    verdict = answer.verdict
+    if verdict == Verdict.UNDECIDED:
+        return Because(verdict, "undecided", answer.text)
+    goal = answer.proof.term if answer.proof else goal
+    claim = say(goal) if answer.proof else explainer.wording.negated(goal)
+    patterns, name = _patterns(explainer, cause), _name(explainer, cause)
+    grounds = list(islice(_grounds(explainer, answer.proof or goal), MOST_GROUNDS))
+    hits = [one for one in grounds if one is not None and _mentions(one, cause, patterns)]
+    false = cause.fact is not None and explainer.answer(cause.fact).verdict == Verdict.NO
+    basis = f"the {'proof' if answer.proof else 'finding'} that {claim}"
+    for hit in hits:
+        if false or cause.fact is None or _is_denial(hit) == _is_denial(cause.fact):
+            lead = "No, the opposite" if false else "Yes"
+            text = f"{lead}: {basis} rests on this: {say(hit)}."
+            written = explainer.knowledge.text(hit)
+            return Because(verdict, "opposite" if false else "used", text, written)
+    lead = "No."
+    if cause.fact is not None and false:
+        lead = f"No: by this model, {explainer.wording.negated(cause.fact)}."
+    if rules := _users(explainer, cause, patterns):
+        if None in grounds or len(grounds) == MOST_GROUNDS:
+            text = f"I cannot tell: I could not follow {basis} to its end."
+            return Because(verdict, "undecided", text)
+        how = "uses" if cause.predicate else "can use"
+        text = f"{lead} The model {how} {name} through {rules}, but {basis} does not rest on it."
+        return Because(verdict, "elsewhere", text)
+    text = f"{lead} The model never uses {name}."
+    if cause.concept is not None and _users(explainer, Cause(), patterns):
+        text = f"{lead} No rule names {name}, and {basis} does not rest on it."
+    head = general(goal)
+    found = strongest(explainer, head, _features(goal, head, cause, patterns))
+    if found:
+        return Because(verdict, "correlated", f"{text} {found.text}", correlation=found)
+    return Because(verdict, "unused", text)
+
+
+def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
+    """What a proof, or the failure of a goal, rests on, nearest first; None for what is unknown."""
+    queue, seen = deque([start]), set()
+    while queue:
+        item = queue.popleft()
+        if isinstance(item, Step):
+            if item.kind == "absent":
+                queue.append(positive(item.term))
+            for step in (step for step in item._steps if step.goal not in seen):
+                seen.add(step.goal)
+                queue.append(step)
+                yield step.term
+            if item.kind == "builtin" and _calls(explainer, item.term):
+                yield None
+            continue
+        own = explainer.knowledge.own(predicate(item))
+        for trial in explainer.model.worker.call("arguments:trials", item) if own else ():
+            if not trial["fail"]:
+                yield None
+            held = [*trial["values"], *(positive(one) for one in trial["fail"] if _is_denial(one))]
+            for proof in (explainer.answer(one).proof for one in held):
+                if proof and proof.goal not in seen:
+                    seen.add(proof.goal)
+                    queue.append(proof)
+                    yield proof.term
+            for failed in trial["fail"]:
+                if not _is_denial(failed) and (key := explainer.knowledge.text(failed)) not in seen:
+                    seen.add(key)
+                    queue.append(failed)
+                    yield compound("\\+", failed)
+        if not own and _calls(explainer, item):
+            yield None
+
+
+def _patterns(explainer: Explainer, cause: Cause) -> list[Term]:
+    """The goals that would state the cause. A fact may be worded alike by several predicates."""
+    own, say = sorted(explainer.knowledge.predicates), explainer.wording.statement
+    if cause.predicate:
+        return [_open(cause.predicate)]
+    if cause.fact is not None:
+        fact = positive(cause.fact)
+        alike = (
+            compound(n, *arguments(fact)) for n, arity in own if 0 < arity == len(arguments(fact))
+        )
+        return list(dict.fromkeys([fact, *(one for one in alike if say(one) == say(fact))]))
+    return [
+        substitute(goal, {place: cause.concept})
+        for goal in map(_open, own)
+        for place in arguments(goal)
+        if cause.concept is not None
+        and explainer.knowledge.facts(substitute(goal, {place: cause.concept}), 1)
+    ]
+
+
+def _mentions(ground: Term, cause: Cause, patterns: list[Term]) -> bool:
+    if cause.concept is not None:
+        return cause.concept in subterms(ground)
+    parts = conjuncts(positive(ground))
+    return any(_fits(part, pattern) for part in parts for pattern in patterns)
+
+
+def _users(explainer: Explainer, cause: Cause, patterns: list[Term]) -> str:
+    """The rules that can come to use the cause, or a kind that the concept belongs to."""
+    concept, users = cause.concept, []
+    kinds = set() if concept is None else {concept, *explainer.knowledge.ancestors(concept)}
+    clauses = [head_and_body(clause)[1] for clause in explainer.model.clauses]
+    bodies = {f"rule {number}": body for number, body in enumerate(clauses, 1)}
+    for name, body in (bodies | {"": tuple(map(_open, explainer.model.task.targets))}).items():
+        calls = _calls(explainer, arguments(clause_of("head", body))[1]) if body else []
+        named = (kinds.intersection(subterms(call)) for call in (*body, *calls))
+        fitting = (_fits(call, pattern) for call in calls for pattern in patterns)
+        if any(named if kinds else fitting) and (name or not users):
+            users.append(name or "its background")
+    return english.listed(users) if users else ""
+
+
+def _features(goal: Term, head: Term, cause: Cause, patterns: list[Term]) -> list[Term]:
+    """The cause, as something that can be asked of any example of `head`."""
+    if cause.fact is not None:
+        fact = positive(cause.fact)
+        case = dict(zip(arguments(goal), arguments(head), strict=True))
+        if case.keys().isdisjoint(arguments(fact)):
+            return []
+        blanks = {one: Var(f"_{at}") for at, one in enumerate(variables(fact))}
+        numbers = {one: Var("_N") for one in arguments(fact) if isinstance(one, int | float)}
+        return [substitute(fact, {**blanks, **more, **case}) for more in ({}, numbers)]
+    return [
+        substitute(pattern, {place: thing})
+        for pattern in patterns
+        for place in variables(pattern)
+        for thing in arguments(head)
+    ]
+
+
+def _name(explainer: Explainer, cause: Cause) -> str:
+    if cause.fact is not None:
+        return f"whether {explainer.wording.statement(positive(cause.fact))}"
+    if cause.predicate:
+        return f"“{cause.predicate[0].replace('_', ' ')}”"
+    return f"“{explainer.wording.name(cause.concept or 0)}”"
+
+
+def _calls(explainer: Explainer, body: Term) -> list[Term]:
+    return list(explainer.model.worker.call("arguments:consulted", body))
+
+
+def _fits(one: Term, other: Term) -> bool:
+    """Whether they agree wherever neither has a variable."""
+    if isinstance(one, Compound) and isinstance(other, Compound):
+        return predicate(one) == predicate(other) and all(map(_fits, one.args, other.args))
+    return isinstance(one, Var) or isinstance(other, Var) or one == other
+
+
+def _is_denial(goal: Term) -> bool:
+    return goal != positive(goal)
+
+
+def _open(name: Predicate) -> Term:
+    return compound(name[0], *(Var(f"_{at}") for at in range(name[1]))) if name[1] else name[0]

@@ -1,0 +1,101 @@
+"""What a cause goes with in the training examples, among the things that the rules test."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from explain.explainer import Explainer
+from explain.things import positive
+from prolog.terms import (
+    Term,
+    Var,
+    arguments,
+    compound,
+    conjuncts,
+    head_and_body,
+    predicate,
+    substitute,
+    variables,
+)
+
+MOST_EXAMPLES, MOST_VALUES = 500, 8
+WEAKEST = 0.5
+Column = list[float | None]
+
+
+@dataclass(frozen=True)
+class Correlation:
+    """Pearson's `r` between two goals about a case, over so many training `examples`."""
+
+    cause: str
+    used: str
+    r: float
+    examples: int
+    text: str
+
+
+def general(goal: Term) -> Term:
+    """`goal` with A, B, … for its arguments."""
+    names = (ascii_uppercase[at % 26] + "_" * (at // 26) for at in range(predicate(goal)[1]))
+    return compound(predicate(goal)[0], *map(Var, names)) if arguments(goal) else goal
+
+
+def strongest(explainer: Explainer, head: Term, features: list[Term]) -> Correlation | None:
+    """`features` are goals over the variables of `head`. A weak or chance correlation is none."""
+    used = list(_columns(explainer, head, _tested(explainer, head), split=False))
+    found = []
+    for feature, column, numeric in _columns(explainer, head, features, split=True):
+        for test, other, counted in used:
+            pairs = [(x, y) for x, y in zip(column, other, strict=True) if None not in (x, y)]
+            sides = list(zip(*pairs, strict=True))
+            if pairs and all(len(set(side)) > 1 for side in sides):
+                r = statistics.correlation(*sides)
+                if abs(r) >= max(WEAKEST, 2 / math.sqrt(len(pairs))):
+                    found.append((r, len(pairs), (feature, numeric), (test, counted)))
+    if not found:
+        return None
+    r, count, *goals = max(found, key=lambda one: (round(abs(one[0]), 6), one[0]))
+    first, second = (
+        f"{'the number in' if numeric else 'whether'} “{explainer.wording.statement(goal)}”"
+        for goal, numeric in goals
+    )
+    text = (
+        f"But in the training examples, {first} is {'negatively ' * (r < 0)}correlated with "
+        f"{second}, which the model does use (r = {r:.2f} over {count:,} examples)."
+    )
+    cause, test = (explainer.knowledge.text(goal) for goal, _ in goals)
+    return Correlation(str(cause), str(test), r, count, text)
+
+
+def _tested(explainer: Explainer, head: Term) -> list[Term]:
+    """The rules' conditions on the case itself."""
+    tests: list[Term] = []
+    for own, body in map(head_and_body, explainer.model.clauses):
+        if predicate(own) == predicate(head):
+            pairs = zip(arguments(own), arguments(head), strict=True)
+            names: dict[Term, Term] = {old: new for old, new in pairs if isinstance(old, Var)}
+            for test in (part for literal in body for part in conjuncts(positive(literal))):
+                others = [one for one in variables(test) if one not in names]
+                if explainer.knowledge.own(predicate(test)) and others != variables(test):
+                    fresh = {one: Var(f"_{at}") for at, one in enumerate(others)}
+                    tests.append(substitute(test, {**names, **fresh}))
+    return list(dict.fromkeys(tests))
+
+
+def _columns(
+    explainer: Explainer, head: Term, features: list[Term], split: bool
+) -> Iterator[tuple[Term, Column, bool]]:
+    """Whether each feature holds, and the number that it gives; or, if `split`, each value."""
+    table = explainer.model.worker.call("arguments:columns", head, features, MOST_EXAMPLES)
+    for feature, cells in zip(features, table, strict=True):
+        yield feature, [None if cell is None else len(cell) for cell in cells], False
+        free = [one for one in variables(feature) if one not in arguments(head)]
+        values = Counter(cell[0][0] for cell in cells if cell and len(cell[0]) == len(free) == 1)
+        if values and all(isinstance(one, int | float) and math.isfinite(one) for one in values):
+            yield feature, [cell[0][0] if cell else None for cell in cells], True
+        elif values and split:
+            each = [substitute(feature, {free[0]: v}) for v, _ in values.most_common(MOST_VALUES)]
+            yield from _columns(explainer, head, each, split=False)
