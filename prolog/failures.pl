@@ -201,16 +201,15 @@ described(Ref, Holds, Fails, Against, Fields, Attempt) :-
     put_dict(Own, Place, Attempt).
 
 %!  instead(+Goal, -Fact) is nondet.
-%   The facts about Goal's first argument that differ from it in one other, the last that has any.
+%   The facts about Goal's first argument that differ from it only in its last given one.
 instead(Goal, Fact) :-
     own_goal(Goal, _),
     Goal =.. [Name, Subject|Values],
     ground(Subject),
     reverse(Values, Backwards),
     select(Value, Backwards, _, Opened),
-    nonvar(Value),
+    nonvar(Value), !,
     reverse(Opened, Others),
     Fact =.. [Name, Subject|Others],
-    \+ \+ own_clause(Fact, true, _), !,
     own_clause(Fact, true, _),
     attempt(proofs:run(Fact), yes).

@@ -12,6 +12,7 @@ import click
 
 import proofwalk
 from ilp.task import COMMANDS
+from proofwalk import ask
 from proofwalk.terminal import (
     CONTROLS,
     Commands,
@@ -33,7 +34,11 @@ port = click.option(
 )
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands,
+    commands=dict(ask.commands.commands),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="proofwalk")
 def main() -> None:
     """Learn readable logic rules from relational data, and question them."""

@@ -82,7 +82,9 @@ def drill_down(state: State, request: Request) -> Speech:
         said = _open(state, focus.steps, Act.DRILL_DOWN)
         return replace(said, text=f"{said.text} There is nothing further below it.")
     if index is None:
-        step = min(reasons, key=lambda one: (one.is_leaf, _argument(one) in state.told))
+        denied = focus.steps[-1].kind == "absent"  # Then the condition that fails comes first.
+        ordered = sorted(reasons, key=lambda one: denied and one.kind != "absent")
+        step = min(ordered, key=lambda one: (one.is_leaf, _argument(one) in state.told))
     elif -len(reasons) <= index < len(reasons):
         step = reasons[index]
     else:
@@ -101,16 +103,21 @@ def alternative(state: State, request: Request) -> Speech:
             return replace(said, act=None)
     *above, step = state.focus.steps
     claim = state.explainer.wording.statement(step.term)
-    ways = state.ways.setdefault(step.goal, step.ways())
+    if step.kind != "absent":
+        ways = state.ways.setdefault(step.goal, step.ways())
+    elif rules := denials.untold(step):
+        above, ways = [*above, step], iter(rules)
+    else:
+        ways = step.ways()
     gave_up = False
     for tries, way in enumerate(islice(ways, MOST_WAYS), 1):
         if way and _argument(way) not in state.told:
-            way.first = step.first
+            way.first = way if way.kind == "absent" else step.first
             said = _open(state, (*above, way))
             return replace(said, text=f"There is another reason. {said.text}")
         gave_up = way is None or tries == MOST_WAYS
         if way is None:
-            del state.ways[step.goal]
+            state.ways.pop(step.goal, None)
     text = f"There is no other reason why {claim}."
     if gave_up:
         text = f"I found no other reason why {claim}, but the search did not finish."
@@ -197,10 +204,12 @@ def _offers(state: State, step: Step) -> list[Offer]:
     offers = []
     for index, reason in ([one for one in numbered if not one[1].is_leaf] or numbered)[:SHOWN]:
         text = speech.why(state.explainer, reason.term)[0]
-        if reason.kind in ("absent", "builtin") or len(text) > LONGEST_CHOICE:
+        if reason.kind == "absent":
+            text = "" if reason.is_leaf else denials.question(state.explainer.wording, reason)
+        if not text or reason.kind == "builtin" or len(text) > LONGEST_CHOICE:
             text = f"Tell me more about reason {index + 1}"
         offers.append((text, Request(Act.DRILL_DOWN, reason=index)))
-    return [*offers, SHOW, *([] if step.kind == "absent" else [OTHER])]
+    return [*offers, SHOW, *([OTHER] if step.kind != "absent" or denials.untold(step) else [])]
 
 
 def _things(state: State, goal: Term) -> list[Offer]:

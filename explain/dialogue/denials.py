@@ -1,7 +1,7 @@
 """The words for a goal that does not hold."""
 
-from explain.contrast.failures import Attempt
-from explain.dialogue.speech import SHOWN, count
+from explain.contrast.failures import Attempt, gist
+from explain.dialogue.speech import SHOWN, bullets
 from explain.tree import Step
 from explain.wording import Wording
 
@@ -16,14 +16,26 @@ def told(wording: Wording, step: Step) -> str:
         return "\n".join([step.text, *lines]) if reasons[1:] else step.text
     if not isinstance(reasons[0], Attempt):
         claim = step.text.removesuffix(".")
-        if reasons[1:]:
+        short = gist(step) or reasons
+        if len(short) > 2:
             return "\n".join([f"{claim}:", *lines])
-        return f"{claim}: {wording.statement(reasons[0].term)}."
+        return f"{claim}: {', and '.join(wording.statement(one.term) for one in short)}."
     if not reasons[1:]:
         return f"{step.text} {reasons[0].text}"
-    if len(lines) > SHOWN + 1:
-        lines[SHOWN:] = [f"… and {count(len(lines) - SHOWN, 'more rule')} that come no nearer."]
+    lines = bullets((one.text for one in reasons[:SHOWN]), len(reasons))
     return "\n".join([f"{step.text} The nearest rule comes first:", *lines])
+
+
+def question(wording: Wording, step: Step) -> str:
+    """What a reader would type to open an `absent` step."""
+    if step.rule:
+        return f"Why does rule {step.rule} not apply?"
+    return "" if isinstance(step, Attempt) else f"Why is it that {wording.statement(step.term)}?"
+
+
+def untold(step: Step) -> list[Step]:
+    """The rules that `told` only counts."""
+    return [one for one in step.reasons[SHOWN:] if isinstance(one, Attempt)]
 
 
 def _nothing(step: Step) -> str:
