@@ -102,8 +102,9 @@ def said(limit: Limit, wording: Wording) -> str:
         return f"either {' or '.join(parts)}"
     pattern, things = limit.pattern, arguments(limit.pattern)
     if limit.kind in ("fixed", "never", "keep") and not any(isinstance(t, Var) for t in things):
-        verb = {"fixed": "nothing changes whether", "keep": "it stays true that"}
-        return f"{verb.get(limit.kind, 'it cannot come about that')} {wording.statement(pattern)}"
+        if limit.kind == "fixed":
+            return f"nothing changes whether {wording.statement(pattern)}"
+        return (wording.statement if limit.kind == "keep" else wording.negated)(pattern)
     name = " ".join(english.words_of(predicate(pattern)[0]))
     named = [wording.name(thing) for thing in things if not isinstance(thing, Var)]
     noun = name if english.word_class(name) in english.NOUNS else ""

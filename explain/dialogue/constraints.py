@@ -65,7 +65,7 @@ class Constraints:
             subjects = self._subjects(clause, context)
             if len(subjects) > 1:
                 return self._which(subjects)
-            refuses = vetoes.DISMISSES.search(said) or self._is_firm(said)
+            refuses = vetoes.NOT.search(said) or self._is_firm(said)
             if vetoes.PERMITS.search(said) and not refuses:
                 lifted += [one for one in context.limits for s in subjects if _meets(one, s)]
             elif subjects:
@@ -172,7 +172,7 @@ class Constraints:
         if not (refuses or dismisses) or vetoes.SHRUGS.search(words):
             return None
         options = offer.parts
-        if vetoes.AN_OFFER.search(words) or len(options) == 1:
+        if vetoes.AN_OFFER.search(vetoes.REFUSES.sub("", words)) or len(options) == 1:
             options = [*context.made]
         if nth:
             if nth > len(options):

@@ -31,6 +31,7 @@ NUMBER = _any(r"-?\d+(\.\d+)?")
 NOT = _any("not|no|never|nor|neither|nobody|nothing|without|hardly|wont")
 REFUSES = _any(
     r"(can|could|will|would|shall|must|may) (\w+ )?(not|never)|wont|no way|no chance|no can do",
+    r"(nobody|no one) (can|may|gets)",
     r"(not|never) (\w+ ){0,2}(possible|option|feasible|realistic|doable|achievable|negotiable|"
     r"acceptable|attainable|able|willing|going to|gonna|want|wish|happen|happening|work|manage|"
     r"afford|prepared|allowed)",
@@ -44,7 +45,10 @@ FREEZES = _any(
     r"(not|never|without|no) (\w+ ){0,4}(chang|touch|alter|switch|quit|leav|mov|giv)\w*",
     r"fixed|unchanged|unchangeable|keep|keeping|keeps|stays?|staying|remains?|freeze|stuck",
 )
-DISMISSES = _any(r"not|no|nope|without|forget|skip|exclude|except|anything but|other than|besides")
+DISMISSES = _any(
+    r"^((no|but|and|just|please|sorry|definitely) )*(not|no)|not (the|my|that|this)",
+    r"without|forget|skip|exclude|except|anything but|other than|besides",
+)
 UNREACHED = _any(r"too \w+|reach|afford|manage|that (much|high|low|many|far)|so much|stretch")
 POINTS = _any(r"(can|could|will|would) not$|^(no way|no chance|impossible|too \w+)|that|this|it")
 SHRUGS = _any(
@@ -54,12 +58,13 @@ PERMITS = _any(r"can|could|may|fine|ok|okay|possible|willing|doable|after all|al
 LIFTS = _any(
     r"withdraw|retract|undo|unfix|take (\w+ ){0,3}back|scratch that|never mind|nevermind",
     r"changed my mind|(forget|ignore|disregard) (about )?(what|everything|all) (that )?i \w+",
-    rf"(drop|remove|lift|forget|cancel|clear|reset|delete|ignore|relax) (\w+ ){{0,3}}{_CONSTRAINTS}",
+    r"(drop|remove|lift|forget|cancel|clear|reset|delete|ignore|relax) (\w+ ){0,3}" + _CONSTRAINTS,
 )
 LISTS = _any(
-    rf"(what|which|list|show|my|any) (\w+ ){{0,3}}(constraints|restrictions|limits)|^{_CONSTRAINTS}$",
+    rf"(what|which|list|show|my|any) (\w+ ){{0,3}}(constraints|restrictions|limits)",
+    rf"^{_CONSTRAINTS}$",
     r"what (\w+ ){1,3}(ruled?|ruling) out|topoi|rules of thumb",
-    r"what (can not|can not be|is not allowed to|may not) changed?$|^what is fixed$",
+    r"what (can not|can not be|may not) changed?$|^what is fixed$",
 )
 ALL = _any(r"all|every|everything|constraints|restrictions|limits")
 EVERYONE = _any(r"nobody|no one|anyone|anybody|people|everyone")
