@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from proofwalk.terminal import as_json, show, with_model
+from proofwalk.terminal import as_json, depth, show, with_model
 
 if TYPE_CHECKING:
     from proofwalk import Model
@@ -15,9 +15,34 @@ commands = click.Group()
 @commands.command("why-not")
 @with_model
 @click.argument("goal")
-@click.option("--depth", type=click.IntRange(0), default=1, help="Levels to open.")
+@depth
 @as_json
-def why_not(model: "Model", goal: str, depth: int, as_json: bool) -> None:
+def why_not(model: "Model", goal: str, depth: float, as_json: bool) -> None:
     """Explain why GOAL does not hold, nearest rule first."""
     answer = model.why_not(goal)
     show(as_json, answer.as_json, answer.lines(depth))
+
+
+@commands.command("what-if")
+@with_model
+@click.argument("goal")
+@click.option("--add", metavar="FACT", multiple=True, help="A fact to suppose.")
+@click.option("--remove", metavar="FACT", multiple=True, help="A fact to do without.")
+@depth
+@as_json
+def what_if(
+    model: "Model", goal: str, add: list[str], remove: list[str], depth: float, as_json: bool
+) -> None:
+    """Give the verdict on GOAL and its proof under other facts."""
+    answer = model.what_if(goal, add, remove)
+    show(as_json, lambda: answer.as_json(depth), answer.lines(depth))
+
+
+@commands.command("near-miss")
+@with_model
+@click.argument("goal")
+@as_json
+def near_miss(model: "Model", goal: str, as_json: bool) -> None:
+    """Compare GOAL with the most similar example that gets the other verdict."""
+    found = model.near_miss(goal)
+    show(as_json, found.as_json, [repr(found)])

@@ -1,7 +1,6 @@
 """The command line."""
 
 import json
-import math
 import shutil
 import sys
 from dataclasses import asdict
@@ -17,6 +16,7 @@ from proofwalk.terminal import (
     CONTROLS,
     Commands,
     as_json,
+    depth,
     note,
     progress,
     show,
@@ -200,16 +200,10 @@ def score(model: "Model", test: str, as_json: bool) -> None:
     show(as_json, lambda: {"test": asdict(counts)}, [reports.score("Test", counts)])
 
 
-def _depth(_: click.Context, __: click.Parameter, value: str) -> float:
-    if value != "all" and not value.isdecimal():
-        raise click.BadParameter("give a whole number, or all")
-    return math.inf if value == "all" else int(value)
-
-
 @main.command()
 @with_model
 @click.argument("goal")
-@click.option("--depth", metavar="N|all", default="1", callback=_depth, help="Levels to open.")
+@depth
 @as_json
 def why(model: "Model", goal: str, depth: float, as_json: bool) -> None:
     """Explain why GOAL holds."""

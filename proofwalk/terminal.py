@@ -1,6 +1,7 @@
 """What all commands share: their common options, and how results, progress and errors are shown."""
 
 import json
+import math
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -38,6 +39,17 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             note("Interrupted.")
             ctx.exit(130)
+
+
+def _depth(_: click.Context, __: click.Parameter, value: str) -> float:
+    if value != "all" and not value.isdecimal():
+        raise click.BadParameter("give a whole number, or all")
+    return math.inf if value == "all" else int(value)
+
+
+depth = click.option(
+    "--depth", metavar="N|all", default="1", callback=_depth, help="Levels to open."
+)
 
 
 def with_model(command: Command) -> Command:

@@ -51,7 +51,9 @@ def main(folder: str | Path = EXAMPLE, count: str = "400", seed: str = "1") -> N
     people |= {f"a{n}": applicant(random) for n in range(len(people) + 1, int(count) + 1)}
     facts = ["% Synthetic applicants, written by scripts/loans.py."]
     for name, one in people.items():
-        values = (f"{key}({name}, {getattr(one, key)})." for key in ("income", "job", "age", "home"))
+        values = (
+            f"{key}({name}, {getattr(one, key)})." for key in ("income", "job", "age", "home")
+        )
         facts.append(" ".join([*values, *[f"account({name})."] * one.account]))
     files = {"applicants.pl": facts}
     for file, approved in (("task.f", True), ("task.n", False)):
