@@ -1,5 +1,6 @@
 """The commands that ask about the outcome that a case did not get."""
 
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -20,7 +21,8 @@ commands = click.Group()
 def why_not(model: "Model", goal: str, depth: float, as_json: bool) -> None:
     """Explain why GOAL does not hold, nearest rule first."""
     answer = model.why_not(goal)
-    show(as_json, answer.as_json, answer.lines(depth))
+    # At unlimited depth an outline follows premises alone, and a denial has none.
+    show(as_json, answer.as_json, answer.lines(min(depth, sys.maxsize)))
 
 
 @commands.command("what-if")

@@ -49,7 +49,7 @@ def test_loans_are_written_by_the_script_and_their_rules_learned(loans, tmp_path
 def test_proof_opens_later_under_the_change_and_the_model_stays(beings):
     goal = "tracks_down(argo, dandelion)"
     answer = beings.what_if(goal, add=["is_a(argo, rabbit)"], remove=["is_a(argo, dog)"])
-    assert answer.text.startswith("Suppose that Argo is a rabbit (instead of a dog). That changes")
+    assert answer.text.startswith("Suppose that Argo is a rabbit (instead of a dog). That turns")
     assert beings.predict(goal) == "no"
     supposed = [leaf for leaf in leaves(answer.proof) if leaf.supposed]
     assert [(one.goal, one.kind, one.source) for one in supposed] == [
@@ -122,7 +122,7 @@ def test_supposition_lasts_for_follow_ups_and_says_when_it_ends(loans):
     chat = loans.chat()
     chat.ask("does Maria get a loan?")
     reply = chat.ask("what if her income were 3000?")
-    assert "income of 3000 (instead of 2200). That makes no difference." in reply.text
+    assert "income of 3000 (instead of 2200). That does not change" in reply.text
     assert chat.ask("what if she also had a qualified job?").text.endswith("Maria gets a loan.")
     why = chat.ask("why?").text
     assert why.startswith("Still supposing") and "3000 is at least 2500" in why
@@ -138,9 +138,9 @@ def test_supposition_lasts_for_follow_ups_and_says_when_it_ends(loans):
 def test_kind_is_replaced_in_the_dialogue(beings):
     chat = beings.chat()
     chat.ask("why does Bobby track down the dandelion?")
-    assert "derived" in chat.ask("what if Bobby were not a herbivore?").text
+    assert "given fact" in chat.ask("what if Bobby were not a herbivore?").text
     assert chat.ask("what if Bobby were a fox?").text == (
-        "Suppose that Bobby is a fox (instead of a rabbit). That changes the answer from yes.\n"
+        "Suppose that Bobby is a fox (instead of a rabbit). That turns the answer from yes to no.\n"
         "No: by this model, Bobby does not track down the dandelion."
     )
 
@@ -160,6 +160,9 @@ def test_near_miss_marks_the_deciding_difference(beings, loans):
     chat = loans.chat()
     chat.ask("does Maria get a loan?")
     assert chat.ask("show me a near miss").text == near.text
+    versus = chat.ask("why does Tom get a loan but not Maria?").text
+    assert "Tom has a qualified job." in versus and "most similar" not in versus
+    assert "same verdict" in chat.ask("why does Tom get a loan but not Aisha?").text
 
 
 def test_near_miss_is_the_nearest_and_may_not_exist(given):

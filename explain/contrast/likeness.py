@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -35,10 +35,7 @@ class Likeness:
 
     def distance_from(self, goal: Term) -> Callable[[Term], float]:
         """The distance of each argument from its counterpart, and of the links between them."""
-
-        @lru_cache(None)
-        def apart(one: Term, other: Term) -> float:
-            return self._apart(self._profile(one), self._profile(other))
+        apart = cache(self.apart)
 
         def distance(other: Term) -> float:
             links = _unlike(self._links(goal), self._links(other))
@@ -46,7 +43,8 @@ class Likeness:
 
         return distance
 
-    def _apart(self, one: Profile, other: Profile) -> float:
+    def apart(self, thing: Term, rival: Term) -> float:
+        one, other = self._profile(thing), self._profile(rival)
         total = float(len(one.keys() ^ other.keys()))
         for key, mine in one.items():
             theirs = other.get(key)

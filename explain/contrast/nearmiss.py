@@ -77,13 +77,26 @@ def near_miss(explainer: Explainer, goal: Term) -> NearMiss:
         return NearMiss(answer.verdict, text)
     # An example that the model gets wrong is a poor witness, so it is the last resort.
     right = [rival for rival in rivals if rival[0].positive == (wanted == Verdict.YES)]
-    distance = explainer.likeness.distance_from(goal)
-    other = min((term for _, term in right or rivals), key=distance)
-    proof = answer.proof or explainer.answer(other).proof
-    assert proof
+    other = min((term for _, term in right or rivals), key=explainer.likeness.distance_from(goal))
+    said = explainer.wording.sentence(other if wanted else compound("\\+", other))
+    doubt = "" if right else " Its label says otherwise."
+    lead = f"The most similar example with the other verdict: {said}{doubt}"
+    return contrasted(explainer, goal, other, lead)
+
+
+def contrasted(explainer: Explainer, goal: Term, other: Term, lead: str = "") -> NearMiss:
+    """`goal` beside `other`, if one is a yes and the other a no."""
+    answer, rival = explainer.answer(goal), explainer.answer(other)
+    proof = answer.proof or rival.proof
+    if not proof or Verdict.NO not in (answer.verdict, rival.verdict):
+        same = "They get the same verdict.\n" * (answer.verdict == rival.verdict)
+        return NearMiss(answer.verdict, f"{same}{answer.text}\n{rival.text}")
     yes, no = _sides(explainer, proof, other if answer.proof else goal)
     sides = (yes, no) if answer.proof else (no, yes)
-    text = _told(sides, proof.rule, bool(right))
+    lines = [lead, f"What decides, by rule {proof.rule}:" if proof.rule else "What decides:"]
+    for side in sides:
+        lines.append(" ".join(["-", side.text, *(p.text for p in side.points if p.deciding)]))
+    text = "\n".join(filter(None, lines))
     drawing = _drawn(explainer, dict(zip((goal, other), sides, strict=True)), text)
     return NearMiss(answer.verdict, text, *sides, proof.rule, drawing)
 
@@ -130,16 +143,6 @@ def _points(steps: list[Step], deciding: list[Step]) -> tuple[Point, ...]:
     return tuple(dict.fromkeys(Point(step.goal, step.text, step in marked) for step in steps))
 
 
-def _told(sides: tuple[Side, Side], rule: int | None, right: bool) -> str:
-    doubt = "" if right else " Its label says otherwise."
-    lines = [f"The most similar example with the other verdict: {sides[1].text}{doubt}"]
-    lines.append(f"What decides, by rule {rule}:" if rule else "What decides:")
-    for side in sides:
-        deciding = " ".join(point.text for point in side.points if point.deciding)
-        lines.append(f"- {side.text} {deciding}".rstrip())
-    return "\n".join(lines)
-
-
 def _drawn(explainer: Explainer, sides: dict[Term, Side], alt: str) -> Drawing:
     """A box for each case, pictured by the first thing that the other case lacks."""
     nodes = []
@@ -151,4 +154,4 @@ def _drawn(explainer: Explainer, sides: dict[Term, Side], alt: str) -> Drawing:
         picture = next(filter(None, map(explainer.illustrator.picture, own)), None)
         nodes.append(Node(label, picture, notes=[Note(side.text, True, True), *notes]))
     caption = "Green is each verdict, and blue the difference that decides."
-    return Drawing(nodes, [Edge(0, 1, "near miss")], alt, caption)
+    return Drawing(nodes, [Edge(0, 1, "compared with")], alt, caption)

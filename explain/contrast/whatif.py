@@ -29,9 +29,9 @@ def compared(world: Explainer, goal: Term) -> Answer:
     if not world.change:
         return replace(answer, text=f"Those are the facts already. {answer.text}")
     before = world.actual.answer(goal).verdict
-    effect = (
-        "makes no difference" if before == answer.verdict else f"changes the answer from {before}"
-    )
+    effect = f"turns the answer from {before} to {answer.verdict}"
+    if before == answer.verdict:
+        effect = "does not change the answer"
     supposed = world.change.statement(world.wording)
     return replace(answer, text=f"Suppose that {supposed}. That {effect}.\n{answer.text}")
 

@@ -1,10 +1,11 @@
-"""The reply to "show me a near miss"."""
+"""The reply to "show me a near miss", and to "why Tom but not Maria?"."""
 
-from explain.contrast.nearmiss import near_miss
+from explain.contrast.nearmiss import contrasted, near_miss
 from explain.dialogue import claims, speech
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import SHOW, Speech
 from explain.dialogue.state import State
+from prolog.terms import Term, arguments, compound, predicate
 
 
 def nearest(state: State, request: Request) -> Speech:
@@ -13,7 +14,10 @@ def nearest(state: State, request: Request) -> Speech:
     if goal is None:
         return claims.verdict(state)
     claims.take_up(state, goal)
-    found = near_miss(explainer, goal)
+    if request.thing is None or not arguments(goal):
+        found = near_miss(explainer, goal)
+    else:
+        found = contrasted(explainer, goal, _with(state, goal, request.thing))
     if not found.other:
         return Speech(found.text, claims.verdict(state).offers)
     other = explainer.knowledge.parse(found.other.goal)
@@ -22,3 +26,10 @@ def nearest(state: State, request: Request) -> Speech:
         (why_not, Request(Act.WHY_NOT, other)) if found.verdict else speech.why(explainer, other)
     )
     return Speech(found.text, [SHOW, offer], drawing=found.drawing)
+
+
+def _with(state: State, goal: Term, thing: Term) -> Term:
+    """`goal` with `thing` in place of the argument that is most like it."""
+    parts, likeness = list(arguments(goal)), state.explainer.likeness
+    parts[parts.index(min(parts, key=lambda part: likeness.apart(part, thing)))] = thing
+    return compound(predicate(goal)[0], *parts)
