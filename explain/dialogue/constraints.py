@@ -1,6 +1,7 @@
 """Reads the lines that limit what may be changed, or that list or withdraw such limits."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,12 +9,12 @@ from explain import english
 from explain.contrast.changes import Change, differing
 from explain.contrast.limits import Limit, measure
 from explain.contrast.topoi import anything
-from explain.dialogue import cues, vetoes
+from explain.dialogue import smallwords, vetoes
 from explain.dialogue.glossary import Glossary
 from explain.dialogue.moves import Act, Context, Request
 from explain.dialogue.tokens import Token, root, split, stems
 from explain.explainer import Explainer
-from prolog.terms import Compound, Predicate, Term, Var, arguments, predicate
+from prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
 MOST_FACTS = 200
 _IDLE = stems("be have a the of with for to in on at by get do not it one and or as than")
@@ -54,7 +55,9 @@ class Constraints:
         asks = vetoes.ASKS.search(words) and not (context.made and vetoes.ASKS_AROUND.search(words))
         if asks or vetoes.OF_THE_MODEL.search(words):
             return None
-        if not (context.made or context.limits or self._is_firm(words)):
+        # With no offer made, "Ann earns at least 2000" is a claim to be checked.
+        firm = self._is_firm(words) and (vetoes.MODAL.search(words) or _refuses(words))
+        if not (context.made or context.limits or firm):
             return None
         if context.made:
             tokens = self._glossary.respelled(tokens)
@@ -63,6 +66,10 @@ class Constraints:
         for clause in self._clauses(tokens, context):
             said = _words(clause)
             subjects = self._subjects(clause, context)
+            if any(s.values for s in subjects) and not (
+                context.made or context.limits or vetoes.FREEZES.search(words)
+            ):
+                return None
             if len(subjects) > 1:
                 return self._which(subjects)
             refuses = vetoes.NOT.search(said) or self._is_firm(said)
@@ -84,7 +91,7 @@ class Constraints:
         hedge = re.search(r"\b(must|only|has to|have to|needs? to|should|between)\b", words)
         ways = (vetoes.NUMBER, vetoes.MORE, vetoes.LESS)
         measured = (bound or hedge) and any(pattern.search(words) for pattern in ways)
-        return bool(measured or vetoes.REFUSES.search(words) or vetoes.FREEZES.search(words))
+        return bool(measured) or _refuses(words)
 
     def _clauses(self, tokens: list[Token], context: Context) -> list[list[Token]]:
         """One for each thing that is spoken of. Words that name nothing join their neighbour."""
@@ -105,7 +112,7 @@ class Constraints:
         words = _words(tokens)
         named = [a for _, atoms in self._glossary.names_in(tokens) for a in atoms if a not in _IDLE]
         case = () if vetoes.EVERYONE.search(words) else arguments(context.claim or "")
-        roots = {root(stem) for token in tokens for stem in token.stems}
+        roots = {root(stem) for stem in stems(vetoes.IDIOMS.sub("", words))}
         hits = {key: len(roots & mine) for key, mine in self._roots.items()}
         offered = [*context.made[-1].add, *context.made[-1].remove] if context.made else []
         facts = [*offered]
@@ -114,6 +121,9 @@ class Constraints:
         for key in filter(hits.get, hits):
             facts += self._knowledge.facts(anything(*key), 1)
         counts = bool(vetoes.NUMBER.search(words))
+        owners: defaultdict[Predicate, set[Term]] = defaultdict(set)
+        for fact in facts:
+            owners[predicate(fact)].update(arguments(fact)[:1])
         scores: dict[Subject, float] = {}
         for fact in facts:
             if not isinstance(fact, Compound) or predicate(fact) not in hits:
@@ -124,19 +134,25 @@ class Constraints:
             score = score or (guess and counts and numeric and fact in offered)
             if score:
                 score += hits[predicate(fact)] / 4 + (fact in offered) + (counts and numeric)
-                pattern = self._pattern(fact, named, case, fact in offered)
+                pattern = self._pattern(fact, named, case, fact in offered, owners[predicate(fact)])
                 scores.setdefault(Subject(pattern, values, fact), score + (fact.args[0] in named))
         best = (subject for subject, score in scores.items() if score == max(scores.values()))
         return [*{predicate(s.fact): s for s in reversed([*best])}.values()][::-1]
 
     def _pattern(
-        self, fact: Compound, named: Sequence[Term], case: Sequence[Term], offered: bool
+        self,
+        fact: Compound,
+        named: Sequence[Term],
+        case: Sequence[Term],
+        offered: bool,
+        owners: set[Term],
     ) -> Term:
         """`fact` with its values open, about the thing that is named, or else about the case."""
         members = self._glossary.members.get(self._glossary.types(fact)[0], ())
-        fitting = [thing for thing in (*named, *case) if thing in members or thing == fact.args[0]]
+        things = (thing for thing in (*named, *case) if thing not in fact.args[1:])
+        fitting = [thing for thing in things if thing in members or thing in owners]
         owner = fitting[0] if fitting else fact.args[0] if offered and case else Var("_0")
-        return Compound(fact.name, (owner, *arguments(anything(*predicate(fact)))[1:]))
+        return _about(fact, owner)
 
     def _limits(self, words: str, subject: Subject, context: Context) -> Iterator[Limit]:
         limit, fact = Limit(subject.pattern), subject.fact
@@ -158,7 +174,7 @@ class Constraints:
                 return
         if not (self._is_firm(words) or (parts and vetoes.DISMISSES.search(words))):
             return
-        if not subject.values:
+        if variables(limit.pattern) and not subject.values:
             yield limit
         elif not held or freezes or parts:
             yield replace(limit, kind="keep" if held else "never")
@@ -167,7 +183,16 @@ class Constraints:
         """ "That is out of reach", "not the second one"."""
         words, offer = _words(tokens), context.made[-1]
         nth = _nth(words)
-        refuses = vetoes.REFUSES.search(words) or vetoes.FREEZES.search(words)
+        named = [atom for _, atoms in self._glossary.names_in(tokens) for atom in atoms]
+        if named and vetoes.FREEZES.search(words):
+            about = [*self._knowledge.around((*named,), MOST_FACTS), *offer.add, *offer.remove]
+            limits = (
+                Limit(_about(fact, fact.args[0]))
+                for fact in about
+                if isinstance(fact, Compound) and fact.args[0] in named
+            )
+            return Request(Act.CONSTRAIN, limits=(*dict.fromkeys(limits),))
+        refuses = vetoes.REFUSES.search(words) or (_refuses(words) and vetoes.NOT.search(words))
         dismisses = vetoes.DISMISSES.search(words) and (nth or re.search("not th(at|is)", words))
         if not (refuses or dismisses) or vetoes.SHRUGS.search(words):
             return None
@@ -180,7 +205,7 @@ class Constraints:
             offer = options[nth - 1 if nth > 0 else -1]
         elif re.search(r"\b(neither|none|both|either)\b", words):
             return Request(Act.CONSTRAIN, limits=(*map(veto, offer.parts),))
-        elif not (vetoes.POINTS.search(words) or len(tokens) < 5) or _has_noun(tokens):
+        elif not _points(words):
             return self._ask("I am not sure what you are ruling out.", offer)
         elif re.search(r"too (much|high|low)", words):
             numbers = [part for part in offer.parts if veto(part).kind == "range"]
@@ -226,6 +251,14 @@ def veto(change: Change) -> Limit:
     return replace(limit, also=(*map(veto, others),))
 
 
+def _about(fact: Compound, owner: Term) -> Term:
+    return Compound(fact.name, (owner, *arguments(anything(*predicate(fact)))[1:]))
+
+
+def _refuses(words: str) -> bool:
+    return bool(vetoes.REFUSES.search(words) or vetoes.FREEZES.search(words))
+
+
 def _words(tokens: Sequence[Token]) -> str:
     return " ".join(token.word for token in tokens if not token.is_mark)
 
@@ -233,13 +266,14 @@ def _words(tokens: Sequence[Token]) -> str:
 def _nth(words: str) -> int:
     """The place that `words` point at, from 1; -1 for the last, and 0 for none."""
     found = _NTH.search(words)
-    return 0 if not found else cues.NUMBERS[found[1]] if found[1] else int(found[2])
+    return 0 if not found else smallwords.NUMBERS[found[1]] if found[1] else int(found[2])
 
 
-def _has_noun(tokens: Sequence[Token]) -> bool:
-    """Whether the line is about "my cat", which "that" would not stand for."""
-    rest = vetoes.REFUSES.sub("", _words(tokens))
-    return bool(re.search(r"\b(my|his|her|the|their|a) (?!moment|time|offer|life)\w", rest))
+def _points(words: str) -> bool:
+    """Whether a refusal is of the last offer, and not of "my cat" or of waiting."""
+    rest = vetoes.IDLE.sub("", vetoes.REFUSES.sub("", words))
+    other = re.search(r"\b(my|his|her|the|their|a) (?!moment|time|offer|life|means)\w", rest)
+    return not other and bool(vetoes.POINTS.search(rest) or not rest.strip())
 
 
 def _in(change: Change, limit: Limit) -> bool:

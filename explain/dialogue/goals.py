@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from explain import english
-from explain.dialogue import cues
+from explain.dialogue import cues, smallwords
 from explain.dialogue.glossary import Form, Place
 from explain.dialogue.references import Mention, Passage
 from explain.dialogue.tokens import root, stem, stems
@@ -103,13 +103,13 @@ class Clause(Passage):
         titles = {mention.span.start - 1 for mention in used} | {
             mention.span.stop
             for mention in used
-            if self._word(mention.span.start) in (*cues.POINTERS, "which", "what")
+            if self._word(mention.span.start) in (*smallwords.POINTERS, "which", "what")
         }
         for at in outside:
             token = self.tokens[at]
             if set(map(root, token.stems)) <= own_roots:
                 continue
-            if token.stems <= cues.NEGATIONS:
+            if token.stems <= smallwords.NEGATIONS:
                 negations += 1
             elif any(
                 at in m.span and m.weak and token.word not in cues.WORDS for m in self.mentions
@@ -197,7 +197,7 @@ class Clause(Passage):
 
     def _unfronted(self, form: Form, used: list[Mention]) -> list[Mention]:
         """In "whom does Argo hunt", the first mention belongs at the end."""
-        if len(used) > 1 and self._word(used[0].span.start) in cues.ASKERS:
+        if len(used) > 1 and self._word(used[0].span.start) in smallwords.ASKERS:
             between = self.tokens[used[0].span.stop : used[1].span.start]
             helped = any(token.stems & {_BE, "do", "can"} for token in between)
             key = self._key_at(form, used)

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from explain import english
-from explain.dialogue import cues
+from explain.dialogue import cues, smallwords
 from explain.dialogue.glossary import Glossary
 from explain.dialogue.moves import Context
 from explain.dialogue.tokens import Token, stems
@@ -35,7 +35,7 @@ class Passage:
         spare: frozenset[str] = frozenset(),
     ) -> None:
         self._glossary, self._knowledge, self._context = glossary, knowledge, context
-        self.tokens, self._spare = tokens, cues.FILLER | spare
+        self.tokens, self._spare = tokens, smallwords.FILLER | spare
         self._in_view = [goal for goal in (*context.reasons, context.goal) if goal is not None]
         self.mentions = sorted(self._mentions(), key=lambda mention: mention.span.start)
 
@@ -72,26 +72,28 @@ class Passage:
                 continue
             elif re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", word):
                 yield Mention(span, (int(word) if word.lstrip("-").isdigit() else float(word),))
-            elif word in cues.NUMBERS and self._word(at + 1):
+            elif word in smallwords.NUMBERS and self._word(at + 1):
                 if word != "one" or self.tokens[at + 1].stems - self._spare:
-                    yield Mention(span, (cues.NUMBERS[word],), weak=True)
+                    yield Mention(span, (smallwords.NUMBERS[word],), weak=True)
             elif word in ("the", "this", "that") and (kinds := self._types_at(at + 1, named)):
                 fitting = (t for t in things if any(t in self._glossary.members[k] for k in kinds))
                 weak = self._word(at + 2) in english.PREPOSITIONS  # "the soil in the south bed"
                 yield Mention(range(at, at + 2), tuple(fitting)[:6], weak, pronoun=True)
             elif word == "the" and (meant := self._shortened(at + 1, named, things)):
                 yield Mention(range(at, at + 2), meant, pronoun=True)
-            elif word in (*cues.PRONOUNS, "its") and self._word(at + 1) == "own":
+            elif word in (*smallwords.PRONOUNS, "its") and self._word(at + 1) == "own":
                 yield Mention(range(at, at + 2), (Var("Self"),))
-            elif word in cues.REFLEXIVES:
+            elif word in smallwords.REFLEXIVES:
                 yield Mention(span, (Var("Self"),))
-            elif word in (*cues.ASKERS, *cues.ANYTHING) or re.fullmatch("[B-HJ-Z_]", token.raw):
+            elif word in (*smallwords.ASKERS, *smallwords.ANYTHING) or re.fullmatch(
+                "[B-HJ-Z_]", token.raw
+            ):
                 if not token.stems <= self._spare:
                     yield Mention(span, (Var(f"_{at}"),))
-            elif word in cues.PRONOUNS or (
-                word in cues.POINTERS and (word == "it" or at + 1 not in named)
+            elif word in smallwords.PRONOUNS or (
+                word in smallwords.POINTERS and (word == "it" or at + 1 not in named)
             ):
-                yield Mention(span, tuple(things[:6]), word in cues.POINTERS, pronoun=True)
+                yield Mention(span, tuple(things[:6]), word in smallwords.POINTERS, pronoun=True)
 
     def _shortened(
         self, at: int, named: Container[int], things: Sequence[Term]
@@ -130,7 +132,7 @@ class Passage:
             return "of"
         before = (t.word for t in self.tokens[:start][::-1] if not t.is_mark)
         word = next((word for word in before if word not in ("a", "an", "the")), "")
-        if self._word(start) in cues.ASKERS and word not in english.PREPOSITIONS:
+        if self._word(start) in smallwords.ASKERS and word not in english.PREPOSITIONS:
             word = [token.word for token in self.tokens if not token.is_mark][-1]
         return word if word in english.PREPOSITIONS else ""
 
