@@ -2,13 +2,15 @@
 
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from explain.contrast import topoi
 from explain.contrast.changes import Change
+from explain.contrast.counterfactuals import Counterfactuals, counterfactuals
 from explain.contrast.failures import WhyNot
 from explain.contrast.likeness import Likeness
+from explain.contrast.footing import Footing
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
 from explain.lexicon import Lexicon
@@ -118,6 +120,7 @@ class Explainer:
         return world
 
     def _connect(self, model: Model) -> None:
+        self.footing = cache(partial(Footing, model, self.knowledge))
         self.wording = Wording(
             self.lexicon, model.task.modes, self.knowledge.is_kind, self.knowledge.own
         )
@@ -182,6 +185,9 @@ class Explainer:
     def why_not(self, goal: str) -> WhyNot:
         answer = self.why(goal)
         return WhyNot(answer.verdict, answer.text, answer.tree)
+
+    def counterfactuals(self, goal: str) -> Counterfactuals:
+        return counterfactuals(self, self.knowledge.goal(goal))
 
     def answer(self, goal: Term) -> Answer:
         """The verdict on `goal`. If it has variables, the first instance that holds is proved."""

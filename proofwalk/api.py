@@ -10,6 +10,7 @@ import ilp.model
 from explain import opening
 from explain.contrast.arguments import Debate, debate
 from explain.contrast.because import Because, because, read_cause
+from explain.contrast.counterfactuals import Counterfactuals
 from explain.contrast.failures import WhyNot
 from explain.contrast.nearmiss import NearMiss, near_miss
 from explain.contrast.whatif import what_if
@@ -107,6 +108,10 @@ class Model:
     def what_if(self, goal: str, add: Iterable[str] = (), remove: Iterable[str] = ()) -> Answer:
         """The verdict on `goal` and its proof under other facts. The model stays as it is."""
         return what_if(self.explainer, goal, add, remove)
+
+    def counterfactuals(self, goal: str) -> Counterfactuals:
+        """The smallest changes to the facts that flip the verdict on `goal`, best first."""
+        return self.explainer.counterfactuals(goal)
 
     def near_miss(self, goal: str) -> NearMiss:
         """The most similar example with the other verdict, and the difference that decides."""

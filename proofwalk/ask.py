@@ -40,6 +40,16 @@ def what_if(
     show(as_json, lambda: answer.as_json(depth), answer.lines(depth))
 
 
+@commands.command()
+@with_model
+@click.argument("goal")
+@as_json
+def counterfactuals(model: "Model", goal: str, as_json: bool) -> None:
+    """List the smallest changes to the facts that flip the verdict on GOAL."""
+    found = model.counterfactuals(goal)
+    show(as_json, found.as_json, [repr(found)])
+
+
 @commands.command("near-miss")
 @with_model
 @click.argument("goal")

@@ -1,0 +1,66 @@
+"""What the data says about the values in one place of a predicate."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+from functools import cached_property
+
+from ilp.task import Place
+from prolog.terms import Term
+
+MANY = 8  # With fewer distinct numbers, their being round may be chance.
+SAMPLES = 12
+
+
+class Column:
+    def __init__(self, values: Sequence[Term], places: Sequence[Place]) -> None:
+        self.counts = Counter(values)
+        self.types = {place.type for place in places}
+        self.signs = {place.sign for place in places}
+        self.numbers = sorted(v for v in values if isinstance(v, int | float) and math.isfinite(v))
+        self.is_measure = len(self.numbers) * 2 > len(values) and not self.signs & {"+", "#"}
+
+    def rarity(self, value: Term) -> float:
+        """From 0 for a typical value to 1 for one that the data does not have."""
+        if self.is_measure and isinstance(value, int | float):
+            return float(not self.numbers[0] <= value <= self.numbers[-1])
+        return 1 - self.counts[value] / max(self.counts.values(), default=1)
+
+    @property
+    def spread(self) -> float:
+        return self.numbers[-1] - self.numbers[0] or abs(self.numbers[0]) or 1
+
+    @cached_property
+    def step(self) -> Decimal:
+        """The precision of the data: 100 for round incomes, 0.01 for prices."""
+        distinct = set(self.numbers) - {0}
+        digits = [int(Decimal(str(n)).normalize().as_tuple().exponent) for n in distinct]
+        finest = max(min(digits, default=0), math.floor(math.log10(self.spread)) - 4)
+        return Decimal(10) ** (finest if len(distinct) >= MANY else min(finest, 0))
+
+    def steps(self, number: float) -> Decimal:
+        return Decimal(str(number)) / self.step
+
+    def number(self, value: float | Decimal) -> float:
+        """`value` in the data's own type, since Prolog tells 3 from 3.0."""
+        return int(value) if self._whole and value == int(value) else float(value)
+
+    def candidates(self, marks: Collection[float]) -> tuple[float, ...]:
+        """Numbers to try, typical first: at and beside each of `marks`, in the data, beyond it."""
+        low, high, distinct = self.numbers[0], self.numbers[-1], sorted(set(self.numbers))
+        found = {*distinct[:: math.ceil(len(distinct) / SAMPLES)]}
+        for mark in filter(math.isfinite, {*marks, low - self.spread, high + 10 * self.spread}):
+            near = self.steps(mark)
+            beside = (math.ceil(near) - 1, math.floor(near) + 1)
+            found |= {self.number(steps * self.step) for steps in beside}
+            if mark in marks and (mark == int(mark) or not self._whole):
+                found.add(self.number(mark))
+        if low >= 0:
+            found = {max(number, self.number(0)) for number in found}
+        middle = self.numbers[len(self.numbers) // 2]
+        return tuple(sorted(found, key=lambda number: (abs(number - middle), number)))
+
+    @cached_property
+    def _whole(self) -> bool:
+        return all(isinstance(number, int) for number in self.numbers)

@@ -1,0 +1,189 @@
+"""The search for the smallest sets of edits that flip a verdict.
+
+Sets are tried by size. One that does not flip the verdict grows by each way that `repairs.pl`
+finds in the changed world: to break the proof that is left, or to complete a rule.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeAlias
+
+from explain.contrast.changes import Change
+from explain.contrast.footing import Edit, Footing
+from explain.contrast.limits import Limits
+from explain.knowledge import IS_A
+from prolog.terms import Term, arguments, compound
+
+Edits: TypeAlias = tuple[Edit, ...]
+LARGEST = 6
+LONGEST_DIVE = 60
+EXPANSIONS = 150
+PROOFS = 2500
+
+
+def change_of(edits: Edits) -> Change:
+    return Change(tuple(e.new for e in edits if e.new), tuple(e.old for e in edits if e.old))
+
+
+class Search:
+    """Looks for the verdict `wanted`, with edits about the things of `case`, or if None any."""
+
+    def __init__(
+        self,
+        call: Callable[..., Any],
+        footing: Footing,
+        goal: Term,
+        wanted: str,
+        allowed: Limits,
+        case: list[Term] | None,
+    ) -> None:
+        self._call, self._footing, self._goal = call, footing, goal
+        self._wanted, self._allowed, self._case = wanted, allowed, case
+        self._verdict, self._ways = cache(self._prove), cache(self._expand)
+        self._cramped = False
+        self.complete = True
+
+    def cost(self, edits: Edits) -> tuple[int, float]:
+        return len(edits), sum(map(self._footing.cost, edits))
+
+    def run(self, most: int) -> list[Edits]:
+        """The smallest sets, best first, and those of one more edit if there are under `most`."""
+        found: dict[frozenset[Edit], Edits] = {}
+        failed: list[Edits] = [()]
+        seen = {frozenset[Edit]()}
+        sure = True  # That no set of a size before the first find was missed.
+        for size in range(1, LARGEST + 1):
+            had_some, self._cramped = bool(found), False
+            sure = sure if had_some else self.complete
+            for edits in self._grown(failed, size):
+                key = frozenset(edits)
+                if key in seen or any(map(key.issuperset, found)):
+                    continue
+                seen.add(key)
+                if self._flips(edits):
+                    trimmed = self._trimmed(edits)
+                    found.setdefault(frozenset(trimmed), trimmed)
+                else:
+                    failed.append(edits)
+                if self._spent:
+                    break
+            slots = {frozenset(map(self._footing.topic, edits)) for edits in found}
+            if self._spent or (size == LARGEST and self._cramped):
+                self.complete = False
+            if had_some or len(slots) >= most or not self._cramped or self._spent:
+                break
+        if not found:
+            return [] if self.complete else self._dive()
+        self.complete = sure
+        return sorted(found.values(), key=self.cost)
+
+    @property
+    def _spent(self) -> bool:
+        proofs, expansions = self._verdict.cache_info(), self._ways.cache_info()
+        return proofs.currsize > PROOFS or expansions.currsize > EXPANSIONS
+
+    def _grown(self, failed: list[Edits], size: int) -> Iterator[Edits]:
+        """The sets of up to `size` that follow from those in `failed`, which may grow meanwhile."""
+        for edits in failed:
+            room = size - len(edits)
+            self._cramped |= not room
+            # A number that has moved can move further at no cost.
+            if (room or any(map(self._footing.numbers, edits))) and not self._spent:
+                grown, cramped = self._ways(edits, max(room, 1))
+                self._cramped |= cramped
+                yield from (each for each in grown if len(each) <= size)
+
+    def _dive(self) -> list[Edits]:
+        """A set of any size, found by always taking the likeliest way."""
+        path: list[Edits] = [()]
+        for _ in range(LONGEST_DIVE):
+            grown = (e for room in (1, 3) for e in self._ways(path[-1], room)[0] if e not in path)
+            if (edits := next(grown, None)) is None:
+                break
+            if self._flips(edits):
+                return [self._trimmed(edits)]
+            path.append(edits)
+        return []
+
+    def _flips(self, edits: Edits) -> bool:
+        return self._verdict(frozenset(edits)) == self._wanted
+
+    def _prove(self, edits: frozenset[Edit]) -> str:
+        change = change_of(tuple(sorted(edits, key=repr)))
+        if not self._allowed.allows(change.add, change.remove):
+            return "forbidden"
+        verdict = str(self._call("repairs:verdict", self._goal, change.add, change.remove))
+        self.complete &= verdict != "undecided"
+        return verdict
+
+    def _expand(self, edits: Edits, room: int) -> tuple[list[Edits], bool]:
+        """What `edits` can grow into, likeliest first, and whether more room might give more."""
+        change, setting = change_of(edits), self._footing.setting
+        things = [thing for fact in change.add for thing in arguments(fact)]
+        if self._case is not None:
+            case = (*self._case, *filter(self._footing.is_invented, things))
+            setting = [*setting, compound("about", case, IS_A)]
+        reply = self._call("repairs:ways", self._goal, change.add, change.remove, room, setting)
+        self.complete &= not reply["lost"]
+        grown = []
+        for way in reply["ways"]:
+            more = [Edit(*arguments(pair)) for pair in reversed(way)]
+            for filled in self._footing.filled(more, self._case or (), set(things)):
+                if joined := self._joined(edits, filled):
+                    grown.append(joined)
+        return sorted(dict.fromkeys(grown), key=self.cost), reply["cramped"]
+
+    def _joined(self, edits: Edits, more: list[Edit]) -> Edits | None:
+        """Both together, with numbers held to their limits. None if that undoes or breaks any."""
+        for edit in more:
+            earlier = next((e for e in edits if edit.old and e.new == edit.old), None)
+            if earlier:
+                edits, edit = tuple(e for e in edits if e != earlier), Edit(earlier.old, edit.new)
+            if moved := self._footing.numbers(edit):
+                low, high = self._allowed.span(edit.old)
+                held = min(max(moved[2], low), high)
+                edit = self._footing.with_value(edit, moved[0].number(held))
+            if edit.old == edit.new or any(self._clash(edit, other) for other in edits):
+                return None
+            edits = (*edits, edit)
+        change = change_of(edits)
+        about = self._case is None or all(map(self._is_about_case, edits))
+        return edits if about and self._allowed.allows(change.add, change.remove) else None
+
+    def _is_about_case(self, edit: Edit) -> bool:
+        things = arguments(edit.fact)[: 1 if self._footing.of(edit).is_link else None]
+        mine = (t in (self._case or ()) or self._footing.is_invented(t) for t in things)
+        return not things or any(mine)
+
+    def _clash(self, one: Edit, other: Edit) -> bool:
+        if self._footing.of(one).single and self._footing.of(other).single:
+            return len({self._footing.with_value(edit, 0).new for edit in (one, other)}) == 1
+        return bool({*one} & {*other} - {()})
+
+    def _trimmed(self, edits: Edits) -> Edits:
+        """`edits` with no spare part, and with each number as near its old value as will do."""
+        for at in range(len(edits)):
+            if self._flips(rest := edits[:at] + edits[at + 1 :]):
+                return self._trimmed(rest)
+        for at in range(len(edits)):
+            if (nearer := self._tightened(edits, at)) != edits:
+                return self._trimmed(nearer)
+        return edits
+
+    def _tightened(self, edits: Edits, at: int) -> Edits:
+        if not (moved := self._footing.numbers(edits[at])):
+            return edits
+        column, old, new = moved
+        sign = 1 if new > old else -1
+        near, far = math.floor(sign * column.steps(old)), math.ceil(sign * column.steps(new))
+        middle, best = far - 1, edits  # Most numbers are beside their threshold already.
+        while near < middle:
+            edit = self._footing.with_value(edits[at], column.number(sign * middle * column.step))
+            tried = (*edits[:at], edit, *edits[at + 1 :])
+            if self._flips(tried):
+                best, far = tried, middle
+            else:
+                near = middle
+            middle = (near + far) // 2
+        return best

@@ -1,0 +1,76 @@
+"""What would be so, in words: "If Bobby were a fox, Bobby would hunt"."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from explain import english
+from explain.contrast.changes import Change, differing
+from explain.knowledge import IS_A
+from explain.wording import Wording
+from prolog.terms import Term, Var, arguments, predicate, substitute
+
+if TYPE_CHECKING:
+    from explain.explainer import Explainer
+
+_SUPPOSED = {"is": "were", "are": "were", "was": "had been", "were": "had been", "has": "had"}
+_RESULTING = {"is": "be", "are": "be", "was": "have been", "were": "have been", "can": "be able to"}
+_MODALS = {"can": "could", "could": "could", "will": "would", "would": "would"}
+
+
+def conditional(
+    explainer: "Explainer", change: Change, goal: Term, holds: bool, is_new: Callable[[Term], bool]
+) -> str:
+    """The sentence which says that under `change`, `goal` would hold or would not."""
+    wording = explainer.wording
+    uses = Counter(thing for fact in change.add for thing in arguments(fact))
+    nameless: dict[Term, Term] = {t: Var(str(t)) for t in uses if uses[t] == 1 and is_new(t)}
+    conditions, last = [], ""
+    for part in change.parts:
+        fact = substitute((part.add or part.remove)[0], nameless)
+        subject, rest = _reworded(wording, fact, bool(part.add), _supposed)
+        if part.add and part.remove:
+            rest += _instead(wording, part.remove[0], fact)
+        elif part.add and predicate(fact)[0] in IS_A and (things := arguments(part.add[0])):
+            rest += " as well" * bool(explainer.knowledge.parents(things[0]))
+        conditions.append(rest if subject == last and not nameless else f"{subject} {rest}")
+        last = subject
+    result = " ".join(_reworded(wording, goal, holds, _resulting))
+    return f"If {english.listed(conditions)}, {result}."
+
+
+def _instead(wording: Wording, old: Term, new: Term) -> str:
+    """What `new` replaces: the end of the old clause, if only the ends differ."""
+    was, now = (wording.statement(fact).split() for fact in (old, new))
+    start = next((n for n, pair in enumerate(zip(was, now, strict=False)) if len({*pair}) > 1), 0)
+    start -= start > 0 and was[start - 1] in ("a", "an", "the")
+    value = wording.mention(arguments(old)[differing(old, new) or 0])
+    if start > 1 and len(was) - start <= len(value.split()) + 2:
+        return f" instead of {' '.join(was[start:])}"
+    return f" (instead of {value})"
+
+
+def _reworded(
+    wording: Wording, goal: Term, holds: bool, form: Callable[[str, bool], str]
+) -> tuple[str, str]:
+    """The subject of the clause for `goal`, and the rest with its verb in another form."""
+    verb, said = wording.vocabulary.phrase(goal)[0].verb, wording.statement(goal)
+    subject, found, after = f"{said} ".partition(f" {verb} ")
+    if not (verb and found):
+        return "it", f"{form('is', holds)} true that {said}"
+    return subject, f"{form(verb, holds)} {after}".rstrip()
+
+
+def _supposed(verb: str, holds: bool) -> str:
+    past = _SUPPOSED.get(verb) or _MODALS.get(verb)
+    if holds:
+        return past or f"were to {english.without_s(verb)}"
+    if past and verb != "has":
+        first, _, rest = past.partition(" ")
+        return f"{first} not {rest}".rstrip()
+    return f"did not {english.without_s(verb)}"
+
+
+def _resulting(verb: str, holds: bool) -> str:
+    bare = _RESULTING.get(verb) or ("" if verb in _MODALS else english.without_s(verb))
+    return f"would{' not' * (not holds)} {bare}".rstrip()
