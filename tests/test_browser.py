@@ -4,21 +4,32 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from proofwalk.cli import EXAMPLES
+
 BOBBY = "tracks_down(bobby, dandelion)"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
+@contextmanager
+def served(*args):
+    command = [sys.executable, "-m", "proofwalk", *args, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
 @pytest.fixture(scope="module")
 def address():
-    command = [sys.executable, "-m", "proofwalk", "demo", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:
-        yield demo.stdout.readline().strip()
-        demo.terminate()
+    with served("demo") as address:
+        yield address
 
 
 @pytest.fixture(scope="module")
@@ -212,3 +223,19 @@ def test_pages_fit_the_screen_and_pass_axe(browser, address, width, scheme):
             assert Axe().run(page).response["violations"] == []
         paper = {"light": "rgb(247, 246, 242)", "dark": "rgb(20, 23, 27)"}[scheme]
         expect(page.locator("body")).to_have_css("background-color", paper)
+
+
+def test_a_loan_is_negotiated(browser, run, tmp_path):
+    run("learn", EXAMPLES / "loans", "-o", "loans.model")
+    turns = {
+        "what would it take?": "2500",
+        "I really can't change jobs": "3000",
+        "that's way out of my reach": "Nobody gets younger",
+    }
+    with served("serve", tmp_path / "loans.model") as address, browser.new_page() as page:
+        page.goto(address)
+        ask(page, "does Maria get the loan?")
+        for line, offer in turns.items():
+            ask(page, line)
+            expect(latest(page)).to_contain_text(offer)
+            expect(latest(page).get_by_role("img").first).to_be_visible()

@@ -51,7 +51,7 @@ class Constraints:
         if vetoes.LIFTS.search(words) and (context.limits or "constraint" in words):
             return self._lifted(tokens, context)
         if vetoes.LISTS.search(words) and not vetoes.NUMBER.search(words):
-            return Request(Act.CONSTRAIN)
+            return Request(Act.CONSTRAIN, listed=True)
         asks = vetoes.ASKS.search(words) and not (context.made and vetoes.ASKS_AROUND.search(words))
         if asks or vetoes.OF_THE_MODEL.search(words):
             return None
@@ -221,8 +221,8 @@ class Constraints:
             lifted = tuple(one for one in limits if any(_meets(one, s) for s in subjects))
         else:
             lifted = limits if vetoes.ALL.search(words) else limits[-1:]
-        doubt = "" if lifted else "You have set no such constraint."
-        return Request(Act.CONSTRAIN, lifted=lifted, doubt=doubt)
+        doubt = "" if lifted else "There is no such constraint to withdraw."
+        return Request(Act.CONSTRAIN, lifted=lifted, listed=not lifted, doubt=doubt)
 
     def _which(self, subjects: Sequence[Subject]) -> Request:
         names = (" ".join(english.words_of(predicate(s.fact)[0])) for s in subjects[:3])

@@ -66,7 +66,7 @@ class Request:
 
     A what-if supposes the facts in `add`, and none of those in `remove`. "Is it because of X?"
     cites a statement as `cause`, or else a `thing` or a `predicate`. A constraint sets `limits`
-    on what may be changed, or names those to be `lifted`.
+    on what may be changed, names those to be `lifted`, or asks to have them `listed`.
     """
 
     act: Act
@@ -84,6 +84,7 @@ class Request:
     cause: Term | None = None
     limits: tuple[Limit, ...] = ()
     lifted: tuple[Limit, ...] = ()
+    listed: bool = False
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from prolog.terms import Term, arguments, compound
 MOST_CONSTRAINTS = 50
 WHAT_IT_TAKES = "What would change that?", Request(Act.COUNTERFACTUAL)
 NEXT = "Anything else?", Request(Act.ALTERNATIVE)
-LIST = "List my constraints", Request(Act.CONSTRAIN)
+LIST = "List my constraints", Request(Act.CONSTRAIN, listed=True)
 
 
 def first(state: State, request: Request) -> Speech:
@@ -75,9 +75,14 @@ def following(state: State, lead: str = "") -> Speech:
 
 
 def constrain(state: State, request: Request) -> Speech:
-    """Adds and withdraws constraints, or lists them if the request does neither."""
-    if not (request.limits or request.lifted):
+    """Adds and withdraws constraints, or lists them."""
+    if request.listed:
         return _listing(state, request.doubt)
+    if not (request.limits or request.lifted):
+        text = (
+            "I cannot change the rules. I can limit an offer: name a fact that must stay as it is."
+        )
+        return Speech(text, [LIST, *speech.openers(state.explainer)])
     kept = [limit for limit in state.limits if limit not in request.lifted]
     for new in request.limits:
         kept = [old for old in kept if not _replaces(new, old)]
@@ -129,7 +134,7 @@ def _listing(state: State, lead: str) -> Speech:
     lines += [f"{n}. {_said(state, [limit])}" for n, limit in enumerate(state.limits, 1)]
     if topoi := state.explainer.topoi.each:
         lines += ["The task's rules of thumb:", *speech.bullets(_said(state, [t]) for t in topoi)]
-    text = "\n".join([lead, *lines] if lead and state.limits else lines)
+    text = "\n".join([lead, *lines] if lead else lines)
     onward = speech.openers(state.explainer) if state.focus.claim is None else [WHAT_IT_TAKES]
     return Speech(text, [*_withdrawals(state), *onward])
 

@@ -21,8 +21,8 @@ _LESS = (
 )
 _CONSTRAINTS = r"(constraint|restriction|limit|limitation|cap|veto|objection)s?"
 _BOUND = (
-    r"at most|up to|max|maximum|cap|capped|ceiling|limit|tops|the (most|best|highest)|"
-    r"as (high|much|far) as|or (less|lower|below|under)"
+    r"at most|up to|max|maximum|cap|capped|ceiling|limit|limited|tops|"
+    r"the (most|best|highest)|as (high|much|far) as|or (less|lower|below|under)"
 )
 _FLOOR = r"at least|min|minimum|floor|the (least|lowest)|as low as|down to|or (more|higher|above)"
 
@@ -34,12 +34,13 @@ REFUSES = _any(
     r"(nobody|no one) (can|may|gets)",
     r"(not|never) (\w+ ){0,2}(possible|option|feasible|realistic|doable|achievable|negotiable|"
     r"acceptable|attainable|able|willing|going to|gonna|want|wish|happen|happening|work|manage|"
-    r"afford|prepared|allowed)",
+    r"afford|prepared|allowed|like)",
     r"out of (\w+ )?(reach|question|bounds|league|range)|off (the table|limits)|beyond (me|my \w+)",
     r"impossible|unrealistic|unreachable|unattainable|infeasible|unfeasible|unacceptable|unable",
     r"unwilling|refuses?|too (much|high|low|hard|far|difficult|big|steep|many|little)|rather not",
     r"rule (\w+ ){0,3}out|ruled out|a stretch|not for me|no good",
 )
+MODAL = _any(r"can|could|must|only|should|cap|limit|limited|max|maximum|tops|to|i|my")
 FREEZES = _any(
     r"leave .*(alone|as (it|they) (is|are)|unchanged|be)|hands off|non negotiable|set in stone",
     r"(not|never|without|no) (\w+ ){0,4}(chang|touch|alter|switch|quit|leav|mov|giv)\w*",
@@ -49,8 +50,12 @@ DISMISSES = _any(
     r"^((no|but|and|just|please|sorry|definitely) )*(not|no)|not (the|my|that|this)",
     r"without|forget|skip|exclude|except|anything but|other than|besides",
 )
-UNREACHED = _any(r"too \w+|reach|afford|manage|that (much|high|low|many|far)|so much|stretch")
-POINTS = _any(r"(can|could|will|would) not$|^(no way|no chance|impossible|too \w+)|that|this|it")
+UNREACHED = _any(
+    r"too \w+|reach|afford|manage|that (much|high|low|many|far)|so much|stretch", r"that$|like that"
+)
+POINTS = _any(r"that|this|it|those|these")
+IDLE = _any(r"i|we|he|she|am|is|sorry|no|nope|way|far|really|just|but|afraid|for|me|to|do|work")
+IDIOMS = re.compile(r"(?<=not )work$|(?<=not )work(?= for)|make(?= it)")
 SHRUGS = _any(
     r"understand|follow|see|believe|true|right|correct|wrong|sure|agree|mean|clear|get it"
 )
@@ -69,13 +74,40 @@ LISTS = _any(
 ALL = _any(r"all|every|everything|constraints|restrictions|limits")
 EVERYONE = _any(r"nobody|no one|anyone|anybody|people|everyone")
 ASKS = _any(r"^((and|but|so) )?(why|how|who|which|when|where|what|is|are|does|did|has|if|suppose)")
-ASKS_AROUND = _any(r"without|what if \w+ (can|will) not|(keep|keeps|keeping) (my|his|her|the)")
+ASKS_AROUND = _any(r"without|if \w+ (can|will) not|(keep|keeps|keeping) (my|his|her|the)")
 OF_THE_MODEL = _any(r"rules?(?! (\w+ ){0,3}out)|model|use|depend|rely|matter|because|explain|show")
 AN_OFFER = _any(r"offer|option|suggestion|proposal")
 
 
+_SIGNS = dict.fromkeys(("<=", "=<", "≤"), "at most") | dict.fromkeys((">=", "≥"), "at least")
+_SIGNS |= {"<": "must be under", ">": "must be over"}
+_UNITS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+_VALUES = dict(zip(_UNITS.split(), [*range(1, 20), *range(20, 100, 10)], strict=True))
+_WORD = "|".join([*_VALUES, "hundred", "thousand"])
+# A lone "one" is a pronoun.
+_SPELLED = re.compile(
+    rf"(?i)\b(?!one\b(?! hundred| thousand))(?:{'|'.join(_VALUES)})\b(?:[ -](?:{_WORD})\b)*"
+)
+
+
+def _counted(found: re.Match[str]) -> str:
+    total = group = 0
+    for word in re.split("[ -]", found[0].lower()):
+        if word == "thousand":
+            total, group = total + 1000 * group, 0
+        else:
+            group = 100 * group if word == "hundred" else group + _VALUES[word]
+    return str(total + group)
+
+
 def plain_numbers(line: str) -> str:
-    """ "2,800", "2 800", "2.8k" and "2800€" as 2800."""
+    """`line` with "2,800", "2.8k" and "twenty-eight hundred" as 2800, and signs as words."""
+    line = re.sub(r"(?<=[^\W\d])/\d\b", "", line)
+    line = re.sub(r"<=|=<|>=|[<>≤≥]", lambda found: f" {_SIGNS[found[0]]} ", line)
+    line = _SPELLED.sub(_counted, line)
     line = re.sub(r"(?<![\w.])\d{1,3}([, ]\d{3})+(?!\d)", lambda m: re.sub(r"\D", "", m[0]), line)
     thousands = r"(?i)(?<![\w.])(\d{1,9}(?:\.\d+)?) ?(?:k|thousand|grand)\b"
     return re.sub(thousands, lambda found: f"{float(found[1]) * 1000:.0f}", line)
