@@ -67,6 +67,8 @@ class Illustrator:
         elif any(map(is_link, used)):
             self._surround(sketch, case, [goal, *used], min(len(sketch.boxes) + 3, MOST_PICTURES))
         key = " Green is the conclusion, and blue what it rests on." if used else ""
+        if used and goal != positive(goal):
+            key = " What is marked shows why not."
         told = map(self._sentence, used)
         return sketch.drawing(self._sentence(goal) + key, self.picture, told)
 

@@ -54,7 +54,7 @@ def test_a_walk_down_a_proof_and_back(beings):
             ["why does Argo track down Argo?"],
             "why-not",
             "tracks_down(argo,argo)",
-            "That is not so. By this model, Argo does not track down Argo: no rule applies.",
+            "That is not so. Argo does not track down Argo. The nearest rule comes first:",
         ),
         (["why doesn't Bobby track down dandelion?"], "why-not", GOAL, "In fact, by this model"),
         ([WHY, "why is that?", "go back", "why is that?"], "drill-down", "is(dandelion,plant)", ""),

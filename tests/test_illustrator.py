@@ -134,10 +134,9 @@ def test_figures_are_exported(run, beings_file, tmp_path):
     assert "<title>The semantic net." in (tmp_path / "net.svg").read_text()
 
 
-def test_goal_that_does_not_hold_is_not_exported(run, beings_file, tmp_path):
-    done = run("export", beings_file, "tracks_down(argo, argo)", "-o", "no.svg", status=1)
-    assert "There is no proof to draw." in done.stderr
-    assert not (tmp_path / "no.svg").exists()
+def test_goal_that_does_not_hold_is_drawn_with_its_nearest_rule(run, beings_file, tmp_path):
+    run("export", beings_file, "tracks_down(argo, argo)", "-o", "no.svg")
+    assert "Argo is not a herbivore." in (tmp_path / "no.svg").read_text()
 
 
 def test_large_net_tells_only_the_links_that_it_shows(given):

@@ -54,7 +54,7 @@ def test_a_sample_is_stated_and_takes_each_rule_and_mistake_in_turn(given, writt
     )
     html = written(model, sample=4)
     assert "A sample: 4 of 6 examples" in html
-    assert re.findall(r"<code>t\((\w)\)</code>", html) == ["a", "c", "x", "d"]
+    assert re.findall(r"<code>(?:\\\+)?t\((\w)\)</code>", html) == list("acxddd")
     assert html.count("which the model gets wrong") == 2
     assert headings(written(model, sample=0)) == []
 

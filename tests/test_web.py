@@ -199,7 +199,8 @@ def test_links_alone_lead_to_the_foot_of_a_deep_proof_and_back(flawed):
 )
 def test_a_goal_without_a_proof_says_what_that_means(flawed, name, verdict, remark):
     twin = flawed.get(f"/why.json?goal=good({name})").json
-    assert twin == {"verdict": verdict, "proof": None, "step": None, "reasons": []}
+    assert (twin["verdict"], twin["proof"]) == (verdict, None)
+    assert sorted(one["rule"] for one in twin["reasons"]) == ([1, 2] if verdict == "no" else [])
     assert remark in words(flawed.get(f"/why?goal=good({name})"))
 
 

@@ -57,7 +57,8 @@ class Attempt(Step):
             return f"{name} is not tried: an earlier rule ends the search" + (
                 f", as {against}." if against else "."
             )
-        held = [step for step in self.held if predicate(step.term)[0] not in COMPARISONS]
+        # Limits that are kept and exceptions that are absent are left to the steps below.
+        held = [step for step in self.held if predicate(step.term)[0] not in ("\\+", *COMPARISONS)]
         if not against:
             return f"{name} rules it out{': ' if self.held else ''}{self._listed(self.held)}."
         if short := _shortfall(self._reply["failed"]):
@@ -131,7 +132,7 @@ class Failure:
 
     @cached_property
     def reasons(self) -> list[Step]:
-        """A step for each rule. A given rule that is alone, and had no choice, needs none of its own."""
+        """A step for each rule, except for a given rule that is alone and had no choice."""
         attempts = [one for one in self.attempts if one.rule or not one.restates]
         if len(attempts) == 1 and not (attempts[0].rule or attempts[0].chosen):
             return attempts[0].reasons

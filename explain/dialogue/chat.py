@@ -71,7 +71,8 @@ class Chat:
             before, request = state.explainer, Request(Act.WHY)
             supposing.settle(state, Request(Act.WHETHER), "")
             said = claims.visit(state, explainer.knowledge.goal(root), path)
-            line = speech.why(explainer, state.focus.goal or "")[0]
+            steps = state.focus.steps
+            line = speech.why(explainer, steps[-1].term if steps else state.focus.claim or "")[0]
             return line, self._reply(request, supposing.remarked(state, before, request, said))
 
         return self._turn(root, respond)

@@ -26,13 +26,6 @@ def told(wording: Wording, step: Step) -> str:
     return "\n".join([f"{step.text} The nearest rule comes first:", *lines])
 
 
-def question(wording: Wording, step: Step) -> str:
-    """What a reader would type to open an `absent` step."""
-    if step.rule:
-        return f"Why does rule {step.rule} not apply?"
-    return "" if isinstance(step, Attempt) else f"Why is it that {wording.statement(step.term)}?"
-
-
 def untold(step: Step) -> list[Step]:
     """The rules that `told` only counts."""
     return [one for one in step.reasons[SHOWN:] if isinstance(one, Attempt)]

@@ -87,7 +87,8 @@ class State:
     @property
     def context(self) -> Context:
         reasons = tuple(reason.term for reason in self.focus.reasons)
-        act = self.focus.topic.act if self.focus.topic else Act.WHY if reasons else self.asked
+        why = Act.WHY_NOT if reasons and self.focus.steps[0].kind == "absent" else Act.WHY
+        act = self.focus.topic.act if self.focus.topic else why if reasons else self.asked
         choices = tuple(self.offers)
         goal, claim = self.focus.goal, self.focus.claim
         made = tuple(self.made.get(claim, ()))
