@@ -20,7 +20,8 @@ class Supposing(Worker):
     def run(
         self, function: Callable[..., T], *args: Any, progress: Callable[[Any], None] | None = None
     ) -> T:
-        return self._worker.run(_supposing, self._changes, function, *args, progress=progress)
+        result: T = self._worker.run(_supposing, self._changes, function, *args, progress=progress)
+        return result
 
 
 @dataclass(frozen=True)

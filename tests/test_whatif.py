@@ -123,7 +123,8 @@ def test_supposition_lasts_for_follow_ups_and_says_when_it_ends(loans):
     chat.ask("does Maria get a loan?")
     reply = chat.ask("what if her income were 3000?")
     assert "income of 3000 (instead of 2200). That does not change" in reply.text
-    assert chat.ask("what if she also had a qualified job?").text.endswith("Maria gets a loan.")
+    both = chat.ask("what if she also had a qualified job?").text
+    assert "(instead of unqualified)" in both and both.endswith("Maria gets a loan.")
     why = chat.ask("why?").text
     assert why.startswith("Still supposing") and "3000 is at least 2500" in why
     assert "This is supposed." in chat.ask("tell me more about reason 1").text

@@ -76,12 +76,12 @@ class Likeness:
         parts = tuple(one for one in near if one != thing and one not in self._subjects)
         facts = dict.fromkeys([*own, *(self._things.about(parts) if parts else ())])
         unnamed = self._others(facts)
-        patterns = defaultdict(list)
+        patterns = defaultdict[object, list[list[Term]]](list)
         for fact in facts:
             masked = [(one == thing,) if one in unnamed else one for one in arguments(fact)]
             patterns[predicate(fact)].append(masked)
         kinds = Counter[object]([*subterms(thing), *knowledge.ancestors(thing)])
-        return {"kinds": kinds} | {key: _trait(found) for key, found in patterns.items()}
+        return {"kinds": kinds, **{key: _trait(found) for key, found in patterns.items()}}
 
     def _read_links(self, goal: Term) -> Counter[object]:
         """The predicates that join two arguments, directly or through a third thing."""

@@ -121,7 +121,6 @@ class Proposals:
         remove: list[Term] = []
         for lead, part in supposed:
             said = [t for t in part if not t.is_mark]
-            keep = lead == "add" or any(token.word in ("also", "too", "well") for token in said)
             if lead in ("without", "remove"):
                 part = [*split("not"), *part]
             if lead in ("with", "without") and all(token.term is None for token in said):
@@ -129,7 +128,7 @@ class Proposals:
             elif (add or remove) and said[0].stems <= stems("be have not do") | self._verbs:
                 part = [*split("he"), *part]
             part, old = _halves(openings.IN_PLACE_OF, part)
-            change = self._statements.change(part, context, keep or bool(old))
+            change = self._statements.change(part, context, lead == "add" or bool(old))
             add += change.add
             remove += change.remove
             for thing in self._statements.lone(old, context, ""):

@@ -90,7 +90,8 @@ class Statements:
             raise Doubt(f"I need an exact value to suppose that {self._wording.statement(goal)}.")
         if not untrue and not typed:
             return Change()
-        keep = keep or (typed and predicate(goal)[0] in IS_A)
+        besides = typed or any(token.word in ("also", "too", "well") for token in tokens)
+        keep = keep or (besides and predicate(goal)[0] in IS_A)
         return Change((goal,), () if keep else self._replaced(goal))
 
     def _is_so(self, goal: Term) -> bool:
