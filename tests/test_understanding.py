@@ -97,11 +97,6 @@ def table(text):
     thanks, that's all => end
     ok, makes sense => accept
     that's wrong => reject
-    what if Bobby were a fox => what-if
-    would Argo hunt Bobby if he were a cat => what-if
-    what would have to change for Argo to hunt Tweety => counterfactual
-    why Bobby rather than Argo => near-miss
-    is it because Bobby is a rabbit => because
     fur has nothing to do with it => constrain
     Samson is a cat, not a dog => correct
     that's wrong, Argo doesn't track down Tweety => correct

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
-from explain.dialogue import aif, claims, manners, showing, speech, supposing
+from explain.dialogue import agenda, aif, claims, manners, showing, speech, supposing
 from explain.dialogue.moves import Act, Reply, Request
 from explain.dialogue.protocol import PROTOCOL
-from explain.dialogue.speech import BACK, HELP, Speech
+from explain.dialogue.speech import HELP, Speech
 from explain.dialogue.state import State
 from explain.explainer import Explainer
 from ilp.modelfile import replacing
@@ -103,7 +103,9 @@ class Chat:
         explainer, focus = state.explainer, state.focus
         if request.act in (Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN):
             state.asked = Act.WHY if request.act == Act.DRILL_DOWN else request.act
-        state.offers = dict([*said.offers, *([BACK] if state.can_go_back else [])])
+        if not state.explainer.change:
+            state.answered.add((act, focus.claim))
+        state.offers = dict(agenda.choices(state, act, said))
         reply = Reply(act, None, said.text, choices=tuple(state.offers), explainer=explainer)
         if focus.answer and focus.steps:
             reply = replace(reply, root=focus.answer.goal, path=focus.path)
@@ -111,7 +113,6 @@ class Chat:
             return reply
         if request.act != Act.PICTURE or not said.drawing:
             state.aside = said if said.drawing else None
-        state.answered.add((act, focus.claim))
         goal = None if focus.topic else focus.goal
         if goal is not None:
             asked = focus.steps[-1].asked if focus.steps and goal == focus.goal else goal

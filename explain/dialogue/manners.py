@@ -1,9 +1,11 @@
 """Moves that explain nothing: taking a stand on the claim, help, and what cannot be answered."""
 
 from explain.dialogue import speech, steering
-from explain.dialogue.moves import Request
+from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import HELP, Speech
 from explain.dialogue.state import Focus, State
+from ilp.outcomes import Verdict
+from prolog.terms import variables
 
 GUIDE = """Ask in your own words, or pick a choice. You can ask:
 - what the rules are, or about one rule;
@@ -15,15 +17,32 @@ GUIDE = """Ask in your own words, or pick a choice. You can ask:
 
 
 def accept(state: State, _: Request) -> Speech:
-    text = "Good. Is there anything else that you would like to know?"
-    return Speech(text, speech.openers(state.explainer))
+    claim = _claim(state)
+    text = f"Good: we agree that {claim}." if claim else "Good."
+    text += " Is there anything else that you would like to know?"
+    return Speech(text, [speech.RULES] if claim else speech.openers(state.explainer))
 
 
 def reject(state: State, _: Request) -> Speech:
     text = "I can only report what follows from the model's rules and facts, which may be wrong."
     if state.focus == Focus():
         return Speech(text, speech.openers(state.explainer))
+    if claim := _claim(state):
+        text = f"You doubt that {claim}. {text}"
     return Speech(f"{text} Check the step that you doubt.", steering.retell(state).offers)
+
+
+def _claim(state: State) -> str:
+    """What the reader takes a stand on, if the last thing said was a verdict or its reasons."""
+    focus, wording = state.focus, state.explainer.wording
+    if focus.goal is None or focus.answer is None or focus.topic or variables(focus.goal):
+        return ""
+    if focus.answer.verdict == Verdict.UNDECIDED or state.explainer.change:
+        return ""
+    if state.context.act == Act.COUNTERFACTUAL:
+        return ""
+    denied = focus.goal == focus.claim and not focus.answer.proof
+    return (wording.negated if denied else wording.statement)(focus.goal)
 
 
 def unclear(state: State, request: Request) -> Speech:

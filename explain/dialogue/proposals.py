@@ -20,6 +20,7 @@ class Proposals:
     def request(self, tokens: list[Token], context: Context) -> Request | None:
         """The request, if the line has the cue of one of these acts."""
         glossary = self._reader.glossary
+        context = replace(context, claim=context.claim or context.goal)
         names = {at for span, _ in glossary.names_in(tokens) for at in span}
         readers = {
             Act.COUNTERFACTUAL: self._counterfactual,
@@ -113,7 +114,9 @@ class Proposals:
         named = self._reader.clause(tokens, context).mentions
         first = next((m.terms for m in named if not m.pronoun and not m.weak), ())[:1]
         first = tuple(thing for thing in first if isinstance(thing, str))
-        later = replace(context, things=(*first, *context.things)) if parts[0][0] else context
+        later = context
+        if parts[0][0] and first and first[0] not in arguments(context.claim or ""):
+            later = Context(things=(*first, *context.things), claim=context.claim)
         case = self._case(question, later, "what how")
         goal = case.goal if case else None
         context = _about(goal, context)
