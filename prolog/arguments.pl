@@ -10,25 +10,38 @@
 /** <module> How each rule fares in a case, what the rules can consult, and what goes with it */
 
 %!  trials(+Goal, -Trials) is det.
-%   For each rule whose head fits Goal: the conditions that `hold` together, those that `fail`
-%   beside them, and the held ones that give the failed their `values`. A trial is `whole` if
-%   every condition was settled.
+%   For each rule whose head fits Goal: the conditions that `hold` together, and those that `fail`
+%   beside them for each choice of values. In a rule that fails, other choices are `lost` at a
+%   condition that holds for some. `values` are the goals that made those choices. A trial is
+%   `whole` if every condition was settled.
 trials(Goal, Trials) :-
-    findall(_{rule: Number, hold: Hold, fail: Fail, values: Values, whole: @(Whole)},
+    findall(_{rule: Number, hold: Hold, fail: Fail, values: Values, lost: Lost,
+              whole: @(Whole)},
             ( own_clause(Goal, Body, Ref),
               ( origin(Ref, learned(Number)) -> true ; Number = @(null) ),
               comma_list(Body, Literals),
               foldl(tried, Literals, trial([], [], true), trial(Held, Failed, Whole)),
-              findall(term(One), ( holds(Held, yes), member(One, Held), One \== true ), Hold),
-              findall(term(One), member(failed(_, One, _), Failed), Fail),
-              findall(term(One), ( member(failed(_, _, Given), Failed), member(One, Given) ),
-                      Values) ),
+              findall(term(One), ( holds(Held, Verdict), Verdict == yes,
+                                   member(One, Held), One \== true ), Hold),
+              findall(One, ( member(failed(_, Some), Failed), member(One, Some) ), All),
+              findall(term(One), member(One-_, All), Fail),
+              findall(One, ( Failed \== [], lost(Held, One) ), Others),
+              findall(term(One), member(One-_, Others), Lost),
+              findall(term(One), ( ( member(_-Given, All) ; member(_-Given, Others) ),
+                                   member(One, Given) ), Values) ),
             Trials).
+
+lost(Held, Instance) :-
+    append(Before, [Literal|_], Held),
+    include(linked(Literal), Before, Linked), Linked \== [],
+    append(Before, [\+ Literal], Literals),
+    instances(Literal-Linked, Literals, Instances),
+    member(Instance, Instances).
 
 tried(!, Trial, Trial) :- !.
 tried(Literal, trial(Held, Failed, Whole), Trial) :-
     append(Held, [Literal], Longer),
-    (   member(failed(Earlier, _, _), Failed),
+    (   member(failed(Earlier, _), Failed),
         shared(Earlier, Literal, Variable), \+ shared(Held, Variable, _), Earlier \= (\+ _)
     ->  Verdict = undecided             % It needs a value that a failed condition was to give.
     ;   copy_term(Longer, Copy), holds(Copy, Verdict)
@@ -37,9 +50,8 @@ tried(Literal, trial(Held, Failed, Whole), Trial) :-
     ->  Trial = trial(Longer, Failed, Whole)
     ;   Verdict == no,
         include(linked(Literal), Held, Linked),
-        copy_term(Held-Literal-Linked, Witness-Instance-Given),
-        holds(Witness, yes)
-    ->  append(Failed, [failed(Literal, Instance, Given)], More),
+        instances(Literal-Linked, Held, Instances)
+    ->  append(Failed, [failed(Literal, Instances)], More),
         Trial = trial(Held, More, Whole)
     ;   Trial = trial(Held, Failed, false)
     ).
@@ -49,15 +61,23 @@ linked(Term, Other) :- once(shared(Term, Other, _)).
 shared(Term, Other, Variable) :-
     term_variables(Term, Variables), member(Variable, Variables), contains_var(Variable, Other).
 
-holds([], yes) :- !.
-holds(Literals, Verdict) :-
-    comma_list(Body, Literals), !,
-    callable_goal(Body, Callable),
-    tabling(on),
-    undoing(attempt(with_question(Callable), Verdict)).
+holds(Literals, Verdict) :- conjunction(Literals, Goal), settled(Goal, Verdict).
+
+instances(Term, Literals, Instances) :-
+    conjunction(Literals, Goal),
+    (   ground(Term)
+    ->  Instances = [Term]
+    ;   settled(findall(Term, distinct(Term, Goal), Instances), Verdict), Verdict == yes
+    ).
+
+conjunction([], true) :- !.
+conjunction(Literals, Goal) :- once(comma_list(Body, Literals)), callable_goal(Body, Goal).
+
+settled(Goal, Verdict) :- tabling(on), undoing(attempt(with_question(Goal), Verdict)).
 
 %!  consulted(+Body, -Calls) is det.
-%   Any goal that Body can come to call is an instance of one of Calls.
+%   Any goal that Body can come to call is an instance of one of Calls, among which also
+%   stand the rules that those goals can run.
 consulted(Body, Calls) :-
     findall(Call, called(Body, Call), First),
     trie_new(Seen),
@@ -68,8 +88,7 @@ reached(Goal, Seen, Call) :-
     (   Call = Goal
     ;   nonvar(Goal), own_goal(Goal, _),
         copy_term(Goal, Head), program:written(_, Head, Body),
-        called(Body, Next),
-        reached(Next, Seen, Call)
+        ( Call = (Head :- Body) ; called(Body, Next), reached(Next, Seen, Call) )
     ).
 
 %   Structures are left open, so that there are only so many calls. An unknown goal is a variable.

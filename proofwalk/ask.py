@@ -58,3 +58,24 @@ def near_miss(model: "Model", goal: str, as_json: bool) -> None:
     """Compare GOAL with the most similar example that gets the other verdict."""
     found = model.near_miss(goal)
     show(as_json, found.as_json, [repr(found)])
+
+
+@commands.command()
+@with_model
+@click.argument("goal")
+@click.argument("cause")
+@as_json
+def because(model: "Model", goal: str, cause: str, as_json: bool) -> None:
+    """Say whether the verdict on GOAL rests on CAUSE: a fact, a predicate or a concept."""
+    found = model.because(goal, cause)
+    show(as_json, found.as_json, [found.text])
+
+
+@commands.command()
+@with_model
+@click.argument("goal")
+@as_json
+def arguments(model: "Model", goal: str, as_json: bool) -> None:
+    """Weigh the rules, exceptions and rival classes at work in GOAL."""
+    debate = model.arguments(goal)
+    show(as_json, debate.as_json, [repr(debate)])

@@ -13,7 +13,7 @@ from ilp.outcomes import Verdict
 from media.drawing import Drawing, Edge, Node, Note
 from prolog.terms import Term, Var, arguments, compound, head_and_body, predicate, variables
 
-MOST_DRAWN = 12
+MOST_DRAWN, MOST_EXCEPTIONS = 12, 5
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,8 @@ def _cases_for(
         # A cut in an earlier clause can keep a rule from applying, so the verdict has the say.
         if trial["whole"] and len(exceptions) == len(trial["fail"]) and (exceptions or proof):
             applies = applies or not exceptions
-            yield trial["rule"], trial["hold"], [_instance(explainer, one) for one in exceptions]
+            told = [*dict.fromkeys(exceptions)][:MOST_EXCEPTIONS]
+            yield trial["rule"], trial["hold"], [_instance(explainer, one) for one in told]
     if proof and not applies:
         yield proof.rule, [step.term for step in proof.premises], []
 

@@ -19,7 +19,6 @@ from prolog.terms import (
     Term,
     Var,
     arguments,
-    clause_of,
     compound,
     conjuncts,
     head_and_body,
@@ -89,14 +88,16 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
     goal = answer.proof.term if answer.proof else goal
     claim = say(goal) if answer.proof else explainer.wording.negated(goal)
     patterns, name = _patterns(explainer, cause), _name(explainer, cause)
-    grounds = list(islice(_grounds(explainer, answer.proof or goal), MOST_GROUNDS))
-    hits = [one for one in grounds if one is not None and _mentions(one, cause, patterns)]
+    grounds: list[Term | None] = []
     false = cause.fact is not None and explainer.answer(cause.fact).verdict == Verdict.NO
     basis = f"the {'proof' if answer.proof else 'finding'} that {claim}"
-    for hit in hits:
+    for hit in islice(_grounds(explainer, answer.proof or goal), MOST_GROUNDS):
+        grounds.append(hit)
+        if hit is None or not _mentions(hit, cause, patterns):
+            continue
         if false or cause.fact is None or _is_denial(hit) == _is_denial(cause.fact):
-            lead = "No, the opposite" if false else "Yes"
-            text = f"{lead}: {basis} rests on this: {say(hit)}."
+            lead = "No, the opposite is so." if false else "Yes."
+            text = f"{lead} {basis[0].upper()}{basis[1:]} rests on this: {say(hit)}."
             written = explainer.knowledge.text(hit)
             return Because(verdict, "opposite" if false else "used", text, written)
     lead = "No."
@@ -107,12 +108,14 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
             text = f"I cannot tell: I could not follow {basis} to its end."
             return Because(verdict, "undecided", text)
         how = "uses" if cause.predicate else "can use"
-        text = f"{lead} The model {how} {name} through {rules}, but {basis} does not rest on it."
+        text = f"{lead} The model {how} {name}, through {rules}, but not in {basis}."
         return Because(verdict, "elsewhere", text)
     text = f"{lead} The model never uses {name}."
     if cause.concept is not None and _users(explainer, Cause(), patterns):
         text = f"{lead} No rule names {name}, and {basis} does not rest on it."
     head = general(goal)
+    if cause.concept is not None:
+        patterns += _with_constant(explainer, cause.concept)
     found = strongest(explainer, head, _features(goal, head, cause, patterns))
     if found:
         return Because(verdict, "correlated", f"{text} {found.text}", correlation=found)
@@ -127,7 +130,8 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
         if isinstance(item, Step):
             if item.kind == "absent":
                 queue.append(positive(item.term))
-            for step in (step for step in item._steps if step.goal not in seen):
+            below = [] if item.kind == "absent" else [*item.premises, *item.reasons]
+            for step in (step for step in below if step.goal not in seen):
                 seen.add(step.goal)
                 queue.append(step)
                 yield step.term
@@ -138,13 +142,14 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
         for trial in explainer.model.worker.call("arguments:trials", item) if own else ():
             if not trial["fail"]:
                 yield None
-            held = [*trial["values"], *(positive(one) for one in trial["fail"] if _is_denial(one))]
+            unmet = [*trial["fail"], *trial["lost"]]
+            held = dict.fromkeys([*trial["values"], *map(positive, filter(_is_denial, unmet))])
             for proof in (explainer.answer(one).proof for one in held):
                 if proof and proof.goal not in seen:
                     seen.add(proof.goal)
                     queue.append(proof)
                     yield proof.term
-            for failed in trial["fail"]:
+            for failed in unmet:
                 if not _is_denial(failed) and (key := explainer.knowledge.text(failed)) not in seen:
                     seen.add(key)
                     queue.append(failed)
@@ -182,17 +187,25 @@ def _mentions(ground: Term, cause: Cause, patterns: list[Term]) -> bool:
 
 def _users(explainer: Explainer, cause: Cause, patterns: list[Term]) -> str:
     """The rules that can come to use the cause, or a kind that the concept belongs to."""
-    concept, users = cause.concept, []
+    concept, targets = cause.concept, explainer.model.task.targets
     kinds = set() if concept is None else {concept, *explainer.knowledge.ancestors(concept)}
-    clauses = [head_and_body(clause)[1] for clause in explainer.model.clauses]
-    bodies = {f"rule {number}": body for number, body in enumerate(clauses, 1)}
-    for name, body in (bodies | {"": tuple(map(_open, explainer.model.task.targets))}).items():
-        calls = _calls(explainer, arguments(clause_of("head", body))[1]) if body else []
-        named = (kinds.intersection(subterms(call)) for call in (*body, *calls))
-        fitting = (_fits(call, pattern) for call in calls for pattern in patterns)
-        if any(named if kinds else fitting) and (name or not users):
-            users.append(name or "its background")
-    return english.listed(users) if users else ""
+
+    def uses(calls: list[Term]) -> bool:
+        if kinds:
+            return not kinds.isdisjoint(subterms(tuple(calls)))
+        return any(_fits(call, pattern) for call in calls for pattern in patterns)
+
+    users = [
+        f"rule {number}"
+        for number, clause in enumerate(explainer.model.clauses, 1)
+        if uses(
+            [clause, *(c for goal in head_and_body(clause)[1] for c in _calls(explainer, goal))]
+        )
+    ]
+    if users:
+        return english.listed(users)
+    calls = [call for target in targets for call in _calls(explainer, _open(target))[1:]]
+    return "its background" if uses(calls) else ""
 
 
 def _features(goal: Term, head: Term, cause: Cause, patterns: list[Term]) -> list[Term]:
@@ -202,8 +215,10 @@ def _features(goal: Term, head: Term, cause: Cause, patterns: list[Term]) -> lis
         case = dict(zip(arguments(goal), arguments(head), strict=True))
         if case.keys().isdisjoint(arguments(fact)):
             return []
-        blanks = {one: Var(f"_{at}") for at, one in enumerate(variables(fact))}
-        numbers = {one: Var("_N") for one in arguments(fact) if isinstance(one, int | float)}
+        blanks: dict[Term, Term] = {one: Var(f"_{at}") for at, one in enumerate(variables(fact))}
+        numbers: dict[Term, Term] = {
+            one: Var("_N") for one in arguments(fact) if isinstance(one, int | float)
+        }
         return [substitute(fact, {**blanks, **more, **case}) for more in ({}, numbers)]
     return [
         substitute(pattern, {place: thing})
@@ -213,9 +228,18 @@ def _features(goal: Term, head: Term, cause: Cause, patterns: list[Term]) -> lis
     ]
 
 
+def _with_constant(explainer: Explainer, concept: Term) -> Iterator[Term]:
+    """The conditions that the modes allow about `concept`."""
+    for mode in explainer.model.task.body_modes:
+        goal = _open(mode.predicate)
+        for marker, place in zip(arguments(mode.template), arguments(goal), strict=True):
+            if predicate(marker) == ("#", 1):
+                yield substitute(goal, {place: concept})
+
+
 def _name(explainer: Explainer, cause: Cause) -> str:
     if cause.fact is not None:
-        return f"whether {explainer.wording.statement(positive(cause.fact))}"
+        return f"“{explainer.wording.statement(positive(cause.fact))}”"
     if cause.predicate:
         return f"“{cause.predicate[0].replace('_', ' ')}”"
     return f"“{explainer.wording.name(cause.concept or 0)}”"

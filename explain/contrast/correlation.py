@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_uppercase
 
+from explain import english
 from explain.explainer import Explainer
 from explain.things import positive
 from prolog.terms import (
@@ -58,16 +59,19 @@ def strongest(explainer: Explainer, head: Term, features: list[Term]) -> Correla
     if not found:
         return None
     r, count, *goals = max(found, key=lambda one: (round(abs(one[0]), 6), one[0]))
-    first, second = (
-        f"{'the number in' if numeric else 'whether'} “{explainer.wording.statement(goal)}”"
-        for goal, numeric in goals
-    )
+    first, second = (_said(explainer, head, *one) for one in goals)
     text = (
         f"But in the training examples, {first} is {'negatively ' * (r < 0)}correlated with "
         f"{second}, which the model does use (r = {r:.2f} over {count:,} examples)."
     )
     cause, test = (explainer.knowledge.text(goal) for goal, _ in goals)
     return Correlation(str(cause), str(test), r, count, text)
+
+
+def _said(explainer: Explainer, head: Term, goal: Term, numeric: bool) -> str:
+    text = f"{'the number in' if numeric else 'whether'} “{explainer.wording.statement(goal)}”"
+    places = [str(at) for at, one in enumerate(arguments(head), 1) if one in variables(goal)]
+    return f"{text} (of argument {english.listed(places)})" if arguments(head)[1:] else text
 
 
 def _tested(explainer: Explainer, head: Term) -> list[Term]:
@@ -81,7 +85,7 @@ def _tested(explainer: Explainer, head: Term) -> list[Term]:
                 others = [one for one in variables(test) if one not in names]
                 if explainer.knowledge.own(predicate(test)) and others != variables(test):
                     fresh = {one: Var(f"_{at}") for at, one in enumerate(others)}
-                    tests.append(substitute(test, {**names, **fresh}))
+                    tests.append(substitute(test, dict([*names.items(), *fresh.items()])))
     return list(dict.fromkeys(tests))
 
 

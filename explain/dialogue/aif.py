@@ -49,8 +49,8 @@ def walk(top: Step) -> list[tuple[int, ...]]:
     queue, seen = deque([(top, tuple[int, ...]())]), set()
     while queue and len(paths) < MOST_QUESTIONS:
         step, path = queue.popleft()
-        if step.goal not in seen and (step.reasons or not path):
-            seen.add(step.goal)
+        if step.text not in seen and (step.reasons or not path):
+            seen.add(step.text)
             paths.append(path)
             queue += [(reason, (*path, at)) for at, reason in enumerate(step.reasons)]
     return paths
