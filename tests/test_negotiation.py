@@ -11,6 +11,10 @@ from proofwalk.cli import EXAMPLES
 JOB, CAP = "Maria's job stays as it is", "Maria's income is at most 2800"
 UNDER = "Maria's income is at most 2499"
 NO_JOB = "Maria does not have a qualified job"
+BOTH = (
+    "no offer in which Maria has an income of 2500 (instead of 2200) "
+    "and Maria has a qualified job (instead of unqualified)"
+)
 READINGS = {
     JOB: """I won't change jobs | the job is not possible | leave her job alone | not the job
         a new job is out of the question | I want to keep my job | I'm not going to switch careers
@@ -35,7 +39,7 @@ READINGS = {
     "age does not go down": "nobody can get younger",
     "Tom's age stays as it is": "don't change Tom's age",
     NO_JOB: "not the second one | I can't get a qualified job | the latter is not an option",
-    f"either {UNDER} or {NO_JOB}": "that is out of reach | I can't do that | impossible | not that",
+    BOTH: "that is out of reach | I can't do that | impossible | not that",
     f"{JOB}; {CAP}": "I won't change jobs and I can't earn more than 2800",
     f"{JOB}; Maria's age stays as it is": "leave my job and age alone",
     "": """why can't I get a loan? | anything else? | what if she earned 3000? | no thanks
@@ -45,7 +49,7 @@ READINGS = {
 DIALOGUES = [
     """Does Maria get a loan? | What would it take? | The job is not possible
     That is out of reach""",
-    """why doesn't Maria get a loan? | what would have to change? | I won't change jobs
+    """why was Maria declined? | what would have to change? | I won't change jobs
     I can't earn more than 2800""",
     """is Maria approved | what can I do to get the loan? | sorry, a new job isn't an option for me
     no way, 3000 is far too much""",
@@ -129,6 +133,12 @@ def test_a_bound_that_is_said_again_replaces_the_first(loans):
     assert last.text.startswith("Noted: Maria's income is at most 3200.") and "3000" in last.text
 
 
+def test_constraints_stay_with_their_case(loans):
+    last = replies(loans, f"{DIALOGUES[1]} | what about Lars?")[-1]
+    assert last.goal == "approved(lars)"
+    assert last.text.startswith("Offer 1: If Lars had an income of 2500")
+
+
 def test_constraints_on_relations(beings):
     talk = "does Bobby track down Dolly? | what would it take? | Bobby must stay a rabbit"
     assert replies(beings, talk)[-1].text.startswith("Noted: Bobby is a rabbit.")
@@ -136,7 +146,7 @@ def test_constraints_on_relations(beings):
 
 def with_changes(folder, changes):
     files = {
-        "task.b": ":- modeh(1, t(+thing)). size(a, 5). size(b, 9). colour(a, red). colour(b, blue).",
+        "task.b": ":- modeh(1, t(+thing)). size(a, 5). size(b, 9). colour(a, red).",
         "task.f": "t(b).",
         "task.toml": f"[changes]\n{changes}",
         "rules.pl": "t(X) :- size(X, S), S >= 9. t(X) :- size(X, S), S =< 2.",

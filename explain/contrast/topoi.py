@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from explain import english
 from explain.contrast.limits import Kind, Limit, Limits, measure
@@ -97,9 +96,6 @@ def said(limit: Limit, wording: Wording) -> str:
     """`limit` as a clause: in the task's own words if it has them."""
     if limit.text:
         return limit.text.strip().removesuffix(".")
-    if limit.also:
-        parts = (said(replace(part, also=()), wording) for part in (limit, *limit.also))
-        return f"either {' or '.join(parts)}"
     pattern, things = limit.pattern, arguments(limit.pattern)
     if limit.kind in ("fixed", "never", "keep") and not any(isinstance(t, Var) for t in things):
         if limit.kind == "fixed":

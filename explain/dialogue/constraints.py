@@ -1,9 +1,10 @@
 """Reads the lines that limit what may be changed, or that list or withdraw such limits."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from explain import english
 from explain.contrast.changes import Change, differing
@@ -14,6 +15,7 @@ from explain.dialogue.glossary import Glossary
 from explain.dialogue.moves import Act, Context, Request
 from explain.dialogue.tokens import Token, root, split, stems
 from explain.explainer import Explainer
+from explain.wording import Wording
 from prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
 MOST_FACTS = 200
@@ -36,7 +38,8 @@ class Subject:
 
 class Constraints:
     def __init__(self, explainer: Explainer, glossary: Glossary) -> None:
-        self._knowledge, self._wording = explainer.knowledge, explainer.wording
+        self._knowledge = explainer.knowledge
+        self._veto = partial(veto, wording=explainer.wording)
         self._glossary = glossary
         self._roots: dict[Predicate, set[str]] = {}
         for form in glossary.forms:
@@ -113,7 +116,9 @@ class Constraints:
         named = [a for _, atoms in self._glossary.names_in(tokens) for a in atoms if a not in _IDLE]
         case = () if vetoes.EVERYONE.search(words) else arguments(context.claim or "")
         roots = {root(stem) for stem in stems(vetoes.IDIOMS.sub("", words))}
-        hits = {key: len(roots & mine) for key, mine in self._roots.items()}
+        # A word that several predicates share tells less.
+        shared = Counter(word for mine in self._roots.values() for word in roots & mine)
+        hits = {key: sum(1 / shared[w] for w in roots & mine) for key, mine in self._roots.items()}
         offered = [*context.made[-1].add, *context.made[-1].remove] if context.made else []
         facts = [*offered]
         for thing in (*case, *named):
@@ -133,7 +138,7 @@ class Constraints:
             score = 2.0 * bool(hits[predicate(fact)]) + 2 * len(values)
             score = score or (guess and counts and numeric and fact in offered)
             if score:
-                score += hits[predicate(fact)] / 4 + (fact in offered) + (counts and numeric)
+                score += 2.5 * hits[predicate(fact)] + (fact in offered) + (counts and numeric)
                 pattern = self._pattern(fact, named, case, fact in offered, owners[predicate(fact)])
                 scores.setdefault(Subject(pattern, values, fact), score + (fact.args[0] in named))
         best = (subject for subject, score in scores.items() if score == max(scores.values()))
@@ -151,7 +156,9 @@ class Constraints:
         members = self._glossary.members.get(self._glossary.types(fact)[0], ())
         things = (thing for thing in (*named, *case) if thing not in fact.args[1:])
         fitting = [thing for thing in things if thing in members or thing in owners]
-        owner = fitting[0] if fitting else fact.args[0] if offered and case else Var("_0")
+        # A bound on a part of the case, such as a car's length, is about the part in the offer.
+        bounded = offered and case and measure(fact)[1] is not None
+        owner = fitting[0] if fitting else fact.args[0] if bounded else Var("_0")
         return _about(fact, owner)
 
     def _limits(self, words: str, subject: Subject, context: Context) -> Iterator[Limit]:
@@ -170,7 +177,7 @@ class Constraints:
                     yield bound
                 return
             if parts and vetoes.UNREACHED.search(words) and not freezes:
-                yield veto(parts[0])
+                yield self._veto(parts[0])
                 return
         if not (self._is_firm(words) or (parts and vetoes.DISMISSES.search(words))):
             return
@@ -204,13 +211,13 @@ class Constraints:
                 return self._ask("Nothing that I have offered has that number.", offer)
             offer = options[nth - 1 if nth > 0 else -1]
         elif re.search(r"\b(neither|none|both|either)\b", words):
-            return Request(Act.CONSTRAIN, limits=(*map(veto, offer.parts),))
+            return Request(Act.CONSTRAIN, limits=(*map(self._veto, offer.parts),))
         elif not _points(words):
             return self._ask("I am not sure what you are ruling out.", offer)
         elif re.search(r"too (much|high|low)", words):
-            numbers = [part for part in offer.parts if veto(part).kind == "range"]
+            numbers = [part for part in offer.parts if self._veto(part).kind == "range"]
             offer = numbers[0] if len(numbers) == 1 else offer
-        return Request(Act.CONSTRAIN, limits=(veto(offer),))
+        return Request(Act.CONSTRAIN, limits=(self._veto(offer),))
 
     def _lifted(self, tokens: list[Token], context: Context) -> Request:
         words, limits = _words(tokens), context.limits
@@ -235,7 +242,7 @@ class Constraints:
         return Request(Act.UNCLEAR, doubt=doubt, candidates=("That is out of reach", *several))
 
 
-def veto(change: Change) -> Limit:
+def veto(change: Change, wording: Wording) -> Limit:
     """The limit that rules out `change`, and any number that goes further than it does."""
     first, *others = change.parts
     if not first.add:
@@ -248,7 +255,8 @@ def veto(change: Change) -> Limit:
             if isinstance(now, int | float) and isinstance(value, int | float):
                 pattern = Compound(new.name, (*new.args[:at], Var(f"_{at}"), *new.args[at + 1 :]))
                 limit = vetoes.short_of(Limit(pattern), value, value > now, now)
-    return replace(limit, also=(*map(veto, others),))
+    text = f"no offer in which {change.statement(wording)}" if others else ""
+    return replace(limit, text=text, also=tuple(veto(part, wording) for part in others))
 
 
 def _about(fact: Compound, owner: Term) -> Term:

@@ -51,7 +51,7 @@ def following(state: State, lead: str = "") -> Speech:
         limits = Limits((*(topos for topos in topoi if topos is not dropped), *state.limits))
         found = counterfactuals(explainer, goal, limits, len(made) + 1)
         if found.verdict == Verdict.UNDECIDED:
-            return Speech(f"{lead} {found.text}".strip(), speech.openers(explainer))
+            return Speech(f"{lead}\n{found.text}".strip(), speech.openers(explainer))
         complete &= found.complete or dropped is not None
         for change, text in zip(found.changes, found.texts, strict=True):
             if change in made or (dropped and not dropped.forbids(change.add, change.remove)):
@@ -62,16 +62,16 @@ def following(state: State, lead: str = "") -> Speech:
                 rule = said(dropped, explainer.wording)
                 text = (
                     f"{_nothing(state, complete, len(made) > 1)} A rule of thumb stands in the "
-                    f"way: “{rule}”. Without it, there is this. {text}"
+                    f"way: “{rule}”. Without it, there is this.\n{text}"
                 )
             drawing = _drawing(explainer, goal, found.verdict, change, text)
-            return Speech(f"{lead} {text}".strip(), _choices(state, change), drawing=drawing)
+            return Speech(f"{lead}\n{text}".strip(), _choices(state, change), drawing=drawing)
     text = _nothing(state, complete, bool(made))
     if standing:
         text += f" Offer {standing[0]} still stands: "
         text += f"{made[standing[0] - 1].statement(explainer.wording)}."
     choices = [*_withdrawals(state), *speech.openers(explainer)]
-    return Speech(f"{lead} {text}".strip(), choices)
+    return Speech(f"{lead}\n{text}".strip(), choices)
 
 
 def constrain(state: State, request: Request) -> Speech:
@@ -95,15 +95,11 @@ def constrain(state: State, request: Request) -> Speech:
         return Speech(text, _withdrawals(state))
     notes = (("Withdrawn", request.lifted), ("Noted", request.limits))
     lead = " ".join(f"{word}: {_said(state, limits)}." for word, limits in notes if limits)
-    if any(limit not in kept for limit in state.limits):
-        # A looser limit may bring back an offer that was ruled out.
-        before, after = Limits(state.limits), Limits((*kept,))
-        for made in state.made.values():
-            made[:] = [
-                old
-                for old in made
-                if before.allows(old.add, old.remove) or not after.allows(old.add, old.remove)
-            ]
+    before, after = Limits(state.limits), Limits((*kept,))
+    for made in state.made.values():
+        # Where a looser limit brings an offer back, the offers begin again from the best.
+        if any(after.allows(o.add, o.remove) > before.allows(o.add, o.remove) for o in made):
+            made.clear()
     state.limits = (*kept,)
     return following(state, lead)
 
@@ -156,7 +152,8 @@ def _choices(state: State, change: Change) -> list[Offer]:
     refusals = {"That is out of reach": change}
     if parts[1:]:
         refusals |= {f"Not the {english.ordinal(n)} change": p for n, p in enumerate(parts[:3], 1)}
-    vetoes = [(line, Request(Act.CONSTRAIN, limits=(veto(p),))) for line, p in refusals.items()]
+    limits = {line: veto(part, state.explainer.wording) for line, part in refusals.items()}
+    vetoes = [(line, Request(Act.CONSTRAIN, limits=(one,))) for line, one in limits.items()]
     return [NEXT, *vetoes, *([LIST] if state.limits else [])]
 
 
@@ -174,14 +171,12 @@ def _drawing(
     case = (*arguments(goal), goal)[0]
     outcomes = (goal, compound("\\+", goal))[:: 1 if verdict else -1]
 
-    def node(label: str, facts: Change, outcome: Term, marked: bool) -> Node:
-        stated = [(*p.add, *(compound("\\+", fact) for fact in p.remove))[0] for p in facts.parts]
-        notes = [Note(explainer.wording.statement(fact), marked) for fact in stated]
-        notes.append(Note(explainer.wording.statement(outcome), concluded=marked))
-        return Node(label, explainer.illustrator.picture(case), marked, notes)
+    def node(label: str, changed: bool) -> Node:
+        sides = ((p.add, p.remove) if changed else (p.remove, p.add) for p in change.parts)
+        facts = (held[0] if held else compound("\\+", lacked[0]) for held, lacked in sides)
+        notes = [Note(explainer.wording.statement(fact), changed) for fact in facts]
+        notes.append(Note(explainer.wording.statement(outcomes[changed]), concluded=changed))
+        return Node(label, explainer.illustrator.picture(case), changed, notes)
 
-    nodes = [
-        node("Now", Change(change.remove, change.add), outcomes[0], False),
-        node("With the change", change, outcomes[1], True),
-    ]
+    nodes = [node("Now", False), node("With the change", True)]
     return Drawing(nodes, [Edge(0, 1, "becomes", marked=True)], alt)

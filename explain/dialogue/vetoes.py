@@ -66,7 +66,7 @@ LIFTS = _any(
     r"(drop|remove|lift|forget|cancel|clear|reset|delete|ignore|relax) (\w+ ){0,3}" + _CONSTRAINTS,
 )
 LISTS = _any(
-    rf"(what|which|list|show|my|any) (\w+ ){{0,3}}(constraints|restrictions|limits)",
+    r"(what|which|list|show|my|any) (\w+ ){0,3}(constraints|restrictions|limits)",
     rf"^{_CONSTRAINTS}$",
     r"what (\w+ ){1,3}(ruled?|ruling) out|topoi|rules of thumb",
     r"what (can not|can not be|may not) changed?$|^what is fixed$",
