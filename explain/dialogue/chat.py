@@ -73,6 +73,8 @@ class Chat:
             said = claims.visit(state, explainer.knowledge.goal(root), path)
             steps = state.focus.steps
             line = speech.why(explainer, steps[-1].term if steps else state.focus.claim or "")[0]
+            if steps and steps[-1].kind == "absent" and steps[-1].rule:
+                line = f"Why does rule {steps[-1].rule} not apply?"
             return line, self._reply(request, supposing.remarked(state, before, request, said))
 
         return self._turn(root, respond)
