@@ -144,6 +144,8 @@ def test_kind_is_replaced_in_the_dialogue(beings):
         "Suppose that Bobby is a fox (instead of a rabbit). That turns the answer from yes to no.\n"
         "No: by this model, Bobby does not track down the dandelion."
     )
+    other = chat.ask("what if Argo were a rabbit, would he track down the dandelion?")
+    assert other.text.endswith("Yes: Argo tracks down the dandelion.")
 
 
 def test_near_miss_marks_the_deciding_difference(beings, loans):

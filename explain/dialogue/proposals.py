@@ -71,9 +71,11 @@ class Proposals:
         if any(token.word == "compare" for token in tokens):
             tokens = [replace(t, word="and") if t.word in ("with", "to") else t for t in tokens]
         first, second = _halves(openings.VERSUS, tokens)
-        case = self._case(first, context, openings.OF_LIKENESS)
+        kinds = self._reader.glossary.types(context.claim) if context.claim else ()
+        spare = " ".join([openings.OF_LIKENESS, *map(self._reader.wording.vocabulary.noun, kinds)])
+        case = self._case(first, context, spare)
         goal = case.goal if case else None
-        things = self._statements.lone(second, context, openings.OF_LIKENESS)
+        things = self._statements.lone(second, context, spare)
         if things[1:]:
             raise Doubt("I can compare a case with one other.")
         return Request(Act.NEAR_MISS, goal, thing=next(iter(things), None))
@@ -112,10 +114,11 @@ class Proposals:
         supposed = [(lead, part) for lead, part in parts if lead]
         question = [token for lead, part in parts if not lead for token in part]
         named = self._reader.clause(tokens, context).mentions
-        first = next((m.terms for m in named if not m.pronoun and not m.weak), ())[:1]
-        first = tuple(thing for thing in first if isinstance(thing, str))
+        terms = (term for m in named if not m.pronoun and not m.weak for term in m.terms)
+        first = [term for term in terms if isinstance(term, str)][:1]
         later = context
-        if parts[0][0] and first and first[0] not in arguments(context.claim or ""):
+        asks_last = [lead for lead, part in parts if part][-1:] == [""]
+        if asks_last and first and first[0] not in arguments(context.claim or ""):
             later = Context(things=(*first, *context.things), claim=context.claim)
         case = self._case(question, later, "what how")
         goal = case.goal if case else None
