@@ -20,7 +20,6 @@ from media.drawing import Drawing, Edge, Node, Note
 from prolog.terms import Term, arguments, compound
 
 MOST_CONSTRAINTS = 50
-WHAT_IT_TAKES = "What would change that?", Request(Act.COUNTERFACTUAL)
 NEXT = "Anything else?", Request(Act.ALTERNATIVE)
 LIST = "List my constraints", Request(Act.CONSTRAIN, listed=True)
 
@@ -131,7 +130,7 @@ def _listing(state: State, lead: str) -> Speech:
     if topoi := state.explainer.topoi.each:
         lines += ["The task's rules of thumb:", *speech.bullets(_said(state, [t]) for t in topoi)]
     text = "\n".join([lead, *lines] if lead else lines)
-    onward = speech.openers(state.explainer) if state.focus.claim is None else [WHAT_IT_TAKES]
+    onward = speech.openers(state.explainer) if state.focus.claim is None else [speech.CHANGE]
     return Speech(text, [*_withdrawals(state), *onward])
 
 

@@ -99,7 +99,7 @@ class Questions:
                 readings = [Reading(term, 0, negated, 1, 1)]
             elif isinstance(term, Var) or (len(mention.terms) > 1 and not mention.pronoun):
                 continue
-            elif cue.acts.get("thing") in (Act.WHY, Act.WHY_NOT, Act.WHETHER):
+            elif cue.acts.get("thing") in (Act.WHY, Act.WHY_NOT, Act.WHETHER, Act.COUNTERFACTUAL):
                 readings = self._reader.in_place(term, context, asks_why, negated)
                 if again and context.claim and not any(r.goal in context.reasons for r in readings):
                     readings += self._reader.in_place(term, Context(context.claim), False, negated)

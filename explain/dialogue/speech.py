@@ -13,6 +13,7 @@ Offer = tuple[str, Request]
 SHOWN = 3
 
 BACK = "Go back", Request(Act.BACK)
+CHANGE = "What would change that?", Request(Act.COUNTERFACTUAL)
 HELP = "Help", Request(Act.HELP)
 OTHER = "Any other reason?", Request(Act.ALTERNATIVE)
 RULES = "What are the rules?", Request(Act.GLOBAL)

@@ -5,11 +5,7 @@ import re
 from dataclasses import replace
 
 from explain.contrast.limits import Kind, Limit
-
-
-def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\S)(?:{'|'.join(patterns)})(?!\S)")
-
+from explain.dialogue.smallwords import any_of
 
 _MORE = (
     "more|higher|greater|bigger|larger|longer|older|heavier|taller|faster|above|over|beyond|past|"
@@ -26,10 +22,10 @@ _BOUND = (
 )
 _FLOOR = r"at least|min|minimum|floor|the (least|lowest)|as low as|down to|or (more|higher|above)"
 
-MORE, LESS, CEILING, FLOOR = _any(_MORE), _any(_LESS), _any(_BOUND), _any(_FLOOR)
-NUMBER = _any(r"-?\d+(\.\d+)?")
-NOT = _any("not|no|never|nor|neither|nobody|nothing|without|hardly|wont")
-REFUSES = _any(
+MORE, LESS, CEILING, FLOOR = any_of(_MORE), any_of(_LESS), any_of(_BOUND), any_of(_FLOOR)
+NUMBER = any_of(r"-?\d+(\.\d+)?")
+NOT = any_of("not|no|never|nor|neither|nobody|nothing|without|hardly|wont")
+REFUSES = any_of(
     r"(can|could|will|would|shall|must|may) (\w+ )?(not|never)|wont|no way|no chance|no can do",
     r"(nobody|no one) (can|may|gets)",
     r"(not|never) (\w+ ){0,2}(possible|option|feasible|realistic|doable|achievable|negotiable|"
@@ -40,43 +36,47 @@ REFUSES = _any(
     r"unwilling|refuses?|too (much|high|low|hard|far|difficult|big|steep|many|little)|rather not",
     r"rule (\w+ ){0,3}out|ruled out|a stretch|not for me|no good",
 )
-MODAL = _any(r"can|could|must|only|should|cap|limit|limited|max|maximum|tops|to|i|my")
-FREEZES = _any(
+MODAL = any_of(r"can|could|must|only|should|cap|limit|limited|max|maximum|tops|to|i|my")
+FREEZES = any_of(
     r"leave .*(alone|as (it|they) (is|are)|unchanged|be)|hands off|non negotiable|set in stone",
     r"(not|never|without|no) (\w+ ){0,4}(chang|touch|alter|switch|quit|leav|mov|giv)\w*",
     r"fixed|unchanged|unchangeable|keep|keeping|keeps|stays?|staying|remains?|freeze|stuck",
 )
-DISMISSES = _any(
+DISMISSES = any_of(
     r"^((no|but|and|just|please|sorry|definitely) )*(not|no)|not (the|my|that|this)",
     r"without|forget|skip|exclude|except|anything but|other than|besides",
 )
-UNREACHED = _any(
+UNREACHED = any_of(
     r"too \w+|reach|afford|manage|that (much|high|low|many|far)|so much|stretch", r"that$|like that"
 )
-POINTS = _any(r"that|this|it|those|these")
-IDLE = _any(r"i|we|he|she|am|is|sorry|no|nope|way|far|really|just|but|afraid|for|me|to|do|work")
+POINTS = any_of(r"that|this|it|those|these")
+IDLE = any_of(r"i|we|he|she|am|is|sorry|no|nope|way|far|really|just|but|afraid|for|me|to|do|work")
 IDIOMS = re.compile(r"(?<=not )work$|(?<=not )work(?= for)|make(?= it)")
-SHRUGS = _any(
+SHRUGS = any_of(
     r"understand|follow|see|believe|true|right|correct|wrong|sure|agree|mean|clear|get it"
 )
-PERMITS = _any(r"can|could|may|fine|ok|okay|possible|willing|doable|after all|allow|free to")
-LIFTS = _any(
+PERMITS = any_of(r"can|could|may|fine|ok|okay|possible|willing|doable|after all|allow|free to")
+LIFTS = any_of(
     r"withdraw|retract|undo|unfix|take (\w+ ){0,3}back|scratch that|never mind|nevermind",
     r"changed my mind|(forget|ignore|disregard) (about )?(what|everything|all) (that )?i \w+",
     r"(drop|remove|lift|forget|cancel|clear|reset|delete|ignore|relax) (\w+ ){0,3}" + _CONSTRAINTS,
 )
-LISTS = _any(
+LISTS = any_of(
     r"(what|which|list|show|my|any) (\w+ ){0,3}(constraints|restrictions|limits)",
     rf"^{_CONSTRAINTS}$",
     r"what (\w+ ){1,3}(ruled?|ruling) out|topoi|rules of thumb",
     r"what (can not|can not be|may not) changed?$|^what is fixed$",
 )
-ALL = _any(r"all|every|everything|constraints|restrictions|limits")
-EVERYONE = _any(r"nobody|no one|anyone|anybody|people|everyone")
-ASKS = _any(r"^((and|but|so) )?(why|how|who|which|when|where|what|is|are|does|did|has|if|suppose)")
-ASKS_AROUND = _any(r"without|if \w+ (can|will) not|(keep|keeps|keeping) (my|his|her|the)")
-OF_THE_MODEL = _any(r"rules?(?! (\w+ ){0,3}out)|model|use|depend|rely|matter|because|explain|show")
-AN_OFFER = _any(r"offer|option|suggestion|proposal")
+ALL = any_of(r"all|every|everything|constraints|restrictions|limits")
+EVERYONE = any_of(r"nobody|no one|anyone|anybody|people|everyone")
+ASKS = any_of(
+    r"^((and|but|so) )?(why|how|who|which|when|where|what|is|are|does|did|has|if|suppose)"
+)
+ASKS_AROUND = any_of(r"without|if \w+ (can|will) not|(keep|keeps|keeping) (my|his|her|the)")
+OF_THE_MODEL = any_of(
+    r"rules?(?! (\w+ ){0,3}out)|model|use|depend|rely|matter|because|explain|show"
+)
+AN_OFFER = any_of(r"offer|option|suggestion|proposal")
 
 
 _SIGNS = dict.fromkeys(("<=", "=<", "≤"), "at most") | dict.fromkeys((">=", "≥"), "at least")
