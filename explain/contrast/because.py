@@ -91,7 +91,11 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
     grounds: list[Term | None] = []
     false = cause.fact is not None and explainer.answer(cause.fact).verdict == Verdict.NO
     basis = f"the {'proof' if answer.proof else 'finding'} that {claim}"
-    for hit in islice(_grounds(explainer, answer.proof or goal), MOST_GROUNDS):
+    rules = _users(explainer, cause, patterns)
+    in_reach = (
+        rules or cause.concept is not None or predicate(goal) not in explainer.model.task.targets
+    )
+    for hit in islice(_grounds(explainer, answer.proof or goal), MOST_GROUNDS if in_reach else 0):
         grounds.append(hit)
         if hit is None or not _mentions(hit, cause, patterns):
             continue
@@ -103,7 +107,7 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
     lead = "No."
     if cause.fact is not None and false:
         lead = f"No: by this model, {explainer.wording.negated(cause.fact)}."
-    if rules := _users(explainer, cause, patterns):
+    if rules:
         if None in grounds or len(grounds) == MOST_GROUNDS:
             text = f"I cannot tell: I could not follow {basis} to its end."
             return Because(verdict, "undecided", text)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_uppercase
+from weakref import WeakKeyDictionary
 
 from explain import english
 from explain.explainer import Explainer
@@ -25,6 +26,8 @@ from prolog.terms import (
 MOST_EXAMPLES, MOST_VALUES = 500, 8
 WEAKEST = 0.5
 Column = list[float | None]
+_USED: WeakKeyDictionary[Explainer, dict[Term, list[tuple[Term, Column, bool]]]]
+_USED = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,12 @@ def general(goal: Term) -> Term:
 
 def strongest(explainer: Explainer, head: Term, features: list[Term]) -> Correlation | None:
     """`features` are goals over the variables of `head`. A weak or chance correlation is none."""
-    used = list(_columns(explainer, head, _tested(explainer, head), split=False))
+    used = _USED.setdefault(explainer, {})
+    if head not in used:
+        used[head] = list(_columns(explainer, head, _tested(explainer, head), split=False))
     found = []
     for feature, column, numeric in _columns(explainer, head, features, split=True):
-        for test, other, counted in used:
+        for test, other, counted in used[head]:
             pairs = [(x, y) for x, y in zip(column, other, strict=True) if None not in (x, y)]
             sides = list(zip(*pairs, strict=True))
             if pairs and all(len(set(side)) > 1 for side in sides):
