@@ -7,7 +7,8 @@ from explain.dialogue.smallwords import any_of
 PROPOSALS = {
     Act.COUNTERFACTUAL: any_of(
         r"what (would|will|does|must|should|needs?|has) .*(change|changed|different|differ)",
-        r"what (\w+ )?(would|will|does|do|must|should) (i|he|she|they) (need|have to do)",
+        r"what (\w+ )?(would|will|does|do|must|should) (\S+ ){1,2}(need|have to do)",
+        r"what (could|can|should) \S+ (do|have done) differently",
         r"what would (make|it take|stop|prevent|flip|turn)",
         r"(would|will) .*(have|need) to|counterfactuals?",
         r"(smallest|minimal|least|fewest) changes?|flip|how (could|can|might) .* (become|made)",
@@ -76,11 +77,11 @@ OF_OUTCOME = """
 """
 OF_CHANGE = """
     what how take make differ need must smallest minimal least fewest flip turn become order show
-    counterfactual else around
+    counterfactual else around differently
 """
 OF_LIKENESS = """
     what which who why how show find near miss similar closest nearest close contrasting negative
     counterexample borderline almost nearly compare contrast difference between differ most other
-    someone anyone somebody opposite
+    someone anyone somebody opposite where go way
 """
 OF_DEGREE = "high low old young big small large much many enough not"

@@ -28,7 +28,7 @@ class Proposals:
             Act.NEAR_MISS: self._near_miss,
             Act.BECAUSE: self._because,
         }
-        doubts = []
+        doubts: list[Request] = []
         for act, pattern in openings.PROPOSALS.items():
             words = [tokens[at] for at in find(pattern, tokens)[1] - names]
             if all(token.stems <= glossary.stems for token in words):
@@ -118,7 +118,9 @@ class Proposals:
         first = [term for term in terms if isinstance(term, str)][:1]
         later = context
         asks_last = [lead for lead, part in parts if part][-1:] == [""]
-        if asks_last and first and first[0] not in arguments(context.claim or ""):
+        # A lone "he" is whoever was just named, but "would he hunt him?" asks the claim again.
+        lone = sum(m.pronoun for m in self._reader.clause(question, context).mentions) == 1
+        if asks_last and first and (lone or first[0] not in arguments(context.claim or "")):
             later = Context(things=(*first, *context.things), claim=context.claim)
         case = self._case(question, later, "what how")
         goal = case.goal if case else None

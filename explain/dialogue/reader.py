@@ -121,12 +121,12 @@ class Reader:
         question = ("why " if act == Act.WHY else "") + self.wording.question(goal)
         return f"{question[0].upper()}{question[1:]}?"
 
-    def strange(self, tokens: list[Token]) -> list[Token]:
+    def strange(self, tokens: Sequence[Token]) -> list[Token]:
         """The words that are neither the task's nor the dialogue's."""
         clause = self.clause(tokens, Context(), self.glossary.stems | self.glossary.nouns)
         return [token for token in clause.rest(*clause.mentions) if token.word not in cues.WORDS]
 
-    def doubt(self, tokens: list[Token]) -> str:
+    def doubt(self, tokens: Sequence[Token]) -> str:
         words = list(dict.fromkeys(f"“{token.raw[:40]}”" for token in self.strange(tokens)))
         return (
             f"I do not know {english.listed(words[:3], 'or')}."
