@@ -146,3 +146,16 @@ def test_a_threshold_is_the_roundest_number_in_its_gap(low, high, expected):
 @given(st.lists(st.floats(-1e14, 1e14), min_size=2, max_size=2, unique=True).map(sorted))
 def test_a_threshold_stays_in_its_gap(gap):
     assert gap[0] < rounded(*gap) <= gap[1]
+
+
+def test_a_threshold_is_not_learned_as_a_negation():
+    rows = {f"r{n}": (1500 + 100 * (n * 7 % 21), 20 + n * 11 % 40) for n in range(300)}
+    background = (
+        ":- modeh(1, t(+row)). :- modeb(1, pay(+row, -pay)). :- modeb(1, age(+row, -age)). "
+    )
+    background += " ".join(f"pay({r}, {pay}). age({r}, {age})." for r, (pay, age) in rows.items())
+    good = [r for r, (pay, age) in rows.items() if pay >= 2500 and age <= 44 or pay >= 3200]
+    examples = ([f"t({r})" for r in rows if (r in good) == side] for side in (True, False))
+    with proofwalk.learn(proofwalk.Task(background, *examples)) as model:
+        assert model.train.accuracy == 1
+        assert not any("\\+" in rule.clause for rule in model.rules)
