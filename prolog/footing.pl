@@ -33,16 +33,16 @@ facts(Name, Arity, Most, Facts) :-
     findall(term(Values), limit(Most, ( own_clause(Fact, true, _), ground(Fact) )), Facts).
 
 %!  neighbours(+Things, +Places, -Found) is det.
-%   Found has [Value, Owned] for each value that a fact relates to one of Things, from and to Places
-%   [Name, Arity, From, To]. It is owned if no such fact relates it to anything else.
+%   The values that facts relate to Things, by Places of the form [Name, Arity, From, To, Kind].
+%   Unless Kind is `peers`, a value that is also related to something else is left out.
 neighbours(Things, Places, Found) :-
-    findall([term(Value), @(Owned)],
+    findall(term(Value),
             ( member(Place, Places), member(Thing, Things), related(Place, Thing, Value),
-              ( related(Place, Other, Value), Other \== Thing -> Owned = false ; Owned = true ) ),
+              ( last(Place, peers) -> true ; forall(related(Place, Other, Value), Other == Thing) ) ),
             All),
     sort(All, Found).
 
-related([Name, Arity, From, To], Thing, Value) :-
+related([Name, Arity, From, To, _], Thing, Value) :-
     functor(Fact, Name, Arity),
     arg(From, Fact, Thing),
     arg(To, Fact, Value),

@@ -30,19 +30,22 @@ verdict(Goal, Add, Remove, Verdict) :-
 
 %!  ways(+Goal, +Add, +Remove, +Room, +Setting, -Reply) is det.
 %   The ways with up to Room edits. Reply says if more Room might give others, and if any were lost.
-ways(Goal, Add, Remove, Room, Setting, _{ways: Ways, cramped: @(Cramped), lost: @(Lost)}) :-
+ways(Goal, Add, Remove, Room, Setting, Reply) :-
+    statistics(inferences, Start),
+    End is Start + 300_000,
+    b_setval(end, End),
     b_setval(setting, Setting),
     nb_setval(cramped, false),
     nb_setval(lost, false),
     Search = with_question(( holds(Goal) -> Way = broken(Goal) ; Way = made(Goal, []) )),
     with_changes(Add, Remove, findall(term(Pairs), way(Search, Way, Room, Pairs), Ways)),
     nb_getval(cramped, Cramped),
-    nb_getval(lost, Lost).
+    nb_getval(lost, Lost),
+    statistics(inferences, Now),
+    Used is Now - Start,
+    Reply = _{ways: Ways, cramped: @(Cramped), lost: @(Lost), inferences: Used}.
 
 way(Search, Way, Room, Edits) :-
-    statistics(inferences, Start),
-    End is Start + 300_000,
-    b_setval(end, End),
     Found = ( Search, call(Way, Room-[], _-Edits), Edits \== [], maplist(relevant, Edits),
               maplist(outline, Edits, Outline) ),
     catch(call_with_inference_limit(distinct(Outline, Found), 1_000_000, Result), _, lose),

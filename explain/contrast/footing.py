@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from explain.contrast.columns import Column
@@ -67,6 +68,14 @@ class Relation:
             if len({(row[0], row[at]) for row in distinct}) == len(column.counts)
         }
 
+    def paths(self, types: set[str]) -> Iterator[tuple[int, int, str]]:
+        """The places from and to which a case extends: to `peers` of `types`, or to `parts`."""
+        for (start, one), (end, other) in itertools.permutations(enumerate(self.columns), 2):
+            is_thing = not (self.is_link or other.is_measure or "#" in other.signs)
+            if is_thing and (start == 0 or "+" in one.signs):
+                alike = other.types & types if other.types else one.counts.keys() & other.counts
+                yield start + 1, end + 1, "peers" if alike else "parts"
+
     def _is_key(self, at: int) -> bool:
         return len(self.columns[at].counts) * 2 > self.columns[at].counts.total()
 
@@ -77,6 +86,7 @@ class Footing:
     def __init__(self, model: Model, knowledge: Knowledge, root: Predicate) -> None:
         self._call, self._knowledge, self._task = model.worker.call, knowledge, model.task
         found = {(p["name"], p["arity"]): p for p in self._call("footing:predicates", *root)}
+        self.cost, self._height = lru_cache(SAMPLE)(self._cost), cache(self._find_height)
         self.relations: dict[Predicate, Relation] = {}
         for key in (key for key in found if key not in model.task.targets):
             rows = self._call("footing:facts", *key, SAMPLE)
@@ -119,20 +129,15 @@ class Footing:
 
     def case(self, goal: Term) -> list[Term]:
         """The things of `goal`, their parts, and others of their own types that they relate to."""
+        types = {place.type for mode in self._task.head_modes for place, _ in mode.places()}
         places = [
-            (name, arity, start + 1, end + 1)
-            for (name, arity), relation in self.relations.items()
-            for start, end in itertools.permutations(range(arity), 2)
-            if not relation.is_link and (start == 0 or "+" in relation.columns[start].signs)
-            if not relation.columns[end].is_measure and "#" not in relation.columns[end].signs
+            (*key, *path)
+            for key, relation in self.relations.items()
+            for path in relation.paths(types)
         ]
-        heads = [mode for mode in self._task.head_modes if mode.predicate == predicate(goal)]
-        types = {place.type for mode in heads for place, _ in mode.places() if place.sign != "#"}
-        peers = {value for kind in types for value in self._knowledge.values(kind)}
         things = last = list(arguments(goal))
         for _ in range(REACH):
-            found = self._call("footing:neighbours", last, places)
-            near = dict.fromkeys(value for value, owned in found if owned or value in peers)
+            near = self._call("footing:neighbours", last, places)
             last = [v for v in near if v not in things and not self._knowledge.is_kind(v)]
             things = things + last
         return things
@@ -167,7 +172,7 @@ class Footing:
             thing in c.counts for r in self.relations.values() for c in r.columns
         )
 
-    def cost(self, edit: Edit) -> float:
+    def _cost(self, edit: Edit) -> float:
         """How far-fetched `edit` is: about 1 for an ordinary fact, and less for a small move."""
         relation, values = self.of(edit), arguments(edit.new)
         if not edit.new:
@@ -189,7 +194,7 @@ class Footing:
         paths = (n + ups[1].index(kind) for n, kind in enumerate(ups[0]) if kind in ups[1])
         return min(paths, default=10) + 3 * abs(self._height(one) - self._height(other))
 
-    def _height(self, kind: Term) -> int:
+    def _find_height(self, kind: Term) -> int:
         """1 for a kind with kinds below it, 0 for one with only individuals."""
         links = (key[0] for key, relation in self.relations.items() if relation.is_link)
         below = (self._knowledge.facts(compound(link, Var("X"), kind), FILLERS) for link in links)
@@ -210,10 +215,9 @@ class Footing:
             return True
         if isinstance(value, int | float):
             return bool(column.numbers) or not column.counts
-        if any(value in self._knowledge.values(kind) for kind in column.types):
-            return True
-        others = {place.type for mode in self._task.modes for place, _ in mode.places()}
-        return not any(value in self._knowledge.values(kind) for kind in others)
+        columns = (each for relation in self.relations.values() for each in relation.columns)
+        types = {kind for each in columns if value in each.counts for kind in each.types}
+        return not types or bool(types & column.types)
 
     def _invented(self, column: Column, used: set[Term]) -> str:
         stem = f"new_{min(column.types, default='thing')}"

@@ -18,8 +18,10 @@ from prolog.terms import Term, arguments, compound
 Edits: TypeAlias = tuple[Edit, ...]
 LARGEST = 6
 LONGEST_DIVE = 60
-EXPANSIONS = 150
-PROOFS = 2500
+# Effort is counted, not timed, so that the load on the machine cannot change an answer.
+EFFORT = 2500  # in proofs
+EXTRA = 150  # for longer alternatives, once the smallest are known
+INFERENCES = 2000  # that take as long as one proof
 
 
 def change_of(edits: Edits) -> Change:
@@ -41,7 +43,7 @@ class Search:
         self._call, self._footing, self._goal = call, footing, goal
         self._wanted, self._allowed, self._case = wanted, allowed, case
         self._verdict, self._ways = cache(self._prove), cache(self._expand)
-        self._cramped = False
+        self._cramped, self._effort, self._budget = False, 0, EFFORT
         self.complete = True
 
     def cost(self, edits: Edits) -> tuple[int, float]:
@@ -55,7 +57,10 @@ class Search:
         sure = True  # That no set of a size before the first find was missed.
         for size in range(1, LARGEST + 1):
             had_some, self._cramped = bool(found), False
-            sure = sure if had_some else self.complete
+            if had_some:
+                self._budget = self._effort + EXTRA
+            else:
+                sure = self.complete
             for edits in self._grown(failed, size):
                 key = frozenset(edits)
                 if key in seen or any(map(key.issuperset, found)):
@@ -80,8 +85,7 @@ class Search:
 
     @property
     def _spent(self) -> bool:
-        proofs, expansions = self._verdict.cache_info(), self._ways.cache_info()
-        return proofs.currsize > PROOFS or expansions.currsize > EXPANSIONS
+        return self._effort > self._budget
 
     def _grown(self, failed: list[Edits], size: int) -> Iterator[Edits]:
         """The sets of up to `size` that follow from those in `failed`, which may grow meanwhile."""
@@ -113,6 +117,7 @@ class Search:
         change = change_of(tuple(sorted(edits, key=repr)))
         if not self._allowed.allows(change.add, change.remove):
             return "forbidden"
+        self._effort += 1
         verdict = str(self._call("repairs:verdict", self._goal, change.add, change.remove))
         self.complete &= verdict != "undecided"
         return verdict
@@ -126,6 +131,7 @@ class Search:
             setting = [*setting, compound("about", case, IS_A)]
         reply = self._call("repairs:ways", self._goal, change.add, change.remove, room, setting)
         self.complete &= not reply["lost"]
+        self._effort += 3 + reply["inferences"] // INFERENCES
         grown = []
         for way in reply["ways"]:
             more = [Edit(*arguments(pair)) for pair in reversed(way)]
@@ -140,7 +146,7 @@ class Search:
             earlier = next((e for e in edits if edit.old and e.new == edit.old), None)
             if earlier:
                 edits, edit = tuple(e for e in edits if e != earlier), Edit(earlier.old, edit.new)
-            if moved := self._footing.numbers(edit):
+            if edit.old and (moved := self._footing.numbers(edit)):
                 low, high = self._allowed.span(edit.old)
                 held = min(max(moved[2], low), high)
                 edit = self._footing.with_value(edit, moved[0].number(held))

@@ -25,7 +25,7 @@ def conditional(
     wording = explainer.wording
     uses = Counter(thing for fact in change.add for thing in arguments(fact))
     nameless: dict[Term, Term] = {t: Var(str(t)) for t in uses if uses[t] == 1 and is_new(t)}
-    conditions, last = [], ""
+    subjects, rests = [], []
     for part in change.parts:
         fact = substitute((part.add or part.remove)[0], nameless)
         subject, rest = _reworded(wording, fact, bool(part.add), _supposed)
@@ -33,10 +33,14 @@ def conditional(
             rest += _instead(wording, part.remove[0], fact)
         elif part.add and predicate(fact)[0] in IS_A and (things := arguments(part.add[0])):
             rest += " as well" * bool(explainer.knowledge.parents(things[0]))
-        conditions.append(rest if subject == last and not nameless else f"{subject} {rest}")
-        last = subject
+        subjects.append(subject)
+        rests.append(rest)
+    if len({*subjects}) == 1 and not subjects[0].startswith(("a ", "an ", "some")):
+        condition = f"{subjects[0]} {english.listed(rests)}"
+    else:
+        condition = english.listed([*map(" ".join, zip(subjects, rests, strict=True))])
     result = " ".join(_reworded(wording, goal, holds, _resulting))
-    return f"If {english.listed(conditions)}, {result}."
+    return f"If {condition}, {result}."
 
 
 def _instead(wording: Wording, old: Term, new: Term) -> str:

@@ -1,0 +1,92 @@
+import pytest
+
+import proofwalk
+from explain.contrast.counterfactuals import counterfactuals
+from explain.contrast.limits import Limit, Limits
+
+PAY = """
+:- modeb(1, pay(+thing, -amount)). :- modeb(1, gift(+thing, -amount)).
+pay(a, 1000). pay(b, 1100). pay(c, 1200). pay(d, 1300). pay(e, 1400). pay(f, 1500).
+pay(g, 1600). pay(h, 2400). gift(a, 10). gift(b, 700).
+"""
+
+
+def changes(found):
+    return [(each.add, each.remove) for each in found]
+
+
+def test_the_case_changes_to_the_nearest_concept(beings):
+    found = beings.counterfactuals("tracks_down(bobby, fluffy)")
+    assert (found.verdict, found.complete, found.note) == ("no", True, "")
+    assert changes(found)[0] == (["is_a(bobby,dog)"], ["is_a(bobby,rabbit)"])
+    assert "If Bobby were a fox instead of a rabbit, Bobby would track down Fluffy." in found.texts
+    assert beings.predict("tracks_down(bobby, fluffy)") == "no"
+
+
+def test_a_kind_that_is_added_is_said_to_be_added(beings):
+    text = beings.counterfactuals("tracks_down(argo, argo)").text
+    assert text == "If Argo were a herbivore as well, Argo would track down Argo."
+
+
+def test_the_command_lists_changes(run, beings_file):
+    reply = run("counterfactuals", beings_file, "tracks_down(bobby, dandelion)", "--json").json
+    assert reply["verdict"] == "yes"
+    assert reply["changes"][0] == {
+        "add": ["is_a(bobby,dog)"],
+        "remove": ["is_a(bobby,rabbit)"],
+        "text": "If Bobby were a dog instead of a rabbit, "
+        "Bobby would not track down the dandelion.",
+    }
+
+
+def test_a_number_moves_to_the_next_round_value_past_the_threshold(given):
+    model = given(PAY, "t(X) :- pay(X, P), P * 12 > 21000.")
+    assert changes(model.counterfactuals("t(a)")) == [(["pay(a,1800)"], ["pay(a,1000)"])]
+    assert changes(model.counterfactuals("t(h)")) == [(["pay(h,1700)"], ["pay(h,2400)"])]
+
+
+def test_numbers_move_together_when_limits_stop_each_alone(given):
+    model = given(PAY, "t(X) :- pay(X, P), gift(X, G), P + G >= 2000.")
+    parse = model.explainer.knowledge.parse
+    caps = (Limit(parse(f), "range", high=n) for f, n in [("pay(_,_)", 1500), ("gift(_,_)", 600)])
+    found = counterfactuals(model.explainer, parse("t(a)"), Limits(tuple(caps)))
+    assert sorted(found[0].add) in (["gift(a,500)", "pay(a,1500)"], ["gift(a,600)", "pay(a,1400)"])
+
+
+def test_every_proof_is_broken_however_many(given):
+    facts = [f"has(a,{name})" for name in "bcdefghijk"]
+    model = given("".join(f"{fact}. " for fact in facts), "t(X) :- has(X, _).")
+    assert changes(model.counterfactuals("t(a)")) == [([], facts)]
+
+
+def test_a_new_part_is_invented_when_none_would_do(given):
+    modes = ":- modeb(*, car(+thing, -car)). :- modeb(1, long(+car)). :- dynamic long/1."
+    model = given(f"{modes} car(b, c1). car(b, c2). q(a).", "t(X) :- car(X, C), \\+ long(C).")
+    assert (["car(a,new_car)"], []) in changes(model.counterfactuals("t(a)"))
+
+
+def test_the_world_changes_only_when_the_case_cannot(given):
+    found = given("open(shop). q(a).", "t(_) :- open(shop).").counterfactuals("t(a)")
+    assert changes(found) == [([], ["open(shop)"])]
+    assert found.note == "No change to the case would alter the verdict."
+
+
+@pytest.mark.parametrize(
+    ("rules", "complete", "text"),
+    [
+        ("t(X) :- p(X), X = b.", True, "No change to the facts would alter the verdict."),
+        (
+            "t(X) :- p(X), \\+ (p(X), repeat, fail) .\nt(X) :- q(X), repeat, fail.",
+            False,
+            "The search gave up before it found a change.",
+        ),
+    ],
+)
+def test_none_is_told_from_giving_up(given, rules, complete, text):
+    found = given("p(b). q(b). r(a).", rules).counterfactuals("t(a)")
+    assert (len(found), found.complete, found.text) == (0, complete, text)
+
+
+def test_a_goal_with_variables_is_refused(beings):
+    with pytest.raises(proofwalk.Error, match="Give each variable a value"):
+        beings.counterfactuals("tracks_down(X, bobby)")

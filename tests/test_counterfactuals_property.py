@@ -1,0 +1,126 @@
+"""Counterfactuals of generated tasks, against plain Prolog and brute force."""
+
+import itertools
+import json
+import os
+import random
+import subprocess
+
+import pytest
+
+THINGS, COLOURS, SIZES = "abcd", ("red", "green", "blue"), range(10)
+BACKGROUND = """
+:- modeh(1, t(+thing)).
+:- modeb(1, colour(+thing, #colour)).
+:- modeb(1, size(+thing, -size)).
+:- modeb(*, edge(+thing, -thing)).
+"""
+HELPERS = """
+:- dynamic p/1, q/1, edge/2, colour/2, size/2.
+gteq(X, Y) :- number(X), number(Y), X >= Y.
+reach(X, Y) :- edge(X, Y).
+reach(X, Y) :- reach(X, Z), edge(Z, Y).
+plain(X) :- \\+ p(X), \\+ colour(X, red).
+either(X) :- ( p(X) -> colour(X, blue) ; q(X) ).
+unless(X) :- q(X), !, fail.
+unless(X) :- size(X, S), S > 3.
+busy(X) :- findall(Y, edge(X, Y), Ys), length(Ys, N), N >= 2.
+"""
+CONDITIONS = [
+    *(f"{name}(X)" for name in ("p", "q", "plain", "either", "unless", "busy")),
+    "colour(X, {colour})",
+    "size(X, S{n}), gteq(S{n}, {size})",
+    "size(X, S{n}), S{n} < {size}",
+    "size(X, S{n}), T{n} is 2 * S{n} + 1, T{n} > {size}",
+    "edge(X, Y{n}), q(Y{n})",
+    "edge(Y{n}, X), \\+ p(Y{n})",
+    "reach(X, {thing})",
+]
+ORACLE = """
+holds(G, Add, Remove) :-
+    snapshot(( maplist(retract, Remove), maplist(assertz, Add), abolish_all_tables, G )).
+main :- read(Trials), forall(member(G-Add-Remove, Trials),
+                             ( holds(G, Add, Remove) -> write(1) ; write(0) )).
+"""
+
+
+def generate(rng):
+    facts = [f"{name}({x})" for name in "pq" for x in THINGS if rng.random() < 0.5]
+    facts += [f"edge({x},{y})" for x in THINGS for y in THINGS if rng.random() < 0.25]
+    colours = [*COLOURS, rng.choice(COLOURS)]
+    facts += [f"colour({x},{colour})" for x, colour in zip(THINGS, colours, strict=True)]
+    facts += [f"size({x},{rng.choice(SIZES)})" for x in THINGS]
+
+    def condition(n):
+        values = {"colour": COLOURS, "size": SIZES[1:], "thing": THINGS}
+        text = rng.choice(CONDITIONS).format(n=n, **{k: rng.choice(v) for k, v in values.items()})
+        return f"\\+ ({text})" if rng.random() < 0.3 else text
+
+    bodies = (map(condition, range(rng.randint(1, 3))) for _ in range(rng.randint(1, 3)))
+    return facts, "".join(f"t(X) :- {', '.join(body)}.\n" for body in bodies)
+
+
+def edits(facts, x):
+    """Every single change to a fact about x, as (added, removed)."""
+    pairs = dict.fromkeys(pair for y in THINGS for pair in (f"{x},{y}", f"{y},{x}"))
+    for fact in (f"p({x})", f"q({x})", *(f"edge({pair})" for pair in pairs)):
+        yield (None, fact) if fact in facts else (fact, None)
+    for name, values in (("colour", COLOURS), ("size", SIZES)):
+        (old,) = (fact for fact in facts if fact.startswith(f"{name}({x},"))
+        yield from ((new, old) for v in values if (new := f"{name}({x},{v})") != old)
+        yield None, old
+
+
+def plain_prolog(program, trials):
+    def listed(facts):
+        return f"[{','.join(filter(None, facts))}]"
+
+    asked = (f"{g}-{listed(a for a, _ in es)}-{listed(r for _, r in es)}" for g, es in trials)
+    command = ["swipl", "-q", "-g", "main", "-t", "halt", program]
+    done = subprocess.run(command, input=f"{listed(asked)}.", capture_output=True, text=True)
+    assert len(done.stdout) == len(trials), done.stderr
+    return {trial: bit == "1" for trial, bit in zip(trials, done.stdout, strict=True)}
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PROOFWALK_SEEDS", 8))))
+def test_counterfactuals_flip_have_no_spare_part_and_start_smallest(given, tmp_path, seed):
+    facts, rules = generate(random.Random(seed))
+    program = HELPERS + "".join(f"{fact}.\n" for fact in facts)
+    model = given(BACKGROUND + program, rules, " ".join(f"t({x})." for x in THINGS))
+    (tmp_path / "plain.pl").write_text(f":- table reach/2.\n{program}{rules}{ORACLE}")
+
+    def text(terms):
+        return model.explainer.knowledge.text(terms[0]) if terms else None
+
+    answers, offered, brute = {}, {}, {}
+    for x in THINGS:
+        goal = f"t({x})"
+        answers[goal] = model.counterfactuals(goal)
+        offered[goal] = [
+            tuple((text(part.add), text(part.remove)) for part in change.parts)
+            for change in answers[goal].changes
+        ]
+        sets = (itertools.combinations(edits(facts, x), size) for size in range(4))
+        brute[goal] = [
+            each
+            for each in itertools.chain(*sets)
+            if len(gone := [old for _, old in each if old]) == len(set(gone))
+        ]
+    subsets = {
+        (goal, subset)
+        for goal, found in offered.items()
+        for each in found
+        for size in (len(each) - 1, len(each))
+        for subset in itertools.combinations(each, size)
+    }
+    trials = [*subsets, *((goal, each) for goal in brute for each in brute[goal])]
+    holds = plain_prolog(tmp_path / "plain.pl", trials)
+
+    for goal, found in offered.items():
+        now, shown = holds[goal, ()], f"{goal} {facts}\n{rules}{json.dumps(found)}"
+        assert bool(answers[goal].verdict) == now
+        for each in found:
+            assert holds[goal, each] != now, shown
+            assert {holds[goal, s] for s in itertools.combinations(each, len(each) - 1)} == {now}
+        if smallest := next((each for each in brute[goal] if holds[goal, each] != now), None):
+            assert found and len(found[0]) <= len(smallest), f"{shown}\nmissed {smallest}"
