@@ -1,13 +1,12 @@
 """What is still unexplained about the claim in focus, as choices."""
 
-from explain.dialogue import offers, speech
+from explain.dialogue import speech
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import Offer, Speech
 from explain.dialogue.state import State
 from ilp.outcomes import Verdict
 from prolog.terms import predicate, variables
 
-WHY_NOT = "Why not?", Request(Act.WHY_NOT)
 NEAR_MISS = "Show me a near miss", Request(Act.NEAR_MISS)
 REMINDING = (
     *(Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.BECAUSE, Act.NEAR_MISS, Act.ALTERNATIVE),
@@ -22,8 +21,8 @@ def unexplained(state: State) -> list[Offer]:
         return []
     if variables(claim) or predicate(claim) not in explainer.model.task.targets:
         return []
-    cause = speech.why(explainer, claim) if answer.proof else WHY_NOT
-    questions = (cause, offers.WHAT_IT_TAKES, NEAR_MISS)
+    cause = speech.why(explainer, claim) if answer.proof else speech.WHY_NOT
+    questions = (cause, speech.CHANGE, NEAR_MISS)
     return [offer for offer in questions if (offer[1].act, claim) not in state.answered]
 
 

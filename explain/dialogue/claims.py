@@ -130,7 +130,7 @@ def verdict(state: State) -> Speech:
     if claim is None or answer is None:
         return Speech("Which case do you mean?", speech.openers(explainer), Act.UNCLEAR)
     if answer.verdict == Verdict.NO:
-        return Speech(answer.text, [("Why not?", Request(Act.WHY_NOT)), speech.CHANGE, RULES])
+        return Speech(answer.text, [speech.WHY_NOT, RULES])
     if not answer.proof:
         return Speech(answer.text, [RULES])
     if not variables(claim):

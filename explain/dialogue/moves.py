@@ -42,7 +42,8 @@ class Context:
     `goal` is in focus and `reasons` were given for it, in order. `things` are those mentioned so
     far, the latest first. `choices` are the sentences last offered, and `act` is the question
     that "and Argo?" repeats. `claim` is the goal whose proof the focus lies in. The offers
-    `made` for it and the reader's `limits` are in the order in which they were said.
+    `made` for it and the reader's `limits` are in the order in which they were said. `missed`
+    has, for each reason, the number of the rule that it shows not to apply, if any.
     """
 
     goal: Term | None = None
@@ -53,6 +54,7 @@ class Context:
     claim: Term | None = None
     made: tuple[Change, ...] = ()
     limits: tuple[Limit, ...] = ()
+    missed: tuple[int | None, ...] = ()
 
 
 @dataclass(frozen=True)

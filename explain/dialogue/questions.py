@@ -22,6 +22,11 @@ class Questions:
         names = {at for span, _ in self._glossary.names_in(tokens) for at in span}
         if len(context.reasons) == 2 and find(smallwords.THE_OTHER, tokens)[0]:
             return unclear(AMBIGUOUS, "Explain reason 1", "Explain reason 2", "Any other reason?")
+        number, rest = numbered(smallwords.RULE, tokens)
+        spare = stems("why how come not apply fail fire hold work match")
+        missed = number and number in context.missed and any(t.word == "why" for t in rest)
+        if missed and not self._reader.clause(rest, context, spare).rest():
+            return Request(Act.DRILL_DOWN, reason=context.missed.index(number))
         doubts, held = [], None
         for cue in (*cues.CUES, cues.NO_CUE):
             places = find(cue.pattern, tokens)[1]

@@ -18,6 +18,7 @@ HELP = "Help", Request(Act.HELP)
 OTHER = "Any other reason?", Request(Act.ALTERNATIVE)
 RULES = "What are the rules?", Request(Act.GLOBAL)
 SHOW = "Show me", Request(Act.PICTURE)
+WHY_NOT = "Why not?", Request(Act.WHY_NOT)
 WORDS = "Say it in words", Request(Act.PICTURE, in_words=True)
 
 

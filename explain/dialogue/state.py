@@ -92,7 +92,8 @@ class State:
         choices = tuple(self.offers)
         goal, claim = self.focus.goal, self.focus.claim
         made = tuple(self.made.get(claim, ()))
-        return Context(goal, reasons, self.things, choices, act, claim, made, self.limits)
+        missed = tuple(one.rule if one.kind == "absent" else None for one in self.focus.reasons)
+        return Context(goal, reasons, self.things, choices, act, claim, made, self.limits, missed)
 
     @property
     def can_go_back(self) -> bool:
