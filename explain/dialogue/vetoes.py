@@ -26,7 +26,8 @@ MORE, LESS, CEILING, FLOOR = any_of(_MORE), any_of(_LESS), any_of(_BOUND), any_o
 NUMBER = any_of(r"-?\d+(\.\d+)?")
 NOT = any_of("not|no|never|nor|neither|nobody|nothing|without|hardly|wont")
 REFUSES = any_of(
-    r"(can|could|will|would|shall|must|may) (\w+ )?(not|never)|wont|no way|no chance|no can do",
+    r"(can|could|will|would|shall|must|may) (\w+ly |just )?(not|never)",
+    r"wont|no way|no chance|no can do",
     r"(nobody|no one) (can|may|gets)",
     r"(not|never) (\w+ ){0,2}(possible|option|feasible|realistic|doable|achievable|negotiable|"
     r"acceptable|attainable|able|willing|going to|gonna|want|wish|happen|happening|work|manage|"
@@ -106,7 +107,7 @@ def _counted(found: re.Match[str]) -> str:
 def plain_numbers(line: str) -> str:
     """`line` with "2,800", "2.8k" and "twenty-eight hundred" as 2800, and signs as words."""
     line = re.sub(r"(?<=[^\W\d])/\d\b", "", line)
-    line = re.sub(r"<=|=<|>=|[<>≤≥]", lambda found: f" {_SIGNS[found[0]]} ", line)
+    line = re.sub(r"(<=|=<|>=|[<>≤≥])(?= ?-?\d)", lambda found: f" {_SIGNS[found[0]]} ", line)
     line = _SPELLED.sub(_counted, line)
     line = re.sub(r"(?<![\w.])\d{1,3}([, ]\d{3})+(?!\d)", lambda m: re.sub(r"\D", "", m[0]), line)
     thousands = r"(?i)(?<![\w.])(\d{1,9}(?:\.\d+)?) ?(?:k|thousand|grand)\b"
