@@ -107,7 +107,7 @@ def test_the_chat_corrects_explains_and_drills_down(beings):
     reply = chat.ask("why does Argo track down the dandelion?")
     assert reply.text.startswith("That is not so. Argo does not track down the dandelion.")
     assert (reply.act, reply.goal) == ("why-not", "tracks_down(argo,dandelion)")
-    assert chat.ask("Why does rule 2 not apply?").path == (1,)
+    assert chat.ask("Tell me more about reason 2").path == (1,)
     reply = chat.ask("tell me more")
     assert reply.text == "Argo is not a herbivore: Argo is a dog, and a dog is a carnivore."
     assert reply.path == (1, 1)

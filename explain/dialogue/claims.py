@@ -204,9 +204,7 @@ def _offers(state: State, step: Step) -> list[Offer]:
     offers = []
     for index, reason in ([one for one in numbered if not one[1].is_leaf] or numbered)[:SHOWN]:
         text = speech.why(state.explainer, reason.term)[0]
-        if reason.kind == "absent" and reason.rule:
-            text = f"Why does rule {reason.rule} not apply?"
-        elif reason.kind == "builtin" or reason.term == step.term or len(text) > LONGEST_CHOICE:
+        if reason.kind == "builtin" or reason.term == step.term or len(text) > LONGEST_CHOICE:
             text = f"Tell me more about reason {index + 1}"
         offers.append((text, Request(Act.DRILL_DOWN, reason=index)))
     return [*offers, SHOW, *([OTHER] if step.kind != "absent" or denials.untold(step) else [])]

@@ -1,7 +1,7 @@
 """The words for a goal that does not hold."""
 
 from explain.contrast.failures import Attempt, gist
-from explain.dialogue.speech import SHOWN, bullets
+from explain.dialogue.speech import SHOWN, more
 from explain.tree import Step
 from explain.wording import Wording
 
@@ -22,7 +22,7 @@ def told(wording: Wording, step: Step) -> str:
         return f"{claim}: {', and '.join(wording.statement(one.term) for one in short)}."
     if not reasons[1:]:
         return f"{step.text} {reasons[0].text}"
-    lines = bullets((one.text for one in reasons[:SHOWN]), len(reasons))
+    lines[SHOWN:] = [f"… and {rest}." for rest in more(len(reasons) - SHOWN)]
     return "\n".join([f"{step.text} The nearest rule comes first:", *lines])
 
 
