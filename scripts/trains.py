@@ -29,6 +29,12 @@ WORDING = """\
 "closed(C)" = "{C} is closed"
 "open(C)" = "{C} is open"
 "carries(C, L)" = "{C} carries a {L}"
+
+[synonyms]
+eastbound = ["go east", "head east", "travel east"]
+closed = ["shut", "covered"]
+carries = ["haul", "transport", "loaded with"]
+"in_front_of(C, D)" = ["{D} is directly behind {C}"]
 """
 
 

@@ -13,7 +13,7 @@ from test_coverage import ORACLE, tasks
 import proofwalk
 from ilp.auto.budget import Budget
 from ilp.auto.conditions import Pool
-from ilp.auto.numbers import rounded
+from ilp.auto.numbers import _cuts, rounded
 from ilp.bottom import Saturator
 from ilp.coverage import Coverage
 from ilp.reader import load_task
@@ -148,14 +148,14 @@ def test_a_threshold_stays_in_its_gap(gap):
     assert gap[0] < rounded(*gap) <= gap[1]
 
 
-def test_a_threshold_is_not_learned_as_a_negation():
-    rows = {f"r{n}": (1500 + 100 * (n * 7 % 21), 20 + n * 11 % 40) for n in range(300)}
-    background = (
-        ":- modeh(1, t(+row)). :- modeb(1, pay(+row, -pay)). :- modeb(1, age(+row, -age)). "
-    )
-    background += " ".join(f"pay({r}, {pay}). age({r}, {age})." for r, (pay, age) in rows.items())
-    good = [r for r, (pay, age) in rows.items() if pay >= 2500 and age <= 44 or pay >= 3200]
-    examples = ([f"t({r})" for r in rows if (r in good) == side] for side in (True, False))
-    with proofwalk.learn(proofwalk.Task(background, *examples)) as model:
-        assert model.train.accuracy == 1
-        assert not any("\\+" in rule.clause for rule in model.rules)
+@given(st.lists(st.tuples(st.integers(0, 30), st.booleans()), min_size=2, max_size=60))
+def test_at_least_and_at_most_are_cut_in_the_same_gaps(rows):
+    def parts(sign):
+        values = [
+            [(n, sign * value) for n, (value, label) in enumerate(rows) if label == side]
+            for side in (True, False)
+        ]
+        cuts = _cuts(values, (2**60 - 1, 2**60 - 1), 4, sign)
+        return [{value for value, _ in rows if (sign * value >= cut) == (sign > 0)} for cut in cuts]
+
+    assert parts(1) == parts(-1)

@@ -79,7 +79,7 @@ class Numbers:
             if any(each == form and arguments[0] == name for each, arguments in chain.body):
                 continue
             values = [[(int(r[0]), sign * r[end]) for r in side if len(r) > 2] for side in ranges]
-            cuts = _cuts(values, focus, most)
+            cuts = _cuts(values, focus, most, sign)
             numbers = self._engine.call("candidates:number_of", [sign * cut + 0 for cut in cuts])
             for cut, number in zip(cuts, numbers, strict=True):
                 child = guarded.add(form, (name, number))
@@ -128,8 +128,14 @@ def lower_first(body: Sequence[tuple[Form, Shape]]) -> list[tuple[Form, Shape]]:
     return ordered
 
 
-def _cuts(values: list[list[tuple[int, float]]], focus: Examples, most: int) -> list[float]:
-    """The best cut in each of `most` stretches of the values, as a round number."""
+def _cuts(
+    values: list[list[tuple[int, float]]], focus: Examples, most: int, sign: int
+) -> list[float]:
+    """The best cut in each of `most` stretches of the values, as a round number.
+
+    Values that were negated (`sign`) are cut in the same gaps, or else "not at most" could win
+    over "at least", and hold where there is no value.
+    """
     counts: defaultdict[float, list[int]] = defaultdict(lambda: [0, 0])
     for side in (POS, NEG):
         wanted = set(indexes(focus[side]))
@@ -144,7 +150,8 @@ def _cuts(values: list[list[tuple[int, float]]], focus: Examples, most: int) -> 
         if not any(counts[low][side] == counts[high][side] == 0 for side in (POS, NEG)):
             gaps.append((_impurity(p, n) + _impurity(all_p - p, all_n - n), low, high))
     size = len(gaps) // most + bool(len(gaps) % most) or 1
-    return [rounded(*min(gaps[at : at + size])[1:]) for at in range(0, len(gaps), size)]
+    stretches = (gaps[::sign][at : at + size] for at in range(0, len(gaps), size))
+    return [rounded(*min(stretch, key=lambda gap: gap[0])[1:]) for stretch in stretches]
 
 
 def _impurity(p: int, n: int) -> float:
