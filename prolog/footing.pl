@@ -18,7 +18,8 @@ called(Caller, Predicate) :-
     member(Predicate, All),
     own(Predicate).
 
-described(Name/Arity, _{name: Name, arity: Arity, calls: Calls, ruled: @(Ruled), numbers: Numbers}) :-
+described(Name/Arity,
+          _{name: Name, arity: Arity, calls: Calls, ruled: @(Ruled), numbers: Numbers}) :-
     findall([Callee, Count], called(Name/Arity, Callee/Count), Calls),
     functor(Head, Name, Arity),
     findall(Head-Body, ( own_clause(Head, Body, Ref), \+ ground_fact(Ref) ), Rules),
@@ -38,7 +39,7 @@ facts(Name, Arity, Most, Facts) :-
 neighbours(Things, Places, Found) :-
     findall(term(Value),
             ( member(Place, Places), member(Thing, Things), related(Place, Thing, Value),
-              ( last(Place, peers) -> true ; forall(related(Place, Other, Value), Other == Thing) ) ),
+              ( last(Place, peers) ; forall(related(Place, Other, Value), Other == Thing) ) ),
             All),
     sort(All, Found).
 

@@ -65,6 +65,12 @@ def test_a_new_part_is_invented_when_none_would_do(given):
     assert (["car(a,new_car)"], []) in changes(model.counterfactuals("t(a)"))
 
 
+def test_a_stated_target_may_go_but_none_is_added(given):
+    model = given("t(b). p(c). q(a).")
+    assert changes(model.counterfactuals("t(b)")) == [([], ["t(b)"])]
+    assert changes(model.counterfactuals("t(a)")) == [(["p(a)"], [])]
+
+
 def test_the_world_changes_only_when_the_case_cannot(given):
     found = given("open(shop). q(a).", "t(_) :- open(shop).").counterfactuals("t(a)")
     assert changes(found) == [([], ["open(shop)"])]

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import random
 import subprocess
 
@@ -82,7 +81,7 @@ def plain_prolog(program, trials):
     return {trial: bit == "1" for trial, bit in zip(trials, done.stdout, strict=True)}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PROOFWALK_SEEDS", 8))))
+@pytest.mark.parametrize("seed", range(8))
 def test_counterfactuals_flip_have_no_spare_part_and_start_smallest(given, tmp_path, seed):
     facts, rules = generate(random.Random(seed))
     program = HELPERS + "".join(f"{fact}.\n" for fact in facts)

@@ -88,9 +88,9 @@ class Footing:
         found = {(p["name"], p["arity"]): p for p in self._call("footing:predicates", *root)}
         self.cost, self._height = lru_cache(SAMPLE)(self._cost), cache(self._find_height)
         self.relations: dict[Predicate, Relation] = {}
-        for key in (key for key in found if key not in model.task.targets):
+        for key, about in found.items():
             rows = self._call("footing:facts", *key, SAMPLE)
-            if rows or not found[key]["ruled"]:
+            if rows or not (about["ruled"] or key in model.task.targets):
                 modes = [mode for mode in model.task.modes if mode.predicate == key]
                 self.relations[key] = Relation(key, rows, modes)
         marks = {number for about in found.values() for number in about["numbers"]}
@@ -201,8 +201,10 @@ class Footing:
         return any(self._knowledge.is_kind(arguments(f)[0]) for f in itertools.chain(*below))
 
     def _fits(self, edit: Edit) -> bool:
-        """Whether the new fact keeps to the types, and to a hierarchy with no circle."""
+        """Whether the new fact is no target, and keeps to the types and a circle-free hierarchy."""
         relation, values = self.of(edit), arguments(edit.new)
+        if predicate(edit.new) in self._task.targets:
+            return False
         if relation.is_link and values:
             thing, kind = values
             above = (kind, *self._knowledge.ancestors(kind))
