@@ -31,7 +31,8 @@ class Contents:
     """All that a model is, as plain values.
 
     `extras` gives the role of each source that the task itself does not name: background,
-    test_pos or test_neg. `settings` are the caller's, as Prolog text.
+    test_pos or test_neg. `settings` are the caller's, as Prolog text. `inferred` tells what
+    an importer made of the data.
     """
 
     sources: Sources
@@ -42,6 +43,7 @@ class Contents:
     outcomes: dict[str, Outcomes] = field(default_factory=dict)
     warnings: list[Notice] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
+    inferred: list[str] = field(default_factory=list)
 
 
 def save(contents: Contents, path: Path) -> None:

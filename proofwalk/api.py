@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import ilp.model
 from explain import opening
@@ -19,6 +19,7 @@ from explain.explainer import Answer, Explainer, Prediction, Rule
 from explain.tree import Step
 from ilp import features, modelfile, training
 from ilp.executor import Local
+from ilp.imports import Options, contents_of
 from ilp.learner import STRATEGIES
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Counts, Verdict
@@ -26,6 +27,9 @@ from ilp.sources import Sources, read_text
 from ilp.validation import Validation, cross_validate
 from prolog.errors import Error, Notice
 from proofwalk import exports, notebook, reports
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
 
@@ -59,6 +63,9 @@ class Task:
             for suffix, text in texts.items()
         }
         return Sources(f"{self.name}.b", files)
+
+
+Data: TypeAlias = "str | Path | Task | DataFrame"
 
 
 class Model:
@@ -166,8 +173,12 @@ class Model:
 
 
 def learn(
-    task: str | Path | Task,
+    task: Data,
     *,
+    target: str | None = None,
+    id: str | None = None,
+    pos: str | Path | None = None,
+    neg: str | Path | None = None,
     strategy: str = STRATEGIES[0],
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
@@ -180,10 +191,11 @@ def learn(
 ) -> Model:
     """Learn rules for `task`, or take them from the file `rules` or from the Aleph at `aleph`.
 
+    A table needs its `target` column, and may have an `id`; an ontology needs `pos` and `neg`.
     `command` and `settings` override the task's own. `test` is the stem of test examples.
     `time` limits the search, in seconds. `trusted` lifts the sandbox.
     """
-    contents = _contents(task, settings)
+    contents = _contents(task, Options(target, id, pos, neg), settings)
     for path, role in ilp.model.example_files(Path(test)).items() if test else ():
         contents.extras[contents.sources.add(path.name, read_text(path))] = role
 
@@ -202,17 +214,29 @@ def learn(
 
 
 def check(
-    task: str | Path | Task, *, settings: Mapping[str, object] | None = None, trusted: bool = False
+    task: Data,
+    *,
+    target: str | None = None,
+    id: str | None = None,
+    pos: str | Path | None = None,
+    neg: str | Path | None = None,
+    settings: Mapping[str, object] | None = None,
+    trusted: bool = False,
 ) -> list[Notice]:
     """The mistakes in `task` and its wording that can be found without learning."""
-    explainer = opening.from_task(_contents(task, settings), ilp.model.Model.check, trusted)
+    contents = _contents(task, Options(target, id, pos, neg), settings)
+    explainer = opening.from_task(contents, ilp.model.Model.check, trusted)
     with Model(explainer) as model:
         return model.warnings
 
 
 def cv(
-    task: str | Path | Task,
+    task: Data,
     *,
+    target: str | None = None,
+    id: str | None = None,
+    pos: str | Path | None = None,
+    neg: str | Path | None = None,
     folds: int | None = None,
     strategy: str = STRATEGIES[0],
     command: str | None = None,
@@ -226,7 +250,8 @@ def cv(
     `jobs` folds are learned at a time; by default, one to a core.
     """
     train = partial(training.learn, strategy=strategy, command=command, limit=time)
-    return cross_validate(_contents(task, settings), train, folds, Local(jobs), trusted)
+    contents = _contents(task, Options(target, id, pos, neg), settings)
+    return cross_validate(contents, train, folds, Local(jobs), trusted)
 
 
 def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = False) -> Model:
@@ -234,8 +259,8 @@ def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = F
     return Model(opening.from_file(Path(path), Path(facts) if facts else None, trusted))
 
 
-def _contents(task: str | Path | Task, settings: Mapping[str, object] | None) -> Contents:
-    contents = Contents(task.sources() if isinstance(task, Task) else Sources.find(task))
+def _contents(task: Data, options: Options, settings: Mapping[str, object] | None) -> Contents:
+    contents = Contents(task.sources()) if isinstance(task, Task) else contents_of(task, options)
     for name, value in (settings or {}).items():
         contents.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)
     return contents

@@ -16,6 +16,7 @@ from proofwalk.terminal import (
     CONTROLS,
     Commands,
     as_json,
+    data_options,
     depth,
     note,
     progress,
@@ -93,6 +94,7 @@ settings = click.option(
 
 @main.command()
 @click.argument("task")
+@data_options
 @settings
 @trusted
 @as_json
@@ -105,6 +107,7 @@ def check(task: str, as_json: bool, **options: Any) -> None:
 
 @main.command()
 @click.argument("task")
+@data_options
 @click.option(
     "--folds", metavar="K", type=click.IntRange(2), help="Default: the task's folds/, or else 5."
 )
@@ -128,6 +131,7 @@ def cv(task: str, as_json: bool, **options: Any) -> None:
 
 @main.command()
 @click.argument("task")
+@data_options
 @click.option("-o", "--output", metavar="MODEL", help="Where to save; default ./STEM.model.")
 @strategy
 @time

@@ -19,6 +19,8 @@ def rules(explainer: Explainer) -> Iterator[str]:
 
 
 def summary(explainer: Explainer) -> Iterator[str]:
+    if inferred := explainer.model.contents.inferred:
+        yield from (*inferred, "")
     yield from rules(explainer)
     if uncovered := explainer.uncovered:
         yield f"Positive examples that no rule covers: {len(uncovered):,}"
@@ -51,6 +53,7 @@ def learned(explainer: Explainer) -> dict[str, Any]:
         "test": explainer.test and asdict(explainer.test),
         "seconds": explainer.model.seconds,
         "chosen": explainer.model.chosen or None,
+        "inferred": explainer.model.contents.inferred,
         "nodes": explainer.model.nodes,
         "warnings": [asdict(one) for one in explainer.warnings],
     }

@@ -26,6 +26,18 @@ trusted = click.option(
 )
 
 
+def data_options(command: Command) -> Command:
+    """The options that say what to learn from a table, a database or an ontology."""
+    for name, metavar, text in (
+        ("--neg", "FILE", "The negative examples, for an ontology or facts."),
+        ("--pos", "FILE", "The positive examples, for an ontology or facts."),
+        ("--id", "COLUMN", "The column that names a table's rows."),
+        ("--target", "COLUMN", "The column to learn; TABLE.COLUMN in a database."),
+    ):
+        command = click.option(name, metavar=metavar, help=text)(command)
+    return command
+
+
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from prolog.errors import Error

@@ -1,0 +1,93 @@
+"""Data that is no Prolog task, turned into one: which importer takes what, and what all share."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ilp.modelfile import Contents
+from ilp.sources import Sources
+from prolog.errors import Error
+
+TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
+DATABASES = (".sqlite", ".sqlite3", ".db")
+ONTOLOGIES = (".owl", ".ttl", ".rdf", ".jsonld", ".nt", ".n3")
+
+
+@dataclass(frozen=True)
+class Options:
+    """What to learn: a `target` column, and the `id` column, or files of examples."""
+
+    target: str | None = None
+    id: str | None = None
+    pos: str | Path | None = None
+    neg: str | Path | None = None
+
+
+class Importer(NamedTuple):
+    """`module` has `read(path, options) -> Contents`, and needs the packages of `extra`."""
+
+    takes: Callable[[Path, Options], bool]
+    module: str
+    extra: str = "tables"
+
+
+IMPORTERS = (
+    Importer(lambda path, _: path.suffix.lower() in TABLES, "table"),
+    Importer(lambda path, _: path.suffix.lower() in DATABASES, "database"),
+    Importer(lambda path, _: path.suffix.lower() in ONTOLOGIES, "ontology", "owl"),
+    Importer(lambda path, options: path.is_dir() and bool(options.target), "database"),
+    Importer(lambda _, options: bool(options.target), "table"),
+)
+
+
+def contents_of(data: Any, options: Options) -> Contents:
+    """The task for a data frame, or for a path: imported if it is data, and else found."""
+    if not isinstance(data, str | Path):
+        return _imported(IMPORTERS[0], data, options)
+    for importer in IMPORTERS:
+        if importer.takes(Path(data), options):
+            return _imported(importer, Path(data), options)
+    if options != Options():
+        raise Error("A Prolog task names its own examples. Leave out --id, --pos and --neg.")
+    return Contents(Sources.find(data))
+
+
+def _imported(importer: Importer, data: Any, options: Options) -> Contents:
+    with needing(importer.extra):
+        contents: Contents = import_module(f"{__name__}.{importer.module}").read(data, options)
+    return contents
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Around imports from an extra: if one is missing, give the command that installs it."""
+    try:
+        yield
+    except ImportError as error:
+        raise Error(
+            f"This needs {error.name or 'a package'}, which is not installed. "
+            f"Run: pip install 'proofwalk[{extra}]'"
+        ) from None
+
+
+def toml_text(sections: Mapping[str, Mapping[str, Any]], own: Path | None = None) -> str:
+    """The text of an imported task's STEM.toml. Entries in the user's `own` file prevail."""
+    import tomllib
+
+    import tomli_w
+
+    from ilp.sources import read_text
+
+    text = read_text(own) if own and own.is_file() else ""
+    try:
+        given = tomllib.loads(text)
+        merged = {
+            name: given.get(name, {}) | dict(sections[name]) | given.get(name, {})
+            for name in sections
+        }
+    except (tomllib.TOMLDecodeError, TypeError):
+        return text  # Reading it as wording then reports the mistake, with its line.
+    return tomli_w.dumps({name: table for name, table in (given | merged).items() if table})
