@@ -12,7 +12,7 @@ from media.album import Entry
 from prolog.errors import Error, did_you_mean
 from prolog.terms import Compound, Term, Var, arguments, predicate, subterms, variables
 
-SECTIONS = ("wording", "names", "types", "definitions", "synonyms", "pictures", "changes")
+SECTIONS = ("wording", "names", "types", "definitions", "synonyms", "pictures", "changes", "columns")
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Lexicon:
     synonyms: dict[str, list[str]] = field(default_factory=dict)
     paraphrases: tuple[Template, ...] = ()
     definitions: dict[str, str] = field(default_factory=dict)
+    columns: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def read(cls, text: str, file: str, parse: Callable[[str], Term]) -> "Lexicon":
@@ -94,6 +95,7 @@ class Lexicon:
             synonyms=section("synonyms", _texts),
             paraphrases=tuple(t for ts in section("synonyms", paraphrases).values() for t in ts),
             definitions=section("definitions", _text),
+            columns=section("columns", _text),
         )
 
     def with_texts(self, texts: list[tuple[Term, tuple[Term, ...]]]) -> "Lexicon":

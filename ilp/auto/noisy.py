@@ -16,7 +16,7 @@ from ilp.learner import Progress, Theory
 from ilp.settings import Settings
 from ilp.task import Task
 from prolog.engine import Engine
-from prolog.terms import Term
+from prolog.terms import Term, compound
 
 ROUNDS = 3
 REFINED = 8  # conditions in a round
@@ -54,7 +54,7 @@ def noisy(
         problem = _problem(task, settings, root.pos & left, root.neg, strict)
         room = settings.max_vars - len({term for term in root.literal if isinstance(term, str)})
         problem = replace(problem, rules=settings.max_clauses - len(clauses), variables=room)
-        learner = _Rounds(pool, problem, own)
+        learner = _Rounds(pool, problem, own, _incomplete(task))
         rules = learner.learn()
         clauses += map(learner.clause, rules)
         pos, neg = covered(rules)
@@ -82,6 +82,11 @@ def _problem(task: Task, settings: Settings, pos: int, neg: int, strict: bool) -
     )
 
 
+def _incomplete(task: Task) -> set[Term]:
+    """The predicates, as `name/arity`, of which a missing fact is unknown rather than false."""
+    return {each.value for each in task.declarations if each.name == "incomplete"}
+
+
 def _reason(task: Task, strict: bool) -> str:
     limits = ", ".join(name for name in _LIMITS.split() if name in stated(task))
     if strict:
@@ -92,8 +97,8 @@ def _reason(task: Task, strict: bool) -> str:
 class _Rounds:
     """The rules for one head."""
 
-    def __init__(self, pool: Pool, problem: Problem, budget: Budget) -> None:
-        self._pool, self._budget = pool, budget
+    def __init__(self, pool: Pool, problem: Problem, budget: Budget, incomplete: set[Term]) -> None:
+        self._pool, self._budget, self._incomplete = pool, budget, incomplete
         self._problem = replace(problem, accepts=self._complete)
         self._meanings: dict[Test, tuple[Condition, bool]] = {}  # true if it is negated
         self._offered: set[Condition] = set()
@@ -150,7 +155,9 @@ class _Rounds:
                 holds = each.pos & pos, each.neg | each.undecided_neg
                 fails = pos & ~(each.pos | each.undecided_pos), neg & ~each.neg
                 self._meanings[Test(*holds, size, size, variables)] = each, False
-                self._meanings[Test(*fails, size, size + NEGATION, variables)] = each, True
+                used = (compound("/", *form.predicate) for form, _ in each.chain.body)
+                if self._incomplete.isdisjoint(used):
+                    self._meanings[Test(*fails, size, size + NEGATION, variables)] = each, True
 
     def _complete(self, tests: frozenset[Test]) -> bool:
         meanings = map(self._meanings.__getitem__, tests)
