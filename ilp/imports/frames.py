@@ -2,22 +2,32 @@
 
 import csv
 import io
-import zipfile
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import chardet
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 from ilp.sources import read_bytes
 from prolog.errors import Error, did_you_mean
 
 SEPARATORS = "\t;,|"
 HEAD_ROWS = 200
-MAX_CELLS = 50_000_000
+MAX_COLUMNS = 5_000
+# Numbers that can be read in one way only.
+DECIMALS = {
+    "decimal point": re.compile(r"\D*(\d+\.(\d\d?|\d{4,})|0\.\d+|[\d,]+,\d{3}\.\d+)\D*"),
+    "decimal comma": re.compile(r"\D*(\d+,(\d\d?|\d{4,})|0,\d+|[\d.]+\.\d{3},\d+)\D*"),
+}
 
 
 def read_frame(path: Path) -> pd.DataFrame:
@@ -26,8 +36,7 @@ def read_frame(path: Path) -> pd.DataFrame:
     try:
         if suffix == ".parquet":
             return tidy(pd.read_parquet(io.BytesIO(data)))
-        grid = _sheet(data) if suffix.startswith(".xls") else _delimited(data)
-        return _under_header(grid)
+        return _sheet(data) if suffix.startswith(".xls") else _delimited(data)
     except Error as error:
         error.file = str(path)
         raise
@@ -42,13 +51,12 @@ def tidy(frame: pd.DataFrame) -> pd.DataFrame:
     """A caller's frame as a file's would be. A named index becomes a column."""
     if frame.index.name is not None and frame.index.name not in frame.columns:
         frame = frame.reset_index()
-    frame = _trimmed(frame.set_axis(range(1, len(frame) + 1)))
-    return frame.set_axis(_headings(frame.columns), axis=1)
+    return _trimmed(frame.set_axis(range(1, len(frame) + 1)).set_axis(_headings(frame), axis=1))
 
 
 def folded(text: str) -> str:
     """What is left of a name or a label once stray spaces and letter case are ignored."""
-    return " ".join(text.split()).casefold()
+    return " ".join(normalize("NFC", text).split()).casefold()
 
 
 def find_column(name: str, columns: Iterable[str]) -> str:
@@ -68,46 +76,96 @@ def _sheet(data: bytes) -> pd.DataFrame:
             grid = book.parse(name, header=None, dtype=object, na_filter=False)
             if min(grid.shape) > 1:
                 break
-    return grid.set_axis(range(1, len(grid) + 1))
+    return _under_header(_trimmed(grid.set_axis(range(1, len(grid) + 1))))
 
 
 def _delimited(data: bytes) -> pd.DataFrame:
     text = data.decode(chardet.detect(data)["encoding"] or "utf-8")
     head = text[:1_000_000]
 
-    def widths(separator: str) -> list[int]:
-        rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
-        return [len(row) for row in islice(rows, HEAD_ROWS)]
+    def first_rows(separator: str) -> list[list[str]]:
+        rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
+        return list(islice(rows, HEAD_ROWS))
 
-    def fit(separator: str) -> int:
-        return max(Counter(n for n in widths(separator) if n > 1).values(), default=0)
+    def fit(separator: str) -> tuple[int, int]:
+        """How many rows it cuts into equally many cells, and into how many."""
+        widths = Counter(len(row) for row in first_rows(separator) if len(row) > 1)
+        return max(((rows, width) for width, rows in widths.items()), default=(0, 1))
 
-    separator = max(SEPARATORS, key=fit)
-    grid = pd.read_csv(
-        io.StringIO(text),
-        sep=separator,
-        header=None,
-        names=range(max(widths(separator))),
-        dtype=str,
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-    )
-    return grid.set_axis(range(1, len(grid) + 1))
-
-
-def _under_header(grid: pd.DataFrame) -> pd.DataFrame:
-    grid = _trimmed(grid).dropna(how="all")
-    filled = grid.head(HEAD_ROWS).notna().sum(axis=1)
-    if len(grid) < 2:
-        raise Error("This table has no rows. Give a header, with rows under it.")
-    at = int((filled > filled.max() / 2).argmax())
-    return grid.iloc[at + 1 :].set_axis(_headings(grid.iloc[at]), axis=1)
-
-
-def _trimmed(frame: pd.DataFrame) -> pd.DataFrame:
+    separator = max(SEPARATORS, key=lambda separator: fit(separator)[0])
+    frame = _under_header(_trimmed(_grid(text, separator, fit(separator)[1])))
+    cells = {cell.strip() for row in first_rows(separator) for cell in row}
+    shown = [style for style, form in DECIMALS.items() if any(map(form.fullmatch, cells))]
+    if len(shown) == 1:
+        frame.attrs["decimals"] = shown[0]
+    elif separator == ";" or (separator != "," and any("," in cell for cell in cells)):
+        frame.attrs["decimals"] = ""
     return frame
 
 
+def _grid(text: str, separator: str, width: int) -> pd.DataFrame:
+    """Every line's cells, by the line's number."""
+    if width > MAX_COLUMNS:
+        raise Error(f"This table has over {MAX_COLUMNS:,} columns. Keep those that matter.")
+    names = [str(place) for place in range(width)]
+    # Arrow is ten times as fast, but takes only rows of one length, with no space before a quote.
+    with suppress(pa.ArrowInvalid):
+        if f'{separator} "' not in text and text.count('"') % 2 == 0:
+            grid: pd.DataFrame = pyarrow.csv.read_csv(
+                io.BytesIO(text.encode()),
+                pyarrow.csv.ReadOptions(column_names=names),
+                pyarrow.csv.ParseOptions(separator, newlines_in_values=True, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            ).to_pandas()
+            return grid.set_axis(range(1, len(grid) + 1))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    rows, line = {}, 1
+    for row in reader:
+        if any(map(str.strip, row[width:])):
+            cause = f"This row has {len(row)} cells, and most have {width}."
+            raise Error(f'{cause} Put quotes around a cell that holds "{separator}".', line=line)
+        if len(row) < width and reader.line_num > line and text.count('"') % 2:
+            raise Error("A quote that opens here is never closed. Close or remove it.", line=line)
+        rows[line], line = row[:width], reader.line_num + 1
+    return pd.DataFrame(list(rows.values()), list(rows), dtype="str")
+
+
+def _under_header(grid: pd.DataFrame) -> pd.DataFrame:
+    """The header is the first row that fills most columns. Any above it are titles."""
+    grid = grid.dropna(how="all").dropna(how="all", axis=1)
+    filled = grid.head(HEAD_ROWS).notna().sum(axis=1).to_numpy()
+    if len(grid) < 2:
+        raise Error("This table has no rows. Give a header, with rows under it.")
+    # A header may lack one name: that of the row numbers.
+    enough = max(np.median(filled) - 1, min(2, filled.max()), filled.max() / 2 + 0.5)
+    at = int((filled >= enough).argmax())
+    header, rows = grid.iloc[at], grid.iloc[at + 1 :]
+    repeated = rows.iloc[:, -1] == header.iloc[-1]
+    if repeated.any():
+        rows = rows.drop(rows[repeated].index[(rows[repeated] == header).all(axis=1)])
+    if rows.empty:
+        raise Error("This table has no rows. Give a header, with rows under it.")
+    return rows.set_axis(_headings(header), axis=1).infer_objects()
+
+
+def _trimmed(frame: pd.DataFrame) -> pd.DataFrame:
+    def trimmed(cells: pd.Series) -> pd.Series:
+        if cells.dtype == object or isinstance(cells.dtype, pd.CategoricalDtype):
+            cells = cells.astype(object).map(lambda c: c.strip() or None if isinstance(c, str) else c)
+        elif isinstance(cells.dtype, pd.StringDtype):
+            cells = cells.str.strip()
+            cells = cells.mask(cells == "")
+        return cells
+
+    return pd.DataFrame({name: trimmed(cells) for name, cells in frame.items()}, frame.index)
+
+
 def _headings(cells: Iterable[Any]) -> list[str]:
-    return [str(cell) for cell in cells]
+    """A name for every column, and no two the same."""
+    headings: dict[str, None] = {}
+    for place, cell in enumerate(cells, 1):
+        name = "" if pd.isna(cell) is True else " ".join(normalize("NFC", str(cell)).split())
+        name = name or f"column {place}"
+        free = (f"{name} {n}" if n > 1 else name for n in count(1))
+        headings[next(each for each in free if each not in headings)] = None
+    return list(headings)

@@ -1,0 +1,169 @@
+"""What a column holds, and its cells as values: numbers, dates, yes or no, and categories."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from ilp.imports.frames import folded
+from ilp.imports.spellings import STYLES, may_be_date
+from prolog.errors import Error
+
+FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "ja", "wahr", "oui", "vrai"), "yes")
+FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "nein", "falsch", "non", "faux"), "no")
+MISSING = ("?", "na", "n/a", "#n/a", "nan", "null", "\\n", "<na>")
+# These are labels among labels, but gaps among numbers, dates, or yes and no.
+GAPS = (*MISSING, "-", "--", "–", "—", ".", "none", "unknown", "missing", "n.a.", "nat", "#div/0!", "#value!")
+SAMPLE = 300
+_ID = re.compile(r"(.*[\W_])?(id|uuid|guid)|id[\W_].*")
+_SERIAL = re.compile(
+    r"(.*[\W_])?(key|no|nr|number|code|ref|name|index|idx|row|#)\.?|column 1|unnamed: 0"
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a column is read.
+
+    `kind` is number, date, flag, category, text or empty. `style` is the spelling of numbers or
+    dates that the column has shown, and `labels` has each category's usual spelling.
+    """
+
+    kind: str
+    style: str = ""
+    labels: dict[str, str] = field(default_factory=dict)
+
+    def values(self, cells: pd.Series) -> pd.Series:
+        """Floats for numbers, and for dates as in 20240131; otherwise text. Missing is NaN."""
+        if self.kind in STYLES:
+            return self._measured(cells)[0]
+        if self.kind != "flag":
+            return _each(cells, lambda text: None if folded(text) in MISSING else folded(text))
+        flags = _each(cells, lambda text: FLAGS.get(folded(text)))
+        _refuse(cells, flags, "yes or no")
+        return flags
+
+    def _measured(self, cells: pd.Series) -> tuple[pd.Series, str]:
+        """The values, and the style if only one fits."""
+        if self.kind == "number" and (plain := _plain(cells)) is not None:
+            return plain, self.style
+        codes, distinct = texts(cells).factorize()
+        read = {style: parse(pd.Series(distinct)) for style, parse in STYLES[self.kind].items()}
+        most = max(values.count() for values in read.values())
+        fits = {
+            style: pd.Series(np.append(values, np.nan)[codes], cells.index)
+            for style, values in read.items()
+            if values.count() == most
+        }
+        first, last = list(fits.values())[0], list(fits.values())[-1]
+        _refuse(cells, first, f"a {self.kind}")
+        if first.equals(last):
+            return first, next(iter(fits)) if len(fits) == 1 else self.style
+        for style in (self.style, cells.attrs.get("decimals", "decimal point")):
+            if style in fits:
+                return fits[style], style
+        line = (first.notna() & (first != last)).idxmax()
+        one, other = fits
+        raise Error(
+            f"{cells[line]} in the column {cells.name} is ambiguous: {one} or {other}? "
+            f"Write it as {'2024-01-31' if self.kind == 'date' else '1234.50'}, "
+            f"or {_stating(cells, one)}.",
+            line=int(line),
+        )
+
+
+def infer(cells: pd.Series, stated: str = "") -> Reading:
+    """The reading that fits `cells`, or the `stated` kind or style."""
+    style = stated if any(stated in styles for styles in STYLES.values()) else ""
+    kind = next((kind for kind in STYLES if style in STYLES[kind]), stated or _kind(cells))
+    if kind in STYLES:
+        reading = Reading(kind, style)
+        return replace(reading, style=reading._measured(cells)[1])
+    labels: dict[str, str] = {}
+    if kind != "text":
+        for text in texts(cells).value_counts().index:
+            value = FLAGS.get(folded(text)) if kind == "flag" else folded(text)
+            if value and value not in MISSING:
+                labels.setdefault(value, " ".join(text.split()))
+    return Reading(kind, labels=labels)
+
+
+def is_identifier(name: str, values: pd.Series, reading: Reading) -> bool:
+    """Whether a column only tells things apart: by ids, row numbers, names or free text."""
+    name = folded(re.sub(r"(?<=[a-z])(?=I[Dd]$|[A-Z][a-z])", " ", name))
+    if reading.kind == "text" or _ID.fullmatch(name):
+        return True
+    known = values.dropna()
+    if reading.kind in ("date", "flag", "empty") or not known.is_unique:
+        return False
+    if reading.kind == "category":
+        return len(known) > 2
+    if len(known) < len(values) or (known % 1).any():
+        return False
+    counted = len(known) > 4 and bool((known.diff().iloc[1:] == 1).all())
+    return bool(_SERIAL.fullmatch(name)) or (counted and not 1 < known.iloc[0] < 100)
+
+
+def texts(cells: pd.Series) -> pd.Series:
+    """Cells as text, with whole numbers as 7, not 7.0."""
+    if isinstance(cells.dtype, pd.StringDtype):
+        return cells.astype("str")
+    return cells.astype("str").str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+
+
+def _kind(cells: pd.Series) -> str:
+    if cells.dtype.kind in "iuf" and cells.count():
+        return "flag" if set(cells.dropna().unique()[:3]) == {0, 1} else "number"
+    distinct = texts(cells).dropna().drop_duplicates()
+    spread = distinct.iloc[:: len(distinct) // SAMPLE + 1]
+    sample = spread[~spread.map(folded).isin(GAPS)]
+    words = set(map(folded, sample))
+    if not words:
+        return "category" if set(map(folded, spread)) - set(MISSING) else "empty"
+    if words <= set(FLAGS) and (len({FLAGS[word] for word in words}) == 2 or min(map(len, words)) > 1):
+        return "flag"
+    padded = sample.str.fullmatch(r"0\d+").any()  # as postcodes are
+    for kind in () if padded else STYLES:
+        if kind == "number" or may_be_date(sample).mean() > 0.5:
+            fitting = max(parse(sample).count() for parse in STYLES[kind].values())
+            # A few strays among many numbers are mistakes, and reading the column reports them.
+            if fitting == len(sample) or fitting >= max(8, 0.8 * len(sample)):
+                return kind
+    labels = distinct.str.lower().nunique()
+    return "text" if labels > max(20, cells.count() / 2) else "category"
+
+
+def _plain(cells: pd.Series) -> pd.Series | None:
+    """The numbers, if they are typed as such or spelled as a program writes them."""
+    if cells.dtype.kind in "iufb":
+        # By way of text, so that 0.1 in single precision stays 0.1.
+        values = (cells.astype("str") if cells.dtype == "float32" else cells).astype(float)
+    elif cells.attrs.get("decimals", "decimal point") != "decimal point":
+        return None
+    else:
+        try:
+            values = cells.astype("str").astype("float64[pyarrow]").astype(float)
+        except ValueError:
+            return None
+    return values.where(np.isfinite(values))
+
+
+def _each(cells: pd.Series, read: Callable[[str], str | None]) -> pd.Series:
+    codes, distinct = texts(cells).factorize()
+    return pd.Series(pd.array([*map(read, distinct), None], "str")[codes], cells.index)
+
+
+def _refuse(cells: pd.Series, values: pd.Series, expected: str) -> None:
+    unread = texts(cells[values.isna()].dropna())
+    if not (unread := unread[~unread.str.lower().isin(GAPS)]).empty:
+        raise Error(
+            f"{unread.iloc[0][:60]} in the column {cells.name} is not {expected} like the others. "
+            f"Correct or empty the cell, or {_stating(cells, 'category')}.",
+            line=int(unread.index[0]),
+        )
+
+
+def _stating(cells: pd.Series, what: str) -> str:
+    return f'learn with "{cells.name}" = "{what}" under [columns] in the table\'s .toml file'
