@@ -12,7 +12,17 @@ from media.album import Entry
 from prolog.errors import Error, did_you_mean
 from prolog.terms import Compound, Term, Var, arguments, predicate, subterms, variables
 
-SECTIONS = ("wording", "names", "types", "definitions", "synonyms", "pictures", "changes", "columns")
+SECTIONS = (
+    "wording",
+    "names",
+    "types",
+    "definitions",
+    "synonyms",
+    "pictures",
+    "changes",
+    "columns",
+    "read",
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,7 @@ class Lexicon:
     paraphrases: tuple[Template, ...] = ()
     definitions: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
+    readings: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def read(cls, text: str, file: str, parse: Callable[[str], Term]) -> "Lexicon":
@@ -96,6 +107,7 @@ class Lexicon:
             paraphrases=tuple(t for ts in section("synonyms", paraphrases).values() for t in ts),
             definitions=section("definitions", _text),
             columns=section("columns", _text),
+            readings=section("read", _text),
         )
 
     def with_texts(self, texts: list[tuple[Term, tuple[Term, ...]]]) -> "Lexicon":

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from explain import english
+from explain.figures import formed
 from explain.phrases import Slot
 from explain.vocabulary import Vocabulary
 from prolog.terms import Compound, String, Term, Var
@@ -69,6 +70,8 @@ class Mentions:
         if isinstance(term, Var):
             return self._variable(slot, term, article)
         text = self.text(term)
+        if isinstance(term, int | float):
+            text = formed(text, slot.form)
         if slot.noun and text == term and " " in text:
             text = f"“{text}”"  # Its own words would run into the sentence.
         if slot.style == "detail":
@@ -146,8 +149,9 @@ class Mentions:
         if own and slot.noun == own and not slot.rank and variable in self.bounds:
             self.bounded.add(variable)
             del self.nouns[variable]
-            bound = self.bounds[variable]
-            return f"{bound} {own}" if counted else f"{english.some(noun)} of {bound}"
+            bound = formed(self.bounds[variable], slot.form)
+            joint = " " if bound.startswith("other than") else " of "
+            return f"{bound} {own}" if counted else english.some(noun) + joint + bound
         shared = any(self.nouns.get(other) == noun for other in self.met - {variable})
         if shared and article in ("any", "no") and not slot.noun and variable not in self.ranks:
             # "No person is a parent of the person" would read as being about one person.

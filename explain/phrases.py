@@ -22,6 +22,7 @@ class Slot:
     style: Literal["plain", "bare", "kind", "owned", "value", "detail", "end"] = "plain"
     noun: str = ""
     rank: str = ""
+    form: str = ""  # of a number: see explain.figures
 
 
 Parts: TypeAlias = tuple[str | Slot, ...]

@@ -3,14 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from explain import english
+from explain.classes import Classes
+from explain.figures import DATES, form_of
 from explain.guess import COMPARISONS, Role, guess
 from explain.lexicon import Lexicon
 from explain.phrases import Phrase, Slot
 from ilp.task import Mode
-from prolog.terms import Predicate, Term, Var, arguments, predicate
+from prolog.terms import Predicate, Term, Var, arguments, compound, predicate
 
 _NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
 _A, _B, _C = (Slot(index, "bare") for index in range(3))
@@ -63,7 +67,10 @@ BUILT_IN: dict[Predicate, Phrase] = {
 
 
 class Vocabulary:
-    """`is_kind` tells a concept ("a rabbit") from an individual; `own`, a task's predicates."""
+    """`is_kind` tells a concept ("a rabbit") from an individual; `own`, a task's predicates.
+
+    `stated` tells whether some fact fits a pattern.
+    """
 
     def __init__(
         self,
@@ -71,7 +78,10 @@ class Vocabulary:
         modes: Sequence[Mode],
         is_kind: Callable[[Term], bool],
         own: Callable[[Predicate], bool],
+        classes: Classes,
+        stated: Callable[[Term], bool],
     ) -> None:
+        self.classes, self._stated = classes, stated
         self.lexicon, self.is_kind, self.own = lexicon, is_kind, own
         self._modes: defaultdict[Predicate, list[Mode]] = defaultdict(list)
         for mode in modes:
@@ -87,11 +97,54 @@ class Vocabulary:
         """
         for template in self.lexicon.wording:
             if (values := template.match(goal)) is not None:
-                return template.phrase, values
+                return self._with_values(template.phrase, values, goal), values
         key = predicate(goal)
+        if noun := self.column(goal):
+            value = Slot(
+                1, "value", noun, form=form_of(noun, self.lexicon.readings.get(key[0], ""))
+            )
+            return Phrase(Slot(0), "has", (" ", value)), arguments(goal)
         if key in BUILT_IN and not self.own(key):
             return BUILT_IN[key], arguments(goal)
         return self._guess(key[0], self.roles(goal, numbers)), arguments(goal)
+
+    def _with_values(self, phrase: Phrase, values: Sequence[Term], goal: Term) -> Phrase:
+        """A template's "an income of {B}" names its value, and so need not name it again."""
+        parts = list(phrase.rest)
+        read = self.lexicon.readings.get(predicate(goal)[0], "")
+        for at, (before, slot) in enumerate(pairwise(phrase.rest)):
+            if isinstance(before, str) and isinstance(slot, Slot):
+                value = values[slot.index]
+                places = zip(arguments(goal), self.roles(goal), strict=True)
+                nouns = {role.noun for term, role in places if term == value}
+                found = re.search(r"\ban? ((?:(?!an? )[\w-]+ )+)of $", before)
+                noun = found[1].strip() if found else ""
+                # In "a parent of {B}", B is not the parent.
+                measure = self.column(goal) or nouns & {noun, "number"}
+                if (
+                    found
+                    and measure
+                    and phrase.verb == "has"
+                    and isinstance(value, Var | int | float)
+                ):
+                    parts[at] = before[: found.start()]
+                    parts[at + 1] = Slot(slot.index, "value", noun, form=form_of(noun, read))
+                elif self.column(goal) and value == arguments(goal)[1]:
+                    parts[at + 1] = replace(slot, form="date" * (read in DATES))
+        return replace(phrase, rest=tuple(parts))
+
+    def column(self, goal: Term) -> str:
+        """The noun of the column that `goal` reads, if it reads one."""
+        name, arity = predicate(goal)
+        return self.lexicon.columns.get(name, "") if arity == 2 else ""
+
+    def is_unknown(self, goal: Term) -> bool:
+        """Whether `goal` reads a cell that is empty."""
+        if not self.column(goal) or self.classes.label(goal) is not None:
+            return False
+        row = arguments(goal)[0]
+        cell = compound(predicate(goal)[0], row, Var("Value"))
+        return not isinstance(row, Var) and not self._stated(cell)
 
     def roles(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Role, ...]:
         """What the modes, and failing them the values, tell of each argument of `goal`."""

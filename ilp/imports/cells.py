@@ -166,4 +166,4 @@ def _refuse(cells: pd.Series, values: pd.Series, expected: str) -> None:
 
 
 def _stating(cells: pd.Series, what: str) -> str:
-    return f'learn with "{cells.name}" = "{what}" under [columns] in the table\'s .toml file'
+    return f'learn with "{cells.name}" = "{what}" under [read] in the table\'s .toml file'

@@ -1,0 +1,34 @@
+"""Numbers in the form that their column calls for: 2,500 for an amount, 2024-01-31 for a date."""
+
+import re
+from contextlib import suppress
+from datetime import date
+from itertools import count
+
+DATES = ("date", "day first", "month first")
+_UNGROUPED = re.compile(r"\b(year|yr|born|built|code|zip|postcode|id)\b", re.IGNORECASE)
+
+
+def form_of(noun: str, read: str = "") -> str:
+    """The form for values of `noun`, whose entry under `[read]` is `read`."""
+    return "date" if read in DATES else "" if _UNGROUPED.search(noun) else "amount"
+
+
+def formed(text: str, form: str) -> str:
+    """`text` is a number, or limits such as "at least 2500 and at most 4000"."""
+    if form == "date":
+        return re.sub(r"(at least |less than )?\b([12]\d{7})(\.\d+)?\b", _day, text)
+    if form == "amount" and not text.startswith("other than"):
+        return re.sub(r"(?<![\d.])\d{4,}", lambda found: f"{int(found[0]):,}", text)
+    return text
+
+
+def _day(found: re.Match[str]) -> str:
+    """A limit such as 20240000 is no date, so take the date that admits the same days."""
+    upward = bool(found[1])
+    start = int(found[2]) + (upward and float(found[3] or 0) > 0)
+    for number in count(start, 1 if upward else -1):
+        with suppress(ValueError):
+            day = date(number // 10_000, number // 100 % 100, number % 100)
+            break
+    return f"{found[1] or ''}{day}"
