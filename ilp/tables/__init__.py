@@ -1,0 +1,1 @@
+"""A single table, kept in columns: learning from it and classifying it with no Prolog."""

@@ -1,0 +1,84 @@
+"""Rows with a class each, held as NumPy columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+Value = str | int | float
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Finite numbers or, with `categories`, places among those. A missing cell is NaN."""
+
+    values: NDArray[np.float64]
+    categories: tuple[str, ...] | None = None
+
+    @classmethod
+    def of_texts(cls, cells: Iterable[object]) -> "Column":
+        """A column of categories, in which all that is not text is missing."""
+        texts = [cell if isinstance(cell, str) else None for cell in cells]
+        categories = tuple(sorted(str(text) for text in set(texts) if text is not None))
+        places: dict[str | None, int] = {text: place for place, text in enumerate(categories)}
+        return cls(np.array([places.get(text, np.nan) for text in texts], float), categories)
+
+    def take(self, rows: Rows) -> "Column":
+        return replace(self, values=self.values[rows])
+
+    def cell(self, row: int) -> Value | None:
+        value = float(self.values[row])
+        if value != value:
+            return None
+        return plain(value) if self.categories is None else self.categories[int(value)]
+
+    def equals(self, value: Value) -> Mask:
+        places = [place for place, each in enumerate(self.categories or ()) if each == value]
+        return np.isin(self.values, places)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`ids` are the rows' atoms, and `columns` go by the names of their predicates.
+
+    `labels` has every row's class; rows to classify need none. With `positive`, one of two
+    classes, the task is `target(Row)`. Otherwise it is `target(Row, Class)`.
+    """
+
+    ids: Sequence[str]
+    columns: dict[str, Column]
+    labels: Column = Column(np.empty(0), ())
+    target: str = "class"
+    positive: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.labels.categories or ()
+
+    def take(self, rows: Rows) -> "Table":
+        return replace(
+            self,
+            ids=[self.ids[row] for row in rows.tolist()],
+            columns={name: column.take(rows) for name, column in self.columns.items()},
+            labels=self.labels.take(rows),
+        )
+
+    def shuffled(self) -> Rows:
+        """The rows in a fixed random order, in which any first part has each class's share."""
+        order = np.random.default_rng(0).permutation(len(self))
+        progress = np.empty(len(self))
+        for label in self.classes:
+            its = self.labels.equals(label)[order]
+            progress[its] = np.linspace(0, 1, its.sum(), endpoint=False)
+        return order[np.argsort(progress, kind="stable")]
+
+
+def plain(number: float) -> int | float:
+    """A whole number without its point, while Prolog would compare it alike."""
+    return int(number) if number % 1 == 0 and abs(number) < 2**53 else float(number)
