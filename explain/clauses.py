@@ -87,9 +87,42 @@ class Writer:
         head = self._clause(self.head, "state")
         subject = self.vocabulary.phrase(self.head)[0].subject
         only = next(iter(self.mentions.met)) if subject and len(self.mentions.met) == 1 else None
-        conditions = self._all(self.body, it=only if only and not self._is_person(only) else None)
-        text = f"{head} if {conditions}" if conditions else f"{head} in every case"
+        it = only if only and not self._is_person(only) else None
+        exceptions = self._exceptions()
+        conditions = self._all([goal for goal in self.body if goal not in exceptions], it)
+        classes, unless, earlier = self.vocabulary.classes, [], []
+        for inner in exceptions.values():
+            if classes.are_rivals(self.head, inner):
+                earlier.append(self.mentions.text(classes.label(inner) or 0))
+                continue
+            met = set(self.mentions.met)
+            unless.append(
+                self._all(conjuncts(inner), it if met <= {it, *self.mentions.bounded} else None)
+            )
+            self.mentions.met = met
+        if earlier:
+            case = "it" if it or not only else self.mentions.text(only)
+            classed = f"classed as {english.listed(earlier, 'or')}"
+            if not conditions and not unless:
+                return f"otherwise, {head} (when {case} is not {classed})"
+            unless.append(f"{case} is {classed}")
+        text = f"{head} if {conditions}" if conditions else head + " in every case" * (not unless)
+        if unless:
+            text += f"{',' * bool(conditions)} unless {', or unless '.join(unless)}"
         return text + ("; no later rule is then tried" if "!" in self.body else "")
+
+    def _exceptions(self) -> dict[Term, Term]:
+        """The negated groups and rival classes that can be told last, with what they negate."""
+        found: dict[Term, Term] = {}
+        for at, goal in enumerate(self.body if "!" not in self.body else ()):
+            inner = self._denied(goal)
+            if inner is None:
+                continue
+            own = set(variables(goal)) - set(variables((self.head, *self.body[:at])))
+            group = conjuncts(inner)[1:] and own.isdisjoint(variables(tuple(self.body[at + 1 :])))
+            if group or self.vocabulary.classes.are_rivals(self.head, inner):
+                found[goal] = inner
+        return found
 
     def _all(self, goals: Sequence[Term], it: Term | None = None) -> str:
         """A conjunction. A run of clauses about one variable names it only once.
@@ -168,6 +201,8 @@ class Writer:
                     template.match(goal) is None for template in self.vocabulary.lexicon.wording
                 ):
                     return f"{_BOUNDS.get(COMPARISONS[name], COMPARISONS[name])} {limit}"
+            case Compound("\\==", (Var(), str() as value)):
+                return f"other than {self.mentions.text(value)}"
         return ""
 
     def _denied(self, goal: Term) -> Term | None:
@@ -205,16 +240,28 @@ class Writer:
         elif isinstance(goal, Compound) and self._is_control(goal):
             text = self._control(goal)
             folded = self.mentions.bounded.intersection(variables(goal))
-            both = mood == "deny" and len(conjuncts(goal)) == 2 and " and " in text and not folded
+            both = mood == "deny" and len(conjuncts(goal)) - len(folded) == 2 and " and " in text
             text = _as_a_whole("both " * both + text, mood)
             text = (
                 f"({text})" if nested and (mood == "deny" or goal.name not in _COLLECTS) else text
             )
+        elif mood == "deny" and self.vocabulary.is_unknown(goal):
+            text = f"the {self.vocabulary.column(goal)} of {self._row(goal) or self.mentions.text(arguments(goal)[0])} is unknown"
         else:
+            said = self._row(goal) if said is None else said
             text = self._simple(*self.vocabulary.phrase(goal, self._numbers), mood, said)
         if mood == "deny":  # A negation binds nothing.
             self.mentions.met = before
         return text
+
+    def _row(self, goal: Term) -> str | None:
+        """The subject of `goal`, if it is a table's row that has only a number: "row 17"."""
+        phrase, values = self.vocabulary.phrase(goal)
+        row = values[phrase.subject.index] if phrase.subject else None
+        if not (self.vocabulary.lexicon.columns and isinstance(row, int)):
+            return None
+        noun = self.vocabulary.roles(goal)[0].noun if row == arguments(goal)[0] else ""
+        return None if noun in ("", "number") else f"{noun} {row}"
 
     def _control(self, goal: Compound) -> str:
         before = set(self.mentions.met)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from explain.classes import Classes
+from explain.confusion import Confusion, confusion
 from explain.contrast import topoi
 from explain.contrast.changes import Change
 from explain.contrast.counterfactuals import Counterfactuals, counterfactuals
@@ -23,7 +25,7 @@ from media.album import Album, collect
 from media.drawing import Drawing
 from prolog.errors import Error, Notice
 from prolog.supposing import Supposing
-from prolog.terms import Term, compound, head_and_body, variables
+from prolog.terms import Term, arguments, compound, head_and_body, predicate, variables
 
 if TYPE_CHECKING:
     from explain.dialogue.understanding import Understander
@@ -102,6 +104,7 @@ class Explainer:
         self.model = model
         self.name = model.contents.sources.title
         self.knowledge = Knowledge(model)
+        self.classes = Classes(model.task.head_modes)
         self.lexicon, self.album = self._read_lexicon()
         self.topoi = topoi.read(
             self.lexicon.changes, *self._toml, self.knowledge, model.worker.warnings.append
@@ -122,7 +125,12 @@ class Explainer:
     def _connect(self, model: Model) -> None:
         self.footing = cache(partial(Footing, model, self.knowledge))
         self.wording = Wording(
-            self.lexicon, model.task.modes, self.knowledge.is_kind, self.knowledge.own
+            self.lexicon,
+            model.task.modes,
+            self.knowledge.is_kind,
+            self.knowledge.own,
+            self.classes,
+            lambda pattern: bool(self.knowledge.facts(pattern, 1)),
         )
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self._teller = Teller(model.worker, self.wording, self.illustrator)
@@ -161,6 +169,22 @@ class Explainer:
             for index, goal in enumerate(self.model.worker.call("rules:example_texts", name))
             for rules in [outcomes.yes.get(index, ())]
         ]
+
+    @cached_property
+    def labels(self) -> list[Term]:
+        """The classes that the rules give, in their order, then the others of the examples."""
+        if not self.classes.places:
+            return []
+        heads = [head_and_body(clause)[0] for clause in self.model.clauses]
+        goals = [*heads, *self.model.worker.call("questions:examples", "pos")]
+        labels = dict.fromkeys(map(self.classes.label, goals))
+        return [label for label in labels if label is not None and not variables(label)]
+
+    @cached_property
+    def confusions(self) -> dict[str, Confusion]:
+        """The scores by class of `train` and `test`, where each case has one class."""
+        found = {"train": confusion(self, TRAIN[0]), "test": confusion(self, TEST[0])}
+        return {part: matrix for part, matrix in found.items() if matrix}
 
     @cached_property
     def understander(self) -> "Understander":
@@ -208,15 +232,30 @@ class Explainer:
         handle = compound("-", compound("ran", (), denied, denied), denied)
         denial = Step(self._teller, self.knowledge.text(handle))
         denial.asked = goal
-        text = f"No: by this model, {self.wording.negated(goal)}."
+        lead = (
+            "That cannot be told:"
+            if self.wording.vocabulary.is_unknown(goal)
+            else "No: by this model,"
+        )
+        text = f"{lead} {self.wording.negated(goal)}."
         return Answer(written, Verdict.NO, text, None, denial=denial)
 
     def drawing(self, step: Step) -> Drawing:
         return self.illustrator.step(step)
 
     def _prove(self, goal: Term) -> list[dict[str, str]]:
+        self._check_row(goal)
         instances = self.knowledge.instances(goal) if variables(goal) else [goal]
         return list(self.model.worker.call("questions:verdicts", instances))
+
+    def _check_row(self, goal: Term) -> None:
+        """Any number is a term, but a row that is not there must not get the default class."""
+        if not self.lexicon.columns or predicate(goal) not in self.model.task.targets:
+            return
+        row, role = arguments(goal)[0], self.wording.vocabulary.roles(goal)[0]
+        if isinstance(row, int | float) and role.signs == "+" and role.noun != "number":
+            if not self.knowledge.around((row,), 1) and row not in self.knowledge.values(role.type):
+                raise Error(f"The model knows no {role.noun} {row}. Check the id.")
 
     @property
     def _toml(self) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from explain.classes import Classes
 from explain.clauses import Writer
 from explain.lexicon import Lexicon
 from explain.mentions import Mentions
@@ -24,8 +25,10 @@ class Wording:
         modes: Sequence[Mode],
         is_kind: Callable[[Term], bool],
         own: Callable[[Predicate], bool],
+        classes: Classes | None = None,
+        stated: Callable[[Term], bool] = lambda _: True,
     ) -> None:
-        self.vocabulary = Vocabulary(lexicon, modes, is_kind, own)
+        self.vocabulary = Vocabulary(lexicon, modes, is_kind, own, classes or Classes(), stated)
 
     def name(self, term: Term) -> str:
         """A bare label: "Bobby", "rabbit"."""

@@ -124,3 +124,6 @@ passed_on(Name/Arity-Position, Seen, Place) :-
     Argument == Variable,
     goal_predicate(Goal, Callee),
     ( Place = Callee-At ; passed_on(Callee-At, [Name/Arity-Position|Seen], Place) ).
+
+%!  examples(+Set, -Goals) is det.
+examples(Set, Goals) :- findall(term(Goal), example(Set, _, Goal), Goals).

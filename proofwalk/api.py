@@ -13,6 +13,7 @@ from explain.contrast.because import Because, because, read_cause
 from explain.contrast.counterfactuals import Counterfactuals
 from explain.contrast.failures import WhyNot
 from explain.contrast.nearmiss import NearMiss, near_miss
+from explain.contrast.rivals import RatherThan, rather_than, read_label
 from explain.contrast.whatif import what_if
 from explain.dialogue.chat import Chat
 from explain.explainer import Answer, Explainer, Prediction, Rule
@@ -107,6 +108,11 @@ class Model:
     def why(self, goal: str) -> Step | None:
         """The proof of `goal`, or None unless its verdict is yes."""
         return self.explainer.why(goal).proof
+
+    def rather_than(self, goal: str, other: str) -> RatherThan:
+        """Why the case of `goal` has its class rather than the class `other`."""
+        explainer = self.explainer
+        return rather_than(explainer, explainer.knowledge.goal(goal), read_label(explainer, other))
 
     def why_not(self, goal: str) -> WhyNot:
         """The verdict on `goal` and, if it is no, what each rule misses, nearest rule first."""

@@ -207,10 +207,14 @@ def score(model: "Model", test: str, as_json: bool) -> None:
 @main.command()
 @with_model
 @click.argument("goal")
+@click.option("--rather-than", "other", metavar="CLASS", help="Compare with another class.")
 @depth
 @as_json
-def why(model: "Model", goal: str, depth: float, as_json: bool) -> None:
+def why(model: "Model", goal: str, other: str | None, depth: float, as_json: bool) -> None:
     """Explain why GOAL holds."""
+    if other is not None:
+        found = model.rather_than(goal, other)
+        return show(as_json, lambda: found.as_json(depth), [found.text])
     answer = model.explainer.why(goal)
     lines = answer.proof.outline(depth) if answer.proof else [answer.text]
     show(as_json, lambda: answer.as_json(depth), lines)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from explain.confusion import Confusion
 from explain.explainer import Explainer
 from ilp.outcomes import Counts
 from ilp.validation import Validation
@@ -30,9 +31,24 @@ def summary(explainer: Explainer) -> Iterator[str]:
         yield ""
     if explainer.model.chosen:
         yield f"The auto strategy chose {explainer.model.chosen}."
-    yield score("Training", explainer.train)
-    if explainer.test:
-        yield score("Test", explainer.test)
+    for title, part, counts in (
+        ("Training", "train", explainer.train),
+        ("Test", "test", explainer.test),
+    ):
+        if matrix := explainer.confusions.get(part):
+            yield from by_class(title, matrix)
+        elif counts:
+            yield score(title, counts)
+
+
+def by_class(title: str, matrix: Confusion) -> Iterator[str]:
+    right, total = matrix.right, matrix.total
+    yield f"{title}: {right:,} of {total:,} cases get the right class ({right / total:.1%})"
+    for name, row in matrix.counts.items():
+        wrong = "".join(
+            f"; {count:,} given {other}" for other, count in row.items() if other != name
+        )
+        yield f"    {name}: {row[name]:,} of {row.total():,}{wrong}"
 
 
 def score(title: str, counts: Counts) -> str:

@@ -41,7 +41,7 @@ def violations(page):
 
 
 def upload(page, files):
-    page.get_by_label("A task’s files").set_input_files(
+    page.get_by_label("Your files").set_input_files(
         [{"name": name, "mimeType": "", "buffer": text.encode()} for name, text in files.items()]
     )
     page.get_by_role("button", name="Upload").click()
@@ -76,5 +76,5 @@ def test_a_file_over_the_limit_is_refused_before_it_is_sent(tab, address, tmp_pa
     with (tmp_path / "big.b").open("wb") as file:
         file.truncate(uploads.MAX_BYTES + 1)
     tab.goto(address)
-    (box := tab.get_by_label("A task’s files")).set_input_files(tmp_path / "big.b")
+    (box := tab.get_by_label("Your files")).set_input_files(tmp_path / "big.b")
     expect(box).to_have_js_property("validationMessage", uploads.TOO_LARGE)

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from explain.contrast.arguments import Debate, debate
+from explain.contrast.rivals import RatherThan, rather_than, read_label, rivals
 from explain.dialogue import aif
 from explain.dialogue.moves import Reply
 from explain.explainer import Answer
@@ -34,6 +35,7 @@ def rules() -> ResponseReturnValue:
         "rules": [rule.as_json() for rule in model.rules],
         "train": asdict(model.train),
         "test": asdict(model.test) if model.test else None,
+        "classes": {part: matrix.counts for part, matrix in model.confusions.items()} or None,
         "uncovered": [asdict(entry) for entry in model.uncovered],
         "warnings": [asdict(warning) for warning in model.warnings],
     }
@@ -55,8 +57,9 @@ def examples() -> ResponseReturnValue:
 def why() -> ResponseReturnValue:
     answer, outline = _question()
     steps = trail(answer.tree, outline.focus) if answer.tree else []
+    contrast = _contrast(answer)
     if _wants_json():
-        return answer.as_json(1) | {
+        return (contrast or answer).as_json(1) | {
             "step": steps[-1].as_json(0) if steps else None,
             "reasons": [reason.as_json(0) for reason in steps[-1].reasons] if steps else [],
         }
@@ -68,6 +71,8 @@ def why() -> ResponseReturnValue:
         answer=answer,
         outline=outline,
         debate=_debate(answer),
+        contrast=contrast,
+        rivals=rivals(visit.explainer, answer),
         above=steps[:depth],
         tree=outline.branch(steps[depth], outline.top) if steps else None,
         examples=[example for example in visit.explainer.examples if example.goal == answer.goal],
@@ -151,6 +156,13 @@ def _question() -> tuple[Answer, Outline]:
         raise Error("There is no goal to ask about. Ask in the chat, or pick an example.")
     answer = current().answer(goal)
     return answer, _outline(answer.goal)
+
+
+def _contrast(answer: Answer) -> RatherThan | None:
+    model, other = current().explainer, request.args.get("than")
+    if not other:
+        return None
+    return rather_than(model, model.knowledge.parse(answer.goal), read_label(model, other))
 
 
 def _debate(answer: Answer) -> Debate:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from flask import Response, after_this_request, current_app, g, request
 
 from explain.explainer import Explainer
+from webui.preview import Draft
 from webui.start_job import Job
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class Visit:
     def __init__(self, explainer: Explainer | None) -> None:
         self.token = secrets.token_urlsafe()
         self.job: Job | None = None
+        self.draft: Draft | None = None
+        self.choices: dict[str, str] = {}
         self.chosen: Explainer | None = None
         self.use(explainer)
 
@@ -48,7 +51,7 @@ class Visit:
     @property
     def worth(self) -> tuple[bool, bool]:
         """What forgetting this visit would lose: a model, a dialogue."""
-        return self.job is not None, self._chat is not None
+        return bool(self.job or self.draft), self._chat is not None
 
     @property
     def chat(self) -> "Chat":

@@ -1,7 +1,8 @@
-"""The start page: choose an example or upload a task, watch it learn, take the model."""
+"""The start page: choose an example or upload a task or data, watch it learn, take the model."""
 
 import io
 import re
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,8 +11,9 @@ from flask import Blueprint, current_app, redirect, render_template, request, se
 from flask.typing import ResponseReturnValue
 
 from ilp import modelfile
+from ilp.imports import Options
 from prolog.errors import Error
-from webui import uploads
+from webui import preview, uploads
 from webui.sessions import NoModel, current
 from webui.start_job import Job
 
@@ -27,6 +29,7 @@ def page(problem: str = "") -> str:
         problem=problem,
         examples={name: _blurb(folder) for name, folder in _examples().items()},
         uploads=uploads,
+        preview=preview,
     )
 
 
@@ -46,6 +49,7 @@ def example() -> ResponseReturnValue:
     name = request.form.get("name", "")
     if name not in _examples():
         raise Error(f"There is no example {name}. Choose one from the list.")
+    current().draft = None
     return _begin(_examples()[name], name)
 
 
@@ -53,12 +57,30 @@ def example() -> ResponseReturnValue:
 def upload() -> ResponseReturnValue:
     files = [(one.filename, one.stream) for one in request.files.getlist("files") if one.filename]
     scratch = TemporaryDirectory(prefix="proofwalk-")
+    visit, name = current(), files[0][0] if len(files) == 1 else f"{len(files)} files"
     try:
         path = uploads.unpack(files, Path(scratch.name))
-    except Error:
+        visit.draft, visit.choices = preview.draft(path, name, scratch), {}
+    except Error as error:
         scratch.cleanup()
-        raise
-    return _begin(path, files[0][0] if len(files) == 1 else f"{len(files)} files", scratch)
+        raise uploads.as_uploaded(error) from None
+    if not visit.draft:
+        return _begin(path, name, scratch.cleanup)
+    if visit.job:
+        visit.job.cancel()
+        visit.job.state = "dismissed"
+    return _to_page()
+
+
+@start.post("/data")
+def data() -> ResponseReturnValue:
+    """Learn from the data in preview, which stays for another choice."""
+    visit = current()
+    if not (draft := visit.draft):
+        raise Error("There is no data to learn from. Upload it again.")
+    visit.choices = request.form.to_dict()
+    # The job holds on to the draft, so that a new upload cannot take its files away.
+    return _begin(draft.path, draft.name, lambda: draft, draft.options(visit.choices))
 
 
 @start.post("/cancel")
@@ -84,13 +106,13 @@ def _to_page(_: object = None) -> ResponseReturnValue:
 
 
 def _begin(
-    path: Path, name: str, scratch: TemporaryDirectory[str] | None = None
+    path: Path, name: str, tidy: Callable[[], object] = lambda: None, options: Options | None = None
 ) -> ResponseReturnValue:
     """The model in use stays until the new one is ready."""
     visit = current()
     if visit.job:
         visit.job.cancel()
-    visit.job = Job(path, name, visit.use, scratch.cleanup if scratch else lambda: None)
+    visit.job = Job(path, name, visit.use, tidy, options)
     return _to_page()
 
 

@@ -9,29 +9,36 @@ from typing import Literal
 from explain import opening
 from explain.explainer import Explainer
 from ilp import training
+from ilp.imports import Options, contents_of
 from ilp.learner import STRATEGIES, Progress
 from ilp.modelfile import Contents
 from prolog.errors import Error
 from prolog.worker import Worker
-from webui.uploads import Confined, is_model
+from webui.uploads import Confined, as_uploaded, is_model
 
 
 class Job:
     """Makes a model of the task or model file at `path`, always in the sandbox.
 
     `deliver` gets the model unless the job fails or is cancelled; `tidy` is called in any case.
+    With `options`, `path` is data to import.
     """
 
     def __init__(
-        self, path: Path, name: str, deliver: Callable[[Explainer], None], tidy: Callable[[], None]
+        self,
+        path: Path,
+        name: str,
+        deliver: Callable[[Explainer], None],
+        tidy: Callable[[], object],
+        options: Options | None = None,
     ) -> None:
         self.name = name
-        self.state: Literal["running", "done", "failed", "cancelled"] = "running"
+        self.state: Literal["running", "done", "failed", "cancelled", "dismissed"] = "running"
         self.progress: Progress | None = None
         self.problem = ""
-        self._path = path
+        self._path, self._options = path, options
         self._lock = threading.Lock()
-        self._worker = _Cancellable(lambda: self.state == "cancelled")
+        self._worker = _Cancellable(lambda: self.state not in ("running", "done"))
         threading.Thread(target=self._run, args=(deliver, tidy), daemon=True).start()
 
     def cancel(self) -> None:
@@ -40,14 +47,12 @@ class Job:
                 self.state = "cancelled"
                 self._worker.close()
 
-    def _run(self, deliver: Callable[[Explainer], None], tidy: Callable[[], None]) -> None:
+    def _run(self, deliver: Callable[[Explainer], None], tidy: Callable[[], object]) -> None:
         explainer = None
         try:
             explainer = self._make()
         except Error as error:
-            # The user knows the files by their own names, not by those of the scratch folder.
-            file = Path(error.file or "")
-            self.problem = str(Error(error.message, file.name) if file.is_absolute() else error)
+            self.problem = str(as_uploaded(error))
         except Exception:
             logging.getLogger(__name__).exception("Could not make a model of %r", self.name)
             self.problem = "proofwalk met a fault of its own. The terminal has the details."
@@ -63,7 +68,11 @@ class Job:
     def _make(self) -> Explainer:
         if is_model(self._path):
             return opening.from_file(self._path, worker=self._worker)
-        contents = Contents(Confined.find(self._path))
+        if self._options:
+            contents = contents_of(self._path, self._options)
+            contents.sources = Confined(**vars(contents.sources))
+        else:
+            contents = Contents(Confined.find(self._path))
         explainer = opening.from_task(
             contents,
             lambda model: training.learn(model, STRATEGIES[0], self._hear),

@@ -33,7 +33,9 @@ class Confined(Sources):
 def unpack(files: list[tuple[str, IO[bytes]]], scratch: Path) -> Path:
     """Writes the named `files` under `scratch`. Gives the path that a command would be given."""
     if not files:
-        raise Error("No file was chosen. Choose a task's files, a zip of its folder, or a model.")
+        raise Error(
+            "No file was chosen. Choose your data, a task's files, a zip of its folder, or a model."
+        )
     path = scratch.resolve() / "upload"
     path.mkdir()
     for given, stream in files:
@@ -80,6 +82,13 @@ def _archive(name: str, file: IO[bytes] | Path) -> Iterator[zipfile.ZipFile]:
         raise
     except Exception:
         raise Error("This is damaged, or not an ordinary zip. Make it again.", name) from None
+
+
+def as_uploaded(error: Error) -> Error:
+    """The user knows the files by their own names, not by those of the scratch folder."""
+    if error.file and Path(error.file).is_absolute():
+        error.file = Path(error.file).name
+    return error
 
 
 def is_model(path: Path) -> bool:

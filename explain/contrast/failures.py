@@ -61,7 +61,19 @@ class Attempt(Step):
         held = [step for step in self.held if predicate(step.term)[0] not in ("\\+", *COMPARISONS)]
         if not against:
             return f"{name} rules it out{': ' if self.held else ''}{self._listed(self.held)}."
-        if short := _shortfall(self._reply["failed"]):
+        failed = self._reply["failed"]
+        classes = self._teller.wording.vocabulary.classes
+        if classes.are_rivals(positive(self.term), positive(failed)):
+            if not held:
+                return f"{name} is only for what no earlier class takes, and {against}."
+            against += ", which comes first"
+        elif (
+            predicate(failed) == ("\\==", 2)
+            and held
+            and arguments(failed)[0] in arguments(held[-1].term)
+        ):
+            against = f"{self._listed([held.pop()])}, which the rule excludes"
+        elif short := _shortfall(failed):
             value, limit = short
             sources = [step for step in held if value in arguments(step.term)]
             source = self._listed(sources) if len(sources) == 1 else ""
@@ -126,7 +138,11 @@ class Failure:
         reply: dict[str, Any] = {"attempts": [], "instead": []}
         if step.goal not in step.denied_above:
             reply = teller.worker.call("failures:failure", handle)
-        attempts = (Attempt(self, n, one) for n, one in enumerate(reply["attempts"], 1))
+        tried = list(enumerate(reply["attempts"], 1))
+        if teller.wording.vocabulary.classes.label(positive(step.term)) is not None:
+            # The rules of the other classes are beside the point.
+            tried = [(number, one) for number, one in tried if one["cause"] != "head"]
+        attempts = (Attempt(self, number, one) for number, one in tried)
         self.attempts = sorted(attempts, key=lambda attempt: attempt.distance)
         self._instead: list[str] = reply["instead"]
 

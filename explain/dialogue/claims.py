@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from explain.contrast.rivals import is_default
 from explain.dialogue import denials, speech
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech, count
@@ -19,6 +20,8 @@ MOST_LISTED, LONGEST_CHOICE, MOST_WAYS = 8, 70, 30
 def whether(state: State, request: Request) -> Speech:
     if request.goal is not None:
         take_up(state, request.goal)
+        if (claim := state.focus.claim) not in (None, request.goal):  # It asked for the class.
+            return replace(verdict(state), text=state.explainer.wording.sentence(claim or ""))
     elif state.focus.goal is not None:
         take_up(state, state.focus.goal)
     return verdict(state)
@@ -151,8 +154,13 @@ def reasons(state: State) -> Speech:
 
 
 def take_up(state: State, goal: Term) -> None:
+    """A question for the class of a case becomes the claim that it has that class."""
     known = state.focus.answer if goal == state.focus.claim else None
-    state.move(Focus(goal, known or state.explainer.answer(goal)))
+    answer = known or state.explainer.answer(goal)
+    asks_class = variables(goal) == [state.explainer.classes.label(goal)]
+    if asks_class and answer.proof and len(answer.instances) == 1:
+        goal = answer.proof.term
+    state.move(Focus(goal, answer))
 
 
 def _open(state: State, steps: tuple[Step, ...], act: Act | None = None) -> Speech:
@@ -189,6 +197,12 @@ def _told(state: State, step: Step) -> str:
         }
         return f"{step.text} {source[leaf.kind]}"
     because = f"{claim}, by rule {step.rule}, because" if step.rule else f"{claim} because"
+    if is_default(state.explainer, step):
+        lines = [
+            " ".join([f"{number}. {one.text}", *(miss.text for miss in one.reasons[:1])])
+            for number, one in enumerate(step.reasons, 1)
+        ]
+        return "\n".join([f"{because} no other class takes it:", *lines])
     if len(step.reasons) == 1:
         return f"{because} {state.explainer.wording.statement(step.reasons[0].term)}."
     lines = [f"{number}. {one.text}" for number, one in enumerate(step.reasons, 1)]

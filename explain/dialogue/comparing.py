@@ -1,6 +1,7 @@
-"""The reply to "show me a near miss", and to "why Tom but not Maria?"."""
+"""The reply to "show me a near miss", "why Tom but not Maria?" and "why red rather than blue?"."""
 
 from explain.contrast.nearmiss import contrasted, near_miss
+from explain.contrast.rivals import rather_than
 from explain.dialogue import claims, speech
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import SHOW, Speech
@@ -14,6 +15,8 @@ def nearest(state: State, request: Request) -> Speech:
     if goal is None:
         return claims.verdict(state)
     claims.take_up(state, goal)
+    if request.thing in explainer.labels and explainer.classes.label(goal) is not None:
+        return _rather_than(state, goal, request.thing)
     if request.thing is None or not arguments(goal):
         found = near_miss(explainer, goal)
     else:
@@ -26,6 +29,16 @@ def nearest(state: State, request: Request) -> Speech:
         (why_not, Request(Act.WHY_NOT, other)) if found.verdict else speech.why(explainer, other)
     )
     return Speech(found.text, [SHOW, offer], drawing=found.drawing)
+
+
+def _rather_than(state: State, goal: Term, label: Term) -> Speech:
+    explainer = state.explainer
+    rival, name = explainer.classes.with_label(goal, label), explainer.wording.name(label)
+    offers = [
+        (f"Why not {name}?", Request(Act.WHY_NOT, rival)),
+        (f"What would make it {name}?", Request(Act.COUNTERFACTUAL, rival)),
+    ]
+    return Speech(rather_than(explainer, goal, label).text, offers, Act.WHY)
 
 
 def _with(state: State, goal: Term, thing: Term) -> Term:

@@ -8,7 +8,7 @@ from explain.dialogue import cues, smallwords
 from explain.dialogue.glossary import Glossary
 from explain.dialogue.goals import Clause, Reading
 from explain.dialogue.moves import Act, Context, Request
-from explain.dialogue.tokens import TERM, Token, find, split, tokenise, without
+from explain.dialogue.tokens import TERM, Token, find, split, stems, tokenise, without
 from explain.explainer import Explainer
 from prolog.errors import Error
 from prolog.terms import Compound, Term, Var, arguments, compound, predicate, substitute, variables
@@ -23,6 +23,7 @@ class Reader:
         self.knowledge, self.wording = explainer.knowledge, explainer.wording
         self.targets = explainer.model.task.targets
         self._answer = explainer.answer
+        self._classes, self._labels = explainer.classes, explainer.labels
         self.glossary = Glossary(explainer)
 
     def tokens(self, line: str, context: Context) -> list[Token]:
@@ -43,7 +44,20 @@ class Reader:
         tokens = self.glossary.respelled(tokens)
         if places := find(smallwords.HOW_MANY, tokens)[1]:
             tokens[min(places) : max(places) + 1] = split("what")
-        return without(tokens, find(smallwords.PADDING, tokens)[1])
+        return self._classed(without(tokens, find(smallwords.PADDING, tokens)[1]))
+
+    def _classed(self, tokens: list[Token]) -> list[Token]:
+        """`tokens` with the target's own word for "class", and with none for "classed as"."""
+        if not self._labels or stems("class") <= self.glossary.stems:
+            return tokens
+        name = " ".join(english.words_of(next(iter(self._classes.places))[0]))
+        tokens = without(tokens, find(smallwords.CLASSED_AS, tokens)[1])
+        places = find(smallwords.CLASS, tokens)[1]
+        return [
+            word
+            for at, one in enumerate(tokens)
+            for word in (split(name) if at in places else [one])
+        ]
 
     def personal(self, tokens: list[Token], context: Context) -> list[Token]:
         """`tokens` with the case in focus for "I", "my" and "me"."""
@@ -84,6 +98,15 @@ class Reader:
         """What a lone thing asks: about the reason that has it, or the focus with it put in."""
         focus = context.goal or self.target()
         reasons = [reason for reason in context.reasons if thing in arguments(reason)]
+        if self._labels and (why or not context.goal) and not negated and not reasons:
+            for name, arity in self._classes.places:  # "Why r7?" asks for its own class.
+                goal = compound(name, *[thing] * arity)
+                kind = self.glossary.types(goal)[1 - self._classes.places[name, arity]]
+                if arity == 2 and thing in self.glossary.members[kind]:
+                    return [Reading(self._classes.with_label(goal), 0, False, 1, 1)]
+        if thing in self._labels and self._classes.label(context.claim or "") is not None:
+            goal = self._classes.with_label(context.claim or "", thing)
+            return [Reading(goal, 0, negated, 1, 1)]
         if reasons and not negated and (why or thing not in arguments(focus or "")):
             return [Reading(reason, 0, False, 1, 1) for reason in reasons]
         if not isinstance(focus, Compound):

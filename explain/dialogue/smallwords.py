@@ -89,3 +89,7 @@ FIRST_PERSON = any_of(
     r"(?<=like )me|(?<=to )me|(?<=stop )me|(?<=not )me|(?<=than )me|(?<=with )me",
 )
 HOW_MANY = any_of("how (many|much)")
+CLASS = any_of(r"class|category|label|prediction|classification")
+CLASSED_AS = any_of(
+    r"(classed|classified|labell?ed|predicted) (as|to be)|(belongs?|falls?) (to|in|into)$"
+)
