@@ -1,0 +1,213 @@
+"""A database's keys: those that STEM.toml states, then the schema's, then those that names show."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+
+from ilp.imports.frames import find_column
+from ilp.imports.schema import Database, Reference
+from ilp.sources import read_text
+from prolog.errors import Error
+
+ID_WORDS = ("id", "key", "uuid", "no", "number", "code")
+OWN_KIND = {"parent", "manager", "supervisor", "boss", "referrer", "referred by", "reports to"}
+
+
+def words(name: str) -> list[str]:
+    """The words of a name, in lower case: `customerID` has "customer" and "id"."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def singular(table: str) -> str:
+    """What one row of a table is called."""
+    name = " ".join(words(table)) or "row"
+    for ending, new in (
+        ("people", "person"),
+        ("children", "child"),
+        ("(?<=mov)ies", "ie"),
+        ("(?<!spec)(?<!ser)ies", "y"),
+        ("(?:(?<=ss|sh|ch)|(?<=x)|(?<=status))es", ""),
+        (r"(?<=\w\w)(?<![sui])(?<!ie)(?<!new)s", ""),
+    ):
+        if re.search(f"{ending}$", name):
+            return re.sub(f"{ending}$", new, name)
+    return name
+
+
+def role(column: str) -> str:
+    """What a key's column calls the thing that it refers to."""
+    return " ".join(word for word in words(column) if word not in ID_WORDS)
+
+
+def find_table(name: str, database: Database) -> str:
+    try:
+        return find_column(name, database.frames)
+    except Error as error:
+        raise Error(error.message.replace("column", "table", 1)) from None
+
+
+def find_place(name: str, database: Database) -> tuple[str, str]:
+    """The table and the column in `table.column`. Either may hold a dot."""
+    splits = [(name[:at], name[at + 1 :]) for at, each in enumerate(name) if each == "."]
+    if not splits:
+        tables = ", ".join(database.frames)
+        raise Error(f"Write {name} with its table, as table.column. The tables are {tables}.")
+    table, column = next((each for each in splits if each[0] in database.frames), splits[0])
+    table = find_table(table, database)
+    return table, find_column(column, database.frames[table])
+
+
+def state_keys(database: Database, file: Path) -> None:
+    """Apply the file's `[keys]`. Reading it as wording reports a mistake in its syntax."""
+    entries = {}
+    with suppress(tomllib.TOMLDecodeError, AttributeError):
+        for name, value in tomllib.loads(read_text(file)).get("keys", {}).items():
+            dotted = isinstance(value, dict)
+            entries |= {f"{name}.{k}": v for k, v in value.items()} if dotted else {name: value}
+    for name, value in entries.items():
+        try:
+            _state(database, name, value, file.name)
+        except Error as error:
+            raise Error(f"[keys] {name}: {error.message}", str(file)) from None
+
+
+def _state(database: Database, name: str, value: object, origin: str) -> None:
+    if name in database.frames or "." not in name:
+        table, columns = find_table(name, database), value if isinstance(value, list) else [value]
+        database.keys[table] = tuple(find_column(str(c), database.frames[table]) for c in columns)
+        return
+    table, column = find_place(name, database)
+    replaced = [each for each in database.outgoing(table) if column in each.columns]
+    database.references = [each for each in database.references if each not in replaced]
+    if value is False:
+        database.plain.add((table, column))
+    elif not isinstance(value, str):
+        raise Error('Give the table that it refers to, such as "customers", or false for none.')
+    elif value in database.frames or "." not in value:
+        database.references.append(Reference(table, (column,), find_table(value, database), origin))
+    else:
+        parent, to = find_place(value, database)
+        database.references.append(Reference(table, (column,), parent, origin, (to,)))
+
+
+def infer_keys(database: Database, target: tuple[str, str]) -> None:
+    """Complete the keys, and note them all. The `target` column is never taken for one."""
+
+    def free(table: str) -> list[str]:
+        taken = {c for each in database.outgoing(table) for c in each.columns}
+        places = ((table, column) for column in database.frames[table] if column not in taken)
+        return [place[1] for place in places if place not in {target, *database.plain}]
+
+    for table in database.frames:
+        if not database.keys.get(table) and (key := _own_key(database, table, free(table))):
+            database.keys[table] = (key,)
+    for each in database.references:
+        if len(each.parent_columns or database.keys.get(each.parent, ())) != len(each.columns):
+            raise Error(f'Name the key of {each.parent} under [keys], as {each.parent} = "column".')
+    ids = {t: set(database.ids(t, key)) for t, key in database.keys.items() if len(key) == 1}
+    for table in list(database.frames):
+        for column in free(table):
+            if found := _referred(database, table, column, ids):
+                database.references.append(found)
+    for table in database.frames:
+        if key := database.keys.get(table):
+            _check_unique(database, table)
+            database.notes.append(f"The key of {table} is {', '.join(key)}.")
+    database.notes += [
+        f"{each.table}.{', '.join(each.columns)} refers to {each.parent}, by {each.origin}."
+        for each in database.references
+    ]
+    _add_unlisted(
+        database, [(table, column) for table in database.frames for column in free(table)]
+    )
+
+
+def _run_together(*names: str) -> str:
+    return "".join(word for name in names for word in words(name))
+
+
+def _id_names(table: str) -> list[str]:
+    """What the id of a table's row may be called, anywhere."""
+    return [
+        _run_together(noun, end) for end in (*ID_WORDS, "") for noun in (singular(table), table)
+    ]
+
+
+def _own_key(database: Database, table: str, columns: list[str]) -> str | None:
+    """A column named as an id, or a first one of distinct values that another table has too."""
+    named = {_run_together(column): column for column in columns}
+    for name in ("id", *_id_names(table), *ID_WORDS):
+        if name in named and (name.endswith("id") or _is_unique(database, table, named[name])):
+            return named[name]
+    first = database.frames[table].columns[0]
+    name, others = _run_together(first), [each for each in database.frames if each != table]
+    is_shared = any(name in map(_run_together, database.frames[each]) for each in others)
+    is_foreign = any(name.endswith(tuple(_id_names(each))) for each in others)
+    is_wanted = is_shared or any(each.parent == table for each in database.references)
+    fits = first in columns and is_wanted and not is_foreign
+    return first if fits and _is_unique(database, table, first) else None
+
+
+def _is_unique(database: Database, table: str, column: str) -> bool:
+    ids = database.ids(table, (column,))
+    return len(set(ids) - {None}) == len(ids)
+
+
+def _check_unique(database: Database, table: str) -> None:
+    seen = set()
+    for key in filter(None, database.ids(table, database.keys[table])):
+        if key in seen:
+            raise Error(
+                f"Two rows of {table} have the id {', '.join(key)}. "
+                "Remove one, or name the table's key under [keys]."
+            )
+        seen.add(key)
+
+
+def _referred(
+    database: Database, table: str, column: str, ids: dict[str, set[tuple[str, ...] | None]]
+) -> Reference | None:
+    """A column refers to a table that it is named after, or whose ids are the words in it."""
+    name, values = _run_together(column), set(filter(None, database.ids(table, (column,))))
+    is_key = database.keys.get(table) == (column,)
+    by_name, by_values = [], []
+    for parent, known in ids.items():
+        # Of two tables with one key, the smaller refers to the larger.
+        if is_key and (
+            name in _id_names(table) or (len(known), parent) <= (len(ids[table]), table)
+        ):
+            continue
+        key = _run_together(*database.keys[parent])
+        names = [*_id_names(parent), _run_together(singular(parent), key)]
+        names += [key] * (key not in ID_WORDS)
+        tails = {"".join(words(column)[at:]) for at in range(len(name))}
+        is_own_kind = parent == table and role(column) in OWN_KIND
+        if (tails.intersection(names) or is_own_kind) and 2 * len(values & known) > len(values):
+            by_name.append((name not in names, parent))
+        elif values and values <= known and any(re.search(r"[^\W\d]", each) for (each,) in values):
+            by_values.append(parent)
+    if by_name:
+        return Reference(table, (column,), min(by_name)[1], "its name")
+    return Reference(table, (column,), by_values[0], "its values") if len(by_values) == 1 else None
+
+
+def _add_unlisted(database: Database, places: Iterable[tuple[str, str]]) -> None:
+    """Give a table to things that only their ids stand for, so that rows can share them."""
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for table, column in places:
+        is_id = words(column)[-1:] in (["id"], ["key"], ["uuid"]) and role(column)
+        if is_id and database.keys.get(table) != (column,):
+            groups.setdefault(role(column), []).append((table, column))
+    for noun, group in groups.items():
+        name = noun
+        while name in database.frames:
+            name += "_"
+        ids = {key[0]: None for table, c in group for key in database.ids(table, (c,)) if key}
+        database.frames[name], database.keys[name] = pd.DataFrame({"id": list(ids)}), ("id",)
+        for table, column in group:
+            database.references.append(Reference(table, (column,), name, "its name"))
+            database.notes.append(f"{table}.{column} is an id, but refers to no table.")

@@ -1,0 +1,239 @@
+"""A database's tables as the background of a task: facts, modes and words."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import pandas as pd
+
+from ilp.imports.cells import infer, is_identifier
+from ilp.imports.keys import role, singular, words
+from ilp.imports.naming import column_wording, noun_of, predicate_names
+from ilp.imports.schema import Database, Reference
+from prolog.errors import Error
+from prolog.terms import Term, compound, encode
+
+Row = tuple[Term | None, ...]  # None is a missing value
+
+
+class Background:
+    """A row of a link table is one fact. Any other row is a thing, with a fact for each cell.
+
+    The rows of the `target` table are its cases: things too, or the things that its key joins.
+    """
+
+    def __init__(self, database: Database, target: str, column: str) -> None:
+        self.database, self.declarations, self.clauses = database, list[str](), list[str]()
+        self.sections: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self._names: list[str] = []
+        self.head = self._name(column)
+        self._types = {table: self._name(singular(table)) for table in database.frames}
+        self._uses = Counter(c.lower() for t in database.frames for c in database.values(t))
+        joined = self._joined(target)
+        self.tables = [each.parent for each in joined] or [target]
+        links = [table for table in database.frames if table != target and self._is_link(table)]
+        kinds = [table for table in database.frames if table not in links + [target] * bool(joined)]
+        self._things: dict[str, list[Term]] = {}
+        for table in dict.fromkeys(self.tables + kinds):
+            self._add_things(table)
+        self.types = [self._types[table] for table in self.tables]
+        self.cases = self._ends(joined) if joined else [(row,) for row in self._things[target]]
+        for table in kinds:
+            self._add_rows(table, [(row,) for row in self._things[table]], [table])
+        if joined:
+            self._add_rows(target, self.cases, self.tables, joined)
+        for table in links:
+            self._add_link(table)
+
+    def _name(self, heading: str) -> str:
+        self._names.append(predicate_names([heading], self._names)[heading])
+        return self._names[-1]
+
+    def _is_leaf(self, table: str) -> bool:
+        return all(each.parent != table for each in self.database.references)
+
+    def _is_link(self, table: str) -> bool:
+        """A row with a gap in its keys needs an id, so that its other keys still count."""
+        keys = self.database.outgoing(table)
+        is_bare = len(keys) > 1 and self._is_leaf(table) and not self.database.values(table)
+        return is_bare and all(None not in self.database.parents(each) for each in keys)
+
+    def _joined(self, table: str) -> list[Reference]:
+        """The foreign keys that make up the table's key, if two or more do."""
+        key, keys = set(self.database.keys.get(table, ())), self.database.outgoing(table)
+        parts = [each for each in keys if not key or key.issuperset(each.columns)]
+        columns = tuple(column for each in parts for column in each.columns)
+        if len(parts) < 2 or not key.issubset(columns) or not self._is_leaf(table):
+            return []
+        ids = self.database.ids(table, columns)
+        return parts if len(set(ids) - {None}) == len(ids) else []
+
+    def _add_things(self, table: str) -> None:
+        """Rows keep their ids, unless another table has one of them, or they are mere numbers."""
+        noun, key = singular(table), self.database.keys.get(table)
+        ids = self.database.ids(table, key) if key else [None] * len(self.database.frames[table])
+        texts = ["_".join(each) if each else "" for each in ids]
+        numbers = [int(text) for text in texts if re.fullmatch(r"0|[1-9]\d*", text, re.ASCII)]
+        taken = {thing for things in self._things.values() for thing in things}
+        things: list[Term] = [*(numbers if len(numbers) == len(texts) else texts)]
+        is_own = table in self.tables or not any(text[:1].isdigit() for text in texts)
+        if not (is_own and all(texts) and len(set(things) - taken) == len(things)):
+            things = []
+            for row, text in enumerate(texts, 1):
+                first = f"{self._types[table]}_{text or row}"
+                free = (f"{first}_{n}" if n > 1 else first for n in count(1))
+                things.append(next(each for each in free if each not in taken))
+                taken.add(things[-1])
+        self._things[table] = things
+        self.sections["types"][self._types[table]] = noun
+        for row, (thing, text) in enumerate(zip(things, texts, strict=True), 1):
+            if thing != text:
+                self.sections["names"][str(thing)] = f"{noun} {text or row}"
+
+    def _ends(self, references: Iterable[Reference]) -> list[Row]:
+        """For each row, the things that it refers to."""
+        columns = (
+            [None if row is None else self._things[each.parent][row] for row in rows]
+            for each in references
+            for rows in [self.database.parents(each)]
+        )
+        return list(zip(*columns, strict=True))
+
+    def _add_rows(
+        self, table: str, rows: Sequence[Row], owners: list[str], joined: Sequence[Reference] = ()
+    ) -> None:
+        """`rows` has what each row is about: a thing from each of the tables `owners`."""
+        for column in self.database.values(table):
+            try:
+                self._add_column(table, column, rows, owners)
+            except Error as error:
+                raise Error(f"In {table}, row {error.line}: {error.message}") from None
+        for each in self.database.outgoing(table):
+            if each not in joined:
+                pairs = [(*row, *end) for row, end in zip(rows, self._ends([each]), strict=True)]
+                self._add_reference(each, pairs, owners)
+
+    def _add_column(self, table: str, column: str, rows: Sequence[Row], owners: list[str]) -> None:
+        cells = self.database.frames[table][column]
+        reading = infer(cells)
+        values = reading.values(cells)
+        is_kept = (table, column) in self.database.plain
+        if not values.count() or (is_identifier(column, values, reading) and not is_kept):
+            self.database.notes.append(f"{table}.{column} is left out: it is an id, text or empty.")
+            return
+        name = self._name(
+            f"{singular(table)} {column}" if self._uses[column.lower()] > 1 else column
+        )
+        inputs = [f"+{encode(self._types[owner])}" for owner in owners]
+        facts = [(*row, constant(value)) for row, value in zip(rows, values, strict=True)]
+        is_measure = reading.kind in ("number", "date")
+        # Only columns of one name are compared, but any two dates are.
+        kind = "date" if reading.kind == "date" else f"{'_'.join(words(column))}_value"
+        self.sections["types"][kind] = "date" if reading.kind == "date" else noun_of(column)
+        self._add(name, facts, [[*inputs, f"{'-' if is_measure else '#'}{encode(kind)}"]], 1)
+        if len(owners) > 1:
+            self.word(
+                name,
+                len(owners) + 1,
+                f"{{A}} has the {noun_of(column)} {{{_LETTERS[len(owners)]}}} with {_others(len(owners))}",
+            )
+            return
+        for section, entries in column_wording(name, column, reading.kind).items():
+            self.sections[section] |= entries
+        if reading.kind == "category" and values.hasnans and values.nunique() > 2:
+            self._add_other_than(name, noun_of(column), inputs[0], kind, values.dropna().unique())
+
+    def _add_other_than(
+        self, column: str, noun: str, owner: str, kind: str, labels: Iterable[str]
+    ) -> None:
+        """Stands in for the negation that a column with gaps is denied."""
+        name = self._name(f"{column} other than")
+        body = f"{encode(column)}(A, C), member(B, {encode(list(labels))}), C \\== B"
+        self._declare(name, [[owner, f"#{encode(kind)}"]], "*", False)
+        self.clauses.append(f"{encode(name)}(A, B) :- {body}.")
+        self.word(name, 2, f"{{A}} has a known {noun} other than {{B}}")
+
+    def _add_reference(self, reference: Reference, rows: list[Row], owners: list[str]) -> None:
+        child, parent = singular(reference.table), singular(reference.parent)
+        called = role(reference.columns[0])
+        keys = self.database.outgoing(reference.table)
+        is_only = [each.parent for each in keys].count(reference.parent) == 1
+        is_plain = not called or (is_only and (called in parent or len(reference.columns) > 1))
+        name = self._name(f"{child} {parent if is_plain else called}")
+        tables = [*owners, reference.parent]
+        if len(owners) > 1:
+            self._add_many(name, rows, tables, f"{child} {called}")
+        elif is_plain:
+            self._add_pair(name, rows, tables, "{A} belongs to {B}", f"has {child}", "{A} has {B}")
+        else:
+            forth, back = f"{{A}} has as {called} {{B}}", f"{{A}} is the {called} of {{B}}"
+            self._add_pair(name, rows, tables, forth, f"{called} of", back)
+
+    def _add_link(self, table: str) -> None:
+        keys = self.database.outgoing(table)
+        tables, noun = [each.parent for each in keys], " ".join(words(table))
+        name, rows = self._name(table), self._ends(keys)
+        if len(keys) > 2:
+            self._add_many(name, rows, tables, noun)
+        elif tables[0] != tables[1] and {*map(singular, noun.split())} == {*map(singular, tables)}:
+            self._add_pair(name, rows, tables, "{A} has {B}", f"{table} of", "{A} has {B}")
+        else:
+            linked = f"{{A}} is linked by “{noun}”"
+            back = "from" if tables[0] == tables[1] else "to"
+            self._add_pair(
+                name, rows, tables, f"{linked} to {{B}}", f"{table} of", f"{linked} {back} {{B}}"
+            )
+
+    def _add_pair(
+        self, name: str, rows: list[Row], tables: list[str], forth: str, inverse: str, back: str
+    ) -> None:
+        """A relation and its inverse, so that a sentence can lead on from either end."""
+        one, other = (encode(self._types[table]) for table in tables)
+        inverse = self._name(inverse)
+        self.clauses.append(f"{encode(inverse)}(A, B) :- {encode(name)}(B, A).")
+        self._declare(inverse, [[f"+{other}", f"-{one}"]], "*", _is_complete(rows))
+        self._add(name, rows, [[f"+{one}", f"-{other}"]], "*")
+        self.word(name, 2, forth)
+        self.word(inverse, 2, back)
+
+    def _add_many(self, name: str, rows: list[Row], tables: list[str], noun: str) -> None:
+        types = [encode(self._types[table]) for table in tables]
+        modes = [[f"{'-+'[n == at]}{t}" for n, t in enumerate(types)] for at in range(len(types))]
+        self._add(name, rows, modes, "*")
+        self.word(name, len(types), f"{{A}} is linked by “{noun}” to {_others(len(types))}")
+
+    def _add(self, name: str, rows: list[Row], modes: list[list[str]], recall: int | str) -> None:
+        facts = dict.fromkeys(fact(name, row) for row in rows if None not in row)
+        self._declare(name, modes, recall, _is_complete(rows))
+        self.clauses += facts or [f":- dynamic({encode(name)}/{len(modes[0])})."]
+
+    def _declare(self, name: str, modes: list[list[str]], recall: int | str, whole: bool) -> None:
+        quoted = encode(name)
+        self.declarations += [f":- modeb({recall}, {quoted}({', '.join(m)}))." for m in modes]
+        self.declarations += [f":- incomplete({quoted}/{len(modes[0])})."] * (not whole)
+
+    def word(self, name: str, arity: int, text: str) -> None:
+        self.sections["wording"][f"{encode(name)}({', '.join(_LETTERS[:arity])})"] = text
+
+
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+def _others(arity: int) -> str:
+    """The placeholders after the first. An "and" would keep the clause from being denied."""
+    return " with ".join(f"{{{letter}}}" for letter in _LETTERS[1:arity])
+
+
+def _is_complete(rows: Iterable[Row]) -> bool:
+    return all(None not in row for row in rows)
+
+
+def fact(name: str, row: Row) -> str:
+    return encode(compound(name, *(each for each in row if each is not None))) + "."
+
+
+def constant(value: str | float) -> Term | None:
+    if isinstance(value, str):
+        return value
+    return None if pd.isna(value) else int(value) if value % 1 == 0 else float(value)
