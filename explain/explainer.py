@@ -1,23 +1,25 @@
 """The answers about a model, computed once for the commands, the pages and the Python API."""
 
+from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from explain.classes import Classes
 from explain.confusion import Confusion, confusion
-from explain.contrast import topoi
+from explain.contrast import blackbox, topoi
 from explain.contrast.changes import Change
 from explain.contrast.counterfactuals import Counterfactuals, counterfactuals
 from explain.contrast.failures import WhyNot
-from explain.contrast.likeness import Likeness
 from explain.contrast.footing import Footing
+from explain.contrast.likeness import Likeness
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
 from explain.lexicon import Lexicon
 from explain.tree import Step, Teller
 from explain.wording import Wording
+from ilp.imitation import Label
 from ilp.model import TEST, TRAIN, Model
 from ilp.modelfile import Uncovered
 from ilp.outcomes import Counts, Verdict
@@ -88,7 +90,8 @@ class Answer:
         return self.proof or self.denial
 
     def as_json(self, depth: float = 1) -> dict[str, Any]:
-        return {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
+        fields = {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
+        return fields | ({"remark": self.tree.remark} if self.tree and self.tree.remark else {})
 
     def lines(self, depth: float = 1) -> list[str]:
         return [self.text, *(self.proof.outline(depth) if self.proof else ())]
@@ -110,6 +113,7 @@ class Explainer:
             self.lexicon.changes, *self._toml, self.knowledge, model.worker.warnings.append
         )
         self.actual, self.change = self, Change()
+        self.ask: Callable[[Explainer, Term], Label | None] | None = None  # a live black box
         self._connect(model)
 
     def supposing(self, change: Change) -> "Explainer":
@@ -215,6 +219,14 @@ class Explainer:
 
     def answer(self, goal: Term) -> Answer:
         """The verdict on `goal`. If it has variables, the first instance that holds is proved."""
+        answer = self._answer(goal)
+        if answer.tree:
+            shown = answer.proof.term if answer.proof else goal
+            answer.tree.remark = blackbox.remark(self, shown, answer.verdict)
+            return replace(answer, text=f"{answer.text} {answer.tree.remark}".strip())
+        return answer
+
+    def _answer(self, goal: Term) -> Answer:
         replies = self._prove(goal)
         undecided = sum(reply["verdict"] == Verdict.UNDECIDED for reply in replies)
         for reply in replies:
@@ -253,9 +265,10 @@ class Explainer:
         if not self.lexicon.columns or predicate(goal) not in self.model.task.targets:
             return
         row, role = arguments(goal)[0], self.wording.vocabulary.roles(goal)[0]
-        if isinstance(row, int | float) and role.signs == "+" and role.noun != "number":
-            if not self.knowledge.around((row,), 1) and row not in self.knowledge.values(role.type):
-                raise Error(f"The model knows no {role.noun} {row}. Check the id.")
+        if not isinstance(row, int | float) or role.signs != "+" or role.noun == "number":
+            return
+        if not self.knowledge.around((row,), 1) and row not in self.knowledge.values(role.type):
+            raise Error(f"The model knows no {role.noun} {row}. Check the id.")
 
     @property
     def _toml(self) -> tuple[str, str]:

@@ -43,6 +43,7 @@ class Step:
         self._teller, self._handle, self.first = teller, handle, self
         self._below: list[dict[str, Any]] = reply["premises"]
         self.aside = aside
+        self.remark = ""  # on the verdict of a surrogate, from its black box
         self.goal: str = reply["goal"]
         self.term: Term = reply["term"]
         self.asked = self.term  # the goal that this step restates, if it stands in for one
@@ -156,8 +157,11 @@ class Step:
             yield indent + branch + next(lines)
             yield from lines
 
+    def lines(self, depth: float = 1) -> list[str]:
+        return [*self.outline(depth), *filter(None, [self.remark])]
+
     def __repr__(self) -> str:
-        return "\n".join(self.outline())
+        return "\n".join(self.lines())
 
     def _chain(self) -> list["Step"]:
         links: list[Step] = []

@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
+from ilp.imitation import Label, Quality
 from ilp.outcomes import Outcomes
 from ilp.sources import Sources, read_bytes
 from prolog.errors import Error, Notice
@@ -44,6 +45,8 @@ class Contents:
     warnings: list[Notice] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
     inferred: list[str] = field(default_factory=list)
+    answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
+    quality: Quality | None = None
 
 
 def save(contents: Contents, path: Path) -> None:
@@ -64,6 +67,8 @@ def save(contents: Contents, path: Path) -> None:
         "uncovered": [asdict(one) for one in contents.uncovered],
         "outcomes": {name: one.as_json() for name, one in contents.outcomes.items()},
         "warnings": [asdict(one) for one in contents.warnings],
+        "answers": contents.answers,
+        "quality": contents.quality and asdict(contents.quality),
         **entries,
     }
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -106,6 +111,8 @@ def _contents(fields: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
         {name: Outcomes.from_json(one) for name, one in fields["outcomes"].items()},
         [Notice(**one) for one in fields["warnings"]],
         {name: archive.read(entry) for name, entry in fields["pictures"].items()},
+        answers=dict(fields.get("answers", {})),
+        quality=Quality(**fields["quality"]) if fields.get("quality") else None,
     )
 
 

@@ -20,6 +20,7 @@ from explain.explainer import Answer, Explainer, Prediction, Rule
 from explain.tree import Step
 from ilp import features, modelfile, training
 from ilp.executor import Local
+from ilp.imitation import Quality
 from ilp.imports import Options, contents_of
 from ilp.learner import STRATEGIES
 from ilp.modelfile import Contents, Uncovered
@@ -91,6 +92,11 @@ class Model:
     @property
     def test(self) -> Counts | None:
         return self._core.test
+
+    @property
+    def quality(self) -> Quality | None:
+        """How well a surrogate imitates its black box."""
+        return self._core.contents.quality
 
     @property
     def warnings(self) -> list[Notice]:

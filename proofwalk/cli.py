@@ -216,7 +216,7 @@ def why(model: "Model", goal: str, other: str | None, depth: float, as_json: boo
         found = model.rather_than(goal, other)
         return show(as_json, lambda: found.as_json(depth), [found.text])
     answer = model.explainer.why(goal)
-    lines = answer.proof.outline(depth) if answer.proof else [answer.text]
+    lines = answer.proof.lines(depth) if answer.proof else [answer.text]
     show(as_json, lambda: answer.as_json(depth), lines)
 
 

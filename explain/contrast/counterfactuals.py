@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from explain.contrast import blackbox
 from explain.contrast.changes import Change
 from explain.contrast.footing import Footing
 from explain.contrast.limits import Limits
@@ -98,16 +99,30 @@ def counterfactuals(
         if ranked := search.run(most):
             break
         complete &= search.complete
+    remark = answer.tree.remark if answer.tree else ""
+    standing = blackbox.GONE if explainer.model.contents.answers else ""
+    if explainer.ask and ranked:
+
+        def confirms(change: Change) -> bool:
+            given = blackbox.label(explainer.supposing(change), goal)
+            return blackbox.agrees(explainer.classes, goal, wanted, given)
+
+        ranked = search.confirmed(_varied(footing, ranked, 2 * most), confirms)
+        standing = blackbox.CONFIRMED
+        if not ranked:
+            note = f"{blackbox.REFUSED} {remark}".strip()
+            return Counterfactuals(goal, answer.verdict, (), False, note)
     found = tuple(
         Counterfactual(
             change,
             [*map(text, change.add)],
             [*map(text, change.remove)],
-            conditional(explainer, change, goal, not holds, footing.is_invented),
+            f"{conditional(explainer, change, goal, not holds, footing.is_invented)} "
+            f"{standing}".strip(),
         )
         for change in map(change_of, _varied(footing, ranked, most))
     )
-    notes = []
+    notes = [remark] if remark else []
     if not complete:
         notes.append(f"The search gave up before it found a change{' to the case' * bool(found)}.")
     elif not found or case is None:

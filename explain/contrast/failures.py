@@ -178,8 +178,9 @@ class WhyNot:
         return {"verdict": self.verdict, "text": self.text, "reasons": reasons}
 
     def lines(self, depth: float = 1) -> list[str]:
-        tree = list(self.tree.outline(depth)) if self.tree else []
-        return tree if self.verdict == Verdict.NO else [self.text, *tree]
+        if self.tree and self.verdict == Verdict.NO:
+            return self.tree.lines(depth)
+        return [self.text, *(self.tree.outline(depth) if self.tree else ())]
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())

@@ -21,6 +21,7 @@ LONGEST_DIVE = 60
 # Effort is counted, not timed, so that the load on the machine cannot change an answer.
 EFFORT = 2500  # in proofs
 EXTRA = 150  # for longer alternatives, once the smallest are known
+STRETCHES = (0, 0.05, 0.15, 0.4, 1)  # of the way from a number to the last that the data has
 INFERENCES = 2000  # that take as long as one proof
 
 
@@ -45,6 +46,7 @@ class Search:
         self._verdict, self._ways = cache(self._prove), cache(self._expand)
         self._cramped, self._effort, self._budget = False, 0, EFFORT
         self.complete = True
+        self._confirms: Callable[[Change], bool] = lambda _: True
 
     def cost(self, edits: Edits) -> tuple[int, float]:
         return len(edits), sum(map(self._footing.cost, edits))
@@ -83,6 +85,23 @@ class Search:
         self.complete = sure
         return sorted(found.values(), key=self.cost)
 
+    def confirmed(self, ranked: list[Edits], confirms: Callable[[Change], bool]) -> list[Edits]:
+        """Those of `ranked` that a second judge `confirms`, with numbers moved on if need be."""
+        self._confirms = cache(confirms)
+        tries = ((self._stretched(edits, share) for share in STRETCHES) for edits in ranked)
+        kept = filter(None, (next(filter(self._flips, each), None) for each in tries))
+        return sorted(dict.fromkeys(map(self._trimmed, kept)), key=self.cost)
+
+    def _stretched(self, edits: Edits, share: float) -> Edits:
+        further = list(edits)
+        for at, edit in enumerate(edits):
+            if share and (moved := self._footing.numbers(edit)):
+                column, old, new = moved
+                last = max(new, column.numbers[-1]) if new > old else min(new, column.numbers[0])
+                value = round(column.steps(new + share * (last - new))) * column.step
+                further[at] = self._footing.with_value(edit, column.number(value))
+        return tuple(further)
+
     @property
     def _spent(self) -> bool:
         return self._effort > self._budget
@@ -111,7 +130,7 @@ class Search:
         return []
 
     def _flips(self, edits: Edits) -> bool:
-        return self._verdict(frozenset(edits)) == self._wanted
+        return self._verdict(frozenset(edits)) == self._wanted and self._confirms(change_of(edits))
 
     def _prove(self, edits: frozenset[Edit]) -> str:
         change = change_of(tuple(sorted(edits, key=repr)))

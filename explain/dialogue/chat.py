@@ -113,6 +113,9 @@ class Chat:
             reply = replace(reply, root=focus.answer.goal, path=focus.path)
         if act in ABOUT_NO_GOAL:
             return reply
+        tree = None if focus.topic else focus.answer and focus.answer.tree
+        if tree and tree.remark not in reply.text:
+            reply = replace(reply, text=f"{reply.text}\n{tree.remark}")
         if request.act != Act.PICTURE or not said.drawing:
             state.aside = said if said.drawing else None
         goal = None if focus.topic else focus.goal

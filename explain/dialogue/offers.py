@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from explain import english
+from explain.contrast import blackbox
 from explain.contrast.changes import Change
 from explain.contrast.counterfactuals import counterfactuals
 from explain.contrast.limits import Limit, Limits, measure
@@ -49,7 +50,7 @@ def following(state: State, lead: str = "") -> Speech:
     for dropped in (None, *topoi):
         limits = Limits((*(topos for topos in topoi if topos is not dropped), *state.limits))
         found = counterfactuals(explainer, goal, limits, len(made) + 1)
-        if found.verdict == Verdict.UNDECIDED:
+        if found.verdict == Verdict.UNDECIDED or found.note.startswith(blackbox.REFUSED):
             return Speech(f"{lead}\n{found.text}".strip(), speech.openers(explainer))
         complete &= found.complete or dropped is not None
         for change, text in zip(found.changes, found.texts, strict=True):
