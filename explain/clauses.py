@@ -142,9 +142,11 @@ class Writer:
             if subject is not None and subject in (brought, described):
                 that = "who" if self._is_person(subject) else "that"
                 joint = that if subject == brought else f"and {that}"
+                ending = self._ending(goal)
+                leads_on = ending and self.mentions.is_new(ending) and ending not in limits
                 text = f"{runs[-1][-1]} {joint} {self._clause(goal, 'state', '')}"
                 runs[-1][-1] = _TWO_ADJECTIVES.sub(r"\1 and \2", text)
-                last, brought, described = None, None, subject
+                last, brought, described = None, ending if leads_on else None, subject
                 continue
             again = subject is not None and subject == last
             ending, described = self._ending(goal), None
@@ -246,7 +248,8 @@ class Writer:
                 f"({text})" if nested and (mood == "deny" or goal.name not in _COLLECTS) else text
             )
         elif mood == "deny" and self.vocabulary.is_unknown(goal):
-            text = f"the {self.vocabulary.column(goal)} of {self._row(goal) or self.mentions.text(arguments(goal)[0])} is unknown"
+            row = self._row(goal) or self.mentions.text(arguments(goal)[0])
+            text = f"the {self.vocabulary.column(goal)} of {row} is unknown"
         else:
             said = self._row(goal) if said is None else said
             text = self._simple(*self.vocabulary.phrase(goal, self._numbers), mood, said)

@@ -140,6 +140,8 @@ def head_word(noun: str) -> str:
 
 def indefinite(noun: str) -> str:
     """`noun` after "a" or "an", by the sound that it starts with."""
+    if noun.startswith("“"):
+        return f"{indefinite(noun[1:]).split()[0]} {noun}"
     if re.match(r"[A-Z]{2,3}\b|[A-Za-z](?![A-Za-z])|[b-df-hj-np-tv-xz]{2,}\b", noun):
         vowel = noun[0].lower() in "aefhilmnorsx"  # Read letter by letter.
     else:

@@ -210,7 +210,7 @@ def _record(words: list[str], roles: Sequence[Role]) -> Phrase:
                 thing = Slot(named[0], "value", nouns[named[0]])
                 return Phrase(Slot(owner), "has", (" ", thing), _details(roles, owner, *named))
             noun = text if word_class(words[-1]) in NOUNS else f"“{text}” entry"
-            article = english.indefinite(noun.lstrip("“")).split()[0]
+            article = english.indefinite(noun).split()[0]
             details = _details(roles, owner)
             if _LINKS.fullmatch(words[-1]):
                 details = _with_ends(details)

@@ -12,6 +12,12 @@ from prolog.terms import Compound, String, Term, Var
 
 LONGEST_LIST = 8
 DEEPEST_TERM = 6
+_TIMES = {
+    "at least": "on or after",
+    "at most": "on or before",
+    "more than": "after",
+    "less than": "before",
+}
 _OPERATORS = {
     "+": "+",
     "-": "−",
@@ -72,6 +78,8 @@ class Mentions:
         text = self.text(term)
         if isinstance(term, int | float):
             text = formed(text, slot.form)
+        if isinstance(term, int) and slot.noun and slot.noun not in self.vocabulary.dates:
+            text = str(term)
         if slot.noun and text == term and " " in text:
             text = f"“{text}”"  # Its own words would run into the sentence.
         if slot.style == "detail":
@@ -106,7 +114,7 @@ class Mentions:
                     self.names.add(label)
                 return label
             case int() | float():
-                return str(term)
+                return self.vocabulary.number(term)
             case String(text):
                 return f"“{text}”"
             case _ if depth > DEEPEST_TERM:
@@ -150,6 +158,8 @@ class Mentions:
             self.bounded.add(variable)
             del self.nouns[variable]
             bound = formed(self.bounds[variable], slot.form)
+            if own in self.vocabulary.dates:
+                return f"{english.some(noun)} {self._dated(bound)}"
             joint = " " if bound.startswith("other than") else " of "
             return f"{bound} {own}" if counted else english.some(noun) + joint + bound
         shared = any(self.nouns.get(other) == noun for other in self.met - {variable})
@@ -158,6 +168,11 @@ class Mentions:
             return article + ("body" if noun == "person" else "thing")
         text = self._indefinite(variable, noun, article)
         return _placed(text, slot) if slot.rank or slot.noun != own else text
+
+    def _dated(self, bound: str) -> str:
+        for amount, time in _TIMES.items():
+            bound = bound.replace(amount, time)
+        return re.sub(r"\d{8}", lambda day: self.vocabulary.number(int(day[0])), bound)
 
     def _indefinite(self, variable: Var, noun: str, article: str) -> str:
         rank = self.ranks.get(variable, 0)

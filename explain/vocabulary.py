@@ -17,6 +17,7 @@ from ilp.task import Mode
 from prolog.terms import Predicate, Term, Var, arguments, compound, predicate
 
 _NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
+_DAY = re.compile(r"([12]\d{3})(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 _A, _B, _C = (Slot(index, "bare") for index in range(3))
 _BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.isalpha()} | {
     "=": "is",
@@ -89,6 +90,11 @@ class Vocabulary:
             plain = Mode(None, arguments(mode.template)[0]) if negated else mode
             self._modes[plain.predicate].append(plain)
         self._guess = cache(guess)
+        self._columns = {
+            name: _column_noun(noun, name in lexicon.dates)
+            for name, noun in lexicon.columns.items()
+        }
+        self.dates = {self._columns[name] for name in lexicon.dates & self._columns.keys()}
 
     def phrase(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Phrase, tuple[Term, ...]]:
         """The phrase that says `goal`, and the terms that its slots count through.
@@ -136,7 +142,12 @@ class Vocabulary:
     def column(self, goal: Term) -> str:
         """The noun of the column that `goal` reads, if it reads one."""
         name, arity = predicate(goal)
-        return self.lexicon.columns.get(name, "") if arity == 2 else ""
+        return self._columns.get(name, "") if arity == 2 else ""
+
+    def number(self, value: float) -> str:
+        """`value`, as a day if it is one and the task has dates."""
+        day = _DAY.fullmatch(str(value)) if self.dates else None
+        return "-".join(day.groups()) if day else str(value)
 
     def is_unknown(self, goal: Term) -> bool:
         """Whether `goal` reads a cell that is empty."""
@@ -183,3 +194,11 @@ class Vocabulary:
             return f"“{atom}”"
         is_words = re.fullmatch(r"[^\W\d_]+(_[^\W\d_]+)+", atom)
         return atom.replace("_", " ") if is_words and self.is_kind(atom) else atom
+
+
+def _column_noun(heading: str, is_date: bool) -> str:
+    """A heading such as "applied on" is no noun until it is given one."""
+    last = heading.split()[-1]
+    if last in english.PREPOSITIONS or english.is_participle(last):
+        return f"“{heading}” {'date' if is_date else 'value'}"
+    return heading

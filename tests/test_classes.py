@@ -53,7 +53,8 @@ def test_one_class_rather_than_another(iris):
         "excludes.",
     ]
     assert iris.rather_than("species(9, setosa)", "versicolor").text == (
-        "No: by this model, row 9 does not have the species setosa. Row 9 has the species virginica."
+        "No: by this model, row 9 does not have the species setosa. "
+        "Row 9 has the species virginica."
     )
     with pytest.raises(proofwalk.Error, match="no class setos. Did you mean setosa"):
         iris.rather_than("species(9, X)", "setos")
@@ -64,7 +65,7 @@ def test_the_command_compares_classes(iris, run, tmp_path):
     result = run("why", path, "species(7, X)", "--rather-than", "setosa")
     assert (
         "Against setosa: Rule 1 does not apply: row 7 has a length of 4.5, above 2.5."
-        in result.output
+        in result.stdout
     )
 
 

@@ -124,7 +124,7 @@ active(A) :- atm(A,B,c,27,C), atm(A,D,n,38,C), benzene(A,E)
 east(A) :- has_car(A,B), short(B), closed(B), wheels(B,2)
     A train is east if it has a car that is short and closed and that has 2 wheels.
 east(A) :- \+ (has_car(A,B), short(B))
-    A train is east if it is not true that the train has a car that is short.
+    A train is east unless it has a car that is short.
 east(A) :- has_car(A,B), \+ short(B), \+ load(B,_,3)
     A train is east if it has a car that is not short and that does not have a load with value
     3.
@@ -171,7 +171,7 @@ east(A) :- forall(has_car(A,B), short(B))
 active(A) :- lumo(A,B), \+ gteq(B,1)
     A drug is active if it has a lumo that is not at least 1.
 active(A) :- \+ (lumo(A,B), gteq(B,1))
-    A drug is active if it is not true that the drug has a lumo of at least 1.
+    A drug is active unless it has a lumo of at least 1.
 flies(A) :- bird(A)
     A bird flies.
 tracks_down(A,B) :- is(A,carnivore)

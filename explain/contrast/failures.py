@@ -74,11 +74,13 @@ class Attempt(Step):
         ):
             against = f"{self._listed([held.pop()])}, which the rule excludes"
         elif short := _shortfall(failed):
-            value, limit = short
+            value, miss, bound = short
+            number = self._teller.wording.vocabulary.number
+            limit = f"{miss} {number(bound)}"
             sources = [step for step in held if value in arguments(step.term)]
             source = self._listed(sources) if len(sources) == 1 else ""
-            against = f"{value} is {limit}"
-            if source.endswith(f" {value}"):
+            against = f"{number(value)} is {limit}"
+            if source.endswith(f" {number(value)}"):
                 held.remove(sources[0])
                 against = f"{source}, {limit}"
         elif len(self._against) == 1 and (instead := self._listed(gist(self._against[0]))):
@@ -205,11 +207,11 @@ def _relation(step: Step) -> tuple[str, int]:
     return predicate(positive(step.term))
 
 
-def _shortfall(goal: Term) -> tuple[float, str] | None:
-    """The number that misses a limit, and how it does: (2400, "below 2500")."""
+def _shortfall(goal: Term) -> tuple[float, str, float] | None:
+    """The number that misses a limit, and how it does: (2400, "below", 2500)."""
     match goal:
         case Compound(name, (int() | float() as value, int() | float() as limit)):
             misses, word = _SHORTFALLS.get(COMPARISONS.get(name, ""), (None, ""))
             if misses and misses(value, limit):
-                return value, f"{word} {limit}"
+                return value, word, limit
     return None

@@ -6,11 +6,10 @@ from typing import Any
 from explain import english
 from explain.contrast.failures import WhyNot
 from explain.explainer import Answer, Explainer
-from explain.things import positive
 from explain.tree import Step
 from ilp.outcomes import Verdict
 from prolog.errors import Error, did_you_mean
-from prolog.terms import Term, Var, variables
+from prolog.terms import Term, Var, compound, head_and_body, variables
 
 MOST_RULES = 3
 
@@ -82,9 +81,13 @@ def rather_than(explainer: Explainer, goal: Term, label: Term) -> RatherThan:
 
 def is_default(explainer: Explainer, step: Step) -> bool:
     """Whether a class is given only because the others are not."""
-    denied = [positive(one.term) for one in step.reasons if one.kind == "absent"]
-    rivals = [one for one in denied if explainer.classes.are_rivals(step.term, one)]
-    return 0 < len(rivals) == len(step.reasons)
+    classes = explainer.classes
+    if (own := classes.label(step.term)) is None:
+        return False
+    given = {classes.label(head_and_body(clause)[0]) for clause in explainer.model.clauses}
+    others = [classes.with_label(step.term, one) for one in given - {own} if one is not None]
+    denials = {compound("\\+", other) for other in others}
+    return bool(denials) and denials == {one.term for one in step.reasons}
 
 
 def _ground(explainer: Explainer, proof: Step) -> str:

@@ -36,6 +36,8 @@ class Reader:
         for goal in goals:
             if not self.knowledge.own(predicate(goal)):
                 known[self.wording.statement(goal)] = known[self.wording.question(goal)] = goal
+        if self.wording.vocabulary.dates:
+            line = re.sub(r"\b(\d{4})-(\d\d)-(\d\d)\b", r"\1\2\3", line)
         if "(" not in line and "[" not in line:
             line = re.sub(r"(?<=\d),(?=\d{3}\b)", "", line)
         tokens = tokenise(line, known, self._parsed)
@@ -100,13 +102,12 @@ class Reader:
         reasons = [reason for reason in context.reasons if thing in arguments(reason)]
         if self._labels and (why or not context.goal) and not negated and not reasons:
             for name, arity in self._classes.places:  # "Why r7?" asks for its own class.
-                goal = compound(name, *[thing] * arity)
-                kind = self.glossary.types(goal)[1 - self._classes.places[name, arity]]
+                case = compound(name, *[thing] * arity)
+                kind = self.glossary.types(case)[1 - self._classes.places[name, arity]]
                 if arity == 2 and thing in self.glossary.members[kind]:
-                    return [Reading(self._classes.with_label(goal), 0, False, 1, 1)]
+                    return [Reading(self._classes.with_label(case), 0, False, 1, 1)]
         if thing in self._labels and self._classes.label(context.claim or "") is not None:
-            goal = self._classes.with_label(context.claim or "", thing)
-            return [Reading(goal, 0, negated, 1, 1)]
+            return [Reading(self._classes.with_label(context.claim or "", thing), 0, negated, 1, 1)]
         if reasons and not negated and (why or thing not in arguments(focus or "")):
             return [Reading(reason, 0, False, 1, 1) for reason in reasons]
         if not isinstance(focus, Compound):
