@@ -8,14 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ilp.imitation import Label, Quality
 from ilp.outcomes import Outcomes
 from ilp.sources import Sources, read_bytes
 from prolog.errors import Error, Notice
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from ilp.tables.table import Table
+
+FORMAT = 2  # Only a model whose sources lack some of its table's rows needs more than 1.
 MAX_UNPACKED_BYTES = 2_000_000_000
 
 
@@ -45,6 +48,8 @@ class Contents:
     warnings: list[Notice] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
     inferred: list[str] = field(default_factory=list)
+    layout: dict[str, Any] = field(default_factory=dict)  # how a single table was read
+    table: "Table | None" = None
     answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
     quality: Quality | None = None
 
@@ -58,11 +63,12 @@ def save(contents: Contents, path: Path) -> None:
         for kind, files in blobs.items()
     }
     description = {
-        "format": FORMAT,
+        "format": 1,
         "entry": contents.sources.entry,
         "title": contents.sources.title,
         "extras": contents.extras,
         "settings": contents.settings,
+        "layout": contents.layout,
         "rules": contents.rules,
         "uncovered": [asdict(one) for one in contents.uncovered],
         "outcomes": {name: one.as_json() for name, one in contents.outcomes.items()},
@@ -71,12 +77,20 @@ def save(contents: Contents, path: Path) -> None:
         "quality": contents.quality and asdict(contents.quality),
         **entries,
     }
+    columns = b""
+    if contents.table:
+        from ilp.tables import storing, task
+
+        description["table"], columns = storing.stored(contents.table)
+        description["format"] = 1 if task.is_small(contents.table) else FORMAT
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
 
         def add(name: str, data: bytes) -> None:
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
         add("model.json", json.dumps(description, ensure_ascii=False).encode())
+        if columns:
+            add("columns", columns)
         for kind, files in blobs.items():
             for name, data in files.items():
                 add(entries[kind][name], data)
@@ -90,7 +104,12 @@ def load(path: Path) -> Contents:
             fields = json.loads(archive.read("model.json"))
             if fields["format"] > FORMAT:
                 raise Error("A newer proofwalk wrote this model. Upgrade to open it.", str(path))
-            return _contents(fields, archive)
+            contents = _contents(fields, archive)
+            if "table" in fields:
+                from ilp.tables.storing import restored
+
+                contents.table = restored(fields["table"], archive.read("columns"))
+            return contents
     except (Error, MemoryError):
         raise
     except Exception:
@@ -111,6 +130,7 @@ def _contents(fields: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
         {name: Outcomes.from_json(one) for name, one in fields["outcomes"].items()},
         [Notice(**one) for one in fields["warnings"]],
         {name: archive.read(entry) for name, entry in fields["pictures"].items()},
+        layout=dict(fields.get("layout", {})),
         answers=dict(fields.get("answers", {})),
         quality=Quality(**fields["quality"]) if fields.get("quality") else None,
     )

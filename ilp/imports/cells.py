@@ -15,8 +15,23 @@ FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "ja", "wahr", "oui", "vrai"
 FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "nein", "falsch", "non", "faux"), "no")
 MISSING = ("?", "na", "n/a", "#n/a", "nan", "null", "\\n", "<na>")
 # These are labels among labels, but gaps among numbers, dates, or yes and no.
-GAPS = (*MISSING, "-", "--", "–", "—", ".", "none", "unknown", "missing", "n.a.", "nat", "#div/0!", "#value!")
+GAPS = (
+    *MISSING,
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "none",
+    "unknown",
+    "missing",
+    "n.a.",
+    "nat",
+    "#div/0!",
+    "#value!",
+)
 SAMPLE = 300
+KINDS = ("category", "ignore", *STYLES, *STYLES["number"], *STYLES["date"])
 _ID = re.compile(r"(.*[\W_])?(id|uuid|guid)|id[\W_].*")
 _SERIAL = re.compile(
     r"(.*[\W_])?(key|no|nr|number|code|ref|name|index|idx|row|#)\.?|column 1|unnamed: 0"
@@ -82,7 +97,7 @@ def infer(cells: pd.Series, stated: str = "") -> Reading:
         reading = Reading(kind, style)
         return replace(reading, style=reading._measured(cells)[1])
     labels: dict[str, str] = {}
-    if kind != "text":
+    if kind in ("flag", "category"):
         for text in texts(cells).value_counts().index:
             value = FLAGS.get(folded(text)) if kind == "flag" else folded(text)
             if value and value not in MISSING:
@@ -122,7 +137,9 @@ def _kind(cells: pd.Series) -> str:
     words = set(map(folded, sample))
     if not words:
         return "category" if set(map(folded, spread)) - set(MISSING) else "empty"
-    if words <= set(FLAGS) and (len({FLAGS[word] for word in words}) == 2 or min(map(len, words)) > 1):
+    if words <= set(FLAGS) and (
+        len({FLAGS[word] for word in words}) == 2 or min(map(len, words)) > 1
+    ):
         return "flag"
     padded = sample.str.fullmatch(r"0\d+").any()  # as postcodes are
     for kind in () if padded else STYLES:

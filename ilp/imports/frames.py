@@ -59,10 +59,12 @@ def folded(text: str) -> str:
     return " ".join(normalize("NFC", text).split()).casefold()
 
 
-def find_column(name: str, columns: Iterable[str]) -> str:
+def find_column(name: str, columns: Iterable[Any]) -> str:
     """The one of `columns` that the user means by `name`."""
-    columns = list(columns)
-    for column in sorted(columns, key=lambda column: column != name):
+    columns = list(map(str, columns))
+    if name in columns:
+        return name
+    for column in columns:
         if folded(column.replace("_", " ")) == folded(name.replace("_", " ")):
             return column
     hint = did_you_mean(name, columns) or f" Choose from {', '.join(columns[:30])}."
@@ -114,7 +116,9 @@ def _grid(text: str, separator: str, width: int) -> pd.DataFrame:
             grid: pd.DataFrame = pyarrow.csv.read_csv(
                 io.BytesIO(text.encode()),
                 pyarrow.csv.ReadOptions(column_names=names),
-                pyarrow.csv.ParseOptions(separator, newlines_in_values=True, ignore_empty_lines=False),
+                pyarrow.csv.ParseOptions(
+                    delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                ),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
             ).to_pandas()
             return grid.set_axis(range(1, len(grid) + 1))
@@ -151,7 +155,9 @@ def _under_header(grid: pd.DataFrame) -> pd.DataFrame:
 def _trimmed(frame: pd.DataFrame) -> pd.DataFrame:
     def trimmed(cells: pd.Series) -> pd.Series:
         if cells.dtype == object or isinstance(cells.dtype, pd.CategoricalDtype):
-            cells = cells.astype(object).map(lambda c: c.strip() or None if isinstance(c, str) else c)
+            cells = cells.astype(object).map(
+                lambda c: c.strip() or None if isinstance(c, str) else c
+            )
         elif isinstance(cells.dtype, pd.StringDtype):
             cells = cells.str.strip()
             cells = cells.mask(cells == "")

@@ -11,9 +11,10 @@ _TIME = r"(?i)[T ,]+\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(Z|UTC|[+-]\d\d:?\d\
 
 def _numbers(texts: pd.Series, point: str, group: str) -> pd.Series:
     """A percentage is the number before its sign, and brackets mean minus, as in accounts."""
+    texts = texts.str.normalize("NFKC")
     for pattern, plain in (
-        (f"{_CURRENCY}|%$|^'", ""),
-        ("[\u00a0\u202f\u2009'’]", " "),
+        (f"{_CURRENCY}|%$|^'|[\u200b\ufeff]", ""),
+        ("['’]", " "),
         ("[−–]", "-"),
         (r"^ *\((.*)\) *$|^ *([\d.,]+)-$", r"-\1\2"),
         (r"^ *([+-]?) *| +$", r"\1"),
@@ -43,7 +44,11 @@ def _dates(texts: pd.Series, order: str) -> pd.Series:
         texts = texts.str.replace(pattern, plain, regex=True)
     starts = (f"{order} ", "%d:%m:", "%d %b ", "%b %d ")
     values = pd.Series(float("nan"), texts.index)
-    for form in ("%Y %m %d", "%Y %b %d", *(start + year for year in ("%Y", "%y") for start in starts)):
+    for form in (
+        "%Y %m %d",
+        "%Y %b %d",
+        *(start + year for year in ("%Y", "%y") for start in starts),
+    ):
         days = pd.to_datetime(texts[values.isna()], format=form, errors="coerce").dt
         values = values.fillna(days.year * 10_000.0 + days.month * 100 + days.day)
     return values

@@ -1,0 +1,94 @@
+"""How a table was read. A model keeps this, and so reads new rows in the same way."""
+
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ilp.imports.cells import Reading, texts
+from ilp.imports.frames import find_column, read_frame, tidy
+from ilp.tables.table import Column, Table
+from prolog.errors import Error
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column: its heading in the file, and the name of its predicate."""
+
+    heading: str
+    name: str
+    reading: Reading
+
+    def column(self, frame: pd.DataFrame) -> Column:
+        values = self.reading.values(frame[find_column(self.heading, frame)])
+        if values.dtype == float:
+            return Column(values.to_numpy())
+        places, categories = values.factorize(sort=True)
+        return Column(np.where(places < 0, np.nan, places), tuple(categories))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`fields` are learned from. With no `id` column, rows go by their numbers."""
+
+    target: Field
+    fields: list[Field]
+    id: str | None
+    positive: str | None
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Layout":
+        target, *fields = (
+            Field(each["heading"], each["name"], Reading(**each["reading"]))
+            for each in (saved["target"], *saved["fields"])
+        )
+        return cls(target, fields, saved["id"], saved["positive"])
+
+    def table(self, frame: pd.DataFrame, used: Container[str] | None = None) -> Table:
+        """The rows of `frame`, without their classes. Only the `used` columns are read."""
+        for field in self.fields:
+            try:
+                find_column(field.heading, frame)
+            except Error:
+                raise Error(
+                    f"These rows lack the column {field.heading}, which the model learned from. "
+                    "Add it, with empty cells where the value is unknown."
+                ) from None
+        columns = {f.name: f.column(frame) for f in self.fields if used is None or f.name in used}
+        return Table(self._ids(frame), columns, target=self.target.name, positive=self.positive)
+
+    def _ids(self, frame: pd.DataFrame) -> list[str]:
+        try:
+            ids = texts(frame[find_column(self.id or "", frame)])
+        except Error:
+            return [str(number) for number in range(1, len(frame) + 1)]
+        if ids.hasnans:
+            message = f"This row has no {self.id}. Give it one, or name another column with --id."
+            raise Error(message, line=int(ids.isna().idxmax()))
+        if not ids.is_unique:
+            line = int(ids.duplicated().idxmax())
+            raise Error(
+                f"The {self.id} {ids[line]} is also on line {(ids == ids[line]).idxmax()}. "
+                "Remove the duplicate id, or name another column with --id.",
+                line=line,
+            )
+        return ids.tolist()
+
+
+@contextmanager
+def opened(data: Any) -> Iterator[pd.DataFrame]:
+    """The frame for a path or a caller's frame. Errors about it then name its file."""
+    if isinstance(data, pd.DataFrame):
+        yield tidy(data)
+    elif not isinstance(data, str | Path):
+        raise Error(f"A {type(data).__name__} is no table. Give a path or a pandas data frame.")
+    else:
+        try:
+            yield read_frame(Path(data))
+        except Error as error:
+            error.file = error.file or str(data)
+            raise

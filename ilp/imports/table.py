@@ -1,0 +1,197 @@
+"""One table as a task: its target and classes, its ids, and the columns to learn from."""
+
+import re
+import tomllib
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ilp.imports import Options, toml_text
+from ilp.imports.cells import KINDS, Reading, infer, is_identifier, texts
+from ilp.imports.frames import find_column, folded
+from ilp.imports.layout import Field, Layout, opened
+from ilp.imports.naming import column_wording, noun_of, predicate_names
+from ilp.modelfile import Contents
+from ilp.sources import read_text
+from ilp.tables import task
+from ilp.tables.table import Table
+from prolog.errors import Error, did_you_mean
+from prolog.terms import encode
+
+MOST_CLASSES = 100
+LISTED = 12
+_AFFIRMS = re.compile(r"\+1?|pos(itive)?|good|pass(ed)?|approved?|accept(ed)?|present|success|>.*")
+_DENIES = re.compile(r"-1?|neg(ative)?|(no|not|non)([\W_].*)?|none|absent|other")
+_PLURALS = {"number": "Numbers", "date": "Dates", "flag": "Yes or no", "category": "Categories"}
+
+
+def read(data: Any, options: Options) -> Contents:
+    path = data if isinstance(data, Path) else None
+    own = path.with_suffix(".toml") if path else None
+    with opened(data) as frame:
+        target, reading = _target(frame, options)
+        labelled = reading.values(frame[target]).notna().to_numpy()
+        layout, notes = _layout(frame[labelled], target, reading, options, _stated(own, frame))
+        table = _labelled(layout, frame, labelled)
+    if not labelled.all():
+        notes.append(f"Rows left out because they have no {target}: {(~labelled).sum():,}.")
+    contents = task.contents(table, path.stem if path else "table", toml_text(_words(layout), own))
+    contents.sources.folder = path.parent if path else None
+    contents.layout, contents.inferred = asdict(layout), notes
+    return contents
+
+
+def _labelled(layout: Layout, frame: pd.DataFrame, labelled: Any) -> Table:
+    table = replace(layout.table(frame[labelled]), labels=layout.target.column(frame[labelled]))
+    numbers = [str(number) for number in labelled.nonzero()[0] + 1]
+    return table if layout.id else replace(table, ids=numbers)
+
+
+def _target(frame: pd.DataFrame, options: Options) -> tuple[str, Reading]:
+    if not options.target:
+        raise Error(f"Name the column to learn with --target: {_listed(list(frame))}.")
+    if options.neg:
+        raise Error("A table's examples are its rows. Leave out --neg.")
+    target = find_column(options.target, frame)
+    reading = infer(frame[target], "category")
+    if len(reading.labels) > min(MOST_CLASSES, max(10, len(frame) // 2)):
+        raise Error(
+            f"The column {target} has {len(reading.labels):,} different values, too many to be "
+            "classes. Group them, such as into low and high, or choose another --target."
+        )
+    if len(reading.labels) < LISTED and (found := infer(frame[target])).kind == "flag":
+        reading = found
+    if len(reading.labels) < 2:
+        has = f"only one class, {min(reading.labels.values())}" if reading.labels else "no value"
+        raise Error(f"The column {target} has {has}. Add rows of at least two classes.")
+    return target, reading
+
+
+def _stated(own: Path | None, frame: pd.DataFrame) -> dict[str, str]:
+    """The `[read]` section of the user's file, by heading."""
+    entries: Any = {}
+    # A file that is no TOML is reported with the wording, which gives the line.
+    with suppress(tomllib.TOMLDecodeError):
+        entries = tomllib.loads(read_text(own) if own and own.is_file() else "").get("read")
+    stated = {}
+    for name, kind in entries.items() if isinstance(entries, dict) else ():
+        try:
+            stated[find_column(name, frame)] = kind
+            if kind not in KINDS:
+                raise Error(f"{kind} is no way to read a column. Write one of {', '.join(KINDS)}.")
+        except Error as error:
+            raise Error(f"[read] {name}: {error.message}", str(own)) from None
+    return stated
+
+
+def _layout(
+    frame: pd.DataFrame, target: str, classes: Reading, options: Options, stated: dict[str, str]
+) -> tuple[Layout, list[str]]:
+    """The layout that the rows suggest, and that in words."""
+    named = find_column(options.id, frame) if options.id else None
+    if named == target:
+        raise Error(f"The column {target} cannot be both the target and the id. Change one.")
+    readings, unused = {}, {}
+    for heading in map(str, frame.columns.drop([target, *filter(None, [named])])):
+        reading = readings[heading] = infer(frame[heading], stated.get(heading, ""))
+        if reading.kind in ("empty", "ignore"):
+            unused[heading] = "empty" if reading.kind == "empty" else "ignored"
+        elif heading not in stated and _identifies(frame[heading], reading):
+            unused[heading] = "names or free text" if reading.kind == "text" else "an identifier"
+    key = named or _key(frame, [each for each in unused if each not in stated])
+    used = [heading for heading in readings if heading not in unused]
+    if not used:
+        raise Error("No column is left to learn from. Add one that is no identifier or free text.")
+    names = predicate_names([target, *used], taken=["row"])
+    layout = Layout(
+        Field(target, names[target], classes),
+        [Field(heading, names[heading], readings[heading]) for heading in used],
+        key,
+        _positive(frame[target], classes, options.pos),
+    )
+    unused.pop(key or "", None)
+    return layout, _notes(layout, len(frame), unused)
+
+
+def _identifies(cells: pd.Series, reading: Reading) -> bool:
+    values = cells if reading.kind == "text" else reading.values(cells)
+    return is_identifier(str(cells.name), values, reading)
+
+
+def _key(frame: pd.DataFrame, identifiers: list[str]) -> str | None:
+    """The column that rows go by. One that is simply called id must serve, or be corrected."""
+    for heading in sorted(identifiers, key=lambda each: not folded(each).endswith("id")):
+        ids = texts(frame[heading])
+        serves = ids.is_unique and not ids.hasnans and ids.str.len().max() <= 40
+        leads = heading == frame.columns[0] and folded(heading).endswith("id")
+        if serves or (folded(heading) == "id" or leads and ids.nunique() > 0.9 * len(ids)):
+            return heading
+    return None
+
+
+def _positive(cells: pd.Series, reading: Reading, chosen: object) -> str | None:
+    """Of two classes, the one that says yes, or else the rarer."""
+    labels = reading.labels
+    if chosen is not None:
+        meant = {folded(name): label for label in labels for name in (label, labels[label])}
+        if len(labels) > 2 or folded(str(chosen)) not in meant:
+            hint = did_you_mean(str(chosen), labels.values())
+            raise Error(f"For a table, --pos names one of two classes. Leave it out.{hint}")
+        return meant[folded(str(chosen))]
+    if len(labels) > 2:
+        return None
+    counts = reading.values(cells).value_counts()
+
+    def rank(label: str) -> tuple[bool, bool, int, str]:
+        affirms = label in ("yes", folded(str(cells.name))) or _AFFIRMS.fullmatch(label)
+        return not affirms, bool(_DENIES.fullmatch(label)), counts[label], label
+
+    return min(labels, key=rank)
+
+
+def _notes(layout: Layout, rows: int, unused: dict[str, str]) -> list[str]:
+    heading, labels = layout.target.heading, layout.target.reading.labels
+    classes = f"Its classes are {_listed([labels[label] for label in sorted(labels)])}."
+    if layout.positive:
+        classes = f"The positive class is {labels[layout.positive]}."
+    key = f"its {layout.id}" if layout.id else "its number, from 1"
+    notes = [f"Learning {heading} from {rows:,} rows. {classes} A row goes by {key}."]
+    for kind, title in _PLURALS.items():
+        if headings := [field.heading for field in layout.fields if field.reading.kind == kind]:
+            notes.append(f"    {title}: {_listed(headings)}")
+    if unused:
+        reasons = [f"{heading} ({reason})" for heading, reason in unused.items()]
+        notes.append(f"    Not learned from: {', '.join(reasons)}")
+    return notes
+
+
+def _words(layout: Layout) -> dict[str, dict[str, str]]:
+    """The sections of the task's STEM.toml."""
+    sections: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    target = layout.target
+    for field in (*layout.fields, target):
+        if field.reading.kind == "category":
+            sections["names"] |= {k: v for k, v in field.reading.labels.items() if k != v}
+        if field is not target or not layout.positive:
+            for name, entries in column_wording(
+                field.name, field.heading, field.reading.kind
+            ).items():
+                sections[name] |= entries
+    # A yes is worded from the target's own name: "is approved", "has a loan".
+    if layout.positive and (layout.positive != "yes" or target.name.endswith("_value")):
+        label = target.reading.labels[layout.positive].translate(str.maketrans("{}", "()"))
+        noun, flag = noun_of(target.heading), target.reading.kind == "flag"
+        said = f"“{noun}” marked {label}" if flag else f"the {noun} {label}"
+        sections["wording"][f"{encode(target.name)}(A)"] = f"{{A}} has {said}"
+    if thing := re.fullmatch(r"(\w{3,}) (id|no|number|key|code)", noun_of(layout.id or "").lower()):
+        sections["types"]["row"] = thing[1]
+    return sections
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - LISTED:,} more" if len(names) > LISTED else ""
+    return ", ".join(names[:LISTED]) + more
