@@ -170,7 +170,7 @@ class Explainer:
         return [
             Example(goal, name.endswith("pos"), name in TEST, outcomes.verdict(index), rules)
             for name, outcomes in self.model.outcomes.items()
-            for index, goal in enumerate(self.model.worker.call("rules:example_texts", name))
+            for index, goal in enumerate(self.model.example_texts(name))
             for rules in [outcomes.yes.get(index, ())]
         ]
 
@@ -257,6 +257,7 @@ class Explainer:
 
     def _prove(self, goal: Term) -> list[dict[str, str]]:
         self._check_row(goal)
+        self.knowledge.fetch(goal)
         instances = self.knowledge.instances(goal) if variables(goal) else [goal]
         return list(self.model.worker.call("questions:verdicts", instances))
 

@@ -28,7 +28,12 @@ MAX_INSTANCES = 1_000_000
 class Knowledge:
     def __init__(self, model: Model) -> None:
         self._call = model.worker.call
-        self._task = model.task
+        self._task, self._partial = model.task, model.partial
+        self._ids = None
+        if model.contents.table:
+            from explain.ids import Ids
+
+            self._ids = Ids(model.contents.table)
         self.parents = cache(self._parents)
         self.is_kind = cache(self._is_kind)
         self.values = cache(self._values)
@@ -36,6 +41,7 @@ class Knowledge:
     def parse(self, text: str) -> Term:
         if len(text) > MAX_QUESTION:
             raise Error(f"A goal may have {MAX_QUESTION:,} characters. Ask a shorter one.")
+        text = self._ids.quoted(text) if self._ids else text
         term: Term = self._call("questions:parsed", String(text.replace("\0", " ")))
         return term
 
@@ -44,7 +50,7 @@ class Knowledge:
 
     def goal(self, text: str) -> Term:
         """The goal in `text`, which must use the task's own predicates and names."""
-        goal = self.parse(text)
+        goal = self.parse(self._ids.asked(text) if self._ids else text)
         self.check_predicate(goal, "goal")
         parts = list(subterms(goal))
         for variable in variables(goal):
@@ -55,15 +61,25 @@ class Knowledge:
         for thing in arguments(goal):
             # An atom that is also inside another argument is the question's own: mem(a, [a]).
             is_name = isinstance(thing, str) and parts.count(thing) == arguments(goal).count(thing)
-            if is_name and not self._call("questions:known", thing):
+            if is_name and not self._knows(thing):
                 nearest = did_you_mean(str(thing), self.names)
                 hint = nearest or " Add facts about it with --facts."
                 raise Error(f"The model knows nothing called {self.text(thing)}.{hint}")
         return goal
 
+    def fetch(self, *terms: Term) -> None:
+        """Bring into Prolog any rows of a large table that `terms` name."""
+        if self._partial:
+            self._partial.fetch(subterms(terms))
+
+    def is_held(self, term: Term) -> bool:
+        """Whether Prolog has the facts of all the rows in `term`."""
+        return not self._partial or not self._partial.lacking(subterms(term))
+
     def check_predicate(self, term: Term, noun: str) -> None:
         """Refuse `term` unless it is one goal, of one of the task's own predicates."""
         name, arity = predicate(term)
+        self.fetch(term)
         if isinstance(term, Var | String | tuple | int | float) or name in (",", ";", ":-", "\\+"):
             text = self.text(term)
             raise Error(f"{text} is not a single {noun}. Write one, as name(argument, argument).")
@@ -83,6 +99,8 @@ class Knowledge:
                 places = mode.places(goal)
                 types = {v: p.type for p, v in places if isinstance(v, Var) and p.sign == "+"}
         types = {variable: kind for variable, kind in types.items() if self.values(kind)}
+        if self._partial and self._partial.kind in types.values():
+            raise Error("This table is too large to prove every row. Name one, or classify a file.")
         ranges = [self.values(kind) for kind in types.values()]
         if math.prod(map(len, ranges)) > MAX_INSTANCES:
             raise Error(f"That asks over {MAX_INSTANCES:,} goals. Give a variable a value.")
@@ -92,11 +110,13 @@ class Knowledge:
         ]
 
     def facts(self, pattern: Term, most: int = MAX_INSTANCES) -> list[Term]:
+        self.fetch(pattern)
         found: list[Term] = self._call("questions:facts", pattern, most)
         return found
 
     def around(self, things: tuple[Term, ...], most: int) -> list[Term]:
         """The stated facts that have one of `things` as an argument."""
+        self.fetch(things)
         return list(self._call("surroundings:facts", things, most))
 
     @cached_property
@@ -109,7 +129,8 @@ class Knowledge:
 
     @cached_property
     def names(self) -> list[str]:
-        return list(self._call("questions:names"))
+        names = list(self._call("questions:names"))
+        return sorted({*names, *self._partial.names}) if self._partial else names
 
     def ancestors(self, thing: Term) -> Iterator[Term]:
         """All that `thing` is a kind or an instance of, nearest first."""
@@ -119,6 +140,10 @@ class Knowledge:
                 if parent not in found:
                     found.append(parent)
                     yield parent
+
+    def _knows(self, name: Term) -> bool:
+        listed = self._partial and name in self._partial.names
+        return bool(listed or self._call("questions:known", name))
 
     def _parents(self, thing: Term) -> list[Term]:
         links = (self.facts(compound(name, thing, Var("Kind"))) for name in self._links)
@@ -130,6 +155,8 @@ class Knowledge:
         )
 
     def _values(self, kind: str) -> list[Term]:
+        if self._partial and kind == self._partial.kind:
+            return list(self._partial.table.ids)
         return list(self._call("questions:values", [m.template for m in self._task.modes], kind))
 
     @cached_property

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ilp import checks, jobs
 from ilp.modelfile import Contents
-from ilp.outcomes import Counts
+from ilp.outcomes import Counts, Outcomes
 from ilp.sources import Sources, read_text
 from prolog.errors import Error, Notice
 from prolog.terms import Term
 from prolog.worker import Worker
+
+if TYPE_CHECKING:
+    from ilp.tables.holding import Holding
 
 TRAIN, TEST = ("pos", "neg"), ("test_pos", "test_neg")
 
@@ -29,8 +33,14 @@ class Model:
         self.features: list[Term] = []  # those of induce_features, which are not saved
         with self.guard():
             self.task, contents.sources, loading = self.worker.prepare(
-                jobs.open_task, contents, trusted
+                jobs.open_task, replace(contents, table=None), trusted
             )
+        self.partial: Holding | None = None  # a table of which Prolog lacks some rows
+        if contents.table:
+            from ilp.tables import holding, task
+
+            if not task.is_small(contents.table):
+                self.partial = holding.Holding(contents.table, self.worker, self.task)
         self.seconds = {"load": loading, "learn": 0.0}
         self.nodes = 0
         self.chosen = ""  # what `auto` chose
@@ -59,14 +69,24 @@ class Model:
             learned.chosen,
         )
         self.clauses = self.worker.prepare(jobs.install, self.task, learned.rules)
-        self.outcomes = self.contents.outcomes = self.worker.run(jobs.assess, *TRAIN, *TEST)
+        self.outcomes = self.contents.outcomes = self._assess()
         self.contents.uncovered = learned.uncovered
         self.contents.warnings = list(self.worker.warnings)
 
     def add_facts(self, path: Path) -> None:
         """Add facts about new cases, for this run only."""
         self.worker.prepare(jobs.add_facts, self.task, str(path), read_text(path))
-        self.outcomes = self.worker.run(jobs.assess, *TRAIN, *TEST)
+        self.outcomes = self._assess()
+
+    def example_texts(self, role: str) -> list[str]:
+        if self.partial and role in TRAIN:
+            return list(self.worker.call("rules:goal_texts", self.partial.examples(role == "pos")))
+        return list(self.worker.call("rules:example_texts", role))
+
+    def _assess(self) -> dict[str, Outcomes]:
+        if self.partial:
+            return self.partial.outcomes(self.clauses) | self.worker.run(jobs.assess, *TEST)
+        return self.worker.run(jobs.assess, *TRAIN, *TEST)
 
     def score(self, stem: Path) -> Counts:
         """The counts on the examples of `stem`.f and `stem`.n. The model stays as it is."""
@@ -76,12 +96,16 @@ class Model:
 
     @property
     def train(self) -> Counts:
+        if self.contents.table:
+            from ilp.tables.scores import counts
+
+            return counts(self.contents.table, *(self.outcomes[name] for name in TRAIN))
         return Counts.of(*(self.outcomes[name] for name in TRAIN))
 
     @property
     def test(self) -> Counts | None:
         counts = Counts.of(*(self.outcomes[name] for name in TEST))
-        return counts if counts.total else None
+        return counts if counts.total else self.contents.tested
 
     @property
     def warnings(self) -> list[Notice]:

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ilp.imitation import Label, Quality
-from ilp.outcomes import Outcomes
+from ilp.outcomes import Counts, Outcomes
 from ilp.sources import Sources, read_bytes
 from prolog.errors import Error, Notice
 
@@ -49,6 +49,7 @@ class Contents:
     pictures: dict[str, bytes] = field(default_factory=dict)
     inferred: list[str] = field(default_factory=list)
     layout: dict[str, Any] = field(default_factory=dict)  # how a single table was read
+    tested: Counts | None = None  # on the rows of a test table
     table: "Table | None" = None
     answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
     quality: Quality | None = None
@@ -69,6 +70,7 @@ def save(contents: Contents, path: Path) -> None:
         "extras": contents.extras,
         "settings": contents.settings,
         "layout": contents.layout,
+        "tested": contents.tested and asdict(contents.tested),
         "rules": contents.rules,
         "uncovered": [asdict(one) for one in contents.uncovered],
         "outcomes": {name: one.as_json() for name, one in contents.outcomes.items()},
@@ -130,6 +132,7 @@ def _contents(fields: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
         {name: Outcomes.from_json(one) for name, one in fields["outcomes"].items()},
         [Notice(**one) for one in fields["warnings"]],
         {name: archive.read(entry) for name, entry in fields["pictures"].items()},
+        tested=Counts(**fields["tested"]) if fields.get("tested") else None,
         layout=dict(fields.get("layout", {})),
         answers=dict(fields.get("answers", {})),
         quality=Quality(**fields["quality"]) if fields.get("quality") else None,

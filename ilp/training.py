@@ -33,6 +33,10 @@ def learn(
     if limit is not None and not limit > 0:
         raise Error("The time must be a number of seconds above 0.")
     model.task = replace(model.task, command=command or model.task.command)
+    if model.contents.table:
+        from ilp.tables import training
+
+        return training.learn(model, model.contents.table, strategy, limit)
     model.check(strategy)
     start, found = time.perf_counter(), []
     if executor and not limit and model.task.command == "induce_max":
@@ -92,7 +96,7 @@ def _given(model: Model, name: str, text: str) -> jobs.Learned:
 
 def _adopt(model: Model, learned: jobs.Learned, reason: str) -> None:
     model.adopt(learned)
-    examples = enumerate(model.worker.call("rules:example_texts", "pos"))
+    examples = enumerate(model.example_texts("pos"))
     model.contents.uncovered = [
         Uncovered(goal, f"{reason} for it.")
         for index, goal in examples

@@ -70,4 +70,6 @@ covering(Goal, Number) :-
 
 %!  example_texts(+Set, -Texts) is det.
 example_texts(Set, Texts) :- findall(text(Goal), example(Set, _, Goal), Texts).
+goal_texts(Goals, Texts) :- findall(text(Goal), member(Goal, Goals), Texts).
+
 example_text(Set, Index, text(Goal)) :- example(Set, Index, Goal).

@@ -29,6 +29,8 @@ def export(explainer: Explainer, path: Path, goal: str | None, sample: int | Non
 def _program(explainer: Explainer, goal: str | None) -> bytes:
     if goal:
         raise Error("A .pl file holds the whole model. Leave out the goal.")
+    if explainer.model.partial:
+        return explainer.model.partial.exported().encode()
     return str(explainer.model.worker.call("exporter:program")).encode()
 
 

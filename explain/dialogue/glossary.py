@@ -110,6 +110,7 @@ class Glossary:
             spans = ((end, self._named(tokens[start:end])) for end in reversed(ends))
             end, atoms = next((span for span in spans if span[1]), (start + 1, []))
             if atoms:
+                self._knowledge.fetch(*atoms)
                 yield range(start, end), atoms
             start = end
 

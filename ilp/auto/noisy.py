@@ -51,7 +51,7 @@ def noisy(
             budget.share((untried & coverage.root.pos).bit_count() / untried.bit_count()),
         )
         pool = Pool(engine, task, settings, saturator, coverage, own.share(0.8))
-        problem = _problem(task, settings, root.pos & left, root.neg, strict)
+        problem = stated_problem(task, settings, root.pos & left, root.neg, strict)
         room = settings.max_vars - len({term for term in root.literal if isinstance(term, str)})
         problem = replace(problem, rules=settings.max_clauses - len(clauses), variables=room)
         learner = _Rounds(pool, problem, own, _incomplete(task))
@@ -61,13 +61,13 @@ def noisy(
         left, wrong, untried = left & ~pos, wrong | neg, untried & ~root.pos
         nodes += learner.nodes
         engine.report(Progress(task.positives - untried.bit_count(), task.positives, len(clauses)))
-    reason = reasons.LATE if budget.expired else _reason(task, strict)
+    reason = reasons.LATE if budget.expired else unpaid(task, strict)
     uncovered = [(n, reason if fitting >> n & 1 else reasons.MISFIT) for n in indexes(left)]
     chosen = "rules by description length, with exceptions and thresholds allowed"
     return Theory(clauses, uncovered, nodes, chosen=chosen), left.bit_count() + wrong.bit_count()
 
 
-def _problem(task: Task, settings: Settings, pos: int, neg: int, strict: bool) -> Problem:
+def stated_problem(task: Task, settings: Settings, pos: int, neg: int, strict: bool) -> Problem:
     given, positives = stated(task), pos.bit_count()
     least = max(settings.minpos, math.ceil(settings.minposfrac * positives), 1 if strict else 2)
     return Problem(
@@ -87,7 +87,7 @@ def _incomplete(task: Task) -> set[Term]:
     return {each.value for each in task.declarations if each.name == "incomplete"}
 
 
-def _reason(task: Task, strict: bool) -> str:
+def unpaid(task: Task, strict: bool) -> str:
     limits = ", ".join(name for name in _LIMITS.split() if name in stated(task))
     if strict:
         return _BARRED.format(limits)

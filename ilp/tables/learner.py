@@ -1,84 +1,135 @@
 """Learns from columns: their conditions become the tests from which `auto` selects rules."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ilp.auto import rules as bits
 from ilp.auto.budget import Budget
 from ilp.auto.noisy import LITERAL, NEGATION
-from ilp.auto.numbers import rounded
-from ilp.auto.selection import Selector
+from ilp.auto.selection import Selector, length
+from ilp.tables.conditions import conditions
 from ilp.tables.rules import Condition, Rule, RuleList
-from ilp.tables.table import Column, Mask, Table, plain
+from ilp.tables.table import Mask, Rows, Table
 
-CUTS = 16  # in a numeric column
-CATEGORIES = 64  # of a column: the commonest
-SEARCHED = 10_000  # rows of a larger table on which rules are sought
-NO_LIMITS = bits.Problem(0, 0, price=LITERAL)
+CUTS = 16  # offered at first in a numeric column
+ROUNDS = 2  # of finer cuts
+SEARCHED = 5_000  # rows of each side on which rules are compared
+FEW = 1_000  # rows, above which chance gains grow and a literal's price with them
 
 
-def learn(table: Table, limits: bits.Problem = NO_LIMITS, budget: Budget | None = None) -> RuleList:
-    """Rules for one class after another, each from the rows that the earlier ones leave.
+@dataclass(frozen=True)
+class Limits:
+    """The prices and limits of a `problem`, and the least `share` of its class for a rule."""
 
-    Rarer classes come first, and the commonest is the default. `limits` bound the rules.
-    """
-    budget, rules, left = budget or Budget(), list[Rule](), np.ones(len(table), bool)
+    problem: bits.Problem = bits.Problem(0, 0, price=LITERAL)
+    share: float = 0
+
+
+def class_order(table: Table) -> list[str]:
+    """Rarer classes come first, and the commonest is the default."""
     sizes = {label: table.labels.equals(label).sum() for label in table.classes}
-    *order, default = sorted(sizes, key=lambda label: (label != table.positive, sizes[label]))
+    return sorted(sizes, key=lambda label: (label != table.positive, sizes[label]))
+
+
+def learn(table: Table, limits: Limits | None = None, budget: Budget | None = None) -> RuleList:
+    """Rules for one class after another, each from the rows that the earlier ones leave."""
+    limits, budget, (*order, default) = limits or Limits(), budget or Budget(), class_order(table)
+    rules, left, several = list[Rule](), np.ones(len(table), bool), table.positive is None
     for place, label in enumerate(order):
-        room = replace(limits, rules=limits.rules - len(rules))
-        found = _rules(table, label, left, room, budget.share(1 / (len(order) - place)))
-        rules += found
-        left &= ~table.labels.equals(label)
-        for rule in found:
-            left &= ~rule.holds(table)
+        its, given = table.labels.equals(label), limits.problem
+        room = replace(
+            given,
+            rules=given.rules - len(rules) - several,
+            clauselength=given.clauselength - len({rule.label for rule in rules}),
+            minpos=max(given.minpos, math.ceil(limits.share * its.sum())),
+        )
+        if (left & its).any() and (left & ~its).any():
+            search = _Search(table, label, left, room, budget.share(1 / (len(order) - place)))
+            for rule in search.learn():
+                rules.append(rule)
+                left = left & ~rule.holds(table)
     return RuleList(tuple(rules), default)
 
 
-def _rules(table: Table, label: str, left: Mask, limits: bits.Problem, budget: Budget) -> list[Rule]:
-    its = table.labels.equals(label)
-    pos, neg = left & its, left & ~its
-    meanings = {}
-    for name, column in table.columns.items():
-        for condition in _conditions(name, column, pos, neg):
-            holds = condition.holds(table)
-            bulk = 1 + NEGATION * (condition.relation == "\\==")
-            meanings[bits.Test(_bitset(holds[pos]), _bitset(holds[neg]), 1, bulk)] = condition
-    if not (meanings and pos.any() and neg.any()):
-        return []
-    problem = replace(limits, pos=_bitset(pos[pos]), neg=_bitset(neg[neg]))
-    return [
-        Rule(label, tuple(meanings[test] for test in meanings if test in rule.tests))
-        for rule in Selector(problem, list(meanings), budget).select()
-    ]
+class _Search:
+    """The rules for one class. Cuts are placed on all rows `left`, and compared on a sample."""
+
+    def __init__(
+        self, table: Table, label: str, left: Mask, limits: bits.Problem, budget: Budget
+    ) -> None:
+        self._table, self._label, self._left, self._budget = table, label, left, budget
+        self._its = table.labels.equals(label)
+        pos, neg = np.flatnonzero(left & self._its), np.flatnonzero(left & ~self._its)
+        # A stated limit on what a rule covers must hold of every row.
+        whole = limits.noise < math.inf or limits.minacc or limits.minpos > 2
+        some_pos, some_neg = (rows if whole else _some(rows) for rows in (pos, neg))
+        self._sides = table.take(some_pos), table.take(some_neg)
+        self._tests: dict[Condition, bits.Test] = {}
+        self._problem = replace(
+            limits,
+            pos=(1 << len(some_pos)) - 1,
+            neg=(1 << len(some_neg)) - 1,
+            weight=len(neg) / len(some_neg) * len(some_pos) / len(pos),
+            price=limits.price * math.sqrt(max(1, 2 * min(len(some_pos), len(some_neg)) / FEW)),
+        )
+
+    def learn(self) -> list[Rule]:
+        if not self._offer(self._conditions(self._table.columns, self._left, CUTS)):
+            return []
+        found = self._select([])
+        for _ in range(3):  # Few rows may pay for no rule at the full price.
+            if not found and self._left.sum() < FEW:
+                self._problem = replace(self._problem, price=self._problem.price / 2)
+                found = self._select([])
+        for _ in range(ROUNDS):
+            if self._budget.expired or not self._offer(self._finer(self._rules(found))):
+                break
+            before, found = length(self._problem, found), self._select(found)
+            if length(self._problem, found) == before:
+                break
+        return self._rules(found)
+
+    def _select(self, start: list[bits.Rule]) -> list[bits.Rule]:
+        return Selector(self._problem, list(self._tests.values()), self._budget).select(start)
+
+    def _rules(self, found: list[bits.Rule]) -> list[Rule]:
+        names = list(self._table.columns)
+        ordered = sorted(self._tests, key=lambda c: (names.index(c.column), c.relation == "=<"))
+        return [
+            Rule(self._label, tuple(each for each in ordered if self._tests[each] in rule.tests))
+            for rule in found
+        ]
+
+    def _finer(self, rules: list[Rule]) -> Iterator[Condition]:
+        """For each condition, the best cut among the rows on which it decides."""
+        covers = [rule.holds(self._table) for rule in rules]
+        times = np.sum(covers, axis=0)
+        for rule, cover in zip(rules, covers, strict=True):
+            for condition in rule.conditions:
+                rest = Rule(rule.label, tuple(set(rule.conditions) - {condition}))
+                rows = self._left & (times == cover) & rest.holds(self._table)
+                yield from self._conditions([condition.column], rows, 1)
+
+    def _conditions(self, names: Iterable[str], rows: Mask, cuts: int) -> Iterator[Condition]:
+        for name in names:
+            yield from conditions(name, self._table.columns[name], rows, self._its, cuts)
+
+    def _offer(self, offered: Iterable[Condition]) -> bool:
+        """Whether any is new."""
+        before = len(self._tests)
+        for each in offered:
+            if each not in self._tests:
+                pos, neg = (_bitset(each.holds(side)) for side in self._sides)
+                named, bulk = int(each.relation != "=="), 1 + NEGATION * (each.relation == "\\==")
+                self._tests[each] = bits.Test(pos, neg, 1 + named, bulk, named)
+        return len(self._tests) > before
 
 
-def _conditions(name: str, column: Column, pos: Mask, neg: Mask) -> Iterator[Condition]:
-    known = ~np.isnan(column.values) & (pos | neg)
-    values, places, counts = np.unique(column.values[known], False, True, True)
-    if column.categories is None:
-        for gap in _gaps(np.bincount(places, pos[known], len(values)), counts):
-            low, high = values[gap : gap + 2].tolist()
-            yield Condition(name, ">=", plain(rounded(low, high)))
-            yield Condition(name, "=<", plain(-rounded(-high, -low)))
-        return
-    for value in values[np.argsort(-counts, kind="stable")[:CATEGORIES]]:
-        yield Condition(name, "==", column.categories[int(value)])
-        if len(values) > 2:
-            yield Condition(name, "\\==", column.categories[int(value)])
-
-
-def _gaps(positives, counts) -> list[int]:
-    p, size = np.cumsum(positives)[:-1], np.cumsum(counts)[:-1]
-    rest_p, rest = positives.sum() - p, counts.sum() - size
-    impurity = p * (size - p) / size + rest_p * (rest - rest_p) / rest
-    share = positives / counts
-    gaps = np.flatnonzero((share[:-1] != share[1:]) | (share[1:] % 1 > 0))
-    stretches = np.array_split(gaps, CUTS)
-    return [int(each[impurity[each].argmin()]) for each in stretches if len(each)]
+def _some(rows: Rows) -> Rows:
+    return np.sort(np.random.default_rng(0).permutation(rows)[:SEARCHED])
 
 
 def _bitset(mask: Mask) -> int:

@@ -52,6 +52,15 @@ class RuleList:
         """The classes that a row can get, each prevailing over those after it."""
         return [*dict.fromkeys(rule.label for rule in self.rules), self.default]
 
+    @property
+    def fallback(self) -> Rule:
+        return Rule(self.default, ())
+
+    def places(self, table: Table) -> Rows:
+        """For each row, the place among the table's classes of the one that it gets."""
+        labels = [table.classes.index(rule.label) for rule in (*self.rules, self.fallback)]
+        return np.array(labels, np.intp)[self.deciding(table)]
+
     def deciding(self, table: Table) -> Rows:
         """For each row, the place of its rule. That of the default is `len(rules)`."""
         places = np.full(len(table), len(self.rules))

@@ -69,6 +69,14 @@ class Table:
             labels=self.labels.take(rows),
         )
 
+    def examples(self, positive: bool) -> tuple[Rows, Rows]:
+        """The positive or the negative examples: rows, and the places of the classes claimed."""
+        claims = (self.labels.values[:, None] == np.arange(len(self.classes))) == positive
+        if self.positive is not None:
+            claims &= np.array([label == self.positive for label in self.classes])
+        rows, labels = np.nonzero(claims)
+        return rows, labels
+
     def shuffled(self) -> Rows:
         """The rows in a fixed random order, in which any first part has each class's share."""
         order = np.random.default_rng(0).permutation(len(self))

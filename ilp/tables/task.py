@@ -1,0 +1,85 @@
+"""A table as an ordinary task. Of a large table, the task's files have only a sample."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ilp.modelfile import Contents
+from ilp.sources import Sources
+from ilp.tables.clauses import COMPARISONS, examples, facts
+from ilp.tables.table import Rows, Table
+from prolog.terms import Compound, Term, encode
+
+KIND = "row"
+SMALL = 100_000  # cells, up to which Prolog holds them all
+SAMPLE = 10_000  # cells of a larger table
+SHOWN = 100  # categories of a column that the sample is sure to show
+_BARE = re.compile(r"[a-z][a-zA-Z0-9_]*")
+
+
+def contents(table: Table, stem: str, toml: str = "") -> Contents:
+    return with_table(Contents(Sources(f"{stem}.b", {f"{stem}.toml": toml})), table)
+
+
+def with_table(task: Contents, table: Table) -> Contents:
+    """The same task, about the rows of `table`."""
+    rows = sample(table)
+    texts = task.sources.texts | files(table, task.sources.stem, rows)
+    return replace(task, sources=replace(task.sources, texts=texts), table=table)
+
+
+def files(table: Table, stem: str, rows: Rows | None = None) -> dict[str, str]:
+    """The background and the examples, for `rows` or else for all."""
+    part = table if rows is None else table.take(rows)
+    declared = "".join(f"{line}.\n" for line in _declarations(table))
+    return {
+        f"{stem}.b": f"{declared}\n{program(facts(part, range(len(part))))}",
+        f"{stem}.f": program(examples(part, True)),
+        f"{stem}.n": program(examples(part, False)),
+    }
+
+
+def is_small(table: Table) -> bool:
+    return len(table) * (len(table.columns) + len(table.classes)) <= SMALL
+
+
+def sample(table: Table) -> Rows:
+    """The rows that Prolog holds from the start."""
+    if is_small(table):
+        return np.arange(len(table))
+    width = len(table.columns) + len(table.classes)
+    chosen = [table.shuffled()[: max(SAMPLE // width, len(table.classes))]]
+    for column in table.columns.values():
+        shown = column.values if column.categories else np.isnan(column.values)
+        chosen.append(np.unique(shown, return_index=True)[1][:SHOWN])
+    return np.unique(np.concatenate(chosen))
+
+
+def program(terms: Iterable[Term]) -> str:
+    return "".join(f"{_text(term)}.\n" for term in terms)
+
+
+def _text(term: Term) -> str:
+    if isinstance(term, Compound):
+        return f"{_text(term.name)}({', '.join(map(_text, term.args))})"
+    return term if isinstance(term, str) and _BARE.fullmatch(term) else encode(term)
+
+
+def _declarations(table: Table) -> Iterator[str]:
+    def kind(name: str) -> str:
+        return f"({_text(f'{name}_value' if name == KIND else name)})"
+
+    label = f", #{kind(table.target)}" * (table.positive is None)
+    yield f":- modeh(1, {_text(table.target)}(+{KIND}{label}))"
+    for name, column in table.columns.items():
+        numeric = column.categories is None
+        yield f":- modeb(1, {_text(name)}(+{KIND}, {'-' if numeric else '#'}{kind(name)}))"
+        for comparison in COMPARISONS if numeric else ():
+            yield f":- modeb(1, {_text(comparison)}(+{kind(name)}, #{kind(name)}))"
+        if (missing := np.isnan(column.values)).any():
+            yield f":- {'dynamic' if missing.all() else 'incomplete'}(({_text(name)})/2)"
+    if any(column.categories is None for column in table.columns.values()):
+        for name, relation in COMPARISONS.items():
+            yield f"{_text(name)}(X, Y) :- ( var(Y) -> Y = X ; X {relation} Y )"

@@ -1,0 +1,80 @@
+"""Gives the model of a table its rules: from the columns, unless Aleph's search is asked for."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ilp import jobs
+from ilp.auto.budget import Budget
+from ilp.auto.noisy import stated_problem, unpaid
+from ilp.auto.stated import prescribed, stated
+from ilp.model import Model
+from ilp.modelfile import Uncovered
+from ilp.settings import read_settings
+from ilp.tables import learner
+from ilp.tables.clauses import clauses, goal, read_rule
+from ilp.tables.rules import RuleList
+from ilp.tables.table import Table
+from ilp.task import Declared
+from prolog.errors import Error
+from prolog.terms import Term
+
+CHOSEN = "rules by description length, with thresholds on the table's columns"
+_TWO_THRESHOLDS = Declared("clauselength", 5)
+_OUTRANKED = "A rule for another class holds for it. Check its label, or add rows like it."
+
+
+def learn(model: Model, table: Table, strategy: str, limit: float | None) -> None:
+    start = time.perf_counter()
+    if strategy == "auto" and not model.worker.run(prescribed, model.task):
+        rules = learner.learn(table, _limits(model), Budget(limit))
+        learned = jobs.Learned([], [], chosen=CHOSEN)
+    else:
+        rules, learned = _searched(model, table, strategy, limit)
+    texts = model.worker.call("rules:texts", clauses(rules, table))
+    model.adopt(replace(learned, rules=texts, seconds=time.perf_counter() - start))
+    model.contents.uncovered = _uncovered(model, table, rules, learned.uncovered)
+
+
+def _limits(model: Model) -> learner.Limits:
+    settings = read_settings(model.task)[0]
+    problem = stated_problem(model.task, settings, 0, 0, _strict(model))
+    limits = replace(problem, rules=settings.max_clauses, variables=settings.max_vars - 1)
+    return learner.Limits(limits, settings.minposfrac)
+
+
+def _strict(model: Model) -> bool:
+    return "noise" in stated(model.task) and read_settings(model.task)[0].noise == 0
+
+
+def _searched(
+    model: Model, table: Table, strategy: str, limit: float | None
+) -> tuple[RuleList, jobs.Learned]:
+    if model.partial:
+        raise Error(
+            f"Aleph's search cannot hold {len(table):,} rows of this width. Use fewer rows, "
+            "or leave out --strategy and the settings of that search."
+        )
+    task = replace(model.task, settings=(_TWO_THRESHOLDS, *model.task.settings))
+    learned = model.worker.run(jobs.search, task, strategy, [], limit)
+    found: list[Term] = model.worker.run(jobs.install, model.task, learned.rules)
+    *order, default = learner.class_order(table)
+    rules = [read[0] for clause in found if (read := read_rule(clause, table))]
+    ordered = (rule for label in order for rule in rules if rule.label == label)
+    return RuleList(tuple(ordered), default), learned
+
+
+def _uncovered(
+    model: Model, table: Table, rules: RuleList, searched: Sequence[Uncovered]
+) -> list[Uncovered]:
+    rows, labels = table.examples(True)
+    missed = rules.places(table)[rows] != labels
+    rows, labels = rows[missed].tolist(), labels[missed].tolist()
+    goals = [goal(table, table.ids[r], table.classes[c]) for r, c in zip(rows, labels, strict=True)]
+    taken = (rules.deciding(table) < len(rules.rules)).tolist()
+    reasons = {each.example: each.reason for each in searched}
+    usual = unpaid(model.task, _strict(model))
+    return [
+        Uncovered(text, _OUTRANKED if taken[row] else reasons.get(text, usual))
+        for row, text in zip(rows, model.worker.call("rules:goal_texts", goals), strict=True)
+    ]
