@@ -42,6 +42,15 @@ class Writer:
             return self.sentence(self.goal("state"))
         return self.sentence(self._twice(self._rule))
 
+    def conditions(self) -> str:
+        """The body alone, said of the case in the head: "the row has the colour red"."""
+
+        def write() -> str:
+            self._clause(self.head, "state")
+            return self._all(self.body)
+
+        return self._twice(write)
+
     def sentence(self, text: str) -> str:
         """`text` with a full stop, and a capital unless it opens with one of the task's names."""
         named = any(text.startswith((f"{n} ", f"{n}(", f"{n}'")) for n in self.mentions.names)
@@ -146,7 +155,8 @@ class Writer:
                 leads_on = ending and self.mentions.is_new(ending) and ending not in limits
                 text = f"{runs[-1][-1]} {joint} {self._clause(goal, 'state', '')}"
                 runs[-1][-1] = _TWO_ADJECTIVES.sub(r"\1 and \2", text)
-                last, brought, described = None, ending if leads_on else None, subject
+                brought = ending if ending and leads_on and not self._counts(ending) else None
+                last, described = None, subject
                 continue
             again = subject is not None and subject == last
             ending, described = self._ending(goal), None
@@ -261,7 +271,7 @@ class Writer:
         """The subject of `goal`, if it is a table's row that has only a number: "row 17"."""
         phrase, values = self.vocabulary.phrase(goal)
         row = values[phrase.subject.index] if phrase.subject else None
-        if not (self.vocabulary.lexicon.columns and isinstance(row, int)):
+        if not (self.vocabulary.lexicon.columns and str(row).isdecimal()):
             return None
         noun = self.vocabulary.roles(goal)[0].noun if row == arguments(goal)[0] else ""
         return None if noun in ("", "number") else f"{noun} {row}"

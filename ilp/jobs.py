@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ilp.auto.budget import Budget
+from ilp.classes import in_order
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Outcomes
 from ilp.reader import load_task, read
@@ -14,7 +15,7 @@ from ilp.sources import Sources
 from ilp.task import Declared, Task
 from prolog.engine import Engine
 from prolog.errors import Error, did_you_mean
-from prolog.terms import String, Term
+from prolog.terms import String, Term, arguments
 
 if TYPE_CHECKING:
     from ilp.learner import Best
@@ -78,7 +79,12 @@ def search(
         Uncovered(engine.call("rules:example_text", "pos", index), reason)
         for index, reason in theory.uncovered
     ]
-    rules = engine.call("rules:texts", theory.clauses)
+    clauses = theory.clauses
+    for default in (each.value for each in task.declarations if each.name == "default_class"):
+        clauses, label = in_order(clauses, default), arguments(default)[-1:]
+        goals = ((each, engine.call("questions:parsed", each.example)) for each in uncovered)
+        uncovered = [each for each, goal in goals if arguments(goal)[-1:] != label]
+    rules = engine.call("rules:texts", clauses)
     return Learned(rules, uncovered, seconds, theory.nodes, theory.features, theory.chosen)
 
 

@@ -21,6 +21,7 @@ declared(lazy_evaluate(Predicate), lazy_evaluate(Predicate)).
 declared(positive_only(Predicate), positive_only(Predicate)).
 declared(symmetric(Predicate), symmetric(Predicate)).
 declared(commutative(Predicate), commutative(Predicate)).
+declared(default_class(Head), default_class(Head)).
 declared(incomplete(Predicate), incomplete(Predicate)).
 declared(Goal, Command) :-
     member(Command, [induce, induce_cover, induce_max, induce_features]),

@@ -1,12 +1,13 @@
 """Finds the columns and tables that give the target away, and takes them out of a database."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, permutations
 
 import pandas as pd
 
 from ilp.imports.cells import infer
 from ilp.imports.keys import singular, words
-from ilp.imports.schema import Database
+from ilp.imports.schema import Database, Reference
 
 MOST_STEPS = 4  # joins between the target and a copy
 MOST_PAIRS = 200_000  # of one join; any more add no evidence
@@ -33,7 +34,9 @@ def remove_leaks(database: Database, table: str, column: str, labels: "pd.Series
         if _mentions(place[1], column) and set(values.dropna()) <= known
     }
     lists = set()
-    for name, pairs in _paths(database, table, pd.DataFrame({"case": labels.index})):
+    cases = pd.DataFrame({"case": labels.index})
+    twins = ((*each, 2) for each in _twins(database, table, cases))
+    for name, pairs, keys in chain(twins, ((*each, 1) for each in _paths(database, table, cases))):
         classes = labels[pairs["case"]].to_numpy()
         for each in database.values(name):
             if (name, each) in cells:
@@ -44,8 +47,8 @@ def remove_leaks(database: Database, table: str, column: str, labels: "pd.Series
                     copies.add((name, each))
         if name != table and len(set(classes)) == 1:
             is_whole = pairs["case"].nunique() == (labels == classes[0]).sum()
-            is_named = _mentions(name, column) or _mentions(name, classes[0])
-            is_bare = not database.values(name) and not pairs["case"].duplicated().any()
+            is_named = _mentions(name, column if classes[0] == "yes" else classes[0])
+            is_bare = not database.values(name) and len(database.outgoing(name)) == keys
             if is_named or any(name == each for each, _ in copies) or (is_whole and is_bare):
                 lists.add(name)
     for name, each in sorted(copies):
@@ -79,6 +82,23 @@ def _is_copy(found: pd.DataFrame, labels: "pd.Series[str]", is_named: bool) -> b
     return 1 < values == classes == pairings and is_wide and not is_shared
 
 
+def _twins(
+    database: Database, table: str, cases: pd.DataFrame
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Other tables that join the same two things as `table`, and the rows that each case meets."""
+
+    def ends(references: Sequence[Reference], index: str) -> pd.DataFrame:
+        rows = pd.DataFrame(dict(enumerate(map(database.parents, references))), dtype=float)
+        return rows.dropna().reset_index(names=index)
+
+    own = database.outgoing(table)
+    for name in database.frames if len(own) == 2 else ():
+        for pair in permutations(database.outgoing(name), 2):
+            if name != table and [each.parent for each in pair] == [each.parent for each in own]:
+                met = cases.merge(ends(own, "case")).merge(ends(pair, "row"))
+                yield name, met[["case", "row"]]
+
+
 def _paths(
     database: Database, table: str, cases: pd.DataFrame
 ) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -90,7 +110,7 @@ def _paths(
             (each, each.table, each.parent, pd.DataFrame({"row": rows.index, "next": rows.array})),
             (each, each.parent, each.table, pd.DataFrame({"row": rows.array, "next": rows.index})),
         ]
-    waiting = [(table, cases.assign(row=cases["case"]), [])]
+    waiting = [(table, cases.assign(row=cases["case"]), list[Reference]())]
     for name, pairs, used in waiting:
         yield name, pairs
         for reference, start, end, join in joins:

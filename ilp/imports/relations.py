@@ -4,10 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
+from string import ascii_uppercase
 
 import pandas as pd
 
-from ilp.imports.cells import infer, is_identifier
+from ilp.imports.cells import Reading, infer, is_identifier
 from ilp.imports.keys import role, singular, words
 from ilp.imports.naming import column_wording, noun_of, predicate_names
 from ilp.imports.schema import Database, Reference
@@ -26,6 +27,7 @@ class Background:
     def __init__(self, database: Database, target: str, column: str) -> None:
         self.database, self.declarations, self.clauses = database, list[str](), list[str]()
         self.sections: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self.predicates: list[str] = []  # as name/arity
         self._names: list[str] = []
         self.head = self._name(column)
         self._types = {table: self._name(singular(table)) for table in database.frames}
@@ -126,22 +128,20 @@ class Background:
             f"{singular(table)} {column}" if self._uses[column.lower()] > 1 else column
         )
         inputs = [f"+{encode(self._types[owner])}" for owner in owners]
-        facts = [(*row, constant(value)) for row, value in zip(rows, values, strict=True)]
+        facts = [(*row, _constant(value)) for row, value in zip(rows, values, strict=True)]
         is_measure = reading.kind in ("number", "date")
         # Only columns of one name are compared, but any two dates are.
         kind = "date" if reading.kind == "date" else f"{'_'.join(words(column))}_value"
         self.sections["types"][kind] = "date" if reading.kind == "date" else noun_of(column)
         self._add(name, facts, [[*inputs, f"{'-' if is_measure else '#'}{encode(kind)}"]], 1)
-        if len(owners) > 1:
-            self.word(
-                name,
-                len(owners) + 1,
-                f"{{A}} has the {noun_of(column)} {{{_LETTERS[len(owners)]}}} with {_others(len(owners))}",
-            )
-            return
-        for section, entries in column_wording(name, column, reading.kind).items():
-            self.sections[section] |= entries
-        if reading.kind == "category" and values.hasnans and values.nunique() > 2:
+        self.word_column(name, column, reading.kind, len(owners))
+        self.name_labels(reading)
+        if (
+            reading.kind == "category"
+            and len(owners) == 1
+            and values.hasnans
+            and values.nunique() > 2
+        ):
             self._add_other_than(name, noun_of(column), inputs[0], kind, values.dropna().unique())
 
     def _add_other_than(
@@ -201,7 +201,9 @@ class Background:
         types = [encode(self._types[table]) for table in tables]
         modes = [[f"{'-+'[n == at]}{t}" for n, t in enumerate(types)] for at in range(len(types))]
         self._add(name, rows, modes, "*")
-        self.word(name, len(types), f"{{A}} is linked by “{noun}” to {_others(len(types))}")
+        self.word(
+            name, len(types), f"{{A}} is linked by “{noun}” to {{B}}{partners(len(types), 2)}"
+        )
 
     def _add(self, name: str, rows: list[Row], modes: list[list[str]], recall: int | str) -> None:
         facts = dict.fromkeys(fact(name, row) for row in rows if None not in row)
@@ -211,18 +213,28 @@ class Background:
     def _declare(self, name: str, modes: list[list[str]], recall: int | str, whole: bool) -> None:
         quoted = encode(name)
         self.declarations += [f":- modeb({recall}, {quoted}({', '.join(m)}))." for m in modes]
-        self.declarations += [f":- incomplete({quoted}/{len(modes[0])})."] * (not whole)
+        self.predicates.append(f"{quoted}/{len(modes[0])}")
+        self.declarations += [f":- incomplete({self.predicates[-1]})."] * (not whole)
+
+    def word_column(self, name: str, column: str, kind: str, owners: int) -> None:
+        if owners > 1:
+            value = f"the {noun_of(column)} {{{ascii_uppercase[owners]}}}"
+            self.word(name, owners + 1, f"{{A}} has {value}{partners(owners)}")
+        else:
+            for section, entries in column_wording(name, column, kind).items():
+                self.sections[section] |= entries
+
+    def name_labels(self, reading: Reading) -> None:
+        if reading.kind == "category":
+            self.sections["names"] |= {k: v for k, v in reading.labels.items() if k != v}
 
     def word(self, name: str, arity: int, text: str) -> None:
-        self.sections["wording"][f"{encode(name)}({', '.join(_LETTERS[:arity])})"] = text
+        self.sections["wording"][f"{encode(name)}({', '.join(ascii_uppercase[:arity])})"] = text
 
 
-_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-
-def _others(arity: int) -> str:
-    """The placeholders after the first. An "and" would keep the clause from being denied."""
-    return " with ".join(f"{{{letter}}}" for letter in _LETTERS[1:arity])
+def partners(arity: int, first: int = 1) -> str:
+    """The placeholders from `first` on. An "and" would keep the clause from being denied."""
+    return "".join(f" with {{{letter}}}" for letter in ascii_uppercase[first:arity])
 
 
 def _is_complete(rows: Iterable[Row]) -> bool:
@@ -233,7 +245,7 @@ def fact(name: str, row: Row) -> str:
     return encode(compound(name, *(each for each in row if each is not None))) + "."
 
 
-def constant(value: str | float) -> Term | None:
+def _constant(value: str | float) -> Term | None:
     if isinstance(value, str):
         return value
     return None if pd.isna(value) else int(value) if value % 1 == 0 else float(value)

@@ -33,7 +33,7 @@ def read(data: Any, options: Options) -> Contents:
     path = data if isinstance(data, Path) else None
     own = path.with_suffix(".toml") if path else None
     with opened(data) as frame:
-        target, reading = _target(frame, options)
+        target, reading = read_target(frame, options)
         labelled = reading.values(frame[target]).notna().to_numpy()
         layout, notes = _layout(frame[labelled], target, reading, options, _stated(own, frame))
         table = _labelled(layout, frame, labelled)
@@ -51,7 +51,7 @@ def _labelled(layout: Layout, frame: pd.DataFrame, labelled: Any) -> Table:
     return table if layout.id else replace(table, ids=numbers)
 
 
-def _target(frame: pd.DataFrame, options: Options) -> tuple[str, Reading]:
+def read_target(frame: pd.DataFrame, options: Options) -> tuple[str, Reading]:
     if not options.target:
         raise Error(f"Name the column to learn with --target: {_listed(list(frame))}.")
     if options.neg:
@@ -111,7 +111,7 @@ def _layout(
         Field(target, names[target], classes),
         [Field(heading, names[heading], readings[heading]) for heading in used],
         key,
-        _positive(frame[target], classes, options.pos),
+        positive_class(frame[target], classes, options.pos),
     )
     unused.pop(key or "", None)
     return layout, _notes(layout, len(frame), unused)
@@ -133,7 +133,7 @@ def _key(frame: pd.DataFrame, identifiers: list[str]) -> str | None:
     return None
 
 
-def _positive(cells: pd.Series, reading: Reading, chosen: object) -> str | None:
+def positive_class(cells: pd.Series, reading: Reading, chosen: object) -> str | None:
     """Of two classes, the one that says yes, or else the rarer."""
     labels = reading.labels
     if chosen is not None:
