@@ -9,16 +9,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from proofwalk.api import Error, Model, Step, Task, Verdict, check, cv, learn, load
+    from proofwalk.classifier import RuleClassifier as RuleClassifier
+    from proofwalk.surrogates import surrogate
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
+__all__ += ["surrogate"]  # RuleClassifier stays out, so that `import *` needs no extra.
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `proofwalk --help` waits for nothing."""
-    if name not in __all__:
+    if name not in (*__all__, "RuleClassifier"):
         raise AttributeError(f"module 'proofwalk' has no attribute {name!r}")
     _refuse_shadows()
-    return getattr(import_module("proofwalk.api"), name)
+    if name == "RuleClassifier":
+        with import_module("ilp.imports").needing("tables"):
+            return import_module("proofwalk.classifier").RuleClassifier
+    return getattr(import_module(f"proofwalk.{'surrogates' if name == 'surrogate' else 'api'}"), name)
 
 
 def __dir__() -> list[str]:

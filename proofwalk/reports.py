@@ -39,6 +39,8 @@ def summary(explainer: Explainer) -> Iterator[str]:
             yield from by_class(title, matrix)
         elif counts:
             yield score(title, counts)
+    if quality := explainer.model.contents.quality:
+        yield str(quality)
 
 
 def by_class(title: str, matrix: Confusion) -> Iterator[str]:

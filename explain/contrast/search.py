@@ -7,6 +7,7 @@ finds in the changed world: to break the proof that is left, or to complete a ru
 import math
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
 from typing import Any, TypeAlias
 
 from explain.contrast.changes import Change
@@ -88,7 +89,10 @@ class Search:
     def confirmed(self, ranked: list[Edits], confirms: Callable[[Change], bool]) -> list[Edits]:
         """Those of `ranked` that a second judge `confirms`, with numbers moved on if need be."""
         self._confirms = cache(confirms)
-        tries = ((self._stretched(edits, share) for share in STRETCHES) for edits in ranked)
+        together: Edits = ()  # A forest, for one, seldom turns on a single value.
+        for edit in chain(*ranked):
+            together = self._joined(together, [edit]) or together
+        tries = ((self._stretched(e, share) for share in STRETCHES) for e in (*ranked, together))
         kept = filter(None, (next(filter(self._flips, each), None) for each in tries))
         return sorted(dict.fromkeys(map(self._trimmed, kept)), key=self.cost)
 

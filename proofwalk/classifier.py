@@ -1,0 +1,92 @@
+"""The table learner as a scikit-learn classifier."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from ilp.tables.learner import Limits, learn
+from proofwalk.api import Model
+from proofwalk.coding import Coding
+
+
+class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """An ordered list of rules, learned from numbers, text and missing values as they are.
+
+    `max_rules` and `max_conditions` (to a rule) bound its size. By default the data decides.
+    """
+
+    def __init__(self, max_rules: int | None = None, max_conditions: int | None = None) -> None:
+        self.max_rules = max_rules
+        self.max_conditions = max_conditions
+
+    def fit(self, X: Any, y: Any) -> Self:
+        for name in ("max_rules", "max_conditions"):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, int | np.integer) and value > 0):
+                raise ValueError(f"{name} must be a whole number above 0, or None.")
+        most, longest = self.max_rules or np.inf, 1 + (self.max_conditions or np.inf)
+        limits = Limits(replace(Limits().problem, rules=most, clauselength=longest))
+        frame, target = self._frame(X, y=y, reset=True), getattr(y, "name", None)
+        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+        check_consistent_length(frame, y)
+        check_classification_targets(y)
+        self.classes_, places = np.unique(y, return_inverse=True)
+        names = [str(label) for label in self.classes_]
+        self.coding_ = Coding.of(frame, target if isinstance(target, str) else None, set(names))
+        self.table_ = self.coding_.table(frame, [names[place] for place in places])
+        self.rule_list_ = rules = learn(self.table_, limits)
+        self.counts_ = np.zeros((len(rules.rules) + 1, len(names)), int)
+        np.add.at(self.counts_, (rules.deciding(self.table_), places), 1)
+        given = [*(rule.label for rule in rules.rules), rules.default]
+        self.gives_ = np.array([names.index(label) for label in given])
+        return self
+
+    def predict(self, X: Any) -> Any:
+        deciding = self._deciding(X)
+        return self.classes_[self.gives_[deciding]]
+
+    def predict_proba(self, X: Any) -> Any:
+        """The classes' shares of the training rows that the row's rule decided, each plus one."""
+        deciding = self._deciding(X)
+        counts, own = self.counts_ + 1.0, (np.arange(len(self.gives_)), self.gives_)
+        # A rule's own class stays the likeliest, even if earlier rules took most of its rows.
+        rivals = counts.copy()
+        rivals[own] = 0
+        counts[own] = np.maximum(counts[own], rivals.max(axis=1) + 0.5)
+        return (counts / counts.sum(axis=1, keepdims=True))[deciding]
+
+    def sentences(self) -> list[str]:
+        """The rules in English."""
+        with self.to_model() as model:
+            return [rule.text for rule in model.rules]
+
+    def to_model(self, X: Any = None) -> Model:
+        """These rules, open to questions about the training rows r0, r1… and X's new0, new1…"""
+        check_is_fitted(self)
+        new = None if X is None else self.coding_.table(self._frame(X), prefix="new")
+        return Model(self.coding_.explainer(self.table_, self.rule_list_, new))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _deciding(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return self.rule_list_.deciding(self.coding_.table(self._frame(X)))
+
+    def _frame(self, X: Any, reset: bool = False, **target: Any) -> pd.DataFrame:
+        if not isinstance(X, pd.DataFrame) or X.empty:
+            # NumPy would turn the numbers of a list that also has text into text.
+            cells = np.array(X, object) if isinstance(X, list) else X
+            cells = check_array(cells, dtype=None, ensure_all_finite=False, estimator=self)
+        else:
+            cells = X
+        validate_data(self, X, reset=reset, skip_check_array=True, **target)
+        return pd.DataFrame(cells)

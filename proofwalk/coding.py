@@ -1,0 +1,93 @@
+"""A classifier's input as a table and a task, cell for cell, and a changed row as input again."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from explain import opening
+from explain.explainer import Explainer
+from ilp.imports import toml_text
+from ilp.imports.cells import FLAGS, texts
+from ilp.imports.naming import column_wording, predicate_names
+from ilp.jobs import Learned
+from ilp.model import Model
+from ilp.tables import clauses, task
+from ilp.tables.rules import RuleList
+from ilp.tables.table import Column, Table
+
+
+@dataclass(frozen=True)
+class Coding:
+    """`headings` go by the names of their predicates. Those `numeric` are not categories."""
+
+    target: str
+    positive: str | None
+    headings: dict[str, str]
+    numeric: frozenset[str]
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, target: str | None, classes: set[str]) -> Self:
+        """Classes that mean yes and no make the goal `target(Row)`."""
+        flags = {FLAGS.get(label.lower()): label for label in classes}
+        positive = flags["yes"] if len(classes) == 2 and flags.keys() == {"yes", "no"} else None
+        target = target or ("class" if positive is None else "positive")
+        given = [name if isinstance(name, str) else f"x{name}" for name in frame.columns]
+        name = predicate_names([target], predicate_names(given).values())[target]
+        names = dict(zip(predicate_names(given).values(), given, strict=True))
+        kinds = (cells.infer_objects().dtype.kind for _, cells in frame.items())
+        numeric = (name for name, kind in zip(names, kinds, strict=True) if kind in "iuf")
+        return cls(name, positive, names, frozenset(numeric))
+
+    def table(self, frame: pd.DataFrame, labels: Sequence[str] = (), prefix: str = "r") -> Table:
+        columns = {
+            name: Column(_numbers(cells)) if name in self.numeric else Column.of_texts(texts(cells))
+            for name, (_, cells) in zip(self.headings, frame.items(), strict=True)
+        }
+        ids = [f"{prefix}{row}" for row in range(len(frame))]
+        return Table(ids, columns, Column.of_texts(labels), self.target, self.positive)
+
+    def explainer(self, table: Table, rules: RuleList, other: Table | None = None) -> Explainer:
+        """`rules`, learned from `table`. The `other` rows are test cases if they have classes."""
+        words = defaultdict[str, dict[str, str]](dict)
+        nouns = self.headings | ({self.target: self.target} if self.positive is None else {})
+        for name, heading in nouns.items():
+            for section, entries in column_wording(name, heading, "category").items():
+                words[section] |= entries
+        contents = task.contents(table, "table", toml_text(words))
+        if other:
+            roles = {"background": clauses.facts(other, range(len(other)))}
+            if other.classes:
+                roles["test_pos"] = clauses.examples(other, True)
+                roles["test_neg"] = clauses.examples(other, False)
+            for role, terms in roles.items():
+                contents.extras[contents.sources.add(f"{role}.pl", task.program(terms))] = role
+
+        def adopt(model: Model) -> None:
+            written = model.worker.call("rules:texts", clauses.clauses(rules, table))
+            model.adopt(Learned(written, []))
+
+        return opening.from_task(contents, adopt)
+
+    def changed(self, frame: pd.DataFrame, row: int, cells: dict[str, Any]) -> pd.DataFrame:
+        """One row with other `cells`, in the frame's own types where those can hold them."""
+        one = frame.iloc[[row]].copy()
+        for name, value in cells.items():
+            place = list(self.headings).index(name)
+            column = frame.iloc[:, place]
+            if name not in self.numeric and value is not None:
+                value = next(iter(column[texts(column) == str(value)]), value)
+            new = pd.Series([np.nan if value is None else value], one.index)
+            fits = value is not None and (column.dtype.kind == "f" or (column == value).any())
+            one.isetitem(place, new.astype(column.dtype) if fits else new)  # type: ignore[arg-type]
+        return one
+
+
+def _numbers(cells: pd.Series) -> np.ndarray:
+    values = pd.to_numeric(cells).to_numpy(float, na_value=np.nan)
+    if np.isinf(values).any():
+        raise ValueError(f"The column {cells.name} holds infinity. Give a number, or NaN.")
+    return values

@@ -1,0 +1,245 @@
+"""Rules that imitate a black box, and the measures of how well they do."""
+
+import math
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from explain import opening
+from explain.contrast import blackbox
+from explain.explainer import Explainer
+from explain.knowledge import Knowledge
+from ilp import training
+from ilp.imitation import Label, Quality
+from ilp.imports import Options, contents_of, needing
+from ilp.model import TRAIN
+from ilp.modelfile import Contents
+from ilp.outcomes import Verdict
+from prolog.errors import Error
+from prolog.terms import Term, Var, arguments, compound, encode, head_and_body, predicate
+from proofwalk.api import Model, Task
+
+if TYPE_CHECKING:
+    from ilp.tables.table import Table
+
+Predict = Callable[[Any], Iterable[Any]]
+UNSEEN, MOST_UNSEEN = 4, 2000  # One case in four is kept from the learner, up to so many.
+RELEARNED = 3
+FEWEST = 8
+
+
+@dataclass
+class Case:
+    """A case of a relational task, as a black box meets it: the `args` of its goal, and facts."""
+
+    args: tuple[Term, ...]
+    _knowledge: Knowledge = field(repr=False)
+    _was_read: bool = field(default=False, repr=False)
+
+    def facts(self, name: str, *args: Term | None) -> list[tuple[Term, ...]]:
+        """The arguments of each fact that fits, as it stands or is supposed. None fits anything."""
+        self._was_read = True
+        pattern = (Var(f"V{at}") if arg is None else arg for at, arg in enumerate(args))
+        return [arguments(fact) for fact in self._knowledge.facts(compound(name, *pattern))]
+
+
+def surrogate(predict: Predict, data: Any, *, target: str | None = None) -> Model:
+    """Learn rules from the answers of `predict`, which takes many cases and gives a class each.
+
+    `data` is a frame or an array of its inputs, and `target` then names what it predicts.
+    Or it is a task, and `predict` takes a list of `Case`.
+    """
+    if not callable(predict):
+        raise Error("The black box must be a function. Give a classifier's `predict` method.")
+    if isinstance(data, str | Path | Task):
+        task = Contents(data.sources()) if isinstance(data, Task) else None
+        return Model(_of_task(predict, task or contents_of(data, Options(target))))
+    with needing("tables"):
+        import proofwalk.coding  # noqa: F401
+    return Model(_of_rows(predict, data, target))
+
+
+def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
+    import numpy as np
+    import pandas as pd
+
+    from ilp.tables import clauses
+    from ilp.tables.learner import learn
+    from proofwalk.coding import Coding
+
+    frame = pd.DataFrame(data)
+    labels = [str(label) for label in _answers(predict, data, len(frame))]
+    coding = Coding.of(frame, target, set(labels))
+    table = coding.table(frame, labels)
+    seen, unseen = _split(labels)
+
+    def rows(places: list[int]) -> "Table":
+        return table.take(np.array(places))
+
+    rules, test = learn(rows(seen)), rows(unseen)
+    explainer = coding.explainer(rows(seen), rules, test)
+
+    def answer(label: str) -> Label:
+        return label if table.positive is None else label == table.positive
+
+    goals = (clauses.goal(table, row, "") for row in table.ids)
+    contents = explainer.model.contents
+    contents.answers = dict(zip(map(encode, goals), map(answer, labels), strict=True))
+    contents.quality = _quality(
+        [labels[row] for row in unseen],
+        [rules.classify(test), *(learn(rows(part)).classify(test) for part in _parts(seen))],
+        (rules.deciding(test) < len(rules.rules)).tolist(),
+        [len(rule.conditions) for rule in rules.rules],
+    )
+    places = {row: place for place, row in enumerate(table.ids)}
+
+    def ask(world: Explainer, goal: Term) -> Label | None:
+        row, cells = arguments(goal)[0], dict[str, Any]()
+        for fact in (*world.change.remove, *world.change.add):
+            if predicate(fact)[0] in coding.headings and arguments(fact)[0] == row:
+                cells[predicate(fact)[0]] = arguments(fact)[1] if fact in world.change.add else None
+        if row not in places:
+            return None
+        try:
+            one = coding.changed(frame, places[str(row)], cells)
+            cases = one if isinstance(data, pd.DataFrame) else one.to_numpy()
+            return answer(str(_answers(predict, cases, 1)[0]))
+        except (ValueError, TypeError):  # It takes no missing value, or no such category.
+            return None
+
+    explainer.ask = ask
+    return explainer
+
+
+def _of_task(predict: Predict, contents: Contents) -> Explainer:
+    given = opening.from_task(contents, lambda _: None)
+    with Model(given):
+        sources, classes = contents.sources, given.classes
+        if not sources.entry.endswith(".b") or sources.is_pack:
+            raise Error("A surrogate takes a task in three files: .b, .f and .n.", sources.entry)
+        examples = (goal for side in TRAIN for goal in _examples(given, side))
+        cases = {blackbox.case_of(classes, goal): goal for goal in examples}
+        goals = list(cases.values())
+        labels = _labels(predict, given, goals, [_case(given, goal) for goal in goals])
+    seen, unseen = _split(labels)
+
+    def texts(places: list[int]) -> tuple[str, str]:
+        sides = {True: "", False: ""}
+        for goal, label in ((goals[place], labels[place]) for place in places):
+            if classes.label(goal) is None:
+                sides[bool(label)] += f"{encode(goal)}.\n"
+            else:
+                for each in dict.fromkeys(labels):
+                    sides[each == label] += f"{encode(classes.with_label(goal, each))}.\n"
+        return sides[True], sides[False]
+
+    def learned(places: list[int]) -> Explainer:
+        own = dict(zip((f"{sources.stem}.f", f"{sources.stem}.n"), texts(places), strict=True))
+        task = replace(contents, sources=replace(sources, texts=sources.texts | own), extras={})
+        for role, text in zip(("test_pos", "test_neg"), texts(unseen), strict=True):
+            task.extras[task.sources.add(f"unseen_{role}.pl", text)] = role
+        return opening.from_task(task, lambda model: training.learn(model, "auto"))
+
+    def classified(explainer: Explainer) -> list[Any]:
+        return [_said(explainer, goals[place]) for place in unseen]
+
+    others = []
+    for part in _parts(seen):
+        with Model(learned(part)) as other:
+            others.append(classified(other.explainer))
+    explainer = learned(seen)
+    said = classified(explainer)
+    explainer.model.contents.answers = dict(zip(cases, labels, strict=True))
+    explainer.model.contents.quality = _quality(
+        [labels[place] for place in unseen],
+        [said, *others],
+        [each is not False for each in said],
+        [len(head_and_body(clause)[1]) for clause in explainer.model.clauses],
+    )
+
+    def ask(world: Explainer, goal: Term) -> Label | None:
+        case = _case(world, goal)
+        try:
+            label = _labels(predict, world, [goal], [case])[0]
+        except (ValueError, LookupError):  # The facts make no case that it can take.
+            return None
+        # A black box that goes by the case's name alone has not seen the change.
+        return label if case._was_read or not world.change else None
+
+    explainer.ask = ask
+    return explainer
+
+
+def _examples(explainer: Explainer, side: str) -> list[Term]:
+    return list(explainer.model.worker.call("questions:examples", side))
+
+
+def _case(world: Explainer, goal: Term) -> Case:
+    place = world.classes.places.get(predicate(goal))
+    return Case(tuple(arg for at, arg in enumerate(arguments(goal)) if at != place), world.knowledge)
+
+
+def _labels(predict: Predict, world: Explainer, goals: list[Term], cases: list[Case]) -> list[Label]:
+    labels = _answers(predict, cases, len(cases))
+    for at, goal in enumerate(goals):
+        if world.classes.label(goal) is None:
+            if labels[at] not in (True, False):
+                raise Error(f"The black box answered {labels[at]!r}. Make it say True or False.")
+            labels[at] = bool(labels[at])
+    return labels
+
+
+def _said(explainer: Explainer, goal: Term) -> Any:
+    """The rules' class for a case, or whether its goal holds."""
+    if explainer.classes.label(goal) is None:
+        return explainer.answer(goal).verdict == Verdict.YES
+    proof = explainer.answer(explainer.classes.with_label(goal)).proof
+    return explainer.classes.label(proof.term) if proof else False
+
+
+def _answers(predict: Predict, cases: Any, count: int) -> list[Any]:
+    given = predict(cases)
+    labels = given.tolist() if hasattr(given, "tolist") else list(given)
+    labels = [label.item() if hasattr(label, "item") else label for label in labels]
+    fractions = (isinstance(label, float) and not label.is_integer() for label in labels)
+    if len(labels) != count or any(fractions) or not all(isinstance(x, Label) for x in labels):
+        raise Error("The black box must give one class for each case, not scores or probabilities.")
+    return labels
+
+
+def _split(labels: Sequence[Label]) -> tuple[list[int], list[int]]:
+    """The places of the cases to learn from, and of the others. Classes keep shares."""
+    if len(labels) < FEWEST:
+        raise Error(f"A surrogate needs {FEWEST} cases or more. Give more.")
+    if len(set(labels)) < 2:
+        raise Error(f"The black box answers {labels[0]} on every case. Give cases that it parts.")
+    order = random.Random(0).sample(range(len(labels)), len(labels))
+    step = max(UNSEEN, math.ceil(len(labels) / MOST_UNSEEN))
+    unseen = set(sorted(order, key=lambda place: str(labels[place]))[1::step])
+    # A class's only case is learned from.
+    firsts = {labels[place]: place for place in order if place not in unseen}
+    unseen -= {place for place in unseen if labels[place] not in firsts}
+    return [place for place in range(len(labels)) if place not in unseen], sorted(unseen)
+
+
+def _parts(seen: list[int]) -> list[list[int]]:
+    """The training cases less a tenth, in several ways."""
+    size = len(seen) - max(1, len(seen) // 10)
+    return [sorted(random.Random(seed).sample(seen, size)) for seed in range(RELEARNED)]
+
+
+def _quality(
+    truth: Sequence[Label], runs: list[list[Any]], covered: list[bool], lengths: list[int]
+) -> Quality:
+    """`runs` are the classes of the unseen cases by the rules, and then by those relearned."""
+
+    def agreement(other: Sequence[Label]) -> float:
+        return fmean(one == another for one, another in zip(runs[0], other, strict=True))
+
+    stability = fmean(map(agreement, runs[1:]))
+    return Quality(
+        len(truth), agreement(truth), fmean(covered), stability, len(lengths), sum(lengths)
+    )

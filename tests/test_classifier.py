@@ -1,0 +1,66 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.datasets import load_iris
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
+
+from proofwalk import RuleClassifier
+
+
+@pytest.fixture(scope="module")
+def fruit():
+    rows = [(colour, weight) for colour in ("Red", "green", None) for weight in (1, 2, 8, 9, None)]
+    X = pd.DataFrame(rows * 6, columns=["Colour", "Net weight"])
+    return X, ((X["Colour"] == "Red") & (X["Net weight"] > 5)).rename("ripe")
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_passes_every_check_of_scikit_learn():
+    results = check_estimator(RuleClassifier(), on_fail=None)
+    assert len(results) > 50
+    assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
+
+
+@pytest.mark.parametrize(
+    "form", [pd.DataFrame.copy, pd.DataFrame.convert_dtypes, pd.DataFrame.to_numpy]
+)
+def test_takes_text_and_missing_values(fruit, form):
+    X, y = form(fruit[0]), fruit[1]
+    fitted = pickle.loads(pickle.dumps(clone(RuleClassifier(max_rules=2)).fit(X, y)))
+    assert fitted.predict(X).tolist() == y.tolist()
+    assert fitted.predict_proba(X)[[2, 4], 1] == pytest.approx([13 / 14, 1 / 80])
+
+
+def test_its_model_explains_training_rows_and_new_ones(fruit):
+    fitted = RuleClassifier().fit(*fruit)
+    new = pd.DataFrame({"Colour": ["Red", "blue", "Red"], "Net weight": [20, 20, None]})
+    assert fitted.predict(new).tolist() == [True, False, False]
+    with fitted.to_model(new) as model:
+        assert [model.predict(f"ripe(new{row})") for row in range(3)] == ["yes", "no", "no"]
+        assert (model.train.tp, model.train.accuracy) == (12, 1)
+    [sentence] = fitted.sentences()
+    assert "net weight of at least 5" in sentence
+
+
+def test_works_in_a_pipeline_under_grid_search():
+    X, y = load_iris(return_X_y=True)
+    X[::17, 2] = np.nan
+    grid = {"ruleclassifier__max_rules": [1, 4], "ruleclassifier__max_conditions": [1]}
+    search = GridSearchCV(make_pipeline(SimpleImputer(), RuleClassifier()), grid, cv=3).fit(X, y)
+    assert search.best_params_["ruleclassifier__max_rules"] == 4
+    assert search.best_score_ > 0.88
+    assert {len(rule.conditions) for rule in search.best_estimator_[-1].rule_list_.rules} == {1}
+
+
+def test_a_missing_extra_gives_the_install_command():
+    code = "import sys, proofwalk; sys.modules['pandas'] = None; proofwalk.RuleClassifier"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert run.stderr.endswith("Run: pip install 'proofwalk[tables]'\n")
