@@ -274,7 +274,8 @@ class Writer:
         if not (self.vocabulary.lexicon.columns and str(row).isdecimal()):
             return None
         noun = self.vocabulary.roles(goal)[0].noun if row == arguments(goal)[0] else ""
-        return None if noun in ("", "number") else f"{noun} {row}"
+        named = row in self.vocabulary.lexicon.names
+        return None if named or noun in ("", "number") else f"{noun} {row}"
 
     def _control(self, goal: Compound) -> str:
         before = set(self.mentions.met)

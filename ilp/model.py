@@ -41,6 +41,8 @@ class Model:
 
             if not task.is_small(contents.table):
                 self.partial = holding.Holding(contents.table, self.worker, self.task)
+        if modes := contents.sources.texts.get(contents.sources.inferred_modes):
+            contents.inferred = ["The task has no modes. These were inferred:", *modes.splitlines()]
         self.seconds = {"load": loading, "learn": 0.0}
         self.nodes = 0
         self.chosen = ""  # what `auto` chose
@@ -71,7 +73,7 @@ class Model:
         self.clauses = self.worker.prepare(jobs.install, self.task, learned.rules)
         self.outcomes = self.contents.outcomes = self._assess()
         self.contents.uncovered = learned.uncovered
-        self.contents.warnings = list(self.worker.warnings)
+        self.contents.warnings = list(dict.fromkeys(self.contents.warnings + self.worker.warnings))
 
     def add_facts(self, path: Path) -> None:
         """Add facts about new cases, for this run only."""

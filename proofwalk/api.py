@@ -21,7 +21,7 @@ from explain.tree import Step
 from ilp import features, modelfile, training
 from ilp.executor import Local
 from ilp.imitation import Quality
-from ilp.imports import Options, contents_of
+from ilp.imports import Options, contents_of, is_table, needing
 from ilp.learner import STRATEGIES
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Counts, Verdict
@@ -32,6 +32,8 @@ from proofwalk import exports, notebook, reports
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from explain.rows import Classified
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
 
@@ -149,12 +151,20 @@ class Model:
         """A new dialogue, whose `ask` takes a question in English."""
         return Chat(self.explainer, kept=None)
 
-    def score(self, test: str | Path) -> Counts:
-        """The counts on the examples in `test`.f and `test`.n."""
-        return self._core.score(Path(test))
+    def predict_rows(self, rows: "str | Path | DataFrame") -> "list[Classified]":
+        """The class of each row of a table, with its reason."""
+        from explain.rows import classify
+
+        return classify(self.explainer, rows)
+
+    def score(self, test: "str | Path | DataFrame") -> Counts:
+        """The counts on the rows of a table, or on the examples in `test`.f and `test`.n."""
+        return _score(self._core, test)
 
     def save(self, path: str | Path) -> None:
         """Write the model, which holds the task's data, to one file."""
+        if is_table(path):
+            raise Error("That is a name for a table. End a model's name with .model.", str(path))
         modelfile.save(self._core.contents, Path(path))
 
     def export(self, path: str | Path, goal: str | None = None, sample: int | None = None) -> None:
@@ -195,7 +205,7 @@ def learn(
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
     time: float | None = None,
-    test: str | Path | None = None,
+    test: "str | Path | DataFrame | None" = None,
     rules: str | Path | None = None,
     aleph: str | Path | None = None,
     trusted: bool = False,
@@ -204,11 +214,12 @@ def learn(
     """Learn rules for `task`, or take them from the file `rules` or from the Aleph at `aleph`.
 
     A table needs its `target` column, and may have an `id`; an ontology needs `pos` and `neg`.
-    `command` and `settings` override the task's own. `test` is the stem of test examples.
+    `command` and `settings` override the task's own. `test` is a table, or a stem of examples.
     `time` limits the search, in seconds. `trusted` lifts the sandbox.
     """
     contents = _contents(task, Options(target, id, pos, neg), settings)
-    for path, role in ilp.model.example_files(Path(test)).items() if test else ():
+    stem = test if isinstance(test, str | Path) and not is_table(test) else None
+    for path, role in ilp.model.example_files(Path(stem)).items() if stem else ():
         contents.extras[contents.sources.add(path.name, read_text(path))] = role
 
     if command and (rules or aleph):
@@ -221,6 +232,8 @@ def learn(
             training.learn_with_aleph(model, Path(aleph))
         else:
             training.learn(model, strategy, progress, Local(), command, time)
+        if test is not None and is_table(test):
+            model.contents.tested = _score(model, test)
 
     return Model(opening.from_task(contents, train, trusted))
 
@@ -269,6 +282,14 @@ def cv(
 def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = False) -> Model:
     """Open a saved model. `facts` is a file of facts about new cases."""
     return Model(opening.from_file(Path(path), Path(facts) if facts else None, trusted))
+
+
+def _score(model: ilp.model.Model, test: Any) -> Counts:
+    if not is_table(test):
+        return model.score(Path(test))
+    with needing("tables"):
+        from ilp.imports import newrows
+    return newrows.score(model, test)
 
 
 def _contents(task: Data, options: Options, settings: Mapping[str, object] | None) -> Contents:

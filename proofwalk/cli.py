@@ -11,7 +11,7 @@ import click
 
 import proofwalk
 from ilp.task import COMMANDS
-from proofwalk import ask
+from proofwalk import ask, predicting
 from proofwalk.terminal import (
     CONTROLS,
     Commands,
@@ -138,7 +138,7 @@ def cv(task: str, as_json: bool, **options: Any) -> None:
 @settings
 @command
 @click.option("--features", metavar="FILE.csv", help="Run induce_features and write its table.")
-@click.option("--test", metavar="STEM", help="Also score the examples in STEM.f and STEM.n.")
+@click.option("--test", metavar="STEM", help="Also score a table, or STEM.f and STEM.n.")
 @click.option("--rules", metavar="FILE", help="Take these rules instead of learning.")
 @click.option("--aleph", metavar="PATH", help="Learn with your own Aleph; needs --trusted.")
 @trusted
@@ -183,10 +183,18 @@ def rules(model: "Model", as_json: bool) -> None:
 
 @main.command()
 @with_model
-@click.argument("goals", metavar="GOAL...", nargs=-1, required=True)
+@click.argument("goals", metavar="[GOAL]...", nargs=-1)
+@click.option("--rows", metavar="TABLE", help="Give each of these rows its class and a reason.")
+@click.option("-o", "--output", metavar="FILE.csv", help="Write the classes of --rows there.")
 @as_json
-def predict(model: "Model", goals: tuple[str, ...], as_json: bool) -> None:
+def predict(
+    model: "Model", goals: tuple[str, ...], rows: str | None, output: str | None, as_json: bool
+) -> None:
     """Give the verdict on each GOAL. A variable ranges over the known values of its type."""
+    if bool(goals) == bool(rows) or (output and not rows):
+        raise click.UsageError("Give either GOAL, or --rows TABLE with or without -o.")
+    if rows:
+        return predicting.show_rows(model, Path(rows), output, as_json)
     found = [prediction for goal in goals for prediction in model.predictions(goal)]
     lines = (f"{one.verdict:<9}  {one.goal}" for one in found)
     show(as_json, lambda: {"predictions": [asdict(one) for one in found]}, lines)
@@ -194,7 +202,7 @@ def predict(model: "Model", goals: tuple[str, ...], as_json: bool) -> None:
 
 @main.command()
 @with_model
-@click.option("--test", metavar="STEM", required=True, help="The examples in STEM.f and STEM.n.")
+@click.option("--test", metavar="STEM", required=True, help="A table, or STEM.f and STEM.n.")
 @as_json
 def score(model: "Model", test: str, as_json: bool) -> None:
     """Score a saved model on other examples."""

@@ -38,9 +38,15 @@ IMPORTERS = (
     Importer(lambda path, _: path.suffix.lower() in TABLES, "table"),
     Importer(lambda path, _: path.suffix.lower() in DATABASES, "database"),
     Importer(lambda path, _: path.suffix.lower() in ONTOLOGIES, "ontology", "owl"),
+    Importer(lambda path, options: bool(options.pos or options.neg), "facts"),
     Importer(lambda path, options: path.is_dir() and bool(options.target), "database"),
     Importer(lambda _, options: bool(options.target), "table"),
 )
+
+
+def is_table(data: object) -> bool:
+    """Whether `data` is a data frame, or the path of one table."""
+    return not isinstance(data, str | Path) or Path(data).suffix.lower() in TABLES
 
 
 def contents_of(data: Any, options: Options) -> Contents:

@@ -1,0 +1,47 @@
+"""Goals about a table, in which ids and labels may be typed as the table spells them."""
+
+import re
+from functools import cached_property
+
+from ilp.tables.table import Table
+from prolog.terms import encode
+
+_ARGUMENT = r"\s*([^,()]+?)\s*"
+_GOAL = re.compile(rf"\s*(\w+)\({_ARGUMENT}(?:,{_ARGUMENT})?\)[\s.]*")
+_VARIABLE = re.compile("[A-Z_]")
+LONGEST = 300
+
+
+class Ids:
+    """Prolog would take 101 for a number, L7 for a variable and L-7 for a difference."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    @cached_property
+    def _rows(self) -> frozenset[str]:
+        return frozenset(self._table.ids)
+
+    def asked(self, text: str) -> str:
+        """An id alone asks for its row's class."""
+        if text.strip() not in self._rows:
+            return text
+        label = ", Class" * (self._table.positive is None)
+        return f"{encode(self._table.target)}({encode(text.strip())}{label})"
+
+    def quoted(self, text: str) -> str:
+        """`text` with quotes around its id and its label."""
+        if not (found := len(text) <= LONGEST and _GOAL.fullmatch(text)):
+            return text
+        name, row, value = found.groups()
+        column = self._table.columns.get(name, self._table.labels)
+        if row.isdecimal() or (row in self._rows and not _VARIABLE.fullmatch(row)):
+            row = encode(row)
+        if (
+            value
+            and value.casefold() in (column.categories or ())
+            and not _VARIABLE.fullmatch(value)
+        ):
+            value = encode(value.casefold())
+        is_own = name in self._table.columns or name == self._table.target
+        return f"{encode(name)}({', '.join(filter(None, (row, value)))})" if is_own else text

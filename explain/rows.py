@@ -1,0 +1,85 @@
+"""The class of each new row of a table, and its reason. A reason is worded once for many rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from explain.clauses import Writer
+from ilp.imports import needing
+from ilp.tables.clauses import ROW, body_of, goal
+from ilp.tables.rules import Condition, Rule, RuleList
+from ilp.tables.table import Table
+from prolog.terms import Compound
+
+if TYPE_CHECKING:
+    from explain.explainer import Explainer
+
+_OPPOSITE: dict[str, Any] = {">=": "<", "=<": ">", "==": "\\==", "\\==": "=="}
+
+
+class Classified(NamedTuple):
+    """A row's id, its class, the reason, and the number of the rule that applies, if one does."""
+
+    id: str
+    label: str
+    reason: str
+    rule: int | None
+
+
+def classify(explainer: "Explainer", data: Any) -> list[Classified]:
+    with needing("tables"):
+        from ilp.imports import newrows
+    layout, rules, table = newrows.read(explainer.model, data)
+    labels, vocabulary = layout.target.reading.labels, explainer.wording.vocabulary
+    flags = {field.name for field in layout.fields if field.reading.kind == "flag"}
+    head = goal(table, ROW, rules.default)
+
+    def stated(*conditions: Condition) -> str:
+        return Writer(vocabulary, head, body_of(Rule("", conditions))).conditions()
+
+    def missed(condition: Condition, unknown: bool) -> str:
+        if unknown:
+            noun = vocabulary.column(Compound(condition.column, (ROW, ROW)))
+            return f"the {vocabulary.noun('row')}'s {noun} is unknown"
+        if condition.column in flags and condition.relation == "==":
+            return stated(replace(condition, value="no" if condition.value == "yes" else "yes"))
+        return stated(replace(condition, relation=_OPPOSITE[condition.relation]))
+
+    @cache
+    def outcome(place: int, failed: int, unknown: bool) -> tuple[str, str, int | None]:
+        if not rules.rules:
+            return labels[rules.default], "The model gives every row this class.", None
+        rule, number = rules.rules[place], place + 1
+        if failed < 0:
+            why = f"because {stated(*rule.conditions)}" if rule.conditions else "to every row"
+            return labels[rule.label], f"Rule {number} applies {why}.", number
+        which = f"Rule {number} does not apply"
+        if table.positive is None:
+            which = f"No rule for another class applies; the nearest, rule {number}, fails"
+        elif rules.rules[1:]:
+            which = f"No rule applies; the nearest, rule {number}, fails"
+        cause = missed(rule.conditions[failed], unknown)
+        return labels[rules.default], f"{which} because {cause}.", None
+
+    grounds = zip(table.ids, _grounds(rules, table), strict=True)
+    return [Classified(row, *outcome(*its)) for row, its in grounds]
+
+
+def _grounds(rules: RuleList, table: Table) -> Iterator[tuple[int, int, bool]]:
+    """For each row, the first rule that fails the fewest conditions, the place of the first that
+    it fails (or -1), and whether that is for want of a value."""
+    fewest = np.full(len(table), np.inf)
+    places, failed = np.zeros(len(table), int), np.full(len(table), -1)
+    unknown = np.zeros(len(table), bool)
+    for place, rule in enumerate(rules.rules):
+        fails = [~condition.holds(table) for condition in rule.conditions]
+        count = sum(fails, np.zeros(len(table)))
+        nearer = count < fewest
+        fewest[nearer], places[nearer], failed[nearer] = count[nearer], place, -1
+        for at, condition in reversed(list(enumerate(rule.conditions))):
+            rows = nearer & fails[at]
+            failed[rows], unknown[rows] = at, np.isnan(table.columns[condition.column].values[rows])
+    return zip(places.tolist(), failed.tolist(), unknown.tolist(), strict=True)

@@ -1,0 +1,52 @@
+"""Rows that a table's model has not seen, read as its own rows were."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ilp.imports.frames import find_column
+from ilp.imports.layout import Layout, opened
+from ilp.model import Model
+from ilp.outcomes import Counts
+from ilp.tables import scores
+from ilp.tables.clauses import rule_list
+from ilp.tables.rules import RuleList
+from ilp.tables.table import Column, Table
+from prolog.errors import Error, did_you_mean
+
+
+class NewRows(NamedTuple):
+    layout: Layout
+    rules: RuleList
+    table: Table
+
+
+def read(model: Model, data: Any, labelled: bool = False) -> NewRows:
+    """If `labelled`, only the rows that have a class are kept, with that class."""
+    own = model.contents.table
+    if not (own and model.contents.layout):
+        raise Error("This model was not learned from one table. Give it new cases with --facts.")
+    if (rules := rule_list(model.clauses, own)) is None:
+        raise Error("These rules do more than test columns. Give them new cases with --facts.")
+    layout = Layout.from_json(model.contents.layout)
+    used = {condition.column for rule in rules.rules for condition in rule.conditions}
+    with opened(data) as frame:
+        table = layout.table(frame, used)
+        if labelled:
+            labels = layout.target.reading.values(frame[find_column(layout.target.heading, frame)])
+            if not (strange := labels[~labels.isin(own.classes)].dropna()).empty:
+                label, line = strange.iloc[0], int(strange.index[0])
+                hint = did_you_mean(label, own.classes) or " Correct or remove the row."
+                raise Error(f"The model knows no class {label}.{hint}", line=line)
+            if not labels.count():
+                raise Error(f"No row has its {layout.target.heading}. Fill in the classes.")
+            places = labels.map({label: place for place, label in enumerate(own.classes)})
+            table = replace(table, labels=Column(places.to_numpy(float), own.classes))
+            table = table.take(np.flatnonzero(labels.notna()))
+    return NewRows(layout, rules, table)
+
+
+def score(model: Model, data: Any) -> Counts:
+    _, rules, table = read(model, data, labelled=True)
+    return scores.counts(table, *(scores.outcomes(rules, table, side) for side in (True, False)))
