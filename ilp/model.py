@@ -42,7 +42,8 @@ class Model:
             if not task.is_small(contents.table):
                 self.partial = holding.Holding(contents.table, self.worker, self.task)
         if modes := contents.sources.texts.get(contents.sources.inferred_modes):
-            contents.inferred = ["The task has no modes. These were inferred:", *modes.splitlines()]
+            lines = [line for line in modes.splitlines() if line.startswith(":- mode")]
+            contents.inferred = ["The task has no modes. These were inferred:", *lines]
         self.seconds = {"load": loading, "learn": 0.0}
         self.nodes = 0
         self.chosen = ""  # what `auto` chose

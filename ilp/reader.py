@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from importlib import import_module
 from typing import Any
 
+from ilp.imports.modes import infer_modes
 from ilp.settings import TEST_FILES, Settings, read_settings
 from ilp.sources import Sources
 from ilp.task import Declared, Mode, Task
@@ -33,8 +34,12 @@ def load_task(
     given = tuple(given)
     if not tests:  # So that their mistakes are reported with the others.
         _read_tests(engine, sources, _task("", engine.call("loader:unloadable"), 0, 0).settings)
-    loaded = engine.call("loader:load", _defaults(), [(one.name, one.value) for one in given])
-    task = _task(sources.stem, loaded["declarations"], loaded["positives"], loaded["negatives"])
+    task = _load(engine, sources, given)
+    if task.positives and not task.modes:
+        if sources.inferred_modes not in sources.texts:
+            sources.texts[sources.inferred_modes] = infer_modes(engine.call("directions:relations"))
+        read(engine, sources, sources.inferred_modes, "background", set())
+        task = _load(engine, sources, given)
     task = replace(task, settings=(*task.settings, *given))
     if not tests and _read_tests(engine, sources, task.settings):
         engine.call("loader:load_more")
@@ -50,6 +55,11 @@ def load_task(
         state = "holds no examples" if examples in sources.texts else "is missing"
         raise Error(f"This file {state}. List the positive examples in it, as facts.", examples)
     return task
+
+
+def _load(engine: Engine, sources: Sources, given: Iterable[Declared]) -> Task:
+    loaded = engine.call("loader:load", _defaults(), [(one.name, one.value) for one in given])
+    return _task(sources.stem, loaded["declarations"], loaded["positives"], loaded["negatives"])
 
 
 def read_task(engine: Engine, sources: Sources) -> str:

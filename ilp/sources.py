@@ -41,6 +41,11 @@ class Sources:
         return "task" if self.entry == POPPER_FILES[0] else posixpath.splitext(self.entry)[0]
 
     @property
+    def inferred_modes(self) -> str:
+        """The name of the text that holds the modes of a task that declares none."""
+        return f"{self.stem}.modes"
+
+    @property
     def reader(self) -> str:
         return next(each.reader for each in FORMATS if fnmatch(self.entry, each.pattern))
 

@@ -52,3 +52,25 @@ sample(Value) :-
     ;   own(Name/Arity), facts_only(Name/Arity), functor(Goal, Name, Arity), once(own_clause(Goal, _, _))
     ),
     compound(Goal), arg(_, Goal, Value), ground(Value).
+
+%!  relations(-Reply) is det.
+%   The distinct values at each argument of the examples, and of each predicate that can list its
+%   ground answers.
+relations(Reply) :-
+    findall(_{name: term(Name), target: Target, rows: Count, columns: term(Columns)},
+            ( relation(Name/Arity, Target, Rows),
+              length(Rows, Count), Count > 0, Arity > 0, ground(Rows),
+              findall(Values, ( between(1, Arity, N), maplist(arg(N), Rows, All), sort(All, Values) ),
+                      Columns) ),
+            Reply).
+
+relation(Name/Arity, 1, Rows) :-
+    distinct(Name/Arity, ( example(pos, _, First), functor(First, Name, Arity) )),
+    functor(Goal, Name, Arity),
+    findall(Goal, ( member(Set, [pos, neg]), example(Set, _, Goal) ), Rows).
+relation(Name/Arity, 0, Rows) :-
+    own(Name/Arity),
+    functor(Goal, Name, Arity),
+    \+ example(pos, _, Goal),
+    callable_goal(Goal, Callable),
+    budgeted(findall(Goal, task:Callable, Rows), 20_000_000, yes).

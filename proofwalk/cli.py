@@ -61,15 +61,25 @@ def demo(port: int) -> None:
     default="beings",
     show_default=True,
 )
-def init(folder: Path, example: str) -> None:
-    """Copy a shipped example to FOLDER, to start from."""
+@click.option("--from", "data", metavar="DATA", help="A table, database, ontology or facts.")
+@data_options
+def init(folder: Path, example: str, data: str | None, **options: Any) -> None:
+    """Copy a shipped example to FOLDER, or write DATA there as a task, to start from."""
+    from ilp.imports import Options
+    from proofwalk import starting
+
+    if not data and any(options.values()):
+        raise click.UsageError("--target, --id, --pos and --neg go with --from.")
     try:
         if folder.exists() and any(folder.iterdir()):
             raise proofwalk.Error("This folder is not empty. Name a new one.", str(folder))
-        shutil.copytree(EXAMPLES / example, folder, dirs_exist_ok=True)
+        if data:
+            starting.write_files(folder, starting.imported_files(data, Options(**options)))
+        else:
+            shutil.copytree(EXAMPLES / example, folder, dirs_exist_ok=True)
     except OSError as error:
         raise proofwalk.Error(f"{error.strerror}. Name another folder.", str(folder)) from None
-    click.echo(f"Copied {example} to {folder}. Next: proofwalk learn {folder}")
+    click.echo(f"Copied {data or example} to {folder}. Next: proofwalk learn {folder}")
 
 
 def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:

@@ -73,7 +73,7 @@ def test_given_rules_may_come_with_helpers_and_alephs_banners(run, task, tmp_pat
         ({"background": MODES.encode() + b"p('caf\xe9')."}, "my task.b:4: This name is not UTF-8"),
         ({"positives": "t(a).\nt(b"}, "my task.f:2: Syntax error"),
         ({"positives": ""}, "my task.f: This file holds no examples"),
-        ({"background": "p(a)."}, "my task.b: The task has no head mode"),
+        ({"background": ":- modeb(1, p(+a)). p(a)."}, "my task.b: The task has no head mode"),
         ({"background": MODES + ":- repeat, fail."}, "my task.b:4: This directive does not end"),
         ({"background": MODES + ":- [absent]."}, "my task.b:4: There is no file absent"),
         ({"background": ":- modeh(many, t(+a))."}, "my task.b:1: A mode's recall"),
