@@ -42,5 +42,6 @@ branch(Literal) --> [Literal].
 
 defined(Goal) :- functor(Goal, Name, Arity), functor(Head, Name, Arity), \+ \+ stated(Head, _).
 
+holds((A, B)) :- !, holds(A), holds(B).
 holds(findall(X, Goal, Xs)) :- !, findall(X, holds(Goal), Xs).
 holds(Goal) :- ( defined(Goal) -> stated(Goal, true) ; call(Goal) ).
