@@ -34,6 +34,11 @@ def confusion(explainer: "Explainer", role: str) -> Confusion | None:
     classes, call = explainer.classes, explainer.model.worker.call
     if not explainer.labels or len(explainer.model.task.targets) > 1:
         return None
+    if (partial := explainer.model.partial) and role == "pos":
+        rows = partial.confusion(explainer.model.clauses).items()
+        named = explainer.wording.name
+        tally = {named(a): Counter({named(b): n for b, n in row.items()}) for a, row in rows}
+        return Confusion(list(tally), tally)
     goals: list[Term] = call("questions:examples", role)
     cases = [classes.with_label(goal) for goal in goals]
     if not goals or len(set(cases)) < len(cases):

@@ -167,6 +167,14 @@ def listed(items: Sequence[str], word: str = "and") -> str:
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def sharing(clauses: Sequence[str], verb: str) -> list[str]:
+    """The clauses, with the words up to `verb` said once where all have them in common."""
+    parts = [clause.partition(verb) for clause in clauses]
+    if len({part[:2] for part in parts}) != 1:
+        return list(clauses)
+    return [clauses[0], *(part[2] for part in parts[1:])]
+
+
 def words_of(name: str, nouns: frozenset[str] = frozenset()) -> list[str]:
     """The words of a snake_case, camelCase or run-together name, which may hold one of `nouns`."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).replace("_", " ")

@@ -63,7 +63,6 @@ class Lexicon:
     paraphrases: tuple[Template, ...] = ()
     definitions: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
-    dates: frozenset[str] = frozenset()  # the columns that hold days, as in 20240131
     readings: dict[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -109,7 +108,6 @@ class Lexicon:
             paraphrases=tuple(t for ts in section("synonyms", paraphrases).values() for t in ts),
             definitions=section("definitions", _text),
             columns=section("columns", _text),
-            dates=frozenset(key for key, kind in section("read", _text).items() if kind == "date"),
             readings=section("read", _text),
         )
 

@@ -76,10 +76,8 @@ class Mentions:
         if isinstance(term, Var):
             return self._variable(slot, term, article)
         text = self.text(term)
-        if isinstance(term, int | float):
-            text = formed(text, slot.form)
-        if isinstance(term, int) and slot.noun and slot.noun not in self.vocabulary.dates:
-            text = str(term)
+        if isinstance(term, int | float) and (slot.form or slot.noun):
+            text = formed(str(term), slot.form)
         if slot.noun and text == term and " " in text:
             text = f"“{text}”"  # Its own words would run into the sentence.
         if slot.style == "detail":
@@ -159,7 +157,7 @@ class Mentions:
             del self.nouns[variable]
             bound = formed(self.bounds[variable], slot.form)
             if own in self.vocabulary.dates:
-                return f"{english.some(noun)} {self._dated(bound)}"
+                return f"{english.some(noun)} {_dated(bound)}"
             joint = " " if bound.startswith("other than") else " of "
             return f"{bound} {own}" if counted else english.some(noun) + joint + bound
         shared = any(self.nouns.get(other) == noun for other in self.met - {variable})
@@ -168,11 +166,6 @@ class Mentions:
             return article + ("body" if noun == "person" else "thing")
         text = self._indefinite(variable, noun, article)
         return _placed(text, slot) if slot.rank or slot.noun != own else text
-
-    def _dated(self, bound: str) -> str:
-        for amount, time in _TIMES.items():
-            bound = bound.replace(amount, time)
-        return re.sub(r"\d{8}", lambda day: self.vocabulary.number(int(day[0])), bound)
 
     def _indefinite(self, variable: Var, noun: str, article: str) -> str:
         rank = self.ranks.get(variable, 0)
@@ -188,6 +181,10 @@ class Mentions:
             return f"that {noun}" if noun == "thing" else f"the {noun}"
         alone = set(self.nouns.values()) == {noun}
         return f"the {english.ordinal(self.ranks[variable])}" + ("" if alone else f" {noun}")
+
+
+def _dated(bound: str) -> str:
+    return re.sub("|".join(_TIMES), lambda amount: _TIMES[amount[0]], bound)
 
 
 def _placed(mention: str, slot: Slot) -> str:

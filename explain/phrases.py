@@ -78,7 +78,7 @@ class Phrase:
 
 # "Has no gills" or "is big and red" would change meaning under a "not" placed at the verb.
 _SCOPED = re.compile(
-    r"[,;]|\b(and|or|but|if|because|no|not|never|nothing|some\w*|only|all|every\w*)\b"
+    r"[,;]|\b(and|or|but|if|because|(?<!marked )no|not|never|nothing|some\w*|only|all|every\w*)\b"
 )
 
 

@@ -90,11 +90,14 @@ class Vocabulary:
             plain = Mode(None, arguments(mode.template)[0]) if negated else mode
             self._modes[plain.predicate].append(plain)
         self._guess = cache(guess)
+        dated = {name for name, kind in lexicon.readings.items() if kind == "date"}
+        marked = (t.pattern for t in lexicon.wording if arguments(t.pattern)[1:] == ("yes",))
+        self.flags = {predicate(pattern)[0] for pattern in marked} & lexicon.columns.keys()
         self._columns = {
-            name: _column_noun(noun, name in lexicon.dates)
+            name: _column_noun(noun, name in dated, name in self.flags)
             for name, noun in lexicon.columns.items()
         }
-        self.dates = {self._columns[name] for name in lexicon.dates & self._columns.keys()}
+        self.dates = {self._columns[name] for name in dated & self._columns.keys()}
 
     def phrase(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Phrase, tuple[Term, ...]]:
         """The phrase that says `goal`, and the terms that its slots count through.
@@ -145,9 +148,11 @@ class Vocabulary:
         return self._columns.get(name, "") if arity == 2 else ""
 
     def number(self, value: float) -> str:
-        """`value`, as a day if it is one and the task has dates."""
+        """`value`, where no column gives it a form: as a day if it can be one, or grouped."""
         day = _DAY.fullmatch(str(value)) if self.dates else None
-        return "-".join(day.groups()) if day else str(value)
+        if day:
+            return "-".join(day.groups())
+        return f"{value:,}" if self._columns and abs(value) >= 10_000 else str(value)
 
     def is_unknown(self, goal: Term) -> bool:
         """Whether `goal` reads a cell that is empty."""
@@ -196,9 +201,9 @@ class Vocabulary:
         return atom.replace("_", " ") if is_words and self.is_kind(atom) else atom
 
 
-def _column_noun(heading: str, is_date: bool) -> str:
+def _column_noun(heading: str, is_date: bool, is_flag: bool) -> str:
     """A heading such as "applied on" is no noun until it is given one."""
     last = heading.split()[-1]
-    if last in english.PREPOSITIONS or english.is_participle(last):
+    if is_flag or last in english.PREPOSITIONS or english.is_participle(last):
         return f"“{heading}” {'date' if is_date else 'value'}"
     return heading

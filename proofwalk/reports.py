@@ -77,11 +77,16 @@ def learned(explainer: Explainer) -> dict[str, Any]:
     }
 
 
+def _rows_right(title: str, counts: Counts) -> str:
+    return f"{title}: {counts.tp:,} of {counts.total:,} rows get the right class ({counts.accuracy:.1%})"
+
+
 def folds(result: Validation) -> Iterator[str]:
+    line = _rows_right if result.by_rows else score
     for index, counts in enumerate(result.folds):
-        yield score(f"Fold {index + 1}", counts)
+        yield line(f"Fold {index + 1}", counts)
         yield f"    rules: {result.rules[index]:,}; seconds: {result.seconds[index]:.2f}"
-    yield f"\n{score('All folds', result.pooled)}\nF1: {result.f1:.3f}"
+    yield f"\n{line('All folds', result.pooled)}\nF1: {result.f1:.3f}"
 
 
 def validated(result: Validation) -> dict[str, Any]:

@@ -36,7 +36,7 @@ def unpack(files: list[tuple[str, IO[bytes]]], scratch: Path) -> Path:
         raise Error(
             "No file was chosen. Choose your data, a task's files, a zip of its folder, or a model."
         )
-    path = scratch.resolve() / "upload"
+    path = scratch.resolve() / "data"
     path.mkdir()
     for given, stream in files:
         name = PureWindowsPath(given).name  # Either kind of slash ends a folder's name.

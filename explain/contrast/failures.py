@@ -14,6 +14,7 @@ from ilp.outcomes import Verdict
 from prolog.terms import Compound, Term, arguments, predicate
 
 MOST_TOLD = 3
+_UNTOLD = ("\\+", "\\==", *COMPARISONS)
 _SHORTFALLS = {
     "at least": (operator.lt, "below"),
     "at most": (operator.gt, "above"),
@@ -58,7 +59,7 @@ class Attempt(Step):
                 f", as {against}." if against else "."
             )
         # Limits that are kept and exceptions that are absent are left to the steps below.
-        held = [step for step in self.held if predicate(step.term)[0] not in ("\\+", *COMPARISONS)]
+        held = [step for step in self.held if predicate(step.term)[0] not in _UNTOLD]
         if not against:
             return f"{name} rules it out{': ' if self.held else ''}{self._listed(self.held)}."
         failed = self._reply["failed"]
@@ -80,9 +81,10 @@ class Attempt(Step):
             sources = [step for step in held if value in arguments(step.term)]
             source = self._listed(sources) if len(sources) == 1 else ""
             against = f"{number(value)} is {limit}"
-            if source.endswith(f" {number(value)}"):
+            ends = source.endswith((f" {value}", f" {value:,}", f" {number(value)}"))
+            if ends or (source and self._teller.wording.vocabulary.column(sources[0].term)):
                 held.remove(sources[0])
-                against = f"{source}, {limit}"
+                against = f"{source}, {'' if ends else 'which is '}{limit}"
         elif len(self._against) == 1 and (instead := self._listed(gist(self._against[0]))):
             against += f" ({instead})"
         text = ", but ".join(filter(None, [self._listed(held), against]))
@@ -116,7 +118,9 @@ class Attempt(Step):
         said = [*dict.fromkeys(self._teller.wording.statement(step.term) for step in told)]
         if len(said) > MOST_TOLD + 1:
             said[: 1 - MOST_TOLD] = [f"{len(said) - MOST_TOLD + 1} conditions hold"]
-        return english.listed(said) if said else ""
+        if self._teller.wording.vocabulary.lexicon.columns:
+            said = english.sharing(said, " has ")
+        return english.listed(said)
 
     @cached_property
     def held(self) -> list[Step]:

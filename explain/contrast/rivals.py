@@ -101,5 +101,9 @@ def _ground(explainer: Explainer, proof: Step) -> str:
         for step in proof.reasons
         if step.kind not in ("builtin", "absent")
     ]
-    here = f" Here {english.listed([*dict.fromkeys(facts)])}." if facts else ""
+    here = (
+        f" Here {english.listed(english.sharing([*dict.fromkeys(facts)], ' has '))}."
+        if facts
+        else ""
+    )
     return f"Rule {proof.rule} applies. {explainer.rules[proof.rule - 1].text}{here}"

@@ -138,6 +138,8 @@ def verdict(state: State) -> Speech:
         return Speech(answer.text, [RULES])
     if not variables(claim):
         return Speech(answer.text, [speech.why(explainer, claim), SHOW])
+    if explainer.wording.vocabulary.column(claim) and len(answer.instances) == 1:
+        return Speech(answer.proof.text, _things(state, answer.proof.term)[:1])
     goals = [explainer.knowledge.parse(goal) for goal in answer.instances[:MOST_LISTED]]
     lines = speech.bullets(map(explainer.wording.sentence, goals), len(answer.instances))
     if answer.undecided:

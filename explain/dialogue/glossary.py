@@ -22,6 +22,7 @@ MOST_TYPOS, MOST_FACTS = 4, 500
 _GAPS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=\w)|(?<=\w)[ _-]+(?=[^\W\d_])")
 _TITLE = re.compile(r"^(mrs?|ms|dr|st|prof) ?\. ?")
 _NUMBERED = re.compile(r"[a-z]+_?(\d+)")
+_AMOUNTS = stems("have than least most over under above below between")
 _ARTICLE = re.compile(r"^(an?|the) ")
 
 
@@ -64,6 +65,12 @@ class Glossary:
         self.stems = frozenset(word for form in self.forms for word in form.words)
         self.nouns = frozenset(n for form in self.forms for p in form.places for n in p.nouns)
         self.roots = frozenset(map(root, self.stems))
+        targets, columns = {name for name, _ in task.targets}, self._lexicon.columns
+        self.columns = stems(" ".join(columns[name] for name in columns.keys() - targets))
+        places = [place for mode in task.modes for place, _ in mode.places()]
+        inputs = (self._vocabulary.noun(place.type) for place in places if place.sign == "+")
+        self.rows = stems(" ".join([*inputs, "row case id"]))
+        self._codes = {one for p in places if p.sign == "#" for one in self.typed[p.type]}
 
         self._names: defaultdict[str, list[str]] = defaultdict(list)
         for atom in self._knowledge.names:
@@ -109,10 +116,23 @@ class Glossary:
             ends = [end for end, size in enumerate(lengths, start + 1) if size <= self._longest]
             spans = ((end, self._named(tokens[start:end])) for end in reversed(ends))
             end, atoms = next((span for span in spans if span[1]), (start + 1, []))
-            if atoms:
+            if atoms and not (end == start + 1 and self._is_amount(tokens, start)):
                 self._knowledge.fetch(*atoms)
                 yield range(start, end), atoms
             start = end
+
+    def _is_amount(self, tokens: Sequence[Token], at: int) -> bool:
+        """Whether digits that could be a row's id are a value, as in "an age of 17"."""
+        if not self.columns or not tokens[at].word.isdigit():
+            return False
+        before = [token.stems for token in tokens[:at]]
+        if tokens[at].word in self._codes or (before and before[-1] <= self.rows):
+            return False
+        after = tokens[at + 1].stems if tokens[at + 1 :] else frozenset()
+        heard = frozenset().union(*before)
+        if at and tokens[at - 1].word in ("of", "for") and not heard & _AMOUNTS:
+            return False
+        return bool(heard & (_AMOUNTS | self.columns) or (at and after & self.columns))
 
     def _named(self, tokens: Sequence[Token]) -> list[str]:
         """The things that `tokens` name, in the singular or the plural."""
@@ -216,6 +236,12 @@ class Glossary:
     def _forms(self, name: str, arity: int) -> Iterator[Form]:
         holes = tuple(Var(f"_{index}") for index in range(arity))
         goal = Compound(name, holes) if arity else name
+        if arity == 2 and name in self._vocabulary.flags:  # "Does it own a home?" asks for a yes.
+            plain = Phrase(None, "", (Slot(0), self._lexicon.columns[name]))
+            yield self._form(Template(Compound(name, (holes[0], "yes")), holes[:1], plain))
+            templates = (*self._lexicon.wording, *self._lexicon.paraphrases)
+            yield from (self._form(t) for t in templates if predicate(t.pattern) == (name, 2))
+            return
         phrase, values = self._vocabulary.phrase(goal)
         usual = self._form(Template(goal, tuple(variables(values)), phrase))
         yield usual

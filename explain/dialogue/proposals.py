@@ -129,6 +129,11 @@ class Proposals:
         remove: list[Term] = []
         for lead, part in supposed:
             said = [t for t in part if not t.is_mark]
+            if (
+                re.match(r"the (?!.* (of|for) )", " ".join(t.word for t in said))
+                and said[1].stems <= self._reader.glossary.columns
+            ):
+                part = [*split("its"), *said[1:]]  # "The income" is that of the case in focus.
             if lead in ("without", "remove"):
                 part = [*split("not"), *part]
             if lead in ("with", "without") and all(token.term is None for token in said):
@@ -143,6 +148,10 @@ class Proposals:
                 remove += [compound(predicate(n)[0], *arguments(n)[:-1], thing) for n in change.add]
             if changed := (*change.add, *change.remove):
                 context = Context(things=arguments(changed[0])[:1])
+        for fact in remove:  # Whoever does not own a home has a no there, and no empty cell.
+            name, (row, *value) = predicate(fact)[0], arguments(fact) or ("",)
+            if name in self._reader.wording.vocabulary.flags and value == ["yes"]:
+                add.append(compound(name, row, "no"))
         if not add and not remove:
             if supposed and goal is not None:
                 return Request(Act.WHETHER, goal)

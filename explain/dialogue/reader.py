@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from explain import english
 from explain.dialogue import cues, smallwords
@@ -151,6 +152,11 @@ class Reader:
         return [token for token in clause.rest(*clause.mentions) if token.word not in cues.WORDS]
 
     def doubt(self, tokens: Sequence[Token]) -> str:
+        if self.glossary.columns:
+            named = {at for span, _ in self.glossary.names_in(tokens) for at in span}
+            for at, (noun, number) in enumerate(pairwise(tokens), 1):
+                if noun.stems & self.glossary.rows and number.word.isdigit() and at not in named:
+                    return f"The model knows no {noun.word} {number.word}."
         words = list(dict.fromkeys(f"“{token.raw[:40]}”" for token in self.strange(tokens)))
         return (
             f"I do not know {english.listed(words[:3], 'or')}."
