@@ -35,9 +35,11 @@ def confusion(explainer: "Explainer", role: str) -> Confusion | None:
     if not explainer.labels or len(explainer.model.task.targets) > 1:
         return None
     if (partial := explainer.model.partial) and role == "pos":
-        rows = partial.confusion(explainer.model.clauses).items()
-        named = explainer.wording.name
-        tally = {named(a): Counter({named(b): n for b, n in row.items()}) for a, row in rows}
+        rows, named = partial.confusion(explainer.model.clauses), explainer.wording.name
+        tally = {
+            named(label): Counter({named(other): n for other, n in rows[label].items()})
+            for label in explainer.labels
+        }
         return Confusion(list(tally), tally)
     goals: list[Term] = call("questions:examples", role)
     cases = [classes.with_label(goal) for goal in goals]

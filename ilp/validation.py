@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ilp import jobs
 from ilp.executor import Executor
@@ -17,18 +18,25 @@ from prolog.engine import Engine
 from prolog.errors import Error, Notice
 from prolog.worker import Worker
 
+if TYPE_CHECKING:
+    from ilp.tables.table import Table
+
 FOLDS = 5
 HELD = {"pos": "other_test_pos", "neg": "other_test_neg"}
 
 
 @dataclass(frozen=True)
 class Validation:
-    """For each fold, the counts on it, the seconds of its search and its number of rules."""
+    """For each fold, the counts on it, the seconds of its search and its number of rules.
+
+    With `by_rows`, each row of a table of several classes is a true positive or a false negative.
+    """
 
     folds: list[Counts]
     seconds: list[float]
     rules: list[int]
     warnings: list[Notice]
+    by_rows: bool = False
 
     @property
     def pooled(self) -> Counts:
@@ -42,6 +50,8 @@ class Validation:
     def f1(self) -> float:
         """An undecided example counts as a mistake."""
         counts = self.pooled
+        if self.by_rows:
+            return counts.accuracy  # which is the F1 pooled over the classes
         return 2 * counts.tp / (counts.total + counts.tp - counts.tn) if counts.tp else 0.0
 
 
@@ -62,6 +72,8 @@ def cross_validate(
     trusted: bool = False,
 ) -> Validation:
     """`train` must pickle. With no `count`, the folds are the task's own if it has some."""
+    if contents.table:
+        return _by_rows(contents, contents.table, train, count, executor, trusted)
     model = Model(contents, trusted)
     with model.guard():
         folder = contents.sources.folder
@@ -73,6 +85,31 @@ def cross_validate(
     counts, seconds, rules, warnings = zip(*results, strict=True)
     contents.warnings = [*model.worker.warnings, *(each for its in warnings for each in its)]
     return Validation(list(counts), list(seconds), list(rules), model.warnings)
+
+
+def _by_rows(
+    contents: Contents,
+    table: "Table",
+    train: Callable[[Model], None],
+    count: int | None,
+    executor: Executor,
+    trusted: bool,
+) -> Validation:
+    from ilp.tables import folds
+
+    count = FOLDS if count is None else count
+    _check_count(count, len(table))
+    work = [(contents, table, trusted, train, held) for held in folds.dealt(table, count)]
+    counts, seconds, rules, warnings = zip(*executor.map(folds.validate, work), strict=True)
+    notices = dict.fromkeys(each for its in warnings for each in its)
+    return Validation([*counts], [*seconds], [*rules], [*notices], table.positive is None)
+
+
+def _check_count(count: int, examples: int) -> None:
+    if count < 2:
+        raise Error("Cross-validation needs 2 folds or more.")
+    if count > examples:
+        raise Error(f"{examples:,} distinct examples cannot fill {count:,} folds. Use fewer.")
 
 
 def _given(folder: Path) -> list[_Fold]:
@@ -87,16 +124,13 @@ def _given(folder: Path) -> list[_Fold]:
 
 def _stratified(model: Model, count: int) -> list[_Fold]:
     """Deals out the positives and then the negatives. Copies of an example stay together."""
-    if count < 2:
-        raise Error("Cross-validation needs 2 folds or more.")
     hands: list[tuple[str, list[int]]] = []
     for side in TRAIN:
         copies = defaultdict(list)
         for index, text in enumerate(model.worker.call("rules:example_texts", side)):
             copies[text].append(index)
         hands += [(side, each) for each in random.Random(0).sample([*copies.values()], len(copies))]
-    if count > len(hands):
-        raise Error(f"{len(hands):,} distinct examples cannot fill {count:,} folds. Use fewer.")
+    _check_count(count, len(hands))
     folds = [_Fold({side: [] for side in TRAIN}) for _ in range(count)]
     for number, (side, indexes) in enumerate(hands):
         folds[number % count].indexes[side] += indexes

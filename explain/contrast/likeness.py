@@ -33,6 +33,14 @@ class Likeness:
         goals = self._explainer.model.worker.call("questions:parsed", listed)
         return list(zip(examples, goals, strict=True))
 
+    def nearest(self, goal: Term, others: list[Term]) -> Term:
+        """The columns of a large table narrow the choice, so that few rows need to reach Prolog."""
+        if partial := self._explainer.model.partial:
+            near = partial.near(arguments(goal), (arguments(other)[0] for other in others))
+            others = [other for other in others if arguments(other)[0] in near]
+            partial.fetch(near)
+        return min(others, key=self.distance_from(goal))
+
     def distance_from(self, goal: Term) -> Callable[[Term], float]:
         """The distance of each argument from its counterpart, and of the links between them."""
         apart = cache(self.apart)
@@ -58,7 +66,8 @@ class Likeness:
 
     @cached_property
     def _subjects(self) -> dict[Term, None]:
-        return dict.fromkeys(thing for _, goal in self.cases for thing in arguments(goal))
+        held = (goal for _, goal in self.cases if self._explainer.knowledge.is_held(goal))
+        return dict.fromkeys(thing for goal in held for thing in arguments(goal))
 
     @cached_property
     def _spans(self) -> dict[object, float]:

@@ -77,7 +77,7 @@ def near_miss(explainer: Explainer, goal: Term) -> NearMiss:
         return NearMiss(answer.verdict, text)
     # An example that the model gets wrong is a poor witness, so it is the last resort.
     right = [rival for rival in rivals if rival[0].positive == (wanted == Verdict.YES)]
-    other = min((term for _, term in right or rivals), key=explainer.likeness.distance_from(goal))
+    other = explainer.likeness.nearest(goal, [term for _, term in right or rivals])
     said = explainer.wording.sentence(other if wanted else compound("\\+", other))
     doubt = "" if right else " Its label says otherwise."
     lead = f"The most similar example with the other verdict: {said}{doubt}"

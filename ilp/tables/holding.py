@@ -1,21 +1,24 @@
 """The rows of a large table: those that Prolog holds, and the others when they are named."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+
+import numpy as np
 
 from ilp import jobs
 from ilp.outcomes import Outcomes
 from ilp.sources import Sources
 from ilp.tables import scores
-from ilp.tables.clauses import examples, facts, rule_list
+from ilp.tables.clauses import examples, facts
 from ilp.tables.table import Table
 from ilp.tables.task import KIND, program, sample
 from ilp.task import Task
-from prolog.errors import Error
 from prolog.terms import Term
 from prolog.worker import Worker
 
+NEAR = 20
 _FILE = "rows.pl"
 
 
@@ -51,12 +54,23 @@ class Holding:
         return examples(self.table, positive)
 
     def outcomes(self, clauses: Sequence[Term]) -> dict[str, Outcomes]:
-        if (rules := rule_list(clauses, self.table)) is None:
-            raise Error(
-                "A table this large takes only rules that test its columns, as `learn` writes "
-                "them. Use such rules, or fewer rows."
-            )
+        rules = scores.column_rules(clauses, self.table)
         return {side: scores.outcomes(rules, self.table, side == "pos") for side in ("pos", "neg")}
+
+    def confusion(self, clauses: Sequence[Term]) -> dict[Term, Counter[str]]:
+        """For each class, the classes that its rows get."""
+        table = self.table
+        given = np.array(scores.column_rules(clauses, table).classify(table), object)
+        return {label: Counter(given[table.labels.equals(label)]) for label in table.classes}
+
+    def near(self, names: Iterable[Term], among: Iterable[Term]) -> set[Term]:
+        """The ids of the few rows of `among` that are nearest to the rows of `names`."""
+        rows = np.array([self.places[name] for name in among if name in self.places], np.intp)
+        distances = np.zeros(len(rows))
+        for row in (self.places[name] for name in names if name in self.places):
+            for column in self.table.columns.values():
+                distances += column.distances(row)[rows]
+        return {self.table.ids[row] for row in rows[np.argsort(distances, kind="stable")[:NEAR]]}
 
     def exported(self) -> str:
         """The program with the facts of every row."""

@@ -1,12 +1,25 @@
 """What rules say of a table's labelled rows, counted on the columns."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from ilp.outcomes import Counts, Outcomes
+from ilp.tables.clauses import rule_list
 from ilp.tables.rules import RuleList
 from ilp.tables.table import Table
+from prolog.errors import Error
+from prolog.terms import Term
+
+
+def column_rules(clauses: Sequence[Term], table: Table) -> RuleList:
+    if (rules := rule_list(clauses, table)) is None:
+        raise Error(
+            "Only rules that test the table's columns, as `learn` writes them, can be scored "
+            "here. Give such rules."
+        )
+    return rules
 
 
 def outcomes(rules: RuleList, table: Table, positive: bool) -> Outcomes:

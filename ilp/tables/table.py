@@ -35,6 +35,13 @@ class Column:
             return None
         return plain(value) if self.categories is None else self.categories[int(value)]
 
+    def distances(self, row: int) -> NDArray[np.float64]:
+        """From `row` to each row, between 0 and 1."""
+        span = np.fmax.reduce(self.values) - np.fmin.reduce(self.values)
+        apart = abs(self.values - self.values[row]) / (1 if self.categories else span or 1)
+        missing = np.isnan(self.values)
+        return np.where(missing | missing[row], missing != missing[row], np.minimum(apart, 1))
+
     def equals(self, value: Value) -> Mask:
         places = [place for place, each in enumerate(self.categories or ()) if each == value]
         return np.isin(self.values, places)

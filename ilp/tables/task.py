@@ -72,14 +72,17 @@ def _declarations(table: Table) -> Iterator[str]:
         return f"({_text(f'{name}_value' if name == KIND else name)})"
 
     label = f", #{kind(table.target)}" * (table.positive is None)
+    target = f"({_text(table.target)})/{2 if label else 1}"
     yield f":- modeh(1, {_text(table.target)}(+{KIND}{label}))"
     for name, column in table.columns.items():
         numeric = column.categories is None
         yield f":- modeb(1, {_text(name)}(+{KIND}, {'-' if numeric else '#'}{kind(name)}))"
+        yield f":- determination({target}, ({_text(name)})/2)"
         for comparison in COMPARISONS if numeric else ():
             yield f":- modeb(1, {_text(comparison)}(+{kind(name)}, #{kind(name)}))"
         if (missing := np.isnan(column.values)).any():
             yield f":- {'dynamic' if missing.all() else 'incomplete'}(({_text(name)})/2)"
     if any(column.categories is None for column in table.columns.values()):
         for name, relation in COMPARISONS.items():
+            yield f":- determination({target}, {_text(name)}/2)"
             yield f"{_text(name)}(X, Y) :- ( var(Y) -> Y = X ; X {relation} Y )"

@@ -1,0 +1,109 @@
+"""Tables: accuracy and size beside a pruned tree and RIPPER, and the cost of many rows.
+
+    pip install wittgenstein river
+    python benchmarks/tables.py [proofwalk] [tree] [ripper] [scale]
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn import datasets
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.tree import DecisionTreeClassifier
+
+from ilp.tables.learner import learn
+from ilp.tables.table import Column, Table
+
+
+def tables():
+    for name in ("breast_cancer", "wine", "iris", "digits"):
+        cells, labels = getattr(datasets, f"load_{name}")(return_X_y=True)
+        yield name, cells, labels.astype(str)
+    frame = pd.read_csv(Path(find_spec("river").origin).parent / "datasets/segment.csv.zip")
+    yield "segment", frame.iloc[:, :-1].to_numpy(float), frame.iloc[:, -1].to_numpy(str)
+
+
+def proofwalk(cells, labels, unseen):
+    def table(grid, given=()):
+        columns = {f"x{place}": Column(values) for place, values in enumerate(grid.T)}
+        return Table([""] * len(grid), columns, Column.of_texts(given))
+
+    rules = learn(table(cells, labels))
+    return rules.classify(table(unseen)), sum(len(rule.conditions) for rule in rules.rules)
+
+
+def tree(cells, labels, unseen):
+    """Cost-complexity pruning, by an inner five-fold search."""
+    whole = DecisionTreeClassifier(random_state=0)
+    alphas = whole.cost_complexity_pruning_path(cells, labels).ccp_alphas.clip(0)
+    grid = {"ccp_alpha": np.unique(np.quantile(alphas, np.linspace(0, 1, 12)))[::-1]}
+    best = GridSearchCV(whole, grid).fit(cells, labels).best_estimator_
+    return best.predict(unseen), best.tree_.node_count
+
+
+def ripper(cells, labels, unseen):
+    """wittgenstein takes two classes, so it is run from the rarest class up, as RIPPER is."""
+    from wittgenstein import RIPPER
+
+    *order, default = pd.Series(labels).value_counts().index[::-1]
+    given, size = np.full(len(unseen), None), 0
+    for label in order:
+        model = RIPPER(random_state=0)
+        model.fit(cells, (labels == label).astype(int), pos_class=1)
+        given[np.array(model.predict(unseen), bool) & pd.isna(given)] = label
+        size += model.ruleset_.count_conds()
+        cells, labels = cells[labels != label], labels[labels != label]
+    return np.where(pd.isna(given), default, given), size
+
+
+def compare(method):
+    rows = []
+    for name, cells, labels in tables():
+        start, folds = time.process_time(), []
+        for train, test in StratifiedKFold(shuffle=True, random_state=0).split(cells, labels):
+            given, size = method(cells[train], labels[train], cells[test])
+            folds.append((np.mean(np.array(given) == labels[test]), size))
+        rows.append((*np.mean(folds, axis=0), (time.process_time() - start) / len(folds)))
+        print(method.__name__, name, "{:.1%}, size {:.1f}, {:.2f} s".format(*rows[-1]), flush=True)
+    print(method.__name__, "mean {:.1%}, size {:.1f}, {:.2f} s".format(*np.mean(rows, axis=0)))
+
+
+def synthetic(count):
+    """15 numbers and 5 categories; three rules; 5% wrong labels and 2% missing cells."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({f"x{n}": random.normal(50, 20, count).round(2) for n in range(15)})
+    frame = frame.assign(**{f"c{n}": random.choice(list("abcdef"), count) for n in range(5)})
+    frame = frame.mask(random.random(frame.shape) < 0.02)
+    holds = frame.eval("x0 > 60 & x1 < 45 | c0 == 'a' & x2 > 40 | x3 < 30 & x4 > 50 & x5 > 35")
+    return frame.assign(good=np.where(holds ^ (random.random(count) < 0.05), "yes", "no"))
+
+
+def scale():
+    """Whole commands, from a CSV file."""
+    for count in (10_000, 100_000):
+        with tempfile.TemporaryDirectory() as folder:
+            synthetic(count).to_csv(f"{folder}/rows.csv", index=False)
+            for command in (
+                "learn rows.csv --target good -o rows.pw",
+                "predict rows.pw --rows rows.csv -o out.csv",
+            ):
+                start = time.perf_counter()
+                program = [Path(sys.executable).with_name("proofwalk"), *command.split()]
+                subprocess.run(program, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+                peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+                seconds = time.perf_counter() - start
+                print(f"{count:,} rows, {command.split()[0]}: {seconds:.1f} s, peak {peak:.0f} MB")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    for part in sys.argv[1:] or ("proofwalk", "tree", "ripper", "scale"):
+        scale() if part == "scale" else compare(globals()[part])
