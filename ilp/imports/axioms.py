@@ -19,8 +19,12 @@ PICTURES = (FOAF.depiction, SDO.image, URIRef("http://schema.org/image"))
 _STANDARD = tuple(map(str, (RDF, RDFS, OWL, XSD)))
 _DECLARING = re.compile(r"Class|(Object|Datatype|Annotation)?Property|Ontology|Restriction")
 _PARTS = (OWL.onProperty, OWL.someValuesFrom, OWL.hasValue)
-_UNREAD = (OWL.imports, OWL.sameAs, OWL.differentFrom, OWL.disjointWith, OWL.propertyChainAxiom)
-_UNREAD += (
+_UNREAD = (
+    OWL.imports,
+    OWL.sameAs,
+    OWL.differentFrom,
+    OWL.disjointWith,
+    OWL.propertyChainAxiom,
     OWL.intersectionOf,
     OWL.complementOf,
     OWL.hasKey,

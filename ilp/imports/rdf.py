@@ -89,7 +89,9 @@ def local_name(node: Node) -> str:
 
 def _ordered(triples: set[Triple]) -> list[Triple]:
     """Sorted, with blank nodes numbered by what is said around them."""
-    marks = {node: "" for triple in triples for node in triple if isinstance(node, BNode)}
+    marks: dict[Node, str] = {
+        node: "" for triple in triples for node in triple if isinstance(node, BNode)
+    }
     touching = [triple for triple in triples if triple[0] in marks or triple[2] in marks]
     kinds = 0
     while kinds < (kinds := len(set(marks.values()))):
