@@ -50,7 +50,7 @@ class Knowledge:
 
     def goal(self, text: str) -> Term:
         """The goal in `text`, which must use the task's own predicates and names."""
-        goal = self.parse(self._ids.asked(text) if self._ids else text)
+        goal = self._case(text.strip()) or self.parse(self._ids.asked(text) if self._ids else text)
         self.check_predicate(goal, "goal")
         parts = list(subterms(goal))
         for variable in variables(goal):
@@ -65,7 +65,27 @@ class Knowledge:
                 nearest = did_you_mean(str(thing), self.names)
                 hint = nearest or " Add facts about it with --facts."
                 raise Error(f"The model knows nothing called {self.text(thing)}.{hint}")
+        for mode in (each for each in self._task.head_modes if each.predicate == predicate(goal)):
+            for place, thing in mode.places(goal):
+                if place.type in self._listed and not self.is_stated(compound(place.type, thing)):
+                    raise Error(f"There is no {place.type} {self.text(thing)}. Check its id.")
         return goal
+
+    @cached_property
+    def _listed(self) -> set[Term]:
+        """The types of which every thing has a fact, such as `customer(7)`."""
+        return {each.value for each in self._task.declarations if each.name == "ids"}
+
+    def _case(self, text: str) -> Term | None:
+        """The question that an id asks by itself."""
+        mode = self._task.head_modes[0]
+        places = [place for place, _ in mode.places()]
+        if [place.sign for place in places] in (["+"], ["+", "#"]) and len(text) < 300:
+            for thing in (int(text) if text.isdecimal() else text, text):
+                kind = places[0].type
+                if kind in self._listed and self.is_stated(compound(kind, thing)):
+                    return compound(mode.predicate[0], thing, *[Var("Class")] * (len(places) - 1))
+        return None
 
     def fetch(self, *terms: Term) -> None:
         """Bring into Prolog any rows of a large table that `terms` name."""

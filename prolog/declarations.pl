@@ -22,6 +22,7 @@ declared(positive_only(Predicate), positive_only(Predicate)).
 declared(symmetric(Predicate), symmetric(Predicate)).
 declared(commutative(Predicate), commutative(Predicate)).
 declared(default_class(Head), default_class(Head)).
+declared(ids(Type), ids(Type)).
 declared(incomplete(Predicate), incomplete(Predicate)).
 declared(Goal, Command) :-
     member(Command, [induce, induce_cover, induce_max, induce_features]),

@@ -9,7 +9,7 @@ from ilp.imports import Options, contents_of
 from prolog.errors import Error
 
 SHOP = """
-CREATE TABLE customers (id INTEGER PRIMARY KEY, age, manager_id REFERENCES customers, churned, tier);
+CREATE TABLE customers (id INT PRIMARY KEY, age, manager_id REFERENCES customers, churned, tier);
 CREATE TABLE products (id INTEGER PRIMARY KEY, category);
 CREATE TABLE orders (id INTEGER PRIMARY KEY, buyer REFERENCES Customers(ID), status, amount);
 CREATE TABLE order_products (order_id REFERENCES orders, product_id REFERENCES products);
@@ -57,15 +57,17 @@ def background(path, target):
 def test_a_rule_reaches_across_tables_and_the_file_is_untouched(shop, run):
     before = shop.read_bytes()
     shown = run("learn", shop, "--target", "customers.churned", "-o", "shop.model").stdout
-    assert "A customer is churned if the customer has an order that has the status late." in shown
+    assert "A customer is churned if the customer is the buyer of an order that has the" in shown
+    assert "churned(A) :- buyer_of(A, B), status(B, late)." in shown
     assert "orders.buyer refers to customers, by the schema." in shown
-    assert "customer 2 is" in run("why", "shop.model", "2").stdout
+    assert "Customer 2 is churned." in run("why", "shop.model", "2").stdout
+    assert "There is no customer 91." in run("why", "shop.model", "churned(91)", status=2).stderr
     assert shop.read_bytes() == before
 
 
 def test_each_case_gets_one_of_several_classes(shop, run):
     shown = run("learn", shop, "--target", "customers.tier").stdout
-    assert "has an order that has a product that has the category toy" in shown
+    assert "an order that has a product that has the category toy" in shown
     assert "tier(A, bronze) :- \\+" in shown
     assert "90 of 90" in shown
 

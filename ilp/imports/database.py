@@ -89,7 +89,9 @@ def _task(background: Background, labels: "pd.Series[str]", positive: str | None
     """The texts, by suffix. The rarest class comes first, and the commonest is the default."""
     head, places = background.head, [f"+{encode(kind)}" for kind in background.types]
     classes = sorted(set(labels), key=lambda label: ((labels == label).sum(), label))
-    cases = [(background.cases[row], label) for row, label in labels.items()]
+    cases = [
+        (background.cases[row], label) for row, label in zip(labels.index, labels, strict=True)
+    ]
     cases = [(case, label) for case, label in cases if None not in case]
     defaults = []
     if positive:

@@ -63,7 +63,7 @@ def find_place(name: str, database: Database) -> tuple[str, str]:
 
 def state_keys(database: Database, file: Path) -> None:
     """Apply the file's `[keys]`. Reading it as wording reports a mistake in its syntax."""
-    entries = {}
+    entries: dict[str, object] = {}
     with suppress(tomllib.TOMLDecodeError, AttributeError):
         for name, value in tomllib.loads(read_text(file)).get("keys", {}).items():
             dotted = isinstance(value, dict)
@@ -99,12 +99,14 @@ def infer_keys(database: Database, target: tuple[str, str]) -> None:
 
     def free(table: str) -> list[str]:
         taken = {c for each in database.outgoing(table) for c in each.columns}
-        places = ((table, column) for column in database.frames[table] if column not in taken)
+        places = (
+            (table, column) for column in database.frames[table].columns if column not in taken
+        )
         return [place[1] for place in places if place not in {target, *database.plain}]
 
     for table in database.frames:
-        if not database.keys.get(table) and (key := _own_key(database, table, free(table))):
-            database.keys[table] = (key,)
+        if not database.keys.get(table) and (own := _own_key(database, table, free(table))):
+            database.keys[table] = (own,)
     for each in database.references:
         if len(each.parent_columns or database.keys.get(each.parent, ())) != len(each.columns):
             raise Error(f'Name the key of {each.parent} under [keys], as {each.parent} = "column".')
@@ -145,7 +147,7 @@ def _own_key(database: Database, table: str, columns: list[str]) -> str | None:
             return named[name]
     first = database.frames[table].columns[0]
     name, others = _run_together(first), [each for each in database.frames if each != table]
-    is_shared = any(name in map(_run_together, database.frames[each]) for each in others)
+    is_shared = any(name in map(_run_together, database.frames[each].columns) for each in others)
     is_foreign = any(name.endswith(tuple(_id_names(each))) for each in others)
     is_wanted = is_shared or any(each.parent == table for each in database.references)
     fits = first in columns and is_wanted and not is_foreign

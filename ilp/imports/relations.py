@@ -40,6 +40,9 @@ class Background:
         for table in dict.fromkeys(self.tables + kinds):
             self._add_things(table)
         self.types = [self._types[table] for table in self.tables]
+        for table in dict.fromkeys(self.tables):
+            self.declarations.append(f":- ids({encode(self._types[table])}).")
+            self.clauses += [fact(self._types[table], (each,)) for each in self._things[table]]
         self.cases = self._ends(joined) if joined else [(row,) for row in self._things[target]]
         for table in kinds:
             self._add_rows(table, [(row,) for row in self._things[table]], [table])

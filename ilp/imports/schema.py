@@ -45,7 +45,7 @@ class Database:
             *(each.columns for each in self.outgoing(table)),
             *(each.parent_columns for each in self.references if each.parent == table),
         )
-        return [column for column in self.frames[table] if column not in keyed]
+        return [column for column in self.frames[table].columns if column not in keyed]
 
     def ids(self, table: str, columns: tuple[str, ...]) -> list[tuple[str, ...] | None]:
         """What each row has in `columns`, as text. None if any of it is missing."""
@@ -87,8 +87,8 @@ def read_database(path: Path) -> Database:
         raise Error("There is no such file. Check the path.")
     else:
         try:
-            with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as file:
-                database = _read_sqlite(file)
+            with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+                database = _read_sqlite(db)
         except sqlite3.Error as error:
             raise Error(f"SQLite cannot read this: {error}. Give a SQLite database.") from None
     if not database.frames:
@@ -112,7 +112,7 @@ def _read_sqlite(file: sqlite3.Connection) -> Database:
         kept = (f"iif(typeof({n}) = 'blob', hex({n}), {n})" for n in map(_quoted, names))
         rows = file.execute(f"SELECT {', '.join(kept)} FROM {_quoted(table)}").fetchall()
         database.frames[table] = tidy(pd.DataFrame(rows, columns=names, dtype=object))
-        heading = dict(zip(names, database.frames[table], strict=True))
+        heading = dict(zip(names, database.frames[table].columns, strict=True))
         if key := [heading[name] for name, at in sorted(columns, key=lambda c: c[1]) if at]:
             database.keys[table] = tuple(key)
     for table in database.frames:
@@ -129,7 +129,7 @@ def _declared(file: sqlite3.Connection, database: Database, table: str) -> list[
     tables, found = {folded(name): name for name in database.frames}, []
     for (_, parent), pairs in groups.items():
         if parent := tables.get(folded(parent), ""):
-            own, its = ({folded(c): c for c in database.frames[t]} for t in (table, parent))
+            own, its = ({folded(c): c for c in database.frames[t].columns} for t in (table, parent))
             columns = tuple(own.get(folded(column), "") for column, _ in pairs)
             named = tuple(its.get(folded(to), "") for _, to in pairs if to)
             if all(columns + named) and len(named or database.keys.get(parent, ())) == len(pairs):
