@@ -99,3 +99,41 @@ def test_the_pages_score_by_class_and_compare_classes(iris):
     assert "<strong>80.0%</strong>" in client.get("/").text
     page = client.get("/why?goal=species(7,versicolor)&than=setosa").text
     assert "Row 7 has the species versicolor rather than setosa." in page
+
+
+@pytest.fixture(scope="module")
+def loans(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("loans")
+    rows = [
+        f"{n},{n * 3},{('no', 'yes')[n % 2]},2024-03-{n:02},{('no', 'yes')[n % 5 < 2]}"
+        for n in range(1, 31)
+    ]
+    header = "Application ID,Credit Score,Owns Home,Applied On,Approved"
+    (folder / "loans.csv").write_text("\n".join([header, *rows]))
+    (folder / "rules.pl").write_text(
+        "approved(A) :- credit_score(A, B), B >= 20, owns_home(A, yes), "
+        "applied_on(A, C), C =< 20240320."
+    )
+    with proofwalk.learn(
+        folder / "loans.csv", target="approved", rules=folder / "rules.pl"
+    ) as model:
+        yield model
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("why was row 17 approved?", "Application 17 is approved, by rule 1"),
+        ("why was 3 rejected?", "application 3 has a credit score of 9, below 20."),
+        ("what if the credit score were 25?", "a credit score of 25 (instead of 9). That turns"),
+        ("what if 7 did not own a home?", "“owns home” marked no (instead of yes)"),
+        ("does application 4 own a home?", "No: by this model"),
+        ("what is the credit score of 10?", "Application 10 has a credit score of 30."),
+        ("what are the rules?", "has an “applied on” date on or before 2024-03-20."),
+        ("why was application 99 rejected?", "The model knows no application 99."),
+    ],
+)
+def test_a_row_is_asked_about_by_its_number(loans, line, said):
+    chat = loans.chat()
+    chat.ask("is 3 approved?")
+    assert said in chat.ask(line).text

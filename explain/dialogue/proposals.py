@@ -189,7 +189,8 @@ class Proposals:
         """The goal that `tokens` are about, or None for the focus. A lone name has `said` 0."""
         spare, reader = f"{spare} {openings.OF_OUTCOME}", self._reader
         idle = stems(spare) - reader.glossary.stems
-        tokens = without(tokens, {at for at, token in enumerate(tokens) if token.stems <= idle})
+        words = ((at, token) for at, token in enumerate(tokens) if not token.is_mark)
+        tokens = without(tokens, {at for at, token in words if token.stems <= idle})
         if not reader.clause(tokens, context, stems(f"{spare} not he she him her")).rest():
             return None
         readings = self._statements.readings(tokens, replace(context, reasons=()), spare)

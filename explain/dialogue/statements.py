@@ -61,7 +61,8 @@ class Statements:
         rivals = [
             one
             for one in readings
-            if one.cost < first.cost + MARGIN or predicate(one.goal) == predicate(first.goal)
+            if one.cost < first.cost + MARGIN
+            or (predicate(one.goal) == predicate(first.goal) and one.said >= first.said)
         ]
         if not all(self._reader.alike(one.goal, first.goal) for one in rivals):
             raise Doubt(AMBIGUOUS, *(f"{lead} {self._said(one)}?" for one in rivals))
