@@ -58,9 +58,9 @@ def classify(explainer: "Explainer", data: Any) -> list[Classified]:
             return labels[rule.label], f"Rule {number} applies {why}.", number
         which = f"Rule {number} does not apply"
         if table.positive is None:
-            which = f"No rule for another class applies; the nearest, rule {number}, fails"
+            which = f"No rule for another class applies; rule {number}, for one, fails"
         elif rules.rules[1:]:
-            which = f"No rule applies; the nearest, rule {number}, fails"
+            which = f"No rule applies; rule {number}, for one, fails"
         cause = missed(rule.conditions[failed], unknown)
         return labels[rules.default], f"{which} because {cause}.", None
 
@@ -69,14 +69,14 @@ def classify(explainer: "Explainer", data: Any) -> list[Classified]:
 
 
 def _grounds(rules: RuleList, table: Table) -> Iterator[tuple[int, int, bool]]:
-    """For each row, the first rule that fails the fewest conditions, the place of the first that
-    it fails (or -1), and whether that is for want of a value."""
+    """For each row, the first rule that fails the least share of its conditions, the place of the
+    first that it fails (or -1), and whether that is for want of a value."""
     fewest = np.full(len(table), np.inf)
     places, failed = np.zeros(len(table), int), np.full(len(table), -1)
     unknown = np.zeros(len(table), bool)
     for place, rule in enumerate(rules.rules):
         fails = [~condition.holds(table) for condition in rule.conditions]
-        count = sum(fails, np.zeros(len(table)))
+        count = sum(fails, np.zeros(len(table))) / max(len(fails), 1)
         nearer = count < fewest
         fewest[nearer], places[nearer], failed[nearer] = count[nearer], place, -1
         for at, condition in reversed(list(enumerate(rule.conditions))):

@@ -24,6 +24,6 @@ def show_rows(model: "Model", rows: Path, output: str | None, as_json: bool) -> 
         write_csv([HEADINGS[:3], *(row[:3] for row in found)], path)
         note(f"Wrote {output}, with a class and a reason for each row: {len(found):,}.")
     if as_json or not output:
-        ids, labels = (max((len(row[at]) for row in found), default=0) for at in (0, 1))
+        ids, labels = (max((len(str(row[at])) for row in found), default=0) for at in (0, 1))
         lines = (f"{row.id:<{ids}}  {row.label:<{labels}}  {row.reason}" for row in found)
         show(as_json, lambda: {"rows": [dict(zip(HEADINGS, r, strict=True)) for r in found]}, lines)

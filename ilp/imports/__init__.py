@@ -13,6 +13,7 @@ from prolog.errors import Error
 
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
 DATABASES = (".sqlite", ".sqlite3", ".db")
+TABLE_MARK = "% Learned as a table, while it holds only these modes and one value a cell.\n"
 ONTOLOGIES = (".owl", ".ttl", ".rdf", ".jsonld", ".nt", ".n3")
 
 
@@ -57,8 +58,13 @@ def contents_of(data: Any, options: Options) -> Contents:
         if importer.takes(Path(data), options):
             return _imported(importer, Path(data), options)
     if options != Options():
-        raise Error("A Prolog task names its own examples. Leave out --id, --pos and --neg.")
-    return Contents(Sources.find(data))
+        raise Error("A Prolog task names its own examples. Leave out --id.")
+    contents = Contents(Sources.find(data))
+    if contents.sources.texts[contents.sources.entry].startswith(TABLE_MARK):
+        from ilp.tables.reopening import reopened
+
+        return reopened(contents)
+    return contents
 
 
 def _imported(importer: Importer, data: Any, options: Options) -> Contents:

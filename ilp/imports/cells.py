@@ -79,13 +79,13 @@ class Reading:
         for style in (self.style, cells.attrs.get("decimals", "decimal point")):
             if style in fits:
                 return fits[style], style
-        line = (first.notna() & (first != last)).idxmax()
+        line = first_line(first.notna() & (first != last))
         one, other = fits
         raise Error(
             f"{cells[line]} in the column {cells.name} is ambiguous: {one} or {other}? "
             f"Write it as {'2024-01-31' if self.kind == 'date' else '1234.50'}, "
             f"or {_stating(cells, one)}.",
-            line=int(line),
+            line=line,
         )
 
 
@@ -126,6 +126,10 @@ def texts(cells: pd.Series) -> pd.Series:
     if isinstance(cells.dtype, pd.StringDtype):
         return cells.astype("str")
     return cells.astype("str").str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+
+
+def first_line(marked: pd.Series) -> int:
+    return int(marked.index[marked.to_numpy()][0])
 
 
 def _kind(cells: pd.Series) -> str:

@@ -21,6 +21,7 @@ from ilp.sources import read_bytes
 from prolog.errors import Error, did_you_mean
 
 SEPARATORS = "\t;,|"
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "cp949", "gb18030")
 HEAD_ROWS = 200
 MAX_COLUMNS = 5_000
 # Numbers that can be read in one way only.
@@ -61,13 +62,13 @@ def folded(text: str) -> str:
 
 def find_column(name: str, columns: Iterable[Any]) -> str:
     """The one of `columns` that the user means by `name`."""
-    columns = list(map(str, columns))
-    if name in columns:
+    known = list(map(str, columns))
+    if name in known:
         return name
-    for column in columns:
+    for column in known:
         if folded(column.replace("_", " ")) == folded(name.replace("_", " ")):
             return column
-    hint = did_you_mean(name, columns) or f" Choose from {', '.join(columns[:30])}."
+    hint = did_you_mean(name, known) or f" Choose from {', '.join(known[:30])}."
     raise Error(f"There is no column {name}.{hint}")
 
 
@@ -75,14 +76,15 @@ def _sheet(data: bytes) -> pd.DataFrame:
     """The first sheet that holds a table."""
     with pd.ExcelFile(io.BytesIO(data), engine="calamine") as book:
         for name in book.sheet_names:
-            grid = book.parse(name, header=None, dtype=object, na_filter=False)
+            grid = pd.read_excel(book, name, header=None, dtype=object, na_filter=False)
             if min(grid.shape) > 1:
                 break
     return _under_header(_trimmed(grid.set_axis(range(1, len(grid) + 1))))
 
 
 def _delimited(data: bytes) -> pd.DataFrame:
-    text = data.decode(chardet.detect(data)["encoding"] or "utf-8")
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    text = data.decode(found["encoding"] or "utf-8")
     head = text[:1_000_000]
 
     def first_rows(separator: str) -> list[list[str]]:
@@ -112,7 +114,7 @@ def _grid(text: str, separator: str, width: int) -> pd.DataFrame:
     names = [str(place) for place in range(width)]
     # Arrow is ten times as fast, but takes only rows of one length, with no space before a quote.
     with suppress(pa.ArrowInvalid):
-        if f'{separator} "' not in text and text.count('"') % 2 == 0:
+        if '"' not in text or (f'{separator} "' not in text and text.count('"') % 2 == 0):
             grid: pd.DataFrame = pyarrow.csv.read_csv(
                 io.BytesIO(text.encode()),
                 pyarrow.csv.ReadOptions(column_names=names),
@@ -130,7 +132,7 @@ def _grid(text: str, separator: str, width: int) -> pd.DataFrame:
             raise Error(f'{cause} Put quotes around a cell that holds "{separator}".', line=line)
         if len(row) < width and reader.line_num > line and text.count('"') % 2:
             raise Error("A quote that opens here is never closed. Close or remove it.", line=line)
-        rows[line], line = row[:width], reader.line_num + 1
+        rows[line], line = (row + [""] * width)[:width], reader.line_num + 1
     return pd.DataFrame(list(rows.values()), list(rows), dtype="str")
 
 

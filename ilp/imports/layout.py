@@ -1,7 +1,7 @@
 """How a table was read. A model keeps this, and so reads new rows in the same way."""
 
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ilp.imports.cells import Reading, texts
+from ilp.imports.cells import Reading, first_line, texts
 from ilp.imports.frames import find_column, read_frame, tidy
 from ilp.tables.table import Column, Table
 from prolog.errors import Error
@@ -51,32 +51,35 @@ class Layout:
     def table(self, frame: pd.DataFrame, used: Container[str] | None = None) -> Table:
         """The rows of `frame`, without their classes. Only the `used` columns are read."""
         for field in self.fields:
-            try:
-                find_column(field.heading, frame)
-            except Error:
+            if not _has(frame, field.heading):
                 raise Error(
                     f"These rows lack the column {field.heading}, which the model learned from. "
                     "Add it, with empty cells where the value is unknown."
-                ) from None
+                )
         columns = {f.name: f.column(frame) for f in self.fields if used is None or f.name in used}
         return Table(self._ids(frame), columns, target=self.target.name, positive=self.positive)
 
     def _ids(self, frame: pd.DataFrame) -> list[str]:
-        try:
-            ids = texts(frame[find_column(self.id or "", frame)])
-        except Error:
-            return [str(number) for number in range(1, len(frame) + 1)]
+        if not (self.id and _has(frame, self.id)):
+            return list(map(str, range(1, len(frame) + 1)))
+        ids = texts(frame[find_column(self.id, frame)])
         if ids.hasnans:
             message = f"This row has no {self.id}. Give it one, or name another column with --id."
-            raise Error(message, line=int(ids.isna().idxmax()))
+            raise Error(message, line=first_line(ids.isna()))
         if not ids.is_unique:
-            line = int(ids.duplicated().idxmax())
+            line = first_line(ids.duplicated())
             raise Error(
-                f"The {self.id} {ids[line]} is also on line {(ids == ids[line]).idxmax()}. "
+                f"The {self.id} {ids[line]} is also on line {first_line(ids == ids[line])}. "
                 "Remove the duplicate id, or name another column with --id.",
                 line=line,
             )
         return ids.tolist()
+
+
+def _has(frame: pd.DataFrame, heading: str) -> bool:
+    with suppress(Error):
+        return bool(find_column(heading, frame))
+    return False
 
 
 @contextmanager

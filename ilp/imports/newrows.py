@@ -42,7 +42,7 @@ def read(model: Model, data: Any, labelled: bool = False) -> NewRows:
             if not labels.count():
                 raise Error(f"No row has its {layout.target.heading}. Fill in the classes.")
             places = labels.map({label: place for place, label in enumerate(own.classes)})
-            table = replace(table, labels=Column(places.to_numpy(float), own.classes))
+            table = replace(table, labels=Column(np.asarray(places, float), own.classes))
             table = table.take(np.flatnonzero(labels.notna()))
     return NewRows(layout, rules, table)
 

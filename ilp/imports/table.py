@@ -53,7 +53,7 @@ def _labelled(layout: Layout, frame: pd.DataFrame, labelled: Any) -> Table:
 
 def read_target(frame: pd.DataFrame, options: Options) -> tuple[str, Reading]:
     if not options.target:
-        raise Error(f"Name the column to learn with --target: {_listed(list(frame))}.")
+        raise Error(f"Name the column to learn with --target: {_listed(list(frame.columns))}.")
     if options.neg:
         raise Error("A table's examples are its rows. Leave out --neg.")
     target = find_column(options.target, frame)

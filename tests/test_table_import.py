@@ -1,0 +1,202 @@
+"""One table, as people save it: what is read from it, and what is said of new rows."""
+
+import csv
+import json
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+import proofwalk
+from ilp.imports import Options, contents_of
+from ilp.imports.cells import infer
+from ilp.imports.naming import predicate_names
+from proofwalk.cli import main
+
+HEADER = ["id", "Name", "Income", "debt", "start", "région", "insured", "approved"]
+ROWS = [
+    [
+        str(101 + 3 * n),
+        f"José {n}",
+        str(1000 + 100 * (n * 7 % 40)) if n else "",
+        f"0.{n % 9 + 1}5",
+        f"2023-{n % 12 + 1:02}-{n % 28 + 1:02}",
+        ("Zürich", "Genève", "Bern")[n % 3],
+        ("yes", "no")[n % 2],
+        "yes" if n * 7 % 40 >= 15 else "no",
+    ]
+    for n in range(40)
+]
+
+
+def text(rows=ROWS, separator=",", header=HEADER, **edits):
+    edited = [[edits.get(h, str)(c) for h, c in zip(header, row, strict=True)] for row in rows]
+    return "".join(separator.join(row) + "\n" for row in [header, *edited])
+
+
+def saved(folder, data, name="loans.csv"):
+    (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
+    return folder / name
+
+
+def task(path, **options):
+    texts = contents_of(path, Options(**{"target": "approved"} | options)).sources.texts
+    return [texts[f"loans.{suffix}"] for suffix in "bfn"]
+
+
+def day(form):
+    return lambda cell: pd.Timestamp(cell).strftime(form)
+
+
+MESSY = {
+    "decimal commas": text(separator=";", debt=lambda c: c.replace(".", ",")),
+    "tabs": text(separator="\t"),
+    "title": "Loans, 2023\n\n" + text(),
+    "padded title": "Loans,,,,,,,\n,,,,,,,\n" + text(),
+    "empty rows": text().replace("\n", "\n\n,,,,,,,\n"),
+    "mark": text().encode("utf-8-sig"),
+    "windows": text().replace("\n", "\r\n").encode("cp1252"),
+    "utf-16": text().encode("utf-16"),
+    "currency": text(Income=lambda c: f'"${int(c):,}"' if c else "n/a"),
+    "dotted dates": text(start=day("%d.%m.%Y")),
+    "month first": text(start=day("%m/%d/%y")),
+    "named months": text(start=day('"%B %d, %Y"')),
+    "labels": text(région=lambda c: f" {c.upper()} ", approved=str.title),
+    "flags": text(insured={"yes": "TRUE", "no": "FALSE"}.get, approved={"yes": "1", "no": "0"}.get),
+    "total": text() + "Total,,99999,,,,,\n",
+}
+
+
+@pytest.mark.parametrize("name", MESSY)
+def test_a_messy_file_gives_the_clean_files_task(tmp_path, name):
+    clean = task(saved(tmp_path, text()))
+    assert task(saved(tmp_path, MESSY[name])) == clean
+
+
+def test_excel_and_parquet_give_the_same_task(tmp_path):
+    path = saved(tmp_path, text())
+    frame = pd.read_csv(path, parse_dates=["start"])
+    frame.to_excel(tmp_path / "loans.xlsx", index=False, startrow=2)
+    frame.to_parquet(tmp_path / "loans.parquet")
+    assert task(tmp_path / "loans.xlsx") == task(tmp_path / "loans.parquet") == task(path)
+
+
+def test_ids_names_and_missing_cells_make_no_facts(tmp_path):
+    facts = [line for line in task(saved(tmp_path, text()))[0].splitlines() if "'101'" in line]
+    assert facts == [
+        "debt('101', 0.15).",
+        "start('101', 20230101).",
+        "'région'('101', 'zürich').",
+        "insured('101', yes).",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,234.5", "(20)", "€ 7"], [1234.5, -20, 7]),
+        (["1.234,5", "−2", "3 000"], [1234.5, -2, 3000]),
+        (["12.5%", "7 %"], [12.5, 7]),
+        (["01234", "20095"], ["01234", "20095"]),
+    ],
+)
+def test_numbers_are_read_as_people_write_them(cells, values):
+    column = pd.Series(cells, name="x")
+    assert infer(column).values(column).tolist() == values
+
+
+def test_any_heading_gets_a_name_of_its_own():
+    names = predicate_names(["length", "Loan Amount", "loan_amount", "年齢", "%"])
+    assert [*names.values()] == ["length_value", "loan_amount", "loan_amount_2", "年齢", "column"]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (text(), {"target": "aproved"}, "no column aproved. Did you mean approved"),
+        (text(), {"target": None}, "Name the column to learn with --target"),
+        (text(), {"target": "Income"}, "too many to be classes"),
+        (text(ROWS + ROWS[:1]), {}, "loans.csv:42: The id 101 is also on line 2"),
+        (text(approved=lambda _: "Yes"), {}, "only one class, Yes"),
+        (text(start=lambda _: "01/02/2024"), {}, "csv:2: 01/02/2024 .* day first or month first"),
+        (text(separator=";", debt=lambda _: "1,234"), {}, "decimal point or decimal comma"),
+        (text().replace("1700", "about 1700"), {}, "csv:3: about 1700 .* is not a number"),
+        (text().replace("José 1,", "José, 1,"), {}, "csv:3: This row has 9 cells"),
+        ("", {}, "no rows"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_bad_input_names_its_cause(tmp_path, data, options, message):
+    with pytest.raises(proofwalk.Error, match=message):
+        task(saved(tmp_path, data), **options)
+
+
+def test_the_toml_file_settles_an_ambiguous_column(tmp_path):
+    saved(tmp_path, '[read]\nstart = "day first"', "loans.toml")
+    path = saved(tmp_path, text(start=lambda _: "01/02/2024"))
+    assert "start('101', 20240201)." in task(path)[0]
+
+
+@pytest.mark.parametrize(
+    ("common", "rare", "positive"),
+    [("good", "bad", "good"), ("benign", "malignant", "malignant"), ("spam", "not spam", "spam")],
+)
+def test_the_positive_class_affirms_or_is_the_rarer(common, rare, positive):
+    frame = pd.DataFrame({"size": [5, 3, 3, 8], "kind": [common] * 3 + [rare]})
+    assert contents_of(frame, Options("kind")).table.positive == positive
+
+
+@pytest.fixture(scope="module")
+def loans(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("loans")
+    saved(folder, '[wording]\n"income(A, B)" = "{A} has an income of {B}"', "loans.toml")
+    path = saved(folder, text())
+    with proofwalk.learn(path, target="approved", test=path) as model:
+        model.save(folder / "loans.model")
+    with proofwalk.load(folder / "loans.model") as model:
+        yield model, folder
+
+
+def test_a_template_names_its_value_once(loans):
+    assert [rule.text for rule in loans[0].rules] == [
+        "A row is approved if it has an income of at least 2,500."
+    ]
+
+
+def test_a_row_is_asked_about_by_its_id(loans):
+    verdicts = [loans[0].predict(goal) for goal in ("110", "approved(110)", "approved('104')")]
+    assert verdicts == ["yes", "yes", "no"]
+
+
+def test_a_table_is_scored(loans):
+    model, folder = loans
+    flipped = pd.read_csv(folder / "loans.csv").assign(approved=" NO ")
+    assert (model.test.tp, model.test.tn, model.score(flipped).fp) == (25, 15, 25)
+
+
+def test_new_rows_get_a_class_and_a_reason_that_no_spreadsheet_runs(loans):
+    folder = loans[1]
+    cells = [("=1+1", "$2500"), ("-7", "2499"), ("x", "")]
+    new = saved(folder, text([[id, "", cell, *[""] * 5] for id, cell in cells]), "new.csv")
+    arguments = ["predict", str(folder / "loans.model"), "--rows", str(new), "--json"]
+    result = CliRunner().invoke(main, [*arguments, "-o", str(folder / "out.csv")])
+    assert [row["rule"] for row in json.loads(result.stdout)["rows"]] == [1, None, None]
+    assert list(csv.reader((folder / "out.csv").read_text().splitlines())) == [
+        ["id", "class", "reason"],
+        ["'=1+1", "yes", "Rule 1 applies because the row has an income of at least 2,500."],
+        ["-7", "no", "Rule 1 does not apply because the row has an income of less than 2,500."],
+        ["x", "no", "Rule 1 does not apply because the row's income is unknown."],
+    ]
+
+
+def test_new_rows_need_every_column(loans):
+    model, folder = loans
+    with pytest.raises(proofwalk.Error, match="lack the column Income"):
+        model.predict_rows(pd.read_csv(folder / "loans.csv").drop(columns="Income"))
+
+
+def test_a_limit_on_dates_reads_as_a_date():
+    days = pd.date_range("2023-11-01", periods=40, freq="3D")
+    frame = pd.DataFrame({"start": days, "late": days >= "2024-01-01"})
+    with proofwalk.learn(frame, target="late") as model:
+        assert model.rules[0].text == "A row is late if it has a start on or after 2024-01-01."
