@@ -24,7 +24,9 @@ def __getattr__(name: str) -> Any:
     if name == "RuleClassifier":
         with import_module("ilp.imports").needing("tables"):
             return import_module("proofwalk.classifier").RuleClassifier
-    return getattr(import_module(f"proofwalk.{'surrogates' if name == 'surrogate' else 'api'}"), name)
+    return getattr(
+        import_module(f"proofwalk.{'surrogates' if name == 'surrogate' else 'api'}"), name
+    )
 
 
 def __dir__() -> list[str]:

@@ -18,20 +18,19 @@ from proofwalk.coding import Coding
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """An ordered list of rules, learned from numbers, text and missing values as they are.
 
-    `max_rules` and `max_conditions` (to a rule) bound its size. By default the data decides.
+    There are at most `max_rules`, and each covers at least `min_rows` rows of its class.
     """
 
-    def __init__(self, max_rules: int | None = None, max_conditions: int | None = None) -> None:
+    def __init__(self, max_rules: int | None = None, min_rows: int = 2) -> None:
         self.max_rules = max_rules
-        self.max_conditions = max_conditions
+        self.min_rows = min_rows
 
     def fit(self, X: Any, y: Any) -> Self:
-        for name in ("max_rules", "max_conditions"):
-            value = getattr(self, name)
+        for name, value in self.get_params().items():
             if value is not None and not (isinstance(value, int | np.integer) and value > 0):
-                raise ValueError(f"{name} must be a whole number above 0, or None.")
-        most, longest = self.max_rules or np.inf, 1 + (self.max_conditions or np.inf)
-        limits = Limits(replace(Limits().problem, rules=most, clauselength=longest))
+                raise ValueError(f"{name} must be a whole number above 0.")
+        most = self.max_rules or np.inf
+        limits = Limits(replace(Limits().problem, rules=most, minpos=self.min_rows))
         frame, target = self._frame(X, y=y, reset=True), getattr(y, "name", None)
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(frame, y)

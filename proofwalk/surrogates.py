@@ -179,10 +179,14 @@ def _examples(explainer: Explainer, side: str) -> list[Term]:
 
 def _case(world: Explainer, goal: Term) -> Case:
     place = world.classes.places.get(predicate(goal))
-    return Case(tuple(arg for at, arg in enumerate(arguments(goal)) if at != place), world.knowledge)
+    return Case(
+        tuple(arg for at, arg in enumerate(arguments(goal)) if at != place), world.knowledge
+    )
 
 
-def _labels(predict: Predict, world: Explainer, goals: list[Term], cases: list[Case]) -> list[Label]:
+def _labels(
+    predict: Predict, world: Explainer, goals: list[Term], cases: list[Case]
+) -> list[Label]:
     labels = _answers(predict, cases, len(cases))
     for at, goal in enumerate(goals):
         if world.classes.label(goal) is None:

@@ -53,11 +53,11 @@ def test_its_model_explains_training_rows_and_new_ones(fruit):
 def test_works_in_a_pipeline_under_grid_search():
     X, y = load_iris(return_X_y=True)
     X[::17, 2] = np.nan
-    grid = {"ruleclassifier__max_rules": [1, 4], "ruleclassifier__max_conditions": [1]}
+    grid = {"ruleclassifier__max_rules": [2, 4], "ruleclassifier__min_rows": [20]}
     search = GridSearchCV(make_pipeline(SimpleImputer(), RuleClassifier()), grid, cv=3).fit(X, y)
     assert search.best_params_["ruleclassifier__max_rules"] == 4
     assert search.best_score_ > 0.88
-    assert {len(rule.conditions) for rule in search.best_estimator_[-1].rule_list_.rules} == {1}
+    assert search.best_estimator_[-1].counts_.max(axis=1).min() >= 20
 
 
 def test_a_missing_extra_gives_the_install_command():

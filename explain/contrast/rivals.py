@@ -75,6 +75,7 @@ def rather_than(explainer: Explainer, goal: Term, label: Term) -> RatherThan:
         f"{proof.text.removesuffix('.')} rather than {name}.",
         f"For {wording.name(classes.label(proof.term) or 0)}: {_ground(explainer, proof)}",
         f"Against {name}: {' '.join(against)}",
+        *filter(None, [proof.remark]),
     ]
     return RatherThan("\n".join(lines), answer, rival)
 
