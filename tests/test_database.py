@@ -61,7 +61,7 @@ def test_a_rule_reaches_across_tables_and_the_file_is_untouched(shop, run):
     assert "churned(A) :- buyer_of(A, B), status(B, late)." in shown
     assert "orders.buyer refers to customers, by the schema." in shown
     assert "Customer 2 is churned." in run("why", "shop.model", "2").stdout
-    assert "There is no customer 91." in run("why", "shop.model", "churned(91)", status=2).stderr
+    assert "There is no customer 91." in run("why", "shop.model", "churned(91)", status=1).stderr
     assert shop.read_bytes() == before
 
 

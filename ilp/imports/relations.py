@@ -168,7 +168,7 @@ class Background:
         if len(owners) > 1:
             self._add_many(name, rows, tables, f"{child} {called}")
         elif is_plain:
-            self._add_pair(name, rows, tables, "{A} belongs to {B}", f"has {child}", "{A} has {B}")
+            self._add_pair(name, rows, tables, "{A} has {B}", f"has {child}", "{A} has {B}")
         else:
             forth, back = f"{{A}} has as {called} {{B}}", f"{{A}} is the {called} of {{B}}"
             self._add_pair(name, rows, tables, forth, f"{called} of", back)
