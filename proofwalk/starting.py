@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from explain import opening
-from ilp.imports import Options, contents_of
+from ilp.imports import TABLE_MARK, Options, contents_of
 from prolog.errors import Error
 
 
@@ -18,6 +18,7 @@ def imported_files(data: str, options: Options) -> dict[str, bytes]:
         from ilp.tables.task import files
 
         texts |= files(model.contents.table, sources.stem)
+        texts[sources.entry] = TABLE_MARK + texts[sources.entry]
     if modes := texts.pop(sources.inferred_modes, None):
         name = sources.entry if sources.is_pack else f"{sources.stem}.b"
         texts[name] = f"{modes}\n{texts.pop(sources.entry)}"

@@ -1,4 +1,8 @@
+import pytest
+
 import proofwalk
+from ilp.imports import Options, contents_of
+from proofwalk.starting import imported_files, write_files
 
 FACTS = """
 train(1). train(2). train(3). train(4).
@@ -33,3 +37,20 @@ def test_facts_written_out_learn_the_same_rules(run, tmp_path):
     run("init", "out", "--from", *data)
     again = run("learn", "out").stdout
     assert RULE in again and "inferred" not in again
+
+
+@pytest.mark.parametrize("classes", [("no", "yes", "yes"), ("low", "mid", "it's high")])
+def test_a_table_written_out_learns_the_same_rules(tmp_path, classes):
+    rows = (
+        f"{n * 7 % 60 if n % 11 else ''},{'abc'[n % 3]},{classes[n % 3 and 1 + (n * 7 % 60 > 30)]}"
+        for n in range(90)
+    )
+    data, out = tmp_path / "t.csv", tmp_path / "out"
+    data.write_text("size,shape,grade\n" + "\n".join(rows))
+    write_files(out, imported_files(str(data), Options("grade")))
+    with proofwalk.learn(data, target="grade") as one, proofwalk.learn(out) as other:
+        assert one.rules
+        assert one.explainer.model.contents.rules == other.explainer.model.contents.rules
+    with (out / "t.b").open("a") as file:
+        file.write("big(A) :- size(A, B), B > 9.\n")
+    assert contents_of(out, Options()).table is None

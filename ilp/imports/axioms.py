@@ -68,6 +68,7 @@ class Axioms:
         self.clauses: list[Term] = []
         self._rules: list[tuple[Node, Node, bool]] = []  # wider, narrower, and whether inverse
         self._members: list[tuple[Term, tuple[Term, ...]]] = []
+        self._has_hierarchy = False
         for triple in graph.triples:
             self._read(*triple)
         self._close()
@@ -138,6 +139,7 @@ class Axioms:
         for part in self._parts(kind):
             if isinstance(part, URIRef):
                 if not _is_standard(part):
+                    self._has_hierarchy |= is_class
                     self._add(compound("is_a", name, self._kind(part)))
             elif not (goal := self._restriction(part, A if is_class else name)):
                 self.graph.left_out["class expression"] += 1
@@ -197,10 +199,10 @@ class Axioms:
             self._add(compound(name, A, B), self._goal(link, A, C), compound("is", C, B))
             self._add(compound(name, A, B), compound(name, A, C), compound("is_a", C, B))
         self._add(compound("is", A, B), compound("is_a", A, B))
-        if not self._members:
+        if self._members:
+            self._add(compound("is", A, B), compound("is", A, C), compound("is_a", C, B))
+        elif self._has_hierarchy:
             self._add(compound("is", A, B), compound("is_a", A, C), compound("is", C, B))
-            return
-        self._add(compound("is", A, B), compound("is", A, C), compound("is_a", C, B))
         for kind, body in self._members:
             self._add(compound("is", A, kind), *body)
 
