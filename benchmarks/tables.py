@@ -1,7 +1,7 @@
 """Tables: accuracy and size beside a pruned tree and RIPPER, and the cost of many rows.
 
-    pip install wittgenstein river
-    python benchmarks/tables.py [proofwalk] [tree] [ripper] [scale]
+pip install wittgenstein river
+python benchmarks/tables.py [proofwalk] [tree] [ripper] [scale]
 """
 
 import resource
@@ -95,12 +95,15 @@ def scale():
                 "learn rows.csv --target good -o rows.pw",
                 "predict rows.pw --rows rows.csv -o out.csv",
             ):
-                start = time.perf_counter()
+                start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
                 program = [Path(sys.executable).with_name("proofwalk"), *command.split()]
                 subprocess.run(program, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-                peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-                seconds = time.perf_counter() - start
-                print(f"{count:,} rows, {command.split()[0]}: {seconds:.1f} s, peak {peak:.0f} MB")
+                used = resource.getrusage(resource.RUSAGE_CHILDREN)
+                print(
+                    f"{count:,} rows, {command.split()[0]}: {time.perf_counter() - start:.1f} s, "
+                    f"CPU {sum(used[:2]) - sum(before[:2]):.1f} s, {used.ru_maxrss // 1024} MB",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ def summary(explainer: Explainer) -> Iterator[str]:
     if inferred := explainer.model.contents.inferred:
         yield from (*inferred, "")
     yield from rules(explainer)
+    yield from _order(explainer)
     if uncovered := explainer.uncovered:
         yield f"Positive examples that no rule covers: {len(uncovered):,}"
         yield from (f"    {one.example}: {one.reason}" for one in uncovered[:UNCOVERED_SHOWN])
@@ -41,6 +42,18 @@ def summary(explainer: Explainer) -> Iterator[str]:
             yield score(title, counts)
     if quality := explainer.model.contents.quality:
         yield str(quality)
+
+
+def _order(explainer: Explainer) -> Iterator[str]:
+    """How the rules of a table with several classes settle a conflict."""
+    if (table := explainer.model.contents.table) and table.positive is None:
+        from ilp.tables.clauses import rule_list
+
+        if rules := rule_list(explainer.model.clauses, table):
+            *earlier, default = map(explainer.wording.name, rules.order)
+            if earlier[1:]:
+                yield f"Where rules disagree, the first of these classes wins: {', '.join(earlier)}."
+            yield f"The default class is {default}.\n"
 
 
 def by_class(title: str, matrix: Confusion) -> Iterator[str]:

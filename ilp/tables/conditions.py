@@ -16,7 +16,9 @@ def conditions(name: str, column: Column, rows: Mask, its: Mask, cuts: int) -> I
     """Those that may part the `rows` that are `its` from the others, with up to `cuts` cuts."""
     known = rows & ~np.isnan(column.values)
     values, counts = np.unique(column.values[known], return_counts=True)
-    positives = np.diff(np.sort(column.values[known & its]).searchsorted(values, "right"), prepend=0)
+    positives = np.diff(
+        np.sort(column.values[known & its]).searchsorted(values, "right"), prepend=0
+    )
     if column.categories is None:
         for gap in _gaps(positives, counts, cuts):
             low, high = values[gap : gap + 2].tolist()
