@@ -28,6 +28,7 @@ class Sources:
     texts: dict[str, str] = field(default_factory=dict)
     folder: Path | None = None
     title: str = ""
+    imported: tuple[Path, ...] = ()  # the files of data that the texts were made from
     sees_working_directory: ClassVar[bool] = True
 
     @classmethod
@@ -86,6 +87,8 @@ class Sources:
 
     def protect(self, path: Path) -> None:
         """Refuse to write over one of the task's files, wherever the task has moved since."""
+        if path.exists() and any(each.exists() and each.samefile(path) for each in self.imported):
+            raise Error("This file holds the task's data. Choose another path.", str(path))
         for name, text in self.texts.items():
             alike = posixpath.basename(name) == path.name and path.is_file()
             if alike and decoded(read_bytes(path)) == text:

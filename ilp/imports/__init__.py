@@ -70,6 +70,9 @@ def contents_of(data: Any, options: Options) -> Contents:
 def _imported(importer: Importer, data: Any, options: Options) -> Contents:
     with needing(importer.extra):
         contents: Contents = import_module(f"{__name__}.{importer.module}").read(data, options)
+    if isinstance(data, Path):
+        inside = (file for file in data.glob("*") if file.suffix.lower() in TABLES)
+        contents.sources.imported = tuple(file.resolve() for file in (data, *inside))
     return contents
 
 

@@ -221,7 +221,8 @@ class Background:
 
     def word_column(self, name: str, column: str, kind: str, owners: int) -> None:
         if owners > 1:
-            value = f"the {noun_of(column)} {{{ascii_uppercase[owners]}}}"
+            noun, slot = noun_of(column), f"{{{ascii_uppercase[owners]}}}"
+            value = f"a {noun} of {slot}" if kind in ("number", "date") else f"the {noun} {slot}"
             self.word(name, owners + 1, f"{{A}} has {value}{partners(owners)}")
         else:
             for section, entries in column_wording(name, column, kind).items():
