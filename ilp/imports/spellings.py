@@ -49,6 +49,8 @@ def _dates(texts: pd.Series, order: str) -> pd.Series:
         "%Y %b %d",
         *(start + year for year in ("%Y", "%y") for start in starts),
     ):
+        if not values.hasnans:
+            break
         days = pd.to_datetime(texts[values.isna()], format=form, errors="coerce").dt
         values = values.fillna(days.year * 10_000.0 + days.month * 100 + days.day)
     return values
