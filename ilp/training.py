@@ -36,7 +36,8 @@ def learn(
     if model.contents.table:
         from ilp.tables import training
 
-        return training.learn(model, model.contents.table, strategy, limit)
+        training.learn(model, model.contents.table, strategy, limit)
+        return
     model.check(strategy)
     start, found = time.perf_counter(), []
     if executor and not limit and model.task.command == "induce_max":

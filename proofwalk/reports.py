@@ -52,7 +52,7 @@ def _order(explainer: Explainer) -> Iterator[str]:
         if rules := rule_list(explainer.model.clauses, table):
             *earlier, default = map(explainer.wording.name, rules.order)
             if earlier[1:]:
-                yield f"Where rules disagree, the first of these classes wins: {', '.join(earlier)}."
+                yield f"In a conflict, the first of these classes wins: {', '.join(earlier)}."
             yield f"The default class is {default}.\n"
 
 
@@ -91,7 +91,8 @@ def learned(explainer: Explainer) -> dict[str, Any]:
 
 
 def _rows_right(title: str, counts: Counts) -> str:
-    return f"{title}: {counts.tp:,} of {counts.total:,} rows get the right class ({counts.accuracy:.1%})"
+    right = f"{counts.tp:,} of {counts.total:,} rows get the right class"
+    return f"{title}: {right} ({counts.accuracy:.1%})"
 
 
 def folds(result: Validation) -> Iterator[str]:

@@ -40,7 +40,7 @@ class Column:
         span = np.fmax.reduce(self.values) - np.fmin.reduce(self.values)
         apart = abs(self.values - self.values[row]) / (1 if self.categories else span or 1)
         missing = np.isnan(self.values)
-        return np.where(missing | missing[row], missing != missing[row], np.minimum(apart, 1))
+        return np.asarray(np.where(np.isnan(apart), missing != missing[row], apart.clip(max=1)))
 
     def equals(self, value: Value) -> Mask:
         places = [place for place, each in enumerate(self.categories or ()) if each == value]
