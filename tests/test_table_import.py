@@ -56,6 +56,7 @@ MESSY = {
     "empty rows": text().replace("\n", "\n\n,,,,,,,\n"),
     "mark": text().encode("utf-8-sig"),
     "windows": text().replace("\n", "\r\n").encode("cp1252"),
+    "pounds": text(Income=lambda c: c and f"£{c}").encode("cp1252"),
     "utf-16": text().encode("utf-16"),
     "currency": text(Income=lambda c: f'"${int(c):,}"' if c else "n/a"),
     "dotted dates": text(start=day("%d.%m.%Y")),

@@ -21,7 +21,8 @@ from ilp.sources import read_bytes
 from prolog.errors import Error, did_you_mean
 
 SEPARATORS = "\t;,|"
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "cp949", "gb18030")
+# With other one-byte encodings among these, £ and € would be taken for letters.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "cp949", "gb18030")
 HEAD_ROWS = 200
 MAX_COLUMNS = 5_000
 # Numbers that can be read in one way only.
