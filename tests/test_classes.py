@@ -60,6 +60,10 @@ def test_one_class_rather_than_another(iris):
         iris.rather_than("species(9, X)", "setos")
 
 
+def test_a_supposed_value_replaces_the_cell(iris):
+    assert iris.what_if("species(7, versicolor)", add=["colour(7, red)"]).verdict == "no"
+
+
 def test_the_command_compares_classes(iris, run, tmp_path):
     iris.save(path := tmp_path / "iris.model")
     result = run("why", path, "species(7, X)", "--rather-than", "setosa")
@@ -78,6 +82,8 @@ def test_the_command_compares_classes(iris, run, tmp_path):
         (["why row 9?"], "Row 9 has the species virginica, by rule 3, because no other class"),
         (["why 7?", "why not virginica?"], "Rule 3 is only for what no earlier class takes"),
         (["why 7?", "what would make it virginica?"], "row 7 would have the species virginica."),
+        (["what would make row 7 setosa?"], "row 7 would have the species setosa."),
+        (["why 7?", "is it because of the colour?"], "Yes. The proof that row 7"),
         (["why is row 7 versicolor rather than setosa?"], "versicolor rather than setosa.\nFor"),
         (["why is row 11 not versicolor?"], "does not apply: the colour of row 11 is unknown."),
         (["is row 11 red?"], "That cannot be told: the colour of row 11 is unknown."),

@@ -7,7 +7,7 @@ from explain.contrast.changes import Change
 from explain.explainer import Answer, Explainer
 from ilp.outcomes import Verdict
 from prolog.errors import Error
-from prolog.terms import Term, variables
+from prolog.terms import Term, Var, arguments, compound, predicate, variables
 
 
 def what_if(
@@ -19,6 +19,11 @@ def what_if(
         for texts in (add, remove)
     )
     change = checked(explainer, Change(added, removed))
+    # A cell holds one value, so a new one takes the place of the old.
+    cells = filter(explainer.wording.vocabulary.column, change.add)
+    blanks = (compound(predicate(one)[0], arguments(one)[0], Var("Value")) for one in cells)
+    old = [fact for blank in blanks for fact in explainer.knowledge.facts(blank)]
+    change = Change(change.add, (*dict.fromkeys([*change.remove, *old]),))
     claim = explainer.supposing(Change(change.add)).knowledge.goal(goal)
     return compared(explainer.supposing(change), claim)
 

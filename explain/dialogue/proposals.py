@@ -57,6 +57,8 @@ class Proposals:
         return request if wanted and request.act == Act.COUNTERFACTUAL else None
 
     def _counterfactual(self, tokens: list[Token], context: Context) -> Request:
+        if self._reader.wording.vocabulary.classes.places:  # "Make r7 setosa" is "r7 is setosa".
+            tokens = [replace(t, word="is") if t.word == "make" else t for t in tokens]
         case = self._case(tokens, context, openings.OF_CHANGE)
         if case is None:
             return Request(Act.COUNTERFACTUAL)

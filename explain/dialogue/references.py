@@ -113,6 +113,8 @@ class Passage:
         numbered = re.match(r"-?\d|§", after)
         places = (place for form in self._glossary.forms for place in form.places)
         noun = self.tokens[at].stems
+        if noun <= self._glossary.columns - self._glossary.rows:
+            return set()
         plain = not numbered and not english.is_plural(self._word(at)) and not noun <= self._spare
         return {
             place.type
