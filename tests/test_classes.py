@@ -135,6 +135,8 @@ def loans(tmp_path_factory):
         ("what if 7 did not own a home?", "“owns home” marked no (instead of yes)"),
         ("does application 4 own a home?", "No: by this model"),
         ("what is the credit score of 10?", "Application 10 has a credit score of 30."),
+        ("what if it had credit score 25?", "a credit score of 25 (instead of 9)"),
+        ("is it because of the credit score?", "Yes. The finding that application 3"),
         ("what are the rules?", "has an “applied on” date on or before 2024-03-20."),
         ("why was application 99 rejected?", "The model knows no application 99."),
     ],

@@ -67,7 +67,8 @@ class Glossary:
         self.roots = frozenset(map(root, self.stems))
         targets, columns = {name for name, _ in task.targets}, self._lexicon.columns
         self.columns = stems(" ".join(columns[name] for name in columns.keys() - targets))
-        places = [place for mode in task.modes for place, _ in mode.places()]
+        modes = [mode for mode in task.modes if mode.predicate[0] in {*targets, *columns}]
+        places = [place for mode in modes for place, _ in mode.places()]
         inputs = (self._vocabulary.noun(place.type) for place in places if place.sign == "+")
         self.rows = stems(" ".join([*inputs, "row case id"]))
         self._codes = {one for p in places if p.sign == "#" for one in self.typed[p.type]}
