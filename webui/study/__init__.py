@@ -1,0 +1,1 @@
+"""Experiments on explanations: the study file, its server, its store and its results."""
