@@ -47,6 +47,27 @@ class Declared:
 
 
 @dataclass(frozen=True)
+class Demands:
+    """What the rules must meet, whatever the settings. See `ilp/obedience.py`."""
+
+    true: tuple[Term, ...] = ()  # positive examples that must be proved
+    false: tuple[Term, ...] = ()  # negative examples that must not be
+    forbidden: frozenset[Predicate] = frozenset()  # in any rule
+    avoided: frozenset[Predicate] = frozenset()  # in any rule that is learned anew
+    fixed: tuple[Term, ...] = ()  # rules that are kept as they are
+    start: tuple[Term, ...] = ()  # rules that are kept unless they break a demand
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The demands as a search sees them: bitsets of examples."""
+
+    needed: int = 0  # positives that must be covered
+    barred: int = 0  # negatives that no rule may cover
+    settled: int = 0  # positives that the kept rules cover
+
+
+@dataclass(frozen=True)
 class Task:
     """The declarations of a loaded task. Its background and examples stay in the engine."""
 
@@ -59,6 +80,8 @@ class Task:
     negatives: int
     declarations: tuple[Declared, ...] = ()  # such as lazy_evaluate, with its argument
     command: str | None = None  # a closing `:- induce_max.`
+    demands: Demands = Demands()
+    marks: Marks = Marks()
 
     @property
     def modes(self) -> tuple[Mode, ...]:
