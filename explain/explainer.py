@@ -17,6 +17,7 @@ from explain.contrast.likeness import Likeness
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
 from explain.lexicon import Lexicon
+from explain.measures import by_modes
 from explain.tree import Step, Teller
 from explain.wording import Wording
 from ilp.imitation import Label
@@ -91,6 +92,7 @@ class Answer:
 
     def as_json(self, depth: float = 1) -> dict[str, Any]:
         fields = {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
+        fields["measures"] = self.proof and self.proof.measures(depth, folded=False).as_json()
         return fields | ({"remark": self.tree.remark} if self.tree and self.tree.remark else {})
 
     def lines(self, depth: float = 1) -> list[str]:
@@ -137,7 +139,8 @@ class Explainer:
             lambda pattern: bool(self.knowledge.facts(pattern, 1)),
         )
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
-        self._teller = Teller(model.worker, self.wording, self.illustrator)
+        self.measure = by_modes(model.task, self.knowledge)
+        self._teller = Teller(model.worker, self.wording, self.illustrator, self.measure)
 
     @property
     def train(self) -> Counts:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from explain.guess import COMPARISONS
 from explain.illustrator import Illustrator
+from explain.measures import Measurer, Measures
 from explain.wording import Wording
 from media.album import Picture
 from prolog.errors import Error
@@ -28,6 +29,7 @@ class Teller:
     worker: Worker
     wording: Wording
     illustrator: Illustrator
+    measure: Measurer
 
 
 class Step:
@@ -123,6 +125,26 @@ class Step:
             step = step.reasons[index]
         return step
 
+    @property
+    def cited(self) -> list[Term]:
+        """The goals that `text` speaks of."""
+        return [self.term]
+
+    def measures(self, depth: float = 1, folded: bool = True) -> Measures:
+        """Of this step with `depth` levels of its reasons or, if not `folded`, of its premises."""
+        levels = [[self]]
+        while len(levels) <= depth and (
+            below := [
+                one
+                for step in levels[-1]
+                for one in (step.reasons if folded and depth != float("inf") else step.premises)
+            ]
+        ):
+            levels.append(below)
+        steps = list(itertools.chain(*levels))
+        goals = [goal for step in steps[1:] for goal in step.cited]
+        return self._teller.measure(" ".join(step.text for step in steps), goals, len(levels) - 1)
+
     def as_json(self, depth: float = 1) -> dict[str, Any]:
         fields = {
             "goal": self.goal,
@@ -133,7 +155,12 @@ class Step:
             if depth > 0 or not self._below
             else None,
         }
-        places = {"file": self.file, "line": self.line, "rule": self.rule, "supposed": self.supposed}
+        places = {
+            "file": self.file,
+            "line": self.line,
+            "rule": self.rule,
+            "supposed": self.supposed,
+        }
         return fields | {key: value for key, value in places.items() if value}
 
     @property

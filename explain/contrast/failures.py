@@ -94,6 +94,10 @@ class Attempt(Step):
         return f"{name} does not apply: {text}.{rest}"
 
     @property
+    def cited(self) -> list[Term]:
+        return [step.term for step in (*self.held, *self._against)]
+
+    @property
     def source(self) -> str:
         return f"rule, {self.file}:{self.line}" if self.file else super().source
 
@@ -181,7 +185,13 @@ class WhyNot:
 
     def as_json(self) -> dict[str, Any]:
         reasons = [reason.as_reason() for reason in self.reasons]
-        return {"verdict": self.verdict, "text": self.text, "reasons": reasons}
+        measures = self.tree.measures().as_json() if self.tree and reasons else None
+        return {
+            "verdict": self.verdict,
+            "text": self.text,
+            "reasons": reasons,
+            "measures": measures,
+        }
 
     def lines(self, depth: float = 1) -> list[str]:
         if self.tree and self.verdict == Verdict.NO:

@@ -5,14 +5,13 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from explain.dialogue.moves import Act, Reply, Stance
+from explain.dialogue.moves import EXPLAINING, Act, Reply, Stance
 from explain.dialogue.state import State
 from explain.tree import Step
 from ilp.outcomes import Verdict
 
 SUFFIX = ".aif.json"
 SPEAKERS = READER, MODEL = "Reader", "proofwalk"
-EXPLAINING = (Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN, Act.ALTERNATIVE)
 FORCES = dict.fromkeys(EXPLAINING, "Pure Challenging") | {
     Act.BECAUSE: "Assertive Questioning",
     Act.CONSTRAIN: "Asserting",

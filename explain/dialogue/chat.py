@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Lock
 
 from explain.dialogue import agenda, aif, claims, manners, showing, speech, supposing
+from explain.dialogue.citing import cited
 from explain.dialogue.moves import Act, Reply, Request
 from explain.dialogue.protocol import PROTOCOL
 from explain.dialogue.speech import HELP, Speech
@@ -91,7 +92,7 @@ class Chat:
             state, focus = self._state, self._state.focus
             try:
                 line, reply = respond()
-                reply = replace(reply, stance=aif.stance(state, reply))
+                reply = replace(reply, stance=aif.stance(state, reply), cited=cited(state, reply))
             except (Error, RecursionError) as error:
                 state.focus = focus
                 doubt = str(error) if isinstance(error, Error) else "That is nested too deeply."

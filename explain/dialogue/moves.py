@@ -7,6 +7,7 @@ from typing import Any
 from explain.contrast.changes import Change
 from explain.contrast.limits import Limit
 from explain.explainer import Explainer
+from explain.measures import Measures
 from media.album import Picture
 from media.drawing import Drawing
 from prolog.terms import Predicate, Term
@@ -33,6 +34,9 @@ class Act(StrEnum):
     HELP = "help"
     END = "end"
     UNCLEAR = "unclear"
+
+
+EXPLAINING = (Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN, Act.ALTERNATIVE)
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ class Reply:
     """One short answer, and the sentences that could be typed next.
 
     `root` is the goal whose proof is being walked, and `path` leads from it through the steps'
-    reasons to the step in focus.
+    reasons to the step in focus. `cited` are the goals that `text` gives as reasons.
     """
 
     act: Act
@@ -116,6 +120,15 @@ class Reply:
     path: tuple[int, ...] = ()
     stance: Stance | None = None
     explainer: Explainer | None = field(default=None, compare=False)
+    cited: tuple[Term, ...] = ()
+
+    @property
+    def measures(self) -> Measures | None:
+        """None unless the reply explains. Its depth is how far down the proof its reasons lie."""
+        if not self.cited or not self.explainer:
+            return None
+        depth = 1 + (len(self.path) if self.act in EXPLAINING else 0)
+        return self.explainer.measure(self.text, self.cited, depth)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -1,0 +1,22 @@
+"""Which goals a reply gives as reasons, for its measures."""
+
+from explain.dialogue.moves import EXPLAINING, Act, Reply
+from explain.dialogue.state import State
+from prolog.terms import Term, head_and_body
+
+
+def cited(state: State, reply: Reply) -> tuple[Term, ...]:
+    """Of `reply`, which has just been given: a step's reasons, rules' conditions or changes."""
+    explainer, focus = state.explainer, state.focus
+    if focus.topic and reply.act in (Act.GLOBAL, Act.ALTERNATIVE):
+        rules = zip(explainer.rules, explainer.model.clauses, strict=True)
+        told = (clause for rule, clause in rules if rule.text in reply.text)
+        return tuple(goal for clause in told for goal in head_and_body(clause)[1])
+    if reply.act in (Act.COUNTERFACTUAL, Act.CONSTRAIN, Act.ALTERNATIVE):
+        for change in state.made.get(focus.claim, [])[-1:]:
+            if focus.topic is None and change.statement(explainer.wording)[1:] in reply.text:
+                return (*change.add, *change.remove)
+    if reply.act in EXPLAINING and not focus.topic:
+        spoken = [step for step in focus.reasons if step.text[1:-1] in reply.text]
+        return tuple(goal for step in spoken or focus.reasons for goal in step.cited)
+    return ()
