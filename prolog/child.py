@@ -7,16 +7,19 @@ import threading
 import traceback
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from multiprocessing.connection import Connection
 
 from prolog.engine import Engine
 from prolog.errors import Error
 
 
-def serve(pipe: Connection) -> None:
+def serve(pipe: Connection, modules: list[str]) -> None:
     engine = cache(lambda: Engine(lambda value: pipe.send(("report", value))))
     with suppress(Exception):  # The first job meets the same error, and reports it.
         engine()
+        for module in modules:
+            import_module(module)
     while True:
         function, args = pipe.recv()
         try:
@@ -41,6 +44,6 @@ if __name__ == "__main__":
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     try:
-        serve(Connection(int(sys.argv[1])))
+        serve(Connection(int(sys.argv[1])), sys.argv[2:])
     except (EOFError, ConnectionError):
         os._exit(0)

@@ -15,6 +15,8 @@ from prolog.errors import Error, Notice
 
 T = TypeVar("T")
 Job = tuple[Callable[..., Any], tuple[Any, ...]]
+Child = tuple[Connection, subprocess.Popen[bytes], "weakref.finalize[Any, Any]"]
+_ahead: list[Child] = []
 
 
 class Worker:
@@ -66,16 +68,7 @@ class Worker:
         self.close()
 
     def _start(self) -> None:
-        self._pipe, theirs = Pipe()
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "prolog.child", str(theirs.fileno())],
-                stdin=subprocess.PIPE,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"},
-            )
-        self._stop = weakref.finalize(self, _kill, self._process)
+        self._pipe, self._process, self._stop = _ahead.pop() if _ahead else _spawn()
 
     def _exchange(self, job: Job, progress: Callable[[Any], None] | None) -> Any:
         try:
@@ -108,6 +101,24 @@ class Worker:
                     self.warnings.append(value)
             elif progress:
                 progress(value)
+
+
+def start_ahead(*modules: str) -> None:
+    """Start the next worker's process now, and have it import `modules` while this one is busy."""
+    _ahead.append(_spawn(*modules))
+
+
+def _spawn(*modules: str) -> Child:
+    pipe, theirs = Pipe()
+    with theirs:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "prolog.child", str(theirs.fileno()), *modules],
+            stdin=subprocess.PIPE,
+            pass_fds=[theirs.fileno()],
+            start_new_session=True,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"},
+        )
+    return pipe, process, weakref.finalize(pipe, _kill, process)
 
 
 def _call(engine: Any, name: str, *args: Any) -> Any:

@@ -20,7 +20,7 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `proofwalk --help` waits for nothing."""
     if name not in (*__all__, "RuleClassifier"):
         raise AttributeError(f"module 'proofwalk' has no attribute {name!r}")
-    _refuse_shadows()
+    refuse_shadows()
     if name == "RuleClassifier":
         with import_module("ilp.imports").needing("tables"):
             return import_module("proofwalk.classifier").RuleClassifier
@@ -33,7 +33,7 @@ def __dir__() -> list[str]:
     return __all__
 
 
-def _refuse_shadows() -> None:
+def refuse_shadows() -> None:
     from importlib.util import find_spec
     from pathlib import Path
 

@@ -15,7 +15,6 @@ from explain.contrast.failures import WhyNot
 from explain.contrast.nearmiss import NearMiss, near_miss
 from explain.contrast.rivals import RatherThan, rather_than, read_label
 from explain.contrast.whatif import what_if
-from explain.dialogue.chat import Chat
 from explain.explainer import Answer, Explainer, Prediction, Rule
 from explain.tree import Step
 from ilp import features, modelfile, training
@@ -33,6 +32,7 @@ from proofwalk import exports, notebook, reports
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from explain.dialogue.chat import Chat
     from explain.rows import Classified
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
@@ -147,8 +147,10 @@ class Model:
         """The rules, exceptions and rival classes at work in `goal`, and which of them stand."""
         return debate(self.explainer, self.explainer.knowledge.goal(goal))
 
-    def chat(self) -> Chat:
+    def chat(self) -> "Chat":
         """A new dialogue, whose `ask` takes a question in English."""
+        from explain.dialogue.chat import Chat
+
         return Chat(self.explainer, kept=None)
 
     def predict_rows(self, rows: "str | Path | DataFrame") -> "list[Classified]":

@@ -41,8 +41,14 @@ port = click.option(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="proofwalk")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Learn readable logic rules from relational data, and question them."""
+    if context.invoked_subcommand != "init":
+        proofwalk.refuse_shadows()
+        from prolog.worker import start_ahead
+
+        start_ahead("ilp.jobs")
 
 
 @main.command()

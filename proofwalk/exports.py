@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from explain.dialogue import aif, speech
-from explain.dialogue.chat import Chat
 from explain.explainer import Explainer
 from ilp.modelfile import replacing
 from media.drawing import Drawing
@@ -62,6 +61,8 @@ def _page(explainer: Explainer, goal: str | None, **options: int) -> bytes:
 
 
 def _dialogue(explainer: Explainer, goal: str | None) -> bytes:
+    from explain.dialogue.chat import Chat
+
     chat = Chat(explainer, kept=None)
     if goal:
         answer = explainer.why(goal)
