@@ -68,14 +68,7 @@ class Lexicon:
     @classmethod
     def read(cls, text: str, file: str, parse: Callable[[str], Term]) -> "Lexicon":
         """Read the text of `file`; `parse` turns Prolog text into a term, keeping its names."""
-        try:
-            tables = tomllib.loads(text.removeprefix("\ufeff"))
-        except tomllib.TOMLDecodeError as error:
-            found = re.search(r" \(at (?:line (\d+).*|end of document)\)$", str(error))
-            cause = str(error).removesuffix(found[0] if found else "")
-            line = int(found[1]) if found and found[1] else len(text.splitlines())
-            advice = 'Write each entry once, as "key" = "text".'
-            raise Error(f"This is not valid TOML: {cause}. {advice}", file, line) from None
+        tables = read_toml(text, file)
         for name, table in tables.items():
             if name not in SECTIONS or not isinstance(table, dict):
                 choices = ", ".join(f"[{section}]" for section in SECTIONS)
@@ -126,6 +119,17 @@ class Lexicon:
 
 def _generality(template: Template) -> int:
     return len(template.holes) - len(list(subterms(template.pattern)))
+
+
+def read_toml(text: str, file: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    except tomllib.TOMLDecodeError as error:
+        found = re.search(r" \(at (?:line (\d+).*|end of document)\)$", str(error))
+        cause = str(error).removesuffix(found[0] if found else "")
+        line = int(found[1]) if found and found[1] else len(text.splitlines())
+        advice = 'Write each entry once, as "key" = "text".'
+        raise Error(f"This is not valid TOML: {cause}. {advice}", file, line) from None
 
 
 def line_of(text: str, key: str, after: int = 0) -> int | None:
