@@ -3,16 +3,16 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ilp.auto.budget import Budget
-from ilp.classes import in_order
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Outcomes
 from ilp.reader import load_task, read
 from ilp.settings import read_settings
 from ilp.sources import Sources
-from ilp.task import Declared, Task
+from ilp.task import Declared, Demands, Task
 from prolog.engine import Engine
 from prolog.errors import Error, did_you_mean
 from prolog.terms import String, Term, arguments
@@ -71,20 +71,21 @@ def search(
     engine: Engine, task: Task, strategy: str, found: "Sequence[Best]", limit: float | None
 ) -> Learned:
     from ilp.learner import learn
+    from ilp.obedience import obey
 
     start = time.perf_counter()
-    theory = learn(engine, task, strategy, found, Budget(limit))
+    run = partial(learn, engine, strategy=strategy, found=found, budget=Budget(limit))
+    theory = run(task) if task.demands == Demands() else obey(engine, task, run)
     seconds = time.perf_counter() - start - theory.explaining
     uncovered = [
         Uncovered(engine.call("rules:example_text", "pos", index), reason)
         for index, reason in theory.uncovered
     ]
-    clauses = theory.clauses
-    for default in (each.value for each in task.declarations if each.name == "default_class"):
-        clauses, label = in_order(clauses, default), arguments(default)[-1:]
+    if task.default_class:
+        label = arguments(task.default_class)[-1:]
         goals = ((each, engine.call("questions:parsed", each.example)) for each in uncovered)
         uncovered = [each for each, goal in goals if arguments(goal)[-1:] != label]
-    rules = engine.call("rules:texts", clauses)
+    rules = engine.call("rules:texts", task.in_order(theory.clauses))
     return Learned(rules, uncovered, seconds, theory.nodes, theory.features, theory.chosen)
 
 

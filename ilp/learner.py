@@ -122,7 +122,7 @@ class _Learner:
         )
         self._separable = self._saturator.separable and not self._hooks.refines
         self._reasons: dict[int, str] = {}
-        self._uncovered = (1 << task.positives) - 1
+        self._uncovered = (1 << task.positives) - 1 & ~task.marks.settled
         self._excused = 0  # negatives that a recursive theory covers already
         self._nodes = 0
         self._features: dict[str, Term] = {}
@@ -137,7 +137,19 @@ class _Learner:
             # A recursive rule needs its base case, which a later seed may have supplied.
             if not self._saturator.recursive or len(self._rules) == rules:
                 break
+        self._insist()
         return self._theory()
+
+    def _insist(self) -> None:
+        """Gives each needed positive a rule: the most general that fits, or else the best."""
+        kept = self._settings
+        loose = replace(kept, minpos=1, minposfrac=0, minacc=0, minscore=-math.inf)
+        for seed in indexes(self._task.marks.needed):
+            for noise, counted in ((0, -1), (math.inf, self._uncovered)):
+                self._settings = replace(loose, noise=noise)
+                if self._uncovered >> seed & 1 and (found := self._generalise(seed, counted, True)):
+                    self._accept(*found)
+        self._settings = kept
 
     def attempt(self, most: int) -> Theory:
         """The rules of `induce` if `most` cover every positive, else none. It gives up early."""
@@ -188,6 +200,7 @@ class _Learner:
             self._reasons |= dict.fromkeys(indexes(lost), FULL)
         self._clauses = [best.clause for best in kept]
         self._nodes = sum(best.nodes for best in found)
+        self._insist()
         return self._theory()
 
     def _theory(self) -> Theory:
@@ -237,7 +250,9 @@ class _Learner:
                 untried &= ~bitset(sorted(seeds))
             self._engine.report(Progress(total - untried.bit_count(), total, len(self._rules)))
 
-    def _generalise(self, seed: int, counted: int) -> tuple[Coverage, Search] | None:
+    def _generalise(
+        self, seed: int, counted: int, needed: bool = False
+    ) -> tuple[Coverage, Search] | None:
         if not self._saturator.seeds[seed]:
             self._reasons[seed] = reasons.MISFIT
             return None
@@ -254,7 +269,16 @@ class _Learner:
         context = Context(prior, settings.m, pos.bit_count(), neg.bit_count(), settings.gsamplesize)
         exhaustive = settings.explore or settings.evalfn in ("posonly", "user")
         for whole in (not self._separable, True):
-            search = Search(bottom, coverage, self._settings, context, whole, self._hooks)
+            search = Search(
+                bottom,
+                coverage,
+                self._settings,
+                context,
+                whole,
+                self._hooks,
+                task.marks.barred,
+                needed,
+            )
             if task.command == "induce_features" and len(self._features) < settings.max_features:
                 search.good = []
             search.run(pos, neg, math.inf if exhaustive else task.positives)

@@ -15,8 +15,9 @@ MOST_VALUES = 10_000  # a type may be endless
 
 @contextmanager
 def random_negatives(engine: Engine, task: Task, size: int) -> Iterator[Task]:
-    """The task with `size` random examples of each target in place of its negatives."""
-    chance, goals = random.Random(0), []
+    """The task with `size` random examples of each target in place of its negatives, but for
+    the demanded ones."""
+    chance, goals = random.Random(0), list(task.demands.false)
     for target in task.targets:
         modes = [mode for mode in task.head_modes if mode.predicate == target]
         values = {kind: found for mode in modes for kind, found in _values(engine, mode).items()}
@@ -24,7 +25,8 @@ def random_negatives(engine: Engine, task: Task, size: int) -> Iterator[Task]:
             goals += [_drawn(chance.choice(modes).template, values, chance) for _ in range(size)]
     engine.call("posonly:stand_in", goals)
     try:
-        yield replace(task, negatives=len(goals))
+        marks = replace(task.marks, barred=(1 << len(task.demands.false)) - 1)
+        yield replace(task, negatives=len(goals), marks=marks)
     finally:
         engine.call("posonly:restore")
 

@@ -29,7 +29,8 @@ class Search:
     """Searches for a clause that covers many of the positives `pos` and few of the negatives `neg`.
 
     After `run`, `best` is the winner, as one component, or None; `best_pos` and `best_neg` are
-    what it covers of those examples.
+    what it covers of those examples. It covers no negative of `barred`. For a `needed` seed, any
+    clause with a body is better than none.
     """
 
     def __init__(
@@ -40,8 +41,11 @@ class Search:
         context: Context,
         whole: bool,
         hooks: Hooks,
+        barred: int = 0,
+        needed: bool = False,
     ) -> None:
         self._head, self._coverage, self._settings = bottom.head, coverage, settings
+        self._barred, self._bodied = barred, needed
         self._hooks, self._costed = hooks, settings.evalfn == "user"
         self._new_refiner: Callable[[], Refiner | Successors] = (
             partial(Successors, hooks, settings)
@@ -52,7 +56,7 @@ class Search:
         self._minpos = max(
             settings.minpos,
             math.ceil(settings.minposfrac * context.positives),
-            2 if settings.evalfn in PERFECT_FACTS else 1,
+            2 if settings.evalfn in PERFECT_FACTS and not needed else 1,
         )
         self._least = cache(partial(_least_positives, self._evalfn, context, self._minpos))
         if hooks.refines:  # The next clause on a path may be of any length.
@@ -63,7 +67,7 @@ class Search:
         self._batch = BATCH if self._by_length and not whole else 1
         self.best: Component | None = None
         self.best_pos = self.best_neg = 0
-        self.score = score_to_beat(settings.evalfn, context)
+        self.score = -math.inf if needed else score_to_beat(settings.evalfn, context)
         self.nodes = 1
         self.good: list[Component] | None = None  # if a list, it gets every acceptable clause
 
@@ -186,6 +190,8 @@ class Search:
     def _offer(self, body: Body, bound: int, pos: int, neg: int) -> None:
         settings, p, n = self._settings, pos.bit_count(), neg.bit_count()
         if p < self._minpos or n > settings.noise or p / (p + n) < settings.minacc:
+            return
+        if neg & self._barred or self._bodied and not body:
             return
         length = self._refiner.length(body)
         if length > self._longest or self._head.outputs & ~bound:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ilp.classes import in_order
 from prolog.terms import Compound, Predicate, Term, arguments, predicate
 
 Sign = Literal["+", "-", "#"]
@@ -90,6 +91,14 @@ class Task:
     @property
     def targets(self) -> list[Predicate]:
         return list(dict.fromkeys(mode.predicate for mode in self.head_modes))
+
+    @property
+    def default_class(self) -> Term | None:
+        """The head of the class that a case has when no rule gives it another."""
+        return next((d.value for d in self.declarations if d.name == "default_class"), None)
+
+    def in_order(self, clauses: list[Term]) -> list[Term]:
+        return in_order(clauses, self.default_class) if self.default_class else clauses
 
     def allowed(self, target: Predicate) -> list[Mode]:
         """The body modes for a target, in the order of its determinations; with none, all."""

@@ -12,6 +12,7 @@ from ilp.executor import Executor
 from ilp.model import Model
 from ilp.modelfile import Uncovered
 from ilp.sources import read_text
+from ilp.task import Demands
 from prolog.errors import Error
 from prolog.terms import String
 
@@ -40,7 +41,12 @@ def learn(
         return
     model.check(strategy)
     start, found = time.perf_counter(), []
-    if executor and not limit and model.task.command == "induce_max":
+    if (
+        executor
+        and not limit
+        and model.task.demands == Demands()
+        and model.task.command == "induce_max"
+    ):
         found = maximal.search_seeds(model, executor, progress)
     shared = time.perf_counter() - start
     learned = model.worker.run(jobs.search, model.task, strategy, found, limit, progress=progress)

@@ -3,6 +3,7 @@
 :- use_module(goals, [callable_goal/2]).
 :- use_module(program, [set_rules/1, origin/2]).
 :- use_module(examples, [example/3, example_count/2]).
+:- use_module(coverage, []).
 :- use_module(reader, [read_text/3]).
 :- use_module(messages, [warn/3]).
 :- use_module(printing).
@@ -67,6 +68,18 @@ covering(Goal, Number) :-
     names:stored_head(Goal, Stored),
     clause(task:Stored, Body, Ref),
     afresh(task:Body, yes).
+
+%!  holding(+Set, +Among, -Indexes) is det.
+%   Of the indexes Among, or `all`, the positives that hold or the negatives that may.
+holding(Set, Among, raw(Indexes)) :-
+    findall(Index,
+            (   ( Among == all -> true ; member(Index, Among) ),
+                coverage:example_verdict(Set, Index, Verdict),
+                ( Set == pos -> Verdict == yes ; Verdict \== no )
+            ),
+            Indexes).
+
+examples(Set, Goals) :- findall(term(Goal), example(Set, _, Goal), Goals).
 
 %!  example_texts(+Set, -Texts) is det.
 example_texts(Set, Texts) :- findall(text(Goal), example(Set, _, Goal), Texts).

@@ -24,16 +24,18 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
     strict = "noise" in stated(task) and settings.noise == 0
     with learning(engine, task) as learner:
         recursive, separable = learner.recursive, learner.separable
-        if strict or recursive:
+        if strict and not task.marks.settled or recursive:
             from ilp.auto.exact import exact
 
             if found := exact(engine, task, settings, budget.share(0.6)):
                 return Theory(found, chosen="a search for a small program that fits every example")
-    if not task.negatives:
+    if task.negatives == task.marks.barred.bit_count():  # A correction or two are no sample.
         return _from_positives(engine, task, budget)
     if not separable:
         with learning(engine, task, budget.share(0.5)) as learner:
             plain = replace(learner.induce(), chosen="Aleph's search, which proves each rule whole")
+    elif task.marks.settled and not strict:  # An exact fit of what is left would fit its noise.
+        plain = Theory([])
     else:
         with learning(engine, _with(task, nodes=NODES, noise=0), budget.share(0.3)) as learner:
             plain = replace(learner.attempt(SMALL), chosen=_ALEPH)

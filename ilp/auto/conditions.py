@@ -97,15 +97,23 @@ class Pool:
         self._paths: dict[str, list[tuple[Chain, str]]] = {}  # by the type of the variable
         self._spent = 0.0
 
-    def conditions(self) -> list[Condition]:
-        """Those to start with: distinct in what they cover, and the shortest first."""
-        examples = self._bare.pos, self._bare.neg
+    def conditions(self, settled: int = 0) -> list[Condition]:
+        """Those to start with: distinct in what they cover, and the shortest first.
+
+        With some positives `settled` already, the effort shrinks to the share of the others.
+        """
+        examples = self._bare.pos & ~settled, self._bare.neg
+        effort = STARTING * max(examples[POS].bit_count() / self._bare.pos.bit_count(), 0.2)
         evidence = min(each.bit_count() for each in examples) / 300  # more can bear more conditions
-        return self._grow(self._bare, examples, STARTING * min(max(evidence, 1), 4), self._longest)
+        return self._grow(self._bare, examples, effort * min(max(evidence, 1), 4), self._longest)
 
     def refine(self, condition: Condition, pos: int, neg: int) -> list[Condition]:
         """Longer ones, chosen to tell the positives `pos` from the negatives `neg`."""
         return self._grow(condition, (pos, neg), REFINING, 3)
+
+    def apart(self, pos: int, neg: int) -> list[Condition]:
+        """Short ones for a few examples, which the samples may have missed."""
+        return self.refine(self._bare, pos, neg)
 
     def complete(self, conditions: Sequence[Condition]) -> bool:
         """Whether a rule with these, none of them negated, binds the outputs of the head."""

@@ -8,7 +8,7 @@ from ilp import reasons
 from ilp.auto.budget import Budget
 from ilp.auto.conditions import Condition, Pool
 from ilp.auto.rules import Problem, Rule, Test
-from ilp.auto.selection import Selector, covered, length
+from ilp.auto.selection import Selector, covered, insist, length
 from ilp.auto.stated import stated
 from ilp.bottom import Saturator
 from ilp.coverage import Coverage, indexes, proved
@@ -39,7 +39,7 @@ def noisy(
     saturator = Saturator(engine, task, settings)
     if not saturator.separable:
         return Theory([]), math.inf
-    left, wrong, clauses = (1 << task.positives) - 1, 0, list[Term]()
+    left, wrong, clauses = (1 << task.positives) - 1 & ~task.marks.settled, 0, list[Term]()
     if saturator.predefined:
         left &= ~proved(engine, [])[0]
     fitting = sum(1 << seed for seed, fits in enumerate(saturator.seeds) if fits)
@@ -54,8 +54,9 @@ def noisy(
         problem = stated_problem(task, settings, root.pos & left, root.neg, strict)
         room = settings.max_vars - len({term for term in root.literal if isinstance(term, str)})
         problem = replace(problem, rules=settings.max_clauses - len(clauses), variables=room)
+        problem = replace(problem, barred=task.marks.barred, needed=task.marks.needed)
         learner = _Rounds(pool, problem, own, _incomplete(task))
-        rules = learner.learn()
+        rules = learner.learn(task.marks.settled)
         clauses += map(learner.clause, rules)
         pos, neg = covered(rules)
         left, wrong, untried = left & ~pos, wrong | neg, untried & ~root.pos
@@ -104,8 +105,10 @@ class _Rounds:
         self._offered: set[Condition] = set()
         self.nodes = 0
 
-    def learn(self) -> list[Rule]:
-        self._offer(self._pool.conditions())
+    def learn(self, settled: int) -> list[Rule]:
+        self._offer(self._pool.conditions(settled))
+        if any(demanded := (self._problem.needed, self._problem.barred)):
+            self._offer(self._pool.apart(*demanded))
         rules = self._select([])
         for _ in range(ROUNDS):
             if self._budget.expired or not self._refine(rules):
@@ -115,11 +118,11 @@ class _Rounds:
                 break
         # Rare or few positives may pay for no rule at the full price.
         for _ in range(3):
-            if not rules:
+            if not rules and not settled:
                 problem = self._problem
                 self._problem = replace(problem, price=problem.price / 2, weight=problem.weight / 2)
                 rules = self._select([])
-        return rules
+        return insist(self._problem, list(self._meanings), rules)
 
     def clause(self, rule: Rule) -> Term:
         meanings = [meaning for test, meaning in self._meanings.items() if test in rule.tests]

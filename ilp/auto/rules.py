@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 WIDTH = 6  # of the beam
+BARRED = 20  # false positives, which a barred one is worth to the beam
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,8 @@ class Problem:
     minacc: float = 0
     minpos: int = 2
     accepts: Callable[[frozenset[Test]], bool] = bool
+    barred: int = 0  # negatives that no rule may cover
+    needed: int = 0  # positives that get a rule, whether or not it pays
 
     def rule(self, tests: Iterable[Test]) -> Rule:
         chosen = frozenset(tests)
@@ -64,7 +67,9 @@ class Problem:
     def allows(self, rule: Rule) -> bool:
         p, n = rule.pos.bit_count(), rule.neg.bit_count()
         within = p >= self.minpos and n <= self.noise and p >= self.minacc * (p + n)
-        return within and bool(rule.tests) and self.accepts(rule.tests)
+        return (
+            within and not rule.neg & self.barred and bool(rule.tests) and self.accepts(rule.tests)
+        )
 
     def gain(self, rule: Rule, pos: int, neg: int) -> float:
         """By how much `rule` shortens a description that leaves `pos` and `neg` uncovered."""
@@ -118,6 +123,8 @@ class Grower:
         n = self._neg.counts(neg, fit)
         useful = n < neg.bit_count()
         fit, n = fit[useful], n[useful]
+        if barred := neg & problem.barred:
+            n = n + BARRED * self._neg.counts(barred, fit)
         p, price = p[fit], self._prices[fit] + rule.price
         wrong = caution * problem.weight * n
         # p²/(p + wrong) is near p - wrong for a precise rule, but never below 0 for a rough one.

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 from typing import TypeVar
 
 from ilp.auto.budget import Budget
 from ilp.auto.rules import Grower, Problem, Rule, Test
+from ilp.coverage import indexes
 
 T = TypeVar("T")
 CAUTIONS = (2, 8, 32)  # each gives a first theory, from a few broad rules to many narrow ones
@@ -25,6 +27,23 @@ def length(problem: Problem, rules: Sequence[Rule]) -> float:
     # A lone false positive may be a wrong label, and must not buy a literal at any weight.
     mistakes = missed + problem.weight * wrong - bool(wrong) * max(problem.weight - 1, 0)
     return round(mistakes + sum(rule.price for rule in rules), 6)
+
+
+def insist(problem: Problem, tests: Sequence[Test], rules: list[Rule]) -> list[Rule]:
+    """`rules`, and for each needed positive that they miss, the most general of the least wrong."""
+    loose = replace(problem, minpos=1, noise=math.inf, minacc=0)
+    for index in indexes(problem.needed & problem.pos):
+        pos, neg = covered(rules)
+        if not pos >> index & 1 and (its := [test for test in tests if test.pos >> index & 1]):
+            pos, neg, grower = problem.pos & ~pos, problem.neg & ~neg, Grower(loose, its)
+            met = [loose.rule([test]) for test in its]
+            met += [rule for each in CAUTIONS for rule in grower.grow(pos, neg, each, (), DEPTH)]
+
+            def merit(rule: Rule, pos: int = pos, neg: int = neg) -> tuple[float, ...]:
+                return -(rule.neg & neg).bit_count(), loose.gain(rule, pos, 0), rule.pos.bit_count()
+
+            rules = rules + sorted(filter(loose.allows, met), key=merit, reverse=True)[:1]
+    return rules
 
 
 class Selector:

@@ -9,7 +9,8 @@ import numpy as np
 from ilp.auto import rules as bits
 from ilp.auto.budget import Budget
 from ilp.auto.noisy import LITERAL, NEGATION
-from ilp.auto.selection import Selector, length
+from ilp.auto.selection import Selector, insist, length
+from ilp.coverage import indexes
 from ilp.tables.conditions import conditions
 from ilp.tables.rules import Condition, Rule, RuleList
 from ilp.tables.table import Mask, Rows, Table
@@ -26,6 +27,10 @@ class Limits:
 
     problem: bits.Problem = bits.Problem(0, 0, price=LITERAL)
     share: float = 0
+    firm: tuple[int, ...] = ()  # rows that must get their own class
+    banned: frozenset[str] = frozenset()  # columns
+    fixed: tuple[Rule, ...] = ()
+    start: tuple[Rule, ...] = ()  # kept unless they are wrong about a firm row
 
 
 def class_order(table: Table) -> list[str]:
@@ -38,8 +43,15 @@ def learn(table: Table, limits: Limits | None = None, budget: Budget | None = No
     """Rules for one class after another, each from the rows that the earlier ones leave."""
     limits, budget, (*order, default) = limits or Limits(), budget or Budget(), class_order(table)
     rules, left, several = list[Rule](), np.ones(len(table), bool), table.positive is None
+    firm = np.isin(np.arange(len(table)), limits.firm)
+    usable = {name: column for name, column in table.columns.items() if name not in limits.banned}
     for place, label in enumerate(order):
         its, given = table.labels.equals(label), limits.problem
+        good = (rule for rule in limits.start if not (rule.holds(table) & left & firm & ~its).any())
+        kept = [rule for rule in (*limits.fixed, *good) if rule.label == label]
+        for rule in kept:
+            rules.append(rule)
+            left = left & ~rule.holds(table)
         room = replace(
             given,
             rules=given.rules - len(rules) - several,
@@ -47,8 +59,11 @@ def learn(table: Table, limits: Limits | None = None, budget: Budget | None = No
             minpos=max(given.minpos, math.ceil(limits.share * its.sum())),
         )
         if (left & its).any() and (left & ~its).any():
-            search = _Search(table, label, left, room, budget.share(1 / (len(order) - place)))
-            for rule in search.learn():
+            share = budget.share(1 / (len(order) - place))
+            search = _Search(replace(table, columns=usable), label, left, firm, room, share)
+            for rule in search.learn(eager=not kept):
+                if any(set(rule.conditions) <= set(each.conditions) for each in limits.fixed):
+                    continue  # It would undo a required condition.
                 rules.append(rule)
                 left = left & ~rule.holds(table)
     return RuleList(tuple(rules), default)
@@ -58,30 +73,33 @@ class _Search:
     """The rules for one class. Cuts are placed on all rows `left`, and compared on a sample."""
 
     def __init__(
-        self, table: Table, label: str, left: Mask, limits: bits.Problem, budget: Budget
+        self, table: Table, label: str, left: Mask, firm: Mask, limits: bits.Problem, budget: Budget
     ) -> None:
         self._table, self._label, self._left, self._budget = table, label, left, budget
         self._its = table.labels.equals(label)
         pos, neg = np.flatnonzero(left & self._its), np.flatnonzero(left & ~self._its)
         # A stated limit on what a rule covers must hold of every row.
         whole = limits.noise < math.inf or limits.minacc or limits.minpos > 2
-        some_pos, some_neg = (rows if whole else _some(rows) for rows in (pos, neg))
+        some_pos, some_neg = (rows if whole else _some(rows, firm) for rows in (pos, neg))
         self._sides = table.take(some_pos), table.take(some_neg)
         self._tests: dict[Condition, bits.Test] = {}
         self._problem = replace(
             limits,
             pos=(1 << len(some_pos)) - 1,
             neg=(1 << len(some_neg)) - 1,
+            needed=_bitset(firm[some_pos]),
+            barred=_bitset(firm[some_neg]),
             weight=len(neg) / len(some_neg) * len(some_pos) / len(pos),
             price=limits.price * math.sqrt(max(1, 2 * min(len(some_pos), len(some_neg)) / FEW)),
         )
 
-    def learn(self) -> list[Rule]:
+    def learn(self, eager: bool) -> list[Rule]:
         if not self._offer(self._conditions(self._table.columns, self._left, CUTS)):
             return []
+        self._offer(self._pinning())
         found = self._select([])
         for _ in range(3):  # Few rows may pay for no rule at the full price.
-            if not found and self._left.sum() < FEW:
+            if eager and not found and self._left.sum() < FEW:
                 self._problem = replace(self._problem, price=self._problem.price / 2)
                 found = self._select([])
         for _ in range(ROUNDS):
@@ -90,7 +108,7 @@ class _Search:
             before, found = length(self._problem, found), self._select(found)
             if length(self._problem, found) == before:
                 break
-        return self._rules(found)
+        return self._rules(insist(self._problem, list(self._tests.values()), found))
 
     def _select(self, start: list[bits.Rule]) -> list[bits.Rule]:
         return Selector(self._problem, list(self._tests.values()), self._budget).select(start)
@@ -113,6 +131,13 @@ class _Search:
                 rows = self._left & (times == cover) & rest.holds(self._table)
                 yield from self._conditions([condition.column], rows, 1)
 
+    def _pinning(self) -> Iterator[Condition]:
+        """Cuts at the cells of the needed rows, which may lie between the usual ones."""
+        for row in indexes(self._problem.needed):
+            for name, column in self._sides[0].columns.items():
+                if column.categories is None and (cell := column.cell(row)) is not None:
+                    yield from (Condition(name, ">=", cell), Condition(name, "=<", cell))
+
     def _conditions(self, names: Iterable[str], rows: Mask, cuts: int) -> Iterator[Condition]:
         for name in names:
             yield from conditions(name, self._table.columns[name], rows, self._its, cuts)
@@ -128,8 +153,8 @@ class _Search:
         return len(self._tests) > before
 
 
-def _some(rows: Rows) -> Rows:
-    return np.sort(np.random.default_rng(0).permutation(rows)[:SEARCHED])
+def _some(rows: Rows, firm: Mask) -> Rows:
+    return np.union1d(np.random.default_rng(0).permutation(rows)[:SEARCHED], rows[firm[rows]])
 
 
 def _bitset(mask: Mask) -> int:

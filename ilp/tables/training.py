@@ -4,12 +4,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ilp import jobs
 from ilp.auto.budget import Budget
 from ilp.auto.noisy import stated_problem, unpaid
 from ilp.auto.stated import prescribed, stated
 from ilp.model import Model
 from ilp.modelfile import Uncovered
+from ilp.obedience import Unmet, called
 from ilp.settings import read_settings
 from ilp.tables import learner
 from ilp.tables.clauses import clauses, goal, read_rule
@@ -17,7 +20,7 @@ from ilp.tables.rules import RuleList
 from ilp.tables.table import Table
 from ilp.task import Declared
 from prolog.errors import Error
-from prolog.terms import Term
+from prolog.terms import Term, arguments
 
 CHOSEN = "rules by description length, with thresholds on the table's columns"
 _TWO_THRESHOLDS = Declared("clauselength", 5)
@@ -27,20 +30,52 @@ _OUTRANKED = "A rule for another class holds for it. Check its label, or add row
 def learn(model: Model, table: Table, strategy: str, limit: float | None) -> None:
     start = time.perf_counter()
     if strategy == "auto" and not model.worker.run(prescribed, model.task):
-        rules = learner.learn(table, _limits(model), Budget(limit))
+        limits, budget = _limits(model, table), Budget(limit)
+        rules = learner.learn(table, limits, budget)
+        if limits.start and _wrong(model, table, rules):
+            rules = learner.learn(table, replace(limits, start=()), budget)
         learned = jobs.Learned([], [], chosen=CHOSEN)
     else:
         rules, learned = _searched(model, table, strategy, limit)
+    if wrong := _wrong(model, table, rules):
+        raise Unmet.of(wrong, model.worker.call("rules:goal_texts", wrong))
     texts = model.worker.call("rules:texts", clauses(rules, table))
     model.adopt(replace(learned, rules=texts, seconds=time.perf_counter() - start))
     model.contents.uncovered = _uncovered(model, table, rules, learned.uncovered)
 
 
-def _limits(model: Model) -> learner.Limits:
+def _limits(model: Model, table: Table) -> learner.Limits:
     settings = read_settings(model.task)[0]
     problem = stated_problem(model.task, settings, 0, 0, _strict(model))
     limits = replace(problem, rules=settings.max_clauses, variables=settings.max_vars - 1)
-    return learner.Limits(limits, settings.minposfrac)
+    demands = model.task.demands
+    fixed = [read[0] for clause in demands.fixed if (read := read_rule(clause, table))]
+    if len(fixed) < len(demands.fixed) or any(called(c) & demands.forbidden for c in demands.fixed):
+        raise Unmet("A table's rule can only test the columns that are allowed. Name one of those.")
+    start = (read_rule(c, table) for c in demands.start if not called(c) & demands.forbidden)
+    return learner.Limits(
+        limits,
+        settings.minposfrac,
+        tuple(_row(table, each) for each in demands.true + demands.false),
+        frozenset(name for name, _ in demands.forbidden | demands.avoided),
+        tuple(fixed),
+        tuple(read[0] for read in start if read and read[0].conditions),
+    )
+
+
+def _row(table: Table, example: Term) -> int:
+    return list[Term](table.ids).index(arguments(example)[0])
+
+
+def _wrong(model: Model, table: Table, rules: RuleList) -> list[Term]:
+    """The demanded examples that `rules` get wrong."""
+
+    def holds(example: Term) -> bool:
+        [label] = rules.classify(table.take(np.array([_row(table, example)])))
+        return label == (table.positive or arguments(example)[-1])
+
+    demands = model.task.demands
+    return [each for each in demands.true if not holds(each)] + [*filter(holds, demands.false)]
 
 
 def _strict(model: Model) -> bool:
