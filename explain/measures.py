@@ -75,7 +75,9 @@ def by_modes(task: Task, knowledge: Knowledge) -> Measurer:
                     for index, (_, value) in enumerate(mode.places(part))
                     if index in kinds and isinstance(value, str)
                 ]
-                among = sum(len(knowledge.values(kind)) for kind in {*kinds.values()} if names)
+                among = sum(
+                    len(knowledge.values(kind) or knowledge.names) for kind in {*dict(names)}
+                )
                 for term in names or [None]:
                     yield Use(mode.predicate, term, max(among, 1))
 

@@ -10,7 +10,7 @@ from PIL.PngImagePlugin import PngInfo
 from media.album import Album
 from media.drawing import Drawing
 from media.fonts import font_for, has_glyphs
-from media.scene import PAPER, Box, Line, Photo, Polygon, Shape, Text, compose
+from media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
 from media.text import plain
 
 SCALE = 4  # Pillow draws jagged lines, so paint at twice the size and halve it.
@@ -19,14 +19,18 @@ MAX_PIXELS = 40e6
 
 def png(drawing: Drawing, album: Album) -> bytes:
     scene = compose(drawing, album)
+    if not all(has_glyphs(shape.text) for shape in scene.shapes if isinstance(shape, Text)):
+        album.warn("No installed font has all the letters of a label. Use SVG instead of PNG.")
+    return scene_png(scene, drawing.alt)
+
+
+def scene_png(scene: Scene, alt: str) -> bytes:
     scale = min(SCALE, (MAX_PIXELS / (scene.size.real * scene.size.imag)) ** 0.5)
     canvas = _Canvas(scene.corner, scene.size, scale)
     for shape in scene.shapes:
         canvas.paint(shape)
-        if isinstance(shape, Text) and not has_glyphs(shape.text):
-            album.warn("No installed font has all the letters of a label. Use SVG instead of PNG.")
     info = PngInfo()
-    info.add_text("Description", plain(drawing.alt))
+    info.add_text("Description", plain(alt))
     output = BytesIO()
     canvas.image.reduce(2).save(output, "PNG", pnginfo=info, dpi=(48 * scale, 48 * scale))
     return output.getvalue()

@@ -5,20 +5,23 @@ from html import escape
 
 from media.album import Album
 from media.drawing import Drawing
-from media.scene import PAPER, Box, Line, Photo, Polygon, Shape, Text, compose
+from media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
 from media.text import plain
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 
 def svg(drawing: Drawing, album: Album) -> str:
-    scene = compose(drawing, album)
+    return scene_svg(compose(drawing, album), drawing.alt)
+
+
+def scene_svg(scene: Scene, alt: str) -> str:
     left, top, width, height = *_xy(scene.corner), *_xy(scene.size)
     page = Box(scene.corner + scene.size / 2, scene.size, 0, PAPER, PAPER)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
         f'viewBox="{left} {top} {width} {height}" font-family="{FONTS}" text-anchor="middle">'
-        f"<title>{escape(plain(drawing.alt))}</title>"
+        f"<title>{escape(plain(alt))}</title>"
         f"{''.join(map(_element, [page, *scene.shapes]))}</svg>"
     )
 

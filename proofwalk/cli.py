@@ -12,6 +12,7 @@ import click
 import proofwalk
 from ilp.task import COMMANDS
 from proofwalk import ask, predicting
+from proofwalk.results import results
 from proofwalk.terminal import (
     CONTROLS,
     Commands,
@@ -49,6 +50,9 @@ def main(context: click.Context) -> None:
         from prolog.worker import start_ahead
 
         start_ahead("ilp.jobs")
+
+
+main.add_command(results)
 
 
 @main.command()

@@ -12,10 +12,8 @@ def cited(state: State, reply: Reply) -> tuple[Term, ...]:
         rules = zip(explainer.rules, explainer.model.clauses, strict=True)
         told = (clause for rule, clause in rules if rule.text in reply.text)
         return tuple(goal for clause in told for goal in head_and_body(clause)[1])
-    if reply.act in (Act.COUNTERFACTUAL, Act.CONSTRAIN, Act.ALTERNATIVE):
-        for change in state.made.get(focus.claim, [])[-1:]:
-            if focus.topic is None and change.statement(explainer.wording)[1:] in reply.text:
-                return (*change.add, *change.remove)
+    if (made := state.made.get(focus.claim)) and f"Offer {len(made)}: " in reply.text:
+        return (*made[-1].add, *made[-1].remove)
     if reply.act in EXPLAINING and not focus.topic:
         spoken = [step for step in focus.reasons if step.text[1:-1] in reply.text]
         return tuple(goal for step in spoken or focus.reasons for goal in step.cited)
