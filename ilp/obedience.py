@@ -69,13 +69,13 @@ class _Obedience:
         fixed, start = self._plain(demands.fixed), self._plain(demands.start)
         kept = [rule for rule in start if not called(rule) & demands.forbidden]
         kept = [rule for rule in kept if not self._covers([rule], "neg", barred)]
+        banned = demands.forbidden | demands.avoided
         recursive = Saturator(self._engine, task, self._settings).recursive
         intact = bool(kept) and kept == start and not (fixed or demands.avoided)
         if intact and self._covers(kept, "pos", needed) == needed:
             theory = Theory([], chosen="to keep the rules, which meet the corrections")
         else:
             kept = fixed + kept * (not recursive)  # whose rules depend on each other
-            banned = demands.forbidden | demands.avoided
             modes = tuple(mode for mode in task.body_modes if mode.predicate not in banned)
             settled = self._covers(kept, "pos") if kept and not recursive else 0
             self._engine.call("coverage:finish")
@@ -86,7 +86,8 @@ class _Obedience:
         new = [
             rule
             for rule in theory.clauses
-            if all(self._covers([rule], "pos", own) != own for own in owns)
+            if not called(rule) & banned  # which a task's refine/2 may still bring in
+            and all(self._covers([rule], "pos", own) != own for own in owns)
         ]
         return self._checked(theory, kept + new)
 

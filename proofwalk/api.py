@@ -16,6 +16,7 @@ from explain.contrast.nearmiss import NearMiss, near_miss
 from explain.contrast.rivals import RatherThan, rather_than, read_label
 from explain.contrast.whatif import what_if
 from explain.explainer import Answer, Explainer, Prediction, Rule
+from explain.review import Review, review
 from explain.tree import Step
 from ilp import features, modelfile, training
 from ilp.executor import Local
@@ -146,6 +147,10 @@ class Model:
     def arguments(self, goal: str) -> Debate:
         """The rules, exceptions and rival classes at work in `goal`, and which of them stand."""
         return debate(self.explainer, self.explainer.knowledge.goal(goal))
+
+    def review(self) -> Review:
+        """The labels that may be wrong, and the rules that rest on very few examples."""
+        return review(self.explainer)
 
     def chat(self) -> "Chat":
         """A new dialogue, whose `ask` takes a question in English."""

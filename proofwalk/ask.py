@@ -1,4 +1,4 @@
-"""The commands that ask about the outcome that a case did not get."""
+"""The commands that doubt a model: above all, about the outcome that a case did not get."""
 
 import sys
 from typing import TYPE_CHECKING
@@ -79,3 +79,12 @@ def arguments(model: "Model", goal: str, as_json: bool) -> None:
     """Weigh the rules, exceptions and rival classes at work in GOAL."""
     debate = model.arguments(goal)
     show(as_json, debate.as_json, [repr(debate)])
+
+
+@commands.command()
+@with_model
+@as_json
+def review(model: "Model", as_json: bool) -> None:
+    """List the labels that may be wrong, and the rules that rest on very few examples."""
+    found = model.review()
+    show(as_json, found.as_json, [repr(found)])

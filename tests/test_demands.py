@@ -96,3 +96,17 @@ def test_random_demands_are_met_or_refused(relearn, names, forbidden, warm):
         return
     assert proved.intersection(names) == GOOD.intersection(names)
     assert not any(called(clause) & forbidden for clause in clauses)
+
+
+def test_a_case_of_several_classes_gets_the_demanded_one(tmp_path):
+    rows = (
+        f"r{n},{n},{'low' if n == 25 else ('low', 'mid', 'high')[n // 20]}\n" for n in range(60)
+    )
+    (tmp_path / "t.csv").write_text("id,size,band\n" + "".join(rows))
+    with proofwalk.learn(tmp_path / "t.csv", target="band", id="id") as opened:
+        model = opened.explainer.model
+        assert not opened.predict("band(r25, low)")
+        demands = Demands((compound("band", "r25", "low"),), start=tuple(model.clauses))
+        model.task = replace(model.task, demands=demands)
+        training.learn(model, "auto")
+        assert (model.train.fp, model.train.fn) == (0, 0)

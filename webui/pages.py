@@ -12,6 +12,7 @@ from explain.contrast.rivals import RatherThan, rather_than, read_label, rivals
 from explain.dialogue import aif
 from explain.dialogue.moves import Reply
 from explain.explainer import Answer
+from explain.review import review
 from explain.tree import Step
 from prolog.errors import Error
 from webui.branches import Outline, read_place, trail, write_place
@@ -29,7 +30,7 @@ pages.add_app_template_global(figure)
 def rules() -> ResponseReturnValue:
     model = current().explainer
     if not _wants_json():
-        return render_template("rules.html", chat=current().chat)
+        return render_template("rules.html", chat=current().chat, review=review(model))
     return {
         "name": model.name,
         "rules": [rule.as_json() for rule in model.rules],

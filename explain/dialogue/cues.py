@@ -55,6 +55,14 @@ CUES = (
     ),
     Cue(
         any_of(
+            r"(what|which|anything) (\w+ )?((should|can|do) (i|we) |(i|we) should |to )"
+            r"(need to )?(check|review|look at)|^review|mislabell?ed|suspicious|doubtful"
+        ),
+        "what which any anything show list example label rule model data look likely first",
+        {"nothing": Act.REVIEW},
+    ),
+    Cue(
+        any_of(
             r"help|commands?|options|instructions|usage|menu|lost|confused|stuck|hints?|suggestion"
             r"s",
             r"what (else |(kinds?|sorts?|types?) of \w+ |\w+ )?(can|could|should|may|do) (i|you|we)"

@@ -12,6 +12,7 @@ GUIDE = """Ask in your own words, or pick a choice. You can ask:
 - whether something holds, why, why not, or whether it is because of something;
 - for more about a reason, or for another reason;
 - what would change the outcome, what if a fact were different, or for a near miss;
+- what you should check: doubtful labels and rules;
 - what a thing is, or what a word means;
 - for a picture, for words, or to go back."""
 

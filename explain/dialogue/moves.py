@@ -29,6 +29,7 @@ class Act(StrEnum):
     BECAUSE = "because"
     CONSTRAIN = "constrain"
     CORRECT = "correct"
+    REVIEW = "review"
     ACCEPT = "accept"
     REJECT = "reject"
     HELP = "help"

@@ -57,6 +57,7 @@ PROTOCOL = {
     Act.REJECT: Move(manners.reject, CLAIMED, CONCLUSION),
     Act.END: Move(manners.end, ANY, CONCLUSION),
     Act.DEFINE: Move(topics.define, ANY, None),
+    Act.REVIEW: Move(topics.doubts, ANY, None),
     Act.PICTURE: Move(showing.picture, ANY, None),
     Act.BACK: Move(steering.back, ANY, None),
     Act.HELP: Move(manners.guide, ANY, None),

@@ -8,6 +8,7 @@ from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, count, 
 from explain.dialogue.state import State
 from explain.explainer import Explainer, Rule
 from explain.knowledge import IS_A
+from explain.review import review
 from prolog.terms import Predicate, Term, arguments, head_and_body, predicate
 
 MOST_FACTS = 6
@@ -37,6 +38,16 @@ def other_rules(state: State) -> Speech:
         return Speech("There is no other rule.", speech.openers(state.explainer))
     widest = f" Of those, these {SHOWN} cover the most:" if left > SHOWN else ""
     return _list_rules(state, f"There {'is' if left == 1 else 'are'} {left:,} more.{widest}")
+
+
+def doubts(state: State, _: Request) -> Speech:
+    explainer, found = state.explainer, review(state.explainer.actual)
+    offers = [speech.rule(one.number) for one in found.rules[:2]]
+    for one in reversed(found.labels[:SHOWN]):
+        goal = explainer.knowledge.parse(one.goal)
+        why_not = f"Why is it that {explainer.wording.negated(goal)}?", Request(Act.WHY_NOT, goal)
+        offers.insert(0, why_not if one.positive else speech.why(explainer, goal))
+    return Speech(repr(found), offers or speech.openers(explainer))
 
 
 def define(state: State, request: Request) -> Speech:

@@ -97,13 +97,15 @@ class Pool:
         self._paths: dict[str, list[tuple[Chain, str]]] = {}  # by the type of the variable
         self._spent = 0.0
 
-    def conditions(self, settled: int = 0) -> list[Condition]:
+    def conditions(self, settled: int = 0, share: float = 1) -> list[Condition]:
         """Those to start with: distinct in what they cover, and the shortest first.
 
-        With some positives `settled` already, the effort shrinks to the share of the others.
+        With some positives `settled` already, the effort shrinks with the others' number. It is
+        at most `share` of the usual.
         """
         examples = self._bare.pos & ~settled, self._bare.neg
-        effort = STARTING * max(examples[POS].bit_count() / self._bare.pos.bit_count(), 0.2)
+        left = examples[POS].bit_count() / self._bare.pos.bit_count()
+        effort = STARTING * min(max(left, 0.2), share)
         evidence = min(each.bit_count() for each in examples) / 300  # more can bear more conditions
         return self._grow(self._bare, examples, effort * min(max(evidence, 1), 4), self._longest)
 

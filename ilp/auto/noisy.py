@@ -20,6 +20,7 @@ from prolog.terms import Term, compound
 
 ROUNDS = 3
 REFINED = 8  # conditions in a round
+RELEARNING = 0.5  # of the usual effort on conditions, since a person is waiting
 LITERAL = 1.01  # its price, in mistakes: one wrong label buys none
 NEGATION = 0.25  # of a literal, so that a plain condition wins a tie
 _UNPAID = (
@@ -56,7 +57,7 @@ def noisy(
         problem = replace(problem, rules=settings.max_clauses - len(clauses), variables=room)
         problem = replace(problem, barred=task.marks.barred, needed=task.marks.needed)
         learner = _Rounds(pool, problem, own, _incomplete(task))
-        rules = learner.learn(task.marks.settled)
+        rules = learner.learn(task.marks.settled, RELEARNING if task.demands.start else 1)
         clauses += map(learner.clause, rules)
         pos, neg = covered(rules)
         left, wrong, untried = left & ~pos, wrong | neg, untried & ~root.pos
@@ -105,8 +106,8 @@ class _Rounds:
         self._offered: set[Condition] = set()
         self.nodes = 0
 
-    def learn(self, settled: int) -> list[Rule]:
-        self._offer(self._pool.conditions(settled))
+    def learn(self, settled: int, share: float) -> list[Rule]:
+        self._offer(self._pool.conditions(settled, share))
         if any(demanded := (self._problem.needed, self._problem.barred)):
             self._offer(self._pool.apart(*demanded))
         rules = self._select([])
