@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ilp.auto.budget import Budget
+from ilp.corrections.amending import amend
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Outcomes
 from ilp.reader import load_task, read
@@ -44,6 +45,7 @@ def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, 
     tests = {name: role for name, role in contents.extras.items() if name not in helpers}
     task = load_task(engine, contents.sources, trusted, given, tests)
     add_files(engine, task, contents.sources, helpers)
+    task = amend(engine, task, contents.corrections)
     for notice in read_settings(task)[1]:
         engine.warn(notice)
     return task, contents.sources, time.perf_counter() - start

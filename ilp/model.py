@@ -31,9 +31,12 @@ class Model:
         self.worker = worker or Worker()
         self.clauses: list[Term] = []
         self.features: list[Term] = []  # those of induce_features, which are not saved
+        self.fact_files: list[Path] = []
+        # A table's sources are written from its columns, which have the corrections already.
+        files = replace(contents, table=None, corrections=[]) if contents.table else contents
         with self.guard():
             self.task, contents.sources, loading = self.worker.prepare(
-                jobs.open_task, replace(contents, table=None), trusted
+                jobs.open_task, files, trusted
             )
         self.partial: Holding | None = None  # a table of which Prolog lacks some rows
         if contents.table:
@@ -79,6 +82,7 @@ class Model:
     def add_facts(self, path: Path) -> None:
         """Add facts about new cases, for this run only."""
         self.worker.prepare(jobs.add_facts, self.task, str(path), read_text(path))
+        self.fact_files.append(path)
         self.outcomes = self._assess()
 
     def example_texts(self, role: str) -> list[str]:

@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from ilp.corrections import Cell, Correction
 from ilp.imitation import Label, Quality
 from ilp.outcomes import Counts, Outcomes
 from ilp.sources import Sources, read_bytes
@@ -18,8 +19,9 @@ from prolog.errors import Error, Notice
 if TYPE_CHECKING:
     from ilp.tables.table import Table
 
-FORMAT = 2  # Only a model whose sources lack some of its table's rows needs more than 1.
+FORMAT = 3  # A model needs 2 if its sources lack some of its table's rows, and 3 if corrected.
 MAX_UNPACKED_BYTES = 2_000_000_000
+_METHOD = ("strategy", "command", "limit")
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class Contents:
     table: "Table | None" = None
     answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
     quality: Quality | None = None
+    method: dict[str, Any] = field(default_factory=dict)  # the arguments of `training.learn`
+    corrections: list[Correction] = field(default_factory=list)
+    overwritten: list[Cell] = field(default_factory=list)  # the table's cells before those
 
 
 def save(contents: Contents, path: Path) -> None:
@@ -77,6 +82,9 @@ def save(contents: Contents, path: Path) -> None:
         "warnings": [asdict(one) for one in contents.warnings],
         "answers": contents.answers,
         "quality": contents.quality and asdict(contents.quality),
+        "method": contents.method,
+        "corrections": [asdict(one) for one in contents.corrections],
+        "overwritten": contents.overwritten,
         **entries,
     }
     columns = b""
@@ -84,7 +92,9 @@ def save(contents: Contents, path: Path) -> None:
         from ilp.tables import storing, task
 
         description["table"], columns = storing.stored(contents.table)
-        description["format"] = 1 if task.is_small(contents.table) else FORMAT
+        description["format"] = 1 if task.is_small(contents.table) else 2
+    if contents.corrections:
+        description["format"] = FORMAT
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
 
         def add(name: str, data: bytes) -> None:
@@ -136,6 +146,12 @@ def _contents(fields: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
         layout=dict(fields.get("layout", {})),
         answers=dict(fields.get("answers", {})),
         quality=Quality(**fields["quality"]) if fields.get("quality") else None,
+        method={key: fields["method"][key] for key in _METHOD} if fields.get("method") else {},
+        corrections=[
+            Correction(**one | {"before": tuple(one["before"])})
+            for one in fields.get("corrections", ())
+        ],
+        overwritten=[(name, row, value) for name, row, value in fields.get("overwritten", ())],
     )
 
 

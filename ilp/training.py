@@ -33,6 +33,7 @@ def learn(
     """
     if limit is not None and not limit > 0:
         raise Error("The time must be a number of seconds above 0.")
+    model.contents.method = {"strategy": strategy, "command": command, "limit": limit}
     model.task = replace(model.task, command=command or model.task.command)
     if model.contents.table:
         from ilp.tables import training
@@ -69,7 +70,7 @@ def learn_with_aleph(model: Model, aleph: Path) -> None:
         )
     run = run_aleph(aleph, sources.folder / sources.stem, model.contents.settings)
     learned = _given(model, "aleph.pl", run.rules)
-    _adopt(
+    adopt(
         model, replace(learned, seconds=run.learn_seconds, nodes=run.nodes), "Aleph found no rule"
     )
 
@@ -82,7 +83,7 @@ def take_rules(model: Model, path: Path) -> None:
     if not learned.rules:
         targets = " or ".join(f"{name}/{arity}" for name, arity in model.task.targets)
         raise Error(f"This file has no rule for {targets}. Add one.", str(path))
-    _adopt(model, learned, "None of the given rules holds")
+    adopt(model, learned, "None of the given rules holds")
 
 
 def _given(model: Model, name: str, text: str) -> jobs.Learned:
@@ -101,7 +102,7 @@ def _given(model: Model, name: str, text: str) -> jobs.Learned:
     return jobs.Learned(rules, [])
 
 
-def _adopt(model: Model, learned: jobs.Learned, reason: str) -> None:
+def adopt(model: Model, learned: jobs.Learned, reason: str) -> None:
     model.adopt(learned)
     examples = enumerate(model.example_texts("pos"))
     model.contents.uncovered = [

@@ -19,6 +19,7 @@ from explain.explainer import Answer, Explainer, Prediction, Rule
 from explain.review import Review, review
 from explain.tree import Step
 from ilp import features, modelfile, training
+from ilp.corrections import Correction, requested
 from ilp.executor import Local
 from ilp.imitation import Quality
 from ilp.imports import Options, contents_of, is_table, needing
@@ -33,6 +34,7 @@ from proofwalk import exports, notebook, reports
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from explain.correcting import Preview
     from explain.dialogue.chat import Chat
     from explain.rows import Classified
 
@@ -76,8 +78,8 @@ Data: TypeAlias = "str | Path | Task | DataFrame"
 class Model:
     """Learned rules that answer questions. Made by `learn` or `load`."""
 
-    def __init__(self, explainer: Explainer) -> None:
-        self.explainer = explainer
+    def __init__(self, explainer: Explainer, preview: "Preview | None" = None) -> None:
+        self.explainer, self.preview = explainer, preview
         self._core = explainer.model
 
     @property
@@ -152,6 +154,28 @@ class Model:
         """The labels that may be wrong, and the rules that rest on very few examples."""
         return review(self.explainer)
 
+    @property
+    def corrections(self) -> list[Correction]:
+        return list(self._core.contents.corrections)
+
+    def correct(
+        self,
+        *,
+        rule: int | None = None,
+        undo: int | Iterable[int] = (),
+        **kinds: str | Iterable[str],
+    ) -> "Model":
+        """A new model that meets the corrections; its `preview` says what they change.
+
+        The `kinds` are positive, negative, forbid, require, add and remove. With `rule`, forbid and
+        require are about that rule alone. `undo` takes back corrections, numbered from 1.
+        """
+        from explain.correcting import propose
+
+        wanted = requested(kinds, self._core.contents.rules, rule)
+        preview = propose(self.explainer, wanted, [undo] if isinstance(undo, int) else undo)
+        return Model(preview.explainer, preview)
+
     def chat(self) -> "Chat":
         """A new dialogue, whose `ask` takes a question in English."""
         from explain.dialogue.chat import Chat
@@ -215,6 +239,7 @@ def learn(
     test: "str | Path | DataFrame | None" = None,
     rules: str | Path | None = None,
     aleph: str | Path | None = None,
+    corrections: str | Path | None = None,
     trusted: bool = False,
     progress: Callable[[Any], None] | None = None,
 ) -> Model:
@@ -223,12 +248,14 @@ def learn(
     A table needs its `target` column, and may have an `id`; an ontology needs `pos` and `neg`.
     `command` and `settings` override the task's own. `test` is a table, or a stem of examples.
     `time` limits the search, in seconds. `trusted` lifts the sandbox.
+    `corrections` is a saved model whose corrections are made again.
     """
     contents = _contents(task, Options(target, id, pos, neg), settings)
     stem = test if isinstance(test, str | Path) and not is_table(test) else None
     for path, role in ilp.model.example_files(Path(stem)).items() if stem else ():
         contents.extras[contents.sources.add(path.name, read_text(path))] = role
 
+    earlier = modelfile.load(Path(corrections)).corrections if corrections else []
     if command and (rules or aleph):
         raise Error("A command is for proofwalk's own search. Leave out the rules or Aleph.")
 
@@ -239,10 +266,17 @@ def learn(
             training.learn_with_aleph(model, Path(aleph))
         else:
             training.learn(model, strategy, progress, Local(), command, time)
-        if test is not None and is_table(test):
-            model.contents.tested = _score(model, test)
 
-    return Model(opening.from_task(contents, train, trusted))
+    explainer = opening.from_task(contents, train, trusted)
+    if earlier:
+        from explain.correcting import reapply
+
+        with explainer.model.worker:
+            explainer = reapply(explainer, earlier).explainer
+    if test is not None and is_table(test):
+        with explainer.model.guard():
+            explainer.model.contents.tested = _score(explainer.model, test)
+    return Model(explainer)
 
 
 def check(

@@ -11,7 +11,7 @@ import click
 
 import proofwalk
 from ilp.task import COMMANDS
-from proofwalk import ask, predicting
+from proofwalk import ask, correcting, predicting
 from proofwalk.results import results
 from proofwalk.terminal import (
     CONTROLS,
@@ -53,6 +53,9 @@ def main(context: click.Context) -> None:
 
 
 main.add_command(results)
+
+
+main.add_command(correcting.correct)
 
 
 @main.command()
@@ -160,6 +163,7 @@ def cv(task: str, as_json: bool, **options: Any) -> None:
 @click.option("--features", metavar="FILE.csv", help="Run induce_features and write its table.")
 @click.option("--test", metavar="STEM", help="Also score a table, or STEM.f and STEM.n.")
 @click.option("--rules", metavar="FILE", help="Take these rules instead of learning.")
+@click.option("--corrections", metavar="OLD.model", help="Make that model's corrections again.")
 @click.option("--aleph", metavar="PATH", help="Learn with your own Aleph; needs --trusted.")
 @trusted
 @as_json

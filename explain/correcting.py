@@ -1,0 +1,189 @@
+"""Corrections to a model: checked, learned, and shown before they are kept."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from explain.contrast.changes import Change
+from explain.contrast.whatif import checked
+from explain.explainer import Explainer, Rule
+from ilp.corrections import Correction
+from ilp.corrections.relearning import Relearning
+from ilp.outcomes import Counts, Verdict
+from prolog.errors import Error, Notice
+from prolog.terms import Compound, Term, Var, arguments, compound, conjuncts, predicate, variables
+
+SHOWN = 10
+_TESTS = ("<", ">", "=<", ">=", "=", "\\=", "==", "\\==", "=:=", "=\\=")
+
+
+@dataclass(frozen=True)
+class Changed:
+    goal: str
+    before: Verdict
+    after: Verdict
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The corrected model, `explainer`, beside the one that it came from."""
+
+    before: Explainer
+    explainer: Explainer
+
+    @property
+    def removed(self) -> list[Rule]:
+        return _only_in(self.before, self.explainer)
+
+    @property
+    def added(self) -> list[Rule]:
+        return _only_in(self.explainer, self.before)
+
+    @cached_property
+    def changed(self) -> list[Changed]:
+        """The examples of either model on which the two differ."""
+        both = self.before, self.explainer
+        verdicts = [{one.goal: one.verdict for one in each.examples} for each in both]
+        goals = verdicts[0] | verdicts[1]
+        for each, known in zip(both, verdicts, strict=True):
+            for goal in goals.keys() - known.keys():
+                known[goal] = each.answer(each.knowledge.parse(goal)).verdict
+        pairs = (Changed(goal, verdicts[0][goal], verdicts[1][goal]) for goal in goals)
+        return [pair for pair in pairs if pair.before != pair.after]
+
+    def lines(self) -> Iterator[str]:
+        for title, rules in (("Removed", self.removed), ("Added", self.added)):
+            yield from (f"{title}: {rule.text}\n    {rule.clause}" for rule in rules)
+        if not self.removed + self.added:
+            yield "The rules stay the same."
+        yield f"Examples whose verdict changes: {len(self.changed):,}"
+        yield from (f"    {c.goal}: {c.before}, now {c.after}" for c in self.changed[:SHOWN])
+        if len(self.changed) > SHOWN:
+            yield f"    and {len(self.changed) - SHOWN:,} more"
+        yield f"Training: {_score(self.before.train)} before, {_score(self.explainer.train)} after"
+        if self.before.test or self.explainer.test:
+            yield f"Test: {_score(self.before.test)} before, {_score(self.explainer.test)} after"
+
+    def discard(self) -> None:
+        self.explainer.model.worker.close()
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def propose(
+    explainer: Explainer, corrections: Iterable[Correction], undo: Iterable[int] = ()
+) -> Preview:
+    """Relearn with `corrections`, and without the earlier ones whose numbers are in `undo`."""
+    explainer, corrections = explainer.actual, list(corrections)
+    added = (explainer.knowledge.parse(each.subject) for each in corrections if each.kind == "add")
+    world = explainer.supposing(checked(explainer, Change(tuple(added))))
+    return _preview(explainer, [c for each in corrections for c in _checked(world, each)], undo)
+
+
+def reapply(explainer: Explainer, corrections: Iterable[Correction]) -> Preview:
+    """Make another model's corrections. Any about something that the task lacks gets a warning."""
+    world, fitting = explainer, []
+    for each in sorted(corrections, key=lambda each: each.kind != "add"):
+        try:
+            fitting += _checked(world, each)
+        except Error as error:
+            notice = Notice(f"The correction `{each}` is left out. {error.message}")
+            explainer.model.contents.warnings.append(notice)
+            continue
+        if each.kind == "add":
+            fact = explainer.knowledge.parse(each.subject)
+            world = explainer.supposing(Change((*world.change.add, fact)))
+    return _preview(explainer, fitting, ())
+
+
+def _preview(explainer: Explainer, new: list[Correction], undo: Iterable[int]) -> Preview:
+    old, undo = explainer.model, sorted(undo)
+    earlier = dict(enumerate(old.contents.corrections, 1))
+    for number in set(undo) - earlier.keys():
+        raise Error(f"There is no correction {number}. The model has {len(earlier)}.")
+    first = undo[0] if undo else len(earlier) + 1
+    start = earlier[first].before if undo else tuple(old.contents.rules)
+    later = [each for number, each in earlier.items() if number > first and number not in undo]
+    later = [replace(each, before=start) for each in (*later, *new)]
+    relearning = Relearning(old, start, later)
+    for number, each in earlier.items():
+        if number not in undo and any(relearning.builds_on(each, earlier[n]) for n in undo):
+            raise Error(f"Correction {number} is about the rule that this one made. Undo it too.")
+    model = relearning.model([*dict.fromkeys([*old.contents.corrections[: first - 1], *later])])
+    with model.guard():
+        for path in old.fact_files:
+            model.add_facts(path)
+        corrected = Explainer(model)
+    corrected.ask = explainer.ask
+    return Preview(explainer, corrected)
+
+
+def _checked(world: Explainer, correction: Correction) -> list[Correction]:
+    """`correction` in the model's own spelling, after any that it implies."""
+    knowledge, kind, targets = world.knowledge, correction.kind, world.model.task.targets
+    if kind == "forbid":
+        return [replace(correction, subject=_banned(world, correction))]
+    if kind == "require":
+        _check_condition(world, correction)
+        return [correction]
+    is_label = kind in ("positive", "negative")
+    term = (knowledge.goal if is_label else knowledge.parse)(correction.subject)
+    text, implied = knowledge.text(term), []
+    if is_label != (predicate(term) in targets):
+        right = "Add or remove it as a fact" if is_label else "Label it positive or negative"
+        raise Error(f"{text} is {'not ' * is_label}what the model learns to tell. {right}.")
+    if variables(term):
+        raise Error(f"{correction.subject} has a variable. Correct one case at a time.")
+    removed = Correction("remove", text)
+    if kind == "remove" and Correction("add", text) not in world.model.contents.corrections:
+        if removed not in world.model.contents.corrections:
+            checked(world.actual, Change(remove=(term,)))
+    elif kind == "add":
+        knowledge.check_predicate(term, "fact")
+        if world.wording.vocabulary.column(term) and not world.model.contents.table:
+            cell = compound(predicate(term)[0], arguments(term)[0], Var("Value"))
+            others = (fact for fact in knowledge.facts(cell) if fact != term)
+            implied = [Correction("remove", knowledge.text(fact)) for fact in others]
+    return [*implied, Correction(kind, text)]
+
+
+def _banned(world: Explainer, correction: Correction) -> str:
+    written, _, arity = correction.subject.strip().rpartition("/")
+    if not written or not arity.isdecimal() or int(arity) > 1000:
+        raise Error(f"Write {correction.subject} as NAME/ARITY, such as colour/2.")
+    name = str(world.knowledge.parse(written)) if written[0] in "'(" else written
+    if (name, int(arity)) not in (mode.predicate for mode in world.model.task.body_modes):
+        goal = compound(name, *[Var("Any")] * int(arity)) if int(arity) else name
+        world.knowledge.check_predicate(goal, "predicate")
+    return f"{world.knowledge.text(name)}/{int(arity)}"
+
+
+def _check_condition(world: Explainer, correction: Correction) -> None:
+    if not correction.rule:
+        raise Error(f"Say which rule needs {correction.subject}.")
+    condition = world.knowledge.parse(correction.subject)
+    for goal in _goals(condition):
+        if predicate(goal)[0] not in _TESTS:
+            world.knowledge.check_predicate(goal, "condition")
+    if not set(variables(condition)) & set(variables(world.knowledge.parse(correction.rule))):
+        raise Error(
+            f"{correction.subject} shares no variable with the rule. "
+            f"Use the names in: {correction.rule}"
+        )
+
+
+def _goals(condition: Term) -> Iterator[Term]:
+    for goal in conjuncts(condition):
+        is_negated = isinstance(goal, Compound) and predicate(goal) == ("\\+", 1)
+        yield from _goals(arguments(goal)[0]) if is_negated else [goal]
+
+
+def _only_in(one: Explainer, other: Explainer) -> list[Rule]:
+    return [rule for rule in one.rules if rule.clause not in other.model.contents.rules]
+
+
+def _score(counts: Counts | None) -> str:
+    if not counts:
+        return "not scored"
+    return f"{counts.tp + counts.tn:,} of {counts.total:,} right ({counts.accuracy:.1%})"

@@ -1,0 +1,30 @@
+"""Labels and facts are corrected in the engine whenever a task is loaded, never in its text."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ilp.corrections import Correction
+from ilp.task import Task
+from prolog.engine import Engine
+from prolog.terms import String, Term, arguments, predicate
+
+
+def amend(engine: Engine, task: Task, corrections: Iterable[Correction]) -> Task:
+    has_classes = any(each.name == "default_class" for each in task.declarations)
+    for number, correction in enumerate(corrections, 1):
+        if correction.kind not in ("forbid", "require"):
+            term = engine.call("questions:parsed", String(correction.subject))
+            if has_classes and correction.kind == "positive":
+                for other in engine.call("questions:examples", "pos"):
+                    if are_rivals(term, other):
+                        engine.call("corrections:amend", "negative", other, number)
+            engine.call("corrections:amend", correction.kind, term, number)
+            positives, negatives = engine.call("corrections:counts")
+            task = replace(task, positives=positives, negatives=negatives)
+    return task
+
+
+def are_rivals(one: Term, other: Term) -> bool:
+    """Whether two goals differ in their last argument alone."""
+    alike = predicate(one) == predicate(other) and arguments(one)[:-1] == arguments(other)[:-1]
+    return alike and one != other

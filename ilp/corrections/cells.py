@@ -1,0 +1,69 @@
+"""A table is learned from its columns, so its labels and facts are corrected there."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ilp.corrections import Cell, Correction
+from ilp.modelfile import Contents
+from ilp.tables.table import Column, Table
+from ilp.tables.task import with_table
+from prolog.errors import Error
+from prolog.terms import Term, arguments, predicate
+
+
+def with_cells(contents: Contents, table: Table, terms: dict[Correction, Term]) -> Contents:
+    """`contents` with the cells of earlier corrections put back, and those of `terms` written."""
+    for cell in reversed(contents.overwritten):
+        table = _written(table, cell)
+    overwritten = []
+    # What is denied comes last, since what is stated may have taken its place already.
+    for correction in sorted(terms, key=lambda each: each.kind in ("negative", "remove")):
+        name, row, value = _cell(table, correction, terms[correction])
+        overwritten.append((name, row, _column(table, name).cell(row)))
+        table = _written(table, (name, row, value))
+    return with_table(replace(contents, overwritten=overwritten), table)
+
+
+def _cell(table: Table, correction: Correction, term: Term) -> Cell:
+    kind, name, (thing, *given) = correction.kind, predicate(term)[0], arguments(term)
+    column = table.columns.get(name) if kind in ("add", "remove") else table.labels
+    if column is None or thing not in table.ids:
+        raise Error(f"{correction.subject} is no cell of the table. Name a row and a column of it.")
+    row, value = table.ids.index(thing), given[0] if given else table.positive
+    now = column.cell(row)
+    if kind == "remove":
+        return name, row, None if now == value else now
+    if kind == "negative":
+        return None, row, _other(table.classes, now, correction) if now == value else now
+    if not isinstance(value, int | float | str) or isinstance(value, str) == (
+        column.categories is None
+    ):
+        wanted = "a number" if column.categories is None else "a name, in quotes if need be"
+        raise Error(f"{correction.subject} does not fit its column. Give {wanted}.")
+    return name if kind == "add" else None, row, value
+
+
+def _other(classes: Sequence[str], label: object, correction: Correction) -> str:
+    others = [each for each in classes if each != label]
+    if len(others) != 1:
+        raise Error(f"Without {correction.subject} the row has no class. Say which class it has.")
+    return others[0]
+
+
+def _column(table: Table, name: str | None) -> Column:
+    return table.labels if name is None else table.columns[name]
+
+
+def _written(table: Table, cell: Cell) -> Table:
+    name, row, value = cell
+    old = _column(table, name)
+    values, categories = old.values.copy(), old.categories
+    if isinstance(value, str):
+        categories = tuple(dict.fromkeys([*(categories or ()), value]))
+        value = categories.index(value)
+    values[row] = np.nan if value is None else value
+    if name is None:
+        return replace(table, labels=Column(values, categories))
+    return replace(table, columns=table.columns | {name: Column(values, categories)})

@@ -1,0 +1,189 @@
+"""A second model, learned as the first was but under corrections. The first is only read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+
+from ilp import jobs, training
+from ilp.corrections import Correction
+from ilp.corrections.amending import are_rivals
+from ilp.model import Model
+from ilp.obedience import Unmet
+from ilp.task import Demands
+from prolog.errors import Error
+from prolog.terms import (
+    Predicate,
+    String,
+    Term,
+    arguments,
+    clause_of,
+    conjuncts,
+    head_and_body,
+    predicate,
+    subterms,
+)
+
+FEW = 100  # examples, up to which a change to the facts always starts a new search
+SUSPECTS = 12  # of the latest corrections, each of which is left out in turn to trace a clash
+_OPPOSITES = ({"positive", "negative"}, {"add", "remove"})
+_FACTS = ("add", "remove")
+
+
+class Relearning:
+    """`start` has the rules to keep where they can be; `new` are the corrections made since."""
+
+    def __init__(self, old: Model, start: Sequence[str], new: Sequence[Correction]) -> None:
+        self._old, self._start, self._new = old, start, new
+
+    def model(self, corrections: Sequence[Correction]) -> Model:
+        for pair in combinations(corrections, 2):
+            if self._contradict(*pair) or self._contradict(*pair[::-1]):
+                raise self._clash("These corrections contradict each other", pair)
+        try:
+            return self._learn(corrections)
+        except Unmet:
+            culprits = self._culprits(corrections)
+        which = "these corrections together" if culprits[1:] else "this correction"
+        raise self._clash(f"No rules were found that meet {which}", culprits)
+
+    def required(self, correction: Correction) -> Term:
+        """The rule of `correction`, with the condition that it requires."""
+        head, body = head_and_body(self._term(correction.rule))
+        return clause_of(head, (*body, *conjuncts(self._term(correction.subject))))
+
+    def builds_on(self, later: Correction, earlier: Correction) -> bool:
+        """Whether `later` is about the rule that `earlier` made."""
+        if not later.rule or earlier.kind != "require":
+            return False
+        pair = self._term(later.rule), self.required(earlier)
+        return self._generalises(*pair) and self._generalises(*pair[::-1])
+
+    def _contradict(self, one: Correction, other: Correction) -> bool:
+        if one.kind == "forbid" and other.kind == "require":
+            reaches = not one.rule or one.rule == other.rule or self.builds_on(one, other)
+            return reaches and self._uses(self.required(other), one)
+        if one.kind == other.kind in ("positive", "add") and self._old.contents.table:
+            terms = self._term(one.subject), self._term(other.subject)
+            return len(arguments(terms[0])) == 2 and are_rivals(*terms)
+        return one.subject == other.subject and {one.kind, other.kind} in _OPPOSITES
+
+    def _learn(self, corrections: Sequence[Correction]) -> Model:
+        old = self._old.contents
+        sources = replace(old.sources, texts=dict(old.sources.texts))
+        # The scores on a test table and against a black box are those of the old rules.
+        contents = replace(
+            old, sources=sources, corrections=list(corrections), tested=None, quality=None
+        )
+        if old.table:
+            from ilp.corrections.cells import with_cells
+
+            stated = (each for each in corrections if each.kind not in ("forbid", "require"))
+            terms = {each: self._term(each.subject) for each in stated}
+            contents = with_cells(contents, old.table, terms)
+        model = Model(contents, self._old.trusted)
+        with model.guard():
+            demands = self._demands(corrections)
+            if old.method and not demands.avoided and self._is_stale(model):
+                demands = replace(demands, start=())
+            model.task = replace(model.task, demands=demands)
+            training.learn(model, **{"strategy": "auto"} | old.method)
+            self._enforce(model, corrections)
+        return model
+
+    def _demands(self, corrections: Sequence[Correction]) -> Demands:
+        def goals(kind: str) -> tuple[Term, ...]:
+            return tuple(self._term(each.subject) for each in corrections if each.kind == kind)
+
+        banned = [each for each in corrections if each.kind == "forbid"]
+        standing = (
+            each
+            for each in corrections
+            if each.kind == "require" and not any(self.builds_on(c, each) for c in corrections)
+        )
+        fixed = tuple(map(self.required, standing))
+        rules = map(self._term, self._start)
+        return Demands(
+            goals("positive"),
+            goals("negative"),
+            frozenset(self._predicate(each) for each in banned if not each.rule),
+            frozenset(self._predicate(each) for each in banned if each.rule),
+            fixed,
+            tuple(
+                rule
+                for rule in rules
+                if not self._breaks(rule, corrections)
+                and not any(self._generalises(each, rule) for each in fixed)
+            ),
+        )
+
+    def _is_stale(self, model: Model) -> bool:
+        """Whether new facts call for a new search."""
+        if not any(each.kind in _FACTS for each in self._new):
+            return False
+        if model.contents.table or model.task.positives + model.task.negatives <= FEW:
+            return True
+        model.adopt(jobs.Learned(list(self._start), []))
+        model.worker.prepare(jobs.install, model.task, [])
+        return model.train.accuracy < self._old.train.accuracy
+
+    def _enforce(self, model: Model, corrections: Sequence[Correction]) -> None:
+        """Drop any rule that brings back a corrected one, then check the labels by plain proof."""
+        rules = model.contents.rules
+        kept = [rule for rule in rules if not self._breaks(self._term(rule), corrections)]
+        if kept != rules:
+            learned = jobs.Learned(kept, [], model.seconds["learn"], model.nodes, (), model.chosen)
+            training.adopt(model, learned, "No rule that meets the corrections was found")
+        demands = model.task.demands
+        for goals, verdict in ((demands.true, "yes"), (demands.false, "no")):
+            if model.partial:
+                model.partial.fetch(subterms(goals))
+            replies = model.worker.call("questions:verdicts", goals)
+            if any(reply["verdict"] != verdict for reply in replies):
+                raise Unmet("A label is not met.")
+
+    def _breaks(self, rule: Term, corrections: Iterable[Correction]) -> bool:
+        return any(self._breaches(rule, corrections))
+
+    def _breaches(self, rule: Term, corrections: Iterable[Correction]) -> Iterator[bool]:
+        for each in corrections:
+            if each.kind == "require" and self._generalises(rule, self._term(each.rule)):
+                yield not self._generalises(self.required(each), rule)
+            elif each.kind == "forbid" and self._uses(rule, each):
+                yield not each.rule or self._generalises(rule, self._term(each.rule))
+
+    def _culprits(self, corrections: Sequence[Correction]) -> list[Correction]:
+        """Those without any one of which the rest can be met. Labels may rest on the facts."""
+        left, cleared = list(corrections), []
+        for suspect in corrections[-SUSPECTS:]:
+            rest = [each for each in left if each != suspect]
+            with suppress(Error):
+                try:
+                    self._learn(rest).worker.close()
+                except Unmet:
+                    cleared.append(suspect)
+                    left = left if suspect.kind in _FACTS else rest
+        return [each for each in corrections if each not in cleared]
+
+    def _clash(self, lead: str, culprits: Sequence[Correction]) -> Error:
+        listed = self._old.contents.corrections
+        names = (
+            f"{each} (correction {listed.index(each) + 1})" if each in listed else str(each)
+            for each in culprits
+        )
+        step = "Undo or leave out one of them" if culprits[1:] else "Add facts that set it apart"
+        return Error(f"{lead}: {'; '.join(names)}. Nothing was changed. {step}.")
+
+    def _uses(self, rule: Term, ban: Correction) -> bool:
+        return self._predicate(ban) in map(predicate, subterms(head_and_body(rule)[1]))
+
+    def _predicate(self, ban: Correction) -> Predicate:
+        name, _, arity = ban.subject.rpartition("/")
+        return str(self._term(name)), int(arity)
+
+    def _generalises(self, general: Term, specific: Term) -> bool:
+        return bool(self._old.worker.call("corrections:generalises", general, specific))
+
+    def _term(self, text: str | None) -> Term:
+        term: Term = self._old.worker.call("questions:parsed", String(text or ""))
+        return term
