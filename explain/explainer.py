@@ -92,7 +92,8 @@ class Answer:
 
     def as_json(self, depth: float = 1) -> dict[str, Any]:
         fields = {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
-        fields["measures"] = self.proof and self.proof.measures(depth, folded=False).as_json()
+        if self.proof:
+            fields["measures"] = self.proof.measures(depth, folded=False).as_json()
         return fields | ({"remark": self.tree.remark} if self.tree and self.tree.remark else {})
 
     def lines(self, depth: float = 1) -> list[str]:

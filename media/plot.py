@@ -23,7 +23,7 @@ class Axis:
     def spanning(cls, values: Sequence[float], title: str = "") -> "Axis":
         """An axis with round ticks that holds all `values`."""
         low, high = min(values), max(values)
-        if low == high:
+        if math.isclose(low, high, rel_tol=1e-6):
             low, high = low - 1, high + 1
         power = 10 ** math.floor(math.log10((high - low) / 7))
         step = next(power * size for size in (1, 2, 5, 10) if (high - low) / (power * size) <= 7)

@@ -37,5 +37,5 @@ def test_only_replies_that_explain_have_measures(beings):
 def test_why_and_why_not_carry_measures_in_json(beings):
     yes, no = "tracks_down(argo, bobby)", "tracks_down(argo, argo)"
     assert beings.explainer.why(yes).as_json()["measures"]["length"] == 66
-    assert beings.explainer.why(no).as_json()["measures"] is None
+    assert "measures" not in beings.explainer.why(no).as_json()
     assert beings.why_not(no).as_json()["measures"]["depth"] == 1

@@ -83,6 +83,7 @@ def test_a_study_with_nobody_in_it(run, tmp_path):
 def test_a_plot_paints_a_point_where_its_axes_say():
     axis = Axis.spanning([0.3, 9.2])
     assert list(axis.ticks.values()) == ["0", "2", "4", "6", "8", "10"]
+    assert Axis.spanning([0.3, 0.1 + 0.2]).low == -1  # Rounding noise is no range.
     scene = plot(axis, axis, [Series([(2, 9)], "#ff0000", dots=True)], 100 + 100j)
     place = (20 + 10j - scene.corner) * 2
     image = Image.open(BytesIO(scene_png(scene, "A dot")))

@@ -185,13 +185,8 @@ class WhyNot:
 
     def as_json(self) -> dict[str, Any]:
         reasons = [reason.as_reason() for reason in self.reasons]
-        measures = self.tree.measures().as_json() if self.tree and reasons else None
-        return {
-            "verdict": self.verdict,
-            "text": self.text,
-            "reasons": reasons,
-            "measures": measures,
-        }
+        measures = {"measures": self.tree.measures().as_json()} if self.tree and reasons else {}
+        return {"verdict": self.verdict, "text": self.text, "reasons": reasons} | measures
 
     def lines(self, depth: float = 1) -> list[str]:
         if self.tree and self.verdict == Verdict.NO:

@@ -24,7 +24,8 @@ TABLES = {
         SELECT participant, condition, goal, question, answer, score, iso(time) AS time
         FROM answers JOIN participants ON id = participant ORDER BY participant, answers.rowid""",
     "explanations.csv": """
-        SELECT participant, condition, goal, turn, activity, reply AS text, length, depth, complexity
+        SELECT participant, condition, goal, turn, activity, reply AS text,
+            length, depth, complexity
         FROM events JOIN participants ON id = participant WHERE length IS NOT NULL
         ORDER BY participant, events.rowid""",
     "events.csv": """

@@ -1,9 +1,13 @@
 """A study's database. Nothing in it says who a participant is."""
 
+import secrets
 import sqlite3
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from prolog.errors import Error
 
@@ -49,16 +53,104 @@ CREATE TABLE events (           -- one participant and goal make one dialogue
 """
 
 
+class Participant(NamedTuple):
+    id: int
+    condition: str
+    page: int
+
+
+class Store:
+    """Each method returns only when its change is on the disk. Repeating one changes nothing."""
+
+    def __init__(self, path: Path, title: str, design: str, conditions: Iterable[str]) -> None:
+        self._lock = threading.Lock()
+        try:
+            path.touch(0o600)
+            self._database = sqlite3.connect(path, timeout=60, check_same_thread=False)
+            self._database.execute("PRAGMA synchronous = EXTRA")
+            if not self._database.execute("SELECT 1 FROM sqlite_master").fetchall():
+                script = f"BEGIN; {SCHEMA} PRAGMA user_version = {VERSION}; COMMIT;"
+                self._database.executescript(script)
+            _check_version(self._database, path)
+            with self._transaction() as run:
+                taken = run("SELECT design FROM study, participants LIMIT 1").fetchone()
+                if taken and taken[0] != design:
+                    raise Error(
+                        "These answers were given to other rules, cases, conditions or questions. "
+                        "Undo the change, or move this file away to start afresh.",
+                        str(path),
+                    )
+                run("DELETE FROM study")
+                run("DELETE FROM conditions")
+                run("INSERT INTO study VALUES (?, ?)", (title, design))
+                for name in conditions:
+                    run("INSERT INTO conditions VALUES (?)", (name,))
+        except (OSError, sqlite3.Error) as error:
+            advice = "Move this file away, or put the study in a folder that you can write to."
+            raise Error(f"Answers cannot be stored: {error}. {advice}", str(path)) from None
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Callable[..., sqlite3.Cursor]]:
+        with self._lock, self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            yield self._database.execute
+
+    def find(self, secret: str) -> Participant | None:
+        with self._transaction() as run:
+            query = "SELECT id, condition, page FROM participants WHERE secret = ?"
+            row = run(query, (secret,)).fetchone()
+        return Participant(*row) if row else None
+
+    def enrol(self, secret: str) -> None:
+        """Draws one of the conditions that have the fewest participants."""
+        with self._transaction() as run:
+            sizes = run(
+                "SELECT name, count(id) FROM conditions "
+                "LEFT JOIN participants ON condition = name GROUP BY name"
+            ).fetchall()
+            fewest = min(size for _, size in sizes)
+            condition = secrets.choice([name for name, size in sizes if size == fewest])
+            run(
+                "INSERT OR IGNORE INTO participants (secret, condition, started) VALUES (?, ?, ?)",
+                (secret, condition, time.time()),
+            )
+
+    def answer(
+        self, who: Participant, goal: str, answers: dict[str, tuple[str, int]], last: bool
+    ) -> None:
+        """Ends the page that `who` is on, with each question's answer and score."""
+        now = time.time()
+        with self._transaction() as run:
+            turn = "UPDATE participants SET page = page + 1, finished = ? WHERE id = ? AND page = ?"
+            if run(turn, (now if last else None, who.id, who.page)).rowcount:
+                for question, given in answers.items():
+                    row = (who.id, goal, question, *given, now)
+                    run("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def log(self, **event: object) -> None:
+        """The keywords are the columns of `events`."""
+        with self._transaction() as run:
+            places = ", ".join(f":{name}" for name in event)
+            run(f"INSERT OR IGNORE INTO events ({', '.join(event)}) VALUES ({places})", event)
+
+    def lines(self, who: Participant, goal: str) -> list[str]:
+        """What started each turn of a dialogue."""
+        with self._transaction() as run:
+            query = "SELECT said FROM events WHERE participant = ? AND goal = ? ORDER BY turn"
+            return [said for (said,) in run(query, (who.id, goal))]
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """One consistent view of the database at `path`, which a running study may be writing."""
     if not path.is_file():
         raise Error("There are no answers yet. Run `proofwalk study` first.", str(path))
-    with closing(sqlite3.connect(path)) as database:
-        database.row_factory = sqlite3.Row
-        database.execute("BEGIN")
-        _check_version(database, path)
-        yield database
+    with closing(sqlite3.connect(":memory:")) as copy:
+        with closing(sqlite3.connect(path, timeout=60)) as database:
+            _check_version(database, path)
+            database.backup(copy)  # A long read would keep participants waiting.
+        copy.row_factory = sqlite3.Row
+        yield copy
 
 
 def _check_version(database: sqlite3.Connection, path: Path) -> None:
@@ -69,4 +161,4 @@ def _check_version(database: sqlite3.Connection, path: Path) -> None:
     if version > VERSION:
         raise Error("A newer proofwalk wrote this database. Upgrade proofwalk.", str(path))
     if version != VERSION:
-        raise Error("This is not a study's database. Move it, or name another.", str(path))
+        raise Error("This is not a study's database. Move it away.", str(path))
