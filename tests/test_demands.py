@@ -100,7 +100,8 @@ def test_random_demands_are_met_or_refused(relearn, names, forbidden, warm):
 
 def test_a_case_of_several_classes_gets_the_demanded_one(tmp_path):
     rows = (
-        f"r{n},{n},{'low' if n == 25 else ('low', 'mid', 'high')[n // 20]}\n" for n in range(60)
+        f"r{n},{n + 0.5},{'low' if n == 25 else ('low', 'mid', 'high')[n // 20]}\n"
+        for n in range(60)
     )
     (tmp_path / "t.csv").write_text("id,size,band\n" + "".join(rows))
     with proofwalk.learn(tmp_path / "t.csv", target="band", id="id") as opened:
