@@ -1,6 +1,6 @@
 """A second model, learned as the first was but under corrections. The first is only read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
@@ -9,7 +9,7 @@ from ilp import jobs, training
 from ilp.corrections import Correction
 from ilp.corrections.amending import are_rivals
 from ilp.model import Model
-from ilp.obedience import Unmet
+from ilp.obedience import Unmet, called
 from ilp.task import Demands
 from prolog.errors import Error
 from prolog.terms import (
@@ -20,7 +20,6 @@ from prolog.terms import (
     clause_of,
     conjuncts,
     head_and_body,
-    predicate,
     subterms,
 )
 
@@ -112,7 +111,7 @@ class Relearning:
             tuple(
                 rule
                 for rule in rules
-                if not self._breaks(rule, corrections)
+                if not self._breaks(rule, (each for each in corrections if each.rule))
                 and not any(self._generalises(each, rule) for each in fixed)
             ),
         )
@@ -143,14 +142,14 @@ class Relearning:
                 raise Unmet("A label is not met.")
 
     def _breaks(self, rule: Term, corrections: Iterable[Correction]) -> bool:
-        return any(self._breaches(rule, corrections))
+        return any(self._undoes(rule, each) for each in corrections)
 
-    def _breaches(self, rule: Term, corrections: Iterable[Correction]) -> Iterator[bool]:
-        for each in corrections:
-            if each.kind == "require" and self._generalises(rule, self._term(each.rule)):
-                yield not self._generalises(self.required(each), rule)
-            elif each.kind == "forbid" and self._uses(rule, each):
-                yield not each.rule or self._generalises(rule, self._term(each.rule))
+    def _undoes(self, rule: Term, correction: Correction) -> bool:
+        if correction.rule and not self._generalises(rule, self._term(correction.rule)):
+            return False
+        if correction.kind == "require":
+            return not self._generalises(self.required(correction), rule)
+        return correction.kind == "forbid" and self._uses(rule, correction)
 
     def _culprits(self, corrections: Sequence[Correction]) -> list[Correction]:
         """Those without any one of which the rest can be met. Labels may rest on the facts."""
@@ -175,7 +174,7 @@ class Relearning:
         return Error(f"{lead}: {'; '.join(names)}. Nothing was changed. {step}.")
 
     def _uses(self, rule: Term, ban: Correction) -> bool:
-        return self._predicate(ban) in map(predicate, subterms(head_and_body(rule)[1]))
+        return self._predicate(ban) in called(rule)
 
     def _predicate(self, ban: Correction) -> Predicate:
         name, _, arity = ban.subject.rpartition("/")

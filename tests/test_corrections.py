@@ -1,0 +1,139 @@
+import json
+import zipfile
+
+import pytest
+
+import proofwalk
+
+HEADER = """:- modeh(1, bites(+dog)). :- modeb(1, colour(+dog, #colour)).
+:- modeb(1, wild(+dog)). :- modeb(1, big(+dog)). :- modeb(1, hungry(+dog)).
+colour(rex, black). wild(rex). big(rex). colour(fay, white). wild(fay). big(fay). hungry(fay).
+colour(kim, white). colour(lou, white).
+"""
+SHORTCUT, TRUE = "bites(A) :- colour(A, black).", {"wild(A)", "big(A)"}
+
+
+def dogs(count=16):
+    """Wild, big dogs bite. In the examples they are also the black ones."""
+    facts, sides = HEADER, ([], [])
+    for n in range(count):
+        bites = n % 4 == 3
+        facts += f"colour(d{n}, {'black' if bites else 'white'}). "
+        facts += f"wild(d{n}). " * (n % 2) + f"big(d{n}). " * (n // 2 % 2)
+        facts += f"hungry(d{n}). " * (n < 12)
+        sides[not bites].append(f"bites(d{n})")
+    return proofwalk.Task(facts, *sides)
+
+
+def clauses(model):
+    return [rule.clause for rule in model.rules]
+
+
+def conditions(model):
+    return [set(text[:-1].split(" :- ")[1].split(", ")) for text in clauses(model)]
+
+
+@pytest.fixture(scope="module")
+def model():
+    with proofwalk.learn(dogs()) as learned:
+        assert clauses(learned) == [SHORTCUT]
+        yield learned
+
+
+def test_a_forbidden_predicate_goes_and_the_old_model_stays(model):
+    new = model.correct(forbid="colour/2")
+    assert conditions(new) == [TRUE]
+    assert [rule.clause for rule in new.preview.removed] == [SHORTCUT]
+    assert new.preview.added == new.rules
+    assert (new.predict("bites(fay)"), model.predict("bites(fay)")) == ("yes", "no")
+    assert (clauses(model), model.corrections) == ([SHORTCUT], [])
+    assert clauses(new.correct(undo=1)) == [SHORTCUT]
+
+
+def test_a_label_replaces_its_opposite_and_is_saved(model, tmp_path):
+    model.correct(negative="bites( d15 )").save(tmp_path / "new.model")
+    new = proofwalk.load(tmp_path / "new.model")
+    assert new.predict("bites(d15)") == "no"
+    assert (new.train.tp, new.train.tn, new.train.total) == (3, 13, 16)
+    clash = r"contradict each other: negative bites\(d15\) \(correction 1\); positive bites\(d15\)"
+    with pytest.raises(proofwalk.Error, match=clash):
+        new.correct(positive="bites(d15)")
+    back = new.correct(undo=1)
+    assert (clauses(back), back.train) == ([SHORTCUT], model.train)
+    assert [(c.goal, c.before, c.after) for c in back.preview.changed] == [
+        ("bites(d15)", "no", "yes")
+    ]
+
+
+def test_only_the_corrections_that_clash_are_named(model):
+    with pytest.raises(proofwalk.Error) as caught:
+        model.correct(positive="bites(kim)", negative=["bites(d0)", "bites(d1)"])
+    assert "positive bites(kim)" in str(caught.value)
+    assert "d1" not in str(caught.value)
+
+
+def test_a_required_condition_is_kept_by_its_rule_on_new_data(model, tmp_path):
+    model.correct(require="hungry(A)", rule=1).save(tmp_path / "old.model")
+    again = proofwalk.learn(dogs(24), corrections=tmp_path / "old.model")
+    assert "bites(A) :- colour(A, black), hungry(A)." in clauses(again)
+    assert SHORTCUT not in clauses(again)
+    assert [each.rule for each in again.corrections] == [SHORTCUT]
+    with pytest.raises(proofwalk.Error, match="contradict"):
+        again.correct(forbid="hungry/1")
+
+
+def test_facts_change_the_model_and_not_its_sources(model):
+    new = model.correct(add="colour(kim, black)", remove="colour(rex, black)")
+    assert (new.predict("bites(kim)"), new.predict("bites(rex)")) == ("yes", "no")
+    assert new.explainer.model.contents.sources == model.explainer.model.contents.sources
+    assert new.correct(undo=2).predict("bites(rex)") == "yes"
+
+
+@pytest.mark.parametrize(
+    ("correction", "message"),
+    [
+        ({"forbid": "color/2"}, "Did you mean colour/2"),
+        ({"forbid": "colour"}, "NAME/ARITY"),
+        ({"positive": "bites(X)"}, "has a variable"),
+        ({"positive": "wild(rex)"}, "as a fact"),
+        ({"add": "bites(rex)"}, "Label it"),
+        ({"remove": "wild(kim)"}, "no fact"),
+        ({"require": "hungry(X)"}, "shares no variable"),
+        ({"require": "shell(A)"}, "knows no shell/1"),
+        ({"forbid": "big/1", "rule": 2}, "no rule 2"),
+        ({"undo": 1}, "no correction 1"),
+    ],
+)
+def test_a_mistaken_correction_is_refused(model, correction, message):
+    with pytest.raises(proofwalk.Error, match=message):
+        model.correct(**correction)
+
+
+def test_a_table_has_its_cells_corrected_and_put_back(tmp_path):
+    rows = (f"r{n},{n},{'ab'[n % 2]},{'yes' if n >= 20 else 'no'}\n" for n in range(40))
+    (tmp_path / "t.csv").write_text("id,age,team,ok\n" + "".join(rows))
+    model = proofwalk.learn(tmp_path / "t.csv", target="ok", id="id")
+    model.correct(negative="ok(r20)", add="age(r3, 33)").save(tmp_path / "t.model")
+    new = proofwalk.load(tmp_path / "t.model")
+    assert [new.predict(g) for g in ("ok(r20)", "age(r3, 33)", "age(r3, 3)")] == ["no", "yes", "no"]
+    back = new.correct(undo=[1, 2])
+    assert (clauses(back), back.train) == (clauses(model), model.train)
+
+
+def test_the_command_previews_saves_and_lists(model, run, tmp_path):
+    model.save(tmp_path / "new.model")
+    with (
+        zipfile.ZipFile(tmp_path / "new.model") as new,
+        zipfile.ZipFile(tmp_path / "m", "w") as old,
+    ):
+        fields = json.loads(new.read("model.json"))
+        del fields["corrections"], fields["method"], fields["overwritten"]
+        for name in new.namelist():
+            old.writestr(name, json.dumps(fields) if name == "model.json" else new.read(name))
+    before = (tmp_path / "m").read_bytes()
+    shown = run("correct", "m", "--positive", "bites(fay)", "--json").json
+    assert shown["changed"] == [{"goal": "bites(fay)", "before": "no", "after": "yes"}]
+    assert (tmp_path / "m").read_bytes() == before
+    run("correct", "m", "--forbid", "colour/2", "--rule", "1", "-o", "m")
+    listed = run("correct", "m", "--list").stdout
+    assert listed == f"1. forbid colour/2 in the rule {SHORTCUT[:-1]}\n"
