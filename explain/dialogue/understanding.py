@@ -7,6 +7,7 @@ from explain.dialogue import smallwords
 from explain.dialogue.constraints import Constraints
 from explain.dialogue.goals import DOUBTFUL
 from explain.dialogue.moves import Act, Context, Request
+from explain.dialogue.objections import Objections
 from explain.dialogue.proposals import Proposals
 from explain.dialogue.questions import Questions
 from explain.dialogue.reader import (
@@ -21,6 +22,9 @@ from explain.explainer import Explainer
 from prolog.terms import variables
 
 LONGEST_LINE = 2_000
+ANY_MISLABELLED = smallwords.any_of(
+    r"^((are|is) (there )?any(thing)?|which|what)( (examples?|cases?|are|is|look))* mislabell?ed"
+)
 MAY_BE_PERSONAL = (Act.UNCLEAR, Act.GLOBAL, Act.DEFINE, Act.WHETHER, Act.WHY, Act.WHY_NOT)
 
 
@@ -33,6 +37,7 @@ class Understander:
         self._proposals = Proposals(reader)
         self._questions = Questions(reader, len(explainer.model.clauses))
         self._constraints = Constraints(explainer, self._glossary)
+        self._objections = Objections(explainer, reader)
 
     def understand(self, line: str, context: Context) -> Request:
         fits = len(line) <= LONGEST_LINE and line.count("(") + line.count("[") <= 2 * MOST_WORDS
@@ -42,6 +47,10 @@ class Understander:
             return unclear(f"That is too long: a question may have {limit}.")
         if all(token.is_mark for token in tokens):
             return Request(Act.HELP) if line.strip() == "?" else unclear("There is no question.")
+        if find(ANY_MISLABELLED, tokens)[0]:  # With a case, that would be a correction.
+            return Request(Act.REVIEW)
+        if correction := self._objections.read(line, tokens, context):
+            return correction
         if constraint := self._constraints.read(line, context):
             return constraint
         number, rest = numbered(smallwords.CHOICE, tokens)
