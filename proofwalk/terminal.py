@@ -21,6 +21,12 @@ CONTROLS = {
 }
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+port = click.option(
+    "--port", type=click.IntRange(0, 65535), help="Default 8000; 0 picks a free port.", default=8000
+)
+host = click.option(
+    "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
+)
 trusted = click.option(
     "--trusted", is_flag=True, help="Lift the sandbox, for files that you trust."
 )

@@ -1,0 +1,65 @@
+"""What guards every served page: its host, the sender of a form, and the headers."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, request
+
+from webui import markup
+from webui.access import Access
+
+FORM_BYTES = 1_000_000
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # Under no-referrer a browser would hide the Origin of our own forms too.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    # The next model may be served at the same address.
+    "Cache-Control": "no-cache",
+}
+
+
+def guarded(access: Access, token: Callable[[], str]) -> Flask:
+    """An application with no pages yet. `token` gives what the visitor's forms must carry."""
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=FORM_BYTES, ACCESS=access)
+    app.jinja_options = markup.OPTIONS
+    app.jinja_env.filters.update(markup.FILTERS)
+    app.before_request(lambda: _check_host(access))
+    app.before_request(lambda: _check_sender(token))
+    app.after_request(_add_headers)
+    return app
+
+
+def _check_host(access: Access) -> None:
+    with suppress(ValueError):
+        if access.answers_to(urlsplit(f"//{request.host}").hostname or ""):
+            return
+    place = "127.0.0.1 or localhost" if access.is_local else "the server's own address"
+    _refuse(f"Open this page at {place}.", 400)
+
+
+def _check_sender(token: Callable[[], str]) -> None:
+    """Only a form on one of our own pages may change anything."""
+    if request.method != "POST" or request.routing_exception:
+        return
+    if request.origin not in (None, request.host_url.rstrip("/")):
+        _refuse("Another site cannot post to this page.", 403)
+    if not secrets.compare_digest(request.form.get("token", "").encode(), token().encode()):
+        abort(403, "This form is out of date. Reload the page, with cookies on, and try again.")
+
+
+def _refuse(text: str, status: int) -> NoReturn:
+    """A foreign site learns nothing, not even the task's name."""
+    abort(Response(f"{text}\n", status, mimetype="text/plain"))
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    return response

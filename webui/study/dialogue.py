@@ -1,0 +1,118 @@
+"""A dialogue that keeps to one case, and to what a participant's condition offers."""
+
+from collections import deque
+from copy import copy
+from dataclasses import replace
+from typing import NamedTuple
+
+from explain.dialogue.chat import Chat
+from explain.dialogue.moves import Act, Context, Reply, Request
+from explain.dialogue.speech import Speech
+from explain.things import positive
+from prolog.terms import Compound, predicate, subterms
+from webui.study.design import Condition, Design
+
+ALWAYS = {
+    *(Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.PICTURE, Act.BACK),
+    *(Act.ACCEPT, Act.REJECT, Act.HELP, Act.END, Act.UNCLEAR),
+}
+DRILLING = {Act.DRILL_DOWN, Act.ALTERNATIVE, Act.DEFINE, Act.BECAUSE}
+CHANGING = {Act.COUNTERFACTUAL, Act.WHAT_IF, Act.CONSTRAIN}
+DRAWN = {Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN, Act.ALTERNATIVE, Act.DEFINE, Act.BACK, Act.PICTURE}
+
+
+class Turn(NamedTuple):
+    line: str
+    reply: Reply
+    allowed: bool
+    in_words: bool
+
+
+class Declined(Exception):
+    """Carries the act that the condition does not offer."""
+
+
+class Dialogue(Chat):
+    """`shown` starts with the explanation of `goal`. The same lines always give the same turns."""
+
+    def __init__(self, design: Design, condition: Condition, goal: str) -> None:
+        explainer = design.explainer
+        self._condition, self._case = condition, explainer.knowledge.parse(goal)
+        self._hidden = {explainer.knowledge.parse(one.goal) for one in design.pages if one.verdict}
+        self._acts = set(ALWAYS)
+        self._guide = "You can ask why the model decided this case as it did"
+        if condition.drill_down:
+            self._acts |= DRILLING
+            self._guide += ", and why a reason holds"
+        if condition.counterfactuals:
+            self._acts |= CHANGING
+            self._guide += ", and what would change the decision"
+        self.shown: list[Turn] = []
+        super().__init__(explainer)
+        self.shown.append(self._show("", self.visit(goal)))
+
+    def take(self, line: str) -> None:
+        state = vars(self._state)
+        before = {k: copy(v) if isinstance(v, deque | dict | set) else v for k, v in state.items()}
+        try:
+            self.shown.append(self._show(line, self.ask(line)))
+        except Declined as declined:
+            state.update(before)
+            text = f"That is not part of this study. {self._guide}."
+            reply = Reply(declined.args[0], None, text, choices=tuple(self._state.offers))
+            self.shown.append(Turn(line, reply, allowed=False, in_words=True))
+
+    def _show(self, line: str, reply: Reply) -> Turn:
+        if reply.act not in DRAWN or self._state.context.act == Act.COUNTERFACTUAL:
+            reply = replace(reply, drawing=None)  # It would only repeat the proof.
+        return Turn(line, reply, True, self._condition.show != "pictures" or not reply.drawing)
+
+    def _understand(self, line: str, context: Context) -> Request:
+        request = super()._understand(line, context)
+        if not self._may_ask(request):
+            raise Declined(request.act)
+        return request
+
+    def _may_ask(self, request: Request) -> bool:
+        targets = self._state.actual.model.task.targets
+        # Any other goal of the target could be a case to predict, or stand for one.
+        named = (request.goal, request.cause, *request.add, *request.remove)
+        parts = (part for term in named if term is not None for part in subterms(term))
+        cases = {p for p in parts if isinstance(p, Compound) and predicate(p) in targets}
+        act, show = request.act, self._condition.show
+        if act == Act.ALTERNATIVE and self._state.context.act == Act.COUNTERFACTUAL:
+            act = Act.COUNTERFACTUAL
+        shown = show != "pictures" if request.in_words else show != "text" or act != Act.PICTURE
+        return (
+            shown
+            and act in self._acts
+            and cases <= {self._case}
+            and request.predicate not in targets
+            and not request.afresh
+        )
+
+    def _may_see(self) -> bool:
+        """A line can be understood as one act and answered as another, so judge where it led."""
+        focus = self._state.focus
+        in_sight = {positive(step.term) for step in (*focus.steps, *focus.reasons)}
+        if focus.claim != self._case or in_sight & self._hidden:
+            return False
+        if focus.topic and focus.topic.act != Act.DEFINE:
+            return False
+        return self._condition.drill_down or not (focus.topic or focus.steps[1:])
+
+    def _reply(self, request: Request, said: Speech) -> Reply:
+        state = self._state
+        if request.act == Act.HELP:
+            said = Speech(f"{self._guide}.", [*state.offers.items()])
+        elif self.shown and not self._may_see():
+            raise Declined(said.act or request.act)
+        state.pictures = self._condition.show != "text"
+        reply = super()._reply(request, said)
+        state.offers = {
+            line: offer
+            for line, offer in state.offers.items()
+            if self._may_ask(offer) and offer.act != Act.PICTURE
+            if self._condition.drill_down or offer.goal in (None, self._case)
+        }
+        return replace(reply, choices=tuple(state.offers))
