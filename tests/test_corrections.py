@@ -67,9 +67,8 @@ def test_a_label_replaces_its_opposite_and_is_saved(model, tmp_path):
 
 def test_only_the_corrections_that_clash_are_named(model):
     with pytest.raises(proofwalk.Error) as caught:
-        model.correct(positive="bites(kim)", negative=["bites(d0)", "bites(d1)"])
-    assert "positive bites(kim)" in str(caught.value)
-    assert "d1" not in str(caught.value)
+        model.correct(positive="bites(kim)", negative=["bites(lou)", "bites(d1)"])
+    assert "together: positive bites(kim); negative bites(lou). Nothing" in str(caught.value)
 
 
 def test_a_required_condition_is_kept_by_its_rule_on_new_data(model, tmp_path):
@@ -110,12 +109,12 @@ def test_a_mistaken_correction_is_refused(model, correction, message):
 
 
 def test_a_table_has_its_cells_corrected_and_put_back(tmp_path):
-    rows = (f"r{n},{n},{'ab'[n % 2]},{'yes' if n >= 20 else 'no'}\n" for n in range(40))
+    rows = (f"r{n},{n % 10},{'ab'[n // 20]},{'yes' if n % 10 > 4 else 'no'}\n" for n in range(40))
     (tmp_path / "t.csv").write_text("id,age,team,ok\n" + "".join(rows))
     model = proofwalk.learn(tmp_path / "t.csv", target="ok", id="id")
-    model.correct(negative="ok(r20)", add="age(r3, 33)").save(tmp_path / "t.model")
+    model.correct(negative="ok(r5)", add="age(r3, 1)").save(tmp_path / "t.model")
     new = proofwalk.load(tmp_path / "t.model")
-    assert [new.predict(g) for g in ("ok(r20)", "age(r3, 33)", "age(r3, 3)")] == ["no", "yes", "no"]
+    assert [new.predict(g) for g in ("ok(r5)", "age(r3, 1)", "age(r3, 3)")] == ["no", "yes", "no"]
     back = new.correct(undo=[1, 2])
     assert (clauses(back), back.train) == (clauses(model), model.train)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 from ilp import jobs, training
 from ilp.corrections import Correction
@@ -26,6 +27,7 @@ from prolog.terms import (
 FEW = 100  # examples, up to which a change to the facts always starts a new search
 SUSPECTS = 12  # of the latest corrections, each of which is left out in turn to trace a clash
 _OPPOSITES = ({"positive", "negative"}, {"add", "remove"})
+_USUAL: dict[str, Any] = {"strategy": "auto"}
 _FACTS = ("add", "remove")
 
 
@@ -86,7 +88,7 @@ class Relearning:
             if old.method and not demands.avoided and self._is_stale(model):
                 demands = replace(demands, start=())
             model.task = replace(model.task, demands=demands)
-            training.learn(model, **{"strategy": "auto"} | old.method)
+            training.learn(model, **(old.method or _USUAL))
             self._enforce(model, corrections)
         return model
 
