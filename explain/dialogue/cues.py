@@ -57,7 +57,7 @@ CUES = (
         any_of(
             r"(what|which|anything) (\w+ )?((should|can|do) (i|we) |(i|we) should |to )"
             r"(need to )?(check|review|look at)|^review",
-            r"suspicious|doubtful",
+            r"suspicious|doubtful|mislabelled|mislabeled",
         ),
         "what which any anything show list example label rule model data look likely first",
         {"nothing": Act.REVIEW},
