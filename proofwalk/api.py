@@ -35,8 +35,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from explain.correcting import Preview
-    from explain.dialogue.chat import Chat
     from explain.rows import Classified
+    from proofwalk.chatting import Dialogue
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
 
@@ -176,11 +176,11 @@ class Model:
         preview = propose(self.explainer, wanted, [undo] if isinstance(undo, int) else undo)
         return Model(preview.explainer, preview)
 
-    def chat(self) -> "Chat":
-        """A new dialogue, whose `ask` takes a question in English."""
-        from explain.dialogue.chat import Chat
+    def chat(self, output: str | Path | None = None) -> "Dialogue":
+        """A new dialogue, whose `ask` takes a question in English. See its `model`."""
+        from proofwalk.chatting import Dialogue
 
-        return Chat(self.explainer, kept=None)
+        return Dialogue(self.explainer, output)
 
     def predict_rows(self, rows: "str | Path | DataFrame") -> "list[Classified]":
         """The class of each row of a table, with its reason."""

@@ -13,13 +13,16 @@ import proofwalk
 from ilp.task import COMMANDS
 from proofwalk import ask, correcting, predicting
 from proofwalk.results import results
+from proofwalk.studying import study
 from proofwalk.terminal import (
     CONTROLS,
     Commands,
     as_json,
     data_options,
     depth,
+    host,
     note,
+    port,
     progress,
     show,
     trusted,
@@ -31,9 +34,6 @@ if TYPE_CHECKING:
     from proofwalk import Model
 
 EXAMPLES = Path(__file__).with_name("examples")
-port = click.option(
-    "--port", type=click.IntRange(0, 65535), help="Default 8000; 0 picks a free port.", default=8000
-)
 
 
 @click.group(
@@ -52,6 +52,7 @@ def main(context: click.Context) -> None:
         start_ahead("ilp.jobs")
 
 
+main.add_command(study)
 main.add_command(results)
 
 
@@ -255,10 +256,11 @@ def why(model: "Model", goal: str, other: str | None, depth: float, as_json: boo
 @main.command()
 @with_model
 @click.option("--save", metavar="FILE.aif.json", help="Keep the dialogue, as AIF JSON.")
+@click.option("-o", "--output", metavar="NEW.model", help="Save the corrections that you keep.")
 @as_json
-def chat(model: "Model", save: str | None, as_json: bool) -> None:
-    """Question the model in English, a line at a time."""
-    dialogue = model.chat()
+def chat(model: "Model", save: str | None, output: str | None, as_json: bool) -> None:
+    """Question and correct the model in English, a line at a time."""
+    dialogue = model.chat(output)
     if save:
         # Written now, to refuse a bad name before anything is said, and again however it ends.
         dialogue.export(save)
@@ -294,19 +296,22 @@ def export(model: "Model", goal: str | None, output: str, sample: int | None) ->
 @click.option("--facts", metavar="FILE", help="Add facts about new cases to MODEL.")
 @trusted
 @port
-def serve(path: str | None, facts: str | None, trusted: bool, port: int) -> None:
+@host
+@click.option("--writable", is_flag=True, help="Let other machines correct, upload and download.")
+def serve(path: str | None, facts: str | None, trusted: bool, port: int, **access: Any) -> None:
     """Browse a model. With no MODEL, start from an example or an upload."""
     if path is not None:
         with proofwalk.load(path, facts=facts, trusted=trusted) as model:
-            _serve(model, port)
+            _serve(model, port, **access)
             warn(model.warnings)
     elif facts:
         raise click.UsageError("--facts needs a MODEL to add them to.")
     else:
-        _serve(None, port)
+        _serve(None, port, **access)
 
 
-def _serve(model: "Model | None", port: int) -> None:
+def _serve(model: "Model | None", port: int, **access: Any) -> None:
     from webui import server
+    from webui.access import Access
 
-    server.serve(model.explainer if model else EXAMPLES, port, click.echo)
+    server.serve(model.explainer if model else EXAMPLES, port, click.echo, Access(**access))

@@ -97,7 +97,7 @@ def table(text):
     thanks, that's all => end
     ok, makes sense => accept
     that's wrong => reject
-    fur has nothing to do with it => constrain
+    fur has nothing to do with it => correct
     Samson is a cat, not a dog => correct
     that's wrong, Argo doesn't track down Tweety => correct
     does Molly hunt Bobby => unclear does Dolly hunt Bobby

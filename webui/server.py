@@ -1,4 +1,4 @@
-"""Serving the pages to this machine alone."""
+"""Serving the pages, by default to this machine alone."""
 
 import errno
 import logging
@@ -7,34 +7,47 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from flask import Flask
 from waitress.server import create_server
 
 from explain.explainer import Explainer
 from prolog.errors import Error
+from webui.access import HOST, LOCAL, Access
 from webui.app import create_app
 
-HOST = "127.0.0.1"
+
+def serve(
+    subject: Explainer | Path, port: int, announce: Callable[[str], None], access: Access = LOCAL
+) -> None:
+    may = "read" if access.read_only else "read, correct, upload and download"
+    run(create_app(subject, access), port, announce, f"{may}, data included")
 
 
-def serve(subject: Explainer | Path, port: int, announce: Callable[[str], None]) -> None:
-    """Serves until Ctrl-C. `announce` gets the address as soon as it can be opened."""
+def run(app: Flask, port: int, announce: Callable[[str], None], may: str) -> None:
+    """Serves until Ctrl-C. `announce` gets the address, and what strangers `may` do there."""
+    access: Access = app.config["ACCESS"]
     # A page of pictures briefly queues its requests, which is no cause for a warning.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    with _listen(port) as listener, suppress(KeyboardInterrupt):
-        app = create_app(subject)
+    with _listen(access.host, port) as listener, suppress(KeyboardInterrupt):
         # Waitress reads a whole request before the application sees it, so it needs the limit too.
         limit = app.config["MAX_CONTENT_LENGTH"]
         server = create_server(app, sockets=[listener], max_request_body_size=limit)
-        announce(f"http://{HOST}:{listener.getsockname()[1]}/")
+        name = HOST if access.host == "0.0.0.0" else access.host
+        announce(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/")
+        if not access.is_local:
+            announce(f"There is no login: whoever can reach this port can {may}.")
         server.run()
 
 
-def _listen(port: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     advice = "Choose another with --port N, or any free one with --port 0."
     if not 0 <= port <= 65535:
         raise Error(f"There is no port {port}. {advice}")
     try:
-        return socket.create_server((HOST, port))
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
     except OSError as error:
+        if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            raise Error(f"{host} is not an address of this machine. Check --host.") from None
         cause = "is in use" if error.errno == errno.EADDRINUSE else "is not open to this user"
         raise Error(f"Port {port} {cause}. {advice}") from None

@@ -3,19 +3,18 @@
 import secrets
 import threading
 from functools import lru_cache
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from flask import Response, after_this_request, current_app, g, request
 
-from explain.explainer import Explainer
+from explain.dialogue.chat import Chat
+from explain.dialogue.latest import Latest
+from explain.explainer import Answer, Explainer
 from webui.preview import Draft
 from webui.start_job import Job
 
-if TYPE_CHECKING:
-    from explain.dialogue.chat import Chat
-
 MAX_VISITS = 64
+NOT_SAVED = "It is not saved: download the model to keep it after the server stops."
 
 
 class NoModel(Exception):
@@ -25,28 +24,39 @@ class NoModel(Exception):
 class Visit:
     """One browser's model and dialogue. Every form that it posts must carry `token`."""
 
-    def __init__(self, explainer: Explainer | None) -> None:
+    def __init__(self, shared: Latest | None, read_only: bool) -> None:
         self.token = secrets.token_urlsafe()
         self.job: Job | None = None
         self.draft: Draft | None = None
         self.choices: dict[str, str] = {}
-        self.chosen: Explainer | None = None
-        self.use(explainer)
-
-    def use(self, explainer: Explainer | None) -> None:
-        """Turn to this model, with a fresh dialogue."""
-        if self.chosen:
-            self.chosen.model.worker.close()
-        self.chosen = explainer
+        self._latest, self._read_only = shared, read_only
         self._chat: Chat | None = None
         # Opening a step should not prove its root again.
-        self.answer = lru_cache(64)(lambda goal: self.explainer.why(goal))
+        self._why = lru_cache(64)(Explainer.why)
+
+    def use(self, explainer: Explainer | None) -> None:
+        """Turn to a model of this browser's own, with a fresh dialogue."""
+        if self.chosen:
+            self.chosen.model.worker.close()
+        self._latest, self._chat = _latest(explainer, self._read_only), None
+        self._why.cache_clear()
+
+    def answer(self, goal: str) -> Answer:
+        return self._why(self.explainer, goal)
+
+    @property
+    def chosen(self) -> Explainer | None:
+        return self._latest.explainer if self._latest else None
+
+    @property
+    def latest(self) -> Latest:
+        if self._latest is None:
+            raise NoModel
+        return self._latest
 
     @property
     def explainer(self) -> Explainer:
-        if self.chosen is None:
-            raise NoModel
-        return self.chosen
+        return self.latest.explainer
 
     @property
     def worth(self) -> tuple[bool, bool]:
@@ -54,18 +64,16 @@ class Visit:
         return bool(self.job or self.draft), self._chat is not None
 
     @property
-    def chat(self) -> "Chat":
-        from explain.dialogue.chat import Chat
-
-        self._chat = self._chat or Chat(self.explainer)
+    def chat(self) -> Chat:
+        self._chat = self._chat or Chat(self.latest)
         return self._chat
 
 
 class Visits:
     """The visits by their cookies, the longest unseen first."""
 
-    def __init__(self, explainer: Explainer | None) -> None:
-        self.explainer = explainer
+    def __init__(self, explainer: Explainer | None, read_only: bool) -> None:
+        self._shared, self._read_only = _latest(explainer, read_only), read_only
         self._known: dict[str, Visit] = {}
         self._lock = threading.Lock()
 
@@ -74,7 +82,7 @@ class Visits:
         with self._lock:
             visit = self._known.pop(key, None)
             if visit is None:
-                key, visit = secrets.token_urlsafe(), Visit(self.explainer)
+                key, visit = secrets.token_urlsafe(), Visit(self._shared, self._read_only)
             if len(self._known) >= MAX_VISITS:
                 self._forget_one()
             self._known[key] = visit
@@ -87,6 +95,10 @@ class Visits:
         if visit.job:
             visit.job.cancel()
             visit.use(None)
+
+
+def _latest(explainer: Explainer | None, read_only: bool) -> Latest | None:
+    return Latest(explainer, None if read_only else lambda _: NOT_SAVED) if explainer else None
 
 
 def current() -> Visit:

@@ -1,23 +1,24 @@
 """The start page: choose an example or upload a task or data, watch it learn, take the model."""
 
-import io
 import re
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from flask import Blueprint, current_app, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ilp import modelfile
 from ilp.imports import Options
 from prolog.errors import Error
 from webui import preview, uploads
+from webui.access import require_writable
+from webui.corrections import download
 from webui.sessions import NoModel, current
 from webui.start_job import Job
 
 start = Blueprint("start", __name__, url_prefix="/start")
+start.add_url_rule("/download", view_func=download)
 
 
 @start.get("")
@@ -55,6 +56,7 @@ def example() -> ResponseReturnValue:
 
 @start.post("/upload")
 def upload() -> ResponseReturnValue:
+    require_writable()
     files = [(one.filename, one.stream) for one in request.files.getlist("files") if one.filename]
     scratch = TemporaryDirectory(prefix="proofwalk-")
     visit, name = current(), files[0][0] if len(files) == 1 else f"{len(files)} files"
@@ -88,16 +90,6 @@ def cancel() -> ResponseReturnValue:
     if job := current().job:
         job.cancel()
     return _to_page()
-
-
-@start.get("/download")
-def download() -> ResponseReturnValue:
-    explainer = current().explainer
-    with TemporaryDirectory() as folder:
-        modelfile.save(explainer.model.contents, path := Path(folder, "model"))
-        data = io.BytesIO(path.read_bytes())
-    name = re.sub(r"[^\w -]", "_", explainer.name)
-    return send_file(data, "application/zip", as_attachment=True, download_name=f"{name}.model")
 
 
 @start.app_errorhandler(NoModel)

@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
-from explain.dialogue import agenda, aif, claims, manners, showing, speech, supposing
+from explain.dialogue import agenda, aif, amending, claims, manners, showing, speech, supposing
 from explain.dialogue.citing import cited
-from explain.dialogue.moves import Act, Reply, Request
+from explain.dialogue.latest import Latest
+from explain.dialogue.moves import Act, Context, Reply, Request
 from explain.dialogue.protocol import PROTOCOL
 from explain.dialogue.speech import HELP, Speech
 from explain.dialogue.state import State
@@ -23,20 +24,25 @@ ABOUT_NO_GOAL = (Act.HELP, Act.END, Act.UNCLEAR)
 
 def _rehearse(state: State) -> None:
     """Draw one proof unseen, so that the reader's first question waits for no index."""
+    state.actual.understander.understand("help", state.context)
     for _, request in speech.openers(state.explainer)[1:]:
         with suppress(Error, RecursionError):
             showing.picture(state, request)
 
 
 class Chat:
-    """A dialogue. `opening` greets the reader, and `turns` are the latest lines and replies."""
+    """A dialogue. `opening` greets the reader, and `turns` are the latest lines and replies.
 
-    def __init__(self, explainer: Explainer, kept: int | None = TURNS_KEPT) -> None:
-        self._state = state = State(explainer)
-        self._understand = explainer.understander.understand
+    Only a model that is given as a `Latest` can be corrected.
+    """
+
+    def __init__(self, model: Explainer | Latest, kept: int | None = TURNS_KEPT) -> None:
+        self.latest = model if isinstance(model, Latest) else Latest(model)
+        explainer = self.latest.explainer
+        self._state = state = State(self.latest, explainer)
         self._turns: deque[tuple[str, Reply]] = deque(maxlen=kept)
         self._lock = Lock()
-        _rehearse(State(explainer))
+        _rehearse(State(self.latest, explainer))
         greeting = f"This model has {speech.count(len(explainer.rules), 'rule')}. Ask me about it."
         self.opening = self._reply(
             Request(Act.HELP), Speech(greeting, [*speech.openers(state.explainer), HELP])
@@ -47,6 +53,11 @@ class Chat:
         with self._lock:
             return list(self._turns)
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether someone else has corrected the model, and the reader has yet to be told."""
+        return self._state.actual is not self.latest.explainer
+
     def ask(self, line: str) -> Reply:
         """The reply to `line`, whatever it holds."""
         state = self._state
@@ -54,9 +65,9 @@ class Chat:
         def respond() -> tuple[str, Reply]:
             before = state.explainer
             request = state.offers.get(line.strip()) or supposing.ends(state, line)
-            request = supposing.settle(
-                state, request or self._understand(line, state.context), line
-            )
+            request = amending.decision(state, line) or request
+            request = request or self._understand(line, state.context)
+            request = supposing.settle(state, request, line)
             if request.in_words:
                 state.pictures = False
             said = PROTOCOL[request.act].handler(state, request)
@@ -66,10 +77,10 @@ class Chat:
 
     def visit(self, root: str, path: Sequence[int] = ()) -> Reply:
         """The reply for the step at `path` in the proof of `root`, as if it had been asked for."""
-        state, explainer = self._state, self._state.actual
+        state = self._state
 
         def respond() -> tuple[str, Reply]:
-            before, request = state.explainer, Request(Act.WHY)
+            explainer, before, request = state.actual, state.explainer, Request(Act.WHY)
             supposing.settle(state, Request(Act.WHETHER), "")
             said = claims.visit(state, explainer.knowledge.goal(root), path)
             steps = state.focus.steps
@@ -87,9 +98,16 @@ class Chat:
         with replacing(Path(path)) as file:
             file.write(aif.document(self.turns))
 
+    def _understand(self, line: str, context: Context) -> Request:
+        return self._state.actual.understander.understand(line, context)
+
     def _turn(self, line: str, respond: Callable[[], tuple[str, Reply]]) -> Reply:
         with self._lock:
-            state, focus = self._state, self._state.focus
+            state, behind = self._state, self.is_behind
+            if behind:
+                with suppress(Error):  # The claim may rest on a name that has gone.
+                    state.turn_to(self.latest.explainer)
+            focus = state.focus
             try:
                 line, reply = respond()
                 reply = replace(reply, stance=aif.stance(state, reply), cited=cited(state, reply))
@@ -98,6 +116,8 @@ class Chat:
                 doubt = str(error) if isinstance(error, Error) else "That is nested too deeply."
                 request = Request(Act.UNCLEAR, doubt=doubt)
                 reply = self._reply(request, manners.unclear(state, request))
+            if behind:
+                reply = replace(reply, text=f"{amending.CHANGED}\n{reply.text}")
             self._turns.append((line, reply))
             return reply
 
@@ -112,7 +132,7 @@ class Chat:
         reply = Reply(act, None, said.text, choices=tuple(state.offers), explainer=explainer)
         if focus.answer and focus.steps:
             reply = replace(reply, root=focus.answer.goal, path=focus.path)
-        if act in ABOUT_NO_GOAL:
+        if act in (*ABOUT_NO_GOAL, Act.CORRECT):
             return reply
         tree = None if focus.topic else focus.answer and focus.answer.tree
         if tree and tree.remark not in reply.text:

@@ -1,6 +1,6 @@
 """Moves that explain nothing: taking a stand on the claim, help, and what cannot be answered."""
 
-from explain.dialogue import speech, steering
+from explain.dialogue import amending, speech, steering
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import HELP, Speech
 from explain.dialogue.state import Focus, State
@@ -14,17 +14,22 @@ GUIDE = """Ask in your own words, or pick a choice. You can ask:
 - what would change the outcome, what if a fact were different, or for a near miss;
 - what you should check: doubtful labels and rules;
 - what a thing is, or what a word means;
-- for a picture, for words, or to go back."""
+- for a picture, for words, or to go back.
+You can also correct a verdict or a fact, or say what a rule must or must not use."""
 
 
-def accept(state: State, _: Request) -> Speech:
+def accept(state: State, request: Request) -> Speech:
+    if amending.is_deciding(state, request):
+        return amending.keep(state)
     claim = _claim(state)
     text = f"Good: we agree that {claim}." if claim else "Good."
     text += " Is there anything else that you would like to know?"
     return Speech(text, [speech.RULES] if claim else speech.openers(state.explainer))
 
 
-def reject(state: State, _: Request) -> Speech:
+def reject(state: State, request: Request) -> Speech:
+    if amending.is_deciding(state, request):
+        return amending.discard(state)
     text = "I can only report what follows from the model's rules and facts, which may be wrong."
     if state.focus == Focus():
         return Speech(text, speech.openers(state.explainer))
@@ -60,8 +65,3 @@ def guide(state: State, _: Request) -> Speech:
 
 def end(state: State, _: Request) -> Speech:
     return Speech("Goodbye.", speech.openers(state.explainer))
-
-
-def cannot(state: State, _: Request) -> Speech:
-    text = "I cannot answer that kind of question. I can say what holds, and why."
-    return Speech(text, speech.openers(state.explainer))

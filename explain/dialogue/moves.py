@@ -8,6 +8,7 @@ from explain.contrast.changes import Change
 from explain.contrast.limits import Limit
 from explain.explainer import Explainer
 from explain.measures import Measures
+from ilp.corrections import Correction
 from media.album import Picture
 from media.drawing import Drawing
 from prolog.terms import Predicate, Term
@@ -48,7 +49,8 @@ class Context:
     far, the latest first. `choices` are the sentences last offered, and `act` is the question
     that "and Argo?" repeats. `claim` is the goal whose proof the focus lies in. The offers
     `made` for it and the reader's `limits` are in the order in which they were said. `missed`
-    has, for each reason, the number of the rule that it shows not to apply, if any.
+    has, for each reason, the number of the rule that it shows not to apply, if any. `rule` is
+    the number of the rule in view.
     """
 
     goal: Term | None = None
@@ -60,6 +62,7 @@ class Context:
     made: tuple[Change, ...] = ()
     limits: tuple[Limit, ...] = ()
     missed: tuple[int | None, ...] = ()
+    rule: int | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,9 @@ class Request:
     A what-if supposes the facts in `add`, and none of those in `remove`. "Is it because of X?"
     cites a statement as `cause`, or else a `thing` or a `predicate`. A constraint sets `limits`
     on what may be changed, names those to be `lifted`, or asks to have them `listed`.
+
+    A correction brings `corrections`, names kept ones to be `undone`, or has them `listed`.
+    Accepting or rejecting `decides` on its preview.
     """
 
     act: Act
@@ -92,6 +98,9 @@ class Request:
     limits: tuple[Limit, ...] = ()
     lifted: tuple[Limit, ...] = ()
     listed: bool = False
+    corrections: tuple[Correction, ...] = ()
+    undone: tuple[Correction, ...] = ()
+    decides: bool = False
 
 
 @dataclass(frozen=True)

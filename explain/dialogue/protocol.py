@@ -5,6 +5,7 @@ from enum import Flag, auto
 from typing import NamedTuple
 
 from explain.dialogue import (
+    amending,
     causes,
     claims,
     comparing,
@@ -52,7 +53,7 @@ PROTOCOL = {
     Act.COUNTERFACTUAL: Move(offers.first, CLAIMED, ARGUMENTATION),
     Act.NEAR_MISS: Move(comparing.nearest, CLAIMED, ARGUMENTATION),
     Act.CONSTRAIN: Move(offers.constrain, CLAIMED, ARGUMENTATION),
-    Act.CORRECT: Move(manners.cannot, CLAIMED | CONCLUSION, OPENING),
+    Act.CORRECT: Move(amending.correct, CLAIMED | CONCLUSION, OPENING),
     Act.ACCEPT: Move(manners.accept, CLAIMED, CONCLUSION),
     Act.REJECT: Move(manners.reject, CLAIMED, CONCLUSION),
     Act.END: Move(manners.end, ANY, CONCLUSION),

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from explain.contrast.changes import Change
 from explain.contrast.limits import Limit
+from explain.correcting import Preview
+from explain.dialogue.latest import Latest
 from explain.dialogue.moves import Act, Context, Request
 from explain.dialogue.speech import Speech
 from explain.explainer import Answer, Explainer
@@ -44,6 +46,14 @@ class Focus:
         return self.steps[-1].reasons if self.steps else []
 
     @property
+    def rule(self) -> int | None:
+        """The learned rule that was spoken of last."""
+        if self.topic and self.topic.act == Act.GLOBAL:
+            return self.topic.rule
+        steps = self.steps or (self.answer.proof if self.answer else None,)
+        return next((step.rule for step in reversed(steps) if step and step.rule), None)
+
+    @property
     def path(self) -> tuple[int, ...]:
         """The indexes that lead to the step in focus, as far as it lies in the first proof."""
         path = []
@@ -62,10 +72,13 @@ class State:
     further proofs of each goal. `asked` is the act of the latest question about a goal, and
     `answered` holds each act with the claim that it was answered for. `aside` is the latest speech,
     if it brought its own drawing. `made` holds the offers for each claim, and `limits` the reader's
-    constraints.
+    constraints. `actual` is the version of `latest` that the reader knows of, and `pending` a
+    correction with its preview, neither kept nor discarded yet.
     """
 
+    latest: Latest
     actual: Explainer
+    pending: tuple[Request, Preview] | None = None
     focus: Focus = Focus()
     trail: deque[Focus] = field(default_factory=lambda: deque(maxlen=LONGEST_TRAIL))
     things: tuple[Term, ...] = ()
@@ -93,11 +106,31 @@ class State:
         goal, claim = self.focus.goal, self.focus.claim
         made = tuple(self.made.get(claim, ()))
         missed = tuple(one.rule if one.kind == "absent" else None for one in self.focus.reasons)
-        return Context(goal, reasons, self.things, choices, act, claim, made, self.limits, missed)
+        return Context(
+            goal,
+            reasons,
+            self.things,
+            choices,
+            act,
+            claim,
+            made,
+            self.limits,
+            missed,
+            self.focus.rule,
+        )
 
     @property
     def can_go_back(self) -> bool:
         return bool(self.trail) or (len(self.focus.steps) > 1 and not self.focus.topic)
+
+    def turn_to(self, explainer: Explainer) -> None:
+        """Go on about the same claim with another model, of which nothing has been told yet."""
+        claim, self.actual, self.aside = self.focus.claim, explainer, None
+        self.focus = Focus()
+        for told in (self.trail, self.told, self.rules_told, self.ways, self.answered, self.made):
+            told.clear()
+        if claim is not None:
+            self.focus = Focus(claim, explainer.answer(claim))
 
     def move(self, focus: Focus) -> None:
         """Only a change of subject leaves a trail: within a proof, back is up."""

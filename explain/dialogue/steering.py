@@ -50,7 +50,7 @@ def alternative(state: State, request: Request) -> Speech:
 
 def back(state: State, request: Request) -> Speech:
     if request.afresh:
-        vars(state).update(vars(State(state.actual)))
+        vars(state).update(vars(State(state.latest, state.actual)))
     focus = state.focus
     if not state.can_go_back:
         onward = speech.openers(state.explainer) if focus == Focus() else retell(state).offers

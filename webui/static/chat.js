@@ -30,7 +30,7 @@ async function take(parts, address, options) {
   if (!page.querySelector("#turns")) {
     throw new Error(page.querySelector(".problem")?.textContent ?? "Reload the page, and try again.");
   }
-  for (const part of ["#turns", ...parts]) find(part).replaceWith(page.querySelector(part));
+  for (const part of ["#turns", "#news", ...parts]) find(part).replaceWith(page.querySelector(part));
   document.title = page.title;
   tell(find("#turns > :last-child .reply p").textContent);
   showLatest();
@@ -39,7 +39,7 @@ async function take(parts, address, options) {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (!form.matches(".chat form")) return;
+  if (!form.matches(".chat form, .corrections form")) return;
   event.preventDefault();
   const body = new URLSearchParams(new FormData(form, event.submitter));
   form.reset();
@@ -77,6 +77,15 @@ document.addEventListener("click", ({ target }) => {
     remember(address);
   });
 });
+
+// Someone else may correct the model while this page stands still.
+setInterval(async () => {
+  const address = find("#news[hidden]")?.dataset.watch;
+  if (!address || document.hidden) return;
+  const now = await fetch(address).then((reply) => reply.json()).catch(() => null);
+  await pending;
+  if (now?.version > find("#turns").dataset.version) find("#news").hidden = false;
+}, 3000);
 
 // Going back to another goal or step loads its page.
 addEventListener("popstate", () => subject() === shown || location.reload());
