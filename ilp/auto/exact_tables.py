@@ -70,7 +70,8 @@ class Language:
         choices: list[Sequence[Any]] = []
         for place in places:
             old = [n for n, kind in enumerate(types) if kind == place.type]
-            choices.append({"+": old, "-": [*old, None], "#": [_OPEN]}[place.sign])
+            by_sign: dict[str, Sequence[Any]] = {"+": old, "-": [*old, None], "#": [_OPEN]}
+            choices.append(by_sign[place.sign])
         for chosen in product(*choices):
             old = [each for each in chosen if each is not None and each >= 0]
             pairs = list(zip(places, chosen, strict=True))
@@ -294,9 +295,11 @@ class Body(NamedTuple):
     def then(self, option: Option, rows: int) -> "Body | None":
         literals = (*self.literals, option.literal)
         table = self.table.joined(option) if option.new else self.table
-        if table and option.new:
+        if not table:
+            return None
+        if option.new:
             rows = reduce(and_, map(table.holds, literals))
-        return table and Body(literals, table, rows, self.bound | variables([option.literal]))
+        return Body(literals, table, rows, self.bound | variables([option.literal]))
 
 
 def variables(literals: Sequence[Row]) -> set[int]:
