@@ -76,6 +76,12 @@ def filled(page, pick=-1):
         ('"satisfaction"', '\n"joy"', 26, "Use one of: informativeness"),
         ("(rusty, fluffy)", "(rusty, flufy)", 23, "Did you mean fluffy?"),
         ("(rusty, fluffy)", "(bobby,dandelion)", 23, "in the study twice"),
+        (
+            "[questions]",
+            '[descriptions]\n"tracks_down(argo, argo)" = "A"\n[questions]',
+            23,
+            "not in",
+        ),
         ("(dandelion, bobby)", "(X, bobby)", 8, "This is not one case."),
     ],
 )

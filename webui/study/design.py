@@ -33,7 +33,7 @@ KINDS = {
     str: "some text in double quotes",
     bool: "true or false",
     list: 'a list of texts, like ["one", "two"]',
-    dict: "a section, with its name in [brackets] on a line of its own",
+    dict: "a section with entries, like [questions] or [conditions.words]",
 }
 
 
@@ -145,9 +145,12 @@ def read(path: Path, trusted: bool = False) -> Design:
     explainer = opening.from_file(top.path("model"), facts, trusted)
     with explainer.model.guard():
         pages, about = _pages(top, explainer), top.section("descriptions", {})
-        descriptions = {
-            _case(about, key, key, explainer)[0]: about.get(key, str) for key in about.entries
-        }
+        descriptions = {}
+        for key in about.entries:
+            goal, _ = _case(about, key, key, explainer)
+            if goal not in (page.goal for page in pages):
+                about.fail(key, f"{key} is not in the study. Add it to cases or predict.")
+            descriptions[goal] = about.get(key, str)
     return Design(title, consent, thanks, explainer, conditions, pages, descriptions)
 
 
