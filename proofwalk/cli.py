@@ -219,7 +219,8 @@ def predict(
     if bool(goals) == bool(rows) or (output and not rows):
         raise click.UsageError("Give either GOAL, or --rows TABLE with or without -o.")
     if rows:
-        return predicting.show_rows(model, Path(rows), output, as_json)
+        predicting.show_rows(model, Path(rows), output, as_json)
+        return
     found = [prediction for goal in goals for prediction in model.predictions(goal)]
     lines = (f"{one.verdict:<9}  {one.goal}" for one in found)
     show(as_json, lambda: {"predictions": [asdict(one) for one in found]}, lines)
@@ -247,7 +248,8 @@ def why(model: "Model", goal: str, other: str | None, depth: float, as_json: boo
     """Explain why GOAL holds."""
     if other is not None:
         found = model.rather_than(goal, other)
-        return show(as_json, lambda: found.as_json(depth), [found.text])
+        show(as_json, lambda: found.as_json(depth), [found.text])
+        return
     answer = model.explainer.why(goal)
     lines = answer.proof.lines(depth) if answer.proof else [answer.text]
     show(as_json, lambda: answer.as_json(depth), lines)

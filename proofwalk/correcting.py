@@ -37,7 +37,8 @@ def correct(
             listed = [
                 {"kind": c.kind, "subject": c.subject, "rule": c.rule} for c in old.corrections
             ]
-            return show(as_json, lambda: {"corrections": listed}, lines or ["No corrections."])
+            show(as_json, lambda: {"corrections": listed}, lines or ["No corrections."])
+            return
         with old.correct(**options) as new:
             assert new.preview
             if output:
