@@ -4,6 +4,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from ilp.auto.budget import Budget
@@ -32,6 +34,11 @@ class Learned:
     nodes: int = 0
     features: Sequence[Term] = ()
     chosen: str = ""
+
+
+def warm_up(_: Engine) -> None:
+    """Import NumPy for the search while Prolog loads the task."""
+    Thread(target=import_module, args=("numpy",)).start()
 
 
 def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, Sources, float]:

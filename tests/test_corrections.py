@@ -115,6 +115,8 @@ def test_a_table_has_its_cells_corrected_and_put_back(tmp_path):
     model.correct(negative="ok(r5)", add="age(r3, 1)").save(tmp_path / "t.model")
     new = proofwalk.load(tmp_path / "t.model")
     assert [new.predict(g) for g in ("ok(r5)", "age(r3, 1)", "age(r3, 3)")] == ["no", "yes", "no"]
+    narrowed = model.correct(require="team(A, a)")
+    assert (len(narrowed.rules), narrowed.predict("ok(r25)")) == (1, "no")
     back = new.correct(undo=[1, 2])
     assert (clauses(back), back.train) == (clauses(model), model.train)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -11,7 +12,8 @@ from ilp.corrections import Correction
 from ilp.corrections.amending import are_rivals
 from ilp.model import Model
 from ilp.obedience import Unmet, called
-from ilp.task import Demands
+from ilp.task import Demands, Task
+from prolog.engine import Engine
 from prolog.errors import Error
 from prolog.terms import (
     Predicate,
@@ -23,12 +25,18 @@ from prolog.terms import (
     head_and_body,
     subterms,
 )
+from prolog.worker import Worker
 
 FEW = 100  # examples, up to which a change to the facts always starts a new search
 SUSPECTS = 12  # of the latest corrections, each of which is left out in turn to trace a clash
 _OPPOSITES = ({"positive", "negative"}, {"add", "remove"})
 _USUAL: dict[str, Any] = {"strategy": "auto"}
 _FACTS = ("add", "remove")
+
+
+def _covered(engine: Engine, task: Task, rule: str) -> set[int]:
+    jobs.install(engine, task, [rule])
+    return set(jobs.assess(engine, "pos")["pos"].yes)
 
 
 class Relearning:
@@ -82,7 +90,9 @@ class Relearning:
             stated = (each for each in corrections if each.kind not in ("forbid", "require"))
             terms = {each: self._term(each.subject) for each in stated}
             contents = with_cells(contents, old.table, terms)
-        model = Model(contents, self._old.trusted)
+        worker = Worker()
+        worker.run(jobs.warm_up)
+        model = Model(contents, self._old.trusted, worker)
         with model.guard():
             demands = self._demands(corrections)
             if old.method and not demands.avoided and self._is_stale(model):
@@ -131,7 +141,10 @@ class Relearning:
     def _enforce(self, model: Model, corrections: Sequence[Correction]) -> None:
         """Drop any rule that brings back a corrected one, then check the labels by plain proof."""
         rules = model.contents.rules
-        kept = [rule for rule in rules if not self._breaks(self._term(rule), corrections)]
+        evading = {rule for each in corrections for rule in self._evading(model, each)}
+        kept = [
+            r for r in rules if r not in evading and not self._breaks(self._term(r), corrections)
+        ]
         if kept != rules:
             learned = jobs.Learned(kept, [], model.seconds["learn"], model.nodes, (), model.chosen)
             training.adopt(model, learned, "No rule that meets the corrections was found")
@@ -142,6 +155,23 @@ class Relearning:
             replies = model.worker.call("questions:verdicts", goals)
             if any(reply["verdict"] != verdict for reply in replies):
                 raise Unmet("A label is not met.")
+
+    def _evading(self, model: Model, correction: Correction) -> list[str]:
+        """New rules that use a rule's predicates only to win back what its requirement cost it."""
+        if correction.kind != "require" or not correction.rule:
+            return []
+        rules, covered = model.contents.rules, partial(model.worker.run, _covered, model.task)
+        [strict] = model.worker.call("rules:texts", [self.required(correction)])
+        lost = covered(correction.rule) - covered(strict)
+        found = [
+            rule
+            for rule in rules
+            if rule not in self._start
+            and called(self._term(rule)) >= called(self._term(correction.rule))
+            and set() < covered(rule) <= lost
+        ]
+        model.worker.run(jobs.install, model.task, rules)
+        return found
 
     def _breaks(self, rule: Term, corrections: Iterable[Correction]) -> bool:
         return any(self._undoes(rule, each) for each in corrections)
