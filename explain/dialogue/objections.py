@@ -139,6 +139,8 @@ class Objections:
 
     def _case(self, tokens: list[Token], context: Context) -> Term | None:
         """The case that `tokens` state or name, or else the one in focus."""
+        if all(token.is_mark or token.stems <= faults.IDLE for token in tokens):
+            tokens = []
         readings = self._statements.readings(tokens, context)
         if not any(one.named and self._is_case(one.goal) for one in readings):
             things = self._statements.lone(tokens, context, "")

@@ -1,5 +1,7 @@
 """Reads "it also has to be hungry" as a condition on the variables of one rule."""
 
+import re
+
 from explain.dialogue import faults
 from explain.dialogue.moves import Context
 from explain.dialogue.reader import Reader
@@ -7,7 +9,16 @@ from explain.dialogue.statements import Doubt, Statements
 from explain.dialogue.tokens import Token, find, split, without
 from explain.explainer import Explainer
 from ilp.corrections import Correction
-from prolog.terms import Term, Var, arguments, compound, head_and_body, predicate, variables
+from prolog.terms import (
+    Term,
+    Var,
+    arguments,
+    compound,
+    head_and_body,
+    predicate,
+    substitute,
+    variables,
+)
 
 
 class Requirements:
@@ -22,7 +33,7 @@ class Requirements:
 
     def read(self, tokens: list[Token], number: int, context: Context) -> Correction:
         """The words are read of one case of the rule, whose things then give way to variables."""
-        text, clause = self._reader.knowledge.text, self._explainer.rules[number - 1].clause
+        clause = self._explainer.rules[number - 1].clause
         names = self._names(number, context)
         bound, limit = find(faults.BOUND, tokens)
         tokens = without(tokens, find(faults.REQUIRES, tokens)[1] | find(faults.ALSO, tokens)[1])
@@ -60,7 +71,12 @@ class Requirements:
             condition = compound(",", goal, compound(sign, open_places[-1], value))
         else:
             raise Doubt("Which number should have that limit?")
-        return Correction("require", text(condition), clause)
+        return Correction("require", self._written(condition), clause)
+
+    def _written(self, condition: Term) -> str:
+        """Prolog would letter the variables afresh, so they pass through it as atoms."""
+        marked = substitute(condition, {one: f"${one.name}" for one in variables(condition)})
+        return re.sub(r"'\$(\w+)'", r"\1", self._reader.knowledge.text(marked))
 
     def _occurs(self, goal: Term) -> bool:
         """Whether the like holds of anything: things have fur, and none is fur."""
