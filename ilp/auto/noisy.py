@@ -112,7 +112,7 @@ class _Rounds:
             self._offer(self._pool.apart(*demanded))
         rules = self._select([])
         for _ in range(ROUNDS):
-            if self._budget.expired or not self._refine(rules):
+            if self._budget.expired or not self._refine(rules, math.ceil(REFINED * share)):
                 break
             before, rules = length(self._problem, rules), self._select(rules)
             if length(self._problem, rules) == before:
@@ -136,7 +136,7 @@ class _Rounds:
         self.nodes += len(selector.met)
         return rules
 
-    def _refine(self, rules: list[Rule]) -> bool:
+    def _refine(self, rules: list[Rule], most: int) -> bool:
         """Lengthens the conditions of the rules, each for the examples on which it decides."""
         problem, before, asks = self._problem, len(self._meanings), []
         for rule in rules:
@@ -145,7 +145,7 @@ class _Rounds:
                 if test in rule.tests and condition.chain.locals:
                     rest = problem.rule(rule.tests - {test})
                     asks.append((condition, rest.pos & ~taken[0], rest.neg & ~taken[1]))
-        for ask in asks[:REFINED]:
+        for ask in asks[:most]:
             self._offer(self._pool.refine(*ask))
         return len(self._meanings) > before
 
