@@ -75,6 +75,7 @@ NOT_TWEETY = "negative tracks_down(argo,tweety)"
         ("Tweety must also have feathers", "require has(B,feathers) there"),
         ("rule 1 should also require fur", "require has(A,fur) there"),
         ("Argo tracks down Tweety", ""),
+        ("you should be a dog", ""),
         ("why should Argo track down Tweety", ""),
     ],
 )

@@ -14,7 +14,7 @@ from webui.access import require_writable
 from webui.sessions import current
 
 corrections = Blueprint("corrections", __name__)
-corrections.add_app_template_global(CHANGED, "CHANGED")
+corrections.app_context_processor(lambda: {"CHANGED": CHANGED})
 
 
 @corrections.app_template_global()

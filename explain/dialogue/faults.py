@@ -41,6 +41,7 @@ REQUIRES = any_of(
     r"(has|have|needs?|ought) to|must|should|only (if|when)|(is|are) (also )?(required|necessary)",
     r"(?<=also )needs?",
 )
+PERSONAL = any_of(r"^(i|we|you)(?!.* (requires?|check|condition))")
 ALSO = any_of(r"also|too|as well|in addition|additionally")
 SIGNS = {
     **dict.fromkeys(("at least",), (">=", "<")),

@@ -80,7 +80,7 @@ class Objections:
 
     def _forbidden(self, tokens: list[Token], rule: int) -> list[Correction]:
         clause = self._explainer.rules[rule - 1].clause if rule else None
-        found = []
+        found: list[Correction] = []
         for part in _parts(without(tokens, find(faults.FORBIDS, tokens)[1]), "and or nor"):
             scores = self._named(part)
             best = [key for key, score in scores.items() if score == max(scores.values()) > 0]
@@ -190,7 +190,7 @@ class Objections:
             holds = all(token.word != "not" for token in part)
             if found and (value := self._value(part, context)) is not None:
                 last = found[-1][1]
-                goal = compound(predicate(last)[0], *arguments(last)[:-1], value)
+                goal: Term = compound(predicate(last)[0], *arguments(last)[:-1], value)
             elif readings := self._statements.readings(part, context, "also instead"):
                 goal, holds = readings[0].goal, not readings[0].negated
             else:

@@ -27,14 +27,16 @@ class Requirements:
 
     @staticmethod
     def are_in(tokens: list[Token], of_rule: bool) -> bool:
-        """A bare "it must be under 30" is a limit on changes, and no condition."""
+        """A bare "it must be under 30" is a limit on changes, and "I have to go" a farewell."""
         bounded = find(faults.BOUND, tokens)[0] and not find(faults.ALSO, tokens)[0]
-        return bool(find(faults.REQUIRES, tokens)[0]) and (of_rule or not bounded)
+        other = bounded or find(faults.PERSONAL, tokens)[0]
+        return bool(find(faults.REQUIRES, tokens)[0]) and (of_rule or not other)
 
     def read(self, tokens: list[Token], number: int, context: Context) -> Correction:
         """The words are read of one case of the rule, whose things then give way to variables."""
         clause = self._explainer.rules[number - 1].clause
         names = self._names(number, context)
+        body = head_and_body(self._reader.knowledge.parse(clause))[1]
         bound, limit = find(faults.BOUND, tokens)
         tokens = without(tokens, find(faults.REQUIRES, tokens)[1] | find(faults.ALSO, tokens)[1])
         said = [token for token in without(tokens, limit) if not token.is_mark]
@@ -57,7 +59,10 @@ class Requirements:
             ),
         )
         subject, *others = arguments(best.goal)
-        parts = [names.get(subject, subject), *(self._other(one, names) for one in others)]
+        parts = [
+            names.get(subject, subject),
+            *(self._other(one, names, len(body)) for one in others),
+        ]
         if isinstance(subject, Var) and subject not in names.values():
             kind = self._reader.glossary.types(best.goal)[0]
             members = self._reader.glossary.members[kind]
@@ -84,9 +89,9 @@ class Requirements:
         return self._reader.holds(anything)
 
     @staticmethod
-    def _other(part: Term, names: dict[Term, Var]) -> Term:
+    def _other(part: Term, names: dict[Term, Var], length: int) -> Term:
         """A variable of the reading must not be taken for one of the rule's."""
-        return Var(f"Value{part.name}") if isinstance(part, Var) else names.get(part, part)
+        return Var(f"{part.name}_{length}") if isinstance(part, Var) else names.get(part, part)
 
     def _names(self, number: int, context: Context) -> dict[Term, Var]:
         """The rule's variable for each thing of the case in focus, or of one that it covers."""
