@@ -20,7 +20,7 @@ from prolog.terms import Term, compound
 
 ROUNDS = 3
 REFINED = 8  # conditions in a round
-RELEARNING = 0.5  # of the usual effort on conditions, since a person is waiting
+RELEARNING = 0.3  # of the usual effort on conditions, since a person is waiting
 LITERAL = 1.01  # its price, in mistakes: one wrong label buys none
 NEGATION = 0.25  # of a literal, so that a plain condition wins a tie
 _UNPAID = (
