@@ -14,6 +14,7 @@ from explain.contrast.counterfactuals import Counterfactuals, counterfactuals
 from explain.contrast.failures import WhyNot
 from explain.contrast.footing import Footing
 from explain.contrast.likeness import Likeness
+from explain.graded import reading
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
 from explain.lexicon import Lexicon
@@ -115,6 +116,7 @@ class Explainer:
         self.topoi = topoi.read(
             self.lexicon.changes, *self._toml, self.knowledge, model.worker.warnings.append
         )
+        self.scales = reading.read(self.lexicon, *self._toml, self.knowledge)
         self.actual, self.change = self, Change()
         self.ask: Callable[[Explainer, Term], Label | None] | None = None  # a live black box
         self._connect(model)

@@ -23,6 +23,7 @@ SECTIONS = (
     "columns",
     "keys",
     "read",
+    "terms",
 )
 
 
@@ -64,6 +65,7 @@ class Lexicon:
     definitions: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
     readings: dict[str, str] = field(default_factory=dict)
+    terms: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def read(cls, text: str, file: str, parse: Callable[[str], Term]) -> "Lexicon":
@@ -102,6 +104,7 @@ class Lexicon:
             definitions=section("definitions", _text),
             columns=section("columns", _text),
             readings=section("read", _text),
+            terms=tables.get("terms", {}),
         )
 
     def with_texts(self, texts: list[tuple[Term, tuple[Term, ...]]]) -> "Lexicon":

@@ -1,0 +1,1 @@
+"""Numbers in words and by degrees (Stepin 2023)."""
