@@ -1,7 +1,14 @@
 """Writes the synthetic beer example: python scripts/beer.py."""
 
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
+
+import numpy as np
+
+from ilp.imports import TABLE_MARK
+from ilp.tables.table import Column, Table
+from ilp.tables.task import files
 
 EXAMPLE = Path(__file__).parents[1] / "proofwalk" / "examples" / "beer"
 COUNT = 240
@@ -19,19 +26,16 @@ STYLES = {
 
 
 def main() -> None:
-    random, styles = Random(1), list(STYLES)
-    facts, right, wrong = (["% Synthetic beers, written by scripts/beer.py."] for _ in range(3))
-    for number in range(1, COUNT + 1):
-        beer, style = f"'{number}'", styles[(number - 1) % len(styles)]
-        colour, bitterness, strength = (random.randint(*span) for span in STYLES[style])
-        facts.append(
-            f"colour({beer}, {colour}). bitterness({beer}, {bitterness}). "
-            f"strength({beer}, {strength / 1000})."
-        )
-        right.append(f"style({beer}, {style}).")
-        wrong.append(" ".join(f"style({beer}, {other})." for other in styles if other != style))
-    for file, lines in (("beers.pl", facts), ("task.f", right), ("task.n", wrong)):
-        (EXAMPLE / file).write_text("\n".join(lines) + "\n")
+    random = Random(1)
+    styles = list(islice(cycle(STYLES), COUNT))
+    rows = np.array([[random.randint(*span) for span in STYLES[style]] for style in styles])
+    values = (rows / (1, 1, 1000)).T
+    columns = dict(zip(("colour", "bitterness", "strength"), map(Column, values), strict=True))
+    ids = [str(number + 1) for number in range(COUNT)]
+    texts = files(Table(ids, columns, Column.of_texts(styles), "style", None), "task")
+    texts["task.b"] = f"{TABLE_MARK}% Synthetic beers, from scripts/beer.py.\n{texts['task.b']}"
+    for name, text in texts.items():
+        (EXAMPLE / name).write_text(text)
 
 
 if __name__ == "__main__":

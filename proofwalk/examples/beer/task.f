@@ -1,4 +1,3 @@
-% Synthetic beers, written by scripts/beer.py.
 style('1', blanche).
 style('2', lager).
 style('3', pilsner).
