@@ -140,6 +140,7 @@ class Writer:
         """
         goals = [goal for goal in goals if goal != "!"]
         limits = dict(self._limits(goals))
+        self.mentions.tests |= limits
         for variable, tests in limits.items():
             self.mentions.bounds[variable] = " and ".join(filter(None, map(self._bound, tests)))
         runs: list[list[str]] = []

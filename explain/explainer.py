@@ -141,8 +141,9 @@ class Explainer:
             self.classes,
             lambda pattern: bool(self.knowledge.facts(pattern, 1)),
         )
+        self.wording.vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
-        self.measure = by_modes(model.task, self.knowledge)
+        self.measure = by_modes(model.task, self.knowledge, self.scales)
         self._teller = Teller(model.worker, self.wording, self.illustrator, self.measure)
 
     @property

@@ -1,14 +1,16 @@
 """Objective measures of an explanation: its length, its depth and its perceived complexity."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
+from explain.graded.terms import Scale
+from explain.graded.words import interval
 from explain.guess import COMPARISONS
 from explain.knowledge import Knowledge
 from ilp.task import Task
-from prolog.terms import Predicate, Term, predicate, subterms
+from prolog.terms import Predicate, Term, arguments, predicate, subterms
 
 LENGTH_WEIGHT, LONGEST = 0.5, 150  # λ and σ in Stepin (2023)
 
@@ -56,8 +58,8 @@ class Measurer:
         return Measures(len(text), depth, round(complexity(len(text), shares, self.features), 3))
 
 
-def by_modes(task: Task, knowledge: Knowledge) -> Measurer:
-    """A feature is a predicate that rules may use, and its terms are the names at its # places."""
+def by_modes(task: Task, knowledge: Knowledge, scales: Mapping[str, Scale]) -> Measurer:
+    """A feature is a predicate that rules may use, and its terms are its scale's or its # names."""
     places: dict[Predicate, dict[int, str]] = {}
     modes = [mode for mode in task.body_modes if mode.predicate[0] not in COMPARISONS]
     for mode in modes:
@@ -68,7 +70,11 @@ def by_modes(task: Task, knowledge: Knowledge) -> Measurer:
 
     def uses(goal: Term) -> Iterator[Use]:
         for part in subterms(goal):  # A negation holds its goals inside.
-            if mode := templates.get(predicate(part)):
+            name, arity = predicate(part)
+            if arity == 2 and (scale := scales.get(name)):
+                terms = _terms(scale, arguments(part)[1], goal)
+                yield from (Use((name, 2), term, len(scale.terms)) for term in terms)
+            elif mode := templates.get(predicate(part)):
                 kinds = places[mode.predicate]
                 names = [
                     (kinds[index], value)
@@ -82,3 +88,12 @@ def by_modes(task: Task, knowledge: Knowledge) -> Measurer:
                     yield Use(mode.predicate, term, max(among, 1))
 
     return Measurer(len(templates), uses)
+
+
+def _terms(scale: Scale, value: Term, goal: Term) -> list[str]:
+    """The term of a number, or those that approximate the limits which `goal` sets a variable."""
+    if isinstance(value, int | float):
+        return scale.nearest(value, value)
+    return scale.nearest(
+        *interval(part for part in subterms(goal) if arguments(part)[:1] == (value,))
+    )

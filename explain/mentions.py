@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from explain import english
 from explain.figures import formed
+from explain.graded import words
 from explain.phrases import Slot
 from explain.vocabulary import Vocabulary
 from prolog.terms import Compound, String, Term, Var
@@ -46,6 +47,7 @@ class Mentions:
     ranks: dict[Var, int] = field(default_factory=dict)
     names: set[str] = field(default_factory=set)
     bounds: dict[Var, str] = field(default_factory=dict)
+    tests: dict[Var, list[Term]] = field(default_factory=dict)
     bounded: set[Var] = field(default_factory=set)
     _quantified: set[Var] = field(default_factory=set)
 
@@ -85,6 +87,9 @@ class Mentions:
         if slot.style == "value":
             if not isinstance(term, int | float):
                 return f"the {slot.noun} {text}"
+            # "Does not have a black colour (35)" would be false of a colour of 40.
+            if article == "a" and (scale := self.vocabulary.scales.get(slot.noun)):
+                return words.value(scale, term)
             if not english.is_plural(slot.noun):
                 return f"{english.some(slot.noun)} of {text}"
             word = english.head_word(slot.noun)
@@ -158,6 +163,9 @@ class Mentions:
             bound = formed(self.bounds[variable], slot.form)
             if own in self.vocabulary.dates:
                 return f"{english.some(noun)} {_dated(bound)}"
+            scale = self.vocabulary.scales.get(own)
+            if scale and (worded := words.condition(scale, self.tests[variable], bound)):
+                return worded
             joint = " " if bound.startswith("other than") else " of "
             return f"{bound} {own}" if counted else english.some(noun) + joint + bound
         shared = any(self.nouns.get(other) == noun for other in self.met - {variable})

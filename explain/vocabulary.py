@@ -10,6 +10,7 @@ from itertools import pairwise
 from explain import english
 from explain.classes import Classes
 from explain.figures import DATES, form_of
+from explain.graded.terms import Scale
 from explain.guess import COMPARISONS, Role, guess
 from explain.lexicon import Lexicon
 from explain.phrases import Phrase, Slot
@@ -89,6 +90,7 @@ class Vocabulary:
             negated = mode.predicate in (("not", 1), ("\\+", 1))
             plain = Mode(None, arguments(mode.template)[0]) if negated else mode
             self._modes[plain.predicate].append(plain)
+        self.scales: dict[str, Scale] = {}  # by noun
         self._guess = cache(guess)
         dated = {name for name, kind in lexicon.readings.items() if kind == "date"}
         marked = (t.pattern for t in lexicon.wording if arguments(t.pattern)[1:] == ("yes",))

@@ -42,10 +42,21 @@ class Edge:
 
 
 @dataclass(frozen=True)
+class Panel:
+    """A feature's terms, each with the corners of its trapezoid; a value, and what it becomes."""
+
+    title: str
+    terms: tuple[tuple[str, tuple[float, float, float, float]], ...]
+    value: float | None = None
+    changed: float | None = None
+
+
+@dataclass(frozen=True)
 class Drawing:
     """A directed graph, with `alt` for those who cannot see it and a caption to go under it.
 
-    A compact one has many small nodes, and is drawn with short arrows.
+    A compact one has many small nodes, and is drawn with short arrows. One with `panels`
+    is a plot, and has no nodes.
     """
 
     nodes: Sequence[Node]
@@ -53,3 +64,4 @@ class Drawing:
     alt: str
     caption: str = ""
     compact: bool = False
+    panels: tuple[Panel, ...] = ()

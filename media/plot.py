@@ -49,11 +49,13 @@ class Series:
     dots: bool = False
 
 
-def plot(x: Axis, y: Axis, series: Sequence[Series], size: complex = 360 + 200j) -> Scene:
-    """`size` is that of the area between the axes. The title of `y` stands above it."""
+def plot(
+    x: Axis, y: Axis, series: Sequence[Series], size: complex = 360 + 200j, origin: complex = 0
+) -> Scene:
+    """`size` is that of the area between the axes, and `origin` its top left corner."""
 
     def at(across: float, up: float) -> complex:
-        return complex(x.share(across) * size.real, (1 - y.share(up)) * size.imag)
+        return origin + complex(x.share(across) * size.real, (1 - y.share(up)) * size.imag)
 
     labels = {value: "".join(wrap(text, FONT, 180, 1).lines) for value, text in y.ticks.items()}
     left = 8 + max((width(label, FONT) for label in labels.values()), default=0)
@@ -63,14 +65,14 @@ def plot(x: Axis, y: Axis, series: Sequence[Series], size: complex = 360 + 200j)
         shapes += Line([at(value, y.high), foot], BORDER, 0.5), Text(foot + 17j, label, FONT, MUTED)
     for value, label in labels.items():
         shapes.append(Text(at(x.low, value) - 8 - width(label, FONT) / 2 + 4j, label, FONT, INK))
-    shapes.append(Line([0, size.imag * 1j, size], LINE, 1))
-    shapes.append(Text(size - size.real / 2 + 37j, x.title, FONT, INK))
-    shapes.append(Text(width(y.title, FONT) / 2 - left - 12j, y.title, FONT, INK))
+    shapes.append(Line([origin, origin + size.imag * 1j, origin + size], LINE, 1))
+    shapes.append(Text(origin + size - size.real / 2 + 37j, x.title, FONT, INK))
+    shapes.append(Text(origin + width(y.title, FONT) / 2 - left - 12j, y.title, FONT, INK))
     for one in series:
         shapes += _marks(one, [at(*point) for point in one.points])
     corner = complex(-left - MARGIN, -MARGIN - 20 * bool(y.title))
     whole = size + 2 * MARGIN + (MARGIN + 37) * 1j - corner
-    return Scene(corner, complex(round(whole.real), round(whole.imag)), shapes)
+    return Scene(origin + corner, complex(round(whole.real), round(whole.imag)), shapes)
 
 
 def _marks(series: Series, points: list[complex]) -> Iterator[Shape]:

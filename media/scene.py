@@ -69,6 +69,10 @@ class Scene:
 
 
 def compose(drawing: Drawing, album: Album) -> Scene:
+    if drawing.panels:
+        from media.panels import panels  # It is built from the shapes here.
+
+        return panels(drawing)
     cards = [_Card(node, album, drawing) for node in drawing.nodes]
     for card in cards:  # Cards of one height keep their pictures in line.
         if card.png:
@@ -96,7 +100,7 @@ def compose(drawing: Drawing, album: Album) -> Scene:
     if caption.lines:
         top = complex((low + high).real / 2, high.imag + MARGIN)
         shapes.append(Box(top + caption.size.imag / 2 * 1j, caption.size, 0, PAPER, PAPER))
-        shapes += _lines(caption, top, INK)
+        shapes += lines(caption, top, INK)
         low, high = _bounds(shapes)
     size = high - low + 2 * MARGIN * (1 + 1j)
     return Scene(low - MARGIN * (1 + 1j), complex(round(size.real), round(size.imag)), shapes)
@@ -134,7 +138,7 @@ class _Card:
             yield Photo(top + (self.frame.imag / 2 + 2) * 1j, self.frame, self.png)
         top += self.above * 1j
         for block, colour in self.texts:
-            yield from _lines(block, top, colour)
+            yield from lines(block, top, colour)
             top += block.size.imag * 1j
 
 
@@ -161,7 +165,7 @@ def _arrow(edge: Edge, route: Route) -> Iterator[Shape]:
 
 def _relation(edge: Edge, label: Block, centre: complex) -> Iterator[Shape]:
     colour = _colour(edge, INK)
-    yield from _lines(label, centre - label.size.imag / 2 * 1j, colour)
+    yield from lines(label, centre - label.size.imag / 2 * 1j, colour)
     if edge.negated:
         half = (label.size.conjugate() + 4 + 6j) / 2
         yield Line([centre - half, centre + half], colour, 1)
@@ -173,7 +177,7 @@ def _colour(part: Edge | Note, usual: str) -> str:
     return CONCLUDED if part.concluded else MARK if part.marked else usual
 
 
-def _lines(block: Block, top: complex, colour: str) -> Iterator[Text]:
+def lines(block: Block, top: complex, colour: str) -> Iterator[Text]:
     for row, line in enumerate(block.lines):
         baseline = (row * LEADING + 0.95) * block.font_size
         yield Text(top + baseline * 1j, line, block.font_size, colour)

@@ -4,11 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from explain.contrast.counterfactuals import counterfactuals
 from explain.dialogue import aif, speech
 from explain.explainer import Explainer
+from explain.graded.plots import plot
 from ilp.modelfile import replacing
 from media.drawing import Drawing
 from prolog.errors import Error
+from prolog.terms import variables
 
 
 def export(explainer: Explainer, path: Path, goal: str | None, sample: int | None = None) -> None:
@@ -35,11 +38,17 @@ def _program(explainer: Explainer, goal: str | None) -> bytes:
 
 def _figure(explainer: Explainer, goal: str | None) -> Drawing:
     if not goal:
-        return explainer.illustrator.model(explainer.model.clauses)
+        return plot(explainer) or explainer.illustrator.model(explainer.model.clauses)
     answer = explainer.why(goal)
     if answer.tree is None:
         raise Error(f"There is nothing to draw. {answer.text} Give another goal.")
-    return explainer.drawing(answer.tree)
+    claim = answer.tree.term if answer.proof else explainer.knowledge.goal(goal)
+    changes = (
+        counterfactuals(explainer, claim, most=1).changes
+        if explainer.scales and not variables(claim)
+        else ()
+    )
+    return plot(explainer, claim, *changes[:1]) or explainer.drawing(answer.tree)
 
 
 def _png(explainer: Explainer, goal: str | None) -> bytes:

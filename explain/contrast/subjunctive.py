@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from explain import english
 from explain.contrast.changes import Change, differing
+from explain.graded.terms import Scale
 from explain.knowledge import IS_A
 from explain.wording import Wording
 from prolog.terms import Term, Var, arguments, predicate, substitute
@@ -45,6 +46,12 @@ def conditional(
 
 def _instead(wording: Wording, old: Term, new: Term) -> str:
     """What `new` replaces: the end of the old clause, if only the ends differ."""
+    scale = wording.vocabulary.scales.get(
+        wording.vocabulary.column(old) or predicate(old)[0].replace("_", " ")
+    )
+    match scale, arguments(old)[-1], arguments(new)[-1]:
+        case Scale(less=less, more=more), int() | float() as before, int() | float() as after:
+            return f", {more if after > before else less} than the present {wording.name(before)}"
     was, now = (wording.statement(fact).split() for fact in (old, new))
     start = next((n for n, pair in enumerate(zip(was, now, strict=False)) if len({*pair}) > 1), 0)
     start -= start > 0 and was[start - 1] in ("a", "an", "the")

@@ -16,9 +16,10 @@ from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import Offer, Speech
 from explain.dialogue.state import State
 from explain.explainer import Explainer
+from explain.graded.plots import plot
 from ilp.outcomes import Verdict
 from media.drawing import Drawing, Edge, Node, Note
-from prolog.terms import Term, arguments, compound
+from prolog.terms import Term, arguments, compound, predicate
 
 MOST_CONSTRAINTS = 50
 NEXT = "Anything else?", Request(Act.ALTERNATIVE)
@@ -64,7 +65,9 @@ def following(state: State, lead: str = "") -> Speech:
                     f"{_nothing(state, complete, len(made) > 1)} A rule of thumb stands in the "
                     f"way: “{rule}”. Without it, there is this.\n{text}"
                 )
-            drawing = _drawing(explainer, goal, found.verdict, change, text)
+            graded = all(predicate(fact)[0] in explainer.scales for fact in change.add)
+            drawing = plot(explainer, goal, change) if graded and change.add else None
+            drawing = drawing or _drawing(explainer, goal, found.verdict, change, text)
             return Speech(f"{lead}\n{text}".strip(), _choices(state, change), drawing=drawing)
     text = _nothing(state, complete, bool(made))
     if standing:

@@ -6,6 +6,7 @@ from explain.dialogue import claims, steering, topics
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import SHOW, WORDS, Speech
 from explain.dialogue.state import Focus, State
+from explain.graded.plots import plot
 from media.drawing import Drawing
 
 
@@ -41,5 +42,8 @@ def drawn(state: State) -> Drawing | None:
                 return explainer.illustrator.rule(explainer.model.clauses[topic.rule - 1])
             return explainer.illustrator.model(explainer.model.clauses)
     elif focus.answer and focus.answer.tree:
+        made = state.made.get(focus.claim) or [None]
+        if not focus.steps[1:] and (terms := plot(explainer, focus.claim, made[-1])):
+            return terms
         return explainer.drawing(focus.steps[-1] if focus.steps else focus.answer.tree)
     return None

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from explain.dialogue import speech
+from explain.dialogue import speech, terms
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, count, some_of
 from explain.dialogue.state import State
@@ -51,6 +51,8 @@ def doubts(state: State, _: Request) -> Speech:
 
 
 def define(state: State, request: Request) -> Speech:
+    if defined := terms.define(state, request):
+        return defined
     thing, name = request.thing, request.predicate
     if thing is not None:
         said = _thing(state.explainer, thing)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from explain.dialogue import smallwords
+from explain.dialogue import smallwords, terms
 from explain.dialogue.constraints import Constraints
 from explain.dialogue.goals import DOUBTFUL
 from explain.dialogue.moves import Act, Context, Request
@@ -32,6 +32,7 @@ class Understander:
     """Keeps nothing from line to line, and is safe to share between threads."""
 
     def __init__(self, explainer: Explainer) -> None:
+        self._explainer = explainer
         self._reader = reader = Reader(explainer)
         self._wording, self._glossary = reader.wording, reader.glossary
         self._proposals = Proposals(reader)
@@ -49,6 +50,8 @@ class Understander:
             return Request(Act.HELP) if line.strip() == "?" else unclear("There is no question.")
         if find(ANY_MISLABELLED, tokens)[0]:  # With a case, that would be a correction.
             return Request(Act.REVIEW)
+        if definition := terms.asked(self._explainer, line):
+            return definition
         if correction := self._objections.read(line, tokens, context):
             return correction
         if constraint := self._constraints.read(line, context):

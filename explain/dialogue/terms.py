@@ -1,0 +1,51 @@
+"""Questions about a numeric feature and its terms. They leave the focus where it is."""
+
+import re
+
+from explain.dialogue.moves import Act, Request
+from explain.dialogue.speech import SHOW, Speech
+from explain.dialogue.state import State
+from explain.explainer import Explainer
+from explain.graded import words
+from explain.graded.plots import plot
+
+_ASKS = re.compile(
+    r"(?:(?:and|but|so|please|ok) )*(?:what (?:exactly )?(?:do you mean by|is meant by|does|is|are|s)"
+    r"|define|explain|how \w+ is) (?:(?:an?|the) )?(?:(?:meaning|definition|range) of )?"
+    r"(.+?)(?: mean| stand for)?(?: in numbers| exactly| here| please)*"
+)
+
+
+def asked(explainer: Explainer, line: str) -> Request | None:
+    """The request in "what does black mean?" or "what is bitterness?"."""
+    if not (found := _ASKS.fullmatch(_plain(line))):
+        return None
+    for name, scale in explainer.scales.items():
+        nouns = [name, scale.noun, *explainer.lexicon.synonyms.get(name, ())]
+        if found[1] in map(_plain, nouns):
+            return Request(Act.DEFINE, predicate=(name, 2))
+        for term in scale.terms:
+            if found[1] in (_plain(f"{term} {noun}") for noun in nouns):
+                return Request(Act.DEFINE, thing=term, predicate=(name, 2))
+    terms = (term for scale in explainer.scales.values() for term in scale.terms)
+    return next((Request(Act.DEFINE, thing=t) for t in terms if _plain(t) == found[1]), None)
+
+
+def define(state: State, request: Request) -> Speech | None:
+    """A term that several features have is given for each."""
+    explainer, term = state.explainer, request.thing
+    scales = [s for name, s in explainer.scales.items() if request.predicate in (None, (name, 2))]
+    if isinstance(term, str):
+        scales = [scale for scale in scales if term in scale.terms]
+        lines = [words.meaning(scale, term) for scale in scales]
+    else:
+        lines = [words.definition(scale) for scale in scales if request.predicate]
+    if not lines:
+        return None
+    offers = [offer for offer in state.offers.items() if offer != SHOW]
+    drawing = plot(explainer, state.focus.claim, only=scales[0].feature)
+    return Speech("\n".join(lines), [*offers, SHOW], drawing=drawing)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.lower()))

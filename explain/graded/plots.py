@@ -1,0 +1,60 @@
+"""Chooses what a plot of the terms shows: the features, a case, and its counterfactual."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from explain.contrast.changes import Change
+from explain.graded import words
+from explain.graded.terms import Scale
+from media.drawing import Drawing, Panel
+from prolog.terms import Term, Var, arguments, compound, predicate, subterms, variables
+
+if TYPE_CHECKING:
+    from explain.explainer import Explainer
+
+MOST_PANELS = 6
+
+
+def plot(
+    explainer: "Explainer", goal: Term | None = None, change: Change | None = None, only: str = ""
+) -> Drawing | None:
+    """The terms of the features, or of `only` one; None if `goal` has no value on any scale."""
+    scales = [scale for name, scale in explainer.scales.items() if only in ("", name)]
+    case = next((one for one in arguments(goal or "")[:1] if not variables(one)), None)
+    asked = () if case is None else (compound(s.feature, case, Var("Value")) for s in scales)
+    now = _values(fact for each in asked for fact in explainer.knowledge.facts(each, 1))
+    then = _values(fact for fact in (change.add if change else ()) if case in arguments(fact)[:1])
+    if not scales or (goal is not None and not now and not only):
+        return None
+    used = {predicate(part)[0] for rule in explainer.model.clauses for part in subterms(rule)}
+    scales.sort(key=lambda scale: (scale.feature not in then, scale.feature not in used))
+    name = "" if case is None else explainer.wording.name(case)
+    panels, told = [], []
+    for scale in scales[:MOST_PANELS]:
+        here, there = now.get(scale.feature), then.get(scale.feature)
+        title = scale.noun + f" ({scale.unit})" * bool(scale.unit)
+        panels.append(Panel(title, (*scale.terms.items(),), here, there))
+        told.append(_told(scale, name, here, there))
+    caption = f"Blue marks case {name}." if now else "Each term, and how well it fits each value."
+    if any(panel.changed is not None for panel in panels):
+        caption += " Dashed green marks its counterfactual."
+    if scales[MOST_PANELS:]:
+        caption += f" Left out: the features after the first {MOST_PANELS}."
+    return Drawing(
+        (), (), " ".join(["A plot of terms.", *told, caption]), caption, panels=(*panels,)
+    )
+
+
+def _values(facts: Iterable[Term]) -> dict[str, float]:
+    last = ((predicate(fact)[0], value) for fact in facts for value in arguments(fact)[1:2])
+    return {name: value for name, value in last if isinstance(value, int | float)}
+
+
+def _told(scale: Scale, name: str, here: float | None, there: float | None) -> str:
+    spans = (f"{term} up to {words.figure(high)}" for term, (_, high) in scale.spans.items())
+    text = f"From {words.figure(scale.low)}, {scale.noun} is {', '.join(spans)}."
+    if here is not None:
+        text += f" Case {name} has {words.value(scale, here)}."
+    if there is not None:
+        text += f" Its counterfactual has {words.value(scale, there)}."
+    return text

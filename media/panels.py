@@ -1,0 +1,43 @@
+"""Plots of linguistic terms, one under another, with a value and its change marked."""
+
+from collections.abc import Iterator
+
+from media.drawing import Drawing, Panel
+from media.plot import FONT, Axis, Series, plot
+from media.scene import CONCLUDED, INK, LINE, MARK, TINT, Line, Polygon, Scene, Shape, Text, lines
+from media.text import width, wrap
+
+SIZE, PITCH, SIDE = 560 + 60j, 170, 40
+DEGREE = Axis(0, 1, {0: "0", 1: "1"})
+
+
+def panels(drawing: Drawing) -> Scene:
+    shapes = [s for row, one in enumerate(drawing.panels) for s in _panel(one, row * PITCH * 1j)]
+    caption, foot = wrap(drawing.caption, 15, SIZE.real, most=4), len(drawing.panels) * PITCH - 55
+    shapes += lines(caption, complex(SIZE.real / 2, foot), INK)
+    size = complex(SIZE.real + 2 * SIDE, round(foot + caption.size.imag + 70))
+    return Scene(complex(-SIDE, -55), size, shapes)
+
+
+def _panel(panel: Panel, corner: complex) -> Iterator[Shape]:
+    styles = ((panel.changed, (CONCLUDED, 4)), (panel.value, (MARK, 0)))
+    marks = {value: style for value, style in styles if value is not None}
+    x = Axis.spanning([*marks, *(x for _, corners in panel.terms for x in corners)], panel.title)
+
+    def at(value: float, degree: float) -> complex:
+        return corner + complex(x.share(value) * SIZE.real, (1 - degree) * SIZE.imag)
+
+    outlines = [[*zip(corners, (0, 1, 1, 0), strict=True)] for _, corners in panel.terms]
+    yield from (Polygon([at(*point) for point in points], TINT) for points in outlines)
+    yield from plot(x, DEGREE, [Series(points, LINE) for points in outlines], SIZE, corner).shapes
+    ends = [-SIDE * 1.0] * 3  # A name that would run into the last one goes a row higher.
+    for name, (_, start, end, _) in panel.terms:
+        top, half = at((start + end) / 2, 1), width(name, FONT) / 2 + 3
+        row = next((n for n, taken in enumerate(ends) if taken <= top.real - half), 0)
+        ends[row] = top.real + half
+        yield Text(top - (6 + 14 * row) * 1j, name, FONT, INK)
+    for value, (colour, dash) in marks.items():
+        yield Line([at(value, 0), at(value, 1)], colour, 3, dash)
+        label = f"{value:,.10g}"
+        side = (width(label, FONT) / 2 + 5) * (1 if value == max(marks) else -1)
+        yield Text(at(value, 0.4) + side, label, FONT, colour)
