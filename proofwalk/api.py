@@ -16,6 +16,7 @@ from explain.contrast.nearmiss import NearMiss, near_miss
 from explain.contrast.rivals import RatherThan, rather_than, read_label
 from explain.contrast.whatif import what_if
 from explain.explainer import Answer, Explainer, Prediction, Rule
+from explain.graded.methods import towards
 from explain.review import Review, review
 from explain.tree import Step
 from ilp import features, modelfile, training
@@ -133,9 +134,14 @@ class Model:
         """The verdict on `goal` and its proof under other facts. The model stays as it is."""
         return what_if(self.explainer, goal, add, remove)
 
-    def counterfactuals(self, goal: str) -> Counterfactuals:
-        """The smallest changes to the facts that flip the verdict on `goal`, best first."""
-        return self.explainer.counterfactuals(goal)
+    def counterfactuals(
+        self, goal: str, method: str | None = None, to: str | None = None
+    ) -> Counterfactuals:
+        """The smallest changes to the facts that flip the verdict on `goal`, best first.
+
+        `method` is "xor", "euc" or "gen", for numeric features. `to` names the class to reach.
+        """
+        return towards(self.explainer, self.explainer.knowledge.goal(goal), method, to)
 
     def near_miss(self, goal: str) -> NearMiss:
         """The most similar example with the other verdict, and the difference that decides."""

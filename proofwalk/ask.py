@@ -43,10 +43,16 @@ def what_if(
 @commands.command()
 @with_model
 @click.argument("goal")
+@click.option(
+    "--method", type=click.Choice(["xor", "euc", "gen"]), help="Change numbers, in words."
+)
+@click.option("--to", metavar="CLASS", help="The class to reach.")
 @as_json
-def counterfactuals(model: "Model", goal: str, as_json: bool) -> None:
+def counterfactuals(
+    model: "Model", goal: str, method: str | None, to: str | None, as_json: bool
+) -> None:
     """List the smallest changes to the facts that flip the verdict on GOAL."""
-    found = model.counterfactuals(goal)
+    found = model.counterfactuals(goal, method, to)
     show(as_json, found.as_json, [repr(found)])
 
 

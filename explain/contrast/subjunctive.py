@@ -40,8 +40,12 @@ def conditional(
         condition = f"{subjects[0]} {english.listed(rests)}"
     else:
         condition = english.listed([*map(" ".join, zip(subjects, rests, strict=True))])
-    result = " ".join(_reworded(wording, goal, holds, _resulting))
-    return f"If {condition}, {result}."
+    return f"If {condition}, {outcome(wording, goal, holds)}."
+
+
+def outcome(wording: Wording, goal: Term, holds: bool) -> str:
+    """The clause which says that `goal` would hold, or would not."""
+    return " ".join(_reworded(wording, goal, holds, _resulting))
 
 
 def _instead(wording: Wording, old: Term, new: Term) -> str:

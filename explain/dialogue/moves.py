@@ -89,6 +89,7 @@ class Request:
     predicate: Predicate | None = None
     rule: int | None = None
     in_words: bool = False
+    method: str | None = None
     afresh: bool = False
     doubt: str = ""
     candidates: tuple[str, ...] = ()

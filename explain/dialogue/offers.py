@@ -7,7 +7,6 @@ from dataclasses import replace
 from explain import english
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
-from explain.contrast.counterfactuals import counterfactuals
 from explain.contrast.limits import Limit, Limits, measure
 from explain.contrast.topoi import said
 from explain.dialogue import claims, speech
@@ -16,10 +15,11 @@ from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import Offer, Speech
 from explain.dialogue.state import State
 from explain.explainer import Explainer
+from explain.graded.methods import by_method
 from explain.graded.plots import plot
 from ilp.outcomes import Verdict
 from media.drawing import Drawing, Edge, Node, Note
-from prolog.terms import Term, arguments, compound, predicate
+from prolog.terms import Term, arguments, compound, predicate, variables
 
 MOST_CONSTRAINTS = 50
 NEXT = "Anything else?", Request(Act.ALTERNATIVE)
@@ -34,7 +34,20 @@ def first(state: State, request: Request) -> Speech:
         return Speech(text, speech.openers(state.explainer), Act.UNCLEAR)
     claims.take_up(state, goal)
     state.made.pop(goal, None)
+    state.method = request.method
     return following(state)
+
+
+def why_not(state: State, request: Request) -> Speech:
+    """Where the numbers have terms, why a case lacks a class comes with what would give it that."""
+    denial, explainer = claims.why_not(state, request), state.explainer
+    goal, focus = request.goal, state.focus
+    if goal is None or not explainer.scales or explainer.classes.label(goal) is None:
+        return denial
+    if variables(goal) or not focus.steps or focus.steps[-1].kind != "absent":
+        return denial
+    offer = first(state, request)
+    return replace(offer, text=f"{denial.text}\n{offer.text}")
 
 
 def following(state: State, lead: str = "") -> Speech:
@@ -50,7 +63,7 @@ def following(state: State, lead: str = "") -> Speech:
     complete = True
     for dropped in (None, *topoi):
         limits = Limits((*(topos for topos in topoi if topos is not dropped), *state.limits))
-        found = counterfactuals(explainer, goal, limits, len(made) + 1)
+        found = by_method(explainer, goal, state.method, limits, len(made) + 1)
         if found.verdict == Verdict.UNDECIDED or found.note.startswith(blackbox.REFUSED):
             return Speech(f"{lead}\n{found.text}".strip(), speech.openers(explainer))
         complete &= found.complete or dropped is not None

@@ -92,6 +92,7 @@ class State:
     aside: Speech | None = None
     made: dict[Term | None, list[Change]] = field(default_factory=dict)
     limits: tuple[Limit, ...] = ()
+    method: str | None = None  # of the offers, if the reader named one
 
     @property
     def explainer(self) -> Explainer:

@@ -25,6 +25,10 @@ LONGEST_LINE = 2_000
 ANY_MISLABELLED = smallwords.any_of(
     r"^((are|is) (there )?any(thing)?|which|what)( (examples?|cases?|are|is|look))* mislabell?ed"
 )
+METHOD = re.compile(
+    r"\b(?:by|with|using) (?:the )?(xor|euc|gen)(?:lidean|etic)?\b(?: method| search| algorithm)?",
+    re.IGNORECASE,
+)
 MAY_BE_PERSONAL = (Act.UNCLEAR, Act.GLOBAL, Act.DEFINE, Act.WHETHER, Act.WHY, Act.WHY_NOT)
 
 
@@ -48,6 +52,11 @@ class Understander:
             return unclear(f"That is too long: a question may have {limit}.")
         if all(token.is_mark for token in tokens):
             return Request(Act.HELP) if line.strip() == "?" else unclear("There is no question.")
+        if named := METHOD.search(line):
+            rest_of_line = METHOD.sub("", line).strip(" ,?.")
+            request = self.understand(f"{rest_of_line}?", context)
+            if request.act in (Act.COUNTERFACTUAL, Act.ALTERNATIVE) or not rest_of_line:
+                return Request(Act.COUNTERFACTUAL, request.goal, method=named[1].lower())
         if find(ANY_MISLABELLED, tokens)[0]:  # With a case, that would be a correction.
             return Request(Act.REVIEW)
         if definition := terms.asked(self._explainer, line):

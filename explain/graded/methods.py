@@ -1,0 +1,95 @@
+"""Counterfactuals by a named method, and for a named class."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from explain import english
+from explain.contrast import blackbox
+from explain.contrast.counterfactuals import MOST, Counterfactual, Counterfactuals, counterfactuals
+from explain.contrast.limits import Limits
+from explain.contrast.rivals import read_label
+from explain.contrast.subjunctive import outcome
+from explain.graded.nearest import ranked
+from explain.graded.space import SLIGHT, UNMENTIONED, Axis, Point, Space
+from ilp.outcomes import Verdict
+from prolog.errors import Error
+from prolog.terms import Term, variables
+
+if TYPE_CHECKING:
+    from explain.explainer import Explainer
+
+METHODS = ("xor", "euc", "gen")
+
+
+def towards(
+    explainer: "Explainer", goal: Term, method: str | None, to: str | None
+) -> Counterfactuals:
+    """The changes that give the case of `goal` the class `to`, or else flip the verdict."""
+    if to is not None:
+        label = read_label(explainer, to)
+        if explainer.classes.label(goal) is None:
+            raise Error(
+                f"{explainer.knowledge.text(goal)} is not the class of a case. Name a case."
+            )
+        goal = explainer.classes.with_label(goal, label)
+        if not variables(goal) and (proof := explainer.answer(goal).proof):
+            raise Error(f"{proof.text} Name another class.")
+    return by_method(explainer, goal, method)
+
+
+def by_method(
+    explainer: "Explainer",
+    goal: Term,
+    method: str | None,
+    allowed: Limits | None = None,
+    most: int = MOST,
+) -> Counterfactuals:
+    """Up to `most` changes, best first. With no `method`, the default search finds them."""
+    if method not in (None, *METHODS):
+        raise Error(f"There is no method {method}. Use {english.listed(METHODS, 'or')}.")
+    if (
+        not method
+        or variables(goal)
+        or (answer := explainer.answer(goal)).verdict == Verdict.UNDECIDED
+    ):
+        return counterfactuals(explainer, goal, allowed, most)
+    wanted = Verdict.NO if answer.verdict == Verdict.YES else Verdict.YES
+    space = Space(explainer, goal, wanted, explainer.topoi if allowed is None else allowed)
+    remark = answer.tree.remark if answer.tree else ""
+    result = Counterfactuals(goal, answer.verdict, (), False, remark)
+    if explainer.ask and blackbox.agrees(
+        explainer.classes, goal, wanted, blackbox.label(explainer, goal)
+    ):
+        return result  # The remark says that the black box gives the wanted answer already.
+    if method == "gen":
+        from explain.graded.genetic import evolved
+
+        points = evolved(space)
+    else:
+        points = ranked(space, method)
+    if not points:
+        note = f"{method.upper()} found no allowed change to the numbers that alters the verdict."
+        return replace(result, note=f"{remark} {note}".strip())
+    return replace(result, found=tuple(_worded(space, point) for point in points[:most]))
+
+
+def _worded(space: Space, point: Point) -> Counterfactual:
+    explainer, change = space.explainer, space.change(point)
+    parts = english.listed([_moved(explainer, axis, value) for axis, value in space.moved(point)])
+    text = f"If {parts}, {outcome(explainer.wording, space.goal, space.wanted == Verdict.YES)}."
+    if explainer.model.contents.answers:
+        text += f" {blackbox.CONFIRMED if explainer.ask else blackbox.GONE}"
+    write = explainer.knowledge.text
+    return Counterfactual(change, [*map(write, change.add)], [*map(write, change.remove)], text)
+
+
+def _moved(explainer: "Explainer", axis: Axis, value: float) -> str:
+    """Only needed changes are left by now, so even one under 0.9% must be said."""
+    scale, share = axis.scale, axis.share(value)
+    words = scale.more if value > axis.now else scale.less
+    if share <= SLIGHT:
+        words = f"{'very ' * (share < UNMENTIONED)}slightly {words}"
+    elif (term := scale.term(value)) and term != scale.term(axis.now):
+        words = term
+    numbers = f"{value} {scale.unit}".strip() + f" instead of {axis.now}"
+    return f"the {scale.noun} of {explainer.wording.mention(axis.case)} were {words} ({numbers})"
