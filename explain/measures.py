@@ -84,7 +84,7 @@ def by_modes(task: Task, knowledge: Knowledge, scales: Mapping[str, Scale]) -> M
                 among = sum(
                     len(knowledge.values(kind) or knowledge.names) for kind in {*dict(names)}
                 )
-                for term in names or [None]:
+                for term in names or [("", "")]:
                     yield Use(mode.predicate, term, max(among, 1))
 
     return Measurer(len(templates), uses)

@@ -48,7 +48,7 @@ def _figure(explainer: Explainer, goal: str | None) -> Drawing:
         if explainer.scales and not variables(claim)
         else ()
     )
-    return plot(explainer, claim, *changes[:1]) or explainer.drawing(answer.tree)
+    return plot(explainer, claim, next(iter(changes), None)) or explainer.drawing(answer.tree)
 
 
 def _png(explainer: Explainer, goal: str | None) -> bytes:

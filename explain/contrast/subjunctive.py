@@ -31,7 +31,7 @@ def conditional(
         fact = substitute((part.add or part.remove)[0], nameless)
         subject, rest = _reworded(wording, fact, bool(part.add), _supposed)
         if part.add and part.remove:
-            rest += _instead(wording, part.remove[0], fact)
+            rest = (rest + _instead(wording, part.remove[0], fact)).replace(") (", ", ")
         elif part.add and predicate(fact)[0] in IS_A and (things := arguments(part.add[0])):
             rest += " as well" * bool(explainer.knowledge.parents(things[0]))
         subjects.append(subject)
@@ -55,7 +55,7 @@ def _instead(wording: Wording, old: Term, new: Term) -> str:
     )
     match scale, arguments(old)[-1], arguments(new)[-1]:
         case Scale(less=less, more=more), int() | float() as before, int() | float() as after:
-            return f", {more if after > before else less} than the present {wording.name(before)}"
+            return f" ({more if after > before else less} than the present {wording.name(before)})"
     was, now = (wording.statement(fact).split() for fact in (old, new))
     start = next((n for n, pair in enumerate(zip(was, now, strict=False)) if len({*pair}) > 1), 0)
     start -= start > 0 and was[start - 1] in ("a", "an", "the")

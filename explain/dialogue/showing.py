@@ -42,8 +42,10 @@ def drawn(state: State) -> Drawing | None:
                 return explainer.illustrator.rule(explainer.model.clauses[topic.rule - 1])
             return explainer.illustrator.model(explainer.model.clauses)
     elif focus.answer and focus.answer.tree:
-        made = state.made.get(focus.claim) or [None]
-        if not focus.steps[1:] and (terms := plot(explainer, focus.claim, made[-1])):
+        made = state.made.get(focus.claim)
+        if not focus.steps[1:] and (
+            terms := plot(explainer, focus.claim, made[-1] if made else None)
+        ):
             return terms
         return explainer.drawing(focus.steps[-1] if focus.steps else focus.answer.tree)
     return None

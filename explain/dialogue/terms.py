@@ -10,7 +10,8 @@ from explain.graded import words
 from explain.graded.plots import plot
 
 _ASKS = re.compile(
-    r"(?:(?:and|but|so|please|ok) )*(?:what (?:exactly )?(?:do you mean by|is meant by|does|is|are|s)"
+    r"(?:(?:and|but|so|please|ok) )*"
+    r"(?:what (?:exactly )?(?:do you mean by|is meant by|does|is|are|s)"
     r"|define|explain|how \w+ is) (?:(?:an?|the) )?(?:(?:meaning|definition|range) of )?"
     r"(.+?)(?: mean| stand for)?(?: in numbers| exactly| here| please)*"
 )

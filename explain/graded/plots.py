@@ -28,14 +28,16 @@ def plot(
         return None
     used = {predicate(part)[0] for rule in explainer.model.clauses for part in subterms(rule)}
     scales.sort(key=lambda scale: (scale.feature not in then, scale.feature not in used))
-    name = "" if case is None else explainer.wording.name(case)
+    name = explainer.wording.name(case) if case is not None else ""
+    if goal is not None and name.isdecimal():
+        name = f"{explainer.wording.vocabulary.roles(goal)[0].noun or 'case'} {name}"
     panels, told = [], []
     for scale in scales[:MOST_PANELS]:
         here, there = now.get(scale.feature), then.get(scale.feature)
         title = scale.noun + f" ({scale.unit})" * bool(scale.unit)
         panels.append(Panel(title, (*scale.terms.items(),), here, there))
         told.append(_told(scale, name, here, there))
-    caption = f"Blue marks case {name}." if now else "Each term, and how well it fits each value."
+    caption = f"Blue marks {name}." if now else "Each term, and how well it fits each value."
     if any(panel.changed is not None for panel in panels):
         caption += " Dashed green marks its counterfactual."
     if scales[MOST_PANELS:]:
@@ -54,7 +56,7 @@ def _told(scale: Scale, name: str, here: float | None, there: float | None) -> s
     spans = (f"{term} up to {words.figure(high)}" for term, (_, high) in scale.spans.items())
     text = f"From {words.figure(scale.low)}, {scale.noun} is {', '.join(spans)}."
     if here is not None:
-        text += f" Case {name} has {words.value(scale, here)}."
+        text += f" As it is, {name} has {words.value(scale, here)}."
     if there is not None:
         text += f" Its counterfactual has {words.value(scale, there)}."
     return text

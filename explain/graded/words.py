@@ -32,8 +32,9 @@ def condition(scale: Scale, tests: Sequence[Term], bound: str) -> str:
                     split.append(term)
             case Compound(_, (_, _)):
                 return ""
-    run = scale.nearest(*interval(tests))
-    if not run or len(run) == len(scale.terms):
+    low, high = interval(tests)
+    run = scale.nearest(low, high)
+    if max(low, scale.low) >= min(high, scale.high) or len(run) == len(scale.terms):
         return ""
     words = f"{run[0]} to {run[-1]}" if run[2:] else " or ".join(run)
     if not split:

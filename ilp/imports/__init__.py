@@ -90,6 +90,7 @@ def needing(extra: str) -> Iterator[None]:
 
 def toml_text(sections: Mapping[str, Mapping[str, Any]], own: Path | None = None) -> str:
     """The text of an imported task's STEM.toml. Entries in the user's `own` file prevail."""
+    import re
     import tomllib
 
     import tomli_w
@@ -105,4 +106,12 @@ def toml_text(sections: Mapping[str, Mapping[str, Any]], own: Path | None = None
         }
     except (tomllib.TOMLDecodeError, TypeError):
         return text  # Reading it as wording then reports the mistake, with its line.
-    return tomli_w.dumps({name: table for name, table in (given | merged).items() if table})
+    # The terms stay on their own lines, so that a mistake in them is reported at the right one.
+    parts = re.split(r"(?m)^(?=\[)", text)
+    kept = "".join(
+        p if re.match(r"\[terms[.\]]", p) else "\n" * p.count("\n") for p in parts
+    ).rstrip()
+    if kept:
+        given.pop("terms", None)
+    rest = tomli_w.dumps({name: table for name, table in (given | merged).items() if table})
+    return f"{kept}\n{rest}" if kept else rest
