@@ -99,6 +99,8 @@ def counterfactuals(
         if ranked := search.run(most):
             break
         complete &= search.complete
+    # A number that merely goes missing is a last resort.
+    ranked = [es for es in ranked if all(e.new or not footing.of(e).measure for e in es)] or ranked
     remark = answer.tree.remark if answer.tree else ""
     standing = blackbox.GONE if explainer.model.contents.answers else ""
     if explainer.ask and ranked:

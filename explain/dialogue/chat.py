@@ -124,7 +124,8 @@ class Chat:
     def _reply(self, request: Request, said: Speech) -> Reply:
         state, act = self._state, said.act or request.act
         explainer, focus = state.explainer, state.focus
-        if request.act in (Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN):
+        offered = request.act == Act.WHY_NOT and not focus.steps and focus.claim in state.made
+        if request.act in (Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN) and not offered:
             state.asked = Act.WHY if request.act == Act.DRILL_DOWN else request.act
         if not state.explainer.change:
             state.answered.add((act, focus.claim))

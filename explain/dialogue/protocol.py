@@ -45,7 +45,7 @@ PROTOCOL = {
     Act.WHETHER: Move(claims.whether, ANY, OPENING),
     Act.GLOBAL: Move(topics.rules, ANY, ARGUMENTATION),
     Act.WHY: Move(steering.why, ANY, ARGUMENTATION),
-    Act.WHY_NOT: Move(claims.why_not, ANY, ARGUMENTATION),
+    Act.WHY_NOT: Move(offers.why_not, ANY, ARGUMENTATION),
     Act.DRILL_DOWN: Move(steering.drill_down, ARGUMENTATION, ARGUMENTATION),
     Act.ALTERNATIVE: Move(steering.alternative, ARGUMENTATION, ARGUMENTATION),
     Act.BECAUSE: Move(causes.answer, CLAIMED, ARGUMENTATION),
