@@ -1,0 +1,19 @@
+import proofwalk
+from proofwalk.cli import EXAMPLES
+
+
+def test_the_thesis_dialogue():
+    with proofwalk.learn(EXAMPLES / "beer") as model:
+        assert model.predict("style('5', stout)")
+        ask = model.chat().ask
+        assert ask("what style is beer 7?").text == "Beer 7 has the style Porter."
+        assert "1. Beer 7 has a low bitterness (18)." in ask("why?").text
+        denial, offer = ask("why not Stout?").text.splitlines()
+        assert denial.startswith("Beer 7 does not have the style Stout.")
+        assert offer.startswith("Offer 1: If beer 7 had a medium-high bitterness (37")
+        assert ask('what does "black" mean?').text == "A black colour is one from 29 to 45 SRM."
+        assert ask("what is bitterness?").text.startswith("Bitterness is the taste that hops give")
+        assert ask("is there another explanation?").text.startswith("No other change would do it.")
+        assert "bitterness (21" in ask("why is beer 1 not a Lager?").text
+        assert ask("another explanation").text.startswith("Offer 2: If beer 1 had a straw colour")
+        assert ask("ok, I accept that").act == "accept"
