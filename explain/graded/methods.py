@@ -92,4 +92,7 @@ def _moved(explainer: "Explainer", axis: Axis, value: float) -> str:
     elif (term := scale.term(value)) and term != scale.term(axis.now):
         words = term
     numbers = f"{value} {scale.unit}".strip() + f" instead of {axis.now}"
-    return f"the {scale.noun} of {explainer.wording.mention(axis.case)} were {words} ({numbers})"
+    case = explainer.wording.mention(axis.case)
+    if case.isdigit():
+        case = f"{explainer.wording.vocabulary.roles(axis.fact(value))[0].noun} {case}"
+    return f"the {scale.noun} of {case} were {words} ({numbers})"

@@ -8,7 +8,7 @@ from explain.graded.space import Axis, Point, Space
 from ilp.outcomes import Verdict
 from prolog.terms import Term, Var, arguments, head_and_body, predicate, subterms
 
-MOST_TRIES = 200
+MOST_TRIES = 2_000
 ABOVE, BELOW = (">=", ">", "gteq", "geq"), ("=<", "<", "lteq", "leq")
 OPEN = -math.inf, math.inf
 Box = dict[str, tuple[float, float]]
