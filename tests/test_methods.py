@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import pandas
 import pytest
 
 import proofwalk
@@ -67,3 +68,11 @@ def test_bad_requests(beer: Model) -> None:
 def test_a_model_with_no_numbers(beings: Model) -> None:
     with pytest.raises(Error, match="no numeric features"):
         beings.counterfactuals("tracks_down(bobby, dandelion)", "gen")
+
+
+def test_gen_finds_the_black_box_threshold_that_the_rules_miss() -> None:
+    rows = pandas.DataFrame({"size": [*range(20), *range(60, 80)]})
+    with proofwalk.surrogate(lambda table: table["size"] >= 33, rows) as model:
+        best = model.counterfactuals("positive(r0)", "gen")[0]
+    assert best.add == ["size(r0,33)"]
+    assert best.text.endswith("The black box confirms this.")
