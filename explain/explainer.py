@@ -15,6 +15,7 @@ from explain.contrast.failures import WhyNot
 from explain.contrast.footing import Footing
 from explain.contrast.likeness import Likeness
 from explain.graded import reading
+from explain.graded.degrees import Grader
 from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
 from explain.lexicon import Lexicon
@@ -67,8 +68,19 @@ class Example:
 
 @dataclass(frozen=True)
 class Prediction:
+    """A fuzzy model gives each yes a `degree`."""
+
     goal: str
     verdict: Verdict
+    degree: float | None = None
+
+    @property
+    def line(self) -> str:
+        degree = "" if self.degree is None else f"  degree {self.degree:.2f}"
+        return f"{self.verdict:<9}  {self.goal}{degree}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -212,7 +224,13 @@ class Explainer:
 
     def predict(self, goal: str) -> list[Prediction]:
         replies = self._prove(self.knowledge.goal(goal))
-        return [Prediction(reply["goal"], Verdict(reply["verdict"])) for reply in replies]
+        return [Prediction(r["goal"], Verdict(r["verdict"]), self._degree(r)) for r in replies]
+
+    def _degree(self, reply: dict[str, str]) -> float | None:
+        if self.model.contents.edges is None or reply["verdict"] != Verdict.YES:
+            return None
+        strength = Grader(self).strongest(Step(self._teller, reply["handle"]))[1]
+        return strength and strength.degree
 
     def why(self, goal: str) -> Answer:
         return self.answer(self.knowledge.goal(goal))
@@ -229,7 +247,8 @@ class Explainer:
         answer = self._answer(goal)
         if answer.tree:
             shown = answer.proof.term if answer.proof else goal
-            answer.tree.remark = blackbox.remark(self, shown, answer.verdict)
+            remark = blackbox.remark(self, shown, answer.verdict)
+            answer.tree.remark = f"{answer.tree.remark} {remark}".strip()
             return replace(answer, text=f"{answer.text} {answer.tree.remark}".strip())
         return answer
 
@@ -239,6 +258,9 @@ class Explainer:
         for reply in replies:
             if reply["verdict"] == Verdict.YES:
                 proof = Step(self._teller, reply["handle"])
+                if self.model.contents.edges is not None:
+                    proof, strength = Grader(self).strongest(proof)
+                    proof.remark = strength.text if strength else ""
                 text = f"Yes: {self.wording.statement(proof.term)}."
                 held = tuple(one["goal"] for one in replies if one["verdict"] == Verdict.YES)
                 return Answer(proof.goal, Verdict.YES, text, proof, held, undecided)

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from explain.clauses import Writer
+from explain.graded.degrees import Grader
 from ilp.imports import needing
 from ilp.tables.clauses import ROW, body_of, goal
 from ilp.tables.rules import Condition, Rule, RuleList
 from ilp.tables.table import Table
-from prolog.terms import Compound
+from prolog.terms import Compound, Term
 
 if TYPE_CHECKING:
     from explain.explainer import Explainer
@@ -27,6 +28,12 @@ class Classified(NamedTuple):
     label: str
     reason: str
     rule: int | None
+
+
+class Graded(Classified):
+    """A row to which a fuzzy model's rule applies."""
+
+    degree: float
 
 
 def classify(explainer: "Explainer", data: Any) -> list[Classified]:
@@ -66,7 +73,25 @@ def classify(explainer: "Explainer", data: Any) -> list[Classified]:
         return labels[rules.default], f"{which} because {cause}.", None
 
     grounds = zip(table.ids, _grounds(rules, table), strict=True)
-    return [Classified(row, *outcome(*its)) for row, its in grounds]
+    found = [Classified(row, *outcome(*its)) for row, its in grounds]
+    if explainer.model.contents.edges is None:
+        return found
+
+    def cells(name: str, row: Term) -> list[Term]:
+        cell = table.columns[name].cell(row) if isinstance(row, int) else None
+        return [] if cell is None else [cell]
+
+    grader = Grader(explainer, cells)
+    every = [*rules.rules, *[rules.fallback] * (table.positive is None)]
+    holds = [rule.holds(table) for rule in every]
+    for row, label in enumerate(rules.classify(table)):
+        numbers = (n + 1 for n, rule in enumerate(every) if rule.label == label and holds[n][row])
+        if strengths := [grader.strength(n, goal(table, row, label)) for n in numbers]:
+            best, old = max(strengths, key=lambda each: each.degree), found[row]
+            reason = outcome(best.rule - 1, -1, False)[1] if old.rule else old.reason
+            found[row] = new = Graded(*old[:2], f"{reason} {best.text}", old.rule and best.rule)
+            new.degree = best.degree
+    return found
 
 
 def _grounds(rules: RuleList, table: Table) -> Iterator[tuple[int, int, bool]]:

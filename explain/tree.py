@@ -45,7 +45,7 @@ class Step:
         self._teller, self._handle, self.first = teller, handle, self
         self._below: list[dict[str, Any]] = reply["premises"]
         self.aside = aside
-        self.remark = ""  # on the verdict of a surrogate, from its black box
+        self.remark = ""  # on the verdict: its degree, or what a black box says
         self.goal: str = reply["goal"]
         self.term: Term = reply["term"]
         self.asked = self.term  # the goal that this step restates, if it stands in for one

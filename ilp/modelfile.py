@@ -58,6 +58,7 @@ class Contents:
     method: dict[str, Any] = field(default_factory=dict)  # the arguments of `training.learn`
     corrections: list[Correction] = field(default_factory=list)
     overwritten: list[Cell] = field(default_factory=list)  # the table's cells before those
+    edges: dict[str, float] | None = None  # of a fuzzy model: their half-widths, by threshold
 
 
 def save(contents: Contents, path: Path) -> None:
@@ -85,6 +86,7 @@ def save(contents: Contents, path: Path) -> None:
         "method": contents.method,
         "corrections": [asdict(one) for one in contents.corrections],
         "overwritten": contents.overwritten,
+        "edges": contents.edges,
         **entries,
     }
     columns = b""
@@ -143,6 +145,7 @@ def _contents(fields: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
         [Notice(**one) for one in fields["warnings"]],
         {name: archive.read(entry) for name, entry in fields["pictures"].items()},
         tested=Counts(**fields["tested"]) if fields.get("tested") else None,
+        edges=fields.get("edges"),
         layout=dict(fields.get("layout", {})),
         answers=dict(fields.get("answers", {})),
         quality=Quality(**fields["quality"]) if fields.get("quality") else None,

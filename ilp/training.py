@@ -9,6 +9,7 @@ from typing import Any
 
 from ilp import jobs, maximal
 from ilp.executor import Executor
+from ilp.fuzzy import soften
 from ilp.model import Model
 from ilp.modelfile import Uncovered
 from ilp.sources import read_text
@@ -26,11 +27,16 @@ def learn(
     executor: Executor | None = None,
     command: str | None = None,
     limit: float | None = None,
+    fuzzy: bool = False,
 ) -> None:
     """With an `executor`, `induce_max` may open the model's contents in further workers.
 
     `limit` is the seconds that the search may take.
     """
+    if fuzzy:
+        learn(model, strategy, progress, executor, command, limit)
+        soften(model)
+        return
     if limit is not None and not limit > 0:
         raise Error("The time must be a number of seconds above 0.")
     model.contents.method = {"strategy": strategy, "command": command, "limit": limit}

@@ -22,6 +22,7 @@ from explain.tree import Step
 from ilp import features, modelfile, training
 from ilp.corrections import Correction, requested
 from ilp.executor import Local
+from ilp.fuzzy import soften
 from ilp.imitation import Quality
 from ilp.imports import Options, contents_of, is_table, needing
 from ilp.learner import STRATEGIES
@@ -242,6 +243,7 @@ def learn(
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
     time: float | None = None,
+    fuzzy: bool = False,
     test: "str | Path | DataFrame | None" = None,
     rules: str | Path | None = None,
     aleph: str | Path | None = None,
@@ -253,7 +255,7 @@ def learn(
 
     A table needs its `target` column, and may have an `id`; an ontology needs `pos` and `neg`.
     `command` and `settings` override the task's own. `test` is a table, or a stem of examples.
-    `time` limits the search, in seconds. `trusted` lifts the sandbox.
+    `time` limits the search, in seconds. `trusted` lifts the sandbox. `fuzzy` adds degrees.
     `corrections` is a saved model whose corrections are made again.
     """
     contents = _contents(task, Options(target, id, pos, neg), settings)
@@ -272,6 +274,8 @@ def learn(
             training.learn_with_aleph(model, Path(aleph))
         else:
             training.learn(model, strategy, progress, Local(), command, time)
+        if fuzzy:
+            soften(model)
 
     explainer = opening.from_task(contents, train, trusted)
     if earlier:
@@ -314,6 +318,7 @@ def cv(
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
     time: float | None = None,
+    fuzzy: bool = False,
     jobs: int | None = None,
     trusted: bool = False,
 ) -> Validation:
@@ -321,7 +326,7 @@ def cv(
 
     `jobs` folds are learned at a time; by default, one to a core.
     """
-    train = partial(training.learn, strategy=strategy, command=command, limit=time)
+    train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
     contents = _contents(task, Options(target, id, pos, neg), settings)
     return cross_validate(contents, train, folds, Local(jobs), trusted)
 

@@ -108,6 +108,7 @@ strategy = click.option(
 time = click.option(
     "--time", metavar="SECONDS", type=float, help="Stop a search then, with its best rules so far."
 )
+fuzzy = click.option("--fuzzy", is_flag=True, help="Soften thresholds, and give degrees.")
 command = click.option(
     "--command", type=click.Choice(COMMANDS), help="Default: the task's own, or induce."
 )
@@ -137,6 +138,7 @@ def check(task: str, as_json: bool, **options: Any) -> None:
 )
 @strategy
 @time
+@fuzzy
 @settings
 @command
 @click.option(
@@ -159,6 +161,7 @@ def cv(task: str, as_json: bool, **options: Any) -> None:
 @click.option("-o", "--output", metavar="MODEL", help="Where to save; default ./STEM.model.")
 @strategy
 @time
+@fuzzy
 @settings
 @command
 @click.option("--features", metavar="FILE.csv", help="Run induce_features and write its table.")
@@ -222,8 +225,8 @@ def predict(
         predicting.show_rows(model, Path(rows), output, as_json)
         return
     found = [prediction for goal in goals for prediction in model.predictions(goal)]
-    lines = (f"{one.verdict:<9}  {one.goal}" for one in found)
-    show(as_json, lambda: {"predictions": [asdict(one) for one in found]}, lines)
+    lines = (one.line for one in found)
+    show(as_json, lambda: {"predictions": [one.as_json() for one in found]}, lines)
 
 
 @main.command()

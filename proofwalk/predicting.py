@@ -1,12 +1,13 @@
 """`predict --rows`: the classes of a table's rows, printed or written."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import proofwalk
 from proofwalk.terminal import note, show
 
 if TYPE_CHECKING:
+    from explain.rows import Classified
     from proofwalk import Model
 
 HEADINGS = ("id", "class", "reason", "rule")
@@ -26,4 +27,8 @@ def show_rows(model: "Model", rows: Path, output: str | None, as_json: bool) -> 
     if as_json or not output:
         ids, labels = (max((len(str(row[at])) for row in found), default=0) for at in (0, 1))
         lines = (f"{row.id:<{ids}}  {row.label:<{labels}}  {row.reason}" for row in found)
-        show(as_json, lambda: {"rows": [dict(zip(HEADINGS, r, strict=True)) for r in found]}, lines)
+        show(as_json, lambda: {"rows": [_fields(row) for row in found]}, lines)
+
+
+def _fields(row: "Classified") -> dict[str, Any]:
+    return dict(zip(HEADINGS, row, strict=True)) | getattr(row, "__dict__", {})

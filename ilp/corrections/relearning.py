@@ -10,6 +10,7 @@ from typing import Any
 from ilp import jobs, training
 from ilp.corrections import Correction
 from ilp.corrections.amending import are_rivals
+from ilp.fuzzy import soften
 from ilp.model import Model
 from ilp.obedience import Unmet, called
 from ilp.task import Demands, Task
@@ -100,6 +101,9 @@ class Relearning:
             model.task = replace(model.task, demands=demands)
             training.learn(model, **(old.method or _USUAL))
             self._enforce(model, corrections)
+            if old.edges is not None:
+                with suppress(Error):  # A correction may remove the last threshold.
+                    soften(model)
         return model
 
     def _demands(self, corrections: Sequence[Correction]) -> Demands:
