@@ -129,6 +129,9 @@ class Explainer:
             self.lexicon.changes, *self._toml, self.knowledge, model.worker.warnings.append
         )
         self.scales = reading.read(self.lexicon, *self._toml, self.knowledge)
+        if model.contents.edges is not None and not self.scales:
+            found = reading.from_data(self.lexicon, model.task, self.knowledge)
+            self.scales = {scale.feature: scale for scale in found}
         self.actual, self.change = self, Change()
         self.ask: Callable[[Explainer, Term], Label | None] | None = None  # a live black box
         self._connect(model)
@@ -230,7 +233,7 @@ class Explainer:
         if self.model.contents.edges is None or reply["verdict"] != Verdict.YES:
             return None
         strength = Grader(self).strongest(Step(self._teller, reply["handle"]))[1]
-        return strength and strength.degree
+        return strength.degree if strength else None
 
     def why(self, goal: str) -> Answer:
         return self.answer(self.knowledge.goal(goal))

@@ -8,7 +8,7 @@ from proofwalk.cli import EXAMPLES
 
 def test_degrees_agree_everywhere_and_are_saved(tmp_path):
     rows = tmp_path / "t.csv"
-    lines = (f"r{n},{n},{'abc'[n // 20]}\n" for n in range(60))
+    lines = (f"r{n},{n}.5,{'abc'[n // 20]}\n" for n in range(60))
     rows.write_text("id,size,kind\n" + "".join(lines))
     with proofwalk.learn(rows, target="kind", id="id", fuzzy=True) as model:
         model.save(tmp_path / "m.model")
