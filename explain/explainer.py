@@ -16,12 +16,12 @@ from explain.contrast.footing import Footing
 from explain.contrast.likeness import Likeness
 from explain.graded import reading
 from explain.graded.degrees import Grader
-from explain.illustrator import Illustrator
 from explain.knowledge import Knowledge
-from explain.lexicon import Lexicon
 from explain.measures import by_modes
+from explain.pictures.illustrator import Illustrator
 from explain.tree import Step, Teller
-from explain.wording import Wording
+from explain.words.lexicon import Lexicon
+from explain.words.wording import Wording
 from ilp.imitation import Label
 from ilp.model import TEST, TRAIN, Model
 from ilp.modelfile import Uncovered
@@ -33,7 +33,7 @@ from prolog.supposing import Supposing
 from prolog.terms import Term, arguments, compound, head_and_body, predicate, variables
 
 if TYPE_CHECKING:
-    from explain.dialogue.understanding import Understander
+    from explain.dialogue.hearing.understanding import Understander
 
 
 @dataclass(frozen=True)
@@ -214,7 +214,7 @@ class Explainer:
 
     @cached_property
     def understander(self) -> "Understander":
-        from explain.dialogue.understanding import Understander
+        from explain.dialogue.hearing.understanding import Understander
 
         return Understander(self)
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from explain.graded.terms import Scale
 from explain.graded.words import interval
-from explain.guess import COMPARISONS
 from explain.knowledge import Knowledge
+from explain.words.guess import COMPARISONS
 from ilp.task import Task
 from prolog.terms import Predicate, Term, arguments, predicate, subterms
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from explain.clauses import Writer
 from explain.graded.degrees import Grader
+from explain.words.clauses import Writer
 from ilp.imports import needing
 from ilp.tables.clauses import ROW, body_of, goal
 from ilp.tables.rules import Condition, Rule, RuleList

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from explain.guess import COMPARISONS
-from explain.illustrator import Illustrator
 from explain.measures import Measurer, Measures
-from explain.wording import Wording
+from explain.pictures.illustrator import Illustrator
+from explain.words.guess import COMPARISONS
+from explain.words.wording import Wording
 from media.album import Picture
 from prolog.errors import Error
 from prolog.terms import Compound, Term, predicate

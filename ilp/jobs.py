@@ -21,7 +21,7 @@ from prolog.errors import Error, did_you_mean
 from prolog.terms import String, Term, arguments
 
 if TYPE_CHECKING:
-    from ilp.learner import Best
+    from ilp.aleph.learner import Best
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def add_facts(engine: Engine, task: Task, name: str, text: str) -> None:
 def search(
     engine: Engine, task: Task, strategy: str, found: "Sequence[Best]", limit: float | None
 ) -> Learned:
-    from ilp.learner import learn
+    from ilp.aleph.learner import learn
     from ilp.obedience import obey
 
     start = time.perf_counter()

@@ -4,9 +4,9 @@ for whichever search learns the rest, and the result is checked by plain proof."
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ilp.bottom import Saturator
-from ilp.coverage import bitset, indexes
-from ilp.learner import Theory
+from ilp.aleph.bottom import Saturator
+from ilp.aleph.coverage import bitset, indexes
+from ilp.aleph.learner import Theory
 from ilp.settings import read_settings
 from ilp.task import Marks, Task
 from prolog.engine import Engine

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from ilp.scores import SCORES
+from ilp.aleph.scores import SCORES
 from ilp.task import Declared, Task
 from prolog.errors import Error, Notice, did_you_mean
 from prolog.terms import Compound, Term, Var

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ilp import jobs, maximal
+from ilp import jobs
+from ilp.aleph import maximal
 from ilp.executor import Executor
 from ilp.fuzzy import soften
 from ilp.model import Model

@@ -13,7 +13,7 @@ from pathlib import Path
 from prolog.errors import Error
 
 Bridge = Callable[[str], str]
-ENTRY = str(Path(__file__).with_name("bridge.pl"))
+ENTRY = str(Path(__file__).with_name("core") / "bridge.pl")
 INSTALL = "Install it with apt (swi-prolog-nox), Homebrew or conda-forge (swi-prolog)."
 
 

@@ -19,13 +19,14 @@ from explain.explainer import Answer, Explainer, Prediction, Rule
 from explain.graded.methods import towards
 from explain.review import Review, review
 from explain.tree import Step
-from ilp import features, modelfile, training
+from ilp import modelfile, training
+from ilp.aleph import features
+from ilp.aleph.learner import STRATEGIES
 from ilp.corrections import Correction, requested
 from ilp.executor import Local
 from ilp.fuzzy import soften
 from ilp.imitation import Quality
 from ilp.imports import Options, contents_of, is_table, needing
-from ilp.learner import STRATEGIES
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Counts, Verdict
 from ilp.sources import Sources, read_text
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 
     from explain.correcting import Preview
     from explain.rows import Classified
-    from proofwalk.chatting import Dialogue
+    from proofwalk.commands.chatting import Dialogue
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
 
@@ -185,7 +186,7 @@ class Model:
 
     def chat(self, output: str | Path | None = None) -> "Dialogue":
         """A new dialogue, whose `ask` takes a question in English. See its `model`."""
-        from proofwalk.chatting import Dialogue
+        from proofwalk.commands.chatting import Dialogue
 
         return Dialogue(self.explainer, output)
 

@@ -11,10 +11,10 @@ import click
 
 import proofwalk
 from ilp.task import COMMANDS
-from proofwalk import ask, correcting, predicting
-from proofwalk.results import results
-from proofwalk.studying import study
-from proofwalk.terminal import (
+from proofwalk.commands import ask, correcting, predicting
+from proofwalk.commands.results import results
+from proofwalk.commands.studying import study
+from proofwalk.commands.terminal import (
     CONTROLS,
     Commands,
     as_json,
@@ -80,7 +80,7 @@ def demo(port: int) -> None:
 def init(folder: Path, example: str, data: str | None, **options: Any) -> None:
     """Copy a shipped example to FOLDER, or write DATA there as a task, to start from."""
     from ilp.imports import Options
-    from proofwalk import starting
+    from proofwalk.commands import starting
 
     if not data and any(options.values()):
         raise click.UsageError("--target, --id, --pos and --neg go with --from.")

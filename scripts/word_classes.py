@@ -1,4 +1,4 @@
-"""Print explain/words.txt: `python scripts/word_classes.py /usr/share/wordnet` (WordNet 3.0)."""
+"""Print the word classes: `python scripts/word_classes.py /usr/share/wordnet` (WordNet 3.0)."""
 
 import re
 import sys

@@ -2,7 +2,7 @@ import pytest
 
 import proofwalk
 from ilp.imports import Options, contents_of
-from proofwalk.starting import imported_files, write_files
+from proofwalk.commands.starting import imported_files, write_files
 
 FACTS = """
 train(1). train(2). train(3). train(4).

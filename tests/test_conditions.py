@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from test_coverage import ORACLE, tasks
 
 import proofwalk
+from ilp.aleph.bottom import Saturator
+from ilp.aleph.coverage import Coverage
 from ilp.auto.budget import Budget
 from ilp.auto.conditions import Pool
 from ilp.auto.numbers import _cuts, rounded
-from ilp.bottom import Saturator
-from ilp.coverage import Coverage
 from ilp.reader import load_task
 from ilp.settings import read_settings
 from prolog.bridge import find_swipl

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from test_browser import ask, browser, latest, served  # noqa: F401
 
 import proofwalk
-from explain.dialogue.amending import CHANGED
+from explain.dialogue.replies.amending import CHANGED
 from proofwalk.cli import EXAMPLES
 from webui.access import Access
 from webui.app import create_app

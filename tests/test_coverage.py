@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import proofwalk
-from ilp.bottom import Saturator
-from ilp.coverage import NEG, POS, Coverage, bitset, indexes
+from ilp.aleph.bottom import Saturator
+from ilp.aleph.coverage import NEG, POS, Coverage, bitset, indexes
+from ilp.aleph.refinement import Refiner
 from ilp.reader import load_task
-from ilp.refinement import Refiner
 from ilp.settings import Settings
 from prolog.bridge import find_swipl
 from prolog.terms import encode

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import proofwalk
-from ilp import maximal
+from ilp.aleph import maximal
 from ilp.executor import Local
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from explain.lexicon import Lexicon
-from explain.wording import Wording
+from explain.words.lexicon import Lexicon
+from explain.words.wording import Wording
 from media.album import Entry
 from prolog.errors import Error
 

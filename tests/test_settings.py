@@ -6,7 +6,7 @@ import pytest
 from conftest import CASES
 
 import proofwalk
-from ilp.scores import SCORES, Context
+from ilp.aleph.scores import SCORES, Context
 from ilp.settings import HARMLESS, Settings, read_settings
 from ilp.task import Declared, Task
 from prolog.errors import Error

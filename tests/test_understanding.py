@@ -3,9 +3,9 @@ from hypothesis import given as for_all
 from hypothesis import strategies as st
 
 import proofwalk
+from explain.dialogue.hearing.understanding import LONGEST_LINE
 from explain.dialogue.moves import Act, Context, Request
-from explain.dialogue.understanding import LONGEST_LINE
-from explain.lexicon import Lexicon
+from explain.words.lexicon import Lexicon
 from prolog.errors import Error
 from prolog.terms import compound
 from proofwalk.cli import EXAMPLES

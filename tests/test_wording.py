@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explain import english
-from explain.lexicon import Lexicon
-from explain.wording import Wording
+from explain.words import english
+from explain.words.lexicon import Lexicon
+from explain.words.wording import Wording
 from ilp.task import Mode
 from prolog.terms import Var, compound, head_and_body
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from flask import Blueprint, send_file
 from flask.typing import ResponseReturnValue
 
-from explain.dialogue.amending import CHANGED, worded
+from explain.dialogue.replies.amending import CHANGED, worded
 from ilp import modelfile
 from webui.access import require_writable
 from webui.sessions import current

@@ -9,8 +9,8 @@ from typing import Literal
 from explain import opening
 from explain.explainer import Explainer
 from ilp import training
+from ilp.aleph.learner import STRATEGIES, Progress
 from ilp.imports import Options, contents_of
-from ilp.learner import STRATEGIES, Progress
 from ilp.modelfile import Contents
 from prolog.errors import Error
 from prolog.worker import Worker

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass
 from itertools import permutations
 from typing import Any, Literal
 
-from explain import english
 from explain.contrast.dung import preferred
 from explain.explainer import Explainer
-from explain.things import positive
+from explain.pictures.things import positive
+from explain.words import english
 from ilp.outcomes import Verdict
 from media.drawing import Drawing, Edge, Node, Note
 from prolog.terms import Term, Var, arguments, compound, head_and_body, predicate, variables

@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any, Literal
 
-from explain import english
 from explain.contrast.correlation import Correlation, general, strongest
 from explain.explainer import Explainer
-from explain.things import positive
+from explain.pictures.things import positive
 from explain.tree import Step
+from explain.words import english
 from ilp.outcomes import Verdict
 from prolog.errors import Error, did_you_mean
 from prolog.terms import (

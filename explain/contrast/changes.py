@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from explain import english
-from explain.wording import Wording
+from explain.words import english
+from explain.words.wording import Wording
 from prolog.terms import Term, arguments, predicate
 
 

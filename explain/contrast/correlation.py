@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from weakref import WeakKeyDictionary
 
-from explain import english
 from explain.explainer import Explainer
-from explain.things import positive
+from explain.pictures.things import positive
+from explain.words import english
 from prolog.terms import (
     Term,
     Var,

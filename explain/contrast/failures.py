@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from explain import english
-from explain.guess import COMPARISONS
-from explain.things import positive
+from explain.pictures.things import positive
 from explain.tree import Step, Teller
+from explain.words import english
+from explain.words.guess import COMPARISONS
 from ilp.outcomes import Verdict
 from prolog.terms import Compound, Term, arguments, predicate
 

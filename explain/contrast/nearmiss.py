@@ -5,10 +5,10 @@ from itertools import zip_longest
 from operator import ne
 from typing import Any
 
-from explain import english
 from explain.explainer import Explainer
-from explain.things import positive
+from explain.pictures.things import positive
 from explain.tree import Step
+from explain.words import english
 from ilp.outcomes import Verdict
 from media.drawing import Drawing, Edge, Node, Note
 from prolog.errors import Error

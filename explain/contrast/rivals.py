@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from explain import english
 from explain.contrast.failures import WhyNot
 from explain.explainer import Answer, Explainer
 from explain.tree import Step
+from explain.words import english
 from ilp.outcomes import Verdict
 from prolog.errors import Error, did_you_mean
 from prolog.terms import Term, Var, compound, head_and_body, variables

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from explain import english
 from explain.contrast.changes import Change, differing
 from explain.graded.terms import Scale
 from explain.knowledge import IS_A
-from explain.wording import Wording
+from explain.words import english
+from explain.words.wording import Wording
 from prolog.terms import Term, Var, arguments, predicate, substitute
 
 if TYPE_CHECKING:

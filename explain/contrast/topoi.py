@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Iterator
 
-from explain import english
 from explain.contrast.limits import Kind, Limit, Limits, measure
 from explain.knowledge import Knowledge
-from explain.lexicon import line_of
-from explain.wording import Wording
+from explain.words import english
+from explain.words.lexicon import line_of
+from explain.words.wording import Wording
 from prolog.errors import Error, Notice, did_you_mean
 from prolog.terms import Compound, Term, Var, arguments, predicate
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
-from explain.dialogue import agenda, aif, amending, claims, manners, showing, speech, supposing
+from explain.dialogue import aif, speech
 from explain.dialogue.citing import cited
 from explain.dialogue.latest import Latest
 from explain.dialogue.moves import Act, Context, Reply, Request
 from explain.dialogue.protocol import PROTOCOL
+from explain.dialogue.replies import agenda, amending, claims, manners, showing, supposing
 from explain.dialogue.speech import HELP, Speech
 from explain.dialogue.state import State
 from explain.explainer import Explainer

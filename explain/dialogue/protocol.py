@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from enum import Flag, auto
 from typing import NamedTuple
 
-from explain.dialogue import (
+from explain.dialogue.moves import Act, Request
+from explain.dialogue.replies import (
     amending,
     causes,
     claims,
@@ -16,7 +17,6 @@ from explain.dialogue import (
     supposing,
     topics,
 )
-from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import Speech
 from explain.dialogue.state import State
 

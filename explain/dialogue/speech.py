@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from explain import english
 from explain.dialogue.moves import Act, Request
 from explain.explainer import Explainer
+from explain.words import english
 from media.drawing import Drawing
 from prolog.terms import Predicate, Term
 

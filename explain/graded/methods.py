@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from explain import english
 from explain.contrast import blackbox
 from explain.contrast.counterfactuals import MOST, Counterfactual, Counterfactuals, counterfactuals
 from explain.contrast.limits import Limits
@@ -11,6 +10,7 @@ from explain.contrast.rivals import read_label
 from explain.contrast.subjunctive import outcome
 from explain.graded.nearest import ranked
 from explain.graded.space import SLIGHT, UNMENTIONED, Axis, Point, Space
+from explain.words import english
 from ilp.outcomes import Verdict
 from prolog.errors import Error
 from prolog.terms import Term, variables

@@ -7,7 +7,7 @@ from typing import Any
 
 from explain.graded.terms import Scale, Trapezoid
 from explain.knowledge import Knowledge
-from explain.lexicon import Lexicon, line_of
+from explain.words.lexicon import Lexicon, line_of
 from ilp.task import Task
 from prolog.errors import Error, did_you_mean
 from prolog.terms import Var, arguments, compound

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from explain import english
-from explain.figures import formed
 from explain.graded.terms import Scale
+from explain.words import english
+from explain.words.figures import formed
 from prolog.terms import Compound, Term
 
 _FROM_BELOW = {">=": True, ">": True, "=<": False, "<": False}

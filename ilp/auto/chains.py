@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import NamedTuple
 
-from ilp.bottom import Shape
-from ilp.coverage import Component, bitset, indexes, words
+from ilp.aleph.bottom import Shape
+from ilp.aleph.coverage import Component, bitset, indexes, words
 from ilp.task import Place
 from prolog.terms import Predicate
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from ilp.aleph.learner import Theory, learning
 from ilp.auto.budget import Budget
 from ilp.auto.stated import stated
-from ilp.learner import Theory, learning
 from ilp.settings import Settings, read_settings
 from ilp.task import Declared, Task
 from prolog.engine import Engine

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, pairwise
 
+from ilp.aleph.bottom import Saturator, Shape
+from ilp.aleph.coverage import NEG, POS, Coverage
 from ilp.auto.budget import Budget
 from ilp.auto.chains import MOST_WIRINGS, NEW, Chain, Examples, Form, listed, sample
 from ilp.auto.numbers import Numbers, lower_first
 from ilp.auto.stated import stated
-from ilp.bottom import Saturator, Shape
-from ilp.coverage import NEG, POS, Coverage
 from ilp.settings import Settings
 from ilp.task import Place, Task
 from prolog.engine import Engine

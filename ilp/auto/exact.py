@@ -3,12 +3,12 @@
 import math
 from functools import partial
 
+from ilp.aleph.bottom import Saturator
 from ilp.auto.budget import Budget
 from ilp.auto.exact_cover import Cover, Rule, size
 from ilp.auto.exact_recursion import Recursion, text
 from ilp.auto.exact_tables import Body, Language, Table, variables
 from ilp.auto.stated import stated
-from ilp.bottom import Saturator
 from ilp.settings import Settings
 from ilp.task import Place, Task
 from prolog.engine import Engine

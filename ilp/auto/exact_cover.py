@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import itemgetter, or_
 
+from ilp.aleph.bottom import Row
 from ilp.auto.exact_tables import Body, Option, outline, variables
-from ilp.bottom import Row
 
 Rule = tuple[Row, ...]  # head first
 MOST_COVERS = 2000  # partial covers tried in one choice

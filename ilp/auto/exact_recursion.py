@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice, product
 
+from ilp.aleph.bottom import Row
 from ilp.auto.exact_cover import Rule
 from ilp.auto.exact_tables import Body, Language, Table, Types, outline, variables
-from ilp.bottom import Row
 from ilp.task import Place
 from prolog.terms import String
 

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ilp.aleph.bottom import Row
 from ilp.auto.budget import Budget
-from ilp.bottom import Row
 from ilp.task import Place
 from prolog.engine import Engine
 from prolog.terms import String

@@ -4,15 +4,15 @@ which rules are selected, and those of the selected rules are refined for the ne
 import math
 from dataclasses import replace
 
-from ilp import reasons
+from ilp.aleph import reasons
+from ilp.aleph.bottom import Saturator
+from ilp.aleph.coverage import Coverage, indexes, proved
+from ilp.aleph.learner import Progress, Theory
 from ilp.auto.budget import Budget
 from ilp.auto.conditions import Condition, Pool
 from ilp.auto.rules import Problem, Rule, Test
 from ilp.auto.selection import Selector, covered, insist, length
 from ilp.auto.stated import stated
-from ilp.bottom import Saturator
-from ilp.coverage import Coverage, indexes, proved
-from ilp.learner import Progress, Theory
 from ilp.settings import Settings
 from ilp.task import Task
 from prolog.engine import Engine

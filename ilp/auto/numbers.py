@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 
+from ilp.aleph.bottom import Shape
+from ilp.aleph.coverage import NEG, POS, bitset, indexes
 from ilp.auto.chains import Chain, Examples, Form, listed, sample
-from ilp.bottom import Shape
-from ilp.coverage import NEG, POS, bitset, indexes
 from ilp.task import Place
 from prolog.engine import Engine
 from prolog.terms import String, Var, compound

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ilp.aleph.coverage import indexes
 from ilp.auto import rules as bits
 from ilp.auto.budget import Budget
 from ilp.auto.noisy import LITERAL, NEGATION
 from ilp.auto.selection import Selector, insist, length
-from ilp.coverage import indexes
 from ilp.tables.conditions import conditions
 from ilp.tables.rules import Condition, Rule, RuleList
 from ilp.tables.table import Mask, Rows, Table

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from explain import opening
 from explain.explainer import Explainer
-from explain.lexicon import line_of, read_toml
-from explain.things import positive
+from explain.pictures.things import positive
+from explain.words.lexicon import line_of, read_toml
 from ilp.outcomes import Verdict
 from prolog.errors import Error, did_you_mean
 from prolog.terms import predicate, variables

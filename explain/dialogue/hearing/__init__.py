@@ -1,0 +1,1 @@
+"""From a line of free English to a request."""

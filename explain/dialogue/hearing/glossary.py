@@ -1,0 +1,302 @@
+"""An index of a task's words: its names, the ways to say its predicates, and their spelling."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from explain.dialogue.hearing import cues
+from explain.dialogue.hearing.tokens import Token, root, split, stem, stems
+from explain.explainer import Explainer
+from explain.knowledge import IS_A
+from explain.words import english
+from explain.words.lexicon import Template
+from explain.words.phrases import Phrase, Slot
+from prolog.terms import Compound, Term, Var, arguments, predicate, variables
+
+MOST_TYPOS, MOST_FACTS = 4, 500
+_GAPS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=\w)|(?<=\w)[ _-]+(?=[^\W\d_])")
+_TITLE = re.compile(r"^(mrs?|ms|dr|st|prof) ?\. ?")
+_NUMBERED = re.compile(r"[a-z]+_?(\d+)")
+_AMOUNTS = stems("have than least most over under above below between")
+_ARTICLE = re.compile(r"^(an?|the) ")
+
+
+@dataclass(frozen=True)
+class Place:
+    """An argument of a form: its type, its noun's stems, and the preposition before it."""
+
+    hole: Var
+    type: str
+    nouns: frozenset[str]
+    after: str
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to say `pattern`: the stems of its words, and its places in spoken order.
+
+    A form `is_attribute` if a value can stand for it: "is it red?" asks for a colour.
+    """
+
+    pattern: Term
+    words: frozenset[str]
+    places: tuple[Place, ...]
+    is_attribute: bool
+
+
+class Glossary:
+    def __init__(self, explainer: Explainer) -> None:
+        self._knowledge, self._lexicon = explainer.knowledge, explainer.lexicon
+        self._vocabulary = explainer.wording.vocabulary
+        task = explainer.model.task
+        # Where two predicates read alike, the one that rules may use is meant.
+        declared = dict.fromkeys([*task.targets, *(mode.predicate for mode in task.modes)])
+        own = self._knowledge.predicates
+        self.ranked = [key for key in declared if key in own] + sorted(own - set(declared))
+        types = {place.type for mode in task.modes for place, _ in mode.places()}
+        self.typed = {kind: frozenset(self._knowledge.values(kind)) for kind in types}
+        self.members = dict(self.typed)
+        self.forms = list(dict.fromkeys(form for key in self.ranked for form in self._forms(*key)))
+        self.stems = frozenset(word for form in self.forms for word in form.words)
+        self.nouns = frozenset(n for form in self.forms for p in form.places for n in p.nouns)
+        self.roots = frozenset(map(root, self.stems))
+        targets, columns = {name for name, _ in task.targets}, self._lexicon.columns
+        self.columns = stems(" ".join(columns[name] for name in columns.keys() - targets))
+        modes = [mode for mode in task.modes if mode.predicate[0] in {*targets, *columns}]
+        places = [place for mode in modes for place, _ in mode.places()]
+        inputs = (self._vocabulary.noun(place.type) for place in places if place.sign == "+")
+        self.rows = stems(" ".join([*inputs, "row case id"]))
+        self._codes = {one for p in places if p.sign == "#" for one in self.typed[p.type]}
+
+        self._names: defaultdict[str, list[str]] = defaultdict(list)
+        for atom in self._knowledge.names:
+            labels = (atom, self._vocabulary.label(atom), *self._lexicon.synonyms.get(atom, ()))
+            for key in {_key(atom), *(_key(_ARTICLE.sub("", label)) for label in set(labels))}:
+                self._names[key].append(atom)
+        self._keys = list(self._names)
+        self._short_names: defaultdict[str, list[str]] = defaultdict(list)
+        for key, atom in dict.fromkeys(self._shortenings()):
+            self._short_names[key].append(atom)
+        self._longest = 3 + max(map(len, [*self._keys, *self._short_names]), default=0)
+        self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
+        for word in sorted({*cues.WORDS, *self._spellings(), *filter(str.isalpha, self._keys)}):
+            self._by_initial[word[0]].append(word)
+
+    def types(self, goal: Term) -> list[str]:
+        """Each argument's type. One that no mode gives is made from the values in the facts."""
+        name, arity = predicate(goal)
+        kinds = [role.type for role in self._vocabulary.roles(goal)]
+        made = [kind or f"{name}/{arity}/{at}" for at, kind in enumerate(kinds)]
+        if not self.members.keys() >= set(made):
+            pattern = Compound(name, tuple(Var(f"_{at}") for at in range(arity)))
+            # Anything may be asked to be of a kind.
+            telling = self._knowledge.own((name, arity)) and name not in (*IS_A, "is", "has")
+            facts = self._knowledge.facts(pattern, MOST_FACTS) if telling else []
+            for at, kind in enumerate(made):
+                seen = frozenset(arguments(fact)[at] for fact in facts if len(facts) < MOST_FACTS)
+                akin = (values for values in self.typed.values() if values & seen)
+                self.members.setdefault(kind, seen.union(*akin))
+        return made
+
+    def spelled(self, text: str) -> list[str]:
+        return self._names.get(_key(text), [])
+
+    def knows(self, atom: str) -> bool:
+        return atom in self.spelled(atom)
+
+    def names_in(self, tokens: Sequence[Token]) -> Iterator[tuple[range, list[str]]]:
+        """Where the names are, taking the longest at each point."""
+        start = 0
+        while start < len(tokens):
+            lengths = accumulate(len(token.word) for token in tokens[start:])
+            ends = [end for end, size in enumerate(lengths, start + 1) if size <= self._longest]
+            spans = ((end, self._named(tokens[start:end])) for end in reversed(ends))
+            end, atoms = next((span for span in spans if span[1]), (start + 1, []))
+            if atoms and not (end == start + 1 and self._is_amount(tokens, start)):
+                self._knowledge.fetch(*atoms)
+                yield range(start, end), atoms
+            start = end
+
+    def _is_amount(self, tokens: Sequence[Token], at: int) -> bool:
+        """Whether digits that could be a row's id are a value, as in "an age of 17"."""
+        if not self.columns or not tokens[at].word.isdigit():
+            return False
+        before = [token.stems for token in tokens[:at]]
+        if tokens[at].word in self._codes or (before and before[-1] <= self.rows):
+            return False
+        after = tokens[at + 1].stems if tokens[at + 1 :] else frozenset()
+        heard = frozenset().union(*before)
+        if at and tokens[at - 1].word in ("of", "for") and not heard & _AMOUNTS:
+            return False
+        return bool(heard & (_AMOUNTS | self.columns) or (at and after & self.columns))
+
+    def _named(self, tokens: Sequence[Token]) -> list[str]:
+        """The things that `tokens` name, in the singular or the plural."""
+        first, last = tokens[0].word, tokens[-1].word
+        key = _GAPS.sub("", " ".join(token.word for token in tokens))
+        found = self._names.get(key) or self._names.get(_TITLE.sub(r"\1", key), [])
+        if not found and (tokens[0].raw.istitle() or not english.is_word(english.without_s(key))):
+            found = self._short_names.get(key, [])
+        if not found and english.word_class(key) == "adjective" and stem(key) not in self.stems:
+            found = self._names.get(key.removesuffix("y"), [])  # "sandy" for sand
+        if not found and last.isalpha() and last not in cues.WORDS:
+            forms = (english.without_s(key), stem(key)) if english.is_plural(last) else (key + "s",)
+            if english.is_plural(last) or english.is_word(last):
+                found = [atom for form in forms for atom in self._names.get(form, [])][:1]
+        labels = {atom: self._vocabulary.label(atom) for atom in found}
+        if len(tokens) > 1 and not last.isdigit() and {first, last} & cues.WORDS:
+            found = [atom for atom in found if not labels[atom].isalnum()]  # "A bel" is not Abel.
+        typed = "".join(token.raw for token in tokens)
+        return [a for a in found if typed in (a, labels[a].replace(" ", ""))] or found
+
+    def _shortenings(self) -> Iterator[tuple[str, str]]:
+        """Other keys for names: "Ana" for Ana Silva, and "parcel 5" for the parcel p5."""
+        for atom in self._knowledge.names:
+            label = self._vocabulary.label(atom)
+            for word in label.split() if " " in label else ():
+                key = _key(word)
+                if word.istitle() and key not in cues.WORDS and stem(key) not in self.stems:
+                    yield key, atom
+        for kind, members in self.typed.items():
+            noun = _key(self._vocabulary.noun(kind))
+            for member in members:
+                if isinstance(member, str) and (found := _NUMBERED.fullmatch(member)):
+                    yield noun + found[1], member
+
+    def nearest(self, word: str) -> list[str]:
+        """The few names that `word` might have been meant for."""
+        limit = 1 + (len(word) > 3) + (len(word) > 8)
+        near = process.extract(_key(word), self._keys, scorer=OSA.distance, score_cutoff=limit)
+        return [self._names[key][0] for key, distance, _ in near if distance == near[0][1]][:3]
+
+    def respelled(self, tokens: Sequence[Token]) -> list[Token]:
+        """`tokens` with plain slips of the finger mended, and "inactive" as "not active"."""
+        named = {at for span, _ in self.names_in(tokens) for at in span}
+        mended: list[Token] = []
+        tries = 0
+        for at, token in enumerate(tokens):
+            word = token.word
+            back = 1 + (bool(at) and tokens[at - 1].word == "-")
+            if len(mended) >= back and self._are_halves(mended[-back].word, word):
+                mended[-back:] = split(mended[-back].word + word)
+                continue
+            known = word in cues.WORDS or root(stem(word)) in self.roots
+            if at in named or known or not word.isalpha():
+                mended.append(token)
+            elif word.endswith("s") and word[:-1] in self._names:
+                mended += [Token(word[:-1], token.raw[:-1]), Token("'s", "s")]
+            elif stem(plain := re.sub(r"^(un|in|im|non)(?=....)", "", word)) in self.stems:
+                mended += [Token("not", ""), replace(token, word=plain)]
+            elif english.is_word(english.without_s(word)) or (tries := tries + 1) > MOST_TYPOS:
+                mended.append(token)
+            else:
+                mended.append(replace(token, word=self._meant(token)))
+        return mended
+
+    def _are_halves(self, first: str, second: str) -> bool:
+        """Whether one of the task's words was typed as two: "east-bound", "grand parent"."""
+        known = {stem(first), stem(second)} <= self.stems or stem(first) == stem(first + second)
+        return min(len(first), len(second)) > 2 and stem(first + second) in self.stems and not known
+
+    def _meant(self, token: Token) -> str:
+        word, limit = token.word, 1 + (len(token.word) > 8)
+        others = self._by_initial.get(word[0], []) + self._by_initial.get(word[1:2], [])
+        near = process.extract(word, others, scorer=OSA.distance, score_cutoff=limit, limit=20)
+        slips = [other for other, _, _ in near if _is_slip(word, other)]
+        close = [other for other, distance, _ in near if distance == near[0][1]]
+        if not slips and any(other in self._names for other in close):
+            # Molly is not Dolly, nor Daniela Daniel.
+            same_ends = (close[0][0], close[0][-1]) == (word[0], word[-1])
+            shortest = 6 if same_ends else 9
+            slips = close if len(close) == near[0][1] == 1 and len(close[0]) >= shortest else []
+        elif not slips:
+            close = [other for other in close if other[0] == word[0] and len(other) > 3]
+            slips = [other for other in close if stem(other) in self.stems] or close
+        return slips[0] if len({stem(other) for other in slips}) == 1 else word
+
+    def _spellings(self) -> set[str]:
+        """The words of the predicates as they may be typed."""
+        texts = [name for name, _ in self._knowledge.predicates]
+        texts += [t.phrase.label for t in (*self._lexicon.wording, *self._lexicon.paraphrases)]
+        texts += [text for synonyms in self._lexicon.synonyms.values() for text in synonyms]
+        texts += map(self._vocabulary.noun, self.typed)
+        words = {word.lower() for text in texts for word in english.words_of(text)}
+        words |= {english.without_s(word) for word in words}
+        verbs = {word.removesuffix("e") for word in words if english.can_be_verb(word)}
+        inflected = {
+            *map(english.with_s, words),
+            *(v + end for v in verbs for end in ("ed", "ing")),
+        }
+        return set(filter(str.isalpha, words | inflected))
+
+    def _forms(self, name: str, arity: int) -> Iterator[Form]:
+        holes = tuple(Var(f"_{index}") for index in range(arity))
+        goal = Compound(name, holes) if arity else name
+        if arity == 2 and name in self._vocabulary.flags:  # "Does it own a home?" asks for a yes.
+            plain = Phrase(None, "", (Slot(0), self._lexicon.columns[name]))
+            yield self._form(Template(Compound(name, (holes[0], "yes")), holes[:1], plain))
+            templates = (*self._lexicon.wording, *self._lexicon.paraphrases)
+            yield from (self._form(t) for t in templates if predicate(t.pattern) == (name, 2))
+            return
+        phrase, values = self._vocabulary.phrase(goal)
+        usual = self._form(Template(goal, tuple(variables(values)), phrase))
+        yield usual
+        for template in (*self._lexicon.wording, *self._lexicon.paraphrases):
+            if predicate(template.pattern) == (name, arity):
+                yield self._form(template)
+        for text in self._lexicon.synonyms.get(name, ()):
+            last = text.split()[-1]
+            after = last if last in english.PREPOSITIONS else ""
+            places = [
+                replace(place, after=after if at else "") for at, place in enumerate(usual.places)
+            ]
+            yield replace(usual, words=stems(text), places=tuple(places), is_attribute=False)
+        words = " ".join(english.words_of(name))
+        if not stems(words) <= usual.words or "hold" in usual.words:
+            slots = [Slot(index) for index in range(arity)]
+            plain = Phrase(None, "", (*slots[:1], words, *slots[1:]))
+            yield self._form(Template(goal, holes, plain))
+
+    def _form(self, template: Template) -> Form:
+        phrase, pattern = template.phrase, template.pattern
+        roles = dict(zip(arguments(pattern), self._vocabulary.roles(pattern), strict=True))
+        types = dict(zip(arguments(pattern), self.types(pattern), strict=True))
+        texts, places = [""], {}
+        valued = english.word_class(predicate(pattern)[0]) == "attribute"
+        details = sorted(phrase.details, key=lambda slot: slot.style == "end")
+        for part in (phrase.subject or "", phrase.verb, *phrase.rest, *details):
+            if isinstance(part, str):
+                texts.append(part)
+                continue
+            hole = template.holes[part.index]
+            role = roles.get(hole)
+            nouns = stems(f"{part.rank} {part.noun} {role.noun if role else ''}")
+            last = re.sub(r" (an?|the)$", "", texts[-1].rstrip()).rpartition(" ")[2]
+            after = last if last in english.PREPOSITIONS else ""
+            places[hole] = Place(hole, types.get(hole, ""), nouns, after)
+            texts += [part.noun if part.style == "value" else "", ""]
+            values = self._knowledge.values(role.type) if role and role.signs == "#" else ()
+            valued |= part.style == "value" or any(
+                english.word_class(str(value)) == "adjective" for value in values
+            )
+        words = stems(" ".join(texts)) - {"a", "th"}
+        return Form(pattern, words, tuple(places.values()), valued and len(places) == 2)
+
+
+def _key(text: str) -> str:
+    """What the spellings of a name share: "apple tree" and Apple_Tree, but not d1_1 and d11."""
+    if not (text.isascii() and text.replace("_", "").isalnum()):
+        text = " ".join(token.word for token in split(text))
+    return _GAPS.sub("", text.lower())
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Whether two letters changed places, or one was doubled or not doubled."""
+    single = re.compile(r"(.)\1")
+    swapped = sorted(typed) == sorted(meant)
+    return len(meant) > 2 and (swapped or single.sub(r"\1", typed) == single.sub(r"\1", meant))

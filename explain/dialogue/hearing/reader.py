@@ -1,0 +1,200 @@
+"""What every way of reading a line needs: its tokens, its goals, and what is unclear in it."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from explain.dialogue.hearing import cues, smallwords
+from explain.dialogue.hearing.glossary import Glossary
+from explain.dialogue.hearing.goals import Clause, Reading
+from explain.dialogue.hearing.tokens import TERM, Token, find, split, stems, tokenise, without
+from explain.dialogue.moves import Act, Context, Request
+from explain.explainer import Explainer
+from explain.words import english
+from prolog.errors import Error
+from prolog.terms import Compound, Term, Var, arguments, compound, predicate, substitute, variables
+
+MOST_WORDS = 80
+MARGIN = 0.15  # Readings that are nearer than this in cost are equally likely.
+AMBIGUOUS = "That could mean several things."
+
+
+class Reader:
+    def __init__(self, explainer: Explainer) -> None:
+        self.knowledge, self.wording = explainer.knowledge, explainer.wording
+        self.targets = explainer.model.task.targets
+        self._answer = explainer.answer
+        self._classes, self._labels = explainer.classes, explainer.labels
+        self.glossary = Glossary(explainer)
+
+    def tokens(self, line: str, context: Context) -> list[Token]:
+        """The words of `line`. What only the context could spell out is kept whole."""
+        known: dict[str, Term] = {}
+        goals = [goal for goal in (context.goal, *context.reasons) if goal is not None]
+        for thing in (*(part for goal in goals for part in arguments(goal)), *context.things):
+            if not isinstance(thing, str | int | float | Var):
+                known.setdefault(self.wording.name(thing), thing)
+        for goal in goals:
+            if not self.knowledge.own(predicate(goal)):
+                known[self.wording.statement(goal)] = known[self.wording.question(goal)] = goal
+        if self.wording.vocabulary.dates:
+            line = re.sub(r"\b(\d{4})-(\d\d)-(\d\d)\b", r"\1\2\3", line)
+        if "(" not in line and "[" not in line:
+            line = re.sub(r"(?<=\d),(?=\d{3}\b)", "", line)
+        tokens = tokenise(line, known, self._parsed)
+        if len(tokens) > MOST_WORDS:
+            return tokens
+        tokens = self.glossary.respelled(tokens)
+        if places := find(smallwords.HOW_MANY, tokens)[1]:
+            tokens[min(places) : max(places) + 1] = split("what")
+        return self._classed(without(tokens, find(smallwords.PADDING, tokens)[1]))
+
+    def _classed(self, tokens: list[Token]) -> list[Token]:
+        """`tokens` with the target's own word for "class", and with none for "classed as"."""
+        if not self._labels or stems("class") <= self.glossary.stems:
+            return tokens
+        name = " ".join(english.words_of(next(iter(self._classes.places))[0]))
+        tokens = without(tokens, find(smallwords.CLASSED_AS, tokens)[1])
+        places = find(smallwords.CLASS, tokens)[1]
+        return [
+            word
+            for at, one in enumerate(tokens)
+            for word in (split(name) if at in places else [one])
+        ]
+
+    def personal(self, tokens: list[Token], context: Context) -> list[Token]:
+        """`tokens` with the case in focus for "I", "my" and "me"."""
+        cases = (*arguments(context.claim or context.goal or "")[:1], *context.things)
+        case = next((one for one in cases if not variables(one)), None)
+        places = find(smallwords.FIRST_PERSON, tokens)[1] if case is not None else ()
+        said = []
+        for at, token in enumerate(tokens):
+            said.append(Token(TERM, token.raw, case) if at in places else token)
+            if at in places and token.word == "my":
+                said.append(Token("'s", ""))
+        return said
+
+    def clause(
+        self, tokens: Sequence[Token], context: Context, spare: frozenset[str] = frozenset()
+    ) -> Clause:
+        """`tokens`, ready to be read as a goal."""
+        return Clause(self.glossary, self.knowledge, tokens, context, spare)
+
+    def truest(self, readings: list[Reading], context: Context) -> Reading:
+        """Where predicates share a sentence, it is true if it is true of any of them."""
+        best = readings[0]
+        alike = [r for r in readings if r.cost < best.cost + 0.95 and self.alike(r.goal, best.goal)]
+        if len({predicate(r.goal) for r in alike}) == 1 or best.goal in context.reasons:
+            return best
+        alike.sort(key=lambda reading: self.glossary.ranked.index(predicate(reading.goal)))
+        return next((r for r in alike if self.holds(r.goal)), alike[0])
+
+    def holds(self, goal: Term | None) -> bool:
+        return goal is not None and bool(self._answer(goal).proof)
+
+    def alike(self, goal: Term, other: Term) -> bool:
+        """Whether a reader could not tell the two apart."""
+        phrase, say = self.wording.vocabulary.phrase, self.wording.statement
+        return phrase(goal) == phrase(other) or say(goal) == say(other)
+
+    def in_place(self, thing: Term, context: Context, why: bool, negated: bool) -> list[Reading]:
+        """What a lone thing asks: about the reason that has it, or the focus with it put in."""
+        focus = context.goal or self.target()
+        reasons = [reason for reason in context.reasons if thing in arguments(reason)]
+        if self._labels and (why or not context.goal) and not negated and not reasons:
+            for name, arity in self._classes.places:  # "Why r7?" asks for its own class.
+                case = compound(name, *[thing] * arity)
+                kind = self.glossary.types(case)[1 - self._classes.places[name, arity]]
+                if arity == 2 and thing in self.glossary.members[kind]:
+                    return [Reading(self._classes.with_label(case), 0, False, 1, 1)]
+        if thing in self._labels and self._classes.label(context.claim or "") is not None:
+            return [Reading(self._classes.with_label(context.claim or "", thing), 0, negated, 1, 1)]
+        if reasons and not negated and (why or thing not in arguments(focus or "")):
+            return [Reading(reason, 0, False, 1, 1) for reason in reasons]
+        if not isinstance(focus, Compound):
+            return []
+        if thing in focus.args:
+            return [Reading(focus, 0, negated, 1, 1)]
+        kinds = {thing, *self.knowledge.ancestors(thing)}
+        readings = []
+        for at, kind in enumerate(self.glossary.types(focus)):
+            goal = Compound(focus.name, (*focus.args[:at], thing, *focus.args[at + 1 :]))
+            old = focus.args[at]
+            shared = 0 if variables(old) else len(kinds.intersection(self.knowledge.ancestors(old)))
+            members = self.glossary.members.get(kind) or [thing]
+            misfit = thing not in members and (old in members or isinstance(old, Var))
+            cost = (
+                2 * misfit
+                - 0.2 * min(shared, 4)
+                + 9 * (isinstance(old, Var) and bool(focus.args[1:]))
+            )
+            readings.append(Reading(goal, cost, negated, 1, 1))
+        return sorted(readings, key=lambda reading: reading.cost)
+
+    def target(self) -> Term | None:
+        """The model's question with a blank for the case, if it classifies single things."""
+        (name, arity), *others = self.targets
+        return compound(name, Var("A")) if arity == 1 and not others else None
+
+    def asked(self, act: Act, reading: Reading) -> str:
+        goal = reading.goal
+        if act == Act.WHY and reading.negated:
+            return f"Why is it not true that {self.wording.statement(goal)}?"
+        if act in (Act.PICTURE, Act.ALTERNATIVE):
+            lead = "Draw why" if act == Act.PICTURE else "Give another reason why"
+            return f"{lead} {self.wording.statement(goal)}"
+        question = ("why " if act == Act.WHY else "") + self.wording.question(goal)
+        return f"{question[0].upper()}{question[1:]}?"
+
+    def strange(self, tokens: Sequence[Token]) -> list[Token]:
+        """The words that are neither the task's nor the dialogue's."""
+        clause = self.clause(tokens, Context(), self.glossary.stems | self.glossary.nouns)
+        return [token for token in clause.rest(*clause.mentions) if token.word not in cues.WORDS]
+
+    def doubt(self, tokens: Sequence[Token]) -> str:
+        if self.glossary.columns:
+            named = {at for span, _ in self.glossary.names_in(tokens) for at in span}
+            for at, (noun, number) in enumerate(pairwise(tokens), 1):
+                if noun.stems & self.glossary.rows and number.word.isdigit() and at not in named:
+                    return f"The model knows no {noun.word} {number.word}."
+        words = list(dict.fromkeys(f"“{token.raw[:40]}”" for token in self.strange(tokens)))
+        return (
+            f"I do not know {english.listed(words[:3], 'or')}."
+            if words
+            else "I did not follow that."
+        )
+
+    def unknown(self, goal: Term) -> str:
+        """An argument that neither the task nor another argument knows."""
+        inner = {part for argument in arguments(goal) for part in arguments(argument)}
+        atoms = (a for a in arguments(goal) if isinstance(a, str) and a not in inner)
+        return next((atom for atom in atoms if not self.glossary.knows(atom)), "")
+
+    def _parsed(self, text: str) -> Term | None:
+        """The term in `text`, in which Bobby is the name and no variable."""
+        if self.glossary.spelled(text):
+            return None
+        try:
+            term = self.knowledge.parse(text)
+        except Error:
+            return None
+        named = ((v, self.glossary.spelled(v.name)) for v in variables(term) if len(v.name) > 1)
+        return substitute(term, {variable: atoms[0] for variable, atoms in named if atoms})
+
+
+def unclear(doubt: str, *candidates: str) -> Request:
+    return Request(Act.UNCLEAR, doubt=doubt, candidates=tuple(dict.fromkeys(candidates))[:4])
+
+
+def is_yes_no(tokens: Sequence[Token]) -> bool:
+    """Whether the line asks as "is it…" does, and not as "can you…"."""
+    return bool(find(smallwords.YES_NO, tokens)[0])
+
+
+def numbered(pattern: re.Pattern[str], tokens: list[Token]) -> tuple[int | None, list[Token]]:
+    """The number that `pattern` finds, with -1 for the last, and the other tokens."""
+    found, places = find(pattern, tokens)
+    if not found:
+        return None, tokens
+    word = next(filter(None, found.groups()))
+    return smallwords.NUMBERS.get(word) or int(word.rstrip("stndrh")), without(tokens, places)

@@ -1,0 +1,147 @@
+"""What a part of a line states: a case, a cited cause, or facts to suppose."""
+
+from collections.abc import Sequence
+
+from explain.contrast.changes import Change, differing
+from explain.dialogue.hearing.goals import DOUBTFUL, Reading
+from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader
+from explain.dialogue.hearing.smallwords import NEGATIONS
+from explain.dialogue.hearing.tokens import Token, stems
+from explain.dialogue.moves import Context
+from explain.knowledge import IS_A
+from prolog.errors import Error
+from prolog.terms import Term, Var, arguments, compound, predicate, variables
+
+PRONOUN_MARGIN = 0.35  # Within this, readings may differ only in who "he" is.
+MANY_FACTS, MOST_FACTS = 10, 300
+
+
+class Doubt(Exception):  # noqa: N818
+    """Raised with what is unclear, and then sentences to offer."""
+
+
+class Statements:
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._knowledge, self._wording = reader, reader.knowledge, reader.wording
+
+    def lone(self, tokens: Sequence[Token], context: Context, spare: str) -> list[Term]:
+        """The things that `tokens` name, if they say nothing else."""
+        clause = self._reader.clause(tokens, context, stems(spare))
+        named = (m for m in clause.mentions if not m.pronoun and not m.weak)
+        things = [m.terms[0] for m in named if len(m.terms) == 1 and not variables(m.terms[0])]
+        known = [m for m in clause.mentions if m.pronoun or m.terms[0] in things]
+        if left := clause.rest(*known):
+            raise Doubt(self._reader.doubt(left))
+        return things
+
+    def readings(self, tokens: Sequence[Token], context: Context, spare: str = "") -> list[Reading]:
+        """The readings that are sure enough to act on, and about as likely as the best."""
+        clause = self._reader.clause(tokens, context, stems(spare))
+        for mention in clause.mentions:
+            term = tokens[mention.span.start].term
+            rest = clause.rest(mention)
+            if term is not None and arguments(term) and all(t.stems <= NEGATIONS for t in rest):
+                try:
+                    self._knowledge.goal(self._knowledge.text(term))
+                except Error as error:
+                    # A supposed fact may bring in a new name, but no new predicate.
+                    if not self._knowledge.own(predicate(term)):
+                        raise Doubt(str(error)) from None
+                return [Reading(term, 0, len(rest) % 2 == 1, 1, 1)]
+        found = [reading for reading in clause.readings() if reading.cost < DOUBTFUL]
+        margin = PRONOUN_MARGIN if any(m.pronoun for m in clause.mentions) else MARGIN
+        return [one for one in found if one.cost < found[0].cost + margin]
+
+    def one(self, readings: list[Reading], lead: str) -> Reading:
+        """The reading that is meant. If that is open, each is offered after `lead`."""
+        for score in (self._is_usual, self._kinship):
+            best = max(score(reading.goal) for reading in readings)
+            readings = [reading for reading in readings if score(reading.goal) == best]
+        first = readings[0]
+        rivals = [
+            one
+            for one in readings
+            if one.cost < first.cost + MARGIN
+            or (predicate(one.goal) == predicate(first.goal) and one.said >= first.said)
+        ]
+        if not all(self._reader.alike(one.goal, first.goal) for one in rivals):
+            raise Doubt(AMBIGUOUS, *(f"{lead} {self._said(one)}?" for one in rivals))
+        return first
+
+    def change(self, tokens: Sequence[Token], context: Context, keep: bool) -> Change:
+        """What would make the statement true. Unless told to `keep` it, an old value goes."""
+        readings = self.readings(tokens, context, "also instead only")
+        if not readings:
+            vague = any(token.word in ("more", "less", "over", "under") for token in tokens)
+            raise Doubt("I need an exact value." if vague else self._reader.doubt(tokens))
+        typed = any(token.term == readings[0].goal for token in tokens)
+        if not typed:
+            readings = [one for one in readings if self._facts_like(one.goal, 1)] or readings
+        untrue = [one for one in readings if self._is_so(one.goal) == one.negated]
+        reading = self.one(untrue or readings[:1], "What if")
+        goal = reading.goal
+        if reading.negated:
+            stated = self._knowledge.facts(goal, MOST_FACTS)
+            if untrue and not stated and not typed:
+                said = self._wording.statement(goal)
+                text = f"That {said} follows from other facts. I can only take away a given fact."
+                raise Doubt(text, f"Why {self._wording.question(goal)}?")
+            return Change(remove=tuple(stated or [goal] * typed))
+        if variables(goal):
+            raise Doubt(f"I need an exact value to suppose that {self._wording.statement(goal)}.")
+        if not untrue and not typed:
+            return Change()
+        besides = typed or any(token.word in ("also", "too", "well") for token in tokens)
+        keep = keep or (besides and predicate(goal)[0] in IS_A)
+        return Change((goal,), () if keep else self._replaced(goal))
+
+    def _is_so(self, goal: Term) -> bool:
+        """Whether it holds under any predicate that reads the same."""
+        names = {predicate(form.pattern) for form in self._reader.glossary.forms}
+        twins = (compound(n, *arguments(goal)) for n, arity in names if arity == predicate(goal)[1])
+        return any(self._reader.holds(one) for one in twins if self._reader.alike(one, goal))
+
+    def _replaced(self, new: Term) -> tuple[Term, ...]:
+        """The fact that cannot stand beside `new`: its old value, or its opposite."""
+        glossary, (name, arity) = self._reader.glossary, predicate(new)
+        if arity == 1:
+            everyone = glossary.members[glossary.types(new)[0]]
+            others = everyone - {arguments(fact)[0] for fact in self._facts_like(new)}
+            opposites = (compound(n, *arguments(new)) for n, a in glossary.ranked if a == 1)
+            return tuple(
+                old
+                for old in opposites
+                if arguments(old)[0] in others
+                and {arguments(fact)[0] for fact in self._facts_like(old)} == others
+            )[:1]
+        *key, value = arguments(new) or [None]
+        stated = self._knowledge.facts(compound(name, *key, Var("Old")), 2) if key else []
+        old = tuple(fact for fact in stated if differing(fact, new) is not None)
+        keys = [arguments(fact)[:-1] for fact in self._facts_like(new)]
+        valued = isinstance(value, int | float) or any(
+            form.is_attribute for form in glossary.forms if predicate(form.pattern) == (name, arity)
+        )
+        single = len(set(keys)) == len(keys) and (valued or len(keys) >= MANY_FACTS)
+        return old if len(stated) == 1 and (single or name in IS_A) else ()
+
+    def _facts_like(self, goal: Term, most: int = MOST_FACTS) -> list[Term]:
+        name, arity = predicate(goal)
+        return self._knowledge.facts(compound(name, *(Var(f"_{n}") for n in range(arity))), most)
+
+    def _is_usual(self, goal: Term) -> bool:
+        """Whether its numbers are like those in the facts: "if she were 25" is no income."""
+        for at, value in enumerate(arguments(goal)):
+            if isinstance(value, int | float):
+                seen = (arguments(fact)[at] for fact in self._facts_like(goal))
+                sizes = [abs(one) for one in seen if isinstance(one, int | float)]
+                if not sizes or not min(sizes) / 2 <= abs(value) <= 2 * max(sizes):
+                    return False
+        return True
+
+    def _kinship(self, goal: Term) -> int:
+        """How near its first two things are in the hierarchy: a dog is nearly a fox."""
+        lines = [{one, *self._knowledge.ancestors(one)} for one in arguments(goal)[:2]]
+        return len(lines[0] & lines[1]) if lines[1:] and not variables(goal) else 0
+
+    def _said(self, reading: Reading) -> str:
+        return (self._wording.negated if reading.negated else self._wording.statement)(reading.goal)

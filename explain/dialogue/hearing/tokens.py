@@ -1,0 +1,140 @@
+"""A line as tokens, with its contractions opened and its words reduced to stems."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from explain.words import english
+from prolog.terms import Term
+
+TERM = "§"
+_TOKEN = re.compile(
+    r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?!\w)|(?<=\S)'(?:s|re|ve|d|ll|m)\b|\w+(?:'t\b)?|\S",
+    re.IGNORECASE,
+)
+_OPENS = re.compile(r"(?<!\w)(?:[^\W\d]\w*|'[^']+')\(|\[")
+_BRACKETS = re.compile(r"""'(?:[^'\\]|\\.)*'|"[^"]*"|[][()]""")
+_BEFORE_IS = ("what", "who", "that", "it", "he", "she", "there", "why", "how", "where", "here")
+
+
+def _pairs(text: str) -> dict[str, str]:
+    return dict(pair.split("=") for pair in text.split())
+
+
+_SHORT = _pairs(
+    "'re=are 've=have 'd=would 'll=will 'm=am cannot=can,not can't=can,not cant=can,not "
+    "won't=will,not whats=what,is whos=who,is whys=why,is thats=that,is im=i,am u=you ur=your "
+    "pls=please plz=please thx=thanks wanna=want,to gimme=give,me lemme=let,me wat=what wht=what"
+)
+_IRREGULAR = _pairs(
+    "am=be is=be are=be was=be were=be been=be has=have had=have having=have got=have does=do "
+    "did=do goes=go went=go gone=go ate=eat eaten=eat taught=teach bought=buy sold=sell made=make "
+    "wrote=write written=write gave=give given=give took=take taken=take knew=know known=know "
+    "saw=see seen=see held=hold built=build caught=catch paid=pay won=win lost=lose led=lead "
+    "flew=fly ran=run swam=swim drove=drive driven=drive sent=send met=meet bitten=bite "
+    "chose=choose chosen=choose drank=drink drunk=drink wore=wear worn=wear spoke=speak sang=sing "
+    "spoken=speak sung=sing grew=grow grown=grow broke=break broken=break kept=keep fed=feed "
+    "brought=bring lent=lend spent=spend stole=steal stolen=steal rode=ride ridden=ride sat=sit "
+    "children=child people=person men=man women=woman feet=foot teeth=tooth leaves=leaf "
+    "wives=wife mice=mouse color=colour neighbor=neighbour an=a"
+)
+
+
+@dataclass(frozen=True)
+class Token:
+    """A word in lower case, a mark, or a whole `term`. `raw` is what was typed."""
+
+    word: str
+    raw: str
+    term: Term | None = None
+
+    @property
+    def is_mark(self) -> bool:
+        return self.term is None and not any(map(str.isalnum, self.word))
+
+    @property
+    def stems(self) -> frozenset[str]:
+        return stems(self.word) if self.term is None else frozenset(TERM)
+
+
+def split(text: str) -> list[Token]:
+    tokens: list[Token] = []
+    for found in _TOKEN.finditer(text := text.replace("’", "'")):
+        raw = found[0]
+        word = "".join(
+            c for c in unicodedata.normalize("NFKD", raw.casefold()) if not unicodedata.combining(c)
+        )
+        if word == "'s" and tokens and tokens[-1].word in (*_BEFORE_IS, "let"):
+            word = "us" if tokens[-1].word == "let" else "is"
+        elif word == "'s" and re.match(r" (an?|the|not|\w+ing) ", text[found.end() :], re.I):
+            word = "is"
+        denied = r"^(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)n'?t$"
+        first, *others = (_SHORT.get(word) or re.sub(denied, r"\1,not", word)).split(",")
+        opened = [Token(first, raw), *(Token(other, "") for other in others)]
+        tokens += [Token(word, raw)] if word == "," else opened
+    return tokens
+
+
+def tokenise(text: str, known: dict[str, Term], parse: Callable[[str], Term | None]) -> list[Token]:
+    """`text` as tokens, in which the `known` texts and what `parse` can read stay whole."""
+    for said in sorted(known, key=len, reverse=True):
+        if said.lower() in text.lower():
+            found = re.search(rf"(?<![\w(\[,]){re.escape(said)}(?![\w)\]]|\.\d)", text, re.I)
+            if found:
+                before, after = text[: found.start()], text[found.end() :]
+                whole = Token(TERM, found[0], known[said])
+                return [*tokenise(before, known, parse), whole, *tokenise(after, known, parse)]
+    if opening := _OPENS.search(text):
+        depth = 0
+        for found in _BRACKETS.finditer(text, opening.end() - 1):
+            depth += (found[0] in "([") - (found[0] in ")]")
+            if not depth:
+                raw = text[opening.start() : found.end()]
+                term = parse(raw)
+                inner = split(raw) if term is None else [Token(TERM, raw, term)]
+                rest = tokenise(text[found.end() :], known, parse)
+                return [*split(text[: opening.start()]), *inner, *rest]
+    return split(text)
+
+
+def find(
+    pattern: re.Pattern[str], tokens: Sequence[Token]
+) -> tuple[re.Match[str] | None, set[int]]:
+    """The first match of `pattern` in the words, and the places of the tokens in all matches."""
+    words = [at for at, token in enumerate(tokens) if not token.is_mark or token.word == "'s"]
+    text = " ".join(tokens[at].word for at in words)
+    matches = list(pattern.finditer(text))
+    spans = (
+        words[text.count(" ", 0, m.start()) : text.count(" ", 0, m.end()) + 1] for m in matches
+    )
+    return next(iter(matches), None), {at for span in spans for at in span}
+
+
+def without(tokens: Sequence[Token], places: Container[int]) -> list[Token]:
+    """A mark is left in each place, so that words which were apart stay apart."""
+    return [Token("·", "") if at in places else token for at, token in enumerate(tokens)]
+
+
+@lru_cache(maxsize=10_000)
+def stem(word: str) -> str:
+    """What the inflections of `word` share. It need not be a word."""
+    word = _IRREGULAR.get(word) or english.without_s(word)
+    word = re.sub(r"(?<=..)ied$", "y", _IRREGULAR.get(word, word)).replace("eabl", "abl")
+    word = re.sub(r"^(.*[aeiouy].*?)(?:(?<!e)ed|ing)$", r"\1", word) if len(word) > 4 else word
+    return re.sub(r"(?<=..)e$|(?<=([b-df-hj-np-tv-z]))\1$", "", word)
+
+
+@lru_cache(maxsize=10_000)
+def root(stemmed: str) -> str:
+    """What a word shares with those made from it: "hunts" with "hunter", "weighs" with "weight"."""
+    return stem(re.sub(r"(?<=....)([eo]r|ion|ment|[ae]nc|abl)$|(?<=eigh)t$", "", stemmed))
+
+
+@lru_cache(maxsize=10_000)
+def stems(text: str) -> frozenset[str]:
+    """The stems of the words in `text`, which may be joined by underscores."""
+    return frozenset(
+        stem(word) for token in split(text) for word in re.findall(r"[^\W_]+", token.word)
+    )

@@ -1,0 +1,1 @@
+"""The handlers that answer each act."""

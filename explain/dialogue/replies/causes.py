@@ -1,0 +1,29 @@
+"""The reply to "is it because of X?"."""
+
+from dataclasses import replace
+
+from explain.contrast.arguments import debate
+from explain.contrast.because import Cause, because
+from explain.dialogue import speech
+from explain.dialogue.moves import Act, Request
+from explain.dialogue.replies import claims
+from explain.dialogue.speech import RULES, SHOW, Speech
+from explain.dialogue.state import State
+
+
+def answer(state: State, request: Request) -> Speech:
+    """With no goal named, it is about the claim, however far down its proof the reader is."""
+    explainer = state.explainer
+    if request.goal is not None and request.goal != state.focus.claim:
+        claims.take_up(state, request.goal)
+    claim, verdict = state.focus.claim, state.focus.answer
+    if claim is None or verdict is None:
+        return claims.verdict(state)
+    cause = Cause(request.cause, request.predicate, request.thing)
+    if cause == Cause():
+        return Speech("Because of what? Name a fact or a property.", [RULES], Act.UNCLEAR)
+    state.move(replace(state.focus, steps=state.focus.steps[:1], topic=None))
+    why = speech.why(explainer, claim) if verdict.proof else ("Why not?", Request(Act.WHY_NOT))
+    argued = debate(explainer, claim)
+    drawing = argued.drawing if argued.attacks else None
+    return Speech(because(explainer, claim, cause).text, [why, SHOW, RULES], drawing=drawing)

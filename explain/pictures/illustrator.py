@@ -1,0 +1,206 @@
+"""Chooses what a drawing shows: a step with its reasons, a thing among its facts, or rules."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from explain.knowledge import Knowledge
+from explain.pictures.sketch import Sketch
+from explain.pictures.things import MOST_FACTS, Things, is_flat, is_link, positive
+from explain.words.wording import Wording
+from ilp.task import Task
+from media.album import Album, Picture
+from media.drawing import Drawing, Edge, Node, Note
+from prolog.terms import Term, arguments, head_and_body, substitute, subterms, variables
+
+if TYPE_CHECKING:
+    from explain.tree import Step
+
+MOST_REASONS = 24
+MOST_RULES = 12
+FURTHER = "facts further away"
+MOST_SPOKES = 8
+MOST_PICTURES, MOST_BOXES, MOST_PARTS = 8, 12, 45
+
+
+class Illustrator:
+    def __init__(self, album: Album, task: Task, knowledge: Knowledge, wording: Wording) -> None:
+        self.album = album
+        self._knowledge = knowledge
+        self._wording = wording
+        self.things = Things(
+            task, knowledge, wording, lambda name: knowledge.is_kind(name) or self._shown([name])
+        )
+
+    def picture(self, thing: Term) -> Picture | None:
+        if self.album.empty or not isinstance(thing, str):
+            return None
+        name = self._wording.name
+        ancestors = ((str(kind), name(kind)) for kind in self._knowledge.ancestors(thing))
+        return self.album.find(thing, name(thing), ancestors)
+
+    def pictures(self, goal: Term) -> list[Picture]:
+        things = dict.fromkeys(arguments(positive(goal)))
+        return [picture for thing in things if (picture := self.picture(thing))]
+
+    def step(self, step: "Step") -> Drawing:
+        """The step's conclusion, and the facts that it rests on or else its own reasons."""
+        if step.kind == "absent" and step.reasons and step.reasons[0].term == step.term:
+            step = step.reasons[0]  # the rule that comes nearest
+        direct = step.kind == "learned" and self._shown(arguments(step.term))
+        reasons = step.reasons if direct else _grounds(step) or step.reasons
+        return self.goal(step.term, [reason.term for reason in reasons])
+
+    def goal(self, goal: Term, reasons: Sequence[Term] = ()) -> Drawing:
+        """A goal that holds, among the facts around it. Negate one that does not hold."""
+        reasons = list(dict.fromkeys(reasons))
+        used = reasons[:MOST_REASONS]
+        case = self.things.parts(positive(goal)).case
+        sketch = self._sketch(case)
+        sketch.add(goal, marked=True, concluded=bool(used))
+        for reason in used:
+            sketch.add(reason, marked=True)
+        if len(reasons) > len(used):
+            sketch.left_out[f"{len(reasons) - len(used)} more reasons"] = None
+        if not self._shown(list(sketch.boxes)):
+            self._surround(sketch, case, [goal, *used], MOST_BOXES)
+        elif any(map(is_link, used)):
+            self._surround(sketch, case, [goal, *used], min(len(sketch.boxes) + 3, MOST_PICTURES))
+        key = " Green is the conclusion, and blue what it rests on." if used else ""
+        if used and goal != positive(goal):
+            key = " What is marked shows why not."
+        told = map(self._sentence, used)
+        return sketch.drawing(self._sentence(goal) + key, self.picture, told)
+
+    def thing(self, thing: Term) -> Drawing:
+        """A concept in its semantic net, or a case among its facts."""
+        facts = self.things.about((thing,))
+        case = thing if any(self.things.parts(f).case == thing for f in facts) else None
+        sketch = self._sketch(case)
+        sketch.thing(thing, marked=True)
+        drawn = self._surround(
+            sketch, case, [], MOST_PICTURES if self._shown([thing]) else MOST_BOXES
+        )
+        caption = f"The facts around {self._wording.name(thing)}."
+        return sketch.drawing(caption, self.picture, map(self._sentence, drawn[:MOST_SPOKES]))
+
+    def rule(self, clause: Term) -> Drawing:
+        """The pattern that a rule looks for, with a box for each thing that it speaks of."""
+        head, body = head_and_body(clause)
+        names: dict[Term, Term] = {}
+        for literal in (literal for literal in (head, *body) if literal == positive(literal)):
+            nouns = self.things.parts(literal).things
+            for variable in variables(literal):
+                names.setdefault(variable, f"{nouns.get(variable, '')} {variable.name}".strip())
+        sketch = self._sketch(None)
+        sketch.add(substitute(head, names), marked=True, concluded=True)
+        for literal in body:
+            sketch.add(substitute(literal, names), marked=True)
+        return sketch.drawing(self._wording.rule(head, body), self.picture)
+
+    def model(self, clauses: Sequence[Term]) -> Drawing:
+        """The semantic net, with the concepts that the rules name; if there is none, the rules."""
+        links = self.things.net()
+        if not links:
+            return self._rules(clauses)
+        named = {part for clause in clauses for part in subterms(clause)}
+        sketch, told = self._sketch(None), []
+        for link in sorted(links, key=lambda link: named.isdisjoint(arguments(link))):
+            if len(sketch.boxes.keys() | arguments(link)) <= MOST_PARTS:
+                sketch.add(link)
+                told.append(self._sentence(link))
+            else:
+                sketch.left_out["further concepts"] = None
+        for concept in named.intersection(sketch.boxes):
+            sketch.thing(concept, marked=True)
+        caption = "The semantic net. Blue concepts are named in the rules."
+        return sketch.drawing(caption, self.picture, told)
+
+    def _rules(self, clauses: Sequence[Term]) -> Drawing:
+        nodes: list[Node] = []
+        edges: list[Edge] = []
+        told = []
+        for number, rule in enumerate(map(self.rule, clauses[:MOST_RULES]), 1):
+            start = len(nodes)
+            edges += [
+                replace(e, source=e.source + start, target=e.target + start) for e in rule.edges
+            ]
+            nodes += [replace(n, notes=[*n.notes, Note(f"rule {number}")]) for n in rule.nodes]
+            told.append(f"Rule {number}: {rule.alt}")
+        caption = "In each rule, green follows if the rest holds." if told else "No rules."
+        if len(clauses) > MOST_RULES:
+            caption += f" Left out: the rules after the first {MOST_RULES}."
+        return Drawing(nodes, edges, " ".join([caption, *told]), caption)
+
+    def _sketch(self, case: Term | None) -> Sketch:
+        facts = self.things.about((case,)) if isinstance(case, str | int) else []
+        parts = {thing for fact in facts for thing in self.things.parts(fact).things}
+        return Sketch(self.things, self._wording, case if len(parts) > MOST_SPOKES + 1 else None)
+
+    def _surround(
+        self, sketch: Sketch, case: Term | None, used: Sequence[Term], most: int
+    ) -> list[Term]:
+        """Adds the facts nearest to what is drawn, while there is room. Returns them."""
+        most = most if sketch.hub is None else MOST_PARTS
+        pending = {f: ends for f, ends in self._nearby(sketch, case).items() if f not in used}
+        drawn = []
+        while pending:
+            reached = sketch.boxes.keys() - {sketch.hub}
+            near = [f for f, ends in pending.items() if reached.intersection(ends)]
+            for fact in near or [next(iter(pending))]:
+                ends = pending.pop(fact)
+                room = len(sketch.boxes.keys() | ends) <= max(most, len(sketch.boxes))
+                if room and (len(ends) < 2 or len(sketch.edges) < 1.4 * most):
+                    sketch.add(fact)
+                    drawn.append(fact)
+                else:
+                    sketch.left_out[FURTHER] = None
+        return drawn
+
+    def _nearby(self, sketch: Sketch, case: Term | None) -> dict[Term, list[Term]]:
+        """The facts within two links of what is drawn, with their ends.
+
+        Only the links that lead away from a case are followed, so that other cases stay out.
+        """
+        found: dict[Term, list[Term]] = {}
+        frontier = [t for t in sketch.boxes if not variables(t)] if sketch.hub is None else [case]
+        seen = set(frontier)
+        for distance in range(3):
+            facts = self.things.about(tuple(frontier)) if frontier else []
+            reached = {
+                fact: sketch.ends(fact)
+                for fact in facts
+                if fact not in found
+                and not seen.isdisjoint(self.things.parts(fact).things)
+                and (case is None or case in arguments(fact) or arguments(fact)[0] in seen)
+            }
+            # The outermost things get their properties, but no more links.
+            kept = {f: ends for f, ends in reached.items() if distance < 2 or seen.issuperset(ends)}
+            if len(facts) == MOST_FACTS or len(kept) < len(reached):
+                sketch.left_out[FURTHER] = None
+            found |= kept
+            onward = (ends for ends in kept.values() if sketch.hub in (None, *ends) or distance)
+            frontier = list(dict.fromkeys(e for ends in onward for e in ends if e not in seen))
+            seen.update(frontier)
+        return found
+
+    def _shown(self, things: Sequence[Term]) -> bool:
+        return any(map(self.picture, things))
+
+    def _sentence(self, goal: Term) -> str:
+        return self._wording.sentence(goal).removesuffix(".") + "."
+
+
+def _grounds(step: "Step") -> list["Step"]:
+    """The last steps under `step` that are about named things; none if there are too many."""
+    found: list[Step] = []
+    stack = step.reasons[::-1]
+    for _ in range(3 * MOST_REASONS):
+        if not stack:
+            return found if len(found) <= MOST_REASONS else []
+        reason = stack.pop()
+        if not reason.is_leaf and is_flat(reason.term) and str in map(type, arguments(reason.term)):
+            stack += reason.reasons[::-1]
+        else:
+            found.append(reason)
+    return []

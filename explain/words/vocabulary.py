@@ -1,0 +1,211 @@
+"""The words of one task: what its constants, types and predicates are called."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+from explain.classes import Classes
+from explain.graded.terms import Scale
+from explain.words import english
+from explain.words.figures import DATES, form_of
+from explain.words.guess import COMPARISONS, Role, guess
+from explain.words.lexicon import Lexicon
+from explain.words.phrases import Phrase, Slot
+from ilp.task import Mode
+from prolog.terms import Predicate, Term, Var, arguments, compound, predicate
+
+_NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
+_DAY = re.compile(r"([12]\d{3})(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+_A, _B, _C = (Slot(index, "bare") for index in range(3))
+_BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.isalpha()} | {
+    "=": "is",
+    "==": "is identical to",
+    "\\=": "is different from",
+    "\\==": "is different from",
+    "dif": "is different from",
+    "is": "is equal to",
+    "@<": "sorts before",
+    "@>": "sorts after",
+    "member": "is in",
+    "memberchk": "is in",
+    "succ": "is one less than",
+}
+_TESTS = {
+    "number": "a number",
+    "integer": "an integer",
+    "float": "a decimal number",
+    "atom": "a name",
+    "atomic": "a name or a number",
+    "compound": "a structure",
+    "is_list": "a list",
+    "var": "not known yet",
+    "nonvar": "known",
+    "ground": "fully known",
+}
+_OF_A_LIST = {
+    "length": "length",
+    "sum_list": "sum",
+    "sumlist": "sum",
+    "max_list": "maximum",
+    "min_list": "minimum",
+    "last": "last item",
+}
+BUILT_IN: dict[Predicate, Phrase] = {
+    **{(name, 2): Phrase.of(_A, f" {text} ", _B) for name, text in _BINARY.items()},
+    **{(name, 1): Phrase.of(_A, f" is {text}") for name, text in _TESTS.items()},
+    **{(name, 2): Phrase.of(_A, " has ", Slot(1, "value", n)) for name, n in _OF_A_LIST.items()},
+    ("between", 3): Phrase(_C, "is", (" a whole number from ", _A, " to ", _B)),
+    ("arg", 3): Phrase(_C, "is", (" part ", _A, " of ", _B)),
+    ("append", 3): Phrase(_C, "is", (" ", _A, " followed by ", _B)),
+    ("reverse", 2): Phrase(_B, "is", (" ", _A, " reversed")),
+    ("msort", 2): Phrase(_B, "is", (" ", _A, " in order")),
+    ("sort", 2): Phrase(_B, "is", (" ", _A, " in order without repeats")),
+    ("true", 0): Phrase.of("nothing more is needed"),
+    ("!", 0): Phrase.of("no alternative is tried"),
+}
+
+
+class Vocabulary:
+    """`is_kind` tells a concept ("a rabbit") from an individual; `own`, a task's predicates.
+
+    `stated` tells whether some fact fits a pattern.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        modes: Sequence[Mode],
+        is_kind: Callable[[Term], bool],
+        own: Callable[[Predicate], bool],
+        classes: Classes,
+        stated: Callable[[Term], bool],
+    ) -> None:
+        self.classes, self._stated = classes, stated
+        self.lexicon, self.is_kind, self.own = lexicon, is_kind, own
+        self._modes: defaultdict[Predicate, list[Mode]] = defaultdict(list)
+        for mode in modes:
+            negated = mode.predicate in (("not", 1), ("\\+", 1))
+            plain = Mode(None, arguments(mode.template)[0]) if negated else mode
+            self._modes[plain.predicate].append(plain)
+        self.scales: dict[str, Scale] = {}  # by noun
+        self._guess = cache(guess)
+        dated = {name for name, kind in lexicon.readings.items() if kind == "date"}
+        marked = (t.pattern for t in lexicon.wording if arguments(t.pattern)[1:] == ("yes",))
+        self.flags = {predicate(pattern)[0] for pattern in marked} & lexicon.columns.keys()
+        self._columns = {
+            name: _column_noun(noun, name in dated, name in self.flags)
+            for name, noun in lexicon.columns.items()
+        }
+        self.dates = {self._columns[name] for name in dated & self._columns.keys()}
+
+    def phrase(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Phrase, tuple[Term, ...]]:
+        """The phrase that says `goal`, and the terms that its slots count through.
+
+        `numbers` are the variables that are known to stand for numbers.
+        """
+        for template in self.lexicon.wording:
+            if (values := template.match(goal)) is not None:
+                return self._with_values(template.phrase, values, goal), values
+        key = predicate(goal)
+        if noun := self.column(goal):
+            value = Slot(
+                1, "value", noun, form=form_of(noun, self.lexicon.readings.get(key[0], ""))
+            )
+            return Phrase(Slot(0), "has", (" ", value)), arguments(goal)
+        if key in BUILT_IN and not self.own(key):
+            return BUILT_IN[key], arguments(goal)
+        return self._guess(key[0], self.roles(goal, numbers)), arguments(goal)
+
+    def _with_values(self, phrase: Phrase, values: Sequence[Term], goal: Term) -> Phrase:
+        """A template's "an income of {B}" names its value, and so need not name it again."""
+        parts = list(phrase.rest)
+        read = self.lexicon.readings.get(predicate(goal)[0], "")
+        for at, (before, slot) in enumerate(pairwise(phrase.rest)):
+            if isinstance(before, str) and isinstance(slot, Slot):
+                value = values[slot.index]
+                places = zip(arguments(goal), self.roles(goal), strict=True)
+                nouns = {role.noun for term, role in places if term == value}
+                found = re.search(r"\ban? ((?:(?!an? )[\w-]+ )+)of $", before)
+                noun = found[1].strip() if found else ""
+                # In "a parent of {B}", B is not the parent.
+                measure = self.column(goal) or nouns & {noun, "number"}
+                if (
+                    found
+                    and measure
+                    and phrase.verb == "has"
+                    and isinstance(value, Var | int | float)
+                ):
+                    parts[at] = before[: found.start()]
+                    parts[at + 1] = Slot(slot.index, "value", noun, form=form_of(noun, read))
+                elif self.column(goal) and value == arguments(goal)[1]:
+                    parts[at + 1] = replace(slot, form="date" * (read in DATES))
+        return replace(phrase, rest=tuple(parts))
+
+    def column(self, goal: Term) -> str:
+        """The noun of the column that `goal` reads, if it reads one."""
+        name, arity = predicate(goal)
+        return self._columns.get(name, "") if arity == 2 else ""
+
+    def number(self, value: float) -> str:
+        """`value`, where no column gives it a form: as a day if it can be one, or grouped."""
+        day = _DAY.fullmatch(str(value)) if self.dates else None
+        if day:
+            return "-".join(day.groups())
+        return f"{value:,}" if self._columns and abs(value) >= 10_000 else str(value)
+
+    def is_unknown(self, goal: Term) -> bool:
+        """Whether `goal` reads a cell that is empty."""
+        if not self.column(goal) or self.classes.label(goal) is not None:
+            return False
+        row = arguments(goal)[0]
+        cell = compound(predicate(goal)[0], row, Var("Value"))
+        return not isinstance(row, Var) and not self._stated(cell)
+
+    def roles(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Role, ...]:
+        """What the modes, and failing them the values, tell of each argument of `goal`."""
+        roles = []
+        modes = self._modes.get(predicate(goal), [])
+        for index, value in enumerate(arguments(goal)):
+            marks = [Mode(None, arguments(mode.template)[index]) for mode in modes]
+            places = [m.places()[0][0] for m in marks if m.predicate in {(s, 1) for s in "+-#"}]
+            types = {place.type for place in places}
+            kind = types.pop() if len(types) == 1 else ""
+            noun = self.noun(kind) if kind else ""
+            signs = "".join(sorted({place.sign for place in places}))
+            # A typed predicate must keep one phrase, whichever constants it is said with.
+            counts = isinstance(value, int | float) or (isinstance(value, Var) and value in numbers)
+            numeric = noun == "number" or (counts and not places)
+            roles.append(Role(kind, noun, signs, numeric))
+        return tuple(roles)
+
+    def noun(self, type_name: str) -> str:
+        """What one thing of a mode's type is called."""
+        if type_name in self.lexicon.types:
+            return self.lexicon.types[type_name]
+        if _NUMBERS.fullmatch(type_name):
+            return "number"
+        if len(type_name) == 1 and type_name.isascii() or type_name in ("any", "term"):
+            return "thing"
+        stem = re.sub(r"_?(id|Id|ID)$", "", type_name)
+        known = english.is_word(stem) and not english.is_word(type_name)
+        return " ".join(english.words_of(stem if known else type_name))
+
+    def label(self, atom: str) -> str:
+        """A constant's name. Only a kind's underscores become spaces, and case never changes."""
+        if atom in self.lexicon.names:
+            return self.lexicon.names[atom]
+        if not atom.strip():
+            return f"“{atom}”"
+        is_words = re.fullmatch(r"[^\W\d_]+(_[^\W\d_]+)+", atom)
+        return atom.replace("_", " ") if is_words and self.is_kind(atom) else atom
+
+
+def _column_noun(heading: str, is_date: bool, is_flag: bool) -> str:
+    """A heading such as "applied on" is no noun until it is given one."""
+    last = heading.split()[-1]
+    if is_flag or last in english.PREPOSITIONS or english.is_participle(last):
+        return f"“{heading}” {'date' if is_date else 'value'}"
+    return heading

@@ -1,0 +1,69 @@
+"""Goals and rules in English. Every sentence that is shown about a model comes from here."""
+
+from collections.abc import Callable, Sequence
+
+from explain.classes import Classes
+from explain.words.clauses import Writer
+from explain.words.lexicon import Lexicon
+from explain.words.mentions import Mentions
+from explain.words.phrases import Slot
+from explain.words.vocabulary import Vocabulary
+from ilp.task import Mode
+from prolog.terms import Compound, Predicate, Term
+
+
+class Wording:
+    """The wording of one task.
+
+    `is_kind(x)` is true for a concept that something else is_a ("a rabbit", but "Bobby"), and
+    `own(p)` when the task defines `p` itself, so that its `length/2` is not the built-in.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        modes: Sequence[Mode],
+        is_kind: Callable[[Term], bool],
+        own: Callable[[Predicate], bool],
+        classes: Classes | None = None,
+        stated: Callable[[Term], bool] = lambda _: True,
+    ) -> None:
+        self.vocabulary = Vocabulary(lexicon, modes, is_kind, own, classes or Classes(), stated)
+
+    def name(self, term: Term) -> str:
+        """A bare label: "Bobby", "rabbit"."""
+        return Mentions(self.vocabulary).text(term)
+
+    def mention(self, term: Term) -> str:
+        """A thing as a sentence has it: "Bobby", "a rabbit"."""
+        return Mentions(self.vocabulary).fill(Slot(0), term)
+
+    def statement(self, goal: Term) -> str:
+        """A clause with no capital and no full stop: "a rabbit is a herbivore"."""
+        return Writer(self.vocabulary, goal).goal("state")
+
+    def sentence(self, goal: Term) -> str:
+        writer = Writer(self.vocabulary, goal)
+        return writer.sentence(writer.goal("state"))
+
+    def negated(self, goal: Term) -> str:
+        """The clause that denies `goal`: "Bobby does not track down Argo"."""
+        return Writer(self.vocabulary, goal).goal("deny")
+
+    def question(self, goal: Term) -> str:
+        """The clause that asks `goal`, with no question mark: "does Bobby track down Argo"."""
+        return Writer(self.vocabulary, goal).goal("ask")
+
+    def rule(self, head: Term, body: tuple[Term, ...]) -> str:
+        """The whole sentence for `head :- body`."""
+        return Writer(self.vocabulary, head, body).rule()
+
+    def relation(self, goal: Term) -> str:
+        """A short label for an arrow: "tracks down", "is a", "does not owe"."""
+        match goal:
+            case Compound("\\+" | "not", (inner,)):
+                phrase = self.vocabulary.phrase(inner)[0]
+                return (phrase.denied_verb if phrase.verb else "not: ") + phrase.label.removeprefix(
+                    phrase.verb
+                )
+        return self.vocabulary.phrase(goal)[0].label

@@ -1,0 +1,1 @@
+"""Aleph's search, and the saturation and coverage that `auto` shares with it."""

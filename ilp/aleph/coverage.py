@@ -1,0 +1,231 @@
+"""The component cache: what is known of which examples each group of linked literals covers.
+
+Once the head's variables are bound, a body falls apart into components that share no variable,
+and it covers the AND of their bitsets. Components live in a trie under names that ignore variable
+renaming, so every seed shares them, and each is proved only on the examples that are asked for.
+"""
+
+import re
+import struct
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import chain
+from operator import or_
+
+from ilp.aleph.bottom import Shape
+from prolog.engine import Engine
+from prolog.terms import String, Term
+
+POS, NEG = 0, 1
+ALL = 2**53
+MOST_GROUPS = 2000  # each has a bitset of its own, so more would cost more than they save
+
+
+class Component(dict[Shape, "Component"]):
+    """A head and some body literals. Indexed by a further literal, it gives the longer component.
+
+    The bitsets favour the clause until it has been tried: `pos` holds the positives that it may
+    prove, and `neg` the negatives that it is known not to rule out. An undecided example is thus
+    outside `pos` and inside `neg`. `tried` and `undecided` are indexed by POS and NEG.
+    `shape` is its key in `parent`, and `literal` the same with its new variables named.
+    """
+
+    __slots__ = (
+        "parent",
+        "shape",
+        "literal",
+        "length",
+        "pos",
+        "neg",
+        "tried",
+        "undecided",
+        "_text",
+    )
+
+    def __init__(self, parent: "Component | None", shape: Shape, literal: Shape) -> None:
+        self.parent, self.shape, self.literal = parent, shape, literal
+        self.length: int = 1 if parent is None else parent.length + 1
+        self.pos: int = 0 if parent is None else parent.pos
+        self.neg, self.tried, self.undecided = 0, [0, 0], [0, 0]
+        self._text = ""
+
+    def __missing__(self, shape: Shape) -> "Component":
+        """A new variable is named for good here: N1 in the second body literal becomes V2_1."""
+        prefix = f"V{self.length}_"
+        literal = [term if isinstance(term, int) else term.replace("N", prefix) for term in shape]
+        child = self[shape] = Component(self, shape, tuple(literal))
+        return child
+
+    @property
+    def text(self) -> str:
+        """Its literals, as `coverage.pl` reads them."""
+        if not self._text:
+            last = f"[{','.join(map(str, self.literal))}]"
+            self._text = last if self.parent is None else f"{self.parent.text},{last}"
+        return self._text
+
+    @property
+    def possible_pos(self) -> int:
+        return self.pos if self.parent is None else self.pos & self.parent.pos
+
+    @property
+    def possible_neg(self) -> int:
+        """The negatives that its earlier literals are not known to rule out."""
+        return -1 if self.parent is None else self.parent.neg | ~self.parent.tried[NEG]
+
+    def uses(self, variable: str) -> bool:
+        """Whether its body mentions `variable`."""
+        return self.parent is not None and (variable in self.literal or self.parent.uses(variable))
+
+    def record(self, side: int, tried: int, yes: int, undecided: int) -> None:
+        self.tried[side] |= tried
+        self.undecided[side] |= undecided
+        if side == POS:
+            self.pos &= ~tried | yes
+        else:
+            self.neg |= yes | undecided
+
+
+class _Groups:
+    """Examples that give some variables the same values. The first of a group stands for it."""
+
+    def __init__(self, groups: list[list[int]]) -> None:
+        self._members = {group[0]: bitset(group) for group in groups}
+        self.firsts = bitset(list(self._members))
+
+    def spread(self, firsts: list[int]) -> int:
+        return reduce(or_, map(self._members.__getitem__, firsts), 0)
+
+
+class Coverage:
+    """The components under one head. `root.pos` and `root.neg` are the examples that fit it.
+
+    With `grouped`, examples that give a component's variables the same values share one proof.
+    """
+
+    def __init__(self, engine: Engine, head: Shape, grouped: bool) -> None:
+        self._engine, self._grouped = engine, grouped
+        # By a set of negatives, then by a component's id: how many of them it covers.
+        self.counts: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        self.root = Component(None, head, head)
+        self._variables = [term for term in dict.fromkeys(head) if isinstance(term, str)]
+        self._groups: dict[tuple[str, ...], list[_Groups | None]] = {}
+        pos, neg = engine.call("coverage:fitting", String(self.root.text))
+        self.root.pos, self.root.neg = bitset(pos), bitset(neg)
+        self.nothing = Component(None, head, head)  # stands for a clause that is not allowed
+        self.root.tried = self.nothing.tried = [-1, -1]
+
+    def settle(self, side: int, wanted: Iterable[tuple[Component, int]], limit: int = ALL) -> bool:
+        """Tries each component on the examples beside it, or until `limit` more of them hold.
+
+        False if there was nothing left to try.
+        """
+        asked: dict[int, tuple[Component, int]] = {}
+        for component, examples in wanted:
+            tried = component.tried[side]
+            if tried != -1 and (todo := examples & ~tried):
+                key = id(component)
+                asked[key] = component, todo | asked[key][1] if key in asked else todo
+        if asked:
+            self._settle(side, list(asked.values()), limit)
+        return bool(asked)
+
+    def clause(self, component: Component) -> Term:
+        term: Term = self._engine.call("coverage:clause_term", String(f"[{component.text}]"))
+        return term
+
+    def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
+        plans = defaultdict(list)
+        for component, todo in asked:
+            assert component.parent is not None
+            groups = self._sharing(component)[side]
+            if groups:
+                todo = groups.firsts
+            if doubts := component.parent.undecided[side]:
+                # A proof that is stuck in the earlier literals never reaches the last.
+                component.record(side, doubts, 0, doubts)
+                todo &= ~doubts
+            plans[todo, ALL if groups else limit].append((component, todo, groups))
+        jobs = ",".join(_job([c for c, _, _ in plans[key]], side, *key) for key in plans)
+        results = self._engine.call("coverage:covers", String(f"[{jobs}]"))
+        for (component, todo, groups), (yes, undecided) in zip(
+            chain(*plans.values()), results, strict=True
+        ):
+            if groups:
+                component.record(side, -1, groups.spread(yes), groups.spread(undecided))
+                continue
+            if len(yes) + len(undecided) == limit:
+                todo &= (2 << max(yes + undecided)) - 1
+            component.record(side, todo, bitset(yes), bitset(undecided))
+
+    def _sharing(self, component: Component) -> list[_Groups | None]:
+        """For each side, the examples that can share a proof, unless too few do."""
+        used = tuple([name for name in self._variables if component.uses(name)])
+        if not self._grouped or len(used) == len(self._variables):
+            return [None, None]
+        if used not in self._groups:
+            question = String(f"{self.root.text}-[{','.join(used)}]")
+            self._groups[used] = [
+                _Groups(side) if len(side) <= MOST_GROUPS else None
+                for side in self._engine.call("coverage:groups", question)
+            ]
+        return self._groups[used]
+
+
+class TheoryCoverage(Coverage):
+    """Coverage for a recursive task, in which a clause is proved together with the earlier `rules`.
+
+    It holds only until the next rule is added. A clause that leaves an example undecided covers
+    no positive, so a rule that loops is never chosen.
+    """
+
+    def __init__(self, engine: Engine, head: Shape, rules: Sequence[Component]) -> None:
+        super().__init__(engine, head, grouped=False)
+        self._rules = _listed(rules)
+
+    def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
+        jobs = ",".join(_job([component], side, todo, limit) for component, todo in asked)
+        results = self._engine.call("coverage:covers_with", self._rules, String(f"[{jobs}]"))
+        for (component, todo), result in zip(asked, results, strict=True):
+            if not result:
+                component.pos, component.neg, component.tried = 0, self.root.neg, [-1, -1]
+                continue
+            yes = result[0]
+            tried = todo & (2 << yes[-1]) - 1 if len(yes) == limit else todo
+            component.record(side, tried, bitset(yes), 0)
+
+
+def proved(engine: Engine, rules: Sequence[Component]) -> tuple[int, int]:
+    """The positives that the background and `rules` prove, and the negatives that they may."""
+    pos, neg = engine.call("coverage:proved", _listed(rules))
+    return bitset(pos), bitset(neg)
+
+
+def _listed(rules: Sequence[Component]) -> String:
+    return String("[" + ",".join(f"[{rule.text}]" for rule in rules) + "]")
+
+
+def _job(components: Sequence[Component], side: int, examples: int, limit: int) -> str:
+    most = "all" if limit == ALL else limit
+    return f"job({_listed(components).text},{('pos', 'neg')[side]},{words(examples)},{most})"
+
+
+def words(examples: int) -> list[int]:
+    """A bitset, as `coverage.pl` reads it."""
+    data = examples.to_bytes((examples.bit_length() + 31) // 32 * 4, "little")
+    return list(struct.unpack(f"<{len(data) // 4}I", data))
+
+
+def bitset(indexes: Sequence[int]) -> int:
+    """The bitset of ascending `indexes`."""
+    if len(indexes) < 4:
+        return sum([1 << index for index in indexes])
+    digits = bytearray(b"0" * (indexes[-1] + 1))
+    for index in indexes:
+        digits[index] = 49
+    return int(digits[::-1], 2)
+
+
+def indexes(bits: int) -> list[int]:
+    return [match.start() for match in re.finditer("1", f"{bits:b}"[::-1])]

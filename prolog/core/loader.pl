@@ -1,0 +1,195 @@
+:- module(loader, []).
+:- use_module(names).
+:- use_module(goals).
+:- use_module(guards).
+:- use_module(graph).
+:- use_module('../learning/hooks', []).
+:- use_module(program, [add_clause/2, add_fact/2, declare_dynamic/1, origin/2]).
+:- use_module(recursion, [retable/1, force_table/1, tabling/1]).
+:- use_module(examples).
+:- use_module(declarations).
+:- use_module(reader, [take_items/1, read_so_far/1]).
+:- use_module(verdicts, [budgeted/3]).
+:- use_module(messages).
+
+/** <module> From what was read to a running task
+
+All clauses are added first, and then the directives are carried out in order.
+*/
+
+%!  ready(-Reply) is det.
+%   Load the libraries that every task needs, while the process is starting anyway.
+ready(_{}) :-
+    forall(member(Library, [apply, error, lists, occurs, ordsets, pairs, solution_sequences]),
+           use_module(library(Library), [])),
+    forall(( member(Module, [reader, loader, declarations, examples, program, goals, recursion]),
+             member(Goal, [member(_, _), append(_, _, _), maplist(_, _), sub_term(_, _)]) ),
+           predicate_property(Module:Goal, defined)),
+    ignore(library_goal(no_such_goal)).
+
+%!  start(+Trusted, -Reply) is det.
+start(Trusted, _{}) :- trust(Trusted), set_random(seed(0)).
+
+%!  unloadable(-Settings) is det.
+%   If a mistake will stop the loading, the settings that are stated outright; otherwise none.
+unloadable(Settings) :-
+    findall(_{term: term(set(Name, Value)), file: File, line: Line},
+            ( once(read_so_far(_-mistake(_))),
+              read_so_far((File:Line)-directive(Goal)), nonvar(Goal),
+              declared(Goal, set(Name, Value)) ),
+            Settings).
+
+%!  load(+Defaults, +Given, -Reply) is det.
+%   Load what has been read. Reply has the task's declarations and its numbers of examples.
+load(Defaults, Given, _{declarations: Declarations, positives: Positives, negatives: Negatives}) :-
+    start_settings(Defaults, Given),
+    load_more(_),
+    findall(_{term: term(Term), file: File, line: Line}, declaration(Term, File:Line), Declarations),
+    example_count(pos, Positives),
+    example_count(neg, Negatives).
+
+%!  enable_tabling(-Reply) is det.
+enable_tabling(_{}) :- tabling(on).
+
+%!  load_more(-Reply) is det.
+%   Add what has been read since.
+load_more(_{}) :-
+    take_items(Items),
+    runs(Items, none, Runs),
+    forall(member(Predicate-_, Runs), declare_own(Predicate)),
+    declare_changing(Items),
+    add_clauses(Items),
+    add_examples(Items),
+    retable_all,
+    forall(member(Place-directive(Goal), Items), directive(Goal, Place)),
+    retable_all,
+    check_definitions(Runs, Items),
+    check_rules.
+
+%   Predicate-Source for the first of each run of clauses, or of positives, in one file.
+runs([], _, []).
+runs([(File:Line)-What|Items], Last, Runs) :-
+    (   defines(What, Kind, Predicate), Run = run(Kind, Predicate, File), Run \== Last
+    ->  Runs = [Predicate-source(Kind, File, Line)|Rest],
+        runs(Items, Run, Rest)
+    ;   runs(Items, Last, Runs)
+    ).
+
+defines(clause(Clause), clause, Predicate) :- head_predicate(Clause, Predicate).
+defines(example(pos, Goal), example, Predicate) :- head_predicate(Goal, Predicate).
+
+head_predicate((Head :- _), Predicate) :- !, head_predicate(Head, Predicate).
+head_predicate(_:Clause, Predicate) :- !, head_predicate(Clause, Predicate).
+head_predicate(Head, Name/Arity) :- functor(Head, Name, Arity, _).
+
+check_definitions(Runs, Items) :-
+    sort(1, @=<, Runs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    forall(member(Predicate-Sources, Groups), check_definition(Predicate, Sources, Items)).
+
+check_definition(Predicate, Sources, Items) :-
+    (   memberchk(source(clause, First, _), Sources),
+        member(source(clause, File, Line), Sources), File \== First,
+        \+ ( member(_-directive(Goal), Items), subsumes_term(multifile(_), Goal),
+             sub_term(Spec, Goal), Spec == Predicate )
+    ->  warn(File:Line, "~q already has clauses in ~w. Those of both files are kept. Remove one \c
+                         definition, or declare it multifile.", [Predicate, First])
+    ;   true
+    ),
+    (   memberchk(source(example, _, _), Sources), memberchk(source(clause, In, At), Sources)
+    ->  warn(In:At, "~q is a target and also has clauses in the background. They are kept, and \c
+                     hold beside the learned rules.", [Predicate])
+    ;   true
+    ).
+
+retable_all :- findall(Predicate, own(Predicate), Predicates), retable(Predicates).
+
+add_clauses([]).
+add_clauses([Place-What|Items]) :-
+    (   What = clause(Clause)
+    ->  ( add_fact(Place, Clause) -> true ; add_checked(Place, Clause) )
+    ;   true
+    ),
+    add_clauses(Items).
+
+add_checked(Place, Clause) :-
+    catch(add_clause(Place, Clause), error(Formal, _),
+          refuse(Place, "This clause cannot be loaded (~q). Correct or remove it.", [Formal])).
+
+%   A predicate that is declared dynamic, or asserted somewhere, is not undefined.
+declare_changing(Items) :-
+    forall(( ( member(_-directive(Body), Items) ; member(_-clause((_ :- Body)), Items) ),
+             subgoal(Body, Goal),
+             changes(Goal, Spec) ),
+           declare_dynamic(Spec)).
+
+changes(dynamic(Spec), Spec) :- ground(Spec).
+changes(Goal, Name/Arity) :-
+    Goal =.. [Verb, Clause],
+    memberchk(Verb, [assert, asserta, assertz]),
+    ( nonvar(Clause), Clause = (Head :- _) -> true ; Head = Clause ),
+    goal_predicate(Head, Name/Arity),
+    \+ current_predicate(system:Name/Arity).
+
+directive(Goal, Place) :-
+    b_setval(directive, Place),
+    (   nonvar(Goal), known(Goal, Place)
+    ->  true
+    ;   tabling(on),
+        translated(run(Place), Goal, Callable),
+        budgeted(task:Callable, 20_000_000, Outcome),
+        directive_outcome(Outcome, Place)
+    ).
+
+directive_outcome(yes, _).
+directive_outcome(no, Place) :- warn(Place, "This directive failed. Correct or remove it.", []).
+directive_outcome(undecided(budget), Place) :-
+    refuse(Place, "This directive does not end. Correct or remove it.", []).
+directive_outcome(undecided(thrown(Ball)), Place) :-
+    error_text(Ball, Text),
+    refuse(Place, "This directive ended with ~w. Correct or remove it.", [Text]).
+
+known(Goal, Place) :- alephs_directive(Goal, Place), !.
+known((First, Rest), Place) :- is_script((First, Rest)), !,
+    directive(First, Place),
+    directive(Rest, Place).
+known(arithmetic_function(Spec), Place) :- !,
+    warn(Place, "A task cannot define the arithmetic function ~q, so this directive is left \c
+                 out. Call it as a predicate.", [Spec]).
+known(initialization(Goal, _), Place) :- !, directive(Goal, Place).
+known(initialization(Goal), Place) :- !, directive(Goal, Place).
+known(table(Spec), Place) :- !,
+    findall(Name/Arity, ( sub_term(Name/Arity, Spec), atom(Name), integer(Arity) ), Predicates),
+    (   Predicates == []
+    ->  refuse(Place, "Only plain tables are supported. Write table Name/Arity.", [])
+    ;   maplist(force_table, Predicates), retable(Predicates)
+    ).
+known(Goal, _) :-
+    goal_predicate(Goal, Predicate),
+    memberchk(Predicate, [ (discontiguous)/1, (multifile)/1, style_check/1, module/2, encoding/1,
+                           set_prolog_flag/2, (meta_predicate)/1 ]).
+
+is_script(Goals) :- subgoal(Goals, Goal), \+ own_goal(Goal, _), is_command(Goal), !.
+
+%   Say now what would otherwise come out only when some example happens to reach it.
+check_rules :-
+    findall(Predicate,
+            ( declaration(Mode, _), Mode =.. [Kind, _, Template], sub_atom(Kind, 0, _, _, mode),
+              subgoal(Template, Goal), goal_predicate(Goal, Predicate) ),
+            Roots),
+    reachable(Roots, Reached),
+    forall(( program:written(Ref, Head, Body), origin(Ref, Place), subgoal(Body, Goal) ),
+           check_goal(Goal, Head, Place, Roots-Reached)).
+
+check_goal(Goal, Head, Place, Roots-Reached) :-
+    goal_predicate(Head, Caller),
+    (   own((is)/2), is_arithmetic(Goal)
+    ->  warn_once(arithmetic, Place, "The task defines is/2 and also uses it for arithmetic, as \c
+                  here. Calls with an expression on the right are taken as arithmetic; rename \c
+                  your predicate to leave no doubt.", [])
+    ;   ( memberchk(Caller, Roots) ; memberchk(Caller, Reached) ),
+        \+ own_goal(Goal, _), \+ goals:provided(Goal, _), forbidden(Goal)
+    ->  goal_predicate(Goal, Predicate),
+        refuse_goal(Place, Predicate)
+    ;   true
+    ).

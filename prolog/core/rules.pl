@@ -1,0 +1,88 @@
+:- module(rules, []).
+:- use_module(names, [goal_predicate/2]).
+:- use_module(goals, [callable_goal/2]).
+:- use_module(program, [set_rules/1, origin/2]).
+:- use_module(examples, [example/3, example_count/2]).
+:- use_module('../learning/coverage', []).
+:- use_module(reader, [read_text/3]).
+:- use_module(messages, [warn/3]).
+:- use_module(printing).
+:- use_module(verdicts, [afresh/2, set_budget/1]).
+
+/** <module> A model's rules: their text, and their verdicts on the examples by plain proof */
+
+%!  texts(+Clauses, -Texts) is det.
+texts(Clauses, Texts) :-
+    findall(Text, ( member(Clause, Clauses), clause_text(Clause, Text) ), Texts).
+
+%!  read_rules(+File, +Text, -Clauses) is det.
+read_rules(File, Text, Clauses) :- read_text(File, Text, Items), described(Items, Clauses).
+
+%!  read_theory(+File, +Text, -Clauses) is det.
+%   As read_rules/3, for a file of which only the clauses are used.
+read_theory(File, Text, Clauses) :-
+    read_text(File, Text, Items),
+    forall(( member(Place-What, Items), What \= clause(_) ),
+           warn(Place, "Only clauses are taken from a file of rules, so this is left out. \c
+                        Move it to the task.", [])),
+    described(Items, Clauses).
+
+described(Items, Clauses) :-
+    findall(_{text: Written, line: Line, predicate: [Name, Arity]},
+            ( member((_:Line)-clause(Clause), Items),
+              clause_text(Clause, Written),
+              program:clause_parts(Clause, Head, _),
+              goal_predicate(Head, Name/Arity) ),
+            Clauses).
+
+%!  install(+Texts, +Budget, -Terms) is det.
+install(Texts, Budget, Terms) :-
+    set_budget(Budget),
+    maplist(read_back, Texts, Clauses),
+    set_rules(Clauses),
+    findall(term(Clause), member(Clause, Clauses), Terms).
+
+%!  assess(+Set, -Reply) is det.
+%   Reply has the examples of Set that are undecided, and those that hold, each followed by the
+%   numbers of the rules that prove it.
+assess(Set, _{size: Size, yes: raw(Proved), undecided: raw(Undecided)}) :-
+    example_count(Set, Size),
+    findall(Index-Outcome, ( example(Set, Index, Goal), outcome(Goal, Outcome) ), Outcomes),
+    findall([Index|Rules], member(Index-yes(Rules), Outcomes), Proved),
+    findall(Index, member(Index-undecided, Outcomes), Undecided).
+
+outcome(Goal, Outcome) :-
+    copy_term(Goal, Copy),
+    callable_goal(Copy, Callable),
+    afresh(Callable, Verdict),
+    (   Verdict == yes
+    ->  findall(Number, covering(Goal, Number), Rules),
+        Outcome = yes(Rules)
+    ;   Verdict == undecided,
+        Outcome = undecided
+    ).
+
+covering(Goal, Number) :-
+    program:learned(_, Ref),
+    origin(Ref, learned(Number)),
+    names:stored_head(Goal, Stored),
+    clause(task:Stored, Body, Ref),
+    afresh(task:Body, yes).
+
+%!  holding(+Set, +Among, -Indexes) is det.
+%   Of the indexes Among, or `all`, the positives that hold or the negatives that may.
+holding(Set, Among, raw(Indexes)) :-
+    findall(Index,
+            (   ( Among == all -> true ; member(Index, Among) ),
+                coverage:example_verdict(Set, Index, Verdict),
+                ( Set == pos -> Verdict == yes ; Verdict \== no )
+            ),
+            Indexes).
+
+examples(Set, Goals) :- findall(term(Goal), example(Set, _, Goal), Goals).
+
+%!  example_texts(+Set, -Texts) is det.
+example_texts(Set, Texts) :- findall(text(Goal), example(Set, _, Goal), Texts).
+goal_texts(Goals, Texts) :- findall(text(Goal), member(Goal, Goals), Texts).
+
+example_text(Set, Index, text(Goal)) :- example(Set, Index, Goal).

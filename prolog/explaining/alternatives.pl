@@ -1,0 +1,44 @@
+:- module(alternatives, []).
+:- use_module(proofs, []).
+:- use_module('../core/guards', [with_question/1]).
+:- use_module('../core/printing', [read_back/2]).
+:- use_module('../core/recursion', [tabling/1]).
+:- use_module('../core/verdicts', [attempt/2, undoing/1]).
+
+/** <module> Every way in which one step of a proof holds */
+
+%!  way(+Handle, +Number, -Reply) is det.
+%   Reply's verdict says whether the premise Handle holds in Number ways, which differ in their
+%   clause or in its literals. With a yes come the fields of that step, as in proofs:step/2.
+way(Handle, Number, Reply) :-
+    read_back(Handle, Run-Goal),
+    tabling(on),
+    undoing(attempt(with_question(nth_way(Run, Goal, Number, Fields)), Verdict)),
+    (   Verdict == yes
+    ->  put_dict(_{verdict: yes, goal: text(Goal), term: term(Goal)}, Fields, Reply)
+    ;   Reply = _{verdict: Verdict}
+    ).
+
+nth_way(Run, Goal, Number, Fields) :-
+    proofs:ran(Run-Goal, Setup, Call, Exit),
+    b_setval(retracing, true),
+    maplist(proofs:run, Setup),
+    call_nth(reason(Call, Exit, Reason), Number),
+    Exit = Goal,
+    proofs:described(Reason, Fields).
+
+reason(_, Goal, clause(Ref, Premises)) :- proofs:tabled(Goal), !,
+    proofs:instance(Goal, Ref, Premises),
+    \+ rests_on(Premises, Goal).
+reason(Call, Goal, Reason) :- proofs:reason(Call, Goal, Reason).
+
+%   Around a cycle, a goal can be reached from itself, which is no reason.
+rests_on(Premises, Goal) :-
+    member(_-Premise, Premises),
+    proofs:tabled(Premise),
+    (   Premise =@= Goal
+    ->  true
+    ;   proofs:size(Premise, Size), proofs:size(Goal, Least), Size > Least,
+        once(proofs:reason(Premise, Premise, clause(_, Below))),
+        rests_on(Below, Goal)
+    ).

@@ -1,0 +1,120 @@
+:- module(arguments, []).
+:- use_module('../core/names', [own_goal/2]).
+:- use_module('../core/goals', [callable_goal/2, subgoal/2]).
+:- use_module('../core/guards', [with_question/1]).
+:- use_module('../core/program', [own_clause/3, origin/2]).
+:- use_module('../core/examples', [example/3]).
+:- use_module('../core/recursion', [tabling/1]).
+:- use_module('../core/verdicts', [attempt/2, undoing/1]).
+
+/** <module> How each rule fares in a case, what the rules can consult, and what goes with it */
+
+%!  trials(+Goal, -Trials) is det.
+%   For each rule whose head fits Goal: the conditions that `hold` together, and those that `fail`
+%   beside them for each choice of values. In a rule that fails, other choices are `lost` at a
+%   condition that holds for some. `values` are the goals that made those choices. A trial is
+%   `whole` if every condition was settled.
+trials(Goal, Trials) :-
+    findall(_{rule: Number, hold: Hold, fail: Fail, values: Values, lost: Lost,
+              whole: @(Whole)},
+            ( own_clause(Goal, Body, Ref),
+              ( origin(Ref, learned(Number)) -> true ; Number = @(null) ),
+              comma_list(Body, Literals),
+              foldl(tried, Literals, trial([], [], true), trial(Held, Failed, Whole)),
+              findall(term(One), ( holds(Held, Verdict), Verdict == yes,
+                                   member(One, Held), One \== true ), Hold),
+              findall(One, ( member(failed(_, Some), Failed), member(One, Some) ), All),
+              findall(term(One), member(One-_, All), Fail),
+              findall(One, ( Failed \== [], lost(Held, One) ), Others),
+              findall(term(One), member(One-_, Others), Lost),
+              findall(term(One), ( ( member(_-Given, All) ; member(_-Given, Others) ),
+                                   member(One, Given) ), Values) ),
+            Trials).
+
+lost(Held, Instance) :-
+    append(Before, [Literal|_], Held),
+    include(linked(Literal), Before, Linked), Linked \== [],
+    append(Before, [\+ Literal], Literals),
+    instances(Literal-Linked, Literals, Instances),
+    member(Instance, Instances).
+
+tried(!, Trial, Trial) :- !.
+tried(Literal, trial(Held, Failed, Whole), Trial) :-
+    append(Held, [Literal], Longer),
+    (   member(failed(Earlier, _), Failed),
+        shared(Earlier, Literal, Variable), \+ shared(Held, Variable, _), Earlier \= (\+ _)
+    ->  Verdict = undecided             % It needs a value that a failed condition was to give.
+    ;   copy_term(Longer, Copy), holds(Copy, Verdict)
+    ),
+    (   Verdict == yes
+    ->  Trial = trial(Longer, Failed, Whole)
+    ;   Verdict == no,
+        include(linked(Literal), Held, Linked),
+        instances(Literal-Linked, Held, Instances)
+    ->  append(Failed, [failed(Literal, Instances)], More),
+        Trial = trial(Held, More, Whole)
+    ;   Trial = trial(Held, Failed, false)
+    ).
+
+linked(Term, Other) :- once(shared(Term, Other, _)).
+
+shared(Term, Other, Variable) :-
+    term_variables(Term, Variables), member(Variable, Variables), contains_var(Variable, Other).
+
+holds(Literals, Verdict) :- conjunction(Literals, Goal), settled(Goal, Verdict).
+
+instances(Term, Literals, Instances) :-
+    conjunction(Literals, Goal),
+    (   ground(Term)
+    ->  Instances = [Term]
+    ;   settled(findall(Term, distinct(Term, Goal), Instances), Verdict), Verdict == yes
+    ).
+
+conjunction([], true) :- !.
+conjunction(Literals, Goal) :- once(comma_list(Body, Literals)), callable_goal(Body, Goal).
+
+settled(Goal, Verdict) :- tabling(on), undoing(attempt(with_question(Goal), Verdict)).
+
+%!  consulted(+Body, -Calls) is det.
+%   Any goal that Body can come to call is an instance of one of Calls, among which also
+%   stand the rules that those goals can run.
+consulted(Body, Calls) :-
+    findall(Call, called(Body, Call), First),
+    trie_new(Seen),
+    findall(term(Call), ( member(Start, First), reached(Start, Seen, Call) ), Calls).
+
+reached(Goal, Seen, Call) :-
+    trie_insert(Seen, Goal),
+    (   Call = Goal
+    ;   nonvar(Goal), own_goal(Goal, _),
+        copy_term(Goal, Head), program:written(_, Head, Body),
+        ( Call = (Head :- Body) ; called(Body, Next), reached(Next, Seen, Call) )
+    ).
+
+%   Structures are left open, so that there are only so many calls. An unknown goal is a variable.
+called(Body, Call) :-
+    subgoal(Body, Goal),
+    (   Goal = call(Unknown), var(Unknown)
+    ->  true
+    ;   own_goal(Goal, _),
+        Goal =.. [Name|Given], maplist(opened, Given, Kept), Call =.. [Name|Kept]
+    ).
+
+opened(Given, Kept) :- ( compound(Given) -> true ; Kept = Given ).
+
+%!  columns(+Head, +Features, +Most, -Columns) is det.
+%   For each feature, a goal over Head's variables, its first answer in up to Most training examples:
+%   [Values] for its other variables, [] if it fails, or null if it is undecided.
+columns(Head, Features, Most, Columns) :-
+    findall(Head, ( member(Set, [pos, neg]), example(Set, _, Head) ), All),
+    length(All, Count),
+    Stride is max(1, ceiling(Count / Most)),
+    findall(Case, ( nth0(Index, All, Case), Index mod Stride =:= 0 ), Cases),
+    findall(Column, ( member(Feature, Features),
+                      findall(Cell, ( member(Head, Cases), cell(Feature, Cell) ), Column) ),
+            Columns).
+
+cell(Feature, Cell) :-
+    term_variables(Feature, Values),
+    holds([Feature], Verdict),
+    ( Verdict == yes -> Cell = [term(Values)] ; Verdict == no -> Cell = [] ; Cell = @(null) ).

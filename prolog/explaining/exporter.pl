@@ -1,0 +1,81 @@
+:- module(exporter, []).
+:- use_module('../core/names').
+:- use_module('../core/goals', [translated/3, goal_arguments/2]).
+:- use_module('../core/graph', [calls/2, reaches/2, stateful/0]).
+:- use_module('../core/program', [own_clause/3, defined/1, origin/2]).
+:- use_module('../core/recursion', [group/2]).
+:- use_module(library(listing), [portray_clause/3]).
+
+/** <module> The background and the rules as one file for plain SWI-Prolog */
+
+%!  program(-Text) is det.
+program(Text) :- with_output_to(string(Text), program).
+
+program :-
+    format("% Background and learned rules, exported by proofwalk.~n"),
+    forall(renamed(Predicate, Stored),
+           format("% ~q is spelt ~q here, since Prolog has its own.~n", [Predicate, Stored])),
+    forall(directive(Directive), format(":- ~q.~n", [Directive])),
+    forall(defined(Predicate), ( nl, predicate(Predicate) )),
+    (   renamed(_, _), stateful
+    ->  format("~n% Goals that are built at run time get the same spellings.~n"),
+        forall(renaming(Clause), portray_clause(Clause))
+    ;   true
+    ),
+    (   order_matters(_)
+    ->  module_property(ordered, file(File)),
+        read_file_to_string(File, Source, []),
+        once(sub_string(Source, Start, _, _, "\n")),
+        sub_string(Source, Start, _, 0, Rest),
+        write(Rest),
+        forall(order_matters(Predicate), wrapper(Predicate))
+    ;   true
+    ).
+
+renaming((Head :- Closure =.. Front, lists:append(Front, Extra, Parts), Goal =.. Parts,
+                  renamed_goal(0, Goal, Stored), call(Stored))) :-
+    between(0, 7, Count), length(Extra, Count), Head =.. [call_renamed, Closure|Extra].
+renaming((renamed_goal(Kind, Data, Data) :- ( Kind \== 0 ; var(Data) ), !)).
+renaming((renamed_goal(_, Goal, Stored) :- !)) :-
+    renamed(Name/Arity, _), functor(Goal, Name, Arity), stored_head(Goal, Stored).
+renaming((renamed_goal(_, Goal, Stored) :-
+              predicate_property(Goal, meta_predicate(Spec)), !,
+              Spec =.. [Name|Kinds], Goal =.. [_|Arguments],
+              apply:maplist(user:renamed_goal, Kinds, Arguments, Parts), Stored =.. [Name|Parts])).
+renaming(renamed_goal(_, Goal, Goal)).
+
+directive(encoding(utf8)).
+directive(style_check([-singleton, -no_effect])).
+directive(set_prolog_flag(warn_override_implicit_import, false)) :- once(recorded(library, _)).
+directive(use_module(library(Name))) :- recorded(library, Name).
+directive(dynamic(Stored)) :-
+    own(Predicate), once(( stateful ; \+ defined(Predicate) )), stored(Predicate, _, Stored).
+directive(table(Stored)) :-
+    group(Predicate, _), \+ order_matters(Predicate), stored(Predicate, _, Stored).
+
+stored(Name/Arity, Head, StoredName/Arity) :-
+    functor(Goal, Name, Arity),
+    stored_head(Goal, Head),
+    functor(Head, StoredName, _).
+
+predicate(Name/Arity) :-
+    functor(Head, Name, Arity),
+    forall(own_clause(Head, Body, Ref),
+           ( forall(origin(Ref, learned(Number)), format("% Learned rule ~d~n", [Number])),
+             stored_head(Head, Stored),
+             translated(export, Body, Plain),
+             portray_clause(current_output, (Stored :- Plain), [module(system)]) )).
+
+%   Some caller of Predicate's group may act on its first answers, or count them.
+order_matters(Predicate) :-
+    group(Predicate, Group),
+    once(( calls(Caller, library(Name/Arity)),
+           functor(Goal, Name, Arity),
+           ( Name == ! ; goal_arguments(Goal, _), \+ memberchk(Name, [',', ;, \+, not]) ),
+           reaches(Caller, Member),
+           group(Member, Group) )).
+
+wrapper(Predicate) :-
+    group(Predicate, Group),
+    stored(Predicate, Head, _),
+    portray_clause((:- wrap_predicate(Head, ordered, Clauses, in_order(Group, Clauses)))).

@@ -1,0 +1,215 @@
+:- module(failures, []).
+:- use_module(proofs, []).
+:- use_module('../core/names', [own_goal/2, goal_predicate/2]).
+:- use_module('../core/graph', [changes/1, stateful/0]).
+:- use_module('../core/guards', [with_question/1, bindings/1]).
+:- use_module('../core/program', [own_clause/3, origin/2]).
+:- use_module('../core/printing', [read_back/2]).
+:- use_module('../core/recursion', [tabling/1]).
+:- use_module('../core/verdicts', [attempt/2, budget/1, budgeted/3, undoing/1]).
+
+/** <module> Why a goal has no proof, one step at a time
+
+The failed search is run again, in Prolog's order and with its cuts, and the furthest condition
+that each clause reaches is noted. That condition has no solution, or the search would have gone
+further. Premises are those of proofs.pl.
+*/
+
+%!  failure(+Handle, -Reply) is det.
+%   Handle is the text of a negation that holds. Reply has an attempt for each rule of the negated
+%   goal, and the facts that hold instead. Both are empty if the search cannot be retraced.
+failure(Handle, Reply) :-
+    read_back(Handle, Premise),
+    tabling(on),
+    budget(Budget),
+    Ample is 100 * Budget,
+    undoing(budgeted(with_question(retraced(Premise, Found)), Ample, Outcome)),
+    ( Outcome == yes, acyclic_term(Found) -> Reply = Found ; Reply = _{attempts: [], instead: []} ).
+
+retraced(Premise, _{attempts: Attempts, instead: Instead}) :-
+    \+ ( Premise = exact-_, stateful ),         % The state in which it failed is not known.
+    proofs:ran(Premise, Setup, Negation, _),
+    arg(1, Negation, Goal),
+    b_setval(retracing, true),
+    maplist(proofs:run, Setup),
+    Notes = notes([], uncut),
+    \+ ( prolog_current_choice(Cut),
+         way(Goal, Body, Ref),
+         walk([Body], [], search(Notes, Ref, Body, Cut)) ),
+    Notes = notes(Latest, Stop),
+    reverse(Latest, Reached),
+    findall(Attempt, ( member(Note, Reached), tried(Note, Attempt)
+                     ; untried(Goal, Reached, Stop, Attempt) ), Attempts),
+    findall(text(exact-Fact), limit(3, instead(Goal, Fact)), Instead).
+
+way(Goal, Body, Ref) :- own_goal(Goal, _), !, own_clause(Goal, Body, Ref).
+way(Goal, Body, branch(Number)) :-
+    branches(Goal, Branches),
+    nth1(Number, Branches, Body).
+
+branches((Either ; Or), [Either|More]) :- \+ choice((Either ; Or), _, _, _), !,
+    ( branches(Or, More) -> true ; More = [Or] ).
+branches(Goal, [Goal]) :- ( Goal = (_, _) ; choice(Goal, _, _, _) ), !.
+branches(once(Goal), [Goal]).
+branches(call(Goal), [Goal]).
+
+choice(Goal, If, Then, Else) :- subsumes_term((_ -> _ ; _), Goal), Goal = (If -> Then ; Else).
+choice((If -> Then), If, Then, If).
+
+%!  walk(+Goals, +Held, +Search) is nondet.
+%   Solve Goals. Held are the premises so far, the latest first.
+walk([], _, _).
+walk([Goal|Goals], Held, Search) :-
+    must_be(callable, Goal),
+    (   Goal = (First, Rest)
+    ->  walk([First, Rest|Goals], Held, Search)
+    ;   Goal == !
+    ->  Search = search(Notes, _, _, Cut),
+        prolog_cut_to(Cut),
+        nb_setarg(2, Notes, cut(Held)),
+        walk(Goals, Held, Search)
+    ;   choice(Goal, If, Then, Else)
+    ->  (   proofs:opaque(If, Premises, [])
+        ->  Next = Then
+        ;   ( Else == If -> Premises = [] ; proofs:failed(If, Premises, []) ), Next = Else
+        ),
+        walk_on([Next|Goals], Premises, Held, Search)
+    ;   note(Search, Held, Goal, Goals),
+        arg(4, Search, Cut),
+        proofs:body(Goal, Cut, Premises, []),
+        walk_on(Goals, Premises, Held, Search)
+    ).
+
+walk_on(Goals, Premises, Held0, Search) :- walk(Goals, [Premises|Held0], Search).
+
+note(search(Notes, Ref, Body, _), Held, Goal, Goals) :-
+    arg(1, Notes, Old),
+    length(Held, Depth),
+    ( Old = [note(Ref, Best, _)|Others] -> true ; Best = -1, Others = Old ),
+    (   Depth > Best
+    ->  changes(Changes), bindings(Bindings), append(Changes, Bindings, Setup),
+        copy_term(reached(Body, Held, Goal, Goals, Setup), Reached, Constraints),
+        nb_setarg(1, Notes, [note(Ref, Depth, Reached-Constraints)|Others])
+    ;   true
+    ).
+
+tried(note(Ref, _, reached(Body, Held, Goal, Goals, Setup)-Constraints), Attempt) :-
+    premises(Held, Before),
+    % Under dif/2, it is only together with the constraint that the goal has no proof.
+    foldl([Constraint, Rest, (Constraint, Rest)]>>true, Constraints, Goal, Fails),
+    maplist(proofs:run, Setup),
+    against(Fails, Setup, Against),
+    (   sub_term(Part, Body), Part == !
+    ->  After = [], Unmet = 0, Chosen = false
+    ;   later(Goals, Fails, After, Unmet),
+        ( \+ chosen(Before, Fails) -> Chosen = false ; Chosen = true )
+    ),
+    append(Before, After, Holds),
+    described(Ref, Holds, Fails, Against, _{cause: condition, unmet: Unmet, chosen: @(Chosen)},
+              Attempt).
+
+premises(Held, Premises) :-
+    reverse(Held, Groups),
+    append(Groups, All),
+    maplist([Given, Premise]>>( Given = aside(Premise) -> true ; Premise = Given ), All, Premises).
+
+%   Against are premises that say that Goal fails. For a negation, they prove the exception.
+against(Goal, _, Against) :-
+    proofs:negation(Goal),
+    copy_term(Goal, Copy),
+    arg(1, Copy, Exception),
+    proofs:opaque(Exception, Found, []), !,
+    premises([Found], Against).
+against(Goal, _, [exact-Opposite]) :-
+    \+ own_goal(Goal, _),
+    Goal =.. [Name, Left, Right],
+    memberchk(Name-Other, [(<)-(>=), (>)-(=<), (=<)-(>), (>=)-(<)]),
+    Opposite =.. [Other, Left, Right],
+    \+ own_goal(Opposite, _),
+    Opposite, !.
+against(Goal, Setup, [ran(Setup, \+ Goal, \+ Goal)-(\+ Goal)]).
+
+%   Some premise had another answer, which the failing Goal could have been tried with.
+chosen(Premises, Goal) :-
+    member(ran([], Call, Exit)-_, Premises),
+    compound(Call), arg(Position, Call, Open), var(Open),
+    arg(Position, Exit, Value),
+    sub_term(Part, Goal), Part == Value,
+    attempt(( proofs:run(Call), Open \== Value ), yes).
+
+%!  later(+Goals, +Failed, -Holds, -Unmet) is det.
+%   The goals after a failed one fall into groups that share no variable. Of those that do not
+%   depend on it, Holds are the premises of the ones that hold, and Unmet counts the ones that fail.
+later(_, _, [], 0) :- stateful, !.
+later(Goals, Failed, Holds, Unmet) :-
+    maplist([Goal, Parts]>>comma_list(Goal, Parts), Goals, Lists),
+    append(Lists, Literals),
+    linked(Literals, Failed, _, Free),
+    groups(Free, Holds, Unmet).
+
+groups([], [], 0).
+groups([First|Goals], Holds, Unmet) :-
+    linked(Goals, First, Linked, Others),
+    comma_list(Group, [First|Linked]),
+    attempt(proofs:opaque(Group, Found, []), Verdict),
+    groups(Others, More, Count),
+    ( Verdict == yes -> premises([Found], Premises), append(Premises, More, Holds) ; Holds = More ),
+    ( Verdict == no -> Unmet is Count + 1 ; Unmet = Count ).
+
+linked(Goals, Term, Linked, Others) :-
+    partition(shares(Term), Goals, Near, Far),
+    term_variables(Term, Before), term_variables(Term-Near, After),
+    ( Before == After -> Linked = Near, Others = Far ; linked(Goals, After, Linked, Others) ).
+
+shares(Term, Goal) :-
+    term_variables(Term, Variables),
+    member(Variable, Variables), sub_term(Part, Goal), Part == Variable, !.
+
+%   A learned rule that the search did not enter: its head does not match, or a cut came first.
+untried(Goal, Reached, Stop, Attempt) :-
+    own_goal(Goal, _),
+    goal_predicate(Goal, Name/Arity),
+    program:learned(Name/Arity, Ref),
+    \+ memberchk(note(Ref, _, _), Reached),
+    functor(Head, Name, Arity),
+    own_clause(Head, _, Ref),
+    (   Head \= Goal
+    ->  Goal =.. [_|Asked], Head =.. [_|Needed],
+        mismatch(Asked, Needed, Fails),
+        against(Fails, [], Against),
+        Cause = head
+    ;   ( Stop = cut(Held) -> premises(Held, Against) ; Against = [] ),
+        foldl([_-Guard, Rest, Both]>>( Rest == true -> Both = Guard ; Both = (Rest, Guard) ),
+              Against, true, Guards),
+        Fails = (\+ Guards),
+        Cause = cut
+    ),
+    described(Ref, [], Fails, Against, _{cause: Cause, unmet: 0, chosen: @(false)}, Attempt).
+
+mismatch([Value|Values], [Needed|More], Fails) :-
+    ( Value = Needed -> mismatch(Values, More, Fails) ; Fails = (Value = Needed) ).
+
+described(Ref, Holds, Fails, Against, Fields, Attempt) :-
+    maplist([Premise, text(Premise)]>>true, Holds, Held),
+    maplist([Premise, text(Premise)]>>true, Against, Handles),
+    (   origin(Ref, _)
+    ->  proofs:described(clause(Ref, []), Place)
+    ;   Place = _{}
+    ),
+    put_dict(_{holds: Held, fails: text(Fails), failed: term(Fails), against: Handles},
+             Fields, Own),
+    put_dict(Own, Place, Attempt).
+
+%!  instead(+Goal, -Fact) is nondet.
+%   The facts about Goal's first argument that differ from it only in its last given one.
+instead(Goal, Fact) :-
+    own_goal(Goal, _),
+    Goal =.. [Name, Subject|Values],
+    ground(Subject),
+    reverse(Values, Backwards),
+    select(Value, Backwards, _, Opened),
+    nonvar(Value), !,
+    reverse(Opened, Others),
+    Fact =.. [Name, Subject|Others],
+    own_clause(Fact, true, _),
+    attempt(proofs:run(Fact), yes).

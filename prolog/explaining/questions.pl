@@ -1,0 +1,129 @@
+:- module(questions, []).
+:- use_module('../core/names').
+:- use_module('../core/goals', [callable_goal/2, subgoal/2]).
+:- use_module('../core/guards', [with_question/1]).
+:- use_module('../core/program', [own_clause/3, facts_only/1]).
+:- use_module('../core/examples', [example/3]).
+:- use_module('../core/reader', [parse/3]).
+:- use_module('../core/verdicts', [afresh/2]).
+
+/** <module> What a reader asks, and what the task knows of the names in it */
+
+%!  parsed(+Text, -Term) is det.
+parsed(Text, term(Term, Names)) :-
+    parse(Text, Term, Given),
+    term_variables(Given-Term, Variables),
+    append(Named, Anonymous, Variables),
+    same_length(Named, Given), !,
+    foldl(anonymous, Anonymous, Made, 0, _),
+    append(Given, Made, Names).
+
+anonymous(Variable, Name=Variable, N0, N) :- succ(N0, N), atom_concat('_', N, Name).
+
+text(Term, text(Term)).
+
+%!  predicates(-Predicates) is det.
+predicates(Predicates) :- findall([Name, Arity], own(Name/Arity), Predicates).
+
+%!  verdicts(+Goals, -Replies) is det.
+%   Each goal is proved on its own. A yes comes with the handle of its proof.
+%   A goal with variables stands for its answers, if they can all be found.
+verdicts(Goals, Replies) :-
+    findall(Reply, ( member(Goal, Goals), answer(Goal), asked(Goal, Reply) ), Replies).
+
+answer(Goal) :-
+    (   \+ ground(Goal),
+        callable_goal(Goal, Callable),
+        afresh(with_question(findall(Goal, Callable, Found)), yes),
+        Found \== []
+    ->  list_to_set(Found, Answers),
+        member(Goal, Answers)
+    ;   true
+    ).
+
+asked(Goal, _{verdict: Verdict, goal: text(Goal), handle: text(ran([], Call, Goal)-Goal)}) :-
+    copy_term(Goal, Call),
+    callable_goal(Goal, Callable),
+    afresh(with_question(Callable), Verdict).
+
+%!  facts(+Pattern, +Most, -Facts) is det.
+facts(Pattern, Most, Facts) :-
+    findall(term(Pattern), limit(Most, own_clause(Pattern, true, _)), Facts).
+
+%!  known(+Name, -Known) is det.
+%   Known says whether a clause or an example mentions the atom Name.
+known(Name, @(Known)) :-
+    (   (   between(1, 3, Position), own(Functor/Arity), Position =< Arity,
+            facts_only(Functor/Arity),
+            functor(Fact, Functor, Arity), arg(Position, Fact, Name),
+            own_clause(Fact, true, _)
+        ;   mentioned(Name)
+        )
+    ->  Known = true
+    ;   Known = false
+    ).
+
+%!  names(-Names) is det.
+names(Names) :- findall(Name, mentioned(Name), All), sort(All, Names).
+
+mentioned(Name) :-
+    (   example(_, _, Term)
+    ;   own(Functor/Arity), functor(Head, Functor, Arity), own_clause(Head, Body, _),
+        ( Term = Head ; Body \== true, Term = Body )
+    ),
+    compound(Term),
+    sub_term(Part, Term),
+    atom(Part),
+    Name = Part.
+
+%!  values(+Templates, +Type, -Values) is det.
+%   The values that examples and facts have where the modes' Templates expect Type. A value that
+%   is reached only through a rule counts unless it is also reached as another type.
+values(Templates, Type, Values) :-
+    findall(Kind-Predicate-Position, typed(Templates, Kind, Predicate, Position), Found),
+    sort(Found, Direct),
+    findall(Value, ( member(Type-Predicate-Position, Direct), value(Predicate, Position, Value)
+                   ; value(Type/1, 1, Value) ), Sure),
+    findall(Kind-Value, ( member(Kind-Predicate-Position, Direct),
+                          passed_on(Predicate-Position, [], Callee-At),
+                          value(Callee, At, Value) ), Reached),
+    findall(Value, member(Type-Value, Reached), Likely0),
+    findall(Value, ( member(Kind-Value, Reached), Kind \== Type ), Others0),
+    maplist(sort, [Likely0, Others0], [Likely, Others]),
+    ord_subtract(Likely, Others, More),
+    append(Sure, More, All),
+    list_to_set(All, Set),
+    findall(term(Value), member(Value, Set), Values).
+
+typed(Templates, Type, Predicate, Position) :-
+    member(Template, Templates),
+    compound(Template),
+    arg(Position, Template, Marker),
+    compound(Marker),
+    Marker =.. [Sign, Type],
+    memberchk(Sign, [+, -, #]),
+    goal_predicate(Template, Predicate).
+
+value(Name/Arity, Position, Value) :-
+    functor(Goal, Name, Arity),
+    ( example(_, _, Goal) ; own_clause(Goal, true, _) ),
+    arg(Position, Goal, Value),
+    ground(Value).
+
+%   A rule for the first place hands that argument on to the second.
+passed_on(Name/Arity-Position, Seen, Place) :-
+    \+ memberchk(Name/Arity-Position, Seen),
+    functor(Head, Name, Arity),
+    program:written(_, Head, Body),
+    arg(Position, Head, Variable),
+    var(Variable),
+    subgoal(Body, Goal),
+    compound(Goal),
+    own_goal(Goal, _),
+    arg(At, Goal, Argument),
+    Argument == Variable,
+    goal_predicate(Goal, Callee),
+    ( Place = Callee-At ; passed_on(Callee-At, [Name/Arity-Position|Seen], Place) ).
+
+%!  examples(+Set, -Goals) is det.
+examples(Set, Goals) :- findall(term(Goal), example(Set, _, Goal), Goals).

@@ -1,0 +1,274 @@
+:- module(repairs, []).
+:- use_module(library(solution_sequences), [distinct/2]).
+:- use_module('../core/names', [own_goal/2, goal_predicate/2]).
+:- use_module('../core/goals', [callable_goal/2, extended/3, subgoal/2]).
+:- use_module('../core/guards', [with_question/1]).
+:- use_module('../core/program', [own_clause/3]).
+:- use_module('../core/recursion', [group/2]).
+:- use_module('../core/changes', [with_changes/3]).
+:- use_module(footing, [ground_fact/1]).
+:- use_module('../core/verdicts', [attempt/2]).
+
+/** <module> The edits that might flip a goal
+
+A goal that holds can only fail once its present proof is broken, and one that fails can only hold
+once a rule is completed. Each way to do so is a list of edits `Old-New`, where `[]` is no fact.
+Ways are hopeful, and may leave values open: the caller fills them in and proves the goal again.
+
+The setting is a list of:
+  - base(Predicate, Attribute), whose facts may be edited. Attribute is `none` or
+    at(Position, Single, Values), with Values `open` or the numbers to try, in order.
+  - rests(Predicate, Bases), for each predicate that is a base or depends on one.
+  - ruled(Predicate), if it has other clauses than ground facts.
+  - about(Things, Links), if only facts about Things may be edited. A link is about its subject.
+*/
+
+%!  verdict(+Goal, +Add, +Remove, -Verdict) is det.
+verdict(Goal, Add, Remove, Verdict) :-
+    callable_goal(Goal, Callable),
+    with_changes(Add, Remove, ( set_random(seed(0)), attempt(with_question(Callable), Verdict) )).
+
+%!  ways(+Goal, +Add, +Remove, +Room, +Setting, -Reply) is det.
+%   The ways with up to Room edits. Reply says if more Room might give others, and if any were lost.
+ways(Goal, Add, Remove, Room, Setting, Reply) :-
+    statistics(inferences, Start),
+    End is Start + 300_000,
+    b_setval(end, End),
+    b_setval(setting, Setting),
+    nb_setval(cramped, false),
+    nb_setval(lost, false),
+    Search = with_question(( holds(Goal) -> Way = broken(Goal) ; Way = made(Goal, []) )),
+    with_changes(Add, Remove, findall(term(Pairs), way(Search, Way, Room, Pairs), Ways)),
+    nb_getval(cramped, Cramped),
+    nb_getval(lost, Lost),
+    statistics(inferences, Now),
+    Used is Now - Start,
+    Reply = _{ways: Ways, cramped: @(Cramped), lost: @(Lost), inferences: Used}.
+
+way(Search, Way, Room, Edits) :-
+    Found = ( Search, call(Way, Room-[], _-Edits), Edits \== [], maplist(relevant, Edits),
+              maplist(outline, Edits, Outline) ),
+    catch(call_with_inference_limit(distinct(Outline, Found), 1_000_000, Result), _, lose),
+    ( Result == inference_limit_exceeded -> lose ; true ).
+
+lose :- nb_setval(lost, true), fail.
+
+%   Numbers are tried nearest first, so one in each direction is enough.
+outline(Old-New, Old-Outline) :-
+    (   attribute(New, At, _, [_|_]), swapped(New, At, Number, Side, Outline), number(Number)
+    ->  ( Old == [] -> Side = any ; arg(At, Old, Was), compare(Side, Was, Number) )
+    ;   Outline = New
+    ).
+
+set(Item) :- b_getval(setting, Setting), memberchk(Item, Setting).
+
+base(Goal, Attribute) :-
+    Goal \== [], goal_predicate(Goal, Predicate), set(base(Predicate, Attribute)).
+
+attribute(Fact, At, Single, Values) :- base(Fact, at(At, Single, Values)).
+
+relevant(Old-New) :- ( Old == [] -> about(New) ; about(Old) ).
+
+about(Fact) :-
+    (   set(about(Things, Links)), compound(Fact)
+    ->  functor(Fact, Name, _),
+        ( memberchk(Name, Links) -> At = 1 ; true ),
+        once(( arg(At, Fact, Thing), \+ \+ memberchk(Thing, Things) ))
+    ;   true
+    ).
+
+swapped(Fact, At, Old, New, Other) :-
+    Fact =.. [Name|Arguments],
+    nth1(At, Arguments, Old, Rest),
+    nth1(At, Others, New, Rest),
+    Other =.. [Name|Others].
+
+run(Goal) :- callable_goal(Goal, Callable), call(Callable).
+holds(Goal) :- \+ \+ run(Goal).
+stated(Fact) :- own_clause(Fact, true, _), ground(Fact).
+tabled(Goal) :- goal_predicate(Goal, Predicate), group(Predicate, _).
+
+%   Goal is the task's, and edits to the predicates Bases could change it.
+rests(Goal, Bases) :-
+    own_goal(Goal, _), goal_predicate(Goal, Predicate), set(rests(Predicate, Bases)).
+
+%!  plain(+Goal, -Plain) is semidet.
+%   Plain says a control construct with "and", "or" and "not".
+plain(_:Goal, Goal).
+plain('|'(Either, Or), (Either ; Or)).
+plain((Choice ; Or), (If, Then ; \+ If, Or)) :-
+    nonvar(Choice), ( Choice = (If -> Then) ; Choice = (If *-> Then) ).
+plain((If -> Then), (If, Then)).
+plain((If *-> Then), (If, Then)).
+plain(once(Goal), Goal).
+plain(not(Goal), \+ Goal).
+plain(forall(If, Then), \+ (If, \+ Then)).
+plain(Call, Goal) :- Call =.. [call, Closure|Extra], extended(Closure, Extra, Goal).
+
+control(Goal, Plain) :- \+ own_goal(Goal, _), plain(Goal, Plain).
+
+%   A clause for Goal, other than a ground fact. It applies unless an earlier one reaches its cut.
+clause_for(Goal, Ref, Body) :-
+    goal_predicate(Goal, Predicate),
+    set(ruled(Predicate)),
+    findall(Ref0-(Goal :- Own), ( own_clause(Goal, Own, Ref0), \+ ground_fact(Ref0) ), Clauses),
+    append(Earlier, [Ref-Clause|_], Clauses),
+    Clause = (Head :- Last),
+    foldl(unless_cut(Goal), Earlier, (Goal = Head, Last), Body).
+
+unless_cut(Goal, _-(Head :- Own), Body, Guarded) :-
+    ( before_cut(Own, Guard) -> Guarded = (\+ (Goal = Head, Guard), Body) ; Guarded = Body ).
+
+before_cut(Body, true) :- Body == !.
+before_cut(Body, Guard) :-
+    nonvar(Body), Body = (First, Rest),
+    ( First == ! -> Guard = true ; Guard = (First, More), before_cut(Rest, More) ).
+
+%   Goal collects the answers of Inner, as findall/3 does.
+collects(Goal, Inner) :-
+    subgoal(Goal, Inner), Inner \== Goal, once(( subgoal(Inner, Part), rests(Part, _) )), !.
+
+%!  proof(+Goal, +Above)// is nondet.
+%   What a proof rests on. Given such a list, it checks that the same proof works with its facts.
+proof(Goal, Above) --> { control(Goal, Plain) }, !, proof(Plain, Above).
+proof((First, Rest), Above) --> !, proof(First, Above), proof(Rest, Above).
+proof((Either ; Or), Above) --> !, ( proof(Either, Above) ; proof(Or, Above) ).
+proof(\+ Goal, _) --> !, { \+ run(Goal), copy_term(Goal, Copy) }, [absent(Copy)].
+proof(Goal, Above) --> { rests(Goal, _) }, !,
+    (   [fact(Fact)], { var(Fact) -> stated(Goal), Fact = Goal ; Fact = Goal }
+    ;   [rule(Ref)],
+        { tabled(Goal) -> run(Goal), \+ ( member(Other, Above), Other == Goal ) ; true },
+        { clause_for(Goal, Ref, Body) },
+        proof(Body, [Goal|Above])
+    ).
+proof(Goal, _) -->
+    ( { collects(Goal, Inner), copy_term(Inner, Copy) } -> [collected(Copy)] ; [] ),
+    { run(Goal) }.
+
+%!  broken(+Goal)// is nondet.
+%   Edits that spoil the first proof of Goal. The state is Room-Edits.
+broken(Goal) -->
+    { copy_term(Goal, Copy), once(phrase(proof(Copy, []), Proof)), member(Part, Proof) },
+    spoilt(Part, Goal, Proof).
+
+spoilt(absent(Goal), _, _) --> made(Goal, []).
+spoilt(collected(Goal), _, _) --> recounted(Goal).
+spoilt(fact(Fact), Goal, Proof) -->
+    { base(Fact, _), about(Fact) },
+    (   edit(Fact-[])
+    ;   { altered(Fact, New), ( ground(New) -> \+ survives(Goal, Proof, Fact, New) ; true ) },
+        edit(Fact-New)
+    ).
+
+survives(Goal, Proof, Old, New) :-
+    maplist(replayed(Old, New), Proof, Same),
+    catch(phrase(proof(Goal, []), Same), error(_, _), fail).
+
+replayed(Old, New, fact(Fact), fact(Now)) :- !, ( Fact == Old -> Now = New ; Now = Fact ).
+replayed(_, _, rule(Ref), rule(Ref)) :- !.
+replayed(_, _, _, _).
+
+recounted(Inner) -->
+    { copy_term(Inner, Goal) },
+    ( { run(Goal) }, broken(Goal) ; made(Goal, []) ).
+
+%!  altered(+Old, ?New) is nondet.
+altered(Old, New) :-
+    attribute(Old, At, _, Values),
+    swapped(Old, At, Was, Value, New),
+    (   var(Value), number(Was), is_list(Values)
+    ->  findall(Gap-Number, ( member(Number, Values), Gap is abs(Number - Was) ), Pairs),
+        keysort(Pairs, Nearest),
+        member(_-Value, Nearest)
+    ;   true
+    ),
+    Value \== Was.
+
+edit(Edit, Room-Edits, Left-[Edit|Edits]) :-
+    \+ ( member(Old-_, Edits), Old \== [], Edit = Same-_, Same == Old ),
+    ( Room > 0 -> Left is Room - 1 ; nb_setval(cramped, true), fail ).
+
+%!  made(+Goal, +Above)// is nondet.
+%   Edits under which Goal might hold. A Room of -1 leaves the rest to be seen once they are made.
+made(_, _, -1-Edits, -1-Edits) :- !.
+made(_, _) --> { statistics(inferences, Now), b_getval(end, End), Now > End }, !, { throw(spent) }.
+made(Goal, Above) --> { control(Goal, Plain) }, !, made(Plain, Above).
+made((First, Rest), Above) --> !, made(First, Above), made(Rest, Above).
+made((Either ; Or), Above) --> !, ( made(Either, Above) ; made(Or, Above) ).
+made(\+ Goal, _) --> !,
+    ( ( unsettled(Goal) ; touched(Goal) ; { \+ run(Goal) } ) -> [] ; broken(Goal) ).
+made(Goal, Above) --> { rests(Goal, _) }, !,
+    (   { base(Goal, _) }, fact(Goal)
+    ;   { \+ base(Goal, _), stated(Goal) }
+    ;   derived(Goal, Above)
+    ).
+made(Goal, _) --> { Goal \= (_ = _) }, unsettled(Goal), !.
+made(Goal, _) --> { catch(run(Goal), error(_, _), fail) }.
+made(Goal, _, State, -1-Edits) :- collects(Goal, Inner), recounted(Inner, State, _-Edits).
+
+fact(Goal, State, State) :-
+    State = _-Edits,
+    (   member(_-Goal, Edits)
+    ;   stated(Goal), \+ ( member(Old-_, Edits), Old == Goal )
+    ).
+fact(Goal) -->
+    { about(Goal), attribute(Goal, At, _, _), swapped(Goal, At, _, _, Old) },
+    roomy,
+    { stated(Old), about(Old), altered(Old, Goal) },
+    edit(Old-Goal).
+fact(Goal) -->
+    { about(Goal), \+ taken(Goal) },
+    edit([]-Goal),
+    {   attribute(Goal, At, _, Values), is_list(Values), arg(At, Goal, Value), var(Value)
+    ->  member(Value, Values)
+    ;   true
+    }.
+
+roomy(State, State) :- edit([]-[], State, _).
+
+%   Fact is there already, or another value for it is.
+taken(Fact) :-
+    (   attribute(Fact, At, single, _)
+    ->  swapped(Fact, At, _, key, Key), swapped(Fact, At, _, _, Rival)
+    ;   Key = Fact, Rival = Fact
+    ),
+    ground(Key),
+    stated(Rival), !.
+
+derived(Goal, Above, State0, State) :-
+    \+ \+ clause_for(Goal, _, _),
+    (   State0 = 0-_, \+ touched(Goal, State0, _)
+    ->  nb_setval(cramped, true), State = State0, run(Goal)
+    ;   copy_term(Goal, Call),
+        distinct(Goal-State,
+                 (   tabled(Goal), State = State0, run(Goal)
+                 ;   \+ circular(Call, Above),
+                     clause_for(Goal, _, Body),
+                     made(Body, [Call|Above], State0, State)
+                 ))
+    ).
+
+circular(Call, Above) :-
+    include(=@=(Call), Above, Again),
+    (   ground(Call)
+    ->  Again \== []
+    ;   Again = [_, _, _|_], \+ lose
+    ).
+
+%   Goal asks about a value that the edits so far leave open.
+unsettled(Goal, State, State) :-
+    term_variables(State, Open), term_variables(Goal, Asked),
+    member(One, Open), member(Other, Asked), One == Other, !.
+
+%   The edits so far may have changed Goal's answers.
+touched(Goal, State, State) :-
+    State = _-Edits,
+    member(Old-New, Edits),
+    ( Old == [] -> Fact = New ; Fact = Old ),
+    goal_predicate(Fact, Predicate),
+    subgoal(Goal, Part),
+    rests(Part, Bases),
+    (   Bases == [Predicate], \+ clause_for(Part, _, _)
+    ->  ( \+ Part \= Old ; \+ Part \= New )
+    ;   memberchk(Predicate, Bases)
+    ), !.

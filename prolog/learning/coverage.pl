@@ -1,0 +1,172 @@
+:- module(coverage, [covers/2, covers_with/3, proved/2, fitting/2, groups/2, clause_term/2,
+                     commutes/2, start/2, finish/1, clause_parts/4, example_in/4]).
+:- set_prolog_flag(optimise, true).
+:- use_module('../core/examples', [example/3]).
+:- use_module('../core/goals', [callable_goal/2]).
+:- use_module('../core/names', [own_goal/2]).
+:- use_module('../core/program', [reaches/2, set_rules/1, stateful/0]).
+:- use_module('../core/recursion', [tabling/1]).
+:- use_module(saturation, [literal/3]).
+:- use_module('../core/verdicts', [attempt/2, afresh/2, undoing/1, set_budget/1]).
+
+/** <module> Which examples a clause covers
+
+A clause is a list of literals as in saturation.pl, head first. A job is
+`job(Clauses, Set, Words, Limit)`: for each clause, try the examples of Set whose bits are set in
+Words, 32 to a word, in order, and stop when Limit of them are not ruled out. Limit may be `all`.
+A clause's result is `[Yes, Undecided]`, two lists of indexes.
+*/
+
+%!  covers(+Text, -Reply) is det.
+%   Reply has the result of each clause in the jobs of Text.
+covers(Text, raw(Results)) :-
+    term_string(Jobs, Text),
+    ( stateful -> How = alone ; How = together ),
+    findall(Result,
+            (   member(job(Clauses, Set, Words, Limit), Jobs),
+                source(Clauses, Limit, example_in(Words, Set, Index, Head), Example),
+                member(Clause, Clauses),
+                clause_parts(Clause, Head, _, Body),
+                result(How, Example, Index, Body, Limit, Result)
+            ),
+            Results).
+
+% Examples that several clauses will go through to the end are looked up once.
+source([_, _|_], all, Example, member(Index-Head, Examples)) :- !,
+    Example = example_in(_, _, Index, Head),
+    findall(Index-Head, Example, Examples).
+source(_, _, Example, Example).
+
+first(all, Template, Goal, Found) :- !, findall(Template, Goal, Found).
+first(Limit, Template, Goal, Found) :- findnsols(Limit, Template, Goal, Found), !.
+
+% Proofs that fit one budget together would each have fitted it alone.
+result(together, Example, Index, Body, Limit, [Yes, []]) :-
+    attempt(first(Limit, Index, ( Example, ( Body -> true ) ), Yes), yes), !.
+result(_, Example, Index, Body, Limit, [Yes, Undecided]) :-
+    first(Limit, Verdict-Index, ( Example, afresh(Body, Verdict), Verdict \== no ), Found),
+    findall(I, member(yes-I, Found), Yes),
+    findall(I, member(undecided-I, Found), Undecided).
+
+%!  covers_with(+Rules, +Text, -Reply) is det.
+%   As covers/2, for a recursive theory: each example is proved by Rules and the job's clause
+%   together. A job's result is [] if one of its proofs does not end well.
+covers_with(RulesText, Text, raw(Results)) :-
+    rules(RulesText, Rules),
+    term_string(Jobs, Text),
+    findall(Result, ( member(Job, Jobs), theory_result(Rules, Job, Result) ), Results),
+    set_rules(Rules).
+
+theory_result(Rules, job([Clause], Set, Words, Limit), Result) :-
+    clause_parts(Clause, _, Rule, _),
+    append(Rules, [Rule], Theory),
+    set_rules(Theory),
+    copy_term(Clause, [Literal|_]),
+    literal(Literal, Head, Goal),
+    catch(first(Limit, Index, ( example_in(Words, Set, Index, Head), ends_true(Goal) ), Yes),
+          doubt, fail),
+    !,
+    Result = [Yes, []].
+theory_result(_, _, []).
+
+ends_true(Goal) :-
+    undoing(attempt(Goal, Verdict)),
+    ( Verdict == undecided -> throw(doubt) ; Verdict == yes ).
+
+%!  proved(+Rules, -Reply) is det.
+%   With Rules in force, Reply has the positives that hold and the negatives that may.
+proved(RulesText, raw([Positives, Negatives])) :-
+    rules(RulesText, Rules),
+    set_rules(Rules),
+    findall(Index, example_verdict(pos, Index, yes), Positives),
+    findall(Index, ( example_verdict(neg, Index, Verdict), Verdict \== no ), Negatives).
+
+example_verdict(Set, Index, Verdict) :-
+    example(Set, Index, Goal),
+    callable_goal(Goal, Callable),
+    afresh(Callable, Found),
+    Verdict = Found.
+
+rules(Text, Rules) :-
+    term_string(Clauses, Text),
+    findall(Rule, ( member(Clause, Clauses), clause_parts(Clause, _, Rule, _) ), Rules).
+
+example_in(Words, Set, Index, Goal) :-
+    index(Words, 0, Index),
+    example(Set, Index, Goal).
+
+index([Word|Words], Base, Index) :-
+    (   bit(Word, Base, Index)
+    ;   Next is Base + 32,
+        index(Words, Next, Index)
+    ).
+
+bit(Word, Base, Index) :-
+    Word > 0,
+    (   Index is Base + lsb(Word)
+    ;   Rest is Word /\ (Word - 1),
+        bit(Rest, Base, Index)
+    ).
+
+%!  fitting(+Text, -Reply) is det.
+%   Reply has the positives and the negatives that fit the head in Text.
+fitting(Text, raw([Positives, Negatives])) :-
+    term_string(Literal, Text),
+    literal(Literal, Head, _),
+    findall(Index, example(pos, Index, Head), Positives),
+    findall(Index, example(neg, Index, Head), Negatives).
+
+%!  groups(+Text, -Reply) is det.
+%   Text is `Head-Variables`. Reply has, for the positives and for the negatives that fit Head,
+%   the lists of those that give Variables the same values, all in order of index.
+groups(Text, raw(Sets)) :-
+    term_string(Literal-Variables, Text),
+    literal(Literal, Head, _),
+    findall(Groups,
+            (   member(Set, [pos, neg]),
+                findall(Variables-Index, example(Set, Index, Head), Pairs),
+                keysort(Pairs, Sorted),
+                group_pairs_by_key(Sorted, Keyed),
+                pairs_values(Keyed, Unordered),
+                sort(Unordered, Groups)
+            ),
+            Sets).
+
+%!  clause_term(+Text, -Reply) is det.
+%   The clause in Text as the user would write it.
+clause_term(Text, term(Rule)) :-
+    term_string(Clause, Text),
+    clause_parts(Clause, _, Rule, _).
+
+%!  commutes(+Goals, -Reply) is det.
+%   Reply is true if Goals are plain Datalog, with no cut, negation or arithmetic, so that their
+%   order changes no verdict.
+commutes(Goals, @(Reply)) :-
+    ( forall(member(Goal, Goals), datalog(Goal)) -> Reply = true ; Reply = false ).
+
+datalog(Goal) :-
+    own_goal(Goal, _),
+    functor(Goal, Name, Arity),
+    forall(reaches(Name/Arity, Callee), memberchk(Callee, [_/_, library((',')/2), library((;)/2)])).
+
+%!  start(+Budget, -Reply) is det.
+start(Budget, _{}) :-
+    set_budget(Budget),
+    set_rules([]).
+
+%!  finish(-Reply) is det.
+%   Leave the task as the learner found it.
+finish(_{}) :-
+    set_rules([]),
+    tabling(on).
+
+clause_parts([Literal|Literals], Head, Rule, Callable) :-
+    literal(Literal, Head, _),
+    body(Literals, Body, Callable),
+    ( Literals == [] -> Rule = Head ; Rule = (Head :- Body) ).
+
+body([], true, true).
+body([Literal], Goal, Callable) :- !, literal(Literal, Goal, Callable).
+body([Literal|Literals], (Goal, Goals), (Callable, Callables)) :-
+    literal(Literal, Goal, Callable),
+    body(Literals, Goals, Callables).

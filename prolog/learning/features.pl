@@ -1,0 +1,16 @@
+:- module(features, []).
+:- use_module('../core/examples', [example/3]).
+:- use_module('../core/goals', [callable_goal/2]).
+:- use_module('../core/verdicts', [afresh/2]).
+
+/** <module> Clauses as Boolean features of the examples */
+
+%!  column(+Feature, +Set, -Verdicts) is det.
+%   For each example of Set, whether it fits the head of Feature and makes its body true.
+column((Head :- Body), Set, Verdicts) :-
+    callable_goal(Body, Callable),
+    findall(Verdict,
+            (   example(Set, _, Goal),
+                ( Goal = Head -> afresh(Callable, Verdict) ; Verdict = no )
+            ),
+            Verdicts).

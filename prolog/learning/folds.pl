@@ -1,0 +1,23 @@
+:- module(folds, []).
+:- use_module('../core/examples', [example/3, example_place/3, add_examples/1, example_count/2]).
+
+/** <module> Taking a fold out of the training examples */
+
+%!  hold_out(+Set, +Test, +Indexes, -Left) is det.
+%   The examples of Set at Indexes join the set Test. Then every copy of an example of Test leaves
+%   Set, whose other examples are numbered afresh. Left is how many they are.
+hold_out(Set, Test, Indexes, Left) :-
+    findall(Item, ( member(Index, Indexes), item(Set, Index, Test, Item) ), Held),
+    add_examples(Held),
+    trie_new(Tested),
+    forall(example(Test, _, Goal), ignore(trie_insert(Tested, Goal))),
+    findall(Item,
+            ( item(Set, _, Set, Item), Item = _-example(_, Goal), \+ trie_lookup(Tested, Goal, _) ),
+            Kept),
+    examples:forget([Set], _),
+    add_examples(Kept),
+    example_count(Set, Left).
+
+item(Set, Index, To, Place-example(To, Goal)) :-
+    example(Set, Index, Goal),
+    example_place(Set, Index, Place).

@@ -1,0 +1,113 @@
+:- module(programs, [examples/2, listable/2, start/3, add/3, calls/1, first_exact/2]).
+:- set_prolog_flag(optimise, true).
+:- use_module('../core/examples', [example/3]).
+:- use_module('../core/names', [goal_predicate/2]).
+:- use_module('../core/program', [defined/1, facts_only/1]).
+:- use_module(saturation, [literal/3, numbers/1, numbered_rows/3, template/4]).
+:- use_module('../core/verdicts', [budget/1, budgeted/3, undoing/1]).
+
+/** <module> Many small recursive programs, tried as plain Prolog would run them
+
+Rules are written as in coverage.pl, and a program is a list of their numbers. The target is never
+tabled here, so a program that passes ends without tabling too.
+*/
+
+:- dynamic rule/3,                      % Number, Places, Program
+           goal/2,                      % Set, Places: in standard order, whatever the file's
+           inputs/2,                    % Places, Inputs
+           called/2.                    % Hash, Inputs
+
+%!  examples(+Template, -Reply) is det.
+%   Reply has the numbered arguments of the positives and of the negatives that fit Template.
+examples(Template, raw(Sets)) :-
+    retractall(goal(_, _)),
+    template(Template, Places, Goal, _),
+    numbers(Trie),
+    findall(Numbers,
+            (   member(Set, [pos, neg]),
+                findall(Places, example(Set, _, Goal), Found),
+                sort(Found, Rows),
+                forall(member(Row, Rows), assertz(goal(Set, Row))),
+                numbered_rows(Rows, Trie, Numbers)
+            ),
+            Sets).
+
+%!  listable(+Templates, -Reply) is det.
+%   Reply has those of Templates that only ground facts define.
+listable(Templates, raw(Listable)) :-
+    findall(Template,
+            (   member(Template, Templates),
+                template(Template, _, Goal, _),
+                goal_predicate(Goal, Predicate),
+                facts_only(Predicate)
+            ),
+            Listable).
+
+%!  start(+Template, +Inputs, -Reply) is det.
+%   Template is the target's, and Inputs are the indexes of its input places.
+start(Template, Indexes, _{}) :-
+    maplist(retractall, [rule(_, _, _), inputs(_, _), called(_, _)]),
+    template(Template, Places, Goal, Callable),
+    maplist(place(Places), Indexes, Inputs),
+    assertz(inputs(Places, Inputs)),
+    goal_predicate(Goal, Target),
+    ( defined(Target) -> assertz((rule(given, Places, _) :- Callable)) ; true ),
+    assertz((rule(spy, Called, _) :- note_call(Called), fail)).
+
+place(Places, Index, Place) :- nth0(Index, Places, Place).
+
+note_call(Places) :-
+    inputs(Places, Inputs),
+    term_hash(Inputs, Hash),
+    ( ( var(Hash) ; called(Hash, Inputs) ) -> true ; assertz(called(Hash, Inputs)) ).
+
+%!  add(+First, +Text, -Reply) is det.
+%   Number the rules in Text from First. Reply has those that end, and prove no negative, alone.
+add(First, Text, raw(Sound)) :-
+    term_string(Rules, Text),
+    findall(Number,
+            (   nth0(Index, Rules, [[Target|Head]|Literals]),
+                Number is First + Index,
+                foldl(conjoined(Target, Program), Literals, true, Body),
+                assertz((rule(Number, Head, Program) :- Body)),
+                sound([Number]),
+                ( Literals = [_, _] -> ignore(sound([spy, Number])) ; true )
+            ),
+            Sound).
+
+conjoined(Target, Program, [Target|Places], Body, (Body, proves(Program, Places))) :- !.
+conjoined(_, _, Literal, Body, (Body, Callable)) :- literal(Literal, _, Callable).
+
+%!  calls(-Reply) is det.
+%   Reply has the numbered inputs of the calls that the shortest steps lead to.
+calls(raw(Numbers)) :-
+    findall(Inputs, limit(5000, called(_, Inputs)), Rows),
+    numbers(Trie),
+    numbered_rows(Rows, Trie, Numbers).
+
+%!  first_exact(+Text, -Reply) is det.
+%   Reply is the first program in Text that fits the examples, or [].
+first_exact(Text, raw(Program)) :-
+    term_string(Programs, Text),
+    (   member(Program, Programs),
+        forall(goal(pos, Places), gives(proves(Program, Places), yes)),
+        sound(Program)
+    ->  true
+    ;   Program = []
+    ).
+
+%   No negative has a proof, and the search for all proofs of a positive ends.
+sound(Program) :-
+    forall(goal(neg, Places), gives(proves(Program, Places), no)),
+    forall(goal(pos, Places), gives(( proves(Program, Places), fail ), no)).
+
+% Many programs never end, so each proof gets only a small share of the budget.
+gives(Goal, Expected) :-
+    budget(Budget),
+    Share is Budget // 50 + 1,
+    undoing(budgeted(Goal, Share, Outcome)),
+    Outcome == Expected.
+
+proves(Program, Places) :-
+    ( Number = given ; member(Number, Program) ),
+    rule(Number, Places, Program).

@@ -1,0 +1,144 @@
+:- module(saturation, [prepare/3, targets/2, heads/2, answers/3, literal/3,
+                       template/4, signed/4, solutions/5, numbers/1, numbered_rows/3]).
+:- set_prolog_flag(optimise, true).
+:- use_module('../core/examples', [example/3]).
+:- use_module('../core/goals', [callable_goal/2, subgoal/2]).
+:- use_module('../core/program', [reaches/2, defined/1, stateful/0]).
+:- use_module('../core/recursion', [tabling/1]).
+:- use_module('../core/verdicts', [attempt/2, afresh/2, depth_bounded/2]).
+
+/** <module> The calls that build a bottom clause
+
+The learner knows terms by number only. A template is a mode with a variable at each marked place,
+and a literal is `[Template|Arguments]`, in which a number stands for a constant. Templates and
+constants are numbered down from -1.
+*/
+
+:- dynamic template/4,                  % Number, Places, Goal, Callable
+           constant/2,                  % Number, Term
+           numbers/1.                   % a trie from constants to their numbers
+
+%!  prepare(+Templates, +Depth, -Separable) is det.
+%   Templates holds `[Places, Goal]`. Separable is false if proving one literal can sway another
+%   through the database or through a variable in an example.
+prepare(Templates, Depth, @(Separable)) :-
+    retractall(template(_, _, _, _)),
+    retractall(constant(_, _)),
+    forall(retract(numbers(Old)), trie_destroy(Old)),
+    trie_new(Trie),
+    assertz(numbers(Trie)),
+    ( Depth == none -> tabling(on) ; true ),
+    add_templates(Templates, -1, Depth),
+    (   ( stateful ; ( Set = pos ; Set = neg ), example(Set, _, Example), \+ ground(Example) )
+    ->  Separable = false
+    ;   Separable = true
+    ).
+
+add_templates([], _, _).
+add_templates([[Places, Goal]|Templates], Number, Depth) :-
+    callable_goal(Goal, Plain),
+    ( Depth == none -> Callable = Plain ; Callable = verdicts:depth_bounded(Depth, Plain) ),
+    assertz(template(Number, Places, Goal, Callable)),
+    Next is Number - 1,
+    add_templates(Templates, Next, Depth).
+
+%!  targets(+Targets, -Reply) is det.
+%   Targets holds `[Name, Arity]`. Reply says which templates call one of them, directly or not,
+%   and whether the background has clauses for one.
+targets(Targets, _{callers: Templates, defined: @(Defined)}) :-
+    findall(Number, ( template(Number, _, Goal, _), once(calls_target(Goal, Targets)) ), Templates),
+    ( member([Name, Arity], Targets), defined(Name/Arity) -> Defined = true ; Defined = false ).
+
+calls_target(Body, Targets) :-
+    subgoal(Body, Goal),
+    functor(Goal, Name, Arity),
+    ( Callee = Name/Arity ; reaches(Name/Arity, Callee) ),
+    Callee = Target/TargetArity,
+    memberchk([Target, TargetArity], Targets).
+
+%!  literal(+Literal, -Goal, -Callable) is det.
+literal([Template|Arguments], Goal, Callable) :-
+    values(Arguments, Places),
+    template(Template, Places, Goal, Callable).
+
+values([], []).
+values([Argument|Arguments], [Value|Values]) :-
+    ( var(Argument) -> Value = Argument ; constant(Argument, Value) ),
+    values(Arguments, Values).
+
+numbered([], _, []).
+numbered([Term|Terms], Trie, [Number|Numbers]) :-
+    (   trie_lookup(Trie, Term, Number)
+    ->  true
+    ;   trie_property(Trie, value_count(Count)),
+        Number is -1 - Count,
+        trie_insert(Trie, Term, Number),
+        assertz(constant(Number, Term))
+    ),
+    numbered(Terms, Trie, Numbers).
+
+%!  heads(+Templates, -Reply) is det.
+%   Each positive as a literal of the first of Templates that it fits, or as [].
+heads(Templates, raw(Literals)) :-
+    numbers(Trie),
+    findall(Literal, ( example(pos, _, Goal), head(Templates, Trie, Goal, Literal) ), Literals).
+
+head([], _, _, []).
+head([Template|Templates], Trie, Goal, Literal) :-
+    (   template(Template, Places, Goal, _)
+    ->  numbered(Places, Trie, Numbers),
+        Literal = [Template|Numbers]
+    ;   head(Templates, Trie, Goal, Literal)
+    ).
+
+%!  answers(+Text, +Seed, -Reply) is det.
+%   Text is a list of `ask(Template, Signs, Recall, Calls)`, and a call is the list of its inputs.
+%   Reply has, for each call, the values of all places in each answer. Unless Seed is `none`, the
+%   positives other than that one count as true.
+answers(Text, Seed, raw(Answers)) :-
+    term_string(Asks, Text),
+    (   \+ stateful,
+        attempt(all_answers(Asks, Seed, call, Answers), yes)
+    ->  true
+    ;   all_answers(Asks, Seed, alone, Answers)
+    ).
+
+all_answers(Asks, Seed, How, Answers) :-
+    numbers(Trie),
+    findall(Numbers,
+            (   member(ask(Template, Signs, Recall, Calls), Asks),
+                template(Template, Places, Goal, Callable),
+                signed(Signs, Places, Inputs, Constants),
+                member(Call, Calls),
+                values(Call, Inputs),
+                solutions(How, Recall, Places, holds(Seed, Goal, Callable, Constants), Rows),
+                numbered_rows(Rows, Trie, Numbers)
+            ),
+            Answers).
+
+signed([], [], [], []).
+signed([Sign|Signs], [Place|Places], Inputs0, Constants0) :-
+    ( Sign == (+) -> Inputs0 = [Place|Inputs] ; Inputs0 = Inputs ),
+    ( Sign == (#) -> Constants0 = [Place|Constants] ; Constants0 = Constants ),
+    signed(Signs, Places, Inputs, Constants).
+
+solutions(call, all, Places, Goal, Rows) :- !, findall(Places, Goal, Rows).
+solutions(call, 1, Places, Goal, Rows) :- !, ( call(Goal) -> Rows = [Places] ; Rows = [] ).
+solutions(call, Recall, Places, Goal, Rows) :- findnsols(Recall, Places, Goal, Rows), !.
+solutions(alone, Recall, Places, Goal, Rows) :-
+    afresh(solutions(call, Recall, Places, Goal, Rows), Verdict),
+    ( Verdict == yes -> true ; Rows = [] ).
+
+holds(Seed, Goal, Callable, Constants) :-
+    (   Seed \== none,
+        example(pos, Seed, Itself),
+        example(pos, _, Goal),
+        Goal \== Itself
+    ;   call(Callable)
+    ),
+    ground(Constants).
+
+numbered_rows([], _, []).
+numbered_rows([Row|Rows], Trie, [Numbers|Rest]) :-
+    numbered(Row, Trie, Numbers),
+    numbered_rows(Rows, Trie, Rest).

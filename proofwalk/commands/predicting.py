@@ -1,0 +1,34 @@
+"""`predict --rows`: the classes of a table's rows, printed or written."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import proofwalk
+from proofwalk.commands.terminal import note, show
+
+if TYPE_CHECKING:
+    from explain.rows import Classified
+    from proofwalk import Model
+
+HEADINGS = ("id", "class", "reason", "rule")
+
+
+def show_rows(model: "Model", rows: Path, output: str | None, as_json: bool) -> None:
+    from ilp.spreadsheet import write_csv
+
+    found = model.predict_rows(rows)
+    if output:
+        path = Path(output)
+        own = path.stem == model.explainer.model.contents.sources.stem
+        if path.exists() and (own or path.samefile(rows)):
+            raise proofwalk.Error("This would overwrite your data. Choose another path.", output)
+        write_csv([HEADINGS[:3], *(row[:3] for row in found)], path)
+        note(f"Wrote {output}, with a class and a reason for each row: {len(found):,}.")
+    if as_json or not output:
+        ids, labels = (max((len(str(row[at])) for row in found), default=0) for at in (0, 1))
+        lines = (f"{row.id:<{ids}}  {row.label:<{labels}}  {row.reason}" for row in found)
+        show(as_json, lambda: {"rows": [_fields(row) for row in found]}, lines)
+
+
+def _fields(row: "Classified") -> dict[str, Any]:
+    return dict(zip(HEADINGS, row, strict=True)) | getattr(row, "__dict__", {})
