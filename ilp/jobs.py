@@ -79,8 +79,8 @@ def add_facts(engine: Engine, task: Task, name: str, text: str) -> None:
 def search(
     engine: Engine, task: Task, strategy: str, found: "Sequence[Best]", limit: float | None
 ) -> Learned:
-    from ilp.aleph.learner import learn
     from ilp.obedience import obey
+    from ilp.strategies import learn
 
     start = time.perf_counter()
     run = partial(learn, engine, strategy=strategy, found=found, budget=Budget(limit))

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from ilp.aleph.bottom import Saturator
 from ilp.aleph.coverage import bitset, indexes
-from ilp.aleph.learner import Theory
 from ilp.settings import read_settings
 from ilp.task import Marks, Task
+from ilp.theory import Theory
 from prolog.engine import Engine
 from prolog.errors import Error
 from prolog.terms import Compound, Predicate, Term, arguments, clause_of, head_and_body, predicate

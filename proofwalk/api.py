@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import ilp.model
 from explain import opening
+from explain.answers import Answer, Prediction, Rule
 from explain.contrast.arguments import Debate, debate
 from explain.contrast.because import Because, because, read_cause
 from explain.contrast.counterfactuals import Counterfactuals
@@ -15,13 +16,12 @@ from explain.contrast.failures import WhyNot
 from explain.contrast.nearmiss import NearMiss, near_miss
 from explain.contrast.rivals import RatherThan, rather_than, read_label
 from explain.contrast.whatif import what_if
-from explain.explainer import Answer, Explainer, Prediction, Rule
+from explain.explainer import Explainer
 from explain.graded.methods import towards
 from explain.review import Review, review
 from explain.tree import Step
 from ilp import modelfile, training
 from ilp.aleph import features
-from ilp.aleph.learner import STRATEGIES
 from ilp.corrections import Correction, requested
 from ilp.executor import Local
 from ilp.fuzzy import soften
@@ -30,6 +30,7 @@ from ilp.imports import Options, contents_of, is_table, needing
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Counts, Verdict
 from ilp.sources import Sources, read_text
+from ilp.strategies import STRATEGIES
 from ilp.validation import Validation, cross_validate
 from prolog.errors import Error, Notice
 from proofwalk import exports, notebook, reports

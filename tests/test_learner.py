@@ -7,8 +7,8 @@ import pytest
 from conftest import CASES
 
 import proofwalk
-from ilp.aleph.learner import Progress
 from ilp.aleph_runner import AlephTimeout, run_aleph
+from ilp.theory import Progress
 from prolog.errors import Error
 
 # The positives are 1 to 4. `wide` holds of them all and of a negative, `narrow` of two of them.

@@ -9,9 +9,10 @@ from typing import Literal
 from explain import opening
 from explain.explainer import Explainer
 from ilp import training
-from ilp.aleph.learner import STRATEGIES, Progress
 from ilp.imports import Options, contents_of
 from ilp.modelfile import Contents
+from ilp.strategies import STRATEGIES
+from ilp.theory import Progress
 from prolog.errors import Error
 from prolog.worker import Worker
 from webui.uploads import Confined, as_uploaded, is_model

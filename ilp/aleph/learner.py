@@ -7,7 +7,7 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from operator import or_
 
@@ -28,27 +28,13 @@ from ilp.aleph.posonly import random_negatives
 from ilp.aleph.scores import Context
 from ilp.aleph.search import Search
 from ilp.auto.budget import Budget
-from ilp.auto.stated import prescribed
 from ilp.settings import Settings, read_settings
-from ilp.task import COMMANDS, Task
+from ilp.task import Task
+from ilp.theory import Progress, Theory
 from prolog.engine import Engine
-from prolog.errors import Error, Notice, did_you_mean
 from prolog.terms import Term, clause_of, head_and_body, variables
 
 FULL = "The theory has as many rules as max_clauses allows. Raise it."
-STRATEGIES = ("auto", "aleph")
-
-
-@dataclass(frozen=True)
-class Theory:
-    """The rules, each uncovered positive's index and reason, and the number of clauses tried."""
-
-    clauses: list[Term]
-    uncovered: list[tuple[int, str]] = field(default_factory=list)
-    nodes: int = 0
-    features: list[Term] = field(default_factory=list)
-    explaining: float = 0  # seconds spent on the reasons, after the search
-    chosen: str = ""  # what `auto` chose
 
 
 @dataclass(frozen=True)
@@ -61,43 +47,6 @@ class Best:
     clause: Term = ""
     pos: int = 0
     rank: tuple[float, int, str] = (math.inf, 0, "")  # the least is the best
-
-
-@dataclass(frozen=True)
-class Progress:
-    """How many of the positives are dealt with, and by how many rules."""
-
-    done: int
-    total: int
-    rules: int
-
-
-def learn(
-    engine: Engine, task: Task, strategy: str, found: Sequence[Best], budget: Budget
-) -> Theory:
-    """Runs the task's command. `found` has every seed's result, if `induce_max` was shared out."""
-    _check_choice("strategy", strategy, STRATEGIES)
-    _check_choice("command", task.command or "induce", COMMANDS)
-    if strategy == "auto":
-        from ilp.auto import choice
-
-        if not (stated := prescribed(engine, task)):
-            return choice.learn(engine, task, budget)
-        theory = learn(engine, task, "aleph", found, budget)
-        return replace(theory, chosen=f"Aleph's search, since the task states {stated}")
-    with learning(engine, task, budget) as learner:
-        if learner.recursive and task.command in ("induce_cover", "induce_max"):
-            reason = "The rules of a recursive task depend on each other"
-            engine.warn(Notice(f"{reason}, so induce is used in place of {task.command}."))
-        elif task.command == "induce_max":
-            return learner.induce_max(found or list(map(learner.best, range(task.positives))))
-        return learner.induce()
-
-
-def _check_choice(kind: str, name: str, known: Sequence[str]) -> None:
-    if name not in known:
-        hint = did_you_mean(name, known) or f" Use {' or '.join(known)}."
-        raise Error(f"There is no {kind} {name}.{hint}")
 
 
 @contextmanager

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ilp.aleph.learner import Theory, learning
+from ilp.aleph.learner import learning
 from ilp.auto.budget import Budget
 from ilp.auto.stated import stated
 from ilp.settings import Settings, read_settings
 from ilp.task import Declared, Task
+from ilp.theory import Theory
 from prolog.engine import Engine
 from prolog.terms import Term, head_and_body, variables
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from ilp.aleph import reasons
 from ilp.aleph.bottom import Saturator
 from ilp.aleph.coverage import Coverage, indexes, proved
-from ilp.aleph.learner import Progress, Theory
 from ilp.auto.budget import Budget
 from ilp.auto.conditions import Condition, Pool
 from ilp.auto.rules import Problem, Rule, Test
@@ -15,6 +14,7 @@ from ilp.auto.selection import Selector, covered, insist, length
 from ilp.auto.stated import stated
 from ilp.settings import Settings
 from ilp.task import Task
+from ilp.theory import Progress, Theory
 from prolog.engine import Engine
 from prolog.terms import Term, compound
 
