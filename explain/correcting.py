@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from explain.answers import Rule
 from explain.contrast.changes import Change
 from explain.contrast.whatif import checked
-from explain.explainer import Explainer, Rule
+from explain.explainer import Explainer
 from ilp.corrections import Correction
 from ilp.corrections.relearning import Relearning
 from ilp.outcomes import Counts, Verdict

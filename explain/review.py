@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from explain.explainer import Example, Explainer, Rule
+from explain.answers import Example, Rule
+from explain.explainer import Explainer
 
 FEW = 3  # examples that only one rule covers
 MOST = 10  # labels

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from explain.explainer import Example, Explainer
+from explain.answers import Example
+from explain.explainer import Explainer
 from prolog.errors import Error
 from prolog.terms import Var, compound
 

@@ -7,11 +7,11 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
+from explain.answers import Answer
 from explain.contrast.arguments import Debate, debate
 from explain.contrast.rivals import RatherThan, rather_than, read_label, rivals
 from explain.dialogue import aif
 from explain.dialogue.moves import Reply
-from explain.explainer import Answer
 from explain.review import review
 from explain.tree import Step
 from prolog.errors import Error

@@ -12,8 +12,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
+from explain.answers import Example
 from explain.dialogue.moves import Reply
-from explain.explainer import Example, Explainer
+from explain.explainer import Explainer
 from explain.tree import Step
 from prolog.errors import Error
 from webui import markup

@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 
 from flask import Response, after_this_request, current_app, g, request
 
+from explain.answers import Answer
 from explain.dialogue.chat import Chat
 from explain.dialogue.latest import Latest
-from explain.explainer import Answer, Explainer
+from explain.explainer import Explainer
 from webui.preview import Draft
 from webui.start_job import Job
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, TypeAlias
 from prolog.terms import String, Term, arguments, predicate, subterms
 
 if TYPE_CHECKING:
-    from explain.explainer import Example, Explainer
+    from explain.answers import Example
+    from explain.explainer import Explainer
 
 Trait: TypeAlias = float | Counter[object]  # a single measure, or how often each pattern occurs
 Profile: TypeAlias = dict[object, Trait]

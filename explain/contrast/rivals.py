@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from explain.answers import Answer
 from explain.contrast.failures import WhyNot
-from explain.explainer import Answer, Explainer
+from explain.explainer import Explainer
 from explain.tree import Step
 from explain.words import english
 from ilp.outcomes import Verdict

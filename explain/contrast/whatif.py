@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from explain.answers import Answer
 from explain.contrast.changes import Change
-from explain.explainer import Answer, Explainer
+from explain.explainer import Explainer
 from ilp.outcomes import Verdict
 from prolog.errors import Error
 from prolog.terms import Term, Var, arguments, compound, predicate, variables

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from explain.answers import Answer
 from explain.contrast.changes import Change
 from explain.contrast.limits import Limit
 from explain.correcting import Preview
 from explain.dialogue.latest import Latest
 from explain.dialogue.moves import Act, Context, Request
 from explain.dialogue.speech import Speech
-from explain.explainer import Answer, Explainer
+from explain.explainer import Explainer
 from explain.tree import Step
 from prolog.terms import Term, Var, arguments
 

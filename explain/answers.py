@@ -1,0 +1,87 @@
+"""The values that an `Explainer` answers with, and how each is shown as text and as JSON."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from explain.tree import Step
+from ilp.outcomes import Verdict
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A learned rule, and how many positive and negative training examples it covers."""
+
+    number: int
+    clause: str
+    text: str
+    pos: int
+    neg: int
+    length: int
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("clause", "text", "pos", "neg", "length")}
+
+    def __repr__(self) -> str:
+        counts = f"covers {self.pos:,} positive and {self.neg:,} negative examples"
+        return f"Rule {self.number}: {self.text}\n    {self.clause}\n    {counts}"
+
+
+@dataclass(frozen=True)
+class Example:
+    """A labelled example, the model's verdict, and the numbers of the rules that cover it."""
+
+    goal: str
+    positive: bool
+    test: bool
+    verdict: Verdict
+    rules: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A fuzzy model gives each yes a `degree`."""
+
+    goal: str
+    verdict: Verdict
+    degree: float | None = None
+
+    @property
+    def line(self) -> str:
+        degree = "" if self.degree is None else f"  degree {self.degree:.2f}"
+        return f"{self.verdict:<9}  {self.goal}{degree}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A verdict in words, with its proof if it is yes.
+
+    A yes also has all `instances` of the goal that hold, and counts the `undecided` ones.
+    A no has its `denial`: the step which says that the goal does not hold, and opens into why.
+    """
+
+    goal: str
+    verdict: Verdict
+    text: str
+    proof: Step | None
+    instances: tuple[str, ...] = ()
+    undecided: int = 0
+    denial: Step | None = None
+
+    @property
+    def tree(self) -> Step | None:
+        return self.proof or self.denial
+
+    def as_json(self, depth: float = 1) -> dict[str, Any]:
+        fields = {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
+        if self.proof:
+            fields["measures"] = self.proof.measures(depth, folded=False).as_json()
+        return fields | ({"remark": self.tree.remark} if self.tree and self.tree.remark else {})
+
+    def lines(self, depth: float = 1) -> list[str]:
+        return [self.text, *(self.proof.outline(depth) if self.proof else ())]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
