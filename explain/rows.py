@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from explain.graded.degrees import Grader
-from explain.words.clauses import Writer
+from explain.words.rules import RuleWriter
 from ilp.imports import needing
 from ilp.tables.clauses import ROW, body_of, goal
 from ilp.tables.rules import Condition, Rule, RuleList
@@ -45,7 +45,7 @@ def classify(explainer: "Explainer", data: Any) -> list[Classified]:
     head = goal(table, ROW, rules.default)
 
     def stated(*conditions: Condition) -> str:
-        return Writer(vocabulary, head, body_of(Rule("", conditions))).conditions()
+        return RuleWriter(vocabulary, head, body_of(Rule("", conditions))).conditions()
 
     def missed(condition: Condition, unknown: bool) -> str:
         if unknown:

@@ -7,6 +7,7 @@ from explain.words.clauses import Writer
 from explain.words.lexicon import Lexicon
 from explain.words.mentions import Mentions
 from explain.words.phrases import Slot
+from explain.words.rules import RuleWriter
 from explain.words.vocabulary import Vocabulary
 from ilp.task import Mode
 from prolog.terms import Compound, Predicate, Term
@@ -56,7 +57,7 @@ class Wording:
 
     def rule(self, head: Term, body: tuple[Term, ...]) -> str:
         """The whole sentence for `head :- body`."""
-        return Writer(self.vocabulary, head, body).rule()
+        return RuleWriter(self.vocabulary, head, body).rule()
 
     def relation(self, goal: Term) -> str:
         """A short label for an arrow: "tracks down", "is a", "does not owe"."""
