@@ -1,8 +1,6 @@
 """The command line."""
 
-import json
 import shutil
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,15 +9,13 @@ import click
 
 import proofwalk
 from ilp.task import COMMANDS
-from proofwalk.commands import ask, correcting, predicting
+from proofwalk.commands import ask, correcting, using
 from proofwalk.commands.results import results
 from proofwalk.commands.studying import study
 from proofwalk.commands.terminal import (
-    CONTROLS,
     Commands,
     as_json,
     data_options,
-    depth,
     host,
     note,
     port,
@@ -27,7 +23,6 @@ from proofwalk.commands.terminal import (
     show,
     trusted,
     warn,
-    with_model,
 )
 
 if TYPE_CHECKING:
@@ -38,7 +33,13 @@ EXAMPLES = Path(__file__).with_name("examples")
 
 @click.group(
     cls=Commands,
-    commands=dict(ask.commands.commands),
+    commands=[
+        *using.commands.commands.values(),
+        *ask.commands.commands.values(),
+        correcting.correct,
+        study,
+        results,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="proofwalk")
@@ -50,13 +51,6 @@ def main(context: click.Context) -> None:
         from prolog.worker import start_ahead
 
         start_ahead("ilp.jobs")
-
-
-main.add_command(study)
-main.add_command(results)
-
-
-main.add_command(correcting.correct)
 
 
 @main.command()
@@ -196,104 +190,6 @@ def learn(
         warn(model.warnings)
         show(as_json, lambda: reports.learned(model.explainer), reports.summary(model.explainer))
         note(f"Saved {output}. It holds the task's data, so share it only where the data may go.")
-
-
-@main.command()
-@with_model
-@as_json
-def rules(model: "Model", as_json: bool) -> None:
-    """Say what the target means, rule by rule."""
-    from proofwalk import reports
-
-    lines = reports.rules(model.explainer)
-    show(as_json, lambda: {"rules": [rule.as_json() for rule in model.rules]}, lines)
-
-
-@main.command()
-@with_model
-@click.argument("goals", metavar="[GOAL]...", nargs=-1)
-@click.option("--rows", metavar="TABLE", help="Give each of these rows its class and a reason.")
-@click.option("-o", "--output", metavar="FILE.csv", help="Write the classes of --rows there.")
-@as_json
-def predict(
-    model: "Model", goals: tuple[str, ...], rows: str | None, output: str | None, as_json: bool
-) -> None:
-    """Give the verdict on each GOAL. A variable ranges over the known values of its type."""
-    if bool(goals) == bool(rows) or (output and not rows):
-        raise click.UsageError("Give either GOAL, or --rows TABLE with or without -o.")
-    if rows:
-        predicting.show_rows(model, Path(rows), output, as_json)
-        return
-    found = [prediction for goal in goals for prediction in model.predictions(goal)]
-    lines = (one.line for one in found)
-    show(as_json, lambda: {"predictions": [one.as_json() for one in found]}, lines)
-
-
-@main.command()
-@with_model
-@click.option("--test", metavar="STEM", required=True, help="A table, or STEM.f and STEM.n.")
-@as_json
-def score(model: "Model", test: str, as_json: bool) -> None:
-    """Score a saved model on other examples."""
-    from proofwalk import reports
-
-    counts = model.score(test)
-    show(as_json, lambda: {"test": asdict(counts)}, [reports.score("Test", counts)])
-
-
-@main.command()
-@with_model
-@click.argument("goal")
-@click.option("--rather-than", "other", metavar="CLASS", help="Compare with another class.")
-@depth
-@as_json
-def why(model: "Model", goal: str, other: str | None, depth: float, as_json: bool) -> None:
-    """Explain why GOAL holds."""
-    if other is not None:
-        found = model.rather_than(goal, other)
-        show(as_json, lambda: found.as_json(depth), [found.text])
-        return
-    answer = model.explainer.why(goal)
-    lines = answer.proof.lines(depth) if answer.proof else [answer.text]
-    show(as_json, lambda: answer.as_json(depth), lines)
-
-
-@main.command()
-@with_model
-@click.option("--save", metavar="FILE.aif.json", help="Keep the dialogue, as AIF JSON.")
-@click.option("-o", "--output", metavar="NEW.model", help="Save the corrections that you keep.")
-@as_json
-def chat(model: "Model", save: str | None, output: str | None, as_json: bool) -> None:
-    """Question and correct the model in English, a line at a time."""
-    dialogue = model.chat(output)
-    if save:
-        # Written now, to refuse a bad name before anything is said, and again however it ends.
-        dialogue.export(save)
-        click.get_current_context().call_on_close(lambda: dialogue.export(save))
-    prompt = "\nYou: " if sys.stdin.isatty() and not as_json else ""
-    if not as_json:
-        click.echo(repr(dialogue.opening).translate(CONTROLS))
-    click.echo(prompt, nl=False)
-    for line in sys.stdin.buffer:
-        reply = dialogue.ask(line.decode("utf-8-sig", "replace").strip())
-        # As ASCII, so that no character of a reply can pass for a line break.
-        click.echo(json.dumps(reply.as_json()) if as_json else repr(reply).translate(CONTROLS))
-        if reply.act == "end" and not as_json:
-            break
-        click.echo(prompt, nl=False)
-
-
-@main.command()
-@with_model
-@click.argument("goal", required=False)
-@click.option(
-    "-o", "--output", metavar="FILE", required=True, help="An .html, .pl, .png, .svg or .aif.json."
-)
-@click.option("--sample", metavar="N", type=int, help="Examples in an .html file; default 10.")
-def export(model: "Model", goal: str | None, output: str, sample: int | None) -> None:
-    """Write the model for use elsewhere."""
-    model.export(output, goal, sample)
-    note(f"Wrote {output}.")
 
 
 @main.command()

@@ -1,0 +1,122 @@
+"""The commands that use a saved model: its rules, verdicts, proofs, dialogue and exports."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from proofwalk.commands import predicting
+from proofwalk.commands.terminal import (
+    CONTROLS,
+    as_json,
+    depth,
+    note,
+    show,
+    with_model,
+)
+
+if TYPE_CHECKING:
+    from proofwalk import Model
+
+commands = click.Group()
+
+
+@commands.command()
+@with_model
+@as_json
+def rules(model: "Model", as_json: bool) -> None:
+    """Say what the target means, rule by rule."""
+    from proofwalk import reports
+
+    lines = reports.rules(model.explainer)
+    show(as_json, lambda: {"rules": [rule.as_json() for rule in model.rules]}, lines)
+
+
+@commands.command()
+@with_model
+@click.argument("goals", metavar="[GOAL]...", nargs=-1)
+@click.option("--rows", metavar="TABLE", help="Give each of these rows its class and a reason.")
+@click.option("-o", "--output", metavar="FILE.csv", help="Write the classes of --rows there.")
+@as_json
+def predict(
+    model: "Model", goals: tuple[str, ...], rows: str | None, output: str | None, as_json: bool
+) -> None:
+    """Give the verdict on each GOAL. A variable ranges over the known values of its type."""
+    if bool(goals) == bool(rows) or (output and not rows):
+        raise click.UsageError("Give either GOAL, or --rows TABLE with or without -o.")
+    if rows:
+        predicting.show_rows(model, Path(rows), output, as_json)
+        return
+    found = [prediction for goal in goals for prediction in model.predictions(goal)]
+    lines = (one.line for one in found)
+    show(as_json, lambda: {"predictions": [one.as_json() for one in found]}, lines)
+
+
+@commands.command()
+@with_model
+@click.option("--test", metavar="STEM", required=True, help="A table, or STEM.f and STEM.n.")
+@as_json
+def score(model: "Model", test: str, as_json: bool) -> None:
+    """Score a saved model on other examples."""
+    from proofwalk import reports
+
+    counts = model.score(test)
+    show(as_json, lambda: {"test": asdict(counts)}, [reports.score("Test", counts)])
+
+
+@commands.command()
+@with_model
+@click.argument("goal")
+@click.option("--rather-than", "other", metavar="CLASS", help="Compare with another class.")
+@depth
+@as_json
+def why(model: "Model", goal: str, other: str | None, depth: float, as_json: bool) -> None:
+    """Explain why GOAL holds."""
+    if other is not None:
+        found = model.rather_than(goal, other)
+        show(as_json, lambda: found.as_json(depth), [found.text])
+        return
+    answer = model.explainer.why(goal)
+    lines = answer.proof.lines(depth) if answer.proof else [answer.text]
+    show(as_json, lambda: answer.as_json(depth), lines)
+
+
+@commands.command()
+@with_model
+@click.option("--save", metavar="FILE.aif.json", help="Keep the dialogue, as AIF JSON.")
+@click.option("-o", "--output", metavar="NEW.model", help="Save the corrections that you keep.")
+@as_json
+def chat(model: "Model", save: str | None, output: str | None, as_json: bool) -> None:
+    """Question and correct the model in English, a line at a time."""
+    dialogue = model.chat(output)
+    if save:
+        # Written now, to refuse a bad name before anything is said, and again however it ends.
+        dialogue.export(save)
+        click.get_current_context().call_on_close(lambda: dialogue.export(save))
+    prompt = "\nYou: " if sys.stdin.isatty() and not as_json else ""
+    if not as_json:
+        click.echo(repr(dialogue.opening).translate(CONTROLS))
+    click.echo(prompt, nl=False)
+    for line in sys.stdin.buffer:
+        reply = dialogue.ask(line.decode("utf-8-sig", "replace").strip())
+        # As ASCII, so that no character of a reply can pass for a line break.
+        click.echo(json.dumps(reply.as_json()) if as_json else repr(reply).translate(CONTROLS))
+        if reply.act == "end" and not as_json:
+            break
+        click.echo(prompt, nl=False)
+
+
+@commands.command()
+@with_model
+@click.argument("goal", required=False)
+@click.option(
+    "-o", "--output", metavar="FILE", required=True, help="An .html, .pl, .png, .svg or .aif.json."
+)
+@click.option("--sample", metavar="N", type=int, help="Examples in an .html file; default 10.")
+def export(model: "Model", goal: str | None, output: str, sample: int | None) -> None:
+    """Write the model for use elsewhere."""
+    model.export(output, goal, sample)
+    note(f"Wrote {output}.")
