@@ -1,5 +1,6 @@
 """A change to the facts, and its words."""
 
+import re
 from dataclasses import dataclass
 
 from explain.words import english
@@ -37,7 +38,9 @@ class Change:
         said = wording.statement(self.add[0])
         for old in self.remove:
             was = arguments(old)[differing(old, self.add[0]) or 0]
-            said += f" (instead of {wording.mention(was)})"
+            ends_in_aside = re.search(r" \([^()]*\)$", said)
+            lead = f"{said[:-1]}, " if ends_in_aside else f"{said} ("
+            said = f"{lead}instead of {wording.mention(was)})"
         return said
 
 
