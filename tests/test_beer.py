@@ -7,13 +7,21 @@ def test_the_thesis_dialogue():
         assert model.predict("style('5', stout)")
         ask = model.chat().ask
         assert ask("what style is beer 7?").text == "Beer 7 has the style Porter."
-        assert "1. Beer 7 has a low bitterness (18)." in ask("why?").text
+        assert ask("why?").text.splitlines()[1:] == [
+            "1. Beer 7 has a low bitterness (18).",
+            "2. 18 is at most 36.",
+            "3–8. Beer 7 does not have the style Barleywine, Belgian strong ale, Blanche, IPA, "
+            "Lager or Pilsner.",
+        ]
         denial, offer = ask("why not Stout?").text.splitlines()
         assert denial.startswith("Beer 7 does not have the style Stout.")
         assert offer.startswith("Offer 1: If beer 7 had a medium-high bitterness (37")
         assert ask('what does "black" mean?').text == "A black colour is one from 29 to 45 SRM."
         assert ask("what is bitterness?").text.startswith("Bitterness is the taste that hops give")
-        assert ask("is there another explanation?").text.startswith("No other change would do it.")
+        assert ask("is there another explanation?").text == (
+            "No other change would do it. Offer 1 still stands: "
+            "beer 7 has a medium-high bitterness (37, instead of 18)."
+        )
         assert "bitterness (21" in ask("why is beer 1 not a Lager?").text
         assert ask("another explanation").text.startswith("Offer 2: If beer 1 had a straw colour")
         assert ask("ok, I accept that").act == "accept"

@@ -6,6 +6,7 @@ from typing import Any
 from explain.answers import Answer
 from explain.contrast.failures import WhyNot
 from explain.explainer import Explainer
+from explain.pictures.things import positive
 from explain.tree import Step
 from explain.words import english
 from ilp.outcomes import Verdict
@@ -90,6 +91,21 @@ def is_default(explainer: Explainer, step: Step) -> bool:
     others = [classes.with_label(step.term, one) for one in given - {own} if one is not None]
     denials = {compound("\\+", other) for other in others}
     return bool(denials) and denials == {one.term for one in step.reasons}
+
+
+def passed_over(explainer: Explainer, step: Step) -> tuple[list[Step], str]:
+    """The closing reasons that only deny other classes, if several, and one sentence for them."""
+    classes, wording = explainer.classes, explainer.wording
+    steps: list[Step] = []
+    for one in reversed(step.reasons):
+        if one.kind != "absent" or not classes.are_rivals(step.term, positive(one.term)):
+            break
+        steps.insert(0, one)
+    names = [wording.name(classes.label(positive(one.term)) or 0) for one in steps]
+    leads = {one.text.removesuffix(f" {name}.") for one, name in zip(steps, names, strict=True)}
+    if len(steps) < 2 or len(leads) > 1:
+        return [], ""
+    return steps, f"{leads.pop()} {english.listed(names, 'or')}."
 
 
 def _ground(explainer: Explainer, proof: Step) -> str:

@@ -1,5 +1,6 @@
 """Which goals a reply gives as reasons, for its measures."""
 
+from explain.contrast.rivals import passed_over
 from explain.dialogue.moves import EXPLAINING, Act, Reply
 from explain.dialogue.state import State
 from prolog.terms import Term, head_and_body
@@ -15,6 +16,8 @@ def cited(state: State, reply: Reply) -> tuple[Term, ...]:
     if (made := state.made.get(focus.claim)) and f"Offer {len(made)}: " in reply.text:
         return (*made[-1].add, *made[-1].remove)
     if reply.act in EXPLAINING and not focus.topic:
-        spoken = [step for step in focus.reasons if step.text[1:-1] in reply.text]
+        denied, sentence = passed_over(explainer, focus.steps[-1]) if focus.steps else ([], "")
+        together = denied if sentence in reply.text else []
+        spoken = [one for one in focus.reasons if one in together or one.text[1:-1] in reply.text]
         return tuple(goal for step in spoken or focus.reasons for goal in step.cited)
     return ()

@@ -154,6 +154,10 @@ def some(noun: str) -> str:
     return indefinite(noun) if is_counted(noun) else noun
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def ordinal(number: int) -> str:
     names = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
     if number <= len(names):

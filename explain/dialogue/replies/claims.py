@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from explain.contrast.rivals import is_default
+from explain.contrast.rivals import is_default, passed_over
 from explain.dialogue import speech
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.replies import denials
-from explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech, count
+from explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech
 from explain.dialogue.state import Focus, State
 from explain.pictures.things import positive
 from explain.tree import Step
+from explain.words.english import count
 from ilp.outcomes import Verdict
 from prolog.terms import Term, arguments, compound, variables
 
@@ -209,8 +210,11 @@ def _told(state: State, step: Step) -> str:
     if len(step.reasons) == 1:
         return f"{because} {state.explainer.wording.statement(step.reasons[0].term)}."
     lines = [f"{number}. {one.text}" for number, one in enumerate(step.reasons, 1)]
+    denied, sentence = passed_over(state.explainer, step)
+    if denied:
+        lines[-len(denied) :] = [f"{len(lines) - len(denied) + 1}–{len(lines)}. {sentence}"]
     if len(lines) > MOST_LISTED + 1:
-        lines[MOST_LISTED - 1 : -1] = [f"… and so on, to reason {len(lines)}:"]
+        lines[MOST_LISTED - 1 : -1] = [f"… and so on, to reason {len(step.reasons)}:"]
     return "\n".join([f"{because}:", *lines])
 
 
