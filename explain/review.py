@@ -7,6 +7,7 @@ from typing import Any
 
 from explain.answers import Example, Rule
 from explain.explainer import Explainer
+from explain.words import english
 
 FEW = 3  # examples that only one rule covers
 MOST = 10  # labels
@@ -101,8 +102,8 @@ def _share(against: int, alike: int) -> float:
 
 
 def _count(number: int, kind: str) -> str:
-    return f"{number:,} {kind} example{'s' * (number != 1)}"
+    return english.count(number, f"{kind} example")
 
 
 def _others(number: int, kind: str) -> str:
-    return f"{number - 1:,} other {kind}{'s' * (number != 2)}" if number > 1 else f"no other {kind}"
+    return english.count(number - 1, f"other {kind}") if number > 1 else f"no other {kind}"

@@ -16,6 +16,7 @@ from explain.dialogue.replies import agenda, amending, claims, manners, showing,
 from explain.dialogue.speech import HELP, Speech
 from explain.dialogue.state import State
 from explain.explainer import Explainer
+from explain.words import english
 from ilp.modelfile import replacing
 from prolog.errors import Error
 
@@ -44,7 +45,7 @@ class Chat:
         self._turns: deque[tuple[str, Reply]] = deque(maxlen=kept)
         self._lock = Lock()
         _rehearse(State(self.latest, explainer))
-        greeting = f"This model has {speech.count(len(explainer.rules), 'rule')}. Ask me about it."
+        greeting = f"This model has {english.count(len(explainer.rules), 'rule')}. Ask me about it."
         self.opening = self._reply(
             Request(Act.HELP), Speech(greeting, [*speech.openers(state.explainer), HELP])
         )

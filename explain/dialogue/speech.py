@@ -59,10 +59,6 @@ def openers(explainer: Explainer) -> list[Offer]:
     return [RULES, *([why(explainer, explainer.knowledge.parse(example.goal))] if example else [])]
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def some_of(items: Sequence[str], total: int) -> str:
     """The first `items` of `total`, in a row: "a, b and 5 more"."""
     return english.listed([*items, *more(total - len(items))])

@@ -81,7 +81,7 @@ def keep(state: State) -> Speech:
         return replace(said, text=f"{lead}\n{said.text}", act=Act.CORRECT)
     state.pending = None
     state.turn_to(preview.explainer)
-    rules = speech.count(len(preview.explainer.rules), "rule")
+    rules = english.count(len(preview.explainer.rules), "rule")
     text = f"Kept. The model now has {rules}. {state.latest.save(preview.explainer)}"
     return Speech(text, [*speech.openers(state.actual), LIST])
 
@@ -120,5 +120,5 @@ def _listed(state: State) -> Speech:
         for number, one in enumerate(kept, 1)
         if state.latest.save
     ]
-    text = "\n".join([f"This model has {speech.count(len(kept), 'correction')}:", *lines])
+    text = "\n".join([f"This model has {english.count(len(kept), 'correction')}:", *lines])
     return Speech(text, [*undoing[: speech.SHOWN], RULES])

@@ -6,11 +6,12 @@ from explain.answers import Rule
 from explain.dialogue import speech
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.replies import terms
-from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, count, some_of
+from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, some_of
 from explain.dialogue.state import State
 from explain.explainer import Explainer
 from explain.knowledge import IS_A
 from explain.review import review
+from explain.words.english import count
 from prolog.terms import Predicate, Term, arguments, head_and_body, predicate
 
 MOST_FACTS = 6
