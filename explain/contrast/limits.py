@@ -55,19 +55,12 @@ class Limit:
 
 @dataclass(frozen=True)
 class Limits:
-    """`allows` has the last word. The other methods let a search skip what it would refuse."""
+    """`allows` has the last word. `span` lets a search skip what it would refuse."""
 
     each: tuple[Limit, ...] = ()
 
     def allows(self, add: Sequence[Term], remove: Sequence[Term]) -> bool:
         return not any(limit.forbids(add, remove) for limit in self.each)
-
-    def may_add(self, fact: Term) -> bool:
-        return not any(limit.forbids([fact], []) for limit in self._on(fact))
-
-    def may_remove(self, fact: Term) -> bool:
-        """Whether `fact` may go, if only to make way for another value."""
-        return not any(limit.kind in ("fixed", "keep") for limit in self._on(fact))
 
     def span(self, fact: Term) -> tuple[float, float]:
         """The values that may replace the last number of `fact`, ends included."""
