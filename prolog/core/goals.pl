@@ -1,4 +1,5 @@
-:- module(goals, [callable_goal/2, translated/3, subgoal/2, goal_arguments/2, extended/3]).
+:- module(goals, [callable_goal/2, translated/3, subgoal/2, goal_arguments/2, extended/3,
+                  shared/3, shares/2]).
 :- use_module(names).
 :- use_module(guards, [guarded/3]).
 :- use_module(messages, [warn/3]).
@@ -153,3 +154,11 @@ subgoal(Body, Goal) :-
         extended(Argument, Extra, Inner)
     ),
     subgoal(Inner, Goal).
+
+%!  shared(+Term, +Other, -Variable) is nondet.
+%   Variable is in both terms.
+shared(Term, Other, Variable) :-
+    term_variables(Term, Variables), member(Variable, Variables), contains_var(Variable, Other).
+
+%!  shares(+Term, +Other) is semidet.
+shares(Term, Other) :- once(shared(Term, Other, _)).

@@ -1,6 +1,6 @@
 :- module(arguments, []).
 :- use_module('../core/names', [own_goal/2]).
-:- use_module('../core/goals', [callable_goal/2, subgoal/2]).
+:- use_module('../core/goals', [callable_goal/2, subgoal/2, shared/3, shares/2]).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [own_clause/3, origin/2]).
 :- use_module('../core/examples', [example/3]).
@@ -33,7 +33,7 @@ trials(Goal, Trials) :-
 
 lost(Held, Instance) :-
     append(Before, [Literal|_], Held),
-    include(linked(Literal), Before, Linked), Linked \== [],
+    include(shares(Literal), Before, Linked), Linked \== [],
     append(Before, [\+ Literal], Literals),
     instances(Literal-Linked, Literals, Instances),
     member(Instance, Instances).
@@ -49,17 +49,12 @@ tried(Literal, trial(Held, Failed, Whole), Trial) :-
     (   Verdict == yes
     ->  Trial = trial(Longer, Failed, Whole)
     ;   Verdict == no,
-        include(linked(Literal), Held, Linked),
+        include(shares(Literal), Held, Linked),
         instances(Literal-Linked, Held, Instances)
     ->  append(Failed, [failed(Literal, Instances)], More),
         Trial = trial(Held, More, Whole)
     ;   Trial = trial(Held, Failed, false)
     ).
-
-linked(Term, Other) :- once(shared(Term, Other, _)).
-
-shared(Term, Other, Variable) :-
-    term_variables(Term, Variables), member(Variable, Variables), contains_var(Variable, Other).
 
 holds(Literals, Verdict) :- conjunction(Literals, Goal), settled(Goal, Verdict).
 

@@ -1,6 +1,7 @@
 :- module(failures, []).
 :- use_module(proofs, []).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
+:- use_module('../core/goals', [shares/2]).
 :- use_module('../core/graph', [changes/1, stateful/0]).
 :- use_module('../core/guards', [with_question/1, bindings/1]).
 :- use_module('../core/program', [own_clause/3, origin/2]).
@@ -99,7 +100,7 @@ tried(note(Ref, _, reached(Body, Held, Goal, Goals, Setup)-Constraints), Attempt
     foldl([Constraint, Rest, (Constraint, Rest)]>>true, Constraints, Goal, Fails),
     maplist(proofs:run, Setup),
     against(Fails, Setup, Against),
-    (   sub_term(Part, Body), Part == !
+    (   contains_var(!, Body)
     ->  After = [], Unmet = 0, Chosen = false
     ;   later(Goals, Fails, After, Unmet),
         ( \+ chosen(Before, Fails) -> Chosen = false ; Chosen = true )
@@ -134,7 +135,7 @@ chosen(Premises, Goal) :-
     member(ran([], Call, Exit)-_, Premises),
     compound(Call), arg(Position, Call, Open), var(Open),
     arg(Position, Exit, Value),
-    sub_term(Part, Goal), Part == Value,
+    contains_var(Value, Goal),
     attempt(( proofs:run(Call), Open \== Value ), yes).
 
 %!  later(+Goals, +Failed, -Holds, -Unmet) is det.
@@ -160,10 +161,6 @@ linked(Goals, Term, Linked, Others) :-
     partition(shares(Term), Goals, Near, Far),
     term_variables(Term, Before), term_variables(Term-Near, After),
     ( Before == After -> Linked = Near, Others = Far ; linked(Goals, After, Linked, Others) ).
-
-shares(Term, Goal) :-
-    term_variables(Term, Variables),
-    member(Variable, Variables), sub_term(Part, Goal), Part == Variable, !.
 
 %   A learned rule that the search did not enter: its head does not match, or a cut came first.
 untried(Goal, Reached, Stop, Attempt) :-
