@@ -6,9 +6,10 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
+from time import monotonic
 from typing import Any, Self, TypeVar
 
 from prolog.errors import Error, Notice
@@ -17,15 +18,23 @@ T = TypeVar("T")
 Job = tuple[Callable[..., Any], tuple[Any, ...]]
 Child = tuple[Connection, subprocess.Popen[bytes], "weakref.finalize[Any, Any]"]
 _ahead: list[Child] = []
+MOST_SPARES = 2
+SLOW = 0.1  # seconds in one job, after which those who wait get another process
 
 
 class Worker:
-    """Runs functions of an engine in another process, one at a time, for any thread."""
+    """Runs functions of an engine in another process, for any thread.
+
+    While that process is busy, spare ones with the same preparations take other threads' jobs.
+    """
 
     def __init__(self) -> None:
         self.warnings: list[Notice] = []
         self._preparations: list[Job] = []
-        self._lock = threading.RLock()
+        self._spares: list[Worker] = []
+        self._lock, self._preparing = threading.RLock(), threading.Lock()
+        self._growing = threading.Lock()
+        self._busy_since = monotonic()
         self._abandoned = False
         self._start()
 
@@ -33,33 +42,44 @@ class Worker:
         self, function: Callable[..., T], *args: Any, progress: Callable[[Any], None] | None = None
     ) -> T:
         """The result of `function(engine, *args)`. `progress` hears what the engine reports."""
-        with self._lock:
-            if not self._stop.alive or self._process.poll() is not None:
-                self._stop()
-                self._start()
-                for job in self._preparations:
-                    self._exchange(job, None)
-            result: T = self._exchange((function, args), progress)
+        with self._free() as worker:
+            result: T = worker._exchange((function, args), progress)
             return result
 
     def prepare(self, function: Callable[..., T], *args: Any) -> T:
-        """As `run`, and done again if the process ever has to be replaced."""
-        with self._lock:
-            result = self.run(function, *args)
+        """As `run`, and done again in any process that replaces or joins this one."""
+        with self._preparing, self._free() as worker:
+            result: T = worker._exchange((function, args), None)
             self._preparations.append((function, args))
+            worker._prepared += 1
             return result
+
+    def stand_by(self) -> None:
+        """Get a spare process ready in the background."""
+        spare = Worker()
+        spare.warnings, spare._preparations = self.warnings, self._preparations
+
+        def get_ready() -> None:
+            with spare._lock, suppress(Error, OSError):
+                spare._catch_up()
+
+        threading.Thread(target=get_ready, daemon=True).start()
+        self._spares.append(spare)
 
     def call(self, name: str, *args: Any) -> Any:
         return self.run(_call, name, *args)
 
     def close(self) -> None:
         """Stop the process, even in the middle of a job."""
+        spares, self._spares = self._spares, []
+        for spare in spares:
+            spare.abandon()
         self._stop()
 
     def abandon(self) -> None:
         """As `close`, but for good: a thread that goes on using the worker gets an error."""
         self._abandoned = True
-        self._stop()
+        self.close()
 
     def __enter__(self) -> Self:
         return self
@@ -67,7 +87,38 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @contextmanager
+    def _free(self) -> Iterator["Worker"]:
+        """This worker or a spare, prepared, and for this thread alone."""
+        while not (worker := self._taken()):
+            with self._growing:
+                every, now = (self, *self._spares), monotonic()
+                held_up = all(one._prepared and now - one._busy_since > SLOW for one in every)
+                if held_up and len(self._spares) < MOST_SPARES:
+                    self.stand_by()
+        try:
+            worker._busy_since = monotonic()
+            worker._catch_up()
+            yield worker
+        finally:
+            worker._lock.release()
+
+    def _taken(self) -> "Worker | None":
+        for worker in (self, *self._spares):
+            if worker._lock.acquire(blocking=False):
+                return worker
+        return self if self._lock.acquire(timeout=0.005) else None
+
+    def _catch_up(self) -> None:
+        if not self._stop.alive or self._process.poll() is not None:
+            self._stop()
+            self._start()
+        for job in self._preparations[self._prepared :]:
+            self._exchange(job, None)
+            self._prepared += 1
+
     def _start(self) -> None:
+        self._prepared = 0
         self._pipe, self._process, self._stop = _ahead.pop() if _ahead else _spawn()
 
     def _exchange(self, job: Job, progress: Callable[[Any], None] | None) -> Any:

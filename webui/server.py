@@ -19,6 +19,8 @@ from webui.app import create_app
 def serve(
     subject: Explainer | Path, port: int, announce: Callable[[str], None], access: Access = LOCAL
 ) -> None:
+    if isinstance(subject, Explainer):
+        subject.model.worker.stand_by()
     may = "read" if access.read_only else "read, correct, upload and download"
     run(create_app(subject, access), port, announce, f"{may}, data included")
 
@@ -31,7 +33,7 @@ def run(app: Flask, port: int, announce: Callable[[str], None], may: str) -> Non
     with _listen(access.host, port) as listener, suppress(KeyboardInterrupt):
         # Waitress reads a whole request before the application sees it, so it needs the limit too.
         limit = app.config["MAX_CONTENT_LENGTH"]
-        server = create_server(app, sockets=[listener], max_request_body_size=limit)
+        server = create_server(app, sockets=[listener], threads=8, max_request_body_size=limit)
         name = HOST if access.host == "0.0.0.0" else access.host
         announce(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/")
         if not access.is_local:
