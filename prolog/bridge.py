@@ -47,15 +47,23 @@ def _janus() -> Bridge:
 def _pyswip() -> Bridge:
     from pyswip import core
 
+    # Outside a foreign predicate, nothing else frees the buffers of text conversions.
+    # Indexing avoids pyswip's declarations, which take the mark for a pointer in both.
+    mark_buffers = core._lib["PL_mark_string_buffers"]
+    free_buffers = core._lib["PL_release_string_buffers_from_mark"]
+
     def call(module: str, name: str, text: str, arity: int) -> str:
         frame, terms = core.PL_open_foreign_frame(), core.PL_new_term_refs(arity)
         data, reply = text.encode(errors="replace"), ctypes.c_char_p()
+        mark = ctypes.c_size_t()
+        mark_buffers(ctypes.byref(mark))
         core.PL_put_chars(terms, core.PL_STRING | core.REP_UTF8, len(data), data)
         core.PL_call_predicate(
             None, core.PL_Q_NODEBUG, core.PL_predicate(name, arity, module), terms
         )
         core.PL_get_chars(terms + arity - 1, ctypes.byref(reply), core.CVT_STRING | core.REP_UTF8)
         answer = (reply.value or b"").decode(errors="replace")
+        free_buffers(mark)
         core.PL_discard_foreign_frame(frame)
         return answer
 
