@@ -30,7 +30,7 @@ def arguments(peer: str, about: str, pattern: str, timeout: float) -> argparse.N
 
 
 def report(folder: Path, *words: str) -> dict[str, Any]:
-    """A command's JSON, with its `elapsed` seconds and the `megabytes` of its largest process."""
+    """A command's JSON, with `elapsed` and `cpu` seconds and its largest process's `megabytes`."""
     command, start = [sys.executable, "-m", "proofwalk", *words, "--json"], perf_counter()
     with (
         (folder / "log").open("w") as log,
@@ -43,7 +43,8 @@ def report(folder: Path, *words: str) -> dict[str, Any]:
     if status:
         sys.exit((folder / "log").read_text())
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return {**json.loads(output), "elapsed": elapsed, "megabytes": megabytes}
+    cpu = usage.ru_utime + usage.ru_stime
+    return {**json.loads(output), "elapsed": elapsed, "cpu": cpu, "megabytes": megabytes}
 
 
 def learn(task: Path, folder: Path, *options: str) -> dict[str, Any]:

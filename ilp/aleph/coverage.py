@@ -18,7 +18,11 @@ from prolog.engine import Engine
 from prolog.terms import String, Term
 
 POS, NEG = 0, 1
+_SETS = "pos", "neg"
 ALL = 2**53
+MOST_BYTES = 2**28  # in the cache of one head, when a search starts
+PIECE = 4096  # examples that are proved under one budget of inferences
+SIBLINGS = 8  # components that differ in one constant, from which one search serves them all
 MOST_GROUPS = 2000  # each has a bitset of its own, so more would cost more than they save
 
 
@@ -115,6 +119,18 @@ class Coverage:
         self.root.pos, self.root.neg = bitset(pos), bitset(neg)
         self.nothing = Component(None, head, head)  # stands for a clause that is not allowed
         self.root.tried = self.nothing.tried = [-1, -1]
+        self._bytes = 0
+
+    def trim(self) -> None:
+        """Forgets every component, if they take more than about MOST_BYTES. Not during a search."""
+        counted = sum(neg.bit_length() // 8 + 100 * len(its) for neg, its in self.counts.items())
+        if self._bytes + counted > MOST_BYTES:
+            self._bytes, left = 0, [self.root]
+            self.counts.clear()
+            while left:  # A rule that is kept must not hold on to its relatives.
+                component = left.pop()
+                left += component.values()
+                component.clear()
 
     def settle(self, side: int, wanted: Iterable[tuple[Component, int]], limit: int = ALL) -> bool:
         """Tries each component on the examples beside it, or until `limit` more of them hold.
@@ -126,10 +142,28 @@ class Coverage:
             tried = component.tried[side]
             if tried != -1 and (todo := examples & ~tried):
                 key = id(component)
+                if not tried and key not in asked:  # It gets up to three bitsets.
+                    self._bytes += 400 + examples.bit_length() * 3 // 8
                 asked[key] = component, todo | asked[key][1] if key in asked else todo
         if asked:
             self._settle(side, list(asked.values()), limit)
         return bool(asked)
+
+    def scatter(self, side: int, components: Sequence[Component], examples: int) -> None:
+        """Settles those that differ only in a last constant, where one search does for them all."""
+        families = defaultdict(list)
+        for each in components:
+            parent, last = each.parent, each.literal[-1]
+            plain = parent is not None and not parent.undecided[side] and not each.tried[side]
+            if plain and isinstance(last, int) and len(each.literal) > 1:
+                families[each.text.rpartition(",")[0]].append(each)
+        for text, family in families.items():
+            if len(family) >= SIBLINGS and not self._sharing(family[0])[side]:
+                constants = [each.literal[-1] for each in family]
+                job = f"job([{text},Open]],{_SETS[side]},{words(examples)},Open-{constants})"
+                covers = self._engine.call("coverage:scatter", String(job))
+                for each, yes in zip(family, covers, strict=False):
+                    each.record(side, examples, bitset(yes), 0)
 
     def clause(self, component: Component) -> Term:
         term: Term = self._engine.call("coverage:clause_term", String(f"[{component.text}]"))
@@ -146,7 +180,11 @@ class Coverage:
                 # A proof that is stuck in the earlier literals never reaches the last.
                 component.record(side, doubts, 0, doubts)
                 todo &= ~doubts
-            plans[todo, ALL if groups else limit].append((component, todo, groups))
+            if groups or limit != ALL:
+                plans[todo, ALL if groups else limit].append((component, todo, groups))
+                continue
+            for piece in _pieces(todo):
+                plans[piece, ALL].append((component, piece, None))
         jobs = ",".join(_job([c for c, _, _ in plans[key]], side, *key) for key in plans)
         results = self._engine.call("coverage:covers", String(f"[{jobs}]"))
         for (component, todo, groups), (yes, undecided) in zip(
@@ -202,13 +240,20 @@ def proved(engine: Engine, rules: Sequence[Component]) -> tuple[int, int]:
     return bitset(pos), bitset(neg)
 
 
+def _pieces(examples: int) -> list[int]:
+    if examples.bit_count() <= PIECE:
+        return [examples]
+    masks = ((1 << PIECE) - 1 << start for start in range(0, examples.bit_length(), PIECE))
+    return [piece for mask in masks if (piece := examples & mask)]
+
+
 def _listed(rules: Sequence[Component]) -> String:
     return String("[" + ",".join(f"[{rule.text}]" for rule in rules) + "]")
 
 
 def _job(components: Sequence[Component], side: int, examples: int, limit: int) -> str:
     most = "all" if limit == ALL else limit
-    return f"job({_listed(components).text},{('pos', 'neg')[side]},{words(examples)},{most})"
+    return f"job({_listed(components).text},{_SETS[side]},{words(examples)},{most})"
 
 
 def words(examples: int) -> list[int]:

@@ -6,7 +6,7 @@ can go deep where a whole bottom clause would explode.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, pairwise
 
@@ -179,7 +179,7 @@ class Pool:
             self._spent += 3 * self._price(parent, chain)
         keyed = {each.key: each for each in chains[::-1] if self._fits(each)}
         new = {key: each for key, each in keyed.items() if key not in self._known}
-        self._coverage.settle(POS, [(each.component, parent.pos) for each in new.values()])
+        self._settle(POS, new.values(), parent.pos)
         # Where the negatives are too many for all, the chains with most positives go first.
         ranked = sorted(new, key=lambda key: -(new[key].component.pos & focus[POS]).bit_count())
         end = self._spent + (MOST_EFFORT if chain.body else math.inf)
@@ -189,7 +189,7 @@ class Pool:
             else:
                 del new[key], keyed[key]
         doubts = parent.undecided_pos, parent.undecided_neg
-        self._coverage.settle(NEG, [(each.component, parent.neg) for each in new.values()])
+        self._settle(NEG, new.values(), parent.neg)
         for key, each in new.items():
             found = each.component
             pos, neg = (found.undecided[side] & holds[side] | doubts[side] for side in (POS, NEG))
@@ -198,6 +198,11 @@ class Pool:
             links = tuple(name for name in each.locals if not idle or name not in chain.variables)
             self._known[key] = Condition(each, *yes, pos, neg, idle, links)
         return [self._known[key] for key in reversed(keyed)]
+
+    def _settle(self, side: int, chains: Iterable[Chain], examples: int) -> None:
+        components = [each.component for each in chains]
+        self._coverage.scatter(side, components, examples)
+        self._coverage.settle(side, [(each, examples) for each in components])
 
     def _candidates(
         self, chain: Chain, numeric: list[str], links: Sequence[str]

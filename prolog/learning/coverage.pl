@@ -1,5 +1,5 @@
-:- module(coverage, [covers/2, covers_with/3, proved/2, fitting/2, groups/2, clause_term/2,
-                     commutes/2, start/2, finish/1, clause_parts/4, example_in/4]).
+:- module(coverage, [covers/2, covers_with/3, scatter/2, proved/2, fitting/2, groups/2,
+                     clause_term/2, commutes/2, start/2, finish/1, clause_parts/4, example_in/4]).
 :- set_prolog_flag(optimise, true).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', [callable_goal/2]).
@@ -7,7 +7,8 @@
 :- use_module('../core/program', [reaches/2, set_rules/1, stateful/0]).
 :- use_module('../core/recursion', [tabling/1]).
 :- use_module(saturation, [literal/3]).
-:- use_module('../core/verdicts', [attempt/2, afresh/2, undoing/1, set_budget/1]).
+:- use_module('../core/verdicts', [attempt/2, afresh/2, undoing/1, budgeted/3, budget/1,
+                                    set_budget/1]).
 
 /** <module> Which examples a clause covers
 
@@ -47,6 +48,37 @@ result(_, Example, Index, Body, Limit, [Yes, Undecided]) :-
     first(Limit, Verdict-Index, ( Example, afresh(Body, Verdict), Verdict \== no ), Found),
     findall(I, member(yes-I, Found), Yes),
     findall(I, member(undecided-I, Found), Undecided).
+
+%!  scatter(+Text, -Reply) is det.
+%   Text is `job(Clause, Set, Words, Open-Constants)`, where Open is in the last literal. Reply has
+%   for each of the Constants the examples that Clause covers with it, from one search for all the
+%   values of Open. It is [] if that could differ from proving each, or would be no quicker.
+scatter(Text, raw(Results)) :-
+    term_string(job(Clause, Set, Words, Open-Numbers), Text),
+    clause_parts(Clause, Head, _, Body),
+    last(Clause, Last),
+    literal(Last, Goal, Callable),
+    length(Numbers, Count),
+    budget(Most),
+    Budget is min(Most, 200 * Count),
+    (   \+ stateful, datalog(Goal), Callable \= verdicts:_,
+        catch(findall(Value-Index,
+                      ( example_in(Words, Set, Index, Head), value(Open, Body, Budget, Value) ),
+                      Pairs), doubt, fail)
+    ->  keysort(Pairs, Sorted),
+        group_pairs_by_key(Sorted, Groups),
+        list_to_assoc(Groups, Covers),
+        saturation:values(Numbers, Constants),
+        findall(Yes, ( member(Constant, Constants),
+                       ( get_assoc(Constant, Covers, Yes) -> true ; Yes = [] ) ), Results)
+    ;   Results = []
+    ).
+
+value(Open, Body, Budget, Value) :-
+    (   budgeted(findall(Open, Body, Found), Budget, yes), ground(Found)
+    ->  sort(Found, Values), member(Value, Values)
+    ;   throw(doubt)
+    ).
 
 %!  covers_with(+Rules, +Text, -Reply) is det.
 %   As covers/2, for a recursive theory: each example is proved by Rules and the job's clause

@@ -76,7 +76,7 @@ class Glossary:
         self._names: defaultdict[str, list[str]] = defaultdict(list)
         for atom in self._knowledge.names:
             labels = (atom, self._vocabulary.label(atom), *self._lexicon.synonyms.get(atom, ()))
-            for key in {_key(atom), *(_key(_ARTICLE.sub("", label)) for label in set(labels))}:
+            for key in set(map(_key, {atom, *(_ARTICLE.sub("", label) for label in labels)})):
                 self._names[key].append(atom)
         self._keys = list(self._names)
         self._short_names: defaultdict[str, list[str]] = defaultdict(list)
@@ -280,9 +280,9 @@ class Glossary:
             after = last if last in english.PREPOSITIONS else ""
             places[hole] = Place(hole, types.get(hole, ""), nouns, after)
             texts += [part.noun if part.style == "value" else "", ""]
-            values = self._knowledge.values(role.type) if role and role.signs == "#" else ()
+            values = self._knowledge.values(role.type) if role and role.signs == "#" else []
             valued |= part.style == "value" or any(
-                english.word_class(str(value)) == "adjective" for value in values
+                english.word_class(str(value)) == "adjective" for value in values[:MOST_FACTS]
             )
         words = stems(" ".join(texts)) - {"a", "th"}
         return Form(pattern, words, tuple(places.values()), valued and len(places) == 2)

@@ -1,0 +1,67 @@
+"""What large tasks rely on changes no answer."""
+
+from pathlib import Path
+
+import pytest
+
+import proofwalk
+from ilp import jobs
+from ilp.aleph import coverage
+from ilp.aleph.bottom import Saturator
+from ilp.modelfile import Contents
+from ilp.settings import Settings
+from prolog.worker import Worker
+from proofwalk.cli import EXAMPLES
+
+NET = """
+:- modeh(1, t(+node)).
+:- modeb(*, above(+node, #node)).
+:- modeb(*, first(+node, #node)).
+above(X, Y) :- up(X, Y).
+above(X, Z) :- up(X, Y), above(Y, Z).
+first(X, Y) :- above(X, Y), !.
+""" + "".join(f"up({n}, {n + 1}).\n" for n in range(12))
+
+
+@pytest.fixture(autouse=True)
+def importable(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+
+
+def covers(engine, shortcuts):
+    task = proofwalk.Task(NET, [f"t({n})" for n in range(12)], ["t(12)"])
+    task = jobs.open_task(engine, Contents(task.sources()), False)[0]
+    bottom = Saturator(engine, task, Settings()).bottom(0)
+    cache = coverage.Coverage(engine, bottom.head.shape, True)
+    shapes = [each.shape for each in bottom.body]
+    every = [cache.root[shape[0], shapes[0][1], other[2]] for shape in shapes for other in shapes]
+    every = list({id(each): each for each in every}.values())
+    if shortcuts:
+        coverage.PIECE = 5
+        cache.scatter(coverage.POS, every, cache.root.pos)
+    scattered = sum(bool(each.tried[coverage.POS]) for each in every)
+    cache.settle(coverage.POS, [(each, cache.root.pos) for each in every])
+    return scattered, [each.pos for each in every]
+
+
+def test_one_search_for_all_constants_and_proofs_in_pieces_cover_the_same():
+    with Worker() as plain, Worker() as quick:
+        expected = [2**n - 1 for n in range(1, 13)] * 2
+        assert plain.run(covers, False) == (0, expected)
+        assert quick.run(covers, True) == (12, expected)  # Not under the cut.
+
+
+def search(engine, task, most):
+    coverage.MOST_BYTES, trim, kept = most, coverage.Coverage.trim, []
+    coverage.Coverage.trim = lambda cache: (trim(cache), kept.append(len(cache.root)))
+    learned = jobs.search(engine, task, "aleph", [], None)
+    coverage.Coverage.trim = trim
+    return learned.rules, learned.nodes, any(kept)
+
+
+def test_a_full_cache_is_emptied_and_the_search_stays_the_same():
+    with proofwalk.learn(EXAMPLES / "beings") as model:
+        core = model.explainer.model
+        rules, nodes, kept = core.worker.run(search, core.task, 2**28)
+        assert kept
+        assert core.worker.run(search, core.task, 0) == (rules, nodes, False)
