@@ -1,4 +1,4 @@
-"""Where independent jobs run: the one interface for work on several cores."""
+"""Where independent jobs run: the one interface for work on several cores or machines."""
 
 import os
 import sys
@@ -15,6 +15,14 @@ Out = TypeVar("Out")
 
 
 class Executor(Protocol):
+    @property
+    def slots(self) -> int:
+        """How many jobs run at a time."""
+
+    @property
+    def remote(self) -> bool:
+        """Whether the jobs run on other machines."""
+
     def map(self, function: Callable[[Worker, In], Out], inputs: Iterable[In]) -> list[Out]:
         """`function(worker, input)` for each input, in order, each with a fresh worker.
 
@@ -28,10 +36,15 @@ class Local:
     """Runs `jobs` workers at a time on this machine; by default, one to a core."""
 
     jobs: int | None = None
+    remote = False
 
     def __post_init__(self) -> None:
         if self.jobs is not None and self.jobs < 1:
             raise Error("The number of jobs must be 1 or more.")
+
+    @property
+    def slots(self) -> int:
+        return self.jobs or cores()
 
     def map(self, function: Callable[[Worker, In], Out], inputs: Iterable[In]) -> list[Out]:
         workers: list[Worker] = []
@@ -45,7 +58,7 @@ class Local:
                 return function(worker, item)
 
         # A worker is a process already, so a thread only has to wait for it.
-        with ThreadPoolExecutor(self.jobs or cores()) as pool:
+        with ThreadPoolExecutor(self.slots) as pool:
             try:
                 return list(pool.map(run, inputs))
             finally:

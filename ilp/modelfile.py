@@ -4,14 +4,15 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ilp.corrections import Cell, Correction
 from ilp.imitation import Label, Quality
+from ilp.modelshape import is_sound, leads_outside
 from ilp.outcomes import Counts, Outcomes
 from ilp.sources import Sources, read_bytes
 from prolog.errors import Error, Notice
@@ -19,9 +20,8 @@ from prolog.errors import Error, Notice
 if TYPE_CHECKING:
     from ilp.tables.table import Table
 
-FORMAT = 3  # A model needs 2 if its sources lack some of its table's rows, and 3 if corrected.
+FORMAT = 1
 MAX_UNPACKED_BYTES = 2_000_000_000
-_METHOD = ("strategy", "command", "limit")
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,10 @@ class Contents:
     overwritten: list[Cell] = field(default_factory=list)  # the table's cells before those
     edges: dict[str, float] | None = None  # of a fuzzy model: their half-widths, by threshold
 
+    def portable(self) -> "Contents":
+        """A copy that looks in no folder, for a job on any machine. Load the task first."""
+        return replace(self, sources=replace(self.sources, folder=None))
+
 
 def save(contents: Contents, path: Path) -> None:
     contents.sources.protect(path)
@@ -70,7 +74,7 @@ def save(contents: Contents, path: Path) -> None:
         for kind, files in blobs.items()
     }
     description = {
-        "format": 1,
+        "format": FORMAT,
         "entry": contents.sources.entry,
         "title": contents.sources.title,
         "extras": contents.extras,
@@ -87,16 +91,14 @@ def save(contents: Contents, path: Path) -> None:
         "corrections": [asdict(one) for one in contents.corrections],
         "overwritten": contents.overwritten,
         "edges": contents.edges,
+        "table": None,
         **entries,
     }
     columns = b""
     if contents.table:
-        from ilp.tables import storing, task
+        from ilp.tables import storing
 
         description["table"], columns = storing.stored(contents.table)
-        description["format"] = 1 if task.is_small(contents.table) else 2
-    if contents.corrections:
-        description["format"] = FORMAT
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
 
         def add(name: str, data: bytes) -> None:
@@ -113,17 +115,7 @@ def save(contents: Contents, path: Path) -> None:
 def load(path: Path) -> Contents:
     try:
         with zipfile.ZipFile(io.BytesIO(read_bytes(path))) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise Error("This model unpacks to over 2 GB. Learn from a sample.", str(path))
-            fields = json.loads(archive.read("model.json"))
-            if fields["format"] > FORMAT:
-                raise Error("A newer proofwalk wrote this model. Upgrade to open it.", str(path))
-            contents = _contents(fields, archive)
-            if "table" in fields:
-                from ilp.tables.storing import restored
-
-                contents.table = restored(fields["table"], archive.read("columns"))
-            return contents
+            return _unpacked(archive, str(path))
     except (Error, MemoryError):
         raise
     except Exception:
@@ -133,47 +125,85 @@ def load(path: Path) -> Contents:
         ) from None
 
 
-def _contents(fields: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
-    texts = {name: archive.read(entry).decode() for name, entry in fields["sources"].items()}
+def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
+    def read(name: str) -> bytes:
+        entry = archive.getinfo(name)
+        # Other methods, and a read with no size, unpack more than the size that the zip states.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError
+        with archive.open(entry) as file:
+            return file.read(entry.file_size + 1)
+
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise Error("This model unpacks to over 2 GB. Learn from a sample.", path)
+    fields = json.loads(read("model.json"))
+    if fields["format"] > FORMAT:
+        raise Error("A newer proofwalk wrote this model. Upgrade to open it.", path)
+    named = [fields["entry"], *fields["sources"].values(), *fields["pictures"].values()]
+    if any(map(leads_outside, archive.namelist() + named)):
+        raise Error("An entry of this model points outside it. Ask for a new copy.", path)
+    if fields["format"] != FORMAT or not is_sound(fields):
+        raise ValueError
+    contents = _contents(fields, read)
+    if fields["table"]:
+        from ilp.tables.storing import restored
+
+        contents.table = restored(fields["table"], read("columns"))
+    return contents
+
+
+def _contents(fields: dict[str, Any], read: Callable[[str], bytes]) -> Contents:
+    texts = {name: read(entry).decode() for name, entry in fields["sources"].items()}
     return Contents(
         Sources(fields["entry"], texts, title=fields["title"]),
-        dict(fields["extras"]),
-        dict(fields["settings"]),
-        list(fields["rules"]),
+        fields["extras"],
+        fields["settings"],
+        fields["rules"],
         [Uncovered(**one) for one in fields["uncovered"]],
         {name: Outcomes.from_json(one) for name, one in fields["outcomes"].items()},
         [Notice(**one) for one in fields["warnings"]],
-        {name: archive.read(entry) for name, entry in fields["pictures"].items()},
-        tested=Counts(**fields["tested"]) if fields.get("tested") else None,
-        edges=fields.get("edges"),
-        layout=dict(fields.get("layout", {})),
-        answers=dict(fields.get("answers", {})),
-        quality=Quality(**fields["quality"]) if fields.get("quality") else None,
-        method={key: fields["method"][key] for key in _METHOD} if fields.get("method") else {},
+        {name: read(entry) for name, entry in fields["pictures"].items()},
+        tested=Counts(**fields["tested"]) if fields["tested"] else None,
+        edges=fields["edges"],
+        layout=fields["layout"],
+        answers=fields["answers"],
+        quality=Quality(**fields["quality"]) if fields["quality"] else None,
+        method=fields["method"],
         corrections=[
-            Correction(**one | {"before": tuple(one["before"])})
-            for one in fields.get("corrections", ())
+            Correction(**one | {"before": tuple(one["before"])}) for one in fields["corrections"]
         ],
-        overwritten=[(name, row, value) for name, row, value in fields.get("overwritten", ())],
+        overwritten=[(name, row, value) for name, row, value in fields["overwritten"]],
     )
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is written in full."""
+    if path.exists() and not path.is_file():
+        raise Error("Cannot write here: this is a folder or a device. Name a file.", str(path))
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
-        with draft.open("xb") as file:
+        with _nameless(path.parent) or draft.open("xb") as file:
             if path.is_file():
-                draft.chmod(path.stat().st_mode)
+                os.fchmod(file.fileno(), path.stat().st_mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
+            if not draft.exists():  # With `src_dir_fd`, Python follows the link in /proc.
+                os.link(f"/proc/self/fd/{file.fileno()}", draft, src_dir_fd=file.fileno())
         draft.replace(path)
     except OSError as error:
         raise Error(
-            f"Cannot write here: {error.strerror}. Choose another path.", str(path)
+            f"Cannot write here: {error.strerror}. Nothing was changed. Choose another path.",
+            str(path),
         ) from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
+
+
+def _nameless(folder: Path) -> BinaryIO | None:
+    """A file that vanishes if the process is killed, where the system has such files."""
+    with suppress(AttributeError, OSError):
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None

@@ -11,6 +11,7 @@ from ilp import jobs
 from ilp.aleph import maximal
 from ilp.executor import Executor
 from ilp.fuzzy import soften
+from ilp.interruption import Found, keeping_rules
 from ilp.model import Model
 from ilp.modelfile import Uncovered
 from ilp.sources import read_text
@@ -42,10 +43,21 @@ def learn(
         raise Error("The time must be a number of seconds above 0.")
     model.contents.method = {"strategy": strategy, "command": command, "limit": limit}
     model.task = replace(model.task, command=command or model.task.command)
+    with keeping_rules(progress) as hear:
+        _search(model, strategy, hear, executor, limit)
+
+
+def _search(
+    model: Model,
+    strategy: str,
+    progress: Callable[[Any], None],
+    executor: Executor | None,
+    limit: float | None,
+) -> None:
     if model.contents.table:
         from ilp.tables import training
 
-        training.learn(model, model.contents.table, strategy, limit)
+        training.learn(model, model.contents.table, strategy, limit, executor, progress)
         return
     model.check(strategy)
     start, found = time.perf_counter(), []
@@ -58,6 +70,7 @@ def learn(
         found = maximal.search_seeds(model, executor, progress)
     shared = time.perf_counter() - start
     learned = model.worker.run(jobs.search, model.task, strategy, found, limit, progress=progress)
+    progress(Found(learned.rules))
     model.adopt(replace(learned, seconds=shared + learned.seconds))
 
 

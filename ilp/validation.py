@@ -80,7 +80,7 @@ def cross_validate(
         folds = _given(folder / "folds") if folder and count is None else []
         folds = folds or _stratified(model, FOLDS if count is None else count)
         model.worker.close()
-        whole = replace(contents, sources=replace(contents.sources, folder=None))
+        whole = contents.portable()
         results = executor.map(_validate, [(whole, trusted, train, fold) for fold in folds])
     counts, seconds, rules, warnings = zip(*results, strict=True)
     contents.warnings = [*model.worker.warnings, *(each for its in warnings for each in its)]
@@ -99,7 +99,8 @@ def _by_rows(
 
     count = FOLDS if count is None else count
     _check_count(count, len(table))
-    work = [(contents, table, trusted, train, held) for held in folds.dealt(table, count)]
+    whole = contents.portable()
+    work = [(whole, table, trusted, train, held) for held in folds.dealt(table, count)]
     counts, seconds, rules, warnings = zip(*executor.map(folds.validate, work), strict=True)
     notices = dict.fromkeys(each for its in warnings for each in its)
     return Validation([*counts], [*seconds], [*rules], [*notices], table.positive is None)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 import ilp.model
 from explain import opening
 from explain.answers import Answer, Prediction, Rule
+from explain.batch import explain_all
 from explain.contrast.arguments import Debate, debate
 from explain.contrast.because import Because, because, read_cause
 from explain.contrast.counterfactuals import Counterfactuals
@@ -23,7 +24,7 @@ from explain.tree import Step
 from ilp import modelfile, training
 from ilp.aleph import features
 from ilp.corrections import Correction, requested
-from ilp.executor import Local
+from ilp.executor import Executor, Local
 from ilp.fuzzy import soften
 from ilp.imitation import Quality
 from ilp.imports import Options, contents_of, is_table, needing
@@ -123,6 +124,14 @@ class Model:
     def why(self, goal: str) -> Step | None:
         """The proof of `goal`, or None unless its verdict is yes."""
         return self.explainer.why(goal).proof
+
+    def why_all(
+        self, goals: Iterable[str], depth: float = 1, cluster: str | None = None
+    ) -> list[dict[str, Any]]:
+        """For each goal, the JSON of the command `why`. Blanks and % comments are skipped."""
+        lines = enumerate(map(str.strip, goals), 1)
+        asked = [(line, goal) for line, goal in lines if goal and not goal.startswith("%")]
+        return explain_all(self.explainer, asked, depth, _executor(cluster))
 
     def rather_than(self, goal: str, other: str) -> RatherThan:
         """Why the case of `goal` has its class rather than the class `other`."""
@@ -250,6 +259,7 @@ def learn(
     rules: str | Path | None = None,
     aleph: str | Path | None = None,
     corrections: str | Path | None = None,
+    cluster: str | None = None,
     trusted: bool = False,
     progress: Callable[[Any], None] | None = None,
 ) -> Model:
@@ -259,7 +269,9 @@ def learn(
     `command` and `settings` override the task's own. `test` is a table, or a stem of examples.
     `time` limits the search, in seconds. `trusted` lifts the sandbox. `fuzzy` adds degrees.
     `corrections` is a saved model whose corrections are made again.
+    `cluster` is the address of a Dask scheduler, to which the task's data goes.
     """
+    executor = _executor(cluster)
     contents = _contents(task, Options(target, id, pos, neg), settings)
     stem = test if isinstance(test, str | Path) and not is_table(test) else None
     for path, role in ilp.model.example_files(Path(stem)).items() if stem else ():
@@ -275,7 +287,7 @@ def learn(
         elif aleph:
             training.learn_with_aleph(model, Path(aleph))
         else:
-            training.learn(model, strategy, progress, Local(), command, time)
+            training.learn(model, strategy, progress, executor, command, time)
         if fuzzy:
             soften(model)
 
@@ -322,20 +334,32 @@ def cv(
     time: float | None = None,
     fuzzy: bool = False,
     jobs: int | None = None,
+    cluster: str | None = None,
     trusted: bool = False,
 ) -> Validation:
     """Cross-validate on `folds` stratified folds; by default on the task's own, or else on five.
 
-    `jobs` folds are learned at a time; by default, one to a core.
+    `jobs` folds are learned at a time; by default, one to a core. With `cluster`, the address of
+    a Dask scheduler, they are learned there.
     """
     train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
     contents = _contents(task, Options(target, id, pos, neg), settings)
-    return cross_validate(contents, train, folds, Local(jobs), trusted)
+    return cross_validate(contents, train, folds, _executor(cluster, jobs), trusted)
 
 
 def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = False) -> Model:
     """Open a saved model. `facts` is a file of facts about new cases."""
     return Model(opening.from_file(Path(path), Path(facts) if facts else None, trusted))
+
+
+def _executor(cluster: str | None, jobs: int | None = None) -> Executor:
+    if not cluster:
+        return Local(jobs)
+    if jobs is not None:
+        raise Error("A cluster runs as many jobs as its workers have threads. Leave out the jobs.")
+    with needing("cluster"):
+        from ilp.cluster import Cluster
+    return Cluster(cluster)
 
 
 def _score(model: ilp.model.Model, test: Any) -> Counts:

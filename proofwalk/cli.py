@@ -10,11 +10,13 @@ import click
 import proofwalk
 from ilp.task import COMMANDS
 from proofwalk.commands import ask, correcting, using
+from proofwalk.commands.interrupting import offering_rules
 from proofwalk.commands.results import results
 from proofwalk.commands.studying import study
 from proofwalk.commands.terminal import (
     Commands,
     as_json,
+    cluster,
     data_options,
     host,
     note,
@@ -86,7 +88,8 @@ def init(folder: Path, example: str, data: str | None, **options: Any) -> None:
         else:
             shutil.copytree(EXAMPLES / example, folder, dirs_exist_ok=True)
     except OSError as error:
-        raise proofwalk.Error(f"{error.strerror}. Name another folder.", str(folder)) from None
+        cause = error.strerror or "The files cannot all be written here"
+        raise proofwalk.Error(f"{cause}. Name another folder.", str(folder)) from None
     click.echo(f"Copied {data or example} to {folder}. Next: proofwalk learn {folder}")
 
 
@@ -138,6 +141,7 @@ def check(task: str, as_json: bool, **options: Any) -> None:
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(1), help="Folds at a time; default: the cores."
 )
+@cluster
 @trusted
 @as_json
 def cv(task: str, as_json: bool, **options: Any) -> None:
@@ -163,6 +167,7 @@ def cv(task: str, as_json: bool, **options: Any) -> None:
 @click.option("--rules", metavar="FILE", help="Take these rules instead of learning.")
 @click.option("--corrections", metavar="OLD.model", help="Make that model's corrections again.")
 @click.option("--aleph", metavar="PATH", help="Learn with your own Aleph; needs --trusted.")
+@cluster
 @trusted
 @as_json
 def learn(
@@ -177,7 +182,7 @@ def learn(
         if options["command"] not in (None, "induce_features") or not features.endswith(".csv"):
             raise click.UsageError("--features takes a .csv file, and goes with induce_features.")
         options["command"] = "induce_features"
-    with progress() as update:
+    with offering_rules(Path(output or task).resolve().stem), progress() as update:
         model = proofwalk.learn(task, progress=update, **options)
     with model:
         core = model.explainer.model

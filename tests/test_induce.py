@@ -54,11 +54,10 @@ def test_induce_max_ignores_the_order_of_examples():
     assert bodies(backwards, command="induce_max") == ["d(A).", "a(A).", "c(A)."]
 
 
-def test_induce_max_finds_the_same_on_two_cores(monkeypatch):
+def test_induce_max_finds_the_same_on_two_cores():
     with proofwalk.learn(OVERLAPPING, strategy="aleph") as model:
         core = model.explainer.model
         alone = maximal.search_seeds(core, Local(), None)
-        monkeypatch.setattr(maximal, "cores", lambda: 2)
         shared = maximal.share_seeds(core, Local(2), range(8))
     assert sorted(shared, key=lambda best: best.seed) == alone
 

@@ -1,4 +1,4 @@
-"""Shares the seeds of `induce_max` among cores. No seed's search depends on another's."""
+"""Shares the seeds of `induce_max` among workers. No seed's search depends on another's."""
 
 import math
 import time
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ilp.aleph.learner import Best, learning
-from ilp.executor import Executor, cores
+from ilp.executor import Executor
 from ilp.model import Model
 from ilp.modelfile import Contents
 from ilp.task import Task
@@ -21,16 +21,18 @@ WORTH_SHARING = 10.0  # seconds of search, since each worker has to fill a cache
 def search_seeds(
     model: Model, executor: Executor, progress: Callable[[Any], None] | None
 ) -> list[Best]:
-    """Each seed's best clause. They are shared out only if the first ones prove slow."""
+    """Each seed's best clause. On one machine, they are shared only if the first prove slow."""
     seeds = range(model.task.positives)
-    patience = WORTH_SHARING + 4 * model.seconds["load"] if cores() > 1 else math.inf
+    if executor.remote:
+        return share_seeds(model, executor, seeds)
+    patience = WORTH_SHARING + 4 * model.seconds["load"] if executor.slots > 1 else math.inf
     found = model.worker.run(_search, model.task, seeds, patience, progress=progress)
     return found + share_seeds(model, executor, seeds[len(found) :])
 
 
 def share_seeds(model: Model, executor: Executor, seeds: range) -> list[Best]:
-    found, shares = [], min(cores(), len(seeds))
-    inputs = [(model.contents, model.trusted, seeds[n::shares]) for n in range(shares)]
+    found, shares = [], min(executor.slots, len(seeds))
+    inputs = [(model.contents.portable(), model.trusted, seeds[n::shares]) for n in range(shares)]
     for more, warnings in executor.map(_share, inputs):
         found += more
         model.worker.warnings += [each for each in warnings if each not in model.worker.warnings]

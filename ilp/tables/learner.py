@@ -1,7 +1,7 @@
 """Learns from columns: their conditions become the tests from which `auto` selects rules."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from ilp.auto import rules as bits
 from ilp.auto.budget import Budget
 from ilp.auto.noisy import LITERAL, NEGATION
 from ilp.auto.selection import Selector, insist, length
+from ilp.executor import Executor
 from ilp.tables.conditions import conditions
 from ilp.tables.rules import Condition, Rule, RuleList
 from ilp.tables.table import Mask, Rows, Table
@@ -39,8 +40,17 @@ def class_order(table: Table) -> list[str]:
     return sorted(sizes, key=lambda label: (label != table.positive, sizes[label]))
 
 
-def learn(table: Table, limits: Limits | None = None, budget: Budget | None = None) -> RuleList:
-    """Rules for one class after another, each from the rows that the earlier ones leave."""
+def learn(
+    table: Table,
+    limits: Limits | None = None,
+    budget: Budget | None = None,
+    executor: Executor | None = None,
+    tell: Callable[[RuleList], object] = lambda _: None,
+) -> RuleList:
+    """Rules for one class after another, each from the rows that the earlier ones leave.
+
+    `tell` hears the rules so far after each class.
+    """
     limits, budget, (*order, default) = limits or Limits(), budget or Budget(), class_order(table)
     rules, left, several = list[Rule](), np.ones(len(table), bool), table.positive is None
     firm = np.isin(np.arange(len(table)), limits.firm)
@@ -61,11 +71,15 @@ def learn(table: Table, limits: Limits | None = None, budget: Budget | None = No
         if (left & its).any() and (left & ~its).any():
             share = budget.share(1 / (len(order) - place))
             search = _Search(replace(table, columns=usable), label, left, firm, room, share)
-            for rule in search.learn(eager=not kept):
+            job = search, not kept
+            for rule in (
+                executor.map(_learn_class, [job])[0] if executor else _learn_class(None, job)
+            ):
                 if any(set(rule.conditions) <= set(each.conditions) for each in limits.fixed):
                     continue  # It would undo a required condition.
                 rules.append(rule)
                 left = left & ~rule.holds(table)
+            tell(RuleList(tuple(rules), default))
     return RuleList(tuple(rules), default)
 
 
@@ -151,6 +165,11 @@ class _Search:
                 named, bulk = int(each.relation != "=="), 1 + NEGATION * (each.relation == "\\==")
                 self._tests[each] = bits.Test(pos, neg, 1 + named, bulk, named)
         return len(self._tests) > before
+
+
+def _learn_class(_: object, job: tuple[_Search, bool]) -> list[Rule]:
+    search, eager = job
+    return search.learn(eager)
 
 
 def _some(rows: Rows, firm: Mask) -> Rows:

@@ -1,8 +1,9 @@
 """Gives the model of a table its rules: from the columns, unless Aleph's search is asked for."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from ilp import jobs
 from ilp.auto.budget import Budget
 from ilp.auto.noisy import stated_problem, unpaid
 from ilp.auto.stated import prescribed, stated
+from ilp.executor import Executor
+from ilp.interruption import Found
 from ilp.model import Model
 from ilp.modelfile import Uncovered
 from ilp.obedience import Unmet, called
@@ -27,20 +30,32 @@ _TWO_THRESHOLDS = Declared("clauselength", 5)
 _OUTRANKED = "A rule for another class holds for it. Check its label, or add rows like it."
 
 
-def learn(model: Model, table: Table, strategy: str, limit: float | None) -> None:
+def learn(
+    model: Model,
+    table: Table,
+    strategy: str,
+    limit: float | None,
+    executor: Executor | None,
+    progress: Callable[[Any], None],
+) -> None:
+    def tell(rules: RuleList) -> list[str]:
+        texts = list(model.worker.call("rules:texts", clauses(rules, table)))
+        progress(Found(texts))
+        return texts
+
     start = time.perf_counter()
     if strategy == "auto" and not model.worker.run(prescribed, model.task):
         limits, budget = _limits(model, table), Budget(limit)
-        rules = learner.learn(table, limits, budget)
+        away = executor if executor and executor.remote and not limit else None
+        rules = learner.learn(table, limits, budget, away, tell)
         if limits.start and _wrong(model, table, rules):
-            rules = learner.learn(table, replace(limits, start=()), budget)
+            rules = learner.learn(table, replace(limits, start=()), budget, away)
         learned = jobs.Learned([], [], chosen=CHOSEN)
     else:
-        rules, learned = _searched(model, table, strategy, limit)
+        rules, learned = _searched(model, table, strategy, limit, progress)
     if wrong := _wrong(model, table, rules):
         raise Unmet.of(wrong, model.worker.call("rules:goal_texts", wrong))
-    texts = model.worker.call("rules:texts", clauses(rules, table))
-    model.adopt(replace(learned, rules=texts, seconds=time.perf_counter() - start))
+    model.adopt(replace(learned, rules=tell(rules), seconds=time.perf_counter() - start))
     model.contents.uncovered = _uncovered(model, table, rules, learned.uncovered)
 
 
@@ -83,7 +98,7 @@ def _strict(model: Model) -> bool:
 
 
 def _searched(
-    model: Model, table: Table, strategy: str, limit: float | None
+    model: Model, table: Table, strategy: str, limit: float | None, progress: Callable[[Any], None]
 ) -> tuple[RuleList, jobs.Learned]:
     if model.partial:
         raise Error(
@@ -91,7 +106,7 @@ def _searched(
             "or leave out --strategy and the settings of that search."
         )
     task = replace(model.task, settings=(_TWO_THRESHOLDS, *model.task.settings))
-    learned = model.worker.run(jobs.search, task, strategy, [], limit)
+    learned = model.worker.run(jobs.search, task, strategy, [], limit, progress=progress)
     found: list[Term] = model.worker.run(jobs.install, model.task, learned.rules)
     *order, default = learner.class_order(table)
     rules = [read[0] for clause in found if (read := read_rule(clause, table))]

@@ -1,5 +1,6 @@
-"""`predict --rows`: the classes of a table's rows, printed or written."""
+"""Many answers at once: `predict --rows` and `why --goals`."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,20 @@ def show_rows(model: "Model", rows: Path, output: str | None, as_json: bool) -> 
         ids, labels = (max((len(str(row[at])) for row in found), default=0) for at in (0, 1))
         lines = (f"{row.id:<{ids}}  {row.label:<{labels}}  {row.reason}" for row in found)
         show(as_json, lambda: {"rows": [_fields(row) for row in found]}, lines)
+
+
+def show_proofs(model: "Model", goals: Path, depth: float, cluster: str | None) -> None:
+    from ilp.sources import read_text
+
+    try:
+        answers = model.why_all(read_text(goals).split("\n"), depth, cluster)
+    except proofwalk.Error as error:
+        if error.line and not error.file:
+            error.file = str(goals)
+        raise
+    if not answers:
+        raise proofwalk.Error("This file has no goal. Write one on each line.", str(goals))
+    show(False, list, map(json.dumps, answers))
 
 
 def _fields(row: "Classified") -> dict[str, Any]:

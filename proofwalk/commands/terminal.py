@@ -27,6 +27,9 @@ port = click.option(
 host = click.option(
     "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
 )
+cluster = click.option(
+    "--cluster", metavar="ADDRESS", help="Send the work, and the data, to this Dask scheduler."
+)
 trusted = click.option(
     "--trusted", is_flag=True, help="Lift the sandbox, for files that you trust."
 )
@@ -46,7 +49,7 @@ def data_options(command: Command) -> Command:
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        from prolog.errors import Error
+        from prolog.errors import NO_ROOM, Error
 
         # A proof or a term nests as deep as the data makes it.
         sys.setrecursionlimit(20_000)
@@ -54,6 +57,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except (Error, ImportError) as error:
             raise click.ClickException(str(error).translate(CONTROLS)) from None
+        except OSError as error:
+            if error.errno not in NO_ROOM:
+                raise
+            raise click.ClickException(f"{error.strerror}. Free some space.") from None
         except KeyboardInterrupt:
             note("Interrupted.")
             ctx.exit(130)

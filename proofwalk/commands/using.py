@@ -12,6 +12,7 @@ from proofwalk.commands import predicting
 from proofwalk.commands.terminal import (
     CONTROLS,
     as_json,
+    cluster,
     depth,
     note,
     show,
@@ -69,12 +70,29 @@ def score(model: "Model", test: str, as_json: bool) -> None:
 
 @commands.command()
 @with_model
-@click.argument("goal")
+@click.argument("goal", required=False)
+@click.option("--goals", metavar="FILE", help="Explain a goal on each line, as a JSON line each.")
+@cluster
 @click.option("--rather-than", "other", metavar="CLASS", help="Compare with another class.")
 @depth
 @as_json
-def why(model: "Model", goal: str, other: str | None, depth: float, as_json: bool) -> None:
+def why(
+    model: "Model",
+    goal: str | None,
+    goals: str | None,
+    cluster: str | None,
+    other: str | None,
+    depth: float,
+    as_json: bool,
+) -> None:
     """Explain why GOAL holds."""
+    if goals and goal is None and other is None:
+        predicting.show_proofs(model, Path(goals), depth, cluster)
+        return
+    if goal is None or goals or cluster:
+        raise click.UsageError(
+            "Give GOAL [--rather-than CLASS] or --goals FILE [--cluster ADDRESS]."
+        )
     if other is not None:
         found = model.rather_than(goal, other)
         show(as_json, lambda: found.as_json(depth), [found.text])

@@ -1,0 +1,51 @@
+"""Explains many goals at once, in shares that an executor runs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from explain.explainer import Explainer
+from ilp import jobs
+from ilp.executor import Executor
+from ilp.model import Model
+from ilp.modelfile import Contents
+from ilp.sources import read_text
+from prolog.errors import Error
+from prolog.worker import Worker
+
+WORTH_SHARING = 1_000  # goals, since each local worker has to open the model again
+Lines = Sequence[tuple[int, str]]
+Answers = list[dict[str, Any]]
+
+
+def explain_all(explainer: Explainer, goals: Lines, depth: float, executor: Executor) -> Answers:
+    """The JSON of `why` for each goal, in order. An error has the number beside its goal."""
+    model = explainer.model
+    if not goals or explainer.ask or not (executor.remote or len(goals) >= WORTH_SHARING):
+        return _answers(explainer, goals, depth)
+    contents = replace(model.contents.portable(), outcomes=model.outcomes)
+    facts = {str(path): read_text(path) for path in model.fact_files}
+    size = -(-len(goals) // executor.slots)
+    shares = [
+        (contents, model.trusted, facts, goals[start : start + size], depth)
+        for start in range(0, len(goals), size)
+    ]
+    return [answer for answers in executor.map(_share, shares) for answer in answers]
+
+
+def _share(worker: Worker, share: tuple[Contents, bool, dict[str, str], Lines, float]) -> Answers:
+    contents, trusted, facts, goals, depth = share
+    model = Model.open(replace(contents), trusted, worker)
+    for name, text in facts.items():
+        worker.prepare(jobs.add_facts, model.task, name, text)
+    return _answers(Explainer(model), goals, depth)
+
+
+def _answers(explainer: Explainer, goals: Lines, depth: float) -> Answers:
+    answers = []
+    for line, goal in goals:
+        try:
+            answers.append({"goal": goal} | explainer.why(goal).as_json(depth))
+        except Error as error:
+            raise error if error.file else Error(error.message, None, line) from None
+    return answers
