@@ -155,9 +155,12 @@ def _marked(text: str) -> bool:
 
 def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise Error(f"This file is over {MAX_FILE_BYTES // 10**6} MB. Use a sample.", str(path))
-        return path.read_bytes()
+        if path.stat().st_size <= MAX_FILE_BYTES:
+            with path.open("rb") as file:  # A pipe or a device states no size.
+                data = file.read(-1 if path.is_file() else MAX_FILE_BYTES + 1)
+            if len(data) <= MAX_FILE_BYTES:
+                return data
+        raise Error(f"This file is over {MAX_FILE_BYTES // 10**6} MB. Use a sample.", str(path))
     except FileNotFoundError:
         near = did_you_mean(path.name, (file.name for file in path.parent.glob("*")))
         raise Error(f"There is no such file.{near or ' Check the path.'}", str(path)) from None

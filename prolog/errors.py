@@ -1,7 +1,10 @@
 """What users are told when their input is wrong or doubtful."""
 
+import errno
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import zipfile
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -115,9 +114,9 @@ def test_any_row_of_a_large_table_is_explained(large, tmp_path):
     assert prolog(tmp_path / "m.pl", count) == table.labels.equals("yes").sum()
 
 
-def test_a_small_tables_model_keeps_the_first_format(tmp_path):
-    modelfile.save(task.contents(loans(20), "loans"), tmp_path / "m.pw")
-    assert json.loads(zipfile.ZipFile(tmp_path / "m.pw").read("model.json"))["format"] == 1
+def test_a_small_tables_model_keeps_its_cells(tmp_path):
+    with (model := learned(loans(20)).model).worker:
+        modelfile.save(model.contents, tmp_path / "m.pw")
     income = modelfile.load(tmp_path / "m.pw").table.columns["income"]
     assert [income.cell(row) for row in range(3)] == [None, 3900, 1800]
 

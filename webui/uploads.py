@@ -9,7 +9,7 @@ from typing import IO
 
 from ilp.sources import Sources
 from media.album import FOLDER, SUFFIXES
-from prolog.errors import Error
+from prolog.errors import NO_ROOM, Error
 
 MAX_BYTES, MAX_FILES = 200_000_000, 10_000
 LIMITS = f"{MAX_BYTES // 10**6} MB and {MAX_FILES:,} files"
@@ -63,7 +63,8 @@ def _store(name: str, stream: IO[bytes], folder: Path) -> None:
         if name.lower().endswith(SUFFIXES):  # A browser sends loose files without their folders.
             (folder / FOLDER).mkdir(exist_ok=True)
             shutil.copy(folder / name, folder / FOLDER)
-    except (OSError, ValueError):
+    except (OSError, ValueError) as error:
+        _check_room(error)
         raise Error("This file cannot be stored. Give it a short name of its own.", name) from None
 
 
@@ -80,8 +81,14 @@ def _archive(name: str, file: IO[bytes] | Path) -> Iterator[zipfile.ZipFile]:
             yield archive
     except Error:
         raise
-    except Exception:
+    except Exception as error:
+        _check_room(error)
         raise Error("This is damaged, or not an ordinary zip. Make it again.", name) from None
+
+
+def _check_room(error: Exception) -> None:
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        raise Error("The server's disk has no room for this upload. Free some space.") from None
 
 
 def as_uploaded(error: Error) -> Error:

@@ -28,6 +28,7 @@ from ilp.aleph.posonly import random_negatives
 from ilp.aleph.scores import Context
 from ilp.aleph.search import Search
 from ilp.auto.budget import Budget
+from ilp.interruption import Found
 from ilp.settings import Settings, read_settings
 from ilp.task import Task
 from ilp.theory import Progress, Theory
@@ -83,6 +84,7 @@ class _Learner:
         self._uncovered = (1 << task.positives) - 1 & ~task.marks.settled
         self._excused = 0  # negatives that a recursive theory covers already
         self._nodes = 0
+        self._told: list[str] = []
         self._features: dict[str, Term] = {}
         self.recursive, self.separable = self._saturator.recursive, self._saturator.separable
         if self._saturator.predefined:
@@ -137,6 +139,7 @@ class _Learner:
         assert search.best is not None
         clause = self._clause(coverage, search.best)
         rank = -search.score, search.best.length, self._text(clause)
+        self._tell(rank[2])
         reason = "Its best rule does not cover it. Check the task's hooks."
         return Best(seed, self._nodes - before, reason, clause, search.best_pos, rank)
 
@@ -220,6 +223,7 @@ class _Learner:
         bottom = self._saturator.bottom(seed)
         self._hooks.focus(bottom)
         coverage = self._coverage(bottom.head.shape)
+        coverage.trim()
         pos, neg = coverage.root.pos & counted, coverage.root.neg & ~self._excused
         task = self._task
         prior = task.positives / (task.positives + task.negatives)
@@ -269,6 +273,7 @@ class _Learner:
         self._uncovered &= ~rule.pos
         self._rules.append(rule)
         self._clauses.append(self._clause(coverage, rule))
+        self._tell(self._text(self._clauses[-1]))
         if self._saturator.recursive:
             self._take_stock()
             self._coverages.clear()
@@ -282,6 +287,11 @@ class _Learner:
     def _text(self, clause: Term) -> str:
         text: str = self._engine.call("rules:texts", [clause])[0]
         return text
+
+    def _tell(self, rule: str) -> None:
+        if rule not in self._told:
+            self._told.append(rule)
+            self._engine.report(Found(self._told))
 
     def _take_stock(self) -> None:
         """Asks the theory as a whole, which can prove more than its rules do one by one."""

@@ -2,6 +2,7 @@
 which rules are selected, and those of the selected rules are refined for the next round."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ilp.aleph import reasons
@@ -12,6 +13,7 @@ from ilp.auto.conditions import Condition, Pool
 from ilp.auto.rules import Problem, Rule, Test
 from ilp.auto.selection import Selector, covered, insist, length
 from ilp.auto.stated import stated
+from ilp.interruption import Found
 from ilp.settings import Settings
 from ilp.task import Task
 from ilp.theory import Progress, Theory
@@ -57,7 +59,9 @@ def noisy(
         problem = replace(problem, rules=settings.max_clauses - len(clauses), variables=room)
         problem = replace(problem, barred=task.marks.barred, needed=task.marks.needed)
         learner = _Rounds(pool, problem, own, _incomplete(task))
-        rules = learner.learn(task.marks.settled, RELEARNING if task.demands.start else 1)
+        for rules in learner.learn(task.marks.settled, RELEARNING if task.demands.start else 1):
+            so_far = [*clauses, *map(learner.clause, rules)]
+            engine.report(Found(engine.call("rules:texts", so_far)))
         clauses += map(learner.clause, rules)
         pos, neg = covered(rules)
         left, wrong, untried = left & ~pos, wrong | neg, untried & ~root.pos
@@ -106,12 +110,14 @@ class _Rounds:
         self._offered: set[Condition] = set()
         self.nodes = 0
 
-    def learn(self, settled: int, share: float) -> list[Rule]:
+    def learn(self, settled: int, share: float) -> Iterator[list[Rule]]:
+        """The rules before each refinement, and at last the final ones."""
         self._offer(self._pool.conditions(settled, share))
         if any(demanded := (self._problem.needed, self._problem.barred)):
             self._offer(self._pool.apart(*demanded))
         rules = self._select([])
         for _ in range(ROUNDS):
+            yield rules
             if self._budget.expired or not self._refine(rules, math.ceil(REFINED * share)):
                 break
             before, rules = length(self._problem, rules), self._select(rules)
@@ -122,8 +128,10 @@ class _Rounds:
             if not rules and not settled:
                 problem = self._problem
                 self._problem = replace(problem, price=problem.price / 2, weight=problem.weight / 2)
-                rules = self._select([])
-        return insist(self._problem, list(self._meanings), rules)
+                pos, neg = covered(rules := self._select([]))
+                if pos.bit_count() <= 2 * neg.bit_count():  # Chance gives as much.
+                    rules = []
+        yield insist(self._problem, list(self._meanings), rules)
 
     def clause(self, rule: Rule) -> Term:
         meanings = [meaning for test, meaning in self._meanings.items() if test in rule.tests]

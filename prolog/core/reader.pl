@@ -168,7 +168,21 @@ item((Head --> Body), _, background, What) :- !,
 item((false :- Body), _, background, clause((aleph_false :- Body))) :- !.
 item(Clause, _, background, clause(Clause)) :- !.
 item((_ :- _), _, _, mistake("An example must be a fact. Move this rule to the background.")) :- !.
+item(Goal, _, _, mistake(Message)) :- too_deep(Goal, Message), !.
 item(Goal, _, Role, What) :- example_item(Role, Goal, What).
+
+%   An example or a question goes to Python, whose stack is small. A list is one level.
+too_deep(Term, "This term is nested too deeply: over 200 levels. Use a list in its place.") :-
+    term_size(Term, Cells), Cells > 400, deeper(Term, 200).
+
+deeper(Term, Levels) :-
+    compound(Term),
+    (   Levels =:= 0
+    ->  true
+    ;   ( is_list(Term) -> member(Part, Term) ; arg(_, Term, Part) ),
+        Left is Levels - 1,
+        deeper(Part, Left)
+    ), !.
 
 example_item(labelled, Term, What) :- !,
     (   Term =.. [Set, Goal], memberchk(Set, [pos, neg]), callable(Goal)
@@ -259,7 +273,9 @@ parse(Text, Term, Names) :-
                        ( next_term(Stream, [variable_names(Names)], Term, _),
                          next_term(Stream, [], Rest, _) ),
                        close(Stream)),
-    (   Rest == end_of_file, \+ subsumes_term('$syntax'(_), Term)
+    (   too_deep(Term, Message)
+    ->  refuse(Message, [])
+    ;   Rest == end_of_file, \+ subsumes_term('$syntax'(_), Term)
     ->  true
     ;   refuse("~q is not one Prolog term. Write a goal as name(argument, argument), and put \c
                 a name with capitals or spaces in single quotes.", [Bare])

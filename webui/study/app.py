@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import sqlite3
 import threading
 import time
 from dataclasses import asdict
@@ -9,8 +10,9 @@ from pathlib import Path
 
 from flask import Flask, Response, abort, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
+from prolog.errors import Error
 from prolog.terms import predicate
 from webui.access import LOCAL, Access
 from webui.guards import guarded
@@ -21,6 +23,7 @@ from webui.study.store import Participant, Store
 
 MAX_TURNS, MAX_LINE, MAX_FACTS, DIALOGUES_KEPT = 50, 500, 60, 200
 COOKIE_SECONDS = 30 * 24 * 3600
+_UNSTORED = ServiceUnavailable("This was not stored: the server's disk may be full. Try again.")
 
 
 def create_app(design: Design, database: Path, access: Access = LOCAL) -> Flask:
@@ -30,6 +33,8 @@ def create_app(design: Design, database: Path, access: Access = LOCAL) -> Flask:
     for view in (study.consent, study.answer, study.ask):
         app.post(f"/{view.__name__}")(view)
     app.register_error_handler(HTTPException, study.problem)
+    app.register_error_handler(sqlite3.OperationalError, lambda _: study.problem(_UNSTORED))
+    app.register_error_handler(Error, lambda error: study.problem(ServiceUnavailable(str(error))))
     app.after_request(study.remember)
     app.jinja_env.globals.update(design=design, figure=figure, scales=SCALES)
     return app
