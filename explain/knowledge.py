@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from ilp.model import Model
 from prolog.errors import Error, did_you_mean
+from prolog.nesting import check_nesting
 from prolog.terms import (
     Predicate,
     String,
@@ -41,6 +42,7 @@ class Knowledge:
     def parse(self, text: str) -> Term:
         if len(text) > MAX_QUESTION:
             raise Error(f"A goal may have {MAX_QUESTION:,} characters. Ask a shorter one.")
+        check_nesting(text)
         text = self._ids.quoted(text) if self._ids else text
         term: Term = self._call("questions:parsed", String(text.replace("\0", " ")))
         return term
