@@ -6,6 +6,7 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
 from flask import Flask
 from waitress.server import create_server
@@ -21,6 +22,7 @@ def serve(
 ) -> None:
     if isinstance(subject, Explainer):
         subject.model.worker.stand_by()
+        Thread(target=subject.likeness.read_ahead, daemon=True).start()
     may = "read" if access.read_only else "read, correct, upload and download"
     run(create_app(subject, access), port, announce, f"{may}, data included")
 

@@ -95,7 +95,7 @@ def counterfactuals(
     complete = True
     for case in (footing.case(goal), None):
         wanted = Verdict.NO if holds else Verdict.YES
-        search = Search(explainer.model.worker.call, footing, goal, wanted, allowed, case)
+        search = Search(footing.recall, footing, goal, wanted, allowed, case)
         if ranked := search.run(most):
             break
         complete &= search.complete

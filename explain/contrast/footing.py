@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explain.contrast.columns import Column
 from explain.knowledge import IS_A, Knowledge
@@ -16,11 +16,13 @@ from prolog.terms import (
     Var,
     arguments,
     compound,
+    encode,
     predicate,
     substitute,
     variables,
 )
 
+REPLIES_KEPT = 1000
 SAMPLE = 3000
 REACH = 3  # How many facts away from the goal a part of the case may be.
 FILLERS = 24
@@ -87,6 +89,7 @@ class Footing:
         self._call, self._knowledge, self._task = model.worker.call, knowledge, model.task
         found = {(p["name"], p["arity"]): p for p in self._call("footing:predicates", *root)}
         self.cost, self._height = lru_cache(SAMPLE)(self._cost), cache(self._find_height)
+        self._replies = lru_cache(REPLIES_KEPT)(lambda _, *request: self._call(*request))
         self.relations: dict[Predicate, Relation] = {}
         for key, about in found.items():
             rows = self._call("footing:facts", *key, SAMPLE)
@@ -101,6 +104,11 @@ class Footing:
                 self.setting.append(compound("rests", compound("/", *key), tuple(bases)))
             if about["ruled"]:
                 self.setting.append(compound("ruled", compound("/", *key)))
+
+    def recall(self, name: str, *args: Term | list[Term]) -> Any:
+        """A call to Prolog, remembered: each turn of a negotiation repeats much of the last."""
+        terms = tuple(tuple(arg) if isinstance(arg, list) else arg for arg in args)
+        return self._replies(encode(terms), name, *terms)  # Only its text tells 1 from 1.0.
 
     def of(self, edit: Edit) -> Relation:
         return self.relations[predicate(edit.fact)]
@@ -146,6 +154,8 @@ class Footing:
         self, edits: Sequence[Edit], case: Sequence[Term], used: set[Term]
     ) -> list[list[Edit]]:
         """`edits` with likely values where they are open. A new thing's name is not in `used`."""
+        if not variables(tuple(edit.new for edit in edits)):
+            return [list(edits)] * all(map(self._fits, edits))
         choices: dict[Term, list[Term]] = {}
         for edit in edits:
             relation = self.of(edit)

@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING, TypeAlias
 
+from explain.pictures.things import MOST_FACTS
+from prolog.errors import Error
 from prolog.terms import String, Term, arguments, predicate, subterms
 
 if TYPE_CHECKING:
@@ -15,6 +18,8 @@ if TYPE_CHECKING:
 Trait: TypeAlias = float | Counter[object]  # a single measure, or how often each pattern occurs
 Profile: TypeAlias = dict[object, Trait]
 PROFILES_KEPT = 100_000
+MOST_AHEAD = 5000  # examples
+AT_ONCE = 20  # profiles to a call
 _MARKS = ((True,), (False,))  # stand for the thing itself, and for any other
 
 
@@ -23,7 +28,7 @@ class Likeness:
 
     def __init__(self, explainer: "Explainer") -> None:
         self._explainer, self._things = explainer, explainer.illustrator.things
-        self._profile = lru_cache(PROFILES_KEPT)(self._read_profile)
+        self._profiles: dict[Term, Profile] = {}
         self._links = lru_cache(PROFILES_KEPT)(self._read_links)
         self._about = lru_cache(PROFILES_KEPT)(lambda thing: self._things.about((thing,)))
 
@@ -34,12 +39,19 @@ class Likeness:
         goals = self._explainer.model.worker.call("questions:parsed", listed)
         return list(zip(examples, goals, strict=True))
 
+    def read_ahead(self) -> None:
+        """Do the work that the first near miss would wait for, unless there is very much of it."""
+        with suppress(Error, OSError):
+            if self._explainer.train.total <= MOST_AHEAD:
+                self._read_profiles(self._subjects)
+
     def nearest(self, goal: Term, others: list[Term]) -> Term:
         """The columns of a large table narrow the choice, so that few rows need to reach Prolog."""
         if partial := self._explainer.model.partial:
             near = partial.near(arguments(goal), (arguments(other)[0] for other in others))
             others = [other for other in others if arguments(other)[0] in near]
             partial.fetch(near)
+        self._read_profiles(thing for other in others for thing in arguments(other))
         return min(others, key=self.distance_from(goal))
 
     def distance_from(self, goal: Term) -> Callable[[Term], float]:
@@ -73,18 +85,35 @@ class Likeness:
     @cached_property
     def _spans(self) -> dict[object, float]:
         values = defaultdict(list)
+        self._read_profiles(self._subjects)
         for thing in self._subjects:
             for key, trait in self._profile(thing).items():
                 if isinstance(trait, float):
                     values[key].append(trait)
         return {key: max(seen) - min(seen) for key, seen in values.items()}
 
-    def _read_profile(self, thing: Term) -> Profile:
-        """The facts about `thing` and about its parts, with the names of other things left out."""
-        knowledge, own = self._explainer.knowledge, self._about(thing)
-        near = self._others(own)
-        parts = tuple(one for one in near if one != thing and one not in self._subjects)
-        facts = dict.fromkeys([*own, *(self._things.about(parts) if parts else ())])
+    def _profile(self, thing: Term) -> Profile:
+        self._read_profiles([thing])
+        return self._profiles[thing]
+
+    def _read_profiles(self, things: Iterable[Term]) -> None:
+        new = [thing for thing in dict.fromkeys(things) if thing not in self._profiles]
+        for batch in (new[at : at + AT_ONCE] for at in range(0, len(new), AT_ONCE)):
+            owns = self._around([(thing,) for thing in batch])
+            parts = [
+                tuple(one for one in self._others(own) if one != it and one not in self._subjects)
+                for it, own in zip(batch, owns, strict=True)
+            ]
+            for thing, own, more in zip(batch, owns, self._around(parts), strict=True):
+                self._profiles[thing] = self._profile_of(thing, dict.fromkeys([*own, *more]))
+
+    def _around(self, groups: list[tuple[Term, ...]]) -> list[list[Term]]:
+        self._explainer.knowledge.fetch(*groups)
+        return list(self._explainer.model.worker.call("surroundings:each", groups, MOST_FACTS))
+
+    def _profile_of(self, thing: Term, facts: dict[Term, None]) -> Profile:
+        """The `facts` about `thing` and its parts, with the names of other things left out."""
+        knowledge = self._explainer.knowledge
         unnamed = self._others(facts)
         patterns = defaultdict[object, list[list[Term]]](list)
         for fact in facts:

@@ -5,6 +5,7 @@ finds in the changed world: to break the proof that is left, or to complete a ru
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
@@ -14,7 +15,7 @@ from explain.contrast.changes import Change
 from explain.contrast.footing import Edit, Footing
 from explain.contrast.limits import Limits
 from explain.knowledge import IS_A
-from prolog.terms import Term, arguments, compound
+from prolog.terms import Term, arguments, compound, predicate
 
 Edits: TypeAlias = tuple[Edit, ...]
 LARGEST = 6
@@ -22,6 +23,7 @@ LONGEST_DIVE = 60
 # Effort is counted, not timed, so that the load on the machine cannot change an answer.
 EFFORT = 2500  # in proofs
 EXTRA = 150  # for longer alternatives, once the smallest are known
+ALIKE = 10  # spare sets that differ only in their things or named values
 STRETCHES = (0, 0.05, 0.15, 0.4, 1)  # of the way from a number to the last that the data has
 INFERENCES = 2000  # that take as long as one proof
 
@@ -57,6 +59,7 @@ class Search:
         found: dict[frozenset[Edit], Edits] = {}
         failed: list[Edits] = [()]
         seen = {frozenset[Edit]()}
+        alike = Counter[object]()
         sure = True  # That no set of a size before the first find was missed.
         for size in range(1, LARGEST + 1):
             had_some, self._cramped = bool(found), False
@@ -69,9 +72,12 @@ class Search:
                 if key in seen or any(map(key.issuperset, found)):
                     continue
                 seen.add(key)
+                if alike[kind := self._kind(edits)] >= most + ALIKE:
+                    continue
                 if self._flips(edits):
                     trimmed = self._trimmed(edits)
                     found.setdefault(frozenset(trimmed), trimmed)
+                    alike[kind] += trimmed == edits
                 else:
                     failed.append(edits)
                 if self._spent:
@@ -95,6 +101,10 @@ class Search:
         tries = ((self._stretched(e, share) for share in STRETCHES) for e in (*ranked, together))
         kept = filter(None, (next(filter(self._flips, each), None) for each in tries))
         return sorted(dict.fromkeys(map(self._trimmed, kept)), key=self.cost)
+
+    def _kind(self, edits: Edits) -> object:
+        """What sets share if they edit the same predicates in the same way, at the same cost."""
+        return self.cost(edits), *((predicate(e.fact), not e.old, not e.new) for e in edits)
 
     def _stretched(self, edits: Edits, share: float) -> Edits:
         further = list(edits)
