@@ -168,7 +168,6 @@ item((Head --> Body), _, background, What) :- !,
 item((false :- Body), _, background, clause((aleph_false :- Body))) :- !.
 item(Clause, _, background, clause(Clause)) :- !.
 item((_ :- _), _, _, mistake("An example must be a fact. Move this rule to the background.")) :- !.
-item(Goal, _, _, mistake(Message)) :- too_deep(Goal, Message), !.
 item(Goal, _, Role, What) :- example_item(Role, Goal, What).
 
 %   An example or a question goes to Python, whose stack is small. A list is one level.
@@ -184,6 +183,7 @@ deeper(Term, Levels) :-
         deeper(Part, Left)
     ), !.
 
+example_item(_, Term, mistake(Message)) :- too_deep(Term, Message), !.
 example_item(labelled, Term, What) :- !,
     (   Term =.. [Set, Goal], memberchk(Set, [pos, neg]), callable(Goal)
     ->  What = example(Set, Goal)
