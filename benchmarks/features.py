@@ -41,7 +41,7 @@ QUESTIONS = {
     "near_miss": ("near-miss {no}", "near miss for {no}", ""),
     "because": ("because {yes} sealed", "is {yes} because of sealed?", ""),
     "arguments": ("arguments {yes}", "", "arguments.json?goal={yes}"),
-    "review": ("review", "", "."),
+    "review": ("review", "", "?"),
 }
 Case = dict[str, str]
 
