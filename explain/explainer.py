@@ -80,7 +80,8 @@ class Explainer:
         self.wording.vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
-        self._teller = Teller(model.worker, self.wording, self.illustrator, self.measure)
+        unwritten = model.partial.files if model.partial else frozenset[str]()
+        self._teller = Teller(model.worker, self.wording, self.illustrator, self.measure, unwritten)
 
     @property
     def train(self) -> Counts:

@@ -30,6 +30,7 @@ class Teller:
     wording: Wording
     illustrator: Illustrator
     measure: Measurer
+    unwritten: frozenset[str]  # files of the task that the user has no copy of
 
 
 class Step:
@@ -51,8 +52,9 @@ class Step:
         self.asked = self.term  # the goal that this step restates, if it stands in for one
         self.denied_above: set[str] = set()  # the negations that this step is a reason for
         self.kind: Kind = reply["kind"]
-        self.file: str | None = reply.get("file")
-        self.line: int | None = reply.get("line")
+        cited = {} if reply.get("file") in teller.unwritten else reply
+        self.file: str | None = cited.get("file")
+        self.line: int | None = cited.get("line")
         self.rule: int | None = reply.get("rule")
         self.supposed: bool = reply.get("supposed", False)
 

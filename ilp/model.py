@@ -43,7 +43,8 @@ class Model:
             from ilp.tables import holding, task
 
             if not task.is_small(contents.table):
-                self.partial = holding.Holding(contents.table, self.worker, self.task)
+                entry = contents.sources.entry
+                self.partial = holding.Holding(contents.table, self.worker, self.task, entry)
         if modes := contents.sources.texts.get(contents.sources.inferred_modes):
             lines = [line for line in modes.splitlines() if line.startswith(":- mode")]
             contents.inferred = ["The task has no modes. These were inferred:", *lines]

@@ -10,8 +10,10 @@ from click.testing import CliRunner
 import proofwalk
 from ilp.imports import Options, contents_of
 from ilp.imports.cells import infer
+from ilp.imports.frames import read_frame
 from ilp.imports.naming import predicate_names
 from proofwalk.cli import main
+from proofwalk.commands import starting
 
 HEADER = ["id", "Name", "Income", "debt", "start", "région", "insured", "approved"]
 ROWS = [
@@ -201,3 +203,48 @@ def test_a_limit_on_dates_reads_as_a_date():
     frame = pd.DataFrame({"start": days, "late": days >= "2024-01-01"})
     with proofwalk.learn(frame, target="late") as model:
         assert model.rules[0].text == "A row is late if it has a start on or after 2024-01-01."
+
+
+def towns(*names):
+    return "town,ok\n" + "".join(f"{names[n % 2]},{n % 2}\n" for n in range(20))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [("cp1251", ("Казань", "Москва")), ("cp1253", ("Αθήνα", "Πάτρα")), ("big5", ("臺北", "高雄"))],
+)
+def test_other_scripts_keep_their_letters(tmp_path, encoding, names):
+    (tmp_path / "t.csv").write_bytes(towns(*names).encode(encoding))
+    assert set(read_frame(tmp_path / "t.csv").town) == set(names)
+
+
+def test_letters_that_can_be_read_in_two_ways_are_refused(tmp_path):
+    (tmp_path / "t.csv").write_bytes(towns("Kraków", "Łódź").encode("cp1250"))
+    with pytest.raises(proofwalk.Error, match="t.csv:3: .* may be Łódź or £ódŸ"):
+        read_frame(tmp_path / "t.csv")
+
+
+def test_a_mistake_in_the_wording_has_the_users_line(tmp_path):
+    (tmp_path / "t.csv").write_text(towns("A", "B"))
+    (tmp_path / "t.toml").write_text("# Words\n\n[types]\n\n\n\nrow = 3\n")
+    with pytest.raises(proofwalk.Error, match="t.toml:7: "):
+        proofwalk.check(tmp_path / "t.csv", target="ok")
+
+
+def test_a_folder_from_init_reads_new_rows_as_the_table_did(tmp_path):
+    rows = "".join(f"{n % 2},{('Bad', 'Good')[n % 2]}\n" for n in range(20))
+    (tmp_path / "t.csv").write_text(f"NumKids,risk\n{rows}")
+    (tmp_path / "new.csv").write_text("NumKids\n0\n1\n2\n")
+    files = starting.imported_files(str(tmp_path / "t.csv"), Options("risk"))
+    starting.write_files(tmp_path / "task", files)
+    with proofwalk.learn(tmp_path / "task") as model:
+        found = model.predict_rows(tmp_path / "new.csv")
+    assert [row.label for row in found] == ["Bad", "Good", "Good"]
+
+
+def test_an_amount_is_not_shown_as_a_date(tmp_path):
+    rows = "".join(f"2024-01-{n + 10},{19990101 + n * n},{n > 5}\n" for n in range(12))
+    (tmp_path / "t.csv").write_text(f"start,price,ok\n{rows}")
+    with proofwalk.learn(tmp_path / "t.csv", target="ok") as model:
+        name = model.explainer.wording.name
+        assert (name(19990102), name(20240111)) == ("19,990,102", "2024-01-11")

@@ -71,6 +71,11 @@ class Lexicon:
     def read(cls, text: str, file: str, parse: Callable[[str], Term]) -> "Lexicon":
         """Read the text of `file`; `parse` turns Prolog text into a term, keeping its names."""
         tables = read_toml(text, file)
+        # An importer's entries, which give way to the user's.
+        inferred = tables.pop("inferred") if isinstance(tables.get("inferred"), dict) else {}
+        for name, entries in inferred.items():
+            if isinstance(own := tables.setdefault(name, {}), dict) and isinstance(entries, dict):
+                tables[name] = own | entries | own
         for name, table in tables.items():
             if name not in SECTIONS or not isinstance(table, dict):
                 choices = ", ".join(f"[{section}]" for section in SECTIONS)

@@ -150,9 +150,10 @@ class Vocabulary:
         return self._columns.get(name, "") if arity == 2 else ""
 
     def number(self, value: float) -> str:
-        """`value`, where no column gives it a form: as a day if it can be one, or grouped."""
+        """`value` out of its column: grouped, or as a day unless a column of amounts has it."""
         day = _DAY.fullmatch(str(value)) if self.dates else None
-        if day:
+        others = (name for name, noun in self._columns.items() if noun not in self.dates)
+        if day and not any(self._stated(compound(name, Var("Row"), value)) for name in others):
             return "-".join(day.groups())
         return f"{value:,}" if self._columns and abs(value) >= 10_000 else str(value)
 

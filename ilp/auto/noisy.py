@@ -8,11 +8,11 @@ from dataclasses import replace
 from ilp.aleph import reasons
 from ilp.aleph.bottom import Saturator
 from ilp.aleph.coverage import Coverage, indexes, proved
-from ilp.auto.budget import Budget
 from ilp.auto.conditions import Condition, Pool
 from ilp.auto.rules import Problem, Rule, Test
 from ilp.auto.selection import Selector, covered, insist, length
-from ilp.auto.stated import stated
+from ilp.auto.stated import stated, unless_stated
+from ilp.budget import Budget
 from ilp.interruption import Found
 from ilp.settings import Settings
 from ilp.task import Task
@@ -74,15 +74,16 @@ def noisy(
 
 
 def stated_problem(task: Task, settings: Settings, pos: int, neg: int, strict: bool) -> Problem:
-    given, positives = stated(task), pos.bit_count()
+    limits = unless_stated(task, settings, clauselength=math.inf, noise=math.inf)
+    positives = pos.bit_count()
     least = max(settings.minpos, math.ceil(settings.minposfrac * positives), 1 if strict else 2)
     return Problem(
         pos,
         neg,
         weight=(positives / max(neg.bit_count(), 1)) ** 0.25,
         price=0.05 if strict else LITERAL,
-        clauselength=settings.clauselength if given & {"clauselength", "max_body"} else math.inf,
-        noise=settings.noise if "noise" in given else math.inf,
+        clauselength=limits.clauselength,
+        noise=limits.noise,
         minacc=settings.minacc,
         minpos=least,
     )

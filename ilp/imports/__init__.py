@@ -1,7 +1,7 @@
 """Data that is no Prolog task, turned into one: which importer takes what, and what all share."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -89,29 +89,18 @@ def needing(extra: str) -> Iterator[None]:
 
 
 def toml_text(sections: Mapping[str, Mapping[str, Any]], own: Path | None = None) -> str:
-    """The text of an imported task's STEM.toml. Entries in the user's `own` file prevail."""
-    import re
+    """The text of an imported task's STEM.toml. The user's `own` file keeps its line numbers."""
     import tomllib
 
     import tomli_w
 
     from ilp.sources import read_text
 
-    text = read_text(own) if own and own.is_file() else ""
-    try:
-        given = tomllib.loads(text)
-        merged = {
-            name: given.get(name, {}) | dict(sections[name]) | given.get(name, {})
-            for name in sections
-        }
-    except (tomllib.TOMLDecodeError, TypeError):
-        return text  # Reading it as wording then reports the mistake, with its line.
-    # The terms stay on their own lines, so that a mistake in them is reported at the right one.
-    parts = re.split(r"(?m)^(?=\[)", text)
-    kept = "".join(
-        p if re.match(r"\[terms[.\]]", p) else "\n" * p.count("\n") for p in parts
-    ).rstrip()
-    if kept:
-        given.pop("terms", None)
-    rest = tomli_w.dumps({name: table for name, table in (given | merged).items() if table})
-    return f"{kept}\n{rest}" if kept else rest
+    filled = {name: entries for name, entries in sections.items() if entries}
+    if not (own and own.is_file()):
+        return tomli_w.dumps(filled)
+    text = read_text(own)
+    with suppress(tomllib.TOMLDecodeError):  # Reading it as wording reports that, with its line.
+        if "inferred" not in tomllib.loads(text):
+            return f"{text}\n{tomli_w.dumps({'inferred': filled})}"
+    return text

@@ -1,5 +1,6 @@
 """A table's file as a data frame: its header found, its cells trimmed, its empty rows dropped."""
 
+import codecs
 import csv
 import io
 import re
@@ -21,8 +22,11 @@ from ilp.sources import read_bytes
 from prolog.errors import Error, did_you_mean
 
 SEPARATORS = "\t;,|"
-# With other one-byte encodings among these, £ and € would be taken for letters.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "cp949", "gb18030")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "cp949", "gb18030", "big5")
+CODE_PAGES = tuple(f"cp{page}" for page in range(1250, 1258))
+# A table has too few words to tell these from the Western encoding.
+OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
+_WORD = re.compile(r"[^\W\d]{2,}")
 HEAD_ROWS = 200
 MAX_COLUMNS = 5_000
 # Numbers that can be read in one way only.
@@ -83,9 +87,31 @@ def _sheet(data: bytes) -> pd.DataFrame:
     return _under_header(_trimmed(grid.set_axis(range(1, len(grid) + 1))))
 
 
+def _encoding(data: bytes) -> str:
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS + CODE_PAGES)
+    return codecs.lookup(found["encoding"] or "utf-8").name
+
+
+def _decoded(data: bytes) -> str:
+    text = data.decode(encoding := _encoding(data))
+    if encoding not in OTHER_LATIN:
+        return text
+    western, words = data.decode("cp1252", "replace"), dict.fromkeys(_WORD.findall(text))
+    accented = " ".join(word for word in words if not word.isascii())
+    if _encoding(accented.encode(encoding)) == "cp1252":
+        return western
+    for word in _WORD.finditer(text):
+        if (other := western[word.start() : word.end()]) != word[0]:
+            raise Error(
+                f"This file is not Unicode, and a word may be {word[0]} or {other}. "
+                "Save it as CSV UTF-8, or as an Excel workbook.",
+                line=text.count("\n", 0, word.start()) + 1,
+            )
+    return western
+
+
 def _delimited(data: bytes) -> pd.DataFrame:
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
-    text = data.decode(found["encoding"] or "utf-8")
+    text = _decoded(data)
     head = text[:1_000_000]
 
     def first_rows(separator: str) -> list[list[str]]:

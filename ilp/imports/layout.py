@@ -24,7 +24,11 @@ class Field:
     reading: Reading
 
     def column(self, frame: pd.DataFrame) -> Column:
-        values = self.reading.values(frame[find_column(self.heading, frame)])
+        cells = frame[find_column(self.heading, frame)]
+        if self.reading.kind == "flag" and self.reading.labels.get("yes") == "1":
+            # It may be a count that has not been above 1 so far.
+            cells = texts(cells).str.replace(r"^[1-9]\d*$", "1", regex=True)
+        values = self.reading.values(cells)
         if values.dtype == float:
             return Column(values.to_numpy())
         places, categories = values.factorize(sort=True)

@@ -25,7 +25,8 @@ _FILE = "rows.pl"
 class Holding:
     kind = KIND
 
-    def __init__(self, table: Table, worker: Worker, task: Task) -> None:
+    def __init__(self, table: Table, worker: Worker, task: Task, entry: str) -> None:
+        self.files = frozenset((entry, _FILE))  # what Prolog takes the cells to come from
         self.table, self._worker, self._task = table, worker, task
         self._held, self._lock = set(sample(table).tolist()), threading.Lock()
 

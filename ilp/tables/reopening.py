@@ -1,10 +1,14 @@
 """The table behind files that `init` wrote, so that they are learned as the table was."""
 
+import json
 import re
 from ast import literal_eval
 from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +16,7 @@ from ilp.modelfile import Contents
 from ilp.tables.table import Column, Table, Value
 from ilp.tables.task import files, with_table
 
+LAYOUT_MARK = "% How new rows are read: "
 _PART = r"('(?:[^'\\\n]|\\.)*'|[\w.+-]+)"
 _FACT = re.compile(rf"^{_PART}\({_PART}(?:, {_PART})?\)\.$", re.MULTILINE)
 _MODE = re.compile(rf"^:- modeb\(1, {_PART}\(\+row, ([-#])", re.MULTILINE)
@@ -28,7 +33,21 @@ def reopened(contents: Contents) -> Contents:
     again = files(table, stem)
     if len(table.classes) < 2 or any(_lines(again[name]) != _lines(texts[name]) for name in texts):
         return contents
+    if saved := re.search(f"^{LAYOUT_MARK}(.*)", texts[f"{stem}.b"], re.MULTILINE):
+        with suppress(ValueError, KeyError, TypeError):
+            return _laid_out(contents, table, json.loads(saved[1]))
     return with_table(contents, table)
+
+
+def _laid_out(contents: Contents, table: Table, layout: dict[str, Any]) -> Contents:
+    """With the classes' own names. Raises KeyError if a column or a class has been added."""
+    fields, labels = {f["name"]: f for f in layout["fields"]}, layout["target"]["reading"]["labels"]
+    names = {label: label for label in labels}
+    if positive := table.positive and layout["positive"]:
+        names = {"yes" if label == positive else "no": label for label in labels}
+    classes = Column.of_texts(names[str(table.labels.cell(row))] for row in range(len(table)))
+    contents = replace(contents, layout=layout | {"fields": [fields[n] for n in table.columns]})
+    return with_table(contents, replace(table, labels=classes, positive=positive))
 
 
 def _table(background: str, positives: str, negatives: str) -> Table:

@@ -80,6 +80,8 @@ json_term(Names, Term) :-
     ->  write('{"$list":'), json_array(json_term(Names), Term), write('}')
     ;   atomic(Term)
     ->  json(Term)
+    ;   is_dict(Term)
+    ->  dict_pairs(Term, Tag, Pairs), json_term(Names, dict(Tag, Pairs))
     ;   compound_name_arguments(Term, Name, Arguments),
         write('{"$compound":'), json_string(Name),
         write(',"args":'), json_array(json_term(Names), Arguments), write('}')

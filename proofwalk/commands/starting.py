@@ -1,5 +1,6 @@
 """A new folder with a task in it, to edit."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -15,10 +16,12 @@ def imported_files(data: str, options: Options) -> dict[str, bytes]:
     sources = model.contents.sources
     texts = dict(sources.texts)
     if model.contents.table:
+        from ilp.tables.reopening import LAYOUT_MARK
         from ilp.tables.task import files
 
         texts |= files(model.contents.table, sources.stem)
         texts[sources.entry] = TABLE_MARK + texts[sources.entry]
+        texts[sources.entry] += f"\n{LAYOUT_MARK}{json.dumps(model.contents.layout)}\n"
     if modes := texts.pop(sources.inferred_modes, None):
         name = sources.entry if sources.is_pack else f"{sources.stem}.b"
         texts[name] = f"{modes}\n{texts.pop(sources.entry)}"
