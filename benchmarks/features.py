@@ -1,6 +1,7 @@
 """Times each feature through each interface, on a small and a large synthetic task."""
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -174,6 +175,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ships", type=int, nargs="*", default=[60, 2000], help="each task's size")
     results, sizes = [], parser.parse_args().ships
+    for package in ("proofwalk", "prolog", "ilp", "explain", "media", "webui"):  # as pip does
+        compileall.compile_dir(Path(proofwalk.__file__).parents[1] / package, quiet=1)
     for ships in sizes:
         with tempfile.TemporaryDirectory() as folder:
             results.append(measure(Path(folder), ships))
