@@ -10,6 +10,7 @@ from ilp.aleph import coverage
 from ilp.aleph.bottom import Saturator
 from ilp.modelfile import Contents
 from ilp.settings import Settings
+from prolog.terms import compound
 from prolog.worker import Worker
 from proofwalk.cli import EXAMPLES
 
@@ -65,3 +66,11 @@ def test_a_full_cache_is_emptied_and_the_search_stays_the_same():
         rules, nodes, kept = core.worker.run(search, core.task, 2**28)
         assert kept
         assert core.worker.run(search, core.task, 0) == (rules, nodes, False)
+
+
+def test_the_stack_grows_for_a_large_file():
+    facts = "".join(f"up(a{n}, b{n}).\n" for n in range(40_000))
+    contents = Contents(proofwalk.Task(NET + facts, ["t(1)"]).sources())
+    with Worker() as worker:
+        worker.call("loader:findall", "x", compound("set_prolog_flag", "stack_limit", 6_000_000))
+        assert worker.run(jobs.open_task, contents, False)[0].positives == 1

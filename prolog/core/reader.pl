@@ -18,9 +18,17 @@ how the rest is read are carried out at once.
 %!  begin(+File, +Text, +Role, -Reply) is det.
 %   Role is `background`, a set of examples, or `labelled` for examples that name their set.
 begin(File, Text, Role, _{}) :-
+    make_room(Text),
     open_string(Text, Stream),
     ( split_string(Text, "\uFFFD", "", [_]) -> true ; assertz(garbled(File)) ),
     asserta(reading(Stream, File, Role)).
+
+%   All that is read lies on the stack until it is loaded.
+make_room(Text) :-
+    string_length(Text, Length),
+    current_prolog_flag(stack_limit, Limit),
+    Room is max(Limit, 100 * Length),
+    set_prolog_flag(stack_limit, Room).
 
 %!  proceed(-Reply) is det.
 %   Read on in the innermost file, to its end or to a directive that consults others.
