@@ -1,6 +1,7 @@
 """Runs independent jobs on a Dask cluster."""
 
 import asyncio
+import logging
 import pickle
 import sys
 import time
@@ -12,8 +13,9 @@ from importlib.metadata import version
 from threading import Event, Thread
 from typing import Any
 
-from distributed import Client, KilledWorker, Security, get_worker
+from distributed import Client, KilledWorker, Reschedule, Security, Status, get_worker
 from distributed.comm import connect
+from distributed.utils import silence_logging_cmgr
 
 from ilp.executor import In, Out
 from prolog.errors import Error
@@ -72,7 +74,7 @@ class Cluster:
                 self.address,
             ) from None
         try:
-            with client:
+            with silence_logging_cmgr(logging.CRITICAL), client:  # Dask logs tracebacks.
                 yield client
         except (KilledWorker, CancelledError, OSError):
             raise Error(
@@ -94,14 +96,21 @@ def _run(job: bytes) -> Any:
     host, done = get_worker(), Event()
     task = host.state.tasks[host.get_current_task()]
 
+    def unwanted() -> bool:
+        return task.state == "cancelled" or host.status in (Status.closing, Status.closed)
+
     def watch() -> None:
         while not done.wait(0.2):
-            if task.state == "cancelled":
+            if unwanted():
                 worker.abandon()
 
     with Worker() as worker:
         Thread(target=watch, daemon=True).start()
         try:
             return function(worker, item)
+        except Error:
+            if unwanted():
+                raise Reschedule from None
+            raise
         finally:
             done.set()
