@@ -8,7 +8,7 @@ from importlib import import_module
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from ilp.auto.budget import Budget
+from ilp.budget import Budget
 from ilp.corrections.amending import amend
 from ilp.modelfile import Contents, Uncovered
 from ilp.outcomes import Outcomes

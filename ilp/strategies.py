@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ilp.aleph.learner import Best, learning
-from ilp.auto.budget import Budget
 from ilp.auto.stated import prescribed
+from ilp.budget import Budget
 from ilp.task import COMMANDS, Task
 from ilp.theory import Theory
 from prolog.engine import Engine

@@ -13,9 +13,9 @@ from test_coverage import ORACLE, tasks
 import proofwalk
 from ilp.aleph.bottom import Saturator
 from ilp.aleph.coverage import Coverage
-from ilp.auto.budget import Budget
 from ilp.auto.conditions import Pool
 from ilp.auto.numbers import _cuts, rounded
+from ilp.budget import Budget
 from ilp.reader import load_task
 from ilp.settings import read_settings
 from prolog.bridge import find_swipl

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ilp.auto import rules
-from ilp.auto.budget import Budget
 from ilp.auto.selection import Selector, covered
+from ilp.budget import Budget
 
 
 def select(columns, labels, count, **limits):

@@ -27,7 +27,7 @@ from ilp.aleph.hooks import Hooks
 from ilp.aleph.posonly import random_negatives
 from ilp.aleph.scores import Context
 from ilp.aleph.search import Search
-from ilp.auto.budget import Budget
+from ilp.budget import Budget
 from ilp.interruption import Found
 from ilp.settings import Settings, read_settings
 from ilp.task import Task

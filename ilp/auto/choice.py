@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ilp.aleph.learner import learning
-from ilp.auto.budget import Budget
 from ilp.auto.stated import stated
+from ilp.budget import Budget
 from ilp.settings import Settings, read_settings
 from ilp.task import Declared, Task
 from ilp.theory import Theory

@@ -12,10 +12,10 @@ from itertools import combinations, islice, pairwise
 
 from ilp.aleph.bottom import Saturator, Shape
 from ilp.aleph.coverage import NEG, POS, Coverage
-from ilp.auto.budget import Budget
 from ilp.auto.chains import MOST_WIRINGS, NEW, Chain, Examples, Form, listed, sample
 from ilp.auto.numbers import Numbers, lower_first
-from ilp.auto.stated import stated
+from ilp.auto.stated import unless_stated
+from ilp.budget import Budget
 from ilp.settings import Settings
 from ilp.task import Place, Task
 from prolog.engine import Engine
@@ -78,11 +78,8 @@ class Pool:
     ) -> None:
         self._engine, self._settings = engine, settings
         self._coverage, self._budget = coverage, budget
-        given, root = stated(task), coverage.root
-        self._layers = settings.i if "i" in given else math.inf
-        self._longest = (
-            settings.clauselength - 1 if given & {"clauselength", "max_body"} else LONGEST
-        )
+        limits = unless_stated(task, settings, i=math.inf, clauselength=LONGEST + 1)
+        self._layers, self._longest, root = limits.i, limits.clauselength - 1, coverage.root
         head = saturator.head_modes[int(root.literal[0])]
         first, *forms = (
             Form(mode.template, tuple(mode.places), mode.predicate, mode.recall)

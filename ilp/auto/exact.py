@@ -4,11 +4,11 @@ import math
 from functools import partial
 
 from ilp.aleph.bottom import Saturator
-from ilp.auto.budget import Budget
 from ilp.auto.exact_cover import Cover, Rule, size
 from ilp.auto.exact_recursion import Recursion, text
 from ilp.auto.exact_tables import Body, Language, Table, variables
-from ilp.auto.stated import stated
+from ilp.auto.stated import unless_stated
+from ilp.budget import Budget
 from ilp.settings import Settings
 from ilp.task import Place, Task
 from prolog.engine import Engine
@@ -32,17 +32,18 @@ def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> lis
         return None
     bodies = saturator.body_modes[head.predicate]
     modes = [(mode.template, mode.places) for mode in bodies if mode.predicate != head.predicate]
-    given = stated(task)
+    most = len(head.places) + NEW_VARIABLES
+    limits = unless_stated(task, settings, i=math.inf, max_vars=most, clauselength=LONGEST + 1)
     language = Language(
         engine,
         budget,
         modes,
         set(engine.call("programs:listable", [template for template, _ in modes])),
-        settings.max_vars if "max_vars" in given else len(head.places) + NEW_VARIABLES,
-        settings.clauselength - 1 if given & {"clauselength", "max_body"} else LONGEST,
+        limits.max_vars,
+        limits.clauselength - 1,
     )
     pos, neg = engine.call("programs:examples", head.template)
-    fits = partial(_fits, head.places, settings.i if "i" in given else math.inf, bool(neg))
+    fits = partial(_fits, head.places, limits.i, bool(neg))
     if not set(map(tuple, pos)).isdisjoint(map(tuple, neg)):
         return None
 

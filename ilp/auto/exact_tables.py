@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.aleph.bottom import Row
-from ilp.auto.budget import Budget
+from ilp.budget import Budget
 from ilp.task import Place
 from prolog.engine import Engine
 from prolog.terms import String

@@ -8,8 +8,8 @@ from operator import or_
 from typing import TypeVar
 
 from ilp.aleph.coverage import indexes
-from ilp.auto.budget import Budget
 from ilp.auto.rules import Grower, Problem, Rule, Test
+from ilp.budget import Budget
 
 T = TypeVar("T")
 CAUTIONS = (2, 8, 32)  # each gives a first theory, from a few broad rules to many narrow ones

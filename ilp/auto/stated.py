@@ -1,6 +1,9 @@
 """What a task states, which wins over the choices of `auto`."""
 
-from ilp.settings import LEGAL, read_settings
+from dataclasses import replace
+from typing import Any
+
+from ilp.settings import LEGAL, Settings, read_settings
 from ilp.task import Task
 from prolog.engine import Engine
 
@@ -14,6 +17,14 @@ def stated(task: Task) -> set[str]:
     """The settings to which the task or the caller gave a legal value."""
     given = (each for each in task.settings if each.name in LEGAL)
     return {each.name for each in given if LEGAL[each.name].read(each.value) is not None}
+
+
+def unless_stated(task: Task, settings: Settings, **own: Any) -> Settings:
+    """`settings`, with a search's `own` values where the task states none."""
+    given = stated(task)
+    if "max_body" in given:
+        given.add("clauselength")
+    return replace(settings, **{name: own[name] for name in own.keys() - given})
 
 
 def prescribed(engine: Engine, task: Task) -> str:

@@ -8,9 +8,9 @@ import numpy as np
 
 from ilp.aleph.coverage import indexes
 from ilp.auto import rules as bits
-from ilp.auto.budget import Budget
 from ilp.auto.noisy import LITERAL, NEGATION
 from ilp.auto.selection import Selector, insist, length
+from ilp.budget import Budget
 from ilp.executor import Executor
 from ilp.tables.conditions import conditions
 from ilp.tables.rules import Condition, Rule, RuleList

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from ilp import jobs
-from ilp.auto.budget import Budget
 from ilp.auto.noisy import stated_problem, unpaid
 from ilp.auto.stated import prescribed, stated
+from ilp.budget import Budget
 from ilp.executor import Executor
 from ilp.interruption import Found
 from ilp.model import Model
