@@ -1,47 +1,29 @@
-"""The Python API."""
+"""The Python API: the ways to learn, check, cross-validate and open a model."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import ilp.model
 from explain import opening
-from explain.answers import Answer, Prediction, Rule
-from explain.batch import explain_all
-from explain.contrast.arguments import Debate, debate
-from explain.contrast.because import Because, because, read_cause
-from explain.contrast.counterfactuals import Counterfactuals
-from explain.contrast.failures import WhyNot
-from explain.contrast.nearmiss import NearMiss, near_miss
-from explain.contrast.rivals import RatherThan, rather_than, read_label
-from explain.contrast.whatif import what_if
-from explain.explainer import Explainer
-from explain.graded.methods import towards
-from explain.review import Review, review
 from explain.tree import Step
 from ilp import modelfile, training
-from ilp.aleph import features
-from ilp.corrections import Correction, requested
-from ilp.executor import Executor, Local
 from ilp.fuzzy import soften
-from ilp.imitation import Quality
-from ilp.imports import Options, contents_of, is_table, needing
-from ilp.modelfile import Contents, Uncovered
-from ilp.outcomes import Counts, Verdict
+from ilp.imports import Options, contents_of, is_table
+from ilp.modelfile import Contents
+from ilp.outcomes import Verdict
 from ilp.sources import Sources, read_text
 from ilp.strategies import STRATEGIES
 from ilp.validation import Validation, cross_validate
 from prolog.errors import Error, Notice
-from proofwalk import exports, notebook, reports
+from proofwalk import notebook
+from proofwalk.model import Model, executor_at, score_on
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from explain.correcting import Preview
-    from explain.rows import Classified
-    from proofwalk.commands.chatting import Dialogue
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
 
@@ -80,169 +62,6 @@ class Task:
 Data: TypeAlias = "str | Path | Task | DataFrame"
 
 
-class Model:
-    """Learned rules that answer questions. Made by `learn` or `load`."""
-
-    def __init__(self, explainer: Explainer, preview: "Preview | None" = None) -> None:
-        self.explainer, self.preview = explainer, preview
-        self._core = explainer.model
-
-    @property
-    def rules(self) -> list[Rule]:
-        return self.explainer.rules
-
-    @property
-    def uncovered(self) -> list[Uncovered]:
-        return self.explainer.uncovered
-
-    @property
-    def train(self) -> Counts:
-        return self._core.train
-
-    @property
-    def test(self) -> Counts | None:
-        return self._core.test
-
-    @property
-    def quality(self) -> Quality | None:
-        """How well a surrogate imitates its black box."""
-        return self._core.contents.quality
-
-    @property
-    def warnings(self) -> list[Notice]:
-        return self._core.warnings
-
-    def predict(self, goal: str) -> Verdict:
-        """The verdict on `goal`; with variables, on whether some instance holds."""
-        verdicts = {prediction.verdict for prediction in self.predictions(goal)}
-        return next((v for v in (Verdict.YES, Verdict.UNDECIDED) if v in verdicts), Verdict.NO)
-
-    def predictions(self, goal: str) -> list[Prediction]:
-        """A verdict for each known value of the input variables of `goal`."""
-        return self.explainer.predict(goal)
-
-    def why(self, goal: str) -> Step | None:
-        """The proof of `goal`, or None unless its verdict is yes."""
-        return self.explainer.why(goal).proof
-
-    def why_all(
-        self, goals: Iterable[str], depth: float = 1, cluster: str | None = None
-    ) -> list[dict[str, Any]]:
-        """For each goal, the JSON of the command `why`. Blanks and % comments are skipped."""
-        lines = enumerate(map(str.strip, goals), 1)
-        asked = [(line, goal) for line, goal in lines if goal and not goal.startswith("%")]
-        return explain_all(self.explainer, asked, depth, _executor(cluster))
-
-    def rather_than(self, goal: str, other: str) -> RatherThan:
-        """Why the case of `goal` has its class rather than the class `other`."""
-        explainer = self.explainer
-        return rather_than(explainer, explainer.knowledge.goal(goal), read_label(explainer, other))
-
-    def why_not(self, goal: str) -> WhyNot:
-        """The verdict on `goal` and, if it is no, what each rule misses, nearest rule first."""
-        return self.explainer.why_not(goal)
-
-    def what_if(self, goal: str, add: Iterable[str] = (), remove: Iterable[str] = ()) -> Answer:
-        """The verdict on `goal` and its proof under other facts. The model stays as it is."""
-        return what_if(self.explainer, goal, add, remove)
-
-    def counterfactuals(
-        self, goal: str, method: str | None = None, to: str | None = None
-    ) -> Counterfactuals:
-        """The smallest changes to the facts that flip the verdict on `goal`, best first.
-
-        `method` is "xor", "euc" or "gen", for numeric features. `to` names the class to reach.
-        """
-        return towards(self.explainer, self.explainer.knowledge.goal(goal), method, to)
-
-    def near_miss(self, goal: str) -> NearMiss:
-        """The most similar example with the other verdict, and the difference that decides."""
-        return near_miss(self.explainer, self.explainer.knowledge.goal(goal))
-
-    def because(self, goal: str, cause: str) -> Because:
-        """Whether the verdict on `goal` rests on `cause`: a fact, a predicate or a concept."""
-        explainer = self.explainer
-        return because(explainer, explainer.knowledge.goal(goal), read_cause(explainer, cause))
-
-    def arguments(self, goal: str) -> Debate:
-        """The rules, exceptions and rival classes at work in `goal`, and which of them stand."""
-        return debate(self.explainer, self.explainer.knowledge.goal(goal))
-
-    def review(self) -> Review:
-        """The labels that may be wrong, and the rules that rest on very few examples."""
-        return review(self.explainer)
-
-    @property
-    def corrections(self) -> list[Correction]:
-        return list(self._core.contents.corrections)
-
-    def correct(
-        self,
-        *,
-        rule: int | None = None,
-        undo: int | Iterable[int] = (),
-        **kinds: str | Iterable[str],
-    ) -> "Model":
-        """A new model that meets the corrections; its `preview` says what they change.
-
-        The `kinds` are positive, negative, forbid, require, add and remove. With `rule`, forbid and
-        require are about that rule alone. `undo` takes back corrections, numbered from 1.
-        """
-        from explain.correcting import propose
-
-        wanted = requested(kinds, self._core.contents.rules, rule)
-        preview = propose(self.explainer, wanted, [undo] if isinstance(undo, int) else undo)
-        return Model(preview.explainer, preview)
-
-    def chat(self, output: str | Path | None = None) -> "Dialogue":
-        """A new dialogue, whose `ask` takes a question in English. See its `model`."""
-        from proofwalk.commands.chatting import Dialogue
-
-        return Dialogue(self.explainer, output)
-
-    def predict_rows(self, rows: "str | Path | DataFrame") -> "list[Classified]":
-        """The class of each row of a table, with its reason."""
-        from explain.rows import classify
-
-        return classify(self.explainer, rows)
-
-    def score(self, test: "str | Path | DataFrame") -> Counts:
-        """The counts on the rows of a table, or on the examples in `test`.f and `test`.n."""
-        return _score(self._core, test)
-
-    def save(self, path: str | Path) -> None:
-        """Write the model, which holds the task's data, to one file."""
-        if is_table(path):
-            raise Error("That is a name for a table. End a model's name with .model.", str(path))
-        modelfile.save(self._core.contents, Path(path))
-
-    def export(self, path: str | Path, goal: str | None = None, sample: int | None = None) -> None:
-        """Write the kind of file that the suffix of `path` names."""
-        exports.export(self.explainer, Path(path), goal, sample)
-
-    def export_features(self, path: str | Path) -> None:
-        """Write the features that the command `induce_features` has just found, as CSV."""
-        features.write(self._core, Path(path))
-
-    def close(self) -> None:
-        """Free the model's Prolog process. A later question starts another."""
-        self._core.worker.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def __repr__(self) -> str:
-        return "\n".join(reports.summary(self.explainer))
-
-    def _repr_html_(self) -> str:
-        from webui import report
-
-        return report.model_html(self.explainer)
-
-
 def learn(
     task: Data,
     *,
@@ -271,7 +90,7 @@ def learn(
     `corrections` is a saved model whose corrections are made again.
     `cluster` is the address of a Dask scheduler, to which the task's data goes.
     """
-    executor = _executor(cluster)
+    executor = executor_at(cluster)
     contents = _contents(task, Options(target, id, pos, neg), settings)
     stem = test if isinstance(test, str | Path) and not is_table(test) else None
     for path, role in ilp.model.example_files(Path(stem)).items() if stem else ():
@@ -299,7 +118,7 @@ def learn(
             explainer = reapply(explainer, earlier).explainer
     if test is not None and is_table(test):
         with explainer.model.guard():
-            explainer.model.contents.tested = _score(explainer.model, test)
+            explainer.model.contents.tested = score_on(explainer.model, test)
     return Model(explainer)
 
 
@@ -344,30 +163,12 @@ def cv(
     """
     train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
     contents = _contents(task, Options(target, id, pos, neg), settings)
-    return cross_validate(contents, train, folds, _executor(cluster, jobs), trusted)
+    return cross_validate(contents, train, folds, executor_at(cluster, jobs), trusted)
 
 
 def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = False) -> Model:
     """Open a saved model. `facts` is a file of facts about new cases."""
     return Model(opening.from_file(Path(path), Path(facts) if facts else None, trusted))
-
-
-def _executor(cluster: str | None, jobs: int | None = None) -> Executor:
-    if not cluster:
-        return Local(jobs)
-    if jobs is not None:
-        raise Error("A cluster runs as many jobs as its workers have threads. Leave out the jobs.")
-    with needing("cluster"):
-        from ilp.cluster import Cluster
-    return Cluster(cluster)
-
-
-def _score(model: ilp.model.Model, test: Any) -> Counts:
-    if not is_table(test):
-        return model.score(Path(test))
-    with needing("tables"):
-        from ilp.imports import newrows
-    return newrows.score(model, test)
 
 
 def _contents(task: Data, options: Options, settings: Mapping[str, object] | None) -> Contents:
