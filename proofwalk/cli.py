@@ -23,6 +23,7 @@ from proofwalk.commands.terminal import (
     port,
     progress,
     show,
+    together,
     trusted,
     warn,
 )
@@ -99,18 +100,26 @@ def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> 
     return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
 
 
-strategy = click.option(
-    "--strategy", type=click.Choice(["auto", "aleph"]), default="auto", show_default=True
-)
-time = click.option(
-    "--time", metavar="SECONDS", type=float, help="Stop a search then, with its best rules so far."
-)
-fuzzy = click.option("--fuzzy", is_flag=True, help="Soften thresholds, and give degrees.")
-command = click.option(
-    "--command", type=click.Choice(COMMANDS), help="Default: the task's own, or induce."
-)
 settings = click.option(
     "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_settings, help="A setting."
+)
+
+
+search_options = together(
+    click.option(
+        "--strategy", type=click.Choice(["auto", "aleph"]), default="auto", show_default=True
+    ),
+    click.option(
+        "--time",
+        metavar="SECONDS",
+        type=float,
+        help="Stop a search then, with its best rules so far.",
+    ),
+    click.option("--fuzzy", is_flag=True, help="Soften thresholds, and give degrees."),
+    settings,
+    click.option(
+        "--command", type=click.Choice(COMMANDS), help="Default: the task's own, or induce."
+    ),
 )
 
 
@@ -133,11 +142,7 @@ def check(task: str, as_json: bool, **options: Any) -> None:
 @click.option(
     "--folds", metavar="K", type=click.IntRange(2), help="Default: the task's folds/, or else 5."
 )
-@strategy
-@time
-@fuzzy
-@settings
-@command
+@search_options
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(1), help="Folds at a time; default: the cores."
 )
@@ -157,11 +162,7 @@ def cv(task: str, as_json: bool, **options: Any) -> None:
 @click.argument("task")
 @data_options
 @click.option("-o", "--output", metavar="MODEL", help="Where to save; default ./STEM.model.")
-@strategy
-@time
-@fuzzy
-@settings
-@command
+@search_options
 @click.option("--features", metavar="FILE.csv", help="Run induce_features and write its table.")
 @click.option("--test", metavar="STEM", help="Also score a table, or STEM.f and STEM.n.")
 @click.option("--rules", metavar="FILE", help="Take these rules instead of learning.")

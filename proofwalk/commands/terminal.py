@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import wraps
+from functools import reduce, wraps
 from typing import Any
 
 import click
@@ -35,16 +35,19 @@ trusted = click.option(
 )
 
 
-def data_options(command: Command) -> Command:
-    """The options that say what to learn from a table, a database or an ontology."""
-    for name, metavar, text in (
-        ("--neg", "FILE", "The negative examples, for an ontology or facts."),
-        ("--pos", "FILE", "The positive examples, for an ontology or facts."),
-        ("--id", "COLUMN", "The column that names a table's rows."),
-        ("--target", "COLUMN", "The column to learn; TABLE.COLUMN in a database."),
-    ):
-        command = click.option(name, metavar=metavar, help=text)(command)
-    return command
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """One decorator for several options, which the help lists in this order."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+data_options = together(
+    click.option(
+        "--target", metavar="COLUMN", help="The column to learn; TABLE.COLUMN in a database."
+    ),
+    click.option("--id", metavar="COLUMN", help="The column that names a table's rows."),
+    click.option("--pos", metavar="FILE", help="The positive examples, for an ontology or facts."),
+    click.option("--neg", metavar="FILE", help="The negative examples, for an ontology or facts."),
+)
 
 
 class Commands(click.Group):
