@@ -1,6 +1,3 @@
-import json
-import zipfile
-
 import pytest
 
 import proofwalk
@@ -122,15 +119,7 @@ def test_a_table_has_its_cells_corrected_and_put_back(tmp_path):
 
 
 def test_the_command_previews_saves_and_lists(model, run, tmp_path):
-    model.save(tmp_path / "new.model")
-    with (
-        zipfile.ZipFile(tmp_path / "new.model") as new,
-        zipfile.ZipFile(tmp_path / "m", "w") as old,
-    ):
-        fields = json.loads(new.read("model.json"))
-        del fields["corrections"], fields["method"], fields["overwritten"]
-        for name in new.namelist():
-            old.writestr(name, json.dumps(fields) if name == "model.json" else new.read(name))
+    model.save(tmp_path / "m")
     before = (tmp_path / "m").read_bytes()
     shown = run("correct", "m", "--positive", "bites(fay)", "--json").json
     assert shown["changed"] == [{"goal": "bites(fay)", "before": "no", "after": "yes"}]
