@@ -41,7 +41,9 @@ def _janus() -> Bridge:
     import janus_swi
 
     janus_swi.query_once("use_module(File)", {"File": ENTRY})
-    return lambda request: str(janus_swi.apply_once("bridge", "answer", request))
+    return lambda request: str(
+        janus_swi.apply_once("bridge", "answer", request.encode(errors="replace").decode())
+    )
 
 
 def _pyswip() -> Bridge:

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from prolog.errors import Error
+
 
 @dataclass(frozen=True, slots=True)
 class Var:
@@ -111,7 +113,12 @@ def encode(term: Term | list[Any]) -> str:
 
 def decode(reply: str) -> Any:
     """The value of a JSON reply, in which `bridge.pl` marks terms with a key that starts `$`."""
-    return json.loads(reply, object_hook=_marked, strict=False)
+    try:
+        return json.loads(reply, object_hook=_marked, strict=False)
+    except json.JSONDecodeError:
+        raise
+    except ValueError:
+        raise Error("A number has over 4,300 digits. Use a smaller one.") from None
 
 
 def _quoted(text: str, quote: str) -> str:

@@ -105,7 +105,8 @@ def test_any_row_of_a_large_table_is_explained(large, tmp_path):
     yes = [table.ids[row] for row in sorted(lacking) if table.labels.cell(row) == "yes"]
     assert explainer.why(f"approved({yes[0]})").verdict == "yes"
     explainer.model.worker.close()
-    assert explainer.why(f"approved({yes[0]})").verdict == "yes"
+    steps = explainer.why(f"approved({yes[0]})").proof.as_json(1)["premises"]
+    assert {step.get("file") for step in steps if step["kind"] == "fact"} == {None}
     assert model.chat().ask(f"is {yes[1]} approved?").text.startswith("Yes")
     assert model.near_miss(f"approved({yes[2]})").other.verdict == "no"
     assert "red" in repr(explainer.counterfactuals(f"approved({yes[3]})"))

@@ -109,7 +109,7 @@ def said(limit: Limit, wording: Wording) -> str:
     else:
         subject = (noun or f"“{name}”") + (f" for {english.listed(named)}" if named else "")
     ends = {"at least": limit.low, "at most": limit.high}
-    bounds = [f"{word} {wording.name(end)}" for word, end in ends.items() if math.isfinite(end)]
+    bounds = [f"{word} {wording.name(end)}" for word, end in ends.items() if abs(end) < math.inf]
     return f"{subject} {_VERBS.get(limit.kind) or 'is ' + (' and '.join(bounds) or 'free')}"
 
 

@@ -131,13 +131,25 @@ def _generality(template: Template) -> int:
 
 def read_toml(text: str, file: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text.removeprefix("\ufeff"))
+        return dict(_bounded(tomllib.loads(text.removeprefix("\ufeff"))))
     except tomllib.TOMLDecodeError as error:
         found = re.search(r" \(at (?:line (\d+).*|end of document)\)$", str(error))
         cause = str(error).removesuffix(found[0] if found else "")
         line = int(found[1]) if found and found[1] else len(text.splitlines())
         advice = 'Write each entry once, as "key" = "text".'
         raise Error(f"This is not valid TOML: {cause}. {advice}", file, line) from None
+    except (ValueError, RecursionError):
+        raise Error("A number is too long or a list too deep. Shorten it.", file) from None
+
+
+def _bounded(value: Any) -> Any:
+    """TOML's integers have 64 bits, which tomllib does not check."""
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise ValueError
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            _bounded(part)
+    return value
 
 
 def line_of(text: str, key: str, after: int = 0) -> int | None:

@@ -100,7 +100,7 @@ def toml_text(sections: Mapping[str, Mapping[str, Any]], own: Path | None = None
     if not (own and own.is_file()):
         return tomli_w.dumps(filled)
     text = read_text(own)
-    with suppress(tomllib.TOMLDecodeError):  # Reading it as wording reports that, with its line.
+    with suppress(ValueError, RecursionError):  # Reading it as wording reports that, with its line.
         if "inferred" not in tomllib.loads(text):
             return f"{text}\n{tomli_w.dumps({'inferred': filled})}"
     return text

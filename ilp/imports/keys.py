@@ -64,7 +64,7 @@ def find_place(name: str, database: Database) -> tuple[str, str]:
 def state_keys(database: Database, file: Path) -> None:
     """Apply the file's `[keys]`. Reading it as wording reports a mistake in its syntax."""
     entries: dict[str, object] = {}
-    with suppress(tomllib.TOMLDecodeError, AttributeError):
+    with suppress(ValueError, RecursionError, AttributeError):
         for name, value in tomllib.loads(read_text(file)).get("keys", {}).items():
             dotted = isinstance(value, dict)
             entries |= {f"{name}.{k}": v for k, v in value.items()} if dotted else {name: value}

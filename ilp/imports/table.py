@@ -75,7 +75,7 @@ def _stated(own: Path | None, frame: pd.DataFrame) -> dict[str, str]:
     """The `[read]` section of the user's file, by heading."""
     entries: Any = {}
     # A file that is no TOML is reported with the wording, which gives the line.
-    with suppress(tomllib.TOMLDecodeError):
+    with suppress(ValueError, RecursionError):
         entries = tomllib.loads(read_text(own) if own and own.is_file() else "").get("read")
     stated = {}
     for name, kind in entries.items() if isinstance(entries, dict) else ():
