@@ -14,10 +14,11 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
-from time import perf_counter, sleep
+from time import clock_gettime, perf_counter, process_time, sleep
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+import psutil
 from running import print_header, print_row
 
 import proofwalk
@@ -73,17 +74,24 @@ def timed(action: Callable[..., object], *args: object) -> float:
     return 1000 * (perf_counter() - start)
 
 
+def spent(action: Callable[..., object], *args: object) -> float:
+    """Milliseconds of CPU, here and in every process below. Linux gives each process a clock."""
+    clocks = [~child.pid << 3 | 2 for child in psutil.Process().children(recursive=True)]
+    start = sum(map(clock_gettime, clocks), process_time())
+    action(*args)
+    return 1000 * (sum(map(clock_gettime, clocks), process_time()) - start)
+
+
 def repeated(action: Callable[[Case], object], cases: list[Case]) -> str:
-    first, *later = (timed(action, case) for case in cases)
+    first, *later = (spent(action, case) for case in cases)
     return f"{median(later):.0f} ({first:.0f})"
 
 
 def command(*words: object) -> str:
-    """Milliseconds by the clock, and of CPU."""
-    run = partial(subprocess.run, capture_output=True, check=True)
+    """Milliseconds of CPU."""
     before = sum(os.times()[2:4])
-    clock = timed(run, [*COMMAND, *map(str, words)])
-    return f"{clock:.0f} [{1000 * (sum(os.times()[2:4]) - before):.0f}]"
+    subprocess.run([*COMMAND, *map(str, words)], capture_output=True, check=True)
+    return f"{1000 * (sum(os.times()[2:4]) - before):.0f}"
 
 
 def in_python(model: proofwalk.Model, feature: str, case: Case) -> str:
@@ -122,16 +130,15 @@ def served(model: Path) -> Iterator[str]:
             server.terminate()
 
 
-def crowd(address: str, cases: list[Case]) -> str:
-    """The 95th percentile of the requests of people who all browse and ask at once."""
+def crowd(address: str, cases: list[Case], features: list[str]) -> str:
+    """The 95th percentile by the clock, while everybody uses `features` at once."""
     browsers = [Browser(address) for _ in range(PEOPLE)]
 
     def browse(seed: int) -> list[float]:
         draw, times = random.Random(seed), []
         for _ in range(PAGES_EACH):
             sleep(draw.uniform(0, PAUSE))
-            feature = draw.choice([name for name in QUESTIONS if name != "what_if"])
-            times.append(timed(browsers[seed].use, feature, draw.choice(cases)))
+            times.append(timed(browsers[seed].use, draw.choice(features), draw.choice(cases)))
         return times
 
     with ThreadPoolExecutor(PEOPLE) as threads:
@@ -143,8 +150,8 @@ def measure(folder: Path, ships: int) -> dict[str, list[str]]:
     """For each feature: the command line, Python and the web."""
     cases, path, task = write_task(folder, ships), folder / "model", folder / "task"
     rows = {"--help": [command("--help"), "–", "–"]}
-    rows["learn"] = [command("learn", task, "-o", path), f"{timed(proofwalk.learn, task):.0f}", "–"]
-    rows["open, rules"] = [command("rules", path), f"{timed(proofwalk.load, path):.0f}", "–"]
+    rows["learn"] = [command("learn", task, "-o", path), "–", "–"]
+    rows["open, rules"] = [command("rules", path), "–", "–"]
     with proofwalk.load(path) as model, served(path) as address:
         browser = Browser(address)
         for feature, (words, _, _) in QUESTIONS.items():
@@ -167,7 +174,10 @@ def measure(folder: Path, ships: int) -> dict[str, list[str]]:
             repeated(lambda case: model.export(picture, case["yes"]), cases),
             "–",
         ]
-        rows[f"{PEOPLE} people"] = ["–", "–", crowd(address, cases)]
+        pages = [name for name, (_, _, page) in QUESTIONS.items() if page]
+        asked = [name for name in QUESTIONS if name != "what_if"]  # It needs a case in focus.
+        rows[f"{PEOPLE} browsing"] = ["–", "–", crowd(address, cases, pages)]
+        rows[f"{PEOPLE} browsing and asking"] = ["–", "–", crowd(address, cases, asked)]
     return rows
 
 

@@ -105,7 +105,8 @@ class Proposals:
                 return replace(request, thing=things[-1])
         if not readings:
             raise Doubt("Because of what?")
-        true = [one for one in readings if self._reader.holds(one.goal) != one.negated]
+        rivals = readings if readings[1:] else []  # A lone reading needs no proof.
+        true = [one for one in rivals if self._reader.holds(one.goal) != one.negated]
         meant = self._statements.one(true or readings, "Is it because")
         if variables(meant.goal) and meant.said < 2 and not meant.negated:
             return replace(request, predicate=predicate(meant.goal))
