@@ -39,7 +39,7 @@ def _translated(engine: Engine, text: str) -> str:
     try:
         from ilp.bias import evaluate
     except ModuleNotFoundError:
-        message = "Reading a Popper task needs clingo. Run: pip install 'proofwalk[popper]'"
+        message = "Reading a Popper task needs clingo. In a clone, run: pip install '.[popper]'"
         raise Error(message, BIAS) from None
     bias = evaluate(text)
     lines: defaultdict[int, str] = defaultdict(str)

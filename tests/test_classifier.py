@@ -63,4 +63,4 @@ def test_works_in_a_pipeline_under_grid_search():
 def test_a_missing_extra_gives_the_install_command():
     code = "import sys, proofwalk; sys.modules['pandas'] = None; proofwalk.RuleClassifier"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert run.stderr.endswith("Run: pip install 'proofwalk[tables]'\n")
+    assert run.stderr.endswith("In a clone, run: pip install '.[tables]'\n")

@@ -140,5 +140,5 @@ def test_an_address_that_does_not_answer(monkeypatch):
 def test_without_dask(monkeypatch):
     monkeypatch.delitem(sys.modules, "ilp.cluster")
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(proofwalk.Error, match=r"pip install 'proofwalk\[cluster\]'"):
+    with pytest.raises(proofwalk.Error, match=r"pip install '\.\[cluster\]'"):
         proofwalk.learn(EXAMPLES / "trains", cluster="nonsense://")

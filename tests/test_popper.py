@@ -54,7 +54,7 @@ def test_a_model_keeps_its_wording_and_opens_without_clingo(folder, run, tmp_pat
     (tmp_path / "clingo.py").write_text("raise ModuleNotFoundError")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert "scarlet" in run("rules", "task.model").stdout
-    assert "pip install 'proofwalk[popper]'" in run("learn", path, status=1).stderr
+    assert "pip install '.[popper]'" in run("learn", path, status=1).stderr
 
 
 def test_rules_of_the_bias_are_evaluated():

@@ -84,7 +84,7 @@ def needing(extra: str) -> Iterator[None]:
     except ImportError as error:
         raise Error(
             f"This needs {error.name or 'a package'}, which is not installed. "
-            f"Run: pip install 'proofwalk[{extra}]'"
+            f"In a clone, run: pip install '.[{extra}]'"
         ) from None
 
 
