@@ -87,7 +87,7 @@ def test_wording(loans, section, entries):
         assert error.file.endswith(".toml")
 
 
-@pytest.mark.parametrize("value", ["9" * 400, "9" * 5000, "[" * 5000], ids=len)
+@pytest.mark.parametrize("value", ["9" * 400, "9" * 5000, "[" * 50_000], ids=len)
 def test_a_huge_value_in_the_wording_is_refused(tmp_path, value):
     (tmp_path / "t.csv").write_text("x,y\n5,a\n5,a\n1,b\n")
     (tmp_path / "t.toml").write_text(f"[terms.x]\nlow = [0, {value}]")
