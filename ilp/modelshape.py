@@ -12,7 +12,8 @@ from ilp.outcomes import Counts
 _NUMBER = (int, float)
 _OUTCOMES = {"size": int, "yes": [[int]], "undecided": [int]}
 _METHOD = {"strategy": str, "command": (str, None), "limit": (_NUMBER, None)}
-_FIELD = {"heading": str, "name": str, "reading": {"kind": str, "style": str, "labels": {str: str}}}
+_READING = {"kind": str, "style": str, "labels": {str: str}}
+_FIELD = {"heading": str, "name": str, "reading": (_READING, _READING | {"unit": str})}
 _LAYOUT = {"target": _FIELD, "fields": [_FIELD], "id": (str, None), "positive": (str, None)}
 _TABLE = {
     "ids": [(str, _NUMBER)],
