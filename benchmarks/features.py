@@ -1,199 +1,364 @@
-"""Times each feature through each interface, on a small and a large synthetic task."""
+"""Times each feature through each interface that has it, on a small and a large synthetic input.
+
+Prints a Markdown table of milliseconds. A command's time includes starting and opening its model;
+a server's ends when it prints its address. An answer in Python or on the web is on an open model:
+the median of the later cases, with the first case in brackets.
+"""
 
 import argparse
 import compileall
 import json
-import os
-import random
+import logging
+import re
+import resource
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
+from contextlib import ExitStack, chdir
+from functools import cached_property, partial
 from pathlib import Path
+from random import Random
 from statistics import median, quantiles
 from time import clock_gettime, perf_counter, process_time, sleep
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
+import pandas as pd
 import psutil
+import synthetic
 from running import print_header, print_row
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 import proofwalk
 
-COMMAND = [sys.executable, "-m", "proofwalk"]
-PEOPLE, PAGES_EACH, PAUSE = 20, 8, 1.0
-MODES = """\
-:- modeh(1, delayed(+ship)).
-:- modeb(*, carries(+ship, -crate)).
-:- modeb(1, contents(+crate, #goods)).
-:- modeb(1, sealed(+crate)).
-:- modeb(1, port(+ship, #harbour)).
-:- modeb(1, age(+ship, -years)).
+PEOPLE, PAGES_EACH, PAUSE, ROWS_EACH = 20, 8, 1.0, 10
+# Feature | command | Python | web. `{name}` is a case's goal or an attribute of `Inputs`, which
+# Python may also use bare. On the web, /… is a page, =… is Python, and the rest is said in the
+# chat. Before `>>` stands what only prepares the step. A command reads what follows `<`.
+WORK = """
+--help | --help | |
+init | init copy | |
+init --from | init written --from {csv} --target grade | |
+demo | demo --port 0 | |
+check | check task | pw.check("task") |
+learn | learn task -o new.model | pw.learn("task") | =upload("task.b", "task.f", "task.n")
+learn, Aleph's search | learn task --strategy aleph | pw.learn("task", strategy="aleph") |
+learn --features | learn task --features f.csv | pw.learn("task", command="induce_features") |
+learn --rules | learn task --rules {theory} | pw.learn("task", rules=theory) |
+learn Popper's files | learn {kin} | pw.learn(kin) |
+learn plain facts | learn {kin}/facts.pl --pos kin/pos.pl --neg kin/neg.pl | \
+    pw.learn(kin + "/facts.pl", pos="kin/pos.pl", neg="kin/neg.pl") |
+learn an ontology | learn {kin}/kin.ttl --pos kin/pos.txt --neg kin/neg.txt | \
+    pw.learn(kin + "/kin.ttl", pos="kin/pos.txt", neg="kin/neg.txt") |
+learn a database | learn {kin}/kin.sqlite --target person.proud | \
+    pw.learn(kin + "/kin.sqlite", target="person.proud") |
+learn a table | learn {csv} --target grade | pw.learn(csv, target="grade") | \
+    =upload(csv, target="grade")
+learn a table --fuzzy | learn {csv} --target grade --fuzzy | \
+    pw.learn(csv, target="grade", fuzzy=True) |
+cv | cv task | pw.cv("task") |
+cv on a table | cv {csv} --target grade | pw.cv(csv, target="grade") |
+cv --cluster | cv task --cluster {cluster} | pw.cv("task", cluster=cluster) |
+classifier, fit | | pw.RuleClassifier().fit(X, y) |
+classifier, predict | | classifier.predict(X) |
+surrogate | | pw.surrogate(forest.predict, X) |
+open | rules {saved} | pw.load(saved).rules | =upload(saved)
+serve | serve {saved} --port 0 | |
+save | | model.save("copy.model") | /download
+score | score {saved} --test task | model.score("task") |
+predict --rows | predict {saved_table} --rows {csv} -o rows.csv | table.predict_rows(csv) |
+why --goals, 50 | why {saved} --goals {goals} | model.why_all(Path(goals).read_text().split()) |
+correct | correct {saved} --forbid {forbidden} | model.correct(forbid=forbidden) | \
+    ignore {cause}
+export .html | export {saved} -o x.html | model.export("x.html") |
+export .pl | export {saved} -o x.pl | model.export("x.pl") |
+export .aif.json | export {saved} {yes} -o x.aif.json | model.export("x.aif.json", yes) | \
+    why {yes}? >> /dialogue.aif.json
+study | study {study} --port 0 | |
+results | results {answered} -o results | |
 """
-# A feature's command, its question in the chat, and its own page if it has one.
-QUESTIONS = {
-    "predict": ("predict {yes}", "{yes}?", ""),
-    "why": ("why {yes}", "why {yes}?", "why?goal={yes}"),
-    "why_not": ("why-not {no}", "why not {no}?", "why?goal={no}"),
-    "what_if": ("what-if {no} --add {fact}", "what if {fact}?", ""),
-    "counterfactuals": ("counterfactuals {no}", "what would change {no}?", ""),
-    "near_miss": ("near-miss {no}", "near miss for {no}", ""),
-    "because": ("because {yes} sealed", "is {yes} because of sealed?", ""),
-    "arguments": ("arguments {yes}", "", "arguments.json?goal={yes}"),
-    "review": ("review", "", "?"),
-}
-Case = dict[str, str]
-
-
-def write_task(folder: Path, ships: int) -> list[Case]:
-    """Ships with crates, two rules for a delay, and five pairs of cases to ask about."""
-    draw, facts, sides = random.Random(ships), [], {True: [], False: []}
-    for ship in (f"s{n}" for n in range(ships)):
-        port, age = draw.choice(["north", "south", "east", "west"]), draw.randrange(40)
-        facts += [f"port({ship},{port})", f"age({ship},{age})"]
-        delayed = port == "north" and age >= 25
-        for crate in (f"{ship}c{n}" for n in range(draw.randint(1, 4))):
-            goods, sealed = draw.choice(["fruit", "ore", "wool", "tools"]), draw.random() < 0.6
-            facts += [f"carries({ship},{crate})", f"contents({crate},{goods})"]
-            facts += [f"sealed({crate})"] * sealed
-            delayed |= sealed and goods == "fruit"
-        sides[delayed].append(f"delayed({ship})")
-    for suffix, lines in (("b", sorted(facts)), ("f", sides[True]), ("n", sides[False])):
-        text = MODES * (suffix == "b") + "".join(f"{line}.\n" for line in lines)
-        (folder / f"task.{suffix}").write_text(text)
-    pairs = zip(sides[True][:5], sides[False][:5], strict=True)
-    return [{"yes": yes, "no": no, "fact": f"carries({no[8:-1]},s0c0)"} for yes, no in pairs]
-
-
-def timed(action: Callable[..., object], *args: object) -> float:
-    start = perf_counter()
-    action(*args)
-    return 1000 * (perf_counter() - start)
-
-
-def spent(action: Callable[..., object], *args: object) -> float:
-    """Milliseconds of CPU, here and in every process below. Linux gives each process a clock."""
-    clocks = [~child.pid << 3 | 2 for child in psutil.Process().children(recursive=True)]
-    start = sum(map(clock_gettime, clocks), process_time())
-    action(*args)
-    return 1000 * (sum(map(clock_gettime, clocks), process_time()) - start)
-
-
-def repeated(action: Callable[[Case], object], cases: list[Case]) -> str:
-    first, *later = (spent(action, case) for case in cases)
-    return f"{median(later):.0f} ({first:.0f})"
-
-
-def command(*words: object) -> str:
-    """Milliseconds of CPU."""
-    before = sum(os.times()[2:4])
-    subprocess.run([*COMMAND, *map(str, words)], capture_output=True, check=True)
-    return f"{1000 * (sum(os.times()[2:4]) - before):.0f}"
-
-
-def in_python(model: proofwalk.Model, feature: str, case: Case) -> str:
-    _, *words = QUESTIONS[feature][0].format(**case).split()
-    args = [words[0], words[2:]] if feature == "what_if" else words
-    return repr(getattr(model, feature)(*args))
+ANSWERS = """
+rules | rules {saved} | repr(model) | /
+examples | | | /examples
+predict | predict {saved} {yes} | model.predict(yes) | {yes}?
+why | why {saved} {yes} | repr(model.why(yes)) | /why?goal={yes}
+why-not | why-not {saved} {no} | repr(model.why_not(no)) | /why?goal={no}
+what-if | what-if {saved} {no} --add {fact} | repr(model.what_if(no, [fact])) | \
+    {no}? >> what if {fact}?
+counterfactuals | counterfactuals {saved} {no} | repr(model.counterfactuals(no)) | \
+    what would change {no}?
+near-miss | near-miss {saved} {no} | repr(model.near_miss(no)) | near miss for {no}
+because | because {saved} {yes} {cause} | repr(model.because(yes, cause)) | \
+    is {yes} because of {cause}?
+arguments | arguments {saved} {yes} | repr(model.arguments(yes)) | /arguments.json?goal={yes}
+review | review {saved} | repr(model.review()) | what should I check?
+draw as SVG | export {saved} {yes} -o x.svg | model.export("x.svg", yes) | \
+    /why?goal={yes}&view=pictures
+draw as PNG | export {saved} {yes} -o x.png | model.export("x.png", yes) |
+notebook | | model.why(yes)._repr_html_() |
+chat, why | chat {saved} < why {yes}? | ask("why {yes}?") | why {yes}?
+chat, drill down | | ask("why {yes}?") >> ask("the first reason") | why {yes}? >> the first reason
+chat, another reason | | ask("why {yes}?") >> ask("any other reason?") | \
+    why {yes}? >> any other reason?
+chat, define | | ask("who is {thing}?") | who is {thing}?
+chat, negotiate | | ask("what would change {no}?") >> ask("anything else?") | \
+    what would change {no}? >> anything else?
+table, why | why {saved_table} {row} | repr(table.why(row)) | =table_pages.get("/why?goal=" + row)
+table, rather than | why {saved_table} {row} --rather-than gold | \
+    table.rather_than(row, "gold").text | =table_pages.get("/why?than=gold&goal=" + row)
+table, counterfactuals | counterfactuals {saved_table} {row} | repr(table.counterfactuals(row)) | \
+    =table_pages.say("what would change {row}?")
+table, --method gen | counterfactuals {saved_table} {row} --method gen | \
+    repr(table.counterfactuals(row, "gen")) |
+table, near-miss | near-miss {saved_table} {row} | repr(table.near_miss(row)) | \
+    =table_pages.say("near miss for {row}")
+surrogate, counterfactuals | | repr(imitation.counterfactuals(row.replace("(", "(r"))) |
+study, a question | | | =participant.post("/ask", line="why {yes}?", page="0", turn="99")
+"""
+PAGES = ["/", "/examples", "/why?goal={yes}", "/why?goal={no}"]
+QUESTIONS = ["{yes}?", "what would change {no}?", "near miss for {no}", "why not {no}?"]
+CROWDS = {f"{PEOPLE} browsing": PAGES, f"{PEOPLE} browsing and asking": PAGES + QUESTIONS}
+STUDY = """title = "Timing"\nmodel = "{}"\nconsent = "Agree."\ncases = {}
+[conditions.all]\nshow = "both"\ndrill_down = true\n[questions]\neach_case = ["accuracy"]"""
 
 
 class Browser:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, first: str = "/") -> None:
         self._address, self._opener = address, build_opener(ProxyHandler({}), HTTPCookieProcessor())
-        self._token = json.loads(self.get("chat.json"))["token"]
+        self._token = re.search(r'name="token" value="(.*?)"', self.get(first).decode())[1]
 
-    def get(self, page: str, form: bytes | None = None) -> bytes:
-        with self._opener.open(self._address + page, form, timeout=120) as response:
+    def get(self, page: str, *request: object) -> bytes:
+        with self._opener.open(Request(self._address + page, *request), timeout=120) as response:
             return response.read()
 
+    def post(self, page: str, /, **form: object) -> bytes:
+        boundary, data = encode_multipart(form | {"token": self._token})
+        return self.get(page, data, {"Content-Type": f"multipart/form-data; boundary={boundary}"})
+
     def say(self, line: str) -> None:
-        reply = self.get("chat.json", urlencode({"line": line, "token": self._token}).encode())
-        assert json.loads(reply)["act"] != "unclear", (line, reply)
+        reply = json.loads(self.post("/chat.json", line=line))
+        assert reply["act"] != "unclear", (line, reply["text"])
 
-    def use(self, feature: str, case: Case) -> object:
-        _, line, page = (text.format(**case) for text in QUESTIONS[feature])
-        return self.get(page) if page else self.say(line)
+    def use(self, step: str) -> object:
+        return self.get(step) if step.startswith("/") else self.say(step)
 
-
-@contextmanager
-def served(model: Path) -> Iterator[str]:
-    words = [*COMMAND, "serve", str(model), "--port", "0"]
-    with subprocess.Popen(
-        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as server:
-        try:
-            yield next(w for line in server.stdout for w in line.split() if w.startswith("http"))
-        finally:
-            server.terminate()
+    def upload(self, *names: str, **choices: str) -> None:
+        with ExitStack() as stack:
+            files = [FileStorage(stack.enter_context(Path(n).open("rb")), n) for n in names]
+            self.post("/start/upload", files=files)
+        if choices:
+            self.post("/start/data", **choices)
+        while (state := json.loads(self.get("/start/status.json"))["state"]) == "running":
+            sleep(0.02)
+        assert state == "done", state
 
 
-def crowd(address: str, cases: list[Case], features: list[str]) -> str:
-    """The 95th percentile by the clock, while everybody uses `features` at once."""
-    browsers = [Browser(address) for _ in range(PEOPLE)]
+class Inputs(ExitStack):
+    """What the features need, in the working directory. Each is made when it is first named."""
 
-    def browse(seed: int) -> list[float]:
-        draw, times = random.Random(seed), []
+    pw, Path = proofwalk, Path
+
+    def __init__(self, shape: str, size: int) -> None:
+        super().__init__()
+        write, self._columns = synthetic.SHAPES[shape]
+        self._size, self.csv = size, "table.csv"
+        rows = synthetic.table(Path(self.csv), size * ROWS_EACH, self._columns, self._columns)
+        self.cases = [case | row for case, row in zip(write(Path(), size), rows, strict=True)]
+        self.X = pd.read_csv(self.csv)
+        self.y = self.X.pop("grade")
+
+    def start(self, *words: str) -> str:
+        """Runs a server until these inputs are closed, and gives its address."""
+        server = self.enter_context(run(words))
+        self.callback(server.terminate)
+        return address(server)
+
+    def _saved(self, model: proofwalk.Model, name: str) -> str:
+        with model:
+            model.save(name)
+        return name
+
+    def _file(self, name: str, lines: list[str]) -> str:
+        Path(name).write_text("\n".join(lines))
+        return name
+
+    saved = cached_property(lambda self: self._saved(proofwalk.learn("task"), "saved.model"))
+    saved_table = cached_property(
+        lambda self: self._saved(proofwalk.learn(self.csv, target="grade"), "grades.model")
+    )
+    model = cached_property(lambda self: self.enter_context(proofwalk.load(self.saved)))
+    table = cached_property(lambda self: self.enter_context(proofwalk.load(self.saved_table)))
+    chat = cached_property(lambda self: self.model.chat())
+    served = cached_property(lambda self: self.start("serve", self.saved, "--port", "0"))
+    pages = cached_property(lambda self: Browser(self.served))
+    table_pages = cached_property(
+        lambda self: Browser(self.start("serve", self.saved_table, "--port", "0"))
+    )
+    upload = cached_property(lambda self: Browser(self.start("serve", "--port", "0")).upload)
+    theory = cached_property(
+        lambda self: self._file("theory.pl", [rule.clause for rule in self.model.rules])
+    )
+    goals = cached_property(
+        lambda self: self._file("goals.txt", (Path("task.f").read_text().split() * 50)[:50])
+    )
+    study = cached_property(
+        lambda self: self._file("study.toml", [STUDY.format(self.saved, [self.cases[0]["yes"]])])
+    )
+    classifier = cached_property(lambda self: proofwalk.RuleClassifier().fit(self.X, self.y))
+    imitation = cached_property(
+        lambda self: self.enter_context(
+            proofwalk.surrogate(self.forest.predict, self.X, target="grade")
+        )
+    )
+
+    @property
+    def ask(self) -> Callable[[str], None]:
+        def ask(line: str, chat=self.chat) -> None:
+            assert chat.ask(line).act != "unclear", line
+
+        return ask
+
+    @cached_property
+    def kin(self) -> str:
+        synthetic.kin(Path("kin"), self._size, self._columns)
+        return "kin"
+
+    @cached_property
+    def forest(self) -> object:
+        from sklearn.compose import make_column_transformer
+        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import OneHotEncoder
+
+        colours = (OneHotEncoder(), [*self.X.filter(like="colour")])
+        coding = make_column_transformer(colours, remainder="passthrough")
+        return make_pipeline(coding, RandomForestClassifier(10, random_state=0)).fit(self.X, self.y)
+
+    @cached_property
+    def cluster(self) -> str:
+        from distributed import LocalCluster
+
+        options = {"dashboard_address": None, "silence_logs": logging.CRITICAL, "host": "127.0.0.1"}
+        return self.enter_context(LocalCluster(2, 1, **options)).scheduler_address
+
+    @cached_property
+    def participant(self) -> Browser:
+        browser = Browser(self.start("study", self.study, "--port", "0"))
+        browser.post("/consent", agree="yes")
+        return browser
+
+    @property
+    def answered(self) -> str:
+        self.participant.get("/")
+        return self.study
+
+
+def run(words: list[str]) -> subprocess.Popen:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.Popen([sys.executable, "-m", "proofwalk", *words], text=True, **pipes)
+
+
+def address(server: subprocess.Popen) -> str:
+    return next(m[0] for line in server.stdout if (m := re.search(r"http://[\d.:]+", line)))
+
+
+def cpu() -> float:
+    """Seconds of CPU, here and in every process below. Linux gives each process a clock."""
+    clocks = [~child.pid << 3 | 2 for child in psutil.Process().children(recursive=True)]
+    ended = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return sum(map(clock_gettime, clocks), process_time() + ended.ru_utime + ended.ru_stime)
+
+
+def prepared(inputs: Inputs, face: str, step: str, case: synthetic.Case) -> Callable[[], object]:
+    """`step` as a function to time, with all that it names made already."""
+    fields = re.findall(r"{(\w+)}", step)
+    step = step.format_map({name: case.get(name) or getattr(inputs, name) for name in fields})
+    if face == "Command":
+        return partial(command, inputs, *step.split(" < "))
+    if face == "Web" and not step.startswith("="):
+        return partial(inputs.pages.use, step)
+    code = compile(step.lstrip("="), "the table", "eval")
+    names = {name: getattr(inputs, name) for name in code.co_names if name in dir(inputs)}
+    return partial(eval, code, names | case)
+
+
+def command(inputs: Inputs, line: str, typed: str = "") -> subprocess.Popen:
+    process = run(line.split())
+    if "--port" in line:
+        address(process)
+    else:
+        output = process.communicate(typed)[0]
+        assert process.returncode == 0, output
+    return process
+
+
+def cell(inputs: Inputs, face: str, text: str, cases: int, clock: Callable[[], float]) -> str:
+    times = []
+    for case in inputs.cases[: 1 if face == "Command" else cases]:
+        *before, action = (prepared(inputs, face, step, case) for step in text.split(" >> "))
+        for step in before:
+            step()
+        start = -clock() + 2 * clock()  # Reading the CPU's clocks takes time too.
+        result = action()
+        times.append(1000 * (clock() - start))
+        if isinstance(result, proofwalk.Model):
+            result.close()
+        elif isinstance(result, subprocess.Popen):
+            with result:
+                result.terminate()
+    return f"{median(times[1:]):,.0f} ({times[0]:,.0f})" if times[1:] else f"{times[0]:,.0f}"
+
+
+def crowd(inputs: Inputs, steps: list[str]) -> str:
+    """The 95th percentile by the clock, while everybody takes `steps` at random."""
+
+    def browse(seed: int, browser: Browser) -> list[float]:
+        draw, times = Random(seed), []
         for _ in range(PAGES_EACH):
             sleep(draw.uniform(0, PAUSE))
-            times.append(timed(browsers[seed].use, draw.choice(features), draw.choice(cases)))
+            start = perf_counter()
+            browser.use(draw.choice(steps).format_map(draw.choice(inputs.cases)))
+            times.append(1000 * (perf_counter() - start))
         return times
 
+    browsers = [Browser(inputs.served) for _ in range(PEOPLE)]
     with ThreadPoolExecutor(PEOPLE) as threads:
-        times = [time for its in threads.map(browse, range(PEOPLE)) for time in its]
-    return f"{quantiles(times, n=20)[-1]:.0f}"
-
-
-def measure(folder: Path, ships: int) -> dict[str, list[str]]:
-    """For each feature: the command line, Python and the web."""
-    cases, path, task = write_task(folder, ships), folder / "model", folder / "task"
-    rows = {"--help": [command("--help"), "–", "–"]}
-    rows["learn"] = [command("learn", task, "-o", path), "–", "–"]
-    rows["open, rules"] = [command("rules", path), "–", "–"]
-    with proofwalk.load(path) as model, served(path) as address:
-        browser = Browser(address)
-        for feature, (words, _, _) in QUESTIONS.items():
-            name, *rest = words.format(**cases[0]).split()
-            rows[name] = [
-                command(name, path, *rest),
-                repeated(partial(in_python, model, feature), cases),
-                repeated(partial(browser.use, feature), cases),
-            ]
-        chat, line = model.chat(), "why {yes}?"
-        rows["chat"] = [
-            "–",
-            repeated(lambda case: chat.ask(line.format(**case)), cases),
-            repeated(lambda case: browser.say(line.format(**case)), cases),
-        ]
-        rows["examples"] = ["–", "–", repeated(lambda _: browser.get("examples"), cases)]
-        picture, goal = folder / "proof.svg", cases[0]["yes"]
-        rows["export a proof"] = [
-            command("export", path, goal, "-o", picture),
-            repeated(lambda case: model.export(picture, case["yes"]), cases),
-            "–",
-        ]
-        pages = [name for name, (_, _, page) in QUESTIONS.items() if page]
-        asked = [name for name in QUESTIONS if name != "what_if"]  # It needs a case in focus.
-        rows[f"{PEOPLE} browsing"] = ["–", "–", crowd(address, cases, pages)]
-        rows[f"{PEOPLE} browsing and asking"] = ["–", "–", crowd(address, cases, asked)]
-    return rows
+        times = [time for its in threads.map(browse, range(PEOPLE), browsers) for time in its]
+    return f"{quantiles(times, n=20)[-1]:,.0f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ships", type=int, nargs="*", default=[60, 2000], help="each task's size")
-    results, sizes = [], parser.parse_args().ships
+    parser.add_argument("only", nargs="?", default="", help="a pattern for the features' names")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[60, 2000], help="in examples")
+    parser.add_argument("--shape", choices=synthetic.SHAPES, default="ships")
+    parser.add_argument("--cpu", action="store_true", help="time by CPU, on a busy Linux machine")
+    options, faces = parser.parse_args(), ("Command", "Python", "Web")
+    clock, rows = cpu if options.cpu else perf_counter, {}
     for package in ("proofwalk", "prolog", "ilp", "explain", "media", "webui"):  # as pip does
         compileall.compile_dir(Path(proofwalk.__file__).parents[1] / package, quiet=1)
-    for ships in sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            results.append(measure(Path(folder), ships))
-    columns = (f"{face}, {ships:,}" for ships in sizes for face in ("Command", "Python", "Web"))
-    print_header("|".join(["Feature", *columns]))
-    for feature in results[0]:
-        print_row(feature, *(cell for rows in results for cell in rows[feature]))
+    for size in options.sizes:
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):  # noqa: SIM117
+            with Inputs(options.shape, size) as inputs:
+                # Answers come first, so that no other feature has warmed the model for them.
+                for table, cases in ((ANSWERS, synthetic.CASES), (WORK, 1)):
+                    for line in table.strip().splitlines():
+                        name, *texts = map(str.strip, line.split("|"))
+                        if re.search(options.only, name):
+                            cells = [
+                                cell(inputs, face, text, cases, clock) if text else "–"
+                                for face, text in zip(faces, texts, strict=True)
+                            ]
+                            print(size, name, *cells, sep="  ", file=sys.stderr)
+                            rows.setdefault(name, []).extend(cells)
+                for name, steps in CROWDS.items():
+                    if re.search(options.only, name):
+                        rows.setdefault(name, []).extend(["–", "–", crowd(inputs, steps)])
+    print_header("|".join(["Feature", *(f"{f}, {n:,}" for n in options.sizes for f in faces)]))
+    for name, cells in rows.items():
+        print_row(name, *cells)
 
 
 if __name__ == "__main__":
