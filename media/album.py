@@ -43,6 +43,15 @@ class Picture:
         return {"name": self.name, "file": self.file, "box": box, "alt": self.alt}
 
 
+@dataclass(frozen=True)
+class Thumbnail:
+    """A file of the `kind` png or jpeg. `aspect` is its width by its height."""
+
+    data: bytes
+    kind: str
+    aspect: float
+
+
 class Album:
     """Pictures by name. `files` are keyed by their path from the task's folder. Thread-safe."""
 
@@ -57,7 +66,7 @@ class Album:
             name: Entry(posixpath.normpath(entry.file), entry.box)
             for name, entry in entries.items()
         }
-        self._thumbnails: dict[tuple[str, str], bytes] = {}
+        self._thumbnails: dict[object, Thumbnail | None] = {}
         self._warned: set[str] = set()
         self._lock = threading.Lock()
 
@@ -83,8 +92,8 @@ class Album:
                 return Picture(name, found.file, found.box, alt, borrowed_from=kind)
         return None
 
-    def thumbnail(self, picture: Picture) -> bytes:
-        """A small upright PNG with the picture's box highlighted; empty if it cannot be shown."""
+    def thumbnail(self, picture: Picture) -> Thumbnail | None:
+        """A small upright copy with the picture's box highlighted, if it can be shown."""
         key = picture.file, str((picture.box, picture.parts, picture.close_up))
         with self._lock:
             if key not in self._thumbnails:
@@ -100,7 +109,7 @@ class Album:
     def _entry(self, name: str) -> Entry | None:
         return self._exact.get(name) or self._any_case.get(_folded(name))
 
-    def _shrink(self, picture: Picture) -> bytes:
+    def _shrink(self, picture: Picture) -> Thumbnail | None:
         from media.thumbnail import Unusable, thumbnail
 
         boxes = [box for box in (picture.box, *picture.parts) if box]
@@ -108,7 +117,7 @@ class Album:
             return thumbnail(self._files.get(picture.file, b""), boxes, picture.close_up)
         except Unusable as problem:
             self.warn(f"The picture {picture.file} is replaced by text: {problem}")
-            return b""
+            return None
 
 
 def collect(

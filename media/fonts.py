@@ -33,8 +33,14 @@ def has_glyphs(text: str) -> bool:
     return not any(_lacks(_best(text), letter) for letter in text)
 
 
+@lru_cache(1024)
 def _best(text: str) -> ImageFont.FreeTypeFont:
-    return min(_installed(), key=lambda font: sum(_lacks(font, letter) for letter in text))
+    lacking = {}
+    for font in filter(None, map(_installed, (*FILES, None))):
+        lacking[font] = sum(_lacks(font, letter) for letter in text)
+        if not lacking[font]:
+            break
+    return min(lacking, key=lacking.__getitem__)
 
 
 @lru_cache(4096)
@@ -48,11 +54,10 @@ def _sized(font: ImageFont.FreeTypeFont, size: int) -> ImageFont.FreeTypeFont:
 
 
 @cache
-def _installed() -> list[ImageFont.FreeTypeFont]:
-    fonts = []
-    for file in FILES:
-        with suppress(OSError):
-            fonts.append(ImageFont.truetype(file, 32))
-    own = ImageFont.load_default(32)
-    assert isinstance(own, ImageFont.FreeTypeFont)
-    return [*fonts, own]
+def _installed(file: str | None) -> ImageFont.FreeTypeFont | None:
+    """With no `file`, the font that comes with Pillow."""
+    with suppress(OSError):
+        font = ImageFont.truetype(file, 32) if file else ImageFont.load_default(32)
+        assert isinstance(font, ImageFont.FreeTypeFont)
+        return font
+    return None

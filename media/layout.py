@@ -1,25 +1,29 @@
 """Places the boxes of a directed graph and routes its edges, so that no box or label overlaps.
 
-A point is a complex number, x + yj with y downwards, and so is a size. Boxes are placed by stress
-majorisation: their distances on the page follow their distances in the graph, which makes a ring
-round and a chain straight. Each edge then takes the straightest curve with room for its label.
+A point is a complex number, x + yj with y downwards, and so is a size. The boxes' distances on the
+page follow their distances in the graph, which makes a ring round and a chain straight. Each edge
+then takes the straightest curve with room for its label.
+
+Graphs are small, so this is plain Python: importing NumPy takes longer than any layout.
 """
 
 import cmath
+import heapq
+import random
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, combinations, count, pairwise
 
-import numpy as np
-from numpy.typing import NDArray
-
-Points = NDArray[np.complex128]
-Matrix = NDArray[np.float64]
+Points = list[complex]
+Pair = tuple[int, int]
 
 GAP = 26 + 26j  # between boxes
 CLEARANCE = 6 + 6j  # around an arrow's ends and a label
 ROW = 4  # a longer chain winds in rows of this many
-CURVE = np.linspace(0, 1, 33)
+CURVE = [n / 32 for n in range(33)]
+ROUNDS = 24
 
 
 @dataclass(frozen=True)
@@ -32,193 +36,237 @@ class Link:
 
 @dataclass(frozen=True)
 class Route:
-    points: list[complex]  # from the source's border to the target's
+    points: Points  # from the source's border to the target's
     label: complex  # its centre
 
 
-def layout(sizes: Sequence[complex], links: Sequence[Link]) -> tuple[list[complex], list[Route]]:
+def layout(sizes: Sequence[complex], links: Sequence[Link]) -> tuple[Points, list[Route]]:
     """The centre of each box and the route of each link."""
-    boxes = np.array(sizes, dtype=complex)
-    centres = _place(boxes, [link for link in links if link.source != link.target])
-    router = _Router(centres, boxes)
-    return centres.tolist(), [router.route(link) for link in links]
+    centres = _place(sizes, [link for link in links if link.source != link.target])
+    router = _Router(centres, sizes)
+    return centres, [router.route(link) for link in links]
 
 
-def _place(sizes: Points, links: Sequence[Link]) -> Points:
-    touching = (sizes[:, None] + sizes) / 2
-    room = touching + GAP  # how far apart two centres must be, either across or down
-    arrows = np.zeros(room.shape)
-    for link in links:
-        pair = [link.source, link.target], [link.target, link.source]
-        room[pair] = np.maximum(room[pair], touching[pair] + link.size + link.shaft)
-        arrows[link.source, link.target] += 1
-    hops = _distances(arrows + arrows.T > 0)
+def bounds(points: Points) -> tuple[complex, complex]:
+    """The top left and the bottom right."""
+    xs, ys = [p.real for p in points] or [0], [p.imag for p in points] or [0]
+    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
-    # The connected parts stand side by side, in rows.
-    centres, corner, bottom = np.zeros_like(sizes), 0j, 0.0
-    width = 250 * len(sizes) ** 0.5
-    for first in range(len(sizes)):
-        part = np.flatnonzero(np.isfinite(hops[first]))
-        if part[0] < first:
-            continue
-        among = np.ix_(part, part)
-        points = _connected(hops[among], arrows[among], room[among])
-        low, high = points - sizes[part] / 2, points + sizes[part] / 2
-        start = complex(low.real.min(), low.imag.min())
-        extent = complex(high.real.max(), high.imag.max()) - start + 2 * GAP
-        if (corner + extent).real > width:
+
+def _place(sizes: Sequence[complex], links: Sequence[Link]) -> Points:
+    """The connected parts stand side by side, in rows."""
+    hops = _distances(len(sizes), links)
+    centres: dict[int, complex] = {}
+    corner, bottom = 0j, 0.0
+    for part in (sorted(row) for first, row in enumerate(hops) if min(row) == first):
+        own = [sizes[box] for box in part]
+        arrows = [
+            Link(part.index(one.source), part.index(one.target), one.size, one.shaft)
+            for one in links
+            if one.source in part
+        ]
+        points = _connected(own, arrows, [[hops[a][b] for b in part] for a in part])
+        low, high = bounds(
+            [p + s * k for p, s in zip(points, own, strict=True) for k in (-0.5, 0.5)]
+        )
+        extent = high - low + 2 * GAP
+        if (corner + extent).real > 250 * len(sizes) ** 0.5:
             corner = bottom * 1j
-        centres[part] = points - start + corner
+        centres |= {box: point - low + corner for box, point in zip(part, points, strict=True)}
         corner, bottom = corner + extent.real, max(bottom, (corner + extent).imag)
-    return centres
+    return [centres[box] for box in range(len(sizes))]
 
 
-def _connected(hops: Matrix, arrows: Matrix, room: Points) -> Points:
-    if len(hops) == 1:
-        return np.zeros(1, dtype=complex)
-    usual = room[arrows > 0]
-    if np.array_equal(np.sort(hops[hops.max(axis=1).argmax()]), np.arange(len(hops))):
-        return _winding(hops, arrows, usual.real.max(), usual.imag.max())
-    step = np.sort(np.maximum(usual.real, usual.imag))[len(usual) * 3 // 4]
-    return _spread(_level(_relax(hops) * step, arrows), room)
+def _distances(boxes: int, links: Sequence[Link]) -> list[dict[int, float]]:
+    """From each box to those that it reaches. A hub's links count as longer, to make room."""
+    near = defaultdict(set)
+    for link in links:
+        near[link.source].add(link.target)
+        near[link.target].add(link.source)
+    steps = [
+        [(max(len(near[a]) / 5, len(near[b]) / 5, 1) ** 0.5, b) for b in near[a]]
+        for a in range(boxes)
+    ]
+    rows: list[dict[int, float]] = [{} for _ in steps]
+    for start, row in enumerate(rows):
+        queue = [(0.0, start)]
+        while queue:
+            far, box = heapq.heappop(queue)
+            if box not in row:
+                row[box] = far
+                for length, other in steps[box]:
+                    heapq.heappush(queue, (far + length, other))
+    return rows
 
 
-def _distances(linked: NDArray[np.bool_]) -> Matrix:
-    """Shortest paths. The links of a hub count as longer, to make room around it."""
-    length = np.sqrt(np.maximum(linked.sum(axis=1) / 5, 1))
-    hops = np.where(linked, np.maximum(length[:, None], length), np.inf)
-    np.fill_diagonal(hops, 0)
-    for middle in range(len(hops)):
-        hops = np.minimum(hops, hops[:, middle, None] + hops[middle])
-    return hops
+def _connected(sizes: Points, links: Sequence[Link], hops: list[list[float]]) -> Points:
+    if not links:
+        return [0j]
+    # How far apart two centres must be, either across or down.
+    room = {(a, b): (sizes[a] + sizes[b]) / 2 + GAP for a, b in combinations(range(len(hops)), 2)}
+    for link in links:
+        a, b = _ends(link)
+        room[a, b] = bounds([room[a, b], (sizes[a] + sizes[b]) / 2 + link.size + link.shaft])[1]
+    usual, order = [room[_ends(link)] for link in links], max(hops, key=max)
+    if sorted(order) == list(range(len(order))):
+        return _winding(order, links, bounds(usual)[1])
+    step = sorted(max(one.real, one.imag) for one in usual)[len(usual) * 3 // 4]
+    return _spread(_level([point * step for point in _relax(hops)], links), room)
 
 
-def _winding(hops: Matrix, arrows: Matrix, across: float, down: float) -> Points:
+def _winding(order: list[float], links: Sequence[Link], step: complex) -> Points:
     """A chain, in rows that run right and left in turn."""
-    order = hops[hops.max(axis=1).argmax()]
-    if _flow(order, arrows) < 0:
-        order = order.max() - order
-    row, column = np.divmod(order, ROW if len(hops) > ROW + 1 else ROW + 1)
-    return np.asarray(np.where(row % 2, ROW - 1 - column, column) * across + row * down * 1j)
+    places = (max(order) - place if _flow(order, links) < 0 else place for place in order)
+    cells = (divmod(place, ROW if len(order) > ROW + 1 else ROW + 1) for place in places)
+    return [complex((ROW - 1 - x if y % 2 else x) * step.real, y * step.imag) for y, x in cells]
 
 
-def _relax(hops: Matrix) -> Points:
-    """Points whose distances are close to `hops`, starting from classical scaling."""
-    centring = np.eye(len(hops)) - 1 / len(hops)
-    gram = centring @ hops**2 @ centring / -2
-    across = _main_axis(gram)
-    points: Points = across + 1j * _main_axis(gram - np.outer(across, across))
-    points += 0.05 * np.exp(2.4j * np.arange(len(hops)))  # Twins would never part.
-    weights = np.where(hops, hops, np.inf) ** -2
-    solver = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1)
-    for _ in range(80):
-        offsets = points[:, None] - points
-        points = solver @ (offsets * (weights * hops / (abs(offsets) + 1e-9))).sum(axis=1)
+def _relax(hops: list[list[float]]) -> Points:
+    """Points whose distances are close to `hops`: each pair in turn moves, by ever less."""
+    # Start along the longest path, and across it. Twins would never part without the jitter.
+    first = max(hops, key=max)
+    last = hops[first.index(max(first))]
+    side = max(hops, key=lambda row: min(row[first.index(0)], row[last.index(0)]))
+    points = [
+        complex((a - b) / 2, c - (a + b) / 2) + cmath.rect(0.05, 2.4 * n)
+        for n, (a, b, c) in enumerate(zip(first, last, side, strict=True))
+    ]
+    pairs = [(a, b, hops[a][b]) for a, b in combinations(range(len(hops)), 2)]
+    random.Random(0).shuffle(pairs)
+    for turn in range(ROUNDS):
+        pace = max(first) ** 2 * (0.02 / max(first) ** 2) ** (turn / (ROUNDS - 1))
+        shares = {far: min(pace / far**2, 1) / 2 for far in {far for _, _, far in pairs}}
+        for a, b, far in pairs:
+            offset = points[a] - points[b]
+            move = offset * (shares[far] * (far / (abs(offset) + 1e-9) - 1))
+            points[a] += move
+            points[b] -= move
+        pairs.reverse()
     return points
 
 
-def _main_axis(gram: Matrix) -> Matrix:
-    """The top eigenvector, by repeated squaring: `eigh` waits for threads on a busy machine."""
-    power = gram + (np.linalg.norm(gram) + 1) * np.eye(len(gram))
-    for _ in range(10):
-        power = power @ power
-        power /= power.trace()
-    axis = power[power.diagonal().argmax()]
-    return np.asarray(axis * abs(axis @ gram @ axis) ** 0.5 / (axis @ axis))
-
-
-def _level(points: Points, arrows: Matrix) -> Points:
+def _level(points: Points, links: Sequence[Link]) -> Points:
     """Turned to be low and wide, with one link horizontal and most running right and down."""
-    turns = np.exp(-1j * np.angle((points - points[:, None])[arrows > 0]))
-    points = points * min(turns, key=lambda t: round(np.ptp((points * t).imag)))
-    right, down = (
-        -axis if _flow(axis, arrows) < -1 else axis for axis in (points.real, points.imag)
-    )
-    return np.asarray(right + down * 1j)
+
+    def height(turn: complex) -> int:
+        down = [(point * turn).imag for point in points]
+        return round(max(down) - min(down))
+
+    angles = (cmath.phase(points[link.target] - points[link.source]) for link in links)
+    turn = min((cmath.rect(1, -angle) for angle in angles), key=height)
+    axes = [(point * turn).real for point in points], [(point * turn).imag for point in points]
+    right, down = ([-v for v in axis] if _flow(axis, links) < -1 else axis for axis in axes)
+    return list(map(complex, right, down))
 
 
-def _flow(positions: Matrix, arrows: Matrix) -> float:
-    return float((arrows * (positions - positions[:, None])).sum())
+def _flow(positions: list[float], links: Sequence[Link]) -> float:
+    return sum(positions[link.target] - positions[link.source] for link in links)
 
 
-def _spread(centres: Points, room: Points) -> Points:
+def _spread(centres: Points, room: dict[Pair, complex]) -> Points:
     """Pushes crowded boxes apart, then enlarges the whole by whatever is still lacking."""
-    for round_ in count():
-        offsets = centres[:, None] - centres
-        share = np.maximum(abs(offsets.real) / room.real, abs(offsets.imag) / room.imag)
-        np.fill_diagonal(share, np.inf)
-        if share.min() > 0.9 or round_ == 60:
+
+    def share(a: int, b: int) -> float:
+        return _depth(centres[a] - centres[b], room[a, b]) + 1e-9
+
+    near = [pair for pair in room if share(*pair) < 2]
+    for turn in range(1, 61):
+        shares = [(a, b, s) for a, b in near if (s := share(a, b)) < 1]
+        if all(s > 0.9 for _, _, s in shares):
             break
-        centres = centres + (offsets * np.maximum(1 / (share + 1e-9) - 1, 0)).sum(axis=1) / 2
-    return centres / min(float(share.min()), 1)
+        for a, b, move in [
+            (a, b, (centres[a] - centres[b]) * (1 / s - 1) / 2) for a, b, s in shares
+        ]:
+            centres[a] += move
+            centres[b] -= move
+        if turn % 6 == 0:
+            near = [pair for pair in room if share(*pair) < 2]
+    least = min(1, *(share(*pair) for pair in room))
+    return [centre / least for centre in centres]
 
 
 class _Router:
     """Routes links one at a time, round the boxes and the labels placed so far."""
 
-    def __init__(self, centres: Points, sizes: Points) -> None:
-        self.centres, self.sizes = centres, sizes + CLEARANCE
-        self.taken, self.taken_sizes = centres, self.sizes
-        self.used: set[tuple[int, int, int]] = set()
+    def __init__(self, centres: Points, sizes: Sequence[complex]) -> None:
+        self.boxes = [(c, size + CLEARANCE) for c, size in zip(centres, sizes, strict=True)]
+        self.labels: list[tuple[complex, complex]] = []
+        self.used: set[tuple[Pair, int]] = set()
 
     def route(self, link: Link) -> Route:
-        ends = min(link.source, link.target), max(link.source, link.target)
+        ends = _ends(link)
         curves = self._loops(link) if link.source == link.target else self._arcs(link, *ends)
         for attempt, curve in enumerate(curves):
-            if (*ends, attempt) in self.used:
-                continue
             # In a dense graph no curve misses every box, so only the first few must.
-            if attempt < 3 and self._crosses(curve, ends):
+            if (ends, attempt) in self.used or (attempt < 3 and self._crosses(curve, ends)):
                 continue
             points = self._between(curve, link)
             if (label := self._spot(points, link.size)) is not None:
-                self.used.add((*ends, attempt))
-                self.taken = np.append(self.taken, label)
-                self.taken_sizes = np.append(self.taken_sizes, link.size + CLEARANCE)
+                self.used.add((ends, attempt))
+                self.labels.append((label, link.size + CLEARANCE))
                 straight = attempt == 0 and link.source != link.target
-                return Route((points[[0, -1]] if straight else points).tolist(), label)
+                return Route([points[0], points[-1]] if straight else points, label)
         raise AssertionError("The curves grow without end, so one has room.")
 
     def _arcs(self, link: Link, low: int, high: int) -> Iterator[Points]:
         """The straight line, then ever wider arcs on either side."""
-        start, end = self.centres[link.source], self.centres[link.target]
-        side = cmath.rect(1, cmath.phase(self.centres[high] - self.centres[low])) * -1j
+        start, end = self.boxes[link.source][0], self.boxes[link.target][0]
+        side = cmath.rect(1, cmath.phase(self.boxes[high][0] - self.boxes[low][0])) * -1j
         for attempt in count():
-            bulge = (attempt + 1) // 2 * 40 * (side if attempt % 2 else -side)
-            yield start + (end - start) * CURVE + 4 * bulge * CURVE * (1 - CURVE)
+            bulge = (attempt + 1) // 2 * 160 * (side if attempt % 2 else -side)
+            yield [start + (end - start + bulge * (1 - t)) * t for t in CURVE]
 
     def _loops(self, link: Link) -> Iterator[Points]:
         """Ever larger loops above, below, right and left."""
-        centre, size = self.centres[link.source], self.sizes[link.source]
+        centre, size = self.boxes[link.source]
         for attempt in count():
             out = (-1j, 1j, 1, -1)[attempt % 4]
             reach = abs((size / out).real) / 2 + abs((link.size / out).real) / 2
             reach += 32 + 30 * (attempt // 4)
-            sway = (abs((link.size / out).imag) + 70) * (2 * CURVE - 1) * 1j
-            yield centre + out * 4 * CURVE * (1 - CURVE) * (reach + sway * 0.9)
+            sway = (abs((link.size / out).imag) + 70) * 0.9j
+            yield [centre + out * 4 * t * (1 - t) * (reach + sway * (2 * t - 1)) for t in CURVE]
 
-    def _crosses(self, curve: Points, ends: tuple[int, int]) -> bool:
-        hit = _within(curve[:, None] - self.centres, self.sizes)
-        hit[:, list(ends)] = False
-        return bool(hit.any())
+    def _crosses(self, curve: Points, ends: Pair) -> bool:
+        low, high = bounds(curve)
+        middle, extent = (low + high) / 2, high - low
+        return any(
+            _depth(point - centre, size) < 0.5
+            for box, (centre, size) in enumerate(self.boxes)
+            if _depth(middle - centre, extent + size) < 0.5 and box not in ends
+            for point in curve
+        )
 
     def _between(self, curve: Points, link: Link) -> Points:
         """The part of `curve` that lies outside the boxes at its ends."""
-        for end in (link.source, link.target):
-            size, offsets = self.sizes[end], curve - self.centres[end]
-            depth = np.maximum(abs(offsets.real) / size.real, abs(offsets.imag) / size.imag) * 2
-            out = int((depth > 1).argmax())
-            border = np.interp(1, depth[out - 1 : out + 1], curve[out - 1 : out + 1])
-            curve = np.append(border, curve[out:])[::-1]
+        for centre, size in (self.boxes[link.source], self.boxes[link.target]):
+            out = next(n for n, point in enumerate(curve) if _depth(point - centre, size) > 0.5)
+            around = curve[out - 1 : out + 1]
+            border = _along(0.5, [_depth(point - centre, size) for point in around], around)
+            curve = [border, *curve[out:]][::-1]
         return curve
 
     def _spot(self, points: Points, size: complex) -> complex | None:
         """The free place for a label that is nearest to the middle of `points`."""
-        along = np.append(0, abs(np.diff(points)).cumsum())
-        spots = np.interp(along[-1] * np.array([0.5, 0.4, 0.6, 0.3, 0.7]), along, points)
-        free = ~_within(spots[:, None] - self.taken, self.taken_sizes + size).any(axis=1)
-        return complex(spots[free.argmax()]) if free.any() else None
+        far = [*accumulate((abs(b - a) for a, b in pairwise(points)), initial=0.0)]
+        for share in (0.5, 0.4, 0.6, 0.3, 0.7):
+            spot = _along(far[-1] * share, far, points)
+            if all(_depth(spot - c, s + size) >= 0.5 for c, s in self.boxes + self.labels):
+                return spot
+        return None
 
 
-def _within(offsets: Points, sizes: Points) -> NDArray[np.bool_]:
-    return (abs(offsets.real) < sizes.real / 2) & (abs(offsets.imag) < sizes.imag / 2)
+def _ends(link: Link) -> Pair:
+    return min(link.source, link.target), max(link.source, link.target)
+
+
+def _depth(offset: complex, size: complex) -> float:
+    """How many times `size` fits into `offset`, across or down."""
+    across, down = abs(offset.real) / size.real, abs(offset.imag) / size.imag
+    return across if across > down else down
+
+
+def _along(mark: float, marks: list[float], points: Points) -> complex:
+    """The point at `mark`, between `points` whose `marks` rise."""
+    n = min(bisect(marks, mark), len(marks) - 1)
+    share = (mark - marks[n - 1]) / (marks[n] - marks[n - 1] or 1)
+    return points[n - 1] + (points[n] - points[n - 1]) * share

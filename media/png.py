@@ -7,7 +7,7 @@ from itertools import pairwise
 from PIL import Image, ImageDraw, ImageOps
 from PIL.PngImagePlugin import PngInfo
 
-from media.album import Album
+from media.album import Album, Thumbnail
 from media.drawing import Drawing
 from media.fonts import font_for, has_glyphs
 from media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
@@ -32,7 +32,8 @@ def scene_png(scene: Scene, alt: str) -> bytes:
     info = PngInfo()
     info.add_text("Description", plain(alt))
     output = BytesIO()
-    canvas.image.reduce(2).save(output, "PNG", pnginfo=info, dpi=(48 * scale, 48 * scale))
+    dpi = 48 * scale, 48 * scale
+    canvas.image.reduce(2).save(output, "PNG", pnginfo=info, dpi=dpi, compress_level=3)
     return output.getvalue()
 
 
@@ -59,9 +60,9 @@ class _Canvas:
                 pen.polygon(list(map(xy, points)), colour)
             case Text(anchor, text, font_size, colour):
                 pen.text(xy(anchor), text, colour, font_for(text, font_size, scale), anchor="ms")
-            case Photo(centre, size, data):
+            case Photo(centre, size, Thumbnail(data)):
                 pixels = round(size.real * scale), round(size.imag * scale)
-                photo = ImageOps.pad(Image.open(BytesIO(data)), pixels, Image.Resampling.LANCZOS)
+                photo = ImageOps.pad(Image.open(BytesIO(data)).convert("RGBA"), pixels)
                 self.image.paste(photo, xy(centre - size / 2), photo)
 
 

@@ -1,13 +1,12 @@
 """A drawing as plain shapes, in the order of painting. Every choice of style is made here."""
 
 import cmath
-import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from media.album import Album, Picture
+from media.album import Album, Picture, Thumbnail
 from media.drawing import Drawing, Edge, Node, Note
-from media.layout import Link, Route, layout
+from media.layout import Link, Route, bounds, layout
 from media.text import LEADING, Block, wrap
 
 PAPER, INK, MUTED = "#ffffff", "#1c2530", "#5a6572"
@@ -55,7 +54,7 @@ class Text:
 class Photo:
     centre: complex
     size: complex  # of the frame that it is fitted into
-    png: bytes
+    thumbnail: Thumbnail
 
 
 Shape = Box | Line | Polygon | Text | Photo
@@ -75,7 +74,7 @@ def compose(drawing: Drawing, album: Album) -> Scene:
         return panels(drawing)
     cards = [_Card(node, album, drawing) for node in drawing.nodes]
     for card in cards:  # Cards of one height keep their pictures in line.
-        if card.png:
+        if card.photo:
             tallest = max(other.size.imag for other in cards if other.frame == card.frame)
             card.size = complex(card.size.real, tallest)
     labels = [wrap(edge.label, 13, 120, most=4) for edge in drawing.edges]
@@ -111,9 +110,9 @@ class _Card:
 
     def __init__(self, node: Node, album: Album, drawing: Drawing) -> None:
         self.marked = node.marked
-        self.png = album.thumbnail(node.picture) if node.picture else b""
-        picture = node.picture if self.png else None
-        self.frame = _frame(picture, self.png, alone=len(drawing.nodes) == 1) if picture else 0j
+        self.photo = album.thumbnail(node.picture) if node.picture else None
+        picture, alone = self.photo and node.picture, len(drawing.nodes) == 1
+        self.frame = _frame(picture, self.photo.aspect, alone) if picture and self.photo else 0j
         self.above = self.frame.imag + 6 if picture else 0
         self.texts = [(wrap(node.label, 15, max(150, self.frame.real), most=5), INK)]
         if picture and picture.borrowed_from:
@@ -134,21 +133,20 @@ class _Card:
         else:
             yield Box(centre, self.size, 10, TINT, BORDER, 1)
         top = centre + (self.padding - 2 - self.size.imag / 2) * 1j
-        if self.png:
-            yield Photo(top + (self.frame.imag / 2 + 2) * 1j, self.frame, self.png)
+        if self.photo:
+            yield Photo(top + (self.frame.imag / 2 + 2) * 1j, self.frame, self.photo)
         top += self.above * 1j
         for block, colour in self.texts:
             yield from lines(block, top, colour)
             top += block.size.imag * 1j
 
 
-def _frame(picture: Picture, png: bytes, alone: bool) -> complex:
+def _frame(picture: Picture, aspect: float, alone: bool) -> complex:
     """The room for a picture: a square, or a strip for a very wide one."""
-    width, height = struct.unpack_from(">II", png, 16)
     # A highlighted region is lost in a small picture.
     large = alone or bool(picture.parts or picture.box) and not picture.close_up
     side = PICTURE * (1.5 if large else 1)
-    return side * (2.5 * complex(1, height / width) if width > 2.5 * height else 1 + 1j)
+    return side * (2.5 * complex(1, 1 / aspect) if aspect > 2.5 else 1 + 1j)
 
 
 def _arrow(edge: Edge, route: Route) -> Iterator[Shape]:
@@ -186,5 +184,4 @@ def lines(block: Block, top: complex, colour: str) -> Iterator[Text]:
 def _bounds(shapes: list[Shape]) -> tuple[complex, complex]:
     points = [point for shape in shapes if isinstance(shape, Line) for point in shape.points]
     points += [s.centre + s.size * k for s in shapes if isinstance(s, Box) for k in (-0.5, 0.5)]
-    xs, ys = [p.real for p in points] or [0], [p.imag for p in points] or [0]
-    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+    return bounds(points)

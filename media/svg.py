@@ -3,7 +3,7 @@
 from base64 import b64encode
 from html import escape
 
-from media.album import Album
+from media.album import Album, Thumbnail
 from media.drawing import Drawing
 from media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
 from media.text import plain
@@ -40,8 +40,8 @@ def _element(shape: Shape) -> str:
             x, y = _xy(anchor)
             paint = f'font-size="{font_size}" fill="{colour}"'
             return f'<text x="{x}" y="{y}" {paint}>{escape(text)}</text>'
-        case Photo(centre, size, png):
-            source = f"data:image/png;base64,{b64encode(png).decode()}"
+        case Photo(centre, size, Thumbnail(data, kind)):
+            source = f"data:image/{kind};base64,{b64encode(data).decode()}"
             return f'<image {_frame(centre, size)} href="{source}"/>'
 
 

@@ -1,13 +1,14 @@
-"""Turns a picture, as a camera or an editor left it, into a small upright PNG."""
+"""Turns a picture, as a camera or an editor left it, into a small upright copy."""
 
 import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
+from typing import cast
 
 from PIL import ExifTags, Image, ImageDraw, ImageOps
 
-from media.album import Region
+from media.album import Region, Thumbnail
 
 SIZE = 384
 SMALLEST_CLOSE_UP = 40
@@ -20,7 +21,7 @@ class Unusable(Exception):
     """Why a picture cannot be shown, and what to do about it."""
 
 
-def thumbnail(data: bytes, boxes: Sequence[Region], close_up: bool = False) -> bytes:
+def thumbnail(data: bytes, boxes: Sequence[Region], close_up: bool = False) -> Thumbnail:
     """At most SIZE pixels a side, with `boxes` highlighted and none of the original's metadata.
 
     A close-up is cut down to the first box, unless that would leave too few pixels to make out.
@@ -34,8 +35,13 @@ def thumbnail(data: bytes, boxes: Sequence[Region], close_up: bool = False) -> b
         _highlight(small, frames)
     small.info.clear()
     output = BytesIO()
-    small.save(output, "PNG", compress_level=3)
-    return output.getvalue()
+    # A page holds every picture of its dialogue, and a photo is ten times as large in PNG.
+    kind = "jpeg" if data.startswith(b"\xff\xd8") else "png"
+    if kind == "jpeg":
+        small.convert("RGB").save(output, kind, quality=90, subsampling="4:4:4")
+    else:
+        small.save(output, kind, compress_level=3)
+    return Thumbnail(output.getvalue(), kind, small.width / small.height)
 
 
 @lru_cache(8)  # One photo is shown with many regions, and is slow to decode.
@@ -48,6 +54,8 @@ def _opened(data: bytes) -> tuple[Image.Image, int, int]:
             return _shrunk(image)
     except Image.DecompressionBombError:
         raise Unusable(f"it has over {MAX_MEGAPIXELS} megapixels. Use a smaller copy.") from None
+    except MemoryError:
+        raise Unusable("it does not fit in memory. Use a smaller copy.") from None
     except Exception:  # Pillow's decoders raise many kinds.
         raise Unusable("it is damaged or not a picture. Save it again as PNG or JPEG.") from None
 
@@ -55,8 +63,11 @@ def _opened(data: bytes) -> tuple[Image.Image, int, int]:
 def _shrunk(image: Image.Image) -> tuple[Image.Image, int, int]:
     """The small upright picture, and the width and height of the full upright one."""
     width, height = image.size
-    if image.mode.startswith("I;16"):  # Converting would clip it to white.
-        image = image.convert("I").point(lambda level: level / 256)
+    if image.mode.startswith(("I", "F")):  # Converting would clip these deep greys.
+        wide = image.mode.startswith("I;16")
+        image = image.convert("F")
+        white = 2**16 if wide else max(cast(tuple[float, float], image.getextrema())[1], 1)
+        image = image.point(lambda level: level * (256 / white))
     if image.mode not in ("RGB", "RGBA", "L", "CMYK") or "transparency" in image.info:
         image = image.convert("RGBA")
     image.thumbnail((SIZE, SIZE), Image.Resampling.LANCZOS)

@@ -72,6 +72,16 @@ def test_molecule_is_atoms_and_bonds_with_no_spokes(given):
     assert "secret" not in svg(drawing, model.explainer.album)
 
 
+def test_what_is_said_of_a_whole_molecule_stays_on_its_box(given):
+    rule = "t(D) :- mass(D, 5), atm(D, _, o, _), \\+ (atm(D, _, o, C), C > 1)."
+    model = given(molecule(10) + " :- modeb(1, mass(+drug, -number)). mass(a, 5).", rule)
+    whole = notes(drawn(model, "t(a)"))
+    assert (len(whole["a"]), whole["o"]) == (3, ["a2", "charge 0.2"])
+    alone = drawn(model, "mass(a, 5)")
+    assert notes(alone) == {"a": ["has a mass of 5"]}
+    assert alone.caption.endswith("Left out: the parts of a.")
+
+
 def test_other_cases_stay_out(given):
     drawing = drawn(
         given("visits(a, rome). visits(b, rome). :- modeh(1, t(+thing)).", "t(X) :- visits(X, _)."),

@@ -29,7 +29,10 @@ def album(files, entries=None):
 
 def shown(data, box=None):
     pictures = album({"x.jpg": data}, {"x": Entry("x.jpg", box)})
-    return Image.open(BytesIO(pictures.thumbnail(pictures.find("x", "x"))))
+    small = pictures.thumbnail(pictures.find("x", "x"))
+    assert b"private" not in small.data
+    assert small.kind == ("jpeg" if Image.open(BytesIO(data)).format == "JPEG" else "png")
+    return Image.open(BytesIO(small.data), formats=[small.kind]).convert("RGBA")
 
 
 def test_an_entry_wins_over_a_file_of_that_name():
@@ -98,7 +101,7 @@ def test_a_photo_is_turned_upright_before_its_box_is_marked_and_loses_its_metada
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "private"
     small = shown(encoded(photo, format, exif=exif), box=(0, 100, 100, 200))
-    assert (small.size, small.info) == ((100, 200), {})
+    assert (small.size, dict(small.getexif())) == ((100, 200), {})
     assert small.getpixel((50, 150)) == pytest.approx(BLUE, abs=4)
     assert small.getpixel((50, 50)) == pytest.approx((255, 120, 120, 255), abs=4)
 
@@ -106,7 +109,8 @@ def test_a_photo_is_turned_upright_before_its_box_is_marked_and_loses_its_metada
 def test_the_box_of_a_40_megapixel_photo_shrinks_with_it():
     small = shown(encoded(Image.new("L", (7680, 5120)), "JPEG"), box=(2000, 2000, 4000, 9000))
     assert small.size == (384, 256)
-    assert [small.getpixel((x, 150))[0] for x in (95, 101, 150, 205)] == [120, 232, 0, 120]
+    reds = [small.getpixel((x, 150))[0] for x in (95, 101, 150, 205)]
+    assert reds == pytest.approx([120, 232, 0, 120], abs=9)
 
 
 @pytest.mark.parametrize(
@@ -116,11 +120,12 @@ def test_the_box_of_a_40_megapixel_photo_shrinks_with_it():
         (encoded(Image.new("P", (9, 9)), "GIF", transparency=0), (0, 0, 0, 0)),
         (encoded(Image.new("CMYK", (9, 9), (0, 255, 255, 0)), "JPEG"), RED),
         (encoded(Image.new("I;16", (9, 9), 0x8000)), (128, 128, 128, 255)),
+        (encoded(Image.new("F", (9, 9), 0.5), "TIFF"), (128, 128, 128, 255)),
     ],
-    ids=["alpha", "palette", "cmyk", "16 bits"],
+    ids=["alpha", "palette", "cmyk", "16 bits", "floats"],
 )
 def test_colours_and_transparency_survive(data, pixel):
-    assert shown(data).getpixel((4, 4)) == pixel
+    assert shown(data).getpixel((4, 4)) == pytest.approx(pixel, abs=1)
 
 
 @pytest.fixture

@@ -100,7 +100,7 @@ def test_both_painters_show_a_borrowed_picture_and_a_marked_relation():
     assert texts == ["eats", "Bobby", "rabbit’s picture", "hay", "Caption"]
     [image] = elements(drawing, "image", album)
     data = b64decode(image.get("href").removeprefix("data:image/png;base64,"))
-    assert data == album.thumbnail(bobby.picture)
+    assert data == album.thumbnail(bobby.picture).data
 
     painted = Image.open(BytesIO(png(drawing, album)))
     root = ElementTree.fromstring(svg(drawing, album))

@@ -62,7 +62,13 @@ class Illustrator:
             sketch.add(reason, marked=True)
         if len(reasons) > len(used):
             sketch.left_out[f"{len(reasons) - len(used)} more reasons"] = None
-        if not self._shown(list(sketch.boxes)):
+        if not used and sketch.hub is not None and [*sketch.boxes] == [case]:
+            # A molecule's atoms say nothing about its weight.
+            for fact in self.things.about((case,)):
+                if fact != goal and [*self.things.parts(fact).things] == [case] and is_flat(fact):
+                    sketch.add(fact)
+            sketch.left_out[f"the parts of {self._wording.name(sketch.hub)}"] = None
+        elif not self._shown(list(sketch.boxes)):
             self._surround(sketch, case, [goal, *used], MOST_BOXES)
         elif any(map(is_link, used)):
             self._surround(sketch, case, [goal, *used], min(len(sketch.boxes) + 3, MOST_PICTURES))

@@ -132,9 +132,8 @@ class Sketch:
         groups = [value for value in parts.values if isinstance(value, tuple)]
         spoke = len(ends) == 2 and self.hub in ends and not marked
         if spoke or len(ends) < len(parts.things):
-            self.left_out[f"the links from {self._wording.name(self.hub or '')} to its parts"] = (
-                None
-            )
+            case = self._wording.name(self.hub or "")
+            self.left_out[f"the links from {case} to its parts"] = None
         if spoke:
             self.thing(ends[ends[0] == self.hub])
         elif groups and not marked:
@@ -204,9 +203,10 @@ class Sketch:
         return statement
 
     def _aside(self, goal: Term, marked: bool, concluded: bool) -> None:
-        """A test of values goes on the box that has one of them, or else on a box of its own."""
+        """A test goes on the box of its first thing or value, or else on a box of its own."""
         note = Note(self._wording.statement(goal), marked, concluded)
-        owner = next((self._owners[v] for v in subterms(goal) if v in self._owners), None)
+        known = self._owners | self.boxes
+        owner = next((known[part] for part in subterms(goal) if part in known), None)
         if owner:
             owner.notes.append(note)
         else:
