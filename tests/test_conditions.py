@@ -29,6 +29,11 @@ rank(a, 1). rank(b, 2). rank(c, 2). rank(e, 5).
 """
 
 
+def in_worker(job, sources):
+    with mock.patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parent)), Worker() as worker:
+        return worker.run(job, sources)
+
+
 def rules_and_covers(engine, sources):
     """Conditions, negated too and in pairs, each with the examples that it must and may cover."""
     task = load_task(engine, sources)
@@ -60,8 +65,7 @@ def rules_and_covers(engine, sources):
 def test_conditions_and_their_negations_cover_what_plain_prolog_does(tmp_path_factory, task):
     declarations, background, positives, negatives = task
     sources = proofwalk.Task(declarations + background + SIZES, positives, negatives).sources()
-    with mock.patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parent)), Worker() as worker:
-        found = worker.run(rules_and_covers, sources)
+    found = in_worker(rules_and_covers, sources)
 
     program = tmp_path_factory.mktemp("oracle") / "oracle.pl"
     lines = [":- style_check(-singleton).", ":- dynamic candidate/1.", ":- table path/2."]
@@ -120,6 +124,21 @@ def test_the_same_measure_of_two_arguments_is_compared():
         "t(A,B):-heat(A,C),heat(B,D),C>D.",
         "t(A,B):-heat(B,C),heat(A,D),D>C.",
     )
+
+
+def survey(engine, sources):
+    task = load_task(engine, sources, False, (), {})
+    [mode] = Saturator(engine, task, read_settings(task)[0]).body_modes["t", 1]
+    template = mode.template
+    single = engine.call("candidates:single", template, ["+", "-"])
+    return single, engine.call("candidates:mixed", template, 2)
+
+
+def test_a_long_relation_is_surveyed_to_its_last_fact():
+    facts = "".join(f"heat({n},1).\n" for n in range(120_000)) + "heat(last, unknown)."
+    modes = ":- modeh(1, t(+room)). :- modeb(1, heat(+room, -degrees)).\n"
+    task = proofwalk.Task(modes + facts, ["t(1)"], ["t(2)"])
+    assert in_worker(survey, task.sources()) == (True, True)
 
 
 def test_a_check_for_a_number_goes_unsaid_beside_a_limit(given):

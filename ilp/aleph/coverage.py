@@ -22,7 +22,7 @@ _SETS = "pos", "neg"
 ALL = 2**53
 MOST_BYTES = 2**28  # in the cache of one head, when a search starts
 PIECE = 4096  # examples that are proved under one budget of inferences
-SIBLINGS = 8  # components that differ in one constant, from which one search serves them all
+SIBLINGS = 4  # components that differ in one constant, from which one search serves them all
 MOST_GROUPS = 2000  # each has a bitset of its own, so more would cost more than they save
 
 

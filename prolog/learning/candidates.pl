@@ -87,7 +87,7 @@ single(Template, Signs, @(Reply)) :-
     template(Template, Places, Goal, Callable),
     signed(Signs, Places, Inputs, _),
     (   commutes([Goal], @(true)),
-        budgeted(findall(Inputs-Places, Callable, Answers), 200_000, yes),
+        surveyed(Callable, findall(Inputs-Places, Callable, Answers)),
         ground(Answers),
         sort(Answers, Distinct),
         sort(1, @<, Distinct, Distinct)
@@ -100,8 +100,15 @@ single(Template, Signs, @(Reply)) :-
 mixed(Template, Place, @(Reply)) :-
     template(Template, Places, _, Callable),
     nth1(Place, Places, Value),
-    budgeted(( Callable, nonvar(Value), \+ number(Value) ), 200_000, Outcome),
-    ( Outcome == yes -> Reply = true ; Reply = false ).
+    ( surveyed(Callable, ( Callable, nonvar(Value), \+ number(Value) )) -> Reply = true
+    ; Reply = false
+    ).
+
+% The budget lets Survey go through all facts of Callable, however many there are.
+surveyed(Callable, Survey) :-
+    ( predicate_property(Callable, number_of_clauses(Count)) -> true ; Count = 0 ),
+    Budget is 200_000 + 4 * Count,
+    budgeted(Survey, Budget, yes).
 
 %!  builtin(+Goal, -Reply) is det.
 %   Reply is a new template for Goal, or 0 if the task gives its name another meaning.
