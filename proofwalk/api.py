@@ -18,7 +18,8 @@ from ilp.sources import Sources, read_text
 from ilp.strategies import STRATEGIES
 from ilp.validation import Validation, cross_validate
 from prolog.errors import Error, Notice
-from proofwalk import notebook
+from proofwalk import notebook, paths
+from proofwalk.failing import plainly
 from proofwalk.model import Model, executor_at, score_on
 
 if TYPE_CHECKING:
@@ -43,18 +44,17 @@ class Task:
     wording: str = ""
     name: str = "task"
 
+    def __post_init__(self) -> None:
+        for side in ("positives", "negatives"):  # as text, since a generator can be read only once
+            if not isinstance(goals := getattr(self, side), str):
+                bare = (goal.strip().removesuffix(".") for goal in goals)
+                object.__setattr__(self, side, "".join(f"{goal}.\n" for goal in bare if goal))
+
     def sources(self) -> Sources:
-        texts = {
-            "b": self.background,
-            "f": self.positives,
-            "n": self.negatives,
-            "toml": self.wording,
-        }
+        texts = (self.background, str(self.positives), str(self.negatives), self.wording)
         files = {
-            f"{self.name}.{suffix}": text
-            if isinstance(text, str)
-            else "".join(f"{goal.rstrip('. ')}.\n" for goal in text)
-            for suffix, text in texts.items()
+            f"{self.name}.{suffix}": text.removeprefix("\ufeff")
+            for suffix, text in zip(("b", "f", "n", "toml"), texts, strict=True)
         }
         return Sources(f"{self.name}.b", files)
 
@@ -62,6 +62,7 @@ class Task:
 Data: TypeAlias = "str | Path | Task | DataFrame"
 
 
+@plainly()
 def learn(
     task: Data,
     *,
@@ -90,15 +91,16 @@ def learn(
     `corrections` is a saved model whose corrections are made again.
     `cluster` is the address of a Dask scheduler, to which the task's data goes.
     """
+    if sum(map(bool, (command, rules, aleph))) > 1:
+        raise Error("Rules come from a command, from a file or from Aleph. Give only one of these.")
     executor = executor_at(cluster)
     contents = _contents(task, Options(target, id, pos, neg), settings)
-    stem = test if isinstance(test, str | Path) and not is_table(test) else None
-    for path, role in ilp.model.example_files(Path(stem)).items() if stem else ():
-        contents.extras[contents.sources.add(path.name, read_text(path))] = role
-
+    if isinstance(test, str | Path) and is_table(test):
+        Path(test).stat()  # A wrong path should show before the search.
+    elif isinstance(test, str | Path):
+        for path, role in ilp.model.example_files(Path(test)).items():
+            contents.extras[contents.sources.add(path.name, read_text(path))] = role
     earlier = modelfile.load(Path(corrections)).corrections if corrections else []
-    if command and (rules or aleph):
-        raise Error("A command is for proofwalk's own search. Leave out the rules or Aleph.")
 
     def train(model: ilp.model.Model) -> None:
         if rules:
@@ -122,6 +124,7 @@ def learn(
     return Model(explainer)
 
 
+@plainly()
 def check(
     task: Data,
     *,
@@ -139,6 +142,7 @@ def check(
         return model.warnings
 
 
+@plainly()
 def cv(
     task: Data,
     *,
@@ -166,12 +170,16 @@ def cv(
     return cross_validate(contents, train, folds, executor_at(cluster, jobs), trusted)
 
 
+@plainly()
 def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = False) -> Model:
     """Open a saved model. `facts` is a file of facts about new cases."""
-    return Model(opening.from_file(Path(path), Path(facts) if facts else None, trusted))
+    found = paths.model_to_open(Path(path))
+    return Model(opening.from_file(found, Path(facts) if facts else None, trusted))
 
 
 def _contents(task: Data, options: Options, settings: Mapping[str, object] | None) -> Contents:
+    if isinstance(task, str | Path) and Path(task).suffix == ".model" and Path(task).is_file():
+        raise Error("This is a model. Give the task that it was learned from.", str(task))
     contents = Contents(task.sources()) if isinstance(task, Task) else contents_of(task, options)
     for name, value in (settings or {}).items():
         contents.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)

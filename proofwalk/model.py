@@ -1,8 +1,9 @@
 """The model of the Python API: what can be asked of learned rules."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import ilp.model
 from explain.answers import Answer, Prediction, Rule
@@ -27,14 +28,15 @@ from ilp.imports import is_table, needing
 from ilp.modelfile import Uncovered
 from ilp.outcomes import Counts, Verdict
 from prolog.errors import Error, Notice
-from proofwalk import exports, reports
+from proofwalk import exports, paths, reports
+from proofwalk.failing import plainly
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from explain.correcting import Preview
     from explain.rows import Classified
-    from proofwalk.commands.chatting import Dialogue
+    from proofwalk.dialogue import Dialogue
 
 
 class Model:
@@ -83,12 +85,16 @@ class Model:
         return self.explainer.why(goal).proof
 
     def why_all(
-        self, goals: Iterable[str], depth: float = 1, cluster: str | None = None
+        self,
+        goals: str | Iterable[str],
+        depth: float | Literal["all"] = 1,
+        cluster: str | None = None,
     ) -> list[dict[str, Any]]:
         """For each goal, the JSON of the command `why`. Blanks and % comments are skipped."""
-        lines = enumerate(map(str.strip, goals), 1)
+        lines = enumerate(map(str.strip, goals.split("\n") if isinstance(goals, str) else goals), 1)
         asked = [(line, goal) for line, goal in lines if goal and not goal.startswith("%")]
-        return explain_all(self.explainer, asked, depth, executor_at(cluster))
+        levels = math.inf if depth == "all" else depth
+        return explain_all(self.explainer, asked, levels, executor_at(cluster))
 
     def rather_than(self, goal: str, other: str) -> RatherThan:
         """Why the case of `goal` has its class rather than the class `other`."""
@@ -153,7 +159,7 @@ class Model:
 
     def chat(self, output: str | Path | None = None) -> "Dialogue":
         """A new dialogue, whose `ask` takes a question in English. See its `model`."""
-        from proofwalk.commands.chatting import Dialogue
+        from proofwalk.dialogue import Dialogue
 
         return Dialogue(self.explainer, output)
 
@@ -163,16 +169,18 @@ class Model:
 
         return classify(self.explainer, rows)
 
+    @plainly()
     def score(self, test: "str | Path | DataFrame") -> Counts:
         """The counts on the rows of a table, or on the examples in `test`.f and `test`.n."""
         return score_on(self._core, test)
 
+    @plainly()
     def save(self, path: str | Path) -> None:
         """Write the model, which holds the task's data, to one file."""
-        if is_table(path):
-            raise Error("That is a name for a table. End a model's name with .model.", str(path))
+        paths.check_for_model(Path(path))
         modelfile.save(self._core.contents, Path(path))
 
+    @plainly()
     def export(self, path: str | Path, goal: str | None = None, sample: int | None = None) -> None:
         """Write the kind of file that the suffix of `path` names."""
         exports.export(self.explainer, Path(path), goal, sample)

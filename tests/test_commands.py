@@ -1,9 +1,13 @@
+import errno
+import shutil
 import zipfile
 
 import pytest
+from click.testing import CliRunner
 from conftest import CASES
 
 import proofwalk
+from proofwalk.cli import EXAMPLES, main
 
 MODES = ":- modeh(1, t(+thing)).\n:- modeb(1, p(+thing)).\n:- determination(t/1, p/1).\n"
 
@@ -155,7 +159,7 @@ def test_an_output_never_replaces_a_file_of_the_task(run, tmp_path):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     run("learn", "t")
-    assert "task's own files" in run("learn", "t", "-o", "t.f", status=1).stderr
+    assert "is no model" in run("learn", "t", "-o", "t.f", status=1).stderr
     assert "task's own files" in run("export", "t.model", "-o", "p.pl", status=1).stderr
     assert {name: (tmp_path / name).read_bytes().decode() for name in files} == files
 
@@ -163,3 +167,83 @@ def test_an_output_never_replaces_a_file_of_the_task(run, tmp_path):
 def test_utf16_is_named_as_the_cause(run, tmp_path):
     (tmp_path / "t.b").write_text(":- modeh(1, t(+x)).", encoding="utf-16")
     assert "t.b: This is not UTF-8" in run("learn", "t", status=1).stderr
+
+
+@pytest.fixture
+def refused(tmp_path, monkeypatch):
+    """The error of a command that must end before it loads any task."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("prolog.worker.start_ahead", lambda *_: None)
+    monkeypatch.setattr("ilp.model.Model.__init__", None)
+
+    def error(*words):
+        result = CliRunner().invoke(main, words, catch_exceptions=False)
+        assert (result.exit_code, result.stdout) == (1, "")
+        return result.stderr
+
+    return error
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("learn zoo -o notes", "notes: This file is no model, and would be lost."),
+        ("learn zoo -o theory.pl", "That is a name for Prolog, which `export` writes."),
+        ("learn zoo -o absent/a.model", "absent/a.model: Cannot write here"),
+        ("learn zoo --features absent/a.csv", "absent/a.csv: Cannot write here"),
+        ("learn zoo --test absent.csv", "absent.csv: No such file or directory."),
+        ("correct a.model --negative t(a) -o notes", "notes: This file is no model"),
+        ("learn a.model", "This is a model. Give the task"),
+        ("rules zoo", "Make one: proofwalk learn zoo"),
+        ("rules a", "Did you mean a.model?"),
+        ("why t(a) a.model", "Give the model first"),
+        (f"learn {'n' * 300}", "File name too long"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_wrong_path_is_refused_before_any_work(refused, tmp_path, words, message):
+    shutil.copytree(EXAMPLES / "family", tmp_path / "zoo")
+    for name in ("notes", "a.model"):
+        (tmp_path / name).write_text("mine")
+    assert message in refused(*words.split())
+    assert {one.name: one.read_text() for one in tmp_path.iterdir() if one.is_file()} == {
+        "notes": "mine",
+        "a.model": "mine",
+    }
+
+
+@pytest.mark.parametrize("folder", [".", "new/zoo"])
+def test_init_on_a_full_disk_leaves_nothing(refused, tmp_path, monkeypatch, folder):
+    room = iter(range(9))
+
+    def sync(_):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", sync)
+    assert "No space left" in refused("init", folder)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_learning_again_loses_no_corrections(run, task, tmp_path):
+    with proofwalk.learn(tmp_path / task()) as model, model.correct(add="q(a)") as corrected:
+        corrected.save(tmp_path / "my task.model")
+    before = (tmp_path / "my task.model").read_bytes()
+    assert "--corrections my task.corrected.model" in run("learn", task()).stderr
+    assert (tmp_path / "my task.corrected.model").read_bytes() == before
+
+
+def test_a_terminal_without_unicode_gets_escapes(run, beings_file, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    assert "\\u2514" in run("why", beings_file, "tracks_down(bobby, dandelion)").stdout
+
+
+def test_a_task_takes_lines_as_they_come_from_a_file():
+    task = proofwalk.Task("\ufeffp(a).", iter(["t(a).\r\n", "\n", "t(b)"]), iter(["t(c)"]))
+    texts = {"task.b": "p(a).", "task.f": "t(a).\nt(b).\n", "task.n": "t(c).\n", "task.toml": ""}
+    assert task.sources().texts == task.sources().texts == texts
+
+
+def test_why_all_takes_a_text_and_all_levels(beings):
+    [answer] = beings.why_all("% one\ntracks_down(bobby, dandelion)\n", depth="all")
+    assert answer["proof"]["premises"][0]["premises"]

@@ -63,7 +63,7 @@ def test_a_rule_reaches_across_tables_and_the_file_is_untouched(shop, run):
     assert "Customer 2 is churned." in run("why", "shop.model", "2").stdout
     assert "There is no customer 91." in run("why", "shop.model", "churned(91)", status=1).stderr
     refused = run("learn", shop, "--target", "customers.churned", "-o", shop, status=1)
-    assert "This file holds the task's data." in refused.stderr
+    assert "This file is no model" in refused.stderr
     assert shop.read_bytes() == before
 
 

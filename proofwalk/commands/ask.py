@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from proofwalk.commands.terminal import as_json, depth, show, with_model
+from proofwalk.commands.options import as_json, depth, with_model
+from proofwalk.commands.terminal import show
 
 if TYPE_CHECKING:
     from proofwalk import Model
@@ -35,7 +36,7 @@ def why_not(model: "Model", goal: str, depth: float, as_json: bool) -> None:
 def what_if(
     model: "Model", goal: str, add: list[str], remove: list[str], depth: float, as_json: bool
 ) -> None:
-    """Give the verdict on GOAL and its proof under other facts."""
+    """Give the verdict on GOAL under other facts."""
     answer = model.what_if(goal, add, remove)
     show(as_json, lambda: answer.as_json(depth), answer.lines(depth))
 
@@ -51,7 +52,7 @@ def what_if(
 def counterfactuals(
     model: "Model", goal: str, method: str | None, to: str | None, as_json: bool
 ) -> None:
-    """List the smallest changes to the facts that flip the verdict on GOAL."""
+    """List the smallest changes that flip GOAL's verdict."""
     found = model.counterfactuals(goal, method, to)
     show(as_json, found.as_json, [repr(found)])
 
@@ -61,7 +62,7 @@ def counterfactuals(
 @click.argument("goal")
 @as_json
 def near_miss(model: "Model", goal: str, as_json: bool) -> None:
-    """Compare GOAL with the most similar example that gets the other verdict."""
+    """Find the example most like GOAL with the other verdict."""
     found = model.near_miss(goal)
     show(as_json, found.as_json, [repr(found)])
 
@@ -72,7 +73,10 @@ def near_miss(model: "Model", goal: str, as_json: bool) -> None:
 @click.argument("cause")
 @as_json
 def because(model: "Model", goal: str, cause: str, as_json: bool) -> None:
-    """Say whether the verdict on GOAL rests on CAUSE: a fact, a predicate or a concept."""
+    """Say whether the verdict on GOAL rests on CAUSE.
+
+    CAUSE is a fact, a predicate or a concept.
+    """
     found = model.because(goal, cause)
     show(as_json, found.as_json, [found.text])
 
@@ -82,7 +86,7 @@ def because(model: "Model", goal: str, cause: str, as_json: bool) -> None:
 @click.argument("goal")
 @as_json
 def arguments(model: "Model", goal: str, as_json: bool) -> None:
-    """Weigh the rules, exceptions and rival classes at work in GOAL."""
+    """Weigh the rules, exceptions and rival classes in GOAL."""
     debate = model.arguments(goal)
     show(as_json, debate.as_json, [repr(debate)])
 
@@ -91,6 +95,6 @@ def arguments(model: "Model", goal: str, as_json: bool) -> None:
 @with_model
 @as_json
 def review(model: "Model", as_json: bool) -> None:
-    """List the labels that may be wrong, and the rules that rest on very few examples."""
+    """List doubtful labels, and rules with very few examples."""
     found = model.review()
     show(as_json, found.as_json, [repr(found)])

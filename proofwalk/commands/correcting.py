@@ -1,12 +1,14 @@
 """The command that corrects a model."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
 
 import proofwalk
-from proofwalk.commands.terminal import as_json, note, show, trusted, warn
+from proofwalk.commands.options import as_json, trusted
+from proofwalk.commands.terminal import note, show, warn
 
 
 @click.command()
@@ -26,11 +28,13 @@ from proofwalk.commands.terminal import as_json, note, show, trusted, warn
 def correct(
     path: str, listing: bool, output: str | None, trusted: bool, as_json: bool, **options: Any
 ) -> None:
-    """Relearn MODEL under corrections, and show what they change."""
-    from proofwalk import reports
+    """Relearn MODEL under corrections, and show the change."""
+    from proofwalk import paths, reports
 
     if listing == any(options.values()) or (listing and output):
         raise click.UsageError("Give either a correction, such as --negative GOAL, or --list.")
+    if output:
+        paths.check_for_model(Path(output))
     with proofwalk.load(path, trusted=trusted) as old:
         if listing:
             lines = [f"{number}. {each}" for number, each in enumerate(old.corrections, 1)]

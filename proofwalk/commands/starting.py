@@ -1,16 +1,56 @@
-"""A new folder with a task in it, to edit."""
+"""The command that makes a new folder with a task in it, to edit."""
 
 import json
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING, Any
 
-from explain import opening
-from ilp.imports import TABLE_MARK, Options, contents_of
+import click
+
 from prolog.errors import Error
+from proofwalk.commands.options import data_options
+
+if TYPE_CHECKING:
+    from ilp.imports import Options
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
-def imported_files(data: str, options: Options) -> dict[str, bytes]:
+@click.command()
+@click.argument("folder", type=Path)
+@click.option(
+    "--example",
+    type=click.Choice(sorted(path.name for path in EXAMPLES.iterdir())),
+    help="Default: beings.",
+)
+@click.option("--from", "data", metavar="DATA", help="A table, database, ontology or facts.")
+@data_options
+def init(folder: Path, example: str | None, data: str | None, **options: Any) -> None:
+    """Copy an example to FOLDER, or write DATA there as a task."""
+    from ilp.imports import Options
+
+    if data and example:
+        raise click.UsageError("Give --example or --from, not both.")
+    if not data and any(options.values()):
+        raise click.UsageError("--target, --id, --pos and --neg go with --from.")
+    if folder.exists() and any(folder.iterdir()):
+        raise Error("This folder is not empty. Name a new one.", str(folder))
+    shipped, typed = EXAMPLES / (example or "beings"), quote(str(folder))
+    write_files(folder, imported_files(data, Options(**options)) if data else _files(shipped))
+    click.echo(f"Copied {data or shipped.name} to {folder}. Next: proofwalk learn {typed}")
+
+
+def _files(folder: Path) -> dict[str, bytes]:
+    return {str(f.relative_to(folder)): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
+
+
+def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     """The files of the task that `learn` would make of `data`."""
+    from explain import opening
+    from ilp.imports import TABLE_MARK, contents_of
+
     model = opening.from_task(contents_of(data, options), lambda _: None).model
     model.worker.close()
     sources = model.contents.sources
@@ -29,9 +69,23 @@ def imported_files(data: str, options: Options) -> dict[str, bytes]:
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name in files:
-        if not (folder / name).resolve().is_relative_to(folder.resolve()):
-            raise Error("This file lies outside the task's folder. Move it in first.", name)
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+    """Write them all to an empty or new `folder`, or else leave nothing."""
+    from ilp.modelfile import replacing
+
+    with ExitStack() as undo:
+        for name, data in files.items():
+            path = folder / name
+            if not path.resolve().is_relative_to(folder.resolve()):
+                raise Error("This file lies outside the task's folder. Move it in.", name)
+            for new in [each for each in reversed(path.parents) if not each.exists()]:
+                undo.callback(_remove, new)
+                new.mkdir()
+            undo.callback(_remove, path)
+            with replacing(path) as file:
+                file.write(data)
+        undo.pop_all()
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.rmdir() if path.is_dir() else path.unlink()

@@ -2,22 +2,18 @@
 
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from proofwalk.commands import predicting
-from proofwalk.commands.terminal import (
-    CONTROLS,
-    as_json,
-    cluster,
-    depth,
-    note,
-    show,
-    with_model,
-)
+from proofwalk.commands.options import as_json, cluster, depth, with_model
+from proofwalk.commands.terminal import CONTROLS, note, show
 
 if TYPE_CHECKING:
     from proofwalk import Model
@@ -45,7 +41,10 @@ def rules(model: "Model", as_json: bool) -> None:
 def predict(
     model: "Model", goals: tuple[str, ...], rows: str | None, output: str | None, as_json: bool
 ) -> None:
-    """Give the verdict on each GOAL. A variable ranges over the known values of its type."""
+    """Give the verdict on each GOAL, or the class of each row.
+
+    A variable ranges over the known values of its type.
+    """
     if bool(goals) == bool(rows) or (output and not rows):
         raise click.UsageError("Give either GOAL, or --rows TABLE with or without -o.")
     if rows:
@@ -85,7 +84,10 @@ def why(
     depth: float,
     as_json: bool,
 ) -> None:
-    """Explain why GOAL holds."""
+    """Explain why GOAL holds.
+
+    GOAL is Prolog in quotes, such as "tracks_down(bobby, dandelion)".
+    """
     if goals and goal is None and other is None:
         predicting.show_proofs(model, Path(goals), depth, cluster)
         return
@@ -108,23 +110,33 @@ def why(
 @click.option("-o", "--output", metavar="NEW.model", help="Save the corrections that you keep.")
 @as_json
 def chat(model: "Model", save: str | None, output: str | None, as_json: bool) -> None:
-    """Question and correct the model in English, a line at a time."""
+    """Question and correct the model in English."""
     dialogue = model.chat(output)
     if save:
         # Written now, to refuse a bad name before anything is said, and again however it ends.
         dialogue.export(save)
         click.get_current_context().call_on_close(lambda: dialogue.export(save))
-    prompt = "\nYou: " if sys.stdin.isatty() and not as_json else ""
     if not as_json:
         click.echo(repr(dialogue.opening).translate(CONTROLS))
-    click.echo(prompt, nl=False)
-    for line in sys.stdin.buffer:
-        reply = dialogue.ask(line.decode("utf-8-sig", "replace").strip())
+    for line in _typed() if sys.stdin.isatty() and not as_json else _piped():
+        reply = dialogue.ask(line.strip())
         # As ASCII, so that no character of a reply can pass for a line break.
         click.echo(json.dumps(reply.as_json()) if as_json else repr(reply).translate(CONTROLS))
         if reply.act == "end" and not as_json:
             break
-        click.echo(prompt, nl=False)
+
+
+def _piped() -> Iterator[str]:
+    return (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
+
+
+def _typed() -> Iterator[str]:
+    with suppress(ImportError):
+        import_module("readline")  # It gives `input` arrow keys and a history.
+    with suppress(EOFError):
+        while True:
+            yield input("\nYou: ")
+    click.echo()
 
 
 @commands.command()

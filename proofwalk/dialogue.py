@@ -8,6 +8,7 @@ from explain.dialogue.chat import Chat
 from explain.dialogue.latest import Latest
 from explain.explainer import Explainer
 from prolog.errors import Error
+from proofwalk.paths import check_for_model
 
 if TYPE_CHECKING:
     from proofwalk import Model
@@ -19,8 +20,8 @@ class Dialogue(Chat):
     """Each correction that is kept is saved to `output`, if there is one."""
 
     def __init__(self, explainer: Explainer, output: str | Path | None) -> None:
-        if output and (Path(output).is_dir() or not Path(output).parent.is_dir()):
-            raise Error("A model cannot be saved there. Name a file in a folder.", str(output))
+        if output:
+            check_for_model(Path(output))
         self._output = output
         super().__init__(Latest(explainer, self._save), kept=None)
 

@@ -1,0 +1,108 @@
+"""The commands that serve pages, and the one that sums up a served study."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import proofwalk
+from proofwalk.commands.options import as_json, facts, trusted
+from proofwalk.commands.starting import EXAMPLES
+from proofwalk.commands.terminal import note, show, warn
+
+if TYPE_CHECKING:
+    from proofwalk import Model
+
+commands = click.Group()
+port = click.option(
+    "--port", type=click.IntRange(0, 65535), help="Default 8000; 0 picks a free port.", default=8000
+)
+host = click.option(
+    "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
+)
+study_file = click.argument(
+    "file", metavar="STUDY.toml", type=click.Path(dir_okay=False, path_type=Path)
+)
+
+
+@commands.command()
+@port
+def demo(port: int) -> None:
+    """Learn the living-beings example and serve it."""
+    with proofwalk.learn(EXAMPLES / "beings") as model:
+        _serve(model, port)
+
+
+@commands.command()
+@click.argument("path", metavar="[MODEL]", required=False)
+@facts
+@trusted
+@port
+@host
+@click.option("--writable", is_flag=True, help="Let other machines correct, upload and download.")
+def serve(path: str | None, facts: str | None, trusted: bool, port: int, **access: Any) -> None:
+    """Browse a model.
+
+    With no MODEL, start from an example or an upload.
+    """
+    if path is not None:
+        with proofwalk.load(path, facts=facts, trusted=trusted) as model:
+            _serve(model, port, **access)
+    elif facts:
+        raise click.UsageError("--facts needs a MODEL to add them to.")
+    else:
+        _serve(None, port, **access)
+
+
+def _serve(model: "Model | None", port: int, **access: Any) -> None:
+    from webui import server
+    from webui.access import Access
+
+    waiting = iter(model.warnings if model else ())
+
+    def announce(line: str) -> None:
+        click.echo(line)
+        warn(waiting)
+
+    server.serve(model.explainer if model else EXAMPLES, port, announce, Access(**access))
+
+
+@commands.command()
+@study_file
+@port
+@host
+@trusted
+def study(file: Path, port: int, host: str, trusted: bool) -> None:
+    """Serve an experiment on a model's explanations."""
+    from webui import server
+    from webui.access import Access
+    from webui.study import design
+    from webui.study.app import create_app
+
+    planned, database = design.read(file, trusted), file.with_suffix(".sqlite")
+    with planned.explainer.model.worker:
+        app = create_app(planned, database, Access(host))
+        warn(planned.explainer.warnings)
+        note(f"Answers go to {database}.")
+        server.run(app, port, click.echo, "take part")
+
+
+@commands.command()
+@study_file
+@click.option(
+    "-o", "--output", metavar="FOLDER", type=Path, help="Also write CSV files and a page there."
+)
+@as_json
+def results(file: Path, output: Path | None, as_json: bool) -> None:
+    """Summarise a study's answers so far, and export them."""
+    from webui.study.results import write
+    from webui.study.store import reading
+    from webui.study.summary import summarise
+
+    with reading(file.with_suffix(".sqlite")) as database:
+        summary = summarise(database)
+        written = write(database, summary, output) if output else []
+    show(as_json, lambda: asdict(summary), summary.lines())
+    if written:
+        note(f"Wrote {', '.join(written)} to {output}.")
