@@ -11,10 +11,11 @@ from typing import TypeVar
 import clingo
 from clingo import ast
 
+from ilp.sources import POPPER_FILES
 from prolog.errors import Error, Notice, did_you_mean
 from prolog.terms import Term
 
-FILE = "bias.pl"
+FILE = POPPER_FILES[0]
 MOST_RULES, MOST_SECONDS = 50_000, 20
 KNOWN = {"head_pred": 2, "body_pred": 2, "type": 2, "direction": 2, "enable_recursion": 0}
 KNOWN |= dict.fromkeys(("max_vars", "max_body", "max_clauses"), 1)

@@ -6,10 +6,13 @@ from typing import Any
 
 from ilp.auto.stated import prescribed
 from ilp.settings import Settings, read_settings
+from ilp.sources import POPPER_FILES
 from ilp.task import Mode, Task
 from prolog.engine import Engine
 from prolog.errors import Notice, did_you_mean
 from prolog.terms import Predicate
+
+BIAS = POPPER_FILES[0]
 
 
 def check(engine: Engine, task: Task, strategy: str) -> None:
@@ -69,13 +72,15 @@ def _undefined(task: Task, survey: dict[str, Any]) -> Iterator[Notice]:
             first.setdefault((name, arity), mode)
     unused = {*map(tuple, survey["defined"])} - {mode.predicate for mode in task.modes}
     for missing, mode in first.items():
-        hint = _nearest(missing, unused) or " Define it, or remove the mode."
-        yield _at(mode, f"{_shown(missing)} is never defined, so this mode finds nothing.{hint}")
+        line = "body_pred" if mode.file == BIAS else "mode"
+        hint = _nearest(missing, unused) or f" Define it, or remove the {line}."
+        yield _at(mode, f"{_shown(missing)} is never defined, so this {line} finds nothing.{hint}")
 
 
 def _determinations(task: Task, heads: list[Mode], calls: list[dict[str, Any]]) -> Iterator[Notice]:
     if heads and not task.body_modes:
-        yield _at(heads[0], "No rule can have a body. Declare what it may use with modeb/2.")
+        line = "body_pred/2" if heads[0].file == BIAS else "modeb/2"
+        yield _at(heads[0], f"No rule can have a body. Declare what it may use with {line}.")
         return
     targets = {head.predicate: head for head in heads}
     for target, head in targets.items():
@@ -135,7 +140,9 @@ def _types(task: Task, heads: list[Mode], i: float) -> Iterator[Notice]:
     for kind, mode in waiting.items():
         if kind not in nearest:
             advice = f" Add a mode with -{kind}."
-            if kind in offered:
+            if mode.file == BIAS:
+                advice = " Check the types and directions."
+            elif kind in offered:
                 advice = f" Check the inputs and determinations of the modes with -{kind}."
             hint = "" if kind in offered else did_you_mean(kind, offered)
             message = f"Nothing produces the type {kind}, so no mode with +{kind} is ever used."

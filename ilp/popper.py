@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import TYPE_CHECKING
 
+from ilp.imports import needing
 from ilp.reader import read
 from ilp.sources import POPPER_FILES, Sources
 from prolog.engine import Engine
@@ -36,11 +37,8 @@ def read_task(engine: Engine, sources: Sources) -> str:
 
 def _translated(engine: Engine, text: str) -> str:
     """Aleph's directives, each on the line of the bias that it comes from."""
-    try:
+    with needing("popper"):
         from ilp.bias import evaluate
-    except ModuleNotFoundError:
-        message = "Reading a Popper task needs clingo. In a clone, run: pip install '.[popper]'"
-        raise Error(message, BIAS) from None
     bias = evaluate(text)
     lines: defaultdict[int, str] = defaultdict(str)
     for line, directive in _Translation(engine, bias).directives():
@@ -79,10 +77,10 @@ class _Translation:
 
     def directives(self) -> Iterator[tuple[int, Term]]:
         for head, line in self._heads.items():
-            yield line, self._mode("modeh", 1, head, self._head_signs(head))
+            yield line, compound("modeh", 1, self._template(head, self._signs(head)))
         for body, line in self._bodies.items():
             for signs, recall in self._ways(body).items():
-                yield line, self._mode("modeb", recall, body, signs)
+                yield line, compound("modeb", recall, self._template(body, signs))
             for head in self._heads:
                 yield line, compound("determination", compound("/", *head), compound("/", *body))
         for name, default in LIMITS.items():
@@ -98,7 +96,7 @@ class _Translation:
         recall: Term = "*" if facts else RULE_RECALL
         ways: dict[str, Term] = {}
         if body in self._directions:
-            ways[self._head_signs(body)] = recall
+            ways[self._signs(body)] = recall
         elif facts:
             # Any one argument leads to the others. Backwards, a shared value can lead everywhere.
             given = {kind for head in self._heads for kind in self._given(head)} - {UNTYPED}
@@ -106,12 +104,8 @@ class _Translation:
             for n in starts:
                 forward = n == 0 or kinds[n] in given
                 ways["-" * n + "+" + "-" * (arity - n - 1)] = "*" if forward else BACKWARD_RECALL
-            if (
-                not arity
-                or arity == 1
-                and 0 < rows <= BACKWARD_RECALL
-                and self._is_argument(kinds[0])
-            ):
+            few = arity == 1 and 0 < rows <= BACKWARD_RECALL
+            if not arity or (few and self._is_argument(kinds[0])):
                 ways["-" * arity] = BACKWARD_RECALL
         else:
             ways = dict.fromkeys(self._probed(body), recall)
@@ -134,6 +128,9 @@ class _Translation:
         """The least bound ways in which trial calls of a rule give whole answers."""
         name, arity = body
         tested = "+" * arity
+        survey = self._engine.call("checks:survey", [], [self._template(body, tested)])
+        if survey["calls"][0]["undefined"]:  # A call would define it, and hide the slip.
+            return [tested]
         ways = ["".join(each) for each in product("+-", repeat=arity)] if arity < 7 else []
         found: list[str] = []
         fruitful: list[str] = []
@@ -146,19 +143,19 @@ class _Translation:
             fruitful += [signs] * (outcome == "answers")
         return found if fruitful and arity > 2 else [*found, tested]
 
-    def _mode(self, kind: str, recall: Term, predicate: Predicate, signs: str) -> Term:
+    def _template(self, predicate: Predicate, signs: str) -> Term:
         places = list(map(compound, signs, self._kinds(predicate)))
-        return compound(kind, recall, compound(predicate[0], *places) if places else predicate[0])
+        return compound(predicate[0], *places) if places else predicate[0]
 
     def _kinds(self, predicate: Predicate) -> tuple[str, ...]:
         return self._types.get(predicate, (UNTYPED,) * predicate[1])
 
-    def _head_signs(self, predicate: Predicate) -> str:
+    def _signs(self, predicate: Predicate) -> str:
         directions = self._directions.get(predicate, ("in",) * predicate[1])
         return "".join("+" if each == "in" else "-" for each in directions)
 
     def _given(self, head: Predicate) -> list[str]:
-        pairs = zip(self._head_signs(head), self._kinds(head), strict=True)
+        pairs = zip(self._signs(head), self._kinds(head), strict=True)
         return [kind for sign, kind in pairs if sign == "+"]
 
     def _predicates(self, kind: str) -> dict[Predicate, int]:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ilp import jobs
 from ilp.executor import Executor
@@ -18,11 +17,9 @@ from prolog.engine import Engine
 from prolog.errors import Error, Notice
 from prolog.worker import Worker
 
-if TYPE_CHECKING:
-    from ilp.tables.table import Table
-
 FOLDS = 5
 HELD = {"pos": "other_test_pos", "neg": "other_test_neg"}
+_Result = tuple[Counts, float, int, list[Notice]]  # of one fold, in the order of `Validation`
 
 
 @dataclass(frozen=True)
@@ -72,38 +69,29 @@ def cross_validate(
     trusted: bool = False,
 ) -> Validation:
     """`train` must pickle. With no `count`, the folds are the task's own if it has some."""
-    if contents.table:
-        return _by_rows(contents, contents.table, train, count, executor, trusted)
+    wanted = FOLDS if count is None else count
+    if table := contents.table:
+        from ilp.tables.folds import dealt, validate
+
+        _check_count(wanted, len(table))
+        work = [(contents.portable(), table, trusted, train, held) for held in dealt(table, wanted)]
+        return _collected(executor.map(validate, work), by_rows=table.positive is None)
     model = Model(contents, trusted)
     with model.guard():
         folder = contents.sources.folder
         folds = _given(folder / "folds") if folder and count is None else []
-        folds = folds or _stratified(model, FOLDS if count is None else count)
+        folds = folds or _stratified(model, wanted)
         model.worker.close()
         whole = contents.portable()
-        results = executor.map(_validate, [(whole, trusted, train, fold) for fold in folds])
+        result = _collected(executor.map(_validate, [(whole, trusted, train, f) for f in folds]))
+    contents.warnings = [*model.worker.warnings, *result.warnings]
+    return replace(result, warnings=model.warnings)
+
+
+def _collected(results: list[_Result], by_rows: bool = False) -> Validation:
     counts, seconds, rules, warnings = zip(*results, strict=True)
-    contents.warnings = [*model.worker.warnings, *(each for its in warnings for each in its)]
-    return Validation(list(counts), list(seconds), list(rules), model.warnings)
-
-
-def _by_rows(
-    contents: Contents,
-    table: "Table",
-    train: Callable[[Model], None],
-    count: int | None,
-    executor: Executor,
-    trusted: bool,
-) -> Validation:
-    from ilp.tables import folds
-
-    count = FOLDS if count is None else count
-    _check_count(count, len(table))
-    whole = contents.portable()
-    work = [(whole, table, trusted, train, held) for held in folds.dealt(table, count)]
-    counts, seconds, rules, warnings = zip(*executor.map(folds.validate, work), strict=True)
     notices = dict.fromkeys(each for its in warnings for each in its)
-    return Validation([*counts], [*seconds], [*rules], [*notices], table.positive is None)
+    return Validation([*counts], [*seconds], [*rules], [*notices], by_rows)
 
 
 def _check_count(count: int, examples: int) -> None:
@@ -140,7 +128,7 @@ def _stratified(model: Model, count: int) -> list[_Fold]:
 
 def _validate(
     worker: Worker, job: tuple[Contents, bool, Callable[[Model], None], _Fold]
-) -> tuple[Counts, float, int, list[Notice]]:
+) -> _Result:
     contents, trusted, train, fold = job
     model = Model(replace(contents), trusted, worker)
     model.task = worker.prepare(_hold_out, model.task, fold)

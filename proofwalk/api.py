@@ -100,7 +100,7 @@ def learn(
     elif isinstance(test, str | Path):
         for path, role in ilp.model.example_files(Path(test)).items():
             contents.extras[contents.sources.add(path.name, read_text(path))] = role
-    earlier = modelfile.load(Path(corrections)).corrections if corrections else []
+    old = modelfile.load(paths.model_to_open(Path(corrections))) if corrections else None
 
     def train(model: ilp.model.Model) -> None:
         if rules:
@@ -113,11 +113,11 @@ def learn(
             soften(model)
 
     explainer = opening.from_task(contents, train, trusted)
-    if earlier:
+    if old and old.corrections:
         from explain.correcting import reapply
 
         with explainer.model.worker:
-            explainer = reapply(explainer, earlier).explainer
+            explainer = reapply(explainer, old.corrections).explainer
     if test is not None and is_table(test):
         with explainer.model.guard():
             explainer.model.contents.tested = score_on(explainer.model, test)

@@ -247,3 +247,11 @@ def test_a_task_takes_lines_as_they_come_from_a_file():
 def test_why_all_takes_a_text_and_all_levels(beings):
     [answer] = beings.why_all("% one\ntracks_down(bobby, dandelion)\n", depth="all")
     assert answer["proof"]["premises"][0]["premises"]
+
+
+def test_a_new_case_is_corrected_with_its_facts(run, task, tmp_path):
+    proofwalk.learn(tmp_path / task()).save(tmp_path / "a.model")
+    (tmp_path / "new.pl").write_text("p(d). q(d).")
+    run("correct", "a.model", "--facts", "new.pl", "--positive", "t(d)", "-o", "a.model")
+    with proofwalk.load(tmp_path / "a.model") as model:
+        assert sorted(map(str, model.corrections)) == ["add p(d)", "add q(d)", "positive t(d)"]

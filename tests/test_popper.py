@@ -143,3 +143,11 @@ def test_max_clauses_applies_only_with_recursion(folder, strategy, recursion, ru
     text = f"head_pred(good,1). body_pred((red;big),1). max_clauses(1). {recursion}"
     with proofwalk.learn(folder(text, bk, exs), strategy=strategy, settings={"noise": 0}) as model:
         assert len(model.rules) == rules
+
+
+def test_check_finds_a_misspelt_body_predicate(folder):
+    [warning] = proofwalk.check(folder(BIAS.replace("big", "bigg")))
+    assert (warning.line, warning.message) == (
+        4,
+        "bigg/1 is never defined, so this body_pred finds nothing. Did you mean big/1?",
+    )

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 import proofwalk
-from proofwalk.commands.options import as_json, trusted
+from prolog.terms import String
+from proofwalk.commands.options import as_json, facts, trusted
 from proofwalk.commands.terminal import note, show, warn
 
 
@@ -23,18 +24,21 @@ from proofwalk.commands.terminal import note, show, warn
 @click.option("--undo", metavar="N", type=int, multiple=True, help="A correction to take back.")
 @click.option("--list", "listing", is_flag=True, help="List the model's corrections.")
 @click.option("-o", "--output", metavar="MODEL", help="Save there; without it, only preview.")
+@facts
 @trusted
 @as_json
 def correct(
     path: str, listing: bool, output: str | None, trusted: bool, as_json: bool, **options: Any
 ) -> None:
     """Relearn MODEL under corrections, and show the change."""
+    from ilp.sources import read_text
     from proofwalk import paths, reports
 
     if listing == any(options.values()) or (listing and output):
         raise click.UsageError("Give either a correction, such as --negative GOAL, or --list.")
     if output:
         paths.check_for_model(Path(output))
+    facts = options.pop("facts")
     with proofwalk.load(path, trusted=trusted) as old:
         if listing:
             lines = [f"{number}. {each}" for number, each in enumerate(old.corrections, 1)]
@@ -43,6 +47,10 @@ def correct(
             ]
             show(as_json, lambda: {"corrections": listed}, lines or ["No corrections."])
             return
+        if facts:  # A label for a new case would mean nothing later without its facts.
+            read = old.explainer.model.worker.call
+            clauses = read("rules:read_rules", facts, String(read_text(Path(facts))))
+            options["add"] += tuple(clause["text"] for clause in clauses)
         with old.correct(**options) as new:
             assert new.preview
             if output:
