@@ -82,6 +82,15 @@ def test_what_is_said_of_a_whole_molecule_stays_on_its_box(given):
     assert alone.caption.endswith("Left out: the parts of a.")
 
 
+def test_a_numbered_row_is_named_once(tmp_path):
+    (tmp_path / "t.csv").write_text("size,kind\n" + "1,small\n9,large\n" * 10)
+    with proofwalk.learn(tmp_path / "t.csv", target="kind") as model:
+        shown = notes(drawn(model, model.explainer.examples[0].goal))
+    [(label, lines)] = shown.items()
+    assert label.startswith("row ")
+    assert [line for line in lines if "row" in line] == []
+
+
 def test_other_cases_stay_out(given):
     drawing = drawn(
         given("visits(a, rome). visits(b, rome). :- modeh(1, t(+thing)).", "t(X) :- visits(X, _)."),

@@ -80,6 +80,14 @@ def test_a_study_with_nobody_in_it(run, tmp_path):
     assert (tmp_path / "out/answers.csv").read_text().startswith("participant,condition,")
 
 
+@pytest.mark.parametrize("kept", [10, 5000])
+def test_a_damaged_database_is_refused(run, tmp_path, kept):
+    record(tmp_path, PEOPLE)
+    data = (path := tmp_path / "study.sqlite").read_bytes()
+    path.write_bytes(data[:kept].ljust(len(data), b"?"))
+    assert "The answers cannot be read" in run("results", "study.toml", status=1).stderr
+
+
 def test_a_plot_paints_a_point_where_its_axes_say():
     axis = Axis.spanning([0.3, 9.2])
     assert list(axis.ticks.values()) == ["0", "2", "4", "6", "8", "10"]

@@ -51,6 +51,6 @@ def _http_error(error: HTTPException) -> Response:
 def _problem(title: str, message: str, status: int) -> Response:
     if request.path.endswith(".json"):
         return make_response({"error": message}, status)
-    if request.blueprint == "start" or not current().chosen:
+    if request.blueprint == "start" or not current().served:
         return make_response(start.page(message), status)
     return make_response(render_template("problem.html", title=title, message=message), status)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
 from media.album import Album
@@ -17,6 +18,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "number": "{:,}".format,
     "pieces": re.compile(r"(?<=\), |:- )").split,
 }
+offline = Environment(loader=PackageLoader("webui"), autoescape=True, **OPTIONS)
+offline.filters.update(FILTERS)
 
 
 def figure(drawing: Drawing, album: Album, said: str) -> Markup:

@@ -12,6 +12,7 @@ from explain.contrast.arguments import Debate, debate
 from explain.contrast.rivals import RatherThan, rather_than, read_label, rivals
 from explain.dialogue import aif
 from explain.dialogue.moves import Reply
+from explain.explainer import Explainer
 from explain.review import review
 from explain.tree import Step
 from prolog.errors import Error
@@ -28,9 +29,9 @@ pages.add_app_template_global(figure)
 @pages.get("/")
 @pages.get("/rules.json", endpoint="rules_json")
 def rules() -> ResponseReturnValue:
-    model = current().explainer
+    visit, model = current(), current().explainer
     if not _wants_json():
-        return render_template("rules.html", chat=current().chat, review=review(model))
+        return render_template("rules.html", chat=visit.chat, review=visit.latest.kept(review))
     return {
         "name": model.name,
         "rules": [rule.as_json() for rule in model.rules],
@@ -47,7 +48,7 @@ def rules() -> ResponseReturnValue:
 def examples() -> ResponseReturnValue:
     given, page = request.args, _number("page")
     query = Query(given.get("show", "all"), _number("rule"), given.get("set"), given.get("q"))
-    listing = list_examples(current().explainer, query, 1 if page is None else page)
+    listing = current().latest.kept(list_examples, query, 1 if page is None else page)
     if _wants_json():
         return asdict(listing)
     return render_template("examples.html", listing=listing, query=asdict(query))
@@ -71,7 +72,7 @@ def why() -> ResponseReturnValue:
         chat=visit.chat,
         answer=answer,
         outline=outline,
-        debate=_debate(answer),
+        debate=visit.latest.kept(_debate, answer.goal),
         contrast=contrast,
         rivals=rivals(visit.explainer, answer),
         above=steps[:depth],
@@ -93,7 +94,7 @@ def reasons() -> str:
 
 @pages.get("/arguments.json")
 def arguments_json() -> ResponseReturnValue:
-    return _debate(_question()[0]).as_json()
+    return current().latest.kept(_debate, _question()[0].goal).as_json()
 
 
 @pages.get("/dialogue.aif.json")
@@ -155,7 +156,7 @@ def _question() -> tuple[Answer, Outline]:
     goal = request.args.get("goal", "").strip()
     if not goal:
         raise Error("There is no goal to ask about. Ask in the chat, or pick an example.")
-    answer = current().answer(goal)
+    answer = current().latest.kept(Explainer.why, goal)
     return answer, _outline(answer.goal)
 
 
@@ -166,9 +167,8 @@ def _contrast(answer: Answer) -> RatherThan | None:
     return rather_than(model, model.knowledge.parse(answer.goal), read_label(model, other))
 
 
-def _debate(answer: Answer) -> Debate:
-    model = current().explainer
-    return debate(model, model.knowledge.parse(answer.goal))
+def _debate(model: Explainer, goal: str) -> Debate:
+    return debate(model, model.knowledge.parse(goal))
 
 
 def _outline(goal: str) -> Outline:

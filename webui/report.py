@@ -9,7 +9,6 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
 from explain.answers import Example
@@ -25,16 +24,13 @@ SHEETS = ("page", "tree", "report")
 NOTEBOOK_SHARE = 0.1
 """Of a report's limits, since a notebook has many outputs."""
 
-_templates = Environment(loader=PackageLoader("webui"), autoescape=True, **markup.OPTIONS)
-_templates.filters.update(markup.FILTERS)
-
 
 def page(explainer: Explainer, goal: str | None, sample: int = SAMPLE) -> str:
     """The rules, and the proof of `goal` or else those of `sample` examples."""
     if not 0 <= sample <= MAX_SAMPLE:
         raise Error(f"A report holds 0 to {MAX_SAMPLE} examples. Choose a sample of that size.")
     style = _style()
-    return _templates.get_template("report.html").render(
+    return markup.offline.get_template("report.html").render(
         _cases(explainer, goal, sample),
         goal=goal,
         style=Markup(style),
@@ -65,7 +61,7 @@ def reply_html(reply: Reply) -> str:
 def _cell(**parts: Any) -> str:
     """The styles are nested in one class, so that they leave the rest of the notebook alone."""
     style = re.sub(r"(?m)^\s*(:root|body)\b", "&", _style())
-    return _templates.get_template("report_cell.html").render(parts, style=Markup(style))
+    return markup.offline.get_template("report_cell.html").render(parts, style=Markup(style))
 
 
 def _cases(explainer: Explainer, goal: str | None, size: int, share: float = 1) -> dict[str, Any]:

@@ -2,19 +2,32 @@
 
 import errno
 import logging
+import resource
+import signal
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
+from typing import Any
 
 from flask import Flask
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
+from waitress.task import ErrorTask
 
+from explain.dialogue.chat import Chat
 from explain.explainer import Explainer
 from prolog.errors import Error
 from webui.access import HOST, LOCAL, Access
 from webui.app import create_app
+from webui.corrections import rescue
+from webui.uploads import TOO_LARGE
+
+CONNECTIONS = 1000
+"""A browser keeps six open, and past this limit nobody is answered."""
 
 
 def serve(
@@ -22,25 +35,84 @@ def serve(
 ) -> None:
     if isinstance(subject, Explainer):
         subject.model.worker.stand_by()
-        Thread(target=subject.likeness.read_ahead, daemon=True).start()
+    app = create_app(subject, access)
     may = "read" if access.read_only else "read, correct, upload and download"
-    run(create_app(subject, access), port, announce, f"{may}, data included")
+    try:
+        run(app, port, announce, f"{may}, data included", subject)
+    finally:
+        for line in rescue(app.extensions["visits"].models()):
+            print(line, file=sys.stderr)
 
 
-def run(app: Flask, port: int, announce: Callable[[str], None], may: str) -> None:
+def run(
+    app: Flask, port: int, announce: Callable[[str], None], may: str, subject: object = None
+) -> None:
     """Serves until Ctrl-C. `announce` gets the address, and what strangers `may` do there."""
     access: Access = app.config["ACCESS"]
-    # A page of pictures briefly queues its requests, which is no cause for a warning.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    with _listen(access.host, port) as listener, suppress(KeyboardInterrupt):
-        # Waitress reads a whole request before the application sees it, so it needs the limit too.
-        limit = app.config["MAX_CONTENT_LENGTH"]
-        server = create_server(app, sockets=[listener], threads=8, max_request_body_size=limit)
-        name = HOST if access.host == "0.0.0.0" else access.host
-        announce(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/")
-        if not access.is_local:
-            announce(f"There is no login: whoever can reach this port can {may}.")
-        server.run()
+    limit, channels = app.config["MAX_CONTENT_LENGTH"], dict[int, Any]()
+    with _listen(access.host, port) as listener:
+        server: Any = create_server(
+            app,
+            channels,
+            sockets=[listener],
+            threads=16,
+            connection_limit=CONNECTIONS,
+            # Waitress reads a whole request before the application sees it, so it needs the limit.
+            max_request_body_size=limit,
+            recv_bytes=2**18,
+            # If it used files for these, a full disk would cut the connection without a word.
+            inbuf_overflow=limit,
+            outbuf_overflow=sys.maxsize,
+        )
+        server.channel_class = _Channel
+        with suppress(KeyboardInterrupt):
+            _tune_process()
+            name = HOST if access.host == "0.0.0.0" else access.host
+            announce(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/")
+            if not access.is_local:
+                announce(f"There is no login: whoever can reach this port can {may}.")
+            Thread(target=_warm_up, args=(app, subject), daemon=True).start()
+            wasyncore.loop(1, use_poll=True, map=channels)
+        server.task_dispatcher.shutdown(timeout=1)  # Its own `run` waits five seconds.
+    print("Stopped.", file=sys.stderr)
+
+
+def _tune_process() -> None:
+    # A kill or a closed terminal tidies up as Ctrl-C does, unless `nohup` says otherwise.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # macOS starts with 256 files.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * CONNECTIONS), hard))
+    # A page calls Prolog dozens of times, and after each waits this long for a busy thread.
+    sys.setswitchinterval(0.0005)
+    logging.getLogger("waitress").setLevel(logging.ERROR)  # It warns of every queue.
+
+
+def _warm_up(app: Flask, subject: object) -> None:
+    """Does what the first pages would wait for, while the reader opens the address."""
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)
+    if isinstance(subject, Explainer):
+        with suppress(Error):
+            Chat(subject)
+            subject.likeness.read_ahead()
+
+
+class _Refusal(ErrorTask):
+    """Waitress names its own setting when a request is too large."""
+
+    def execute(self) -> None:
+        request: Any = self.request
+        if request.error.code in (413, 431):
+            is_upload = request.path == "/start/upload"
+            request.error.body = TOO_LARGE if is_upload else "That is too long. Ask in fewer words."
+        super().execute()
+
+
+class _Channel(HTTPChannel):
+    error_task_class = _Refusal
 
 
 def _listen(host: str, port: int) -> socket.socket:

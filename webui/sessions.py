@@ -2,58 +2,64 @@
 
 import secrets
 import threading
+from collections.abc import Callable, Hashable
 from functools import lru_cache
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from flask import Response, after_this_request, current_app, g, request
 
-from explain.answers import Answer
 from explain.dialogue.chat import Chat
 from explain.dialogue.latest import Latest
 from explain.explainer import Explainer
 from webui.preview import Draft
 from webui.start_job import Job
 
-MAX_VISITS = 64
-NOT_SAVED = "It is not saved: download the model to keep it after the server stops."
+MAX_VISITS, MAX_SHARING = 64, 1000  # One with a model of its own costs a process.
+NOT_SAVED = "It is not saved yet: download the model to keep it."
+T = TypeVar("T")
 
 
 class NoModel(Exception):
     """This browser has yet to choose a model on the start page."""
 
 
+class Served(Latest):
+    """A model on the pages. `on_disk` has the lists of corrections that some file holds."""
+
+    def __init__(self, explainer: Explainer, read_only: bool) -> None:
+        super().__init__(explainer, None if read_only else lambda _: NOT_SAVED)
+        self.on_disk = [explainer.model.contents.corrections]
+        self._kept = lru_cache(512)(lambda lookup, *args: lookup(*args))
+
+    def kept(self, lookup: Callable[..., T], *args: Hashable) -> T:
+        """`lookup(explainer, *args)`, once for all readers: opening a step proves nothing again."""
+        found: T = self._kept(lookup, self.explainer, *args)
+        return found
+
+
 class Visit:
     """One browser's model and dialogue. Every form that it posts must carry `token`."""
 
-    def __init__(self, shared: Latest | None, read_only: bool) -> None:
+    def __init__(self, shared: Served | None, read_only: bool) -> None:
         self.token = secrets.token_urlsafe()
         self.job: Job | None = None
         self.draft: Draft | None = None
         self.choices: dict[str, str] = {}
-        self._latest, self._read_only = shared, read_only
+        self.served, self._read_only = shared, read_only
         self._chat: Chat | None = None
-        # Opening a step should not prove its root again.
-        self._why = lru_cache(64)(Explainer.why)
 
     def use(self, explainer: Explainer | None) -> None:
         """Turn to a model of this browser's own, with a fresh dialogue."""
-        if self.chosen:
-            self.chosen.model.worker.close()
-        self._latest, self._chat = _latest(explainer, self._read_only), None
-        self._why.cache_clear()
-
-    def answer(self, goal: str) -> Answer:
-        return self._why(self.explainer, goal)
+        if self.served:
+            self.explainer.model.worker.close()
+        self.served, self._chat = Served(explainer, self._read_only) if explainer else None, None
 
     @property
-    def chosen(self) -> Explainer | None:
-        return self._latest.explainer if self._latest else None
-
-    @property
-    def latest(self) -> Latest:
-        if self._latest is None:
+    def latest(self) -> Served:
+        if self.served is None:
             raise NoModel
-        return self._latest
+        return self.served
 
     @property
     def explainer(self) -> Explainer:
@@ -74,7 +80,8 @@ class Visits:
     """The visits by their cookies, the longest unseen first."""
 
     def __init__(self, explainer: Explainer | None, read_only: bool) -> None:
-        self._shared, self._read_only = _latest(explainer, read_only), read_only
+        self._shared = Served(explainer, read_only) if explainer else None
+        self._read_only = read_only
         self._known: dict[str, Visit] = {}
         self._lock = threading.Lock()
 
@@ -84,10 +91,14 @@ class Visits:
             visit = self._known.pop(key, None)
             if visit is None:
                 key, visit = secrets.token_urlsafe(), Visit(self._shared, self._read_only)
-            if len(self._known) >= MAX_VISITS:
+            if len(self._known) >= (MAX_SHARING if self._shared else MAX_VISITS):
                 self._forget_one()
             self._known[key] = visit
             return key, visit
+
+    def models(self) -> set[Served]:
+        with self._lock:
+            return {visit.served for visit in self._known.values() if visit.served}
 
     def _forget_one(self) -> None:
         """The one with least to lose, so that stray requests cost nobody their work."""
@@ -96,10 +107,6 @@ class Visits:
         if visit.job:
             visit.job.cancel()
             visit.use(None)
-
-
-def _latest(explainer: Explainer | None, read_only: bool) -> Latest | None:
-    return Latest(explainer, None if read_only else lambda _: NOT_SAVED) if explainer else None
 
 
 def current() -> Visit:

@@ -10,7 +10,7 @@ from flask import Blueprint, current_app, redirect, render_template, request, ur
 from flask.typing import ResponseReturnValue
 
 from ilp.imports import Options
-from prolog.errors import Error
+from prolog.errors import NO_ROOM, Error
 from webui import preview, uploads
 from webui.access import require_writable
 from webui.corrections import download
@@ -90,6 +90,13 @@ def cancel() -> ResponseReturnValue:
     if job := current().job:
         job.cancel()
     return _to_page()
+
+
+@start.errorhandler(OSError)
+def _unstored(error: OSError) -> ResponseReturnValue:
+    """An upload lies in temporary files before we see it."""
+    other = f"The server cannot store this: {error.strerror}. Check its temporary folder."
+    return page(uploads.DISK_FULL if error.errno in NO_ROOM else other), 507
 
 
 @start.app_errorhandler(NoModel)

@@ -39,14 +39,14 @@ class Job:
         self.problem = ""
         self._path, self._options = path, options
         self._lock = threading.Lock()
-        self._worker = _Cancellable(lambda: self.state not in ("running", "done"))
+        self._worker = Worker()
         threading.Thread(target=self._run, args=(deliver, tidy), daemon=True).start()
 
     def cancel(self) -> None:
         with self._lock:
             if self.state == "running":
                 self.state = "cancelled"
-                self._worker.close()
+                self._worker.abandon()
 
     def _run(self, deliver: Callable[[Explainer], None], tidy: Callable[[], object]) -> None:
         explainer = None
@@ -63,7 +63,7 @@ class Job:
                 deliver(explainer)
                 self.state = "done"
             else:
-                self._worker.close()
+                self._worker.abandon()
                 self.state = "failed" if self.state == "running" else self.state
 
     def _make(self) -> Explainer:
@@ -84,17 +84,3 @@ class Job:
 
     def _hear(self, progress: Progress) -> None:
         self.progress = progress
-
-
-class _Cancellable(Worker):
-    """A closed worker starts again when asked for more. After a cancel, this one does not."""
-
-    def __init__(self, cancelled: Callable[[], bool]) -> None:
-        self._cancelled = cancelled
-        super().__init__()
-
-    def _start(self) -> None:
-        super()._start()
-        if self._cancelled():
-            self.close()
-            raise Error("Cancelled.")

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from explain.dialogue.moves import Act, Reply
+from explain.explainer import Explainer
 from prolog.errors import Error
 from webui.branches import Place
 from webui.sessions import Visit
@@ -17,7 +18,7 @@ def subject(visit: Visit, reply: Reply) -> tuple[str, Place] | None:
     supposed = reply.explainer and reply.explainer.change  # The page shows only actual facts.
     if reply.goal and not supposed and not turns_to_rules(reply):
         with suppress(Error):  # The dialogue also speaks of goals that have no page, such as 1 < 2.
-            return visit.answer(reply.root or reply.goal).goal, reply.path
+            return visit.latest.kept(Explainer.why, reply.root or reply.goal).goal, reply.path
     return None
 
 

@@ -1,5 +1,6 @@
 """Files from a browser, laid out in a scratch folder that their task cannot leave."""
 
+import os
 import shutil
 import zipfile
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from prolog.errors import NO_ROOM, Error
 MAX_BYTES, MAX_FILES = 200_000_000, 10_000
 LIMITS = f"{MAX_BYTES // 10**6} MB and {MAX_FILES:,} files"
 TOO_LARGE = f"An upload may hold {LIMITS}, unpacked. Use `proofwalk learn` for a larger task."
+DISK_FULL = "The server's disk has no room for this upload. Free some space."
 
 
 class Confined(Sources):
@@ -36,6 +38,8 @@ def unpack(files: list[tuple[str, IO[bytes]]], scratch: Path) -> Path:
         raise Error(
             "No file was chosen. Choose your data, a task's files, a zip of its folder, or a model."
         )
+    if sum(stream.seek(0, os.SEEK_END) - stream.seek(0) for _, stream in files) > MAX_BYTES:
+        raise Error(TOO_LARGE)
     path = scratch.resolve() / "data"
     path.mkdir()
     for given, stream in files:
@@ -88,7 +92,7 @@ def _archive(name: str, file: IO[bytes] | Path) -> Iterator[zipfile.ZipFile]:
 
 def _check_room(error: Exception) -> None:
     if isinstance(error, OSError) and error.errno in NO_ROOM:
-        raise Error("The server's disk has no room for this upload. Free some space.") from None
+        raise Error(DISK_FULL) from None
 
 
 def as_uploaded(error: Error) -> Error:

@@ -77,8 +77,11 @@ class Sketch:
                 box.notes.append(Note(label))
             elif _holds_structures(thing):
                 box.label = noun or "list"
-        self.boxes[thing].marked |= marked
-        return self.boxes[thing]
+        box = self.boxes[thing]
+        box.marked |= marked
+        if box.label.isdecimal() and noun not in ("", "number"):
+            box.label = f"{noun} {box.label}"
+        return box
 
     def drawing(
         self, caption: str, picture: Callable[[Term], Picture | None], told: Iterable[str] = ()
@@ -197,9 +200,9 @@ class Sketch:
     def _predication(self, goal: Term, subject: Term) -> str:
         """The statement without `subject`, if it starts with it: "is short"."""
         statement, name = self._wording.statement(goal), self._wording.name(subject)
-        for article in ("", "a ", "an "):
-            if statement.startswith(f"{article}{name} "):
-                return statement.removeprefix(f"{article}{name} ")
+        for start in (name, f"a {name}", f"an {name}", self.boxes[subject].label):
+            if statement.startswith(f"{start} "):
+                return statement.removeprefix(f"{start} ")
         return statement
 
     def _aside(self, goal: Term, marked: bool, concluded: bool) -> None:

@@ -19,13 +19,18 @@ function showLatest() {
 
 // One move at a time, so that quick clicks reach the dialogue in the order they were made.
 function inTurn(move) {
-  pending = pending.then(move).then(() => shown = subject(), (error) => tell(error.message, "problem"));
+  pending = pending.then(async () => {
+    const slow = setTimeout(tell, 400, "Working on it…", "hint");
+    await move().then(() => shown = subject(), (error) => tell(error.message, "problem"));
+    clearTimeout(slow);
+  });
 }
 
 async function take(parts, address, options) {
   const response = await fetch(address, options).catch(() => {
     throw new Error("There was no answer. Check that proofwalk is running, and try again.");
   });
+  if (response.status === 413) throw new Error("That is too long. Ask in fewer words.");
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!page.querySelector("#turns")) {
     throw new Error(page.querySelector(".problem")?.textContent ?? "Reload the page, and try again.");

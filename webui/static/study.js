@@ -1,4 +1,4 @@
-// Asking a question loads the page again. This keeps the ratings that were ticked before it.
+// Asking a question, or an answer that was not stored, loads the page again. This keeps the ticks.
 const form = document.querySelector(".answers");
 const key = `${form.token.value} ${form.page.value}`;
 

@@ -5,10 +5,11 @@ import secrets
 import sqlite3
 import threading
 import time
+from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 
-from flask import Flask, Response, abort, g, redirect, render_template, request
+from flask import Flask, Response, abort, current_app, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
@@ -23,7 +24,6 @@ from webui.study.store import Participant, Store
 
 MAX_TURNS, MAX_LINE, MAX_FACTS, DIALOGUES_KEPT = 50, 500, 60, 200
 COOKIE_SECONDS = 30 * 24 * 3600
-_UNSTORED = ServiceUnavailable("This was not stored: the server's disk may be full. Try again.")
 
 
 def create_app(design: Design, database: Path, access: Access = LOCAL) -> Flask:
@@ -33,7 +33,7 @@ def create_app(design: Design, database: Path, access: Access = LOCAL) -> Flask:
     for view in (study.consent, study.answer, study.ask):
         app.post(f"/{view.__name__}")(view)
     app.register_error_handler(HTTPException, study.problem)
-    app.register_error_handler(sqlite3.OperationalError, lambda _: study.problem(_UNSTORED))
+    app.register_error_handler(sqlite3.OperationalError, study.unstored)
     app.register_error_handler(Error, lambda error: study.problem(ServiceUnavailable(str(error))))
     app.after_request(study.remember)
     app.jinja_env.globals.update(design=design, figure=figure, scales=SCALES)
@@ -47,7 +47,7 @@ class Study:
         self.design, self.store = design, store
         self._cookie = f"proofwalk-study-{design.digest[:12]}"  # The port may change on a restart.
         self._dialogues: dict[Participant, Dialogue] = {}
-        self._talking = threading.Lock()
+        self._talking: dict[int, threading.Lock] = defaultdict(threading.Lock)
 
     def show(self) -> str:
         who = self.store.find(self._digest("secret"))
@@ -124,7 +124,7 @@ class Study:
     def _talk(self, who: Participant, page: Page, line: str = "", turn: int = 0) -> Dialogue:
         """The dialogue, with `line` as a new turn unless it is the `turn` already stored."""
         started = time.time()
-        with self._talking:
+        with self._talking[who.id]:
             # It is put back only once it agrees with the store.
             dialogue, lines = self._dialogues.pop(who, None), self.store.lines(who, page.goal)
             if not dialogue:
@@ -137,8 +137,8 @@ class Study:
                 dialogue.take(line)
                 self._log(who, page, dialogue, started)
             self._dialogues[who] = dialogue
-            if len(self._dialogues) > DIALOGUES_KEPT:
-                del self._dialogues[next(iter(self._dialogues))]
+            for oldest in list(self._dialogues)[:-DIALOGUES_KEPT]:
+                self._dialogues.pop(oldest, None)
             return dialogue
 
     def _log(self, who: Participant, page: Page, dialogue: Dialogue, started: float) -> None:
@@ -166,6 +166,11 @@ class Study:
         facts = (fact for one in things.parts(term).things for fact in things.about((one,)))
         given = (fact for fact in facts if predicate(fact) not in explainer.model.task.targets)
         return [*dict.fromkeys(map(explainer.wording.sentence, given))][:MAX_FACTS]
+
+    def unstored(self, error: sqlite3.OperationalError) -> ResponseReturnValue:
+        current_app.logger.error("An answer was not stored: %s. Free some disk space.", error)
+        text = "This was not stored: the server's disk may be full. Try again."
+        return self.problem(ServiceUnavailable(text))
 
     def problem(self, error: HTTPException) -> ResponseReturnValue:
         return render_template("study.html", problem=error.description), error.code or 500

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
 from ilp.modelfile import replacing
@@ -13,6 +12,8 @@ from ilp.spreadsheet import write_csv
 from media.plot import Axis, Series, plot
 from media.svg import scene_svg
 from prolog.errors import Error
+from webui.markup import offline
+from webui.study.design import SCALES
 from webui.study.intervals import Estimate
 from webui.study.summary import NOTE, Summary
 
@@ -64,10 +65,9 @@ def _rows(cursor: sqlite3.Cursor) -> Iterator[list[str]]:
 
 
 def _page(summary: Summary) -> str:
-    templates = Environment(loader=PackageLoader("webui"), autoescape=True)
     plots = ["", *(Markup(_plot(measure, means)) for measure, means in summary.means.items())]
     sections = zip(summary.tables(), plots, strict=True)
-    return templates.get_template("study_summary.html").render(
+    return offline.get_template("study_summary.html").render(
         summary=summary, sections=sections, note=NOTE
     )
 
@@ -78,6 +78,8 @@ def _plot(measure: str, means: dict[str, Estimate]) -> str:
         if one.interval:
             series.append(Series([(end, -row) for end in one.interval]))
         series.append(Series([(one.mean, -row)], dots=True))
-    x = Axis.spanning([x for one in series for x, _ in one.points], measure.capitalize())
+    # An axis that is cut to the means would make any difference look large.
+    whole = (1, SCALES[measure].points) if measure in SCALES else (0, 1)
+    x = Axis.spanning([*whole, *(x for one in series for x, _ in one.points)], measure.capitalize())
     scene = plot(x, Axis.of_names([*means]), series, 360 + 32j * len(means))
     return scene_svg(scene, f"Mean {measure} by condition, with 95% confidence intervals")

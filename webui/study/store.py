@@ -146,18 +146,19 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     if not path.is_file():
         raise Error("There are no answers yet. Run `proofwalk study` first.", str(path))
     with closing(sqlite3.connect(":memory:")) as copy:
-        with closing(sqlite3.connect(path, timeout=60)) as database:
-            _check_version(database, path)
-            database.backup(copy)  # A long read would keep participants waiting.
-        copy.row_factory = sqlite3.Row
-        yield copy
+        try:
+            with closing(sqlite3.connect(path, timeout=60)) as database:
+                _check_version(database, path)
+                database.backup(copy)  # A long read would keep participants waiting.
+            copy.row_factory = sqlite3.Row
+            yield copy
+        except sqlite3.DatabaseError as error:
+            advice = "Check the file, or use a copy of it."
+            raise Error(f"The answers cannot be read: {error}. {advice}", str(path)) from None
 
 
 def _check_version(database: sqlite3.Connection, path: Path) -> None:
-    try:
-        version = database.execute("PRAGMA user_version").fetchone()[0]
-    except sqlite3.DatabaseError:
-        version = 0
+    version = database.execute("PRAGMA user_version").fetchone()[0]
     if version > VERSION:
         raise Error("A newer proofwalk wrote this database. Upgrade proofwalk.", str(path))
     if version != VERSION:
