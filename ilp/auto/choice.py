@@ -41,13 +41,14 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
         with learning(engine, _with(task, nodes=NODES, noise=0), budget.share(0.3)) as learner:
             plain = replace(learner.attempt(SMALL), chosen=_ALEPH)
     usable = bool(plain.clauses) and _within(plain.clauses, settings)
-    if usable and not plain.uncovered and (strict or _size(plain) <= 2):
+    below = _size(plain) if usable and not plain.uncovered else math.inf
+    if below <= 2 or strict and below < math.inf:
         return plain
 
     from ilp.auto.noisy import noisy
 
     with _started(engine, settings):
-        theory, mistakes = noisy(engine, task, settings, budget, strict)
+        theory, mistakes = noisy(engine, task, settings, budget, strict, below)
     # An exact answer gives way only to a shorter one that takes at most one label for wrong.
     shorter = _size(theory) + mistakes < _size(plain) + len(plain.uncovered)
     if usable and not (shorter and theory.clauses and (plain.uncovered or mistakes <= 1)):

@@ -63,7 +63,7 @@ class Condition:
 class Pool:
     """The conditions under the head of `coverage`. The task must be separable.
 
-    Without `numbers`, every literal comes from a mode.
+    None has over `longest` literals.
     """
 
     def __init__(
@@ -74,12 +74,13 @@ class Pool:
         saturator: Saturator,
         coverage: Coverage,
         budget: Budget,
-        numbers: bool = True,
+        longest: float = math.inf,
     ) -> None:
         self._engine, self._settings = engine, settings
         self._coverage, self._budget = coverage, budget
         limits = unless_stated(task, settings, i=math.inf, clauselength=LONGEST + 1)
-        self._layers, self._longest, root = limits.i, limits.clauselength - 1, coverage.root
+        self._layers, root = limits.i, coverage.root
+        self._longest = int(min(limits.clauselength - 1, longest))
         head = saturator.head_modes[int(root.literal[0])]
         first, *forms = (
             Form(mode.template, tuple(mode.places), mode.predicate, mode.recall)
@@ -89,7 +90,7 @@ class Pool:
         forms = [form._replace(single=self._single(form)) for form in forms]
         bare = Chain.bare(root, first)
         self._bare = Condition(bare, root.pos, root.neg, links=tuple(bare.variables))
-        self._numbers = Numbers(engine, bare, forms, numbers)
+        self._numbers = Numbers(engine, bare, forms)
         self._known: dict[tuple[str, ...], Condition] = {}
         self._paths: dict[str, list[tuple[Chain, str]]] = {}  # by the type of the variable
         self._spent = 0.0

@@ -34,9 +34,12 @@ _LIMITS = "clauselength i depth noise minacc minpos minposfrac max_vars max_body
 
 
 def noisy(
-    engine: Engine, task: Task, settings: Settings, budget: Budget, strict: bool
+    engine: Engine, task: Task, settings: Settings, budget: Budget, strict: bool, below: float
 ) -> tuple[Theory, float]:
-    """The theory and its number of mistakes. With `strict`, any positive is worth a rule."""
+    """The theory and its number of mistakes. With `strict`, any positive is worth a rule.
+
+    A theory of `below` literals or more is of no use to the caller.
+    """
     modes = tuple(mode for mode in task.body_modes if mode.predicate not in task.targets)
     task = replace(task, body_modes=modes)
     saturator = Saturator(engine, task, settings)
@@ -53,7 +56,7 @@ def noisy(
             coverage.root,
             budget.share((untried & coverage.root.pos).bit_count() / untried.bit_count()),
         )
-        pool = Pool(engine, task, settings, saturator, coverage, own.share(0.8))
+        pool = Pool(engine, task, settings, saturator, coverage, own.share(0.8), below - 2)
         problem = stated_problem(task, settings, root.pos & left, root.neg, strict)
         room = settings.max_vars - len({term for term in root.literal if isinstance(term, str)})
         problem = replace(problem, rules=settings.max_clauses - len(clauses), variables=room)

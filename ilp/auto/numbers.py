@@ -25,11 +25,11 @@ class Numbers:
     give a literal for each value, where a threshold gives the few that matter.
     """
 
-    def __init__(self, engine: Engine, bare: Chain, forms: Sequence[Form], wanted: bool) -> None:
+    def __init__(self, engine: Engine, bare: Chain, forms: Sequence[Form]) -> None:
         self._engine = engine
         self._at_least, self._at_most = (self._form(name, _CONSTANT) for name in (">=", "=<"))
         self._above, self._guard = self._form(">", _INPUT), self._form("number")
-        self._wanted = wanted and all(form.template for form in (self._at_least, self._at_most))
+        self._wanted = self._at_least.template and self._at_most.template
         self.forms = [form for form in forms if not (self._wanted and self._compares(form))]
         # A number that things are looked up by is a name. Its order tells only how files were made.
         self._names = {
