@@ -14,10 +14,12 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, combinations, count, pairwise
 
 Points = list[complex]
 Pair = tuple[int, int]
+Hops = tuple[tuple[float, ...], ...]
 
 GAP = 26 + 26j  # between boxes
 CLEARANCE = 6 + 6j  # around an arrow's ends and a label
@@ -65,7 +67,7 @@ def _place(sizes: Sequence[complex], links: Sequence[Link]) -> Points:
             for one in links
             if one.source in part
         ]
-        points = _connected(own, arrows, [[hops[a][b] for b in part] for a in part])
+        points = _connected(own, arrows, tuple(tuple(hops[a][b] for b in part) for a in part))
         low, high = bounds(
             [p + s * k for p, s in zip(points, own, strict=True) for k in (-0.5, 0.5)]
         )
@@ -99,7 +101,7 @@ def _distances(boxes: int, links: Sequence[Link]) -> list[dict[int, float]]:
     return rows
 
 
-def _connected(sizes: Points, links: Sequence[Link], hops: list[list[float]]) -> Points:
+def _connected(sizes: Points, links: Sequence[Link], hops: Hops) -> Points:
     if not links:
         return [0j]
     # How far apart two centres must be, either across or down.
@@ -114,14 +116,15 @@ def _connected(sizes: Points, links: Sequence[Link], hops: list[list[float]]) ->
     return _spread(_level([point * step for point in _relax(hops)], links), room)
 
 
-def _winding(order: list[float], links: Sequence[Link], step: complex) -> Points:
+def _winding(order: Sequence[float], links: Sequence[Link], step: complex) -> Points:
     """A chain, in rows that run right and left in turn."""
     places = (max(order) - place if _flow(order, links) < 0 else place for place in order)
     cells = (divmod(place, ROW if len(order) > ROW + 1 else ROW + 1) for place in places)
     return [complex((ROW - 1 - x if y % 2 else x) * step.real, y * step.imag) for y, x in cells]
 
 
-def _relax(hops: list[list[float]]) -> Points:
+@lru_cache(64)  # Each step about a molecule draws the same graph.
+def _relax(hops: Hops) -> Points:
     """Points whose distances are close to `hops`: each pair in turn moves, by ever less."""
     # Start along the longest path, and across it. Twins would never part without the jitter.
     first = max(hops, key=max)
@@ -159,7 +162,7 @@ def _level(points: Points, links: Sequence[Link]) -> Points:
     return list(map(complex, right, down))
 
 
-def _flow(positions: list[float], links: Sequence[Link]) -> float:
+def _flow(positions: Sequence[float], links: Sequence[Link]) -> float:
     return sum(positions[link.target] - positions[link.source] for link in links)
 
 

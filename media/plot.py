@@ -12,7 +12,7 @@ FONT = 13
 
 @dataclass(frozen=True)
 class Axis:
-    """`ticks` has the labels of values from `low` to `high`."""
+    """`ticks` has the labels of values from `low` to `high`. Only x shows its `title`."""
 
     low: float
     high: float
@@ -67,10 +67,9 @@ def plot(
         shapes.append(Text(at(x.low, value) - 8 - width(label, FONT) / 2 + 4j, label, FONT, INK))
     shapes.append(Line([origin, origin + size.imag * 1j, origin + size], LINE, 1))
     shapes.append(Text(origin + size - size.real / 2 + 37j, x.title, FONT, INK))
-    shapes.append(Text(origin + width(y.title, FONT) / 2 - left - 12j, y.title, FONT, INK))
     for one in series:
         shapes += _marks(one, [at(*point) for point in one.points])
-    corner = complex(-left - MARGIN, -MARGIN - 20 * bool(y.title))
+    corner = complex(-left - MARGIN, -MARGIN)
     whole = size + 2 * MARGIN + (MARGIN + 37) * 1j - corner
     return Scene(origin + corner, complex(round(whole.real), round(whole.imag)), shapes)
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 LEADING = 1.25
 # Widths in ems, rounded up from Helvetica's.
@@ -30,6 +31,7 @@ class Block:
         return complex(widest, len(self.lines) * self.font_size * LEADING)
 
 
+@lru_cache(4096)
 def wrap(text: str, font_size: int, limit: float, most: int) -> Block:
     """`text` in lines no wider than `limit`, cut short with an ellipsis after `most` of them."""
     rest = plain(text)

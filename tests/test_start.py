@@ -143,6 +143,7 @@ def test_odd_file_names_stay_text_and_stay_inside(reader, tmp_path):
     ("files", "message"),
     [
         ({}, "No file was chosen."),
+        ({"cat.png": ""}, "There is no table, ontology, task or model"),
         ({"a.zip": "text"}, "a.zip: This is damaged"),
         ({"a.zip": zipped({"t.b": " " * 5000})}, "a.zip: An upload may hold"),
         ({"a.model": zipped({"model.json": " " * 5000})}, "a.model: An upload may hold"),
@@ -154,6 +155,14 @@ def test_a_bad_upload_is_refused_at_once(app, reader, scratch, monkeypatch, file
     app.config["MAX_CONTENT_LENGTH"] = 2000
     assert f'role="alert">{message}' in reader.send(files).text
     assert (reader.visit.job, list(scratch.iterdir())) == (None, [])
+
+
+def test_a_question_has_no_share_in_the_room_for_uploads(reader):
+    reply = reader.client.post("/chat.json", data={"token": reader.token, "line": "x" * 10**6})
+    assert (reply.status_code, reply.json["error"]) == (
+        413,
+        "That is too long. Ask in fewer words.",
+    )
 
 
 def test_cancel_stops_the_worker(reader, scratch):

@@ -41,13 +41,8 @@ class Access:
 LOCAL = Access()
 
 
-def access() -> Access:
-    found: Access = current_app.config["ACCESS"]
-    return found
-
-
 def require_writable() -> None:
-    if access().read_only:
+    if current_app.config["ACCESS"].read_only:
         abort(403, READ_ONLY)
 
 

@@ -43,9 +43,13 @@ def _bad_input(error: Error) -> Response:
 
 
 def _http_error(error: HTTPException) -> Response:
-    if error.code == 413 and request.endpoint == "start.upload":
-        error.description = uploads.TOO_LARGE
+    if error.code == 413:
+        error.description = too_much(request.path)
     return _problem(error.name, error.description or "", error.code or 500)
+
+
+def too_much(path: str) -> str:
+    return uploads.TOO_LARGE if path == "/start/upload" else "That is too long. Ask in fewer words."
 
 
 def _problem(title: str, message: str, status: int) -> Response:

@@ -51,6 +51,8 @@ def _check_sender(token: Callable[[], str]) -> None:
         return
     if request.origin not in (None, request.host_url.rstrip("/")):
         _refuse("Another site cannot post to this page.", 403)
+    if request.mimetype != "multipart/form-data":  # Only files may be larger.
+        request.max_content_length = FORM_BYTES
     if not secrets.compare_digest(request.form.get("token", "").encode(), token().encode()):
         abort(403, "This form is out of date. Reload the page, with cookies on, and try again.")
 

@@ -80,6 +80,8 @@ def draft(path: Path, name: str, scratch: TemporaryDirectory[str]) -> Draft | No
             )
         return Draft(ontologies[0], scratch, ontologies[0].name, lists=lists)
     if not tables + databases:
+        if path.is_dir() and not any(file.suffix in (".b", ".pl") for file in path.rglob("*")):
+            raise Error("There is no table, ontology, task or model in this upload. Add one.")
         return None
     with needing("tables"):
         from ilp.imports.frames import read_frame

@@ -22,9 +22,8 @@ from explain.dialogue.chat import Chat
 from explain.explainer import Explainer
 from prolog.errors import Error
 from webui.access import HOST, LOCAL, Access
-from webui.app import create_app
+from webui.app import create_app, too_much
 from webui.corrections import rescue
-from webui.uploads import TOO_LARGE
 
 CONNECTIONS = 1000
 """A browser keeps six open, and past this limit nobody is answered."""
@@ -97,7 +96,6 @@ def _warm_up(app: Flask, subject: object) -> None:
     if isinstance(subject, Explainer):
         with suppress(Error):
             Chat(subject)
-            subject.likeness.read_ahead()
 
 
 class _Refusal(ErrorTask):
@@ -106,8 +104,7 @@ class _Refusal(ErrorTask):
     def execute(self) -> None:
         request: Any = self.request
         if request.error.code in (413, 431):
-            is_upload = request.path == "/start/upload"
-            request.error.body = TOO_LARGE if is_upload else "That is too long. Ask in fewer words."
+            request.error.body = too_much(request.path)
         super().execute()
 
 
