@@ -1,10 +1,17 @@
 import errno
+import os
+import pty
 import shutil
+import signal
+import subprocess
+import sys
 import zipfile
 
 import pytest
 from click.testing import CliRunner
 from conftest import CASES
+from test_faults import SLOW, interrupted
+from test_modelfile import FIXTURES
 
 import proofwalk
 from proofwalk.cli import EXAMPLES, main
@@ -255,3 +262,38 @@ def test_a_new_case_is_corrected_with_its_facts(run, task, tmp_path):
     run("correct", "a.model", "--facts", "new.pl", "--positive", "t(d)", "-o", "a.model")
     with proofwalk.load(tmp_path / "a.model") as model:
         assert sorted(map(str, model.corrections)) == ["add p(d)", "add q(d)", "positive t(d)"]
+
+
+def test_ctrl_c_in_a_check(tmp_path):
+    (tmp_path / "slow.b").write_text(MODES + SLOW + "\n:- q(slow).")
+    (tmp_path / "slow.f").write_text("t(a).")
+    interrupted(tmp_path, "check", "slow")
+
+
+def test_a_typed_chat_has_a_history_and_is_saved_after_ctrl_c(beings_file, tmp_path):
+    keys, terminal = pty.openpty()
+    words = [sys.executable, "-m", "proofwalk", "chat", beings_file, "--save", "a.aif.json"]
+    with subprocess.Popen(words, cwd=tmp_path, stdin=terminal, stdout=terminal) as chat:
+        os.close(terminal)
+        for typed in (b"who is Bobby\n", b"\x10\n", b""):  # Ctrl-P brings back the last line.
+            shown = b""
+            while not shown.endswith(b"You: "):
+                shown += os.read(keys, 4096)
+            os.write(keys, typed)
+        chat.send_signal(signal.SIGINT)
+        os.write(keys, b"\n")  # readline misses a signal that comes just before it waits.
+    os.close(keys)
+    assert chat.returncode == 130
+    assert (tmp_path / "a.aif.json").read_text().count("Reader: who is Bobby") == 2
+
+
+@pytest.mark.parametrize("words", ["init zoo", "results study.toml -o ."])
+def test_ctrl_c_while_writing_leaves_the_old_files(tmp_path, monkeypatch, words):
+    shutil.copy(next(FIXTURES.glob("*.sqlite")), tmp_path / "study.sqlite")
+    (tmp_path / "participants.csv").write_text("old")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.fsync", lambda _: signal.raise_signal(signal.SIGINT))
+    result = CliRunner().invoke(main, words.split())
+    assert (result.exit_code, result.output) == (130, "Interrupted.\n")
+    assert {one.stem for one in tmp_path.iterdir()} == {"study", "participants"}
+    assert (tmp_path / "participants.csv").read_text() == "old"

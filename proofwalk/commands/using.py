@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import click
 
@@ -118,7 +119,7 @@ def chat(model: "Model", save: str | None, output: str | None, as_json: bool) ->
         click.get_current_context().call_on_close(lambda: dialogue.export(save))
     if not as_json:
         click.echo(repr(dialogue.opening).translate(CONTROLS))
-    for line in _typed() if sys.stdin.isatty() and not as_json else _piped():
+    for line in _lines("\nYou: " if sys.stdin.isatty() and not as_json else ""):
         reply = dialogue.ask(line.strip())
         # As ASCII, so that no character of a reply can pass for a line break.
         click.echo(json.dumps(reply.as_json()) if as_json else repr(reply).translate(CONTROLS))
@@ -126,17 +127,14 @@ def chat(model: "Model", save: str | None, output: str | None, as_json: bool) ->
             break
 
 
-def _piped() -> Iterator[str]:
-    return (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
-
-
-def _typed() -> Iterator[str]:
-    with suppress(ImportError):
-        import_module("readline")  # It gives `input` arrow keys and a history.
+def _lines(prompt: str) -> Iterator[str]:
+    cast(TextIOWrapper, sys.stdin).reconfigure(encoding="utf-8-sig", errors="replace", newline="\n")
+    if prompt:
+        with suppress(ImportError):
+            import_module("readline")  # It gives `input` arrow keys and a history.
     with suppress(EOFError):
         while True:
-            yield input("\nYou: ")
-    click.echo()
+            yield input(prompt)
 
 
 @commands.command()
