@@ -14,7 +14,6 @@ from explain.contrast.changes import Change
 from explain.contrast.counterfactuals import Counterfactuals, counterfactuals
 from explain.contrast.failures import WhyNot
 from explain.contrast.footing import Footing
-from explain.contrast.likeness import Likeness
 from explain.graded import reading
 from explain.graded.degrees import Grader
 from explain.knowledge import Knowledge
@@ -68,7 +67,6 @@ class Explainer:
         return world
 
     def _connect(self, model: Model) -> None:
-        self.footing = cache(partial(Footing, model, self.knowledge))
         self.wording = Wording(
             self.lexicon,
             model.task.modes,
@@ -77,6 +75,7 @@ class Explainer:
             self.classes,
             lambda pattern: bool(self.knowledge.facts(pattern, 1)),
         )
+        self.footing = cache(partial(Footing, model, self.knowledge, self.wording.vocabulary.noun))
         self.wording.vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
@@ -140,10 +139,6 @@ class Explainer:
 
         return Understander(self)
 
-    @cached_property
-    def likeness(self) -> Likeness:
-        return Likeness(self)
-
     def say(self, goal: str) -> str:
         return self.wording.sentence(self.knowledge.parse(goal))
 
@@ -166,6 +161,14 @@ class Explainer:
 
     def counterfactuals(self, goal: str) -> Counterfactuals:
         return counterfactuals(self, self.knowledge.goal(goal))
+
+    def verdict(self, goal: Term) -> tuple[Verdict, str]:
+        """The verdict on a ground `goal` and the remark that goes with it, without the proof."""
+        if self.model.contents.edges is not None:
+            answer = self.answer(goal)
+            return answer.verdict, answer.tree.remark if answer.tree else ""
+        verdict = Verdict(self._prove(goal)[0]["verdict"])
+        return verdict, blackbox.remark(self, goal, verdict)
 
     def answer(self, goal: Term) -> Answer:
         """The verdict on `goal`. If it has variables, the first instance that holds is proved."""

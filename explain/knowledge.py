@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from ilp.model import Model
 from prolog.errors import Error, did_you_mean
@@ -24,6 +24,7 @@ from prolog.terms import (
 IS_A = ("is_a", "isa", "ako", "a_kind_of", "kind_of", "subclass", "subclass_of", "instance_of")
 MAX_QUESTION = 100_000
 MAX_INSTANCES = 1_000_000
+KEPT = 4096
 
 
 class Knowledge:
@@ -35,6 +36,9 @@ class Knowledge:
             from explain.ids import Ids
 
             self._ids = Ids(model.contents.table)
+        self._above = lru_cache(KEPT)(
+            lambda thing: self._call("hierarchy:ancestors", self.links, thing)
+        )
         self.parents = cache(self._parents)
         self.is_kind = cache(self._is_kind)
         self.values = cache(self._values)
@@ -94,10 +98,6 @@ class Knowledge:
         if self._partial:
             self._partial.fetch(subterms(terms))
 
-    def is_held(self, term: Term) -> bool:
-        """Whether Prolog has the facts of all the rows in `term`."""
-        return not self._partial or not self._partial.lacking(subterms(term))
-
     def check_predicate(self, term: Term, noun: str) -> None:
         """Refuse `term` unless it is one goal, of one of the task's own predicates."""
         name, arity = predicate(term)
@@ -156,24 +156,19 @@ class Knowledge:
 
     def ancestors(self, thing: Term) -> Iterator[Term]:
         """All that `thing` is a kind or an instance of, nearest first."""
-        found = [thing]
-        for known in found:
-            for parent in self.parents(known):
-                if parent not in found:
-                    found.append(parent)
-                    yield parent
+        return iter(self._above(thing) if self.links and not variables(thing) else ())
 
     def _knows(self, name: Term) -> bool:
         listed = self._partial and name in self._partial.names
         return bool(listed or self._call("questions:known", name))
 
     def _parents(self, thing: Term) -> list[Term]:
-        links = (self.facts(compound(name, thing, Var("Kind"))) for name in self._links)
+        links = (self.facts(compound(name, thing, Var("Kind"))) for name in self.links)
         return [arguments(link)[1] for link in itertools.chain(*links)]
 
     def _is_kind(self, thing: Term) -> bool:
         return not variables(thing) and any(
-            self.facts(compound(name, Var("Thing"), thing), 1) for name in self._links
+            self.facts(compound(name, Var("Thing"), thing), 1) for name in self.links
         )
 
     def _values(self, kind: str) -> list[Term]:
@@ -182,8 +177,10 @@ class Knowledge:
         return list(self._call("questions:values", [m.template for m in self._task.modes], kind))
 
     @cached_property
-    def _links(self) -> list[str]:
-        return [name for name in IS_A if self.own((name, 2))]
+    def links(self) -> list[str]:
+        """The names of the predicates that give a thing its kind."""
+        own = (compound(name, Var("Thing"), Var("Kind")) for name in IS_A if self.own((name, 2)))
+        return [link.name for link in own if self.facts(link, 1)]
 
     @property
     def _targets(self) -> str:

@@ -1,6 +1,7 @@
 """From a task or a model file to its explainer, for the Python API and the start page alike."""
 
 from collections.abc import Callable
+from operator import methodcaller
 from pathlib import Path
 
 from explain.explainer import Explainer
@@ -31,4 +32,5 @@ def from_file(
     with model.guard():
         if facts:
             model.add_facts(facts)
+        model.worker.prepare(methodcaller("call", "footing:indexed"))
         return Explainer(model)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from explain.explainer import Explainer
 
 _OPPOSITE: dict[str, Any] = {">=": "<", "=<": ">", "==": "\\==", "\\==": "=="}
+_OPPOSITE |= {">": "=<", "<": ">="}
 
 
 class Classified(NamedTuple):

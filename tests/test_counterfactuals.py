@@ -93,6 +93,36 @@ def test_none_is_told_from_giving_up(given, rules, complete, text):
     assert (len(found), found.complete, found.text) == (0, complete, text)
 
 
+def test_no_change_makes_a_circle_where_the_data_has_none(given):
+    line = "".join(f"parent(p{n}, p{n + 1}). " for n in range(12))
+    modes = ":- modeh(1, t(+person, +person)). :- modeb(*, parent(+person, -person)). "
+    model = given(modes + line, "t(X, Y) :- parent(X, Y).", "t(p0, p1).")
+    assert changes(model.counterfactuals("t(p1, p0)")) == [(["parent(p1,p0)"], ["parent(p0,p1)"])]
+    assert changes(model.counterfactuals("t(p0, p2)")) == [(["parent(p0,p2)"], [])]
+
+
+def test_of_many_things_that_would_do_one_is_offered(given):
+    modes = ":- modeb(*, has(+thing, -tool)). :- modeb(1, sharp(+tool)). "
+    tools = "".join(f"has(b, k{n}). sharp(k{n}). " for n in range(500))
+    model = given(f"{modes}{tools} has(a, spoon).", "t(X) :- has(X, T), sharp(T).")
+    found = model.counterfactuals("t(a)")
+    assert found.complete
+    assert changes(found)[:2] == [(["sharp(spoon)"], []), (["has(a,k0)"], [])]
+
+
+def test_no_fact_about_a_list_is_changed(given):
+    model = given("empty([]).", "t(X) :- empty(X).", "t([]).")
+    assert model.counterfactuals("t([2])").text == "No change to the facts would alter the verdict."
+
+
+def test_a_case_far_from_every_rule_gets_all_the_changes_it_needs(given):
+    facts = "".join(f"f{n}(a, 0). f{n}(b, 9). " for n in range(8))
+    body = ", ".join(f"f{n}(X, V{n}), V{n} >= 5" for n in range(8))
+    found = given(facts, f"t(X) :- {body}.").counterfactuals("t(a)")
+    assert (found.complete, found.exhausted) == (True, True)
+    assert [each.add for each in found] == [[f"f{n}(a,5)" for n in range(8)]]
+
+
 def test_a_goal_with_variables_is_refused(beings):
     with pytest.raises(proofwalk.Error, match="Give each variable a value"):
         beings.counterfactuals("tracks_down(X, bobby)")

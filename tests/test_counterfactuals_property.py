@@ -25,6 +25,13 @@ unless(X) :- q(X), !, fail.
 unless(X) :- size(X, S), S > 3.
 busy(X) :- findall(Y, edge(X, Y), Ys), length(Ys, N), N >= 2.
 """
+ATTRIBUTES = [  # Rules of these alone are solved directly.
+    *(f"{name}(X)" for name in ("p", "q", "plain")),
+    "colour(X, {colour})",
+    "colour(X, C{n}), C{n} \\== {colour}",
+    "size(X, S{n}), S{n} < {size}",
+    "size(X, S{n}), S{n} >= {size}",
+]
 CONDITIONS = [
     *(f"{name}(X)" for name in ("p", "q", "plain", "either", "unless", "busy")),
     "colour(X, {colour})",
@@ -43,7 +50,7 @@ main :- read(Trials), forall(member(G-Add-Remove, Trials),
 """
 
 
-def generate(rng):
+def generate(rng, conditions):
     facts = [f"{name}({x})" for name in "pq" for x in THINGS if rng.random() < 0.5]
     facts += [f"edge({x},{y})" for x in THINGS for y in THINGS if rng.random() < 0.25]
     colours = [*COLOURS, rng.choice(COLOURS)]
@@ -52,7 +59,7 @@ def generate(rng):
 
     def condition(n):
         values = {"colour": COLOURS, "size": SIZES[1:], "thing": THINGS}
-        text = rng.choice(CONDITIONS).format(n=n, **{k: rng.choice(v) for k, v in values.items()})
+        text = rng.choice(conditions).format(n=n, **{k: rng.choice(v) for k, v in values.items()})
         return f"\\+ ({text})" if rng.random() < 0.3 else text
 
     bodies = (map(condition, range(rng.randint(1, 3))) for _ in range(rng.randint(1, 3)))
@@ -81,9 +88,9 @@ def plain_prolog(program, trials):
     return {trial: bit == "1" for trial, bit in zip(trials, done.stdout, strict=True)}
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_counterfactuals_flip_have_no_spare_part_and_start_smallest(given, tmp_path, seed):
-    facts, rules = generate(random.Random(seed))
+    facts, rules = generate(random.Random(seed), ATTRIBUTES if seed % 12 >= 8 else CONDITIONS)
     program = HELPERS + "".join(f"{fact}.\n" for fact in facts)
     model = given(BACKGROUND + program, rules, " ".join(f"t({x})." for x in THINGS))
     (tmp_path / "plain.pl").write_text(f":- table reach/2.\n{program}{rules}{ORACLE}")

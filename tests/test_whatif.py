@@ -173,3 +173,21 @@ def test_near_miss_is_the_nearest_and_may_not_exist(given):
     rule = "t(X) :- size(X, N), N > 8."
     assert given(sizes, rule, "t(a).", "t(b). t(c). t(d).").near_miss("t(a)").other.goal == "t(c)"
     assert given(sizes, rule).near_miss("t(a)").other is None
+
+
+def test_near_miss_compares_parts_and_keeps_to_the_class(given):
+    modes = """:- modeh(1, t(+ship, #class)). :- modeb(*, carries(+ship, -crate)).
+        :- modeb(1, weight(+crate, -kilos)). """
+    weights = {"a": 4, "b": 1, "c": 9, "d": 6}
+    facts = "".join(f"carries({x}, {x}1). weight({x}1, {n}). " for x, n in weights.items())
+    rules = """t(X, heavy) :- carries(X, C), weight(C, W), W > 5.
+        t(X, light) :- carries(X, C), weight(C, W), W =< 5."""
+    model = given(modes + facts, rules, "t(a, light). t(b, light). t(c, heavy). t(d, heavy).")
+    assert model.near_miss("t(a, heavy)").other.goal == "t(d,heavy)"
+
+
+def test_near_miss_says_when_it_compared_only_some(given):
+    facts = "".join(f"size(x{n}, {n}). " for n in range(9000))
+    negatives = "".join(f"t(x{n}). " for n in range(8999))
+    model = given(facts, "t(X) :- size(X, N), N > 8998.", "t(x8999).", negatives)
+    assert "that I compared: " in model.near_miss("t(x8999)").text

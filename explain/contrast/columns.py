@@ -11,21 +11,24 @@ from prolog.terms import Term
 
 MANY = 8  # With fewer distinct numbers, their being round may be chance.
 SAMPLES = 12
+PRECISE = 200  # distinct numbers that tell the precision
 
 
 class Column:
     def __init__(self, values: Sequence[Term], places: Sequence[Place]) -> None:
         self.counts = Counter(values)
+        self._commonest = max(self.counts.values(), default=1)
         self.types = {place.type for place in places}
         self.signs = {place.sign for place in places}
-        self.numbers = sorted(v for v in values if isinstance(v, int | float) and math.isfinite(v))
+        numbers = (v for v in values if type(v) is int or (type(v) is float and math.isfinite(v)))
+        self.numbers: list[float] = sorted(numbers)
         self.is_measure = len(self.numbers) * 2 > len(values) and not self.signs & {"+", "#"}
 
     def rarity(self, value: Term) -> float:
         """From 0 for a typical value to 1 for one that the data does not have."""
         if self.is_measure and isinstance(value, int | float):
             return float(not self.numbers[0] <= value <= self.numbers[-1])
-        return 1 - self.counts[value] / max(self.counts.values(), default=1)
+        return 1 - self.counts[value] / self._commonest
 
     @property
     def spread(self) -> float:
@@ -34,7 +37,8 @@ class Column:
     @cached_property
     def step(self) -> Decimal:
         """The precision of the data: 100 for round incomes, 0.01 for prices."""
-        distinct = set(self.numbers) - {0}
+        distinct = sorted(set(self.numbers) - {0})
+        distinct = distinct[:: len(distinct) // PRECISE + 1]
         digits = [int(Decimal(str(n)).normalize().as_tuple().exponent) for n in distinct]
         finest = max(min(digits, default=0), math.floor(math.log10(self.spread)) - 4)
         return Decimal(10) ** (finest if len(distinct) >= MANY else min(finest, 0))
@@ -49,17 +53,29 @@ class Column:
     def candidates(self, marks: Collection[float]) -> tuple[float, ...]:
         """Numbers to try, typical first: at and beside each of `marks`, in the data, beyond it."""
         low, high, distinct = self.numbers[0], self.numbers[-1], sorted(set(self.numbers))
-        found = {*distinct[:: math.ceil(len(distinct) / SAMPLES)]}
-        for mark in filter(math.isfinite, {*marks, low - self.spread, high + 10 * self.spread}):
+        far = (round(self.steps(n)) for n in (low - self.spread, high + 10 * self.spread))
+        ends = self.beside([float(steps * self.step) for steps in far])
+        some = distinct[:: math.ceil(len(distinct) / SAMPLES)]
+        return self.typical_first({*some, *self.beside(marks), min(ends), max(ends)})
+
+    def beside(self, marks: Collection[float]) -> set[float]:
+        """The numbers at and next to `marks`. None is negative unless the data has such."""
+        found = set()
+        for mark in filter(math.isfinite, marks):
             near = self.steps(mark)
-            beside = (math.ceil(near) - 1, math.floor(near) + 1)
-            found |= {self.number(steps * self.step) for steps in beside}
-            if mark in marks and (mark == int(mark) or not self._whole):
+            found |= {
+                self.number(n * self.step) for n in (math.ceil(near) - 1, math.floor(near) + 1)
+            }
+            if mark == int(mark) or not self._whole:
                 found.add(self.number(mark))
-        if low >= 0:
-            found = {max(number, self.number(0)) for number in found}
-        middle = self.numbers[len(self.numbers) // 2]
-        return tuple(sorted(found, key=lambda number: (abs(number - middle), number)))
+        return {max(n, self.number(0)) for n in found} if self.numbers[0] >= 0 else found
+
+    def typical_first(self, numbers: Collection[float]) -> tuple[float, ...]:
+        return tuple(sorted(numbers, key=lambda number: (abs(number - self.middle), number)))
+
+    @property
+    def middle(self) -> float:
+        return self.numbers[len(self.numbers) // 2]
 
     @cached_property
     def _whole(self) -> bool:

@@ -1,15 +1,14 @@
 """The smallest changes to the facts that flip a verdict."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
-from explain.contrast.footing import Footing
+from explain.contrast.footing import change_of
 from explain.contrast.limits import Limits
-from explain.contrast.search import Edits, Search, change_of
+from explain.contrast.search import Search
 from explain.contrast.subjunctive import conditional
 from ilp.outcomes import Verdict
 from prolog.errors import Error
@@ -39,7 +38,7 @@ class Counterfactuals:
     """A sequence of counterfactuals, best first. `verdict` is the present one.
 
     Unless the search was `complete`, a smaller change may exist. `note` says so, or why there is
-    none, or that they change the world and not the case.
+    none, or that they change the world and not the case. If it was `exhausted`, there is no other.
     """
 
     goal: Term
@@ -47,6 +46,7 @@ class Counterfactuals:
     found: tuple[Counterfactual, ...]
     complete: bool
     note: str
+    exhausted: bool = False
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -87,21 +87,19 @@ def counterfactuals(
     if variables(goal):
         raise Error(f"{text(goal)} is not about one case. Give each variable a value.")
     allowed = explainer.topoi if allowed is None else allowed
-    answer = explainer.answer(goal)
-    if answer.verdict == Verdict.UNDECIDED:
-        return Counterfactuals(goal, answer.verdict, (), False, answer.text)
-    holds = answer.verdict == Verdict.YES
+    verdict, remark = explainer.verdict(goal)
+    if verdict == Verdict.UNDECIDED:
+        return Counterfactuals(goal, verdict, (), False, explainer.answer(goal).text)
+    wanted = Verdict.NO if verdict else Verdict.YES
     footing = explainer.footing(predicate(goal))
     complete = True
     for case in (footing.case(goal), None):
-        wanted = Verdict.NO if holds else Verdict.YES
-        search = Search(footing.recall, footing, goal, wanted, allowed, case)
-        if ranked := search.run(most):
+        search = Search(footing, goal, wanted, allowed, case)
+        if ranked := search.run(2 * most if explainer.ask else most):
             break
         complete &= search.complete
-    # A number that merely goes missing is a last resort.
-    ranked = [es for es in ranked if all(e.new or not footing.of(e).measure for e in es)] or ranked
-    remark = answer.tree.remark if answer.tree else ""
+        if search.is_direct:
+            break
     standing = blackbox.GONE if explainer.model.contents.answers else ""
     if explainer.ask and ranked:
 
@@ -109,20 +107,19 @@ def counterfactuals(
             given = blackbox.label(explainer.supposing(change), goal)
             return blackbox.agrees(explainer.classes, goal, wanted, given)
 
-        ranked = search.confirmed(_varied(footing, ranked, 2 * most), confirms)
+        ranked = search.varied(search.confirmed(ranked, confirms), most)
         standing = blackbox.CONFIRMED
         if not ranked:
-            note = f"{blackbox.REFUSED} {remark}".strip()
-            return Counterfactuals(goal, answer.verdict, (), False, note)
+            return Counterfactuals(goal, verdict, (), False, f"{blackbox.REFUSED} {remark}".strip())
     found = tuple(
         Counterfactual(
             change,
             [*map(text, change.add)],
             [*map(text, change.remove)],
-            f"{conditional(explainer, change, goal, not holds, footing.is_invented)} "
+            f"{conditional(explainer, change, goal, not verdict, footing.is_invented)} "
             f"{standing}".strip(),
         )
-        for change in map(change_of, _varied(footing, ranked, most))
+        for change in map(change_of, ranked)
     )
     notes = [remark] if remark else []
     if not complete:
@@ -133,20 +130,4 @@ def counterfactuals(
     if found and not search.complete:
         notes.append("The search was cut short, so a smaller change may exist.")
     complete &= search.complete
-    return Counterfactuals(goal, answer.verdict, found, complete, " ".join(notes))
-
-
-def _varied(footing: Footing, ranked: list[Edits], most: int) -> list[Edits]:
-    """The best of `ranked`. Among those of one size, any that touch new facts come first."""
-    topics = {edits: frozenset(map(footing.topic, edits)) for edits in ranked}
-    firsts = {topic: edits for edits, topic in reversed(topics.items())}
-    others = [e for e in ranked if e != firsts[topics[e]] and all(map(footing.is_choice, e))]
-    left = [edits for edits in ranked if edits == firsts[topics[edits]]]
-    chosen: list[Edits] = []
-    while left and len(chosen) < most:
-        shown = Counter(predicate(edit.fact) for edits in chosen for edit in edits)
-        best = min(left, key=lambda es: (len(es), sum(shown[predicate(e.fact)] for e in es)))
-        chosen.append(best)
-        left.remove(best)
-    # Room that is left goes to other values: a fox as well as a dog.
-    return sorted([*chosen, *others[:2]][:most], key=len)
+    return Counterfactuals(goal, verdict, found, complete, " ".join(notes), search.exhausted)

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from operator import ne
 from typing import Any
 
+from explain.contrast.likeness import nearest
 from explain.explainer import Explainer
 from explain.pictures.things import positive
 from explain.tree import Step
@@ -67,21 +68,16 @@ def near_miss(explainer: Explainer, goal: Term) -> NearMiss:
     if answer.verdict == Verdict.UNDECIDED:
         return NearMiss(answer.verdict, answer.text)
     wanted = Verdict.NO if answer.proof else Verdict.YES
-    rivals = [
-        (example, term)
-        for example, term in explainer.likeness.cases
-        if example.verdict == wanted and predicate(term) == predicate(goal)
-    ]
-    if not rivals:
+    # An example that the model gets wrong is a poor witness, so it is the last resort.
+    right = nearest(explainer, goal, wanted, bool(wanted))
+    if not (other := right or nearest(explainer, goal, wanted, not wanted)):
         text = f"{answer.text} No example of this question gets a {wanted}, so none is a near miss."
         return NearMiss(answer.verdict, text)
-    # An example that the model gets wrong is a poor witness, so it is the last resort.
-    right = [rival for rival in rivals if rival[0].positive == (wanted == Verdict.YES)]
-    other = explainer.likeness.nearest(goal, [term for _, term in right or rivals])
-    said = explainer.wording.sentence(other if wanted else compound("\\+", other))
+    said = explainer.wording.sentence(other.goal if wanted else compound("\\+", other.goal))
+    among = f", of the {other.among:,} that I compared" if other.among else ""
     doubt = "" if right else " Its label says otherwise."
-    lead = f"The most similar example with the other verdict: {said}{doubt}"
-    return contrasted(explainer, goal, other, lead)
+    lead = f"The most similar example with the other verdict{among}: {said}{doubt}"
+    return contrasted(explainer, goal, other.goal, lead)
 
 
 def contrasted(explainer: Explainer, goal: Term, other: Term, lead: str = "") -> NearMiss:

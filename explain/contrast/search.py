@@ -6,60 +6,87 @@ finds in the changed world: to break the proof that is left, or to complete a ru
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain
-from typing import Any, TypeAlias
 
 from explain.contrast.changes import Change
-from explain.contrast.footing import Edit, Footing
+from explain.contrast.checklist import Checklist
+from explain.contrast.direct import Direct
+from explain.contrast.footing import Edit, Edits, Footing, change_of
 from explain.contrast.limits import Limits
 from explain.knowledge import IS_A
 from prolog.terms import Term, arguments, compound, predicate
 
-Edits: TypeAlias = tuple[Edit, ...]
 LARGEST = 6
 LONGEST_DIVE = 60
 # Effort is counted, not timed, so that the load on the machine cannot change an answer.
 EFFORT = 2500  # in proofs
-EXTRA = 150  # for longer alternatives, once the smallest are known
-ALIKE = 10  # spare sets that differ only in their things or named values
+EXTRA = 40  # for longer alternatives, once the smallest are known
+INFERENCES = 3000  # that take as long as one proof
+STEP = 100  # the most effort to find the ways from one set
+OTHER_VALUES = 2  # such as a fox as well as a dog
 STRETCHES = (0, 0.05, 0.15, 0.4, 1)  # of the way from a number to the last that the data has
-INFERENCES = 2000  # that take as long as one proof
-
-
-def change_of(edits: Edits) -> Change:
-    return Change(tuple(e.new for e in edits if e.new), tuple(e.old for e in edits if e.old))
 
 
 class Search:
-    """Looks for the verdict `wanted`, with edits about the things of `case`, or if None any."""
+    """Looks for the verdict `wanted`, with edits about the things of `case`, or if None any.
+
+    It is `complete` if it missed no smaller set, and `exhausted` if it missed none at all.
+    """
 
     def __init__(
-        self,
-        call: Callable[..., Any],
-        footing: Footing,
-        goal: Term,
-        wanted: str,
-        allowed: Limits,
-        case: list[Term] | None,
+        self, footing: Footing, goal: Term, wanted: str, allowed: Limits, case: list[Term] | None
     ) -> None:
-        self._call, self._footing, self._goal = call, footing, goal
+        self._call, self._footing, self._goal = footing.call, footing, goal
         self._wanted, self._allowed, self._case = wanted, allowed, case
         self._verdict, self._ways = cache(self._prove), cache(self._expand)
+        self._topic = cache(lambda edit: footing.topic(edit, case))
         self._cramped, self._effort, self._budget = False, 0, EFFORT
-        self.complete = True
+        self.complete = self.exhausted = True
+        self.is_direct = False  # Then the verdict rests on the case alone.
         self._confirms: Callable[[Change], bool] = lambda _: True
 
-    def cost(self, edits: Edits) -> tuple[int, float]:
+    def run(self, most: int) -> list[Edits]:
+        """Up to `most` sets that are proved to flip the verdict, best first."""
+        if rules := Checklist.of(self._footing, self._goal):
+            direct = Direct(self._footing, rules, self._wanted == "yes", self._allowed)
+            chosen = self.varied(direct.run(most), most)
+            if all(map(self._flips, chosen)):
+                self.complete, self.is_direct = direct.complete, True
+                self.exhausted &= direct.exhausted
+                return chosen
+        ranked = self._by_size(most)
+        return self.varied([*filter(self._is_sound, ranked)] or ranked, most)
+
+    def varied(self, ranked: list[Edits], most: int) -> list[Edits]:
+        """The best of `ranked`. Among those of one size, any that touch new facts come first."""
+        firsts = {self._topics(edits): edits for edits in reversed(ranked)}.values()
+        left = [edits for edits in ranked if edits in firsts]
+        others = [es for es in ranked if es not in firsts and all(map(self._footing.is_choice, es))]
+        chosen: list[Edits] = []
+        while left and len(chosen) < most:
+            shown = Counter(predicate(edit.fact) for edits in chosen for edit in edits)
+            best = min(left, key=lambda es: (len(es), sum(shown[predicate(e.fact)] for e in es)))
+            chosen.append(best)
+            left.remove(best)
+        self.exhausted &= not left and len(others) <= min(OTHER_VALUES, most - len(chosen))
+        return sorted([*chosen, *others[:OTHER_VALUES]][:most], key=len)
+
+    def _cost(self, edits: Edits) -> tuple[int, float]:
         return len(edits), sum(map(self._footing.cost, edits))
 
-    def run(self, most: int) -> list[Edits]:
+    def _topics(self, edits: Edits) -> frozenset[Term]:
+        return frozenset(map(self._topic, edits))
+
+    def _is_sound(self, edits: Edits) -> bool:
+        return not any(map(self._footing.is_loss, edits))
+
+    def _by_size(self, most: int) -> list[Edits]:
         """The smallest sets, best first, and those of one more edit if there are under `most`."""
         found: dict[frozenset[Edit], Edits] = {}
         failed: list[Edits] = [()]
         seen = {frozenset[Edit]()}
-        alike = Counter[object]()
         sure = True  # That no set of a size before the first find was missed.
         for size in range(1, LARGEST + 1):
             had_some, self._cramped = bool(found), False
@@ -72,25 +99,38 @@ class Search:
                 if key in seen or any(map(key.issuperset, found)):
                     continue
                 seen.add(key)
-                if alike[kind := self._kind(edits)] >= most + ALIKE:
-                    continue
-                if self._flips(edits):
+                if self._is_outdone(edits, found.values(), most):
+                    self.exhausted = False
+                elif self._flips(edits):
                     trimmed = self._trimmed(edits)
                     found.setdefault(frozenset(trimmed), trimmed)
-                    alike[kind] += trimmed == edits
+                    self._budget = min(self._budget, self._effort + 2 * EXTRA)
                 else:
                     failed.append(edits)
                 if self._spent:
                     break
-            slots = {frozenset(map(self._footing.topic, edits)) for edits in found}
+            slots = {*map(self._topics, filter(self._is_sound, found.values()))}
             if self._spent or (size == LARGEST and self._cramped):
                 self.complete = False
             if had_some or len(slots) >= most or not self._cramped or self._spent:
                 break
+        self.exhausted &= self.complete and not self._cramped
         if not found:
             return [] if self.complete else self._dive()
         self.complete = sure
-        return sorted(found.values(), key=self.cost)
+        return sorted(found.values(), key=self._cost)
+
+    def _is_outdone(self, edits: Edits, found: Iterable[Edits], most: int) -> bool:
+        """Whether enough sets like `edits`, and no dearer, have been found to keep it out."""
+
+        def kind(edits: Edits) -> object:
+            return most == 1 or {predicate(edit.fact) for edit in edits}
+
+        cost, topics = self._cost(edits), self._topics(edits)
+        better = [es for es in found if self._cost(es) <= cost and self._is_sound(es)]
+        rivals = [self._topics(es) for es in better if kind(es) == kind(edits)]
+        room = 1 + OTHER_VALUES * all(map(self._footing.is_choice, edits))
+        return rivals.count(topics) >= room or len({*rivals}) >= most
 
     def confirmed(self, ranked: list[Edits], confirms: Callable[[Change], bool]) -> list[Edits]:
         """Those of `ranked` that a second judge `confirms`, with numbers moved on if need be."""
@@ -100,11 +140,7 @@ class Search:
             together = self._joined(together, [edit]) or together
         tries = ((self._stretched(e, share) for share in STRETCHES) for e in (*ranked, together))
         kept = filter(None, (next(filter(self._flips, each), None) for each in tries))
-        return sorted(dict.fromkeys(map(self._trimmed, kept)), key=self.cost)
-
-    def _kind(self, edits: Edits) -> object:
-        """What sets share if they edit the same predicates in the same way, at the same cost."""
-        return self.cost(edits), *((predicate(e.fact), not e.old, not e.new) for e in edits)
+        return sorted(dict.fromkeys(map(self._trimmed, kept)), key=self._cost)
 
     def _stretched(self, edits: Edits, share: float) -> Edits:
         further = list(edits)
@@ -151,7 +187,8 @@ class Search:
         if not self._allowed.allows(change.add, change.remove):
             return "forbidden"
         self._effort += 1
-        verdict = str(self._call("repairs:verdict", self._goal, change.add, change.remove))
+        world = self._goal, change.add, change.remove
+        verdict = str(self._call("repairs:verdict", *world, self._footing.orders))
         self.complete &= verdict != "undecided"
         return verdict
 
@@ -162,16 +199,22 @@ class Search:
         if self._case is not None:
             case = (*self._case, *filter(self._footing.is_invented, things))
             setting = [*setting, compound("about", case, IS_A)]
-        reply = self._call("repairs:ways", self._goal, change.add, change.remove, room, setting)
+        effort = STEP if self._spent else min(STEP, 1 + self._budget - self._effort)
+        world = self._goal, change.add, change.remove
+        reply = self._call("repairs:ways", *world, room, effort * INFERENCES, setting)
         self.complete &= not reply["lost"]
         self._effort += 3 + reply["inferences"] // INFERENCES
+        ways = [[Edit(*arguments(pair)) for pair in reversed(way)] for way in reply["ways"]]
+        # Where a number can move, it goes missing only once that has been tried.
+        movable = {way[0].old for way in ways if way[0].new and not way[1:]} - {*change.add}
         grown = []
-        for way in reply["ways"]:
-            more = [Edit(*arguments(pair)) for pair in reversed(way)]
+        for more in ways:
+            if more[0].old in movable and self._footing.is_loss(more[0]) and not self._allowed.each:
+                continue
             for filled in self._footing.filled(more, self._case or (), set(things)):
                 if joined := self._joined(edits, filled):
                     grown.append(joined)
-        return sorted(dict.fromkeys(grown), key=self.cost), reply["cramped"]
+        return sorted(dict.fromkeys(grown), key=self._cost), reply["cramped"]
 
     def _joined(self, edits: Edits, more: list[Edit]) -> Edits | None:
         """Both together, with numbers held to their limits. None if that undoes or breaks any."""
@@ -203,7 +246,7 @@ class Search:
     def _trimmed(self, edits: Edits) -> Edits:
         """`edits` with no spare part, and with each number as near its old value as will do."""
         for at in range(len(edits)):
-            if self._flips(rest := edits[:at] + edits[at + 1 :]):
+            if (rest := edits[:at] + edits[at + 1 :]) and self._flips(rest):
                 return self._trimmed(rest)
         for at in range(len(edits)):
             if (nearer := self._tightened(edits, at)) != edits:

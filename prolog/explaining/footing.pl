@@ -1,16 +1,33 @@
-:- module(footing, [ground_fact/1]).
-:- use_module('../core/names', [own/1]).
+:- module(footing, [stated/1, rule/3]).
+:- use_module('../core/names', [own/1, stored_head/2]).
 :- use_module('../core/graph', [reachable/2]).
-:- use_module('../core/program', [own_clause/3]).
+:- use_module('../core/program', [own_clause/3, facts_only/1, origin/2]).
 
 /** <module> The facts that a verdict could rest on */
 
-ground_fact(Ref) :- clause(task:Head, true, Ref), ground(Head).
+%!  stated(+Fact) is nondet.
+stated(Fact) :- stored_head(Fact, Stored), clause(task:Stored, true), ground(Stored).
 
-%!  predicates(+Name, +Arity, -Predicates) is det.
-%   A predicate and all that it calls: what each calls, its kinds of clause, and its rules' numbers.
-predicates(Name, Arity, Predicates) :-
-    findall(Reply, ( called(Name/Arity, Predicate), described(Predicate, Reply) ), Predicates).
+%!  rule(+Head, -Body, -Ref) is nondet.
+%   A clause other than a ground fact.
+rule(Head, Body, Ref) :-
+    own_clause(Head, Body, Ref),
+    \+ ( clause(task:Fact, true, Ref), ground(Fact) ).
+
+%!  indexed(-Reply) is det.
+%   Prolog indexes a place when it is first asked about. For a large predicate that takes longer
+%   than a question may, so it is done as the model opens.
+indexed(_{}) :-
+    \+ origin('', _),
+    forall(( facts_only(Name/Arity), functor(Head, Name, Arity), stored_head(Head, Fact),
+             predicate_property(task:Fact, number_of_clauses(Count)), Count > 10_000,
+             between(1, 2, At), arg(At, Fact, '') ),
+           ignore(task:Fact)).
+
+%!  survey(+Name, +Arity, +Most, -Predicates) is det.
+%   A predicate and all that it calls: what each calls, its rules, and up to Most facts by column.
+survey(Name, Arity, Most, Predicates) :-
+    findall(Reply, ( called(Name/Arity, Callee), described(Callee, Most, Reply) ), Predicates).
 
 called(Caller, Predicate) :-
     reachable([Caller], Callees),
@@ -18,20 +35,33 @@ called(Caller, Predicate) :-
     member(Predicate, All),
     own(Predicate).
 
-described(Name/Arity,
-          _{name: Name, arity: Arity, calls: Calls, ruled: @(Ruled), numbers: Numbers}) :-
-    findall([Callee, Count], called(Name/Arity, Callee/Count), Calls),
+described(Name/Arity, Most, _{name: Name, arity: Arity, calls: Calls, rules: Rules, facts: Count,
+                              columns: Columns}) :-
+    findall([Callee, Places], called(Name/Arity, Callee/Places), Calls),
     functor(Head, Name, Arity),
-    findall(Head-Body, ( own_clause(Head, Body, Ref), \+ ground_fact(Ref) ), Rules),
-    ( Rules == [] -> Ruled = false ; Ruled = true ),
-    findall(Number, ( sub_term(Number, Rules), number(Number) ), Numbers).
+    findall(term((Head :- Body)), ( \+ facts_only(Name/Arity), rule(Head, Body, _) ), Rules),
+    once(findnsols(Most, Head, stated(Head), Facts)),
+    length(Facts, Count),
+    findall(Column,
+            ( between(1, Arity, At), maplist(arg(At), Facts, Values), json(Values, Column) ),
+            Columns).
 
-%!  facts(+Name, +Arity, +Most, -Facts) is det.
-%   The arguments of up to Most ground facts.
-facts(Name, Arity, Most, Facts) :-
-    length(Values, Arity),
-    Fact =.. [Name|Values],
-    findall(term(Values), limit(Most, ( own_clause(Fact, true, _), ground(Fact) )), Facts).
+%   Plain numbers and names are written all at once, which is ten times as fast.
+json(Values, raw(Values)) :- forall(member(Value, Values), finite(Value)), !.
+json(Values, raw(Text)) :-
+    maplist(atom, Values),
+    atomic_list_concat(Values, Together),
+    \+ ( member(Special, ['"', \, '\0\']), sub_atom(Together, _, _, _, Special) ), !,
+    atomic_list_concat(Values, '","', Inner),
+    atomic_list_concat(['["', Inner, '"]'], Text).
+json(Values, term(Values)).
+
+finite(Value) :- ( integer(Value) -> true ; float(Value), abs(Value) < inf ).
+
+%!  instances(+Patterns, -Lists) is det.
+%   The facts that fit each pattern.
+instances(Patterns, Lists) :-
+    findall(Facts, ( member(Fact, Patterns), findall(term(Fact), stated(Fact), Facts) ), Lists).
 
 %!  neighbours(+Things, +Places, -Found) is det.
 %   The values that facts relate to Things, by Places of the form [Name, Arity, From, To, Kind].
@@ -47,5 +77,4 @@ related([Name, Arity, From, To, _], Thing, Value) :-
     functor(Fact, Name, Arity),
     arg(From, Fact, Thing),
     arg(To, Fact, Value),
-    own_clause(Fact, true, _),
-    ground(Fact).
+    stated(Fact).

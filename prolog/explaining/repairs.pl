@@ -1,12 +1,12 @@
 :- module(repairs, []).
-:- use_module(library(solution_sequences), [distinct/2]).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
 :- use_module('../core/goals', [callable_goal/2, extended/3, subgoal/2]).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [own_clause/3]).
 :- use_module('../core/recursion', [group/2]).
 :- use_module('../core/changes', [with_changes/3]).
-:- use_module(footing, [ground_fact/1]).
+:- use_module(footing, [stated/1, rule/3]).
+:- use_module(hierarchy, [circle/3]).
 :- use_module('../core/verdicts', [attempt/2]).
 
 /** <module> The edits that might flip a goal
@@ -21,37 +21,56 @@ The setting is a list of:
   - rests(Predicate, Bases), for each predicate that is a base or depends on one.
   - ruled(Predicate), if it has other clauses than ground facts.
   - about(Things, Links), if only facts about Things may be edited. A link is about its subject.
+  - orders(Orders), the lists of predicates whose facts must make no circle.
 */
 
-%!  verdict(+Goal, +Add, +Remove, -Verdict) is det.
-verdict(Goal, Add, Remove, Verdict) :-
+%!  verdict(+Goal, +Add, +Remove, +Orders, -Verdict) is det.
+verdict(Goal, Add, Remove, Orders, Verdict) :-
     callable_goal(Goal, Callable),
-    with_changes(Add, Remove, ( set_random(seed(0)), attempt(with_question(Callable), Verdict) )).
+    with_changes(Add, Remove,
+                 (   circle(Orders, Add, _)
+                 ->  Verdict = circular
+                 ;   set_random(seed(0)), attempt(with_question(Callable), Verdict)
+                 )).
 
-%!  ways(+Goal, +Add, +Remove, +Room, +Setting, -Reply) is det.
+%!  ways(+Goal, +Add, +Remove, +Room, +Inferences, +Setting, -Reply) is det.
 %   The ways with up to Room edits. Reply says if more Room might give others, and if any were lost.
-ways(Goal, Add, Remove, Room, Setting, Reply) :-
+ways(Goal, Add, Remove, Room, Inferences, Setting, Reply) :-
     statistics(inferences, Start),
-    End is Start + 300_000,
+    End is Start + Inferences,
     b_setval(end, End),
     b_setval(setting, Setting),
     nb_setval(cramped, false),
     nb_setval(lost, false),
-    Search = with_question(( holds(Goal) -> Way = broken(Goal) ; Way = made(Goal, []) )),
-    with_changes(Add, Remove, findall(term(Pairs), way(Search, Way, Room, Pairs), Ways)),
+    nb_setval(ways, 0),
+    with_changes(Add, Remove, findall(term(Edits), way(Goal, Add, Room, Edits), Ways)),
     nb_getval(cramped, Cramped),
     nb_getval(lost, Lost),
     statistics(inferences, Now),
     Used is Now - Start,
     Reply = _{ways: Ways, cramped: @(Cramped), lost: @(Lost), inferences: Used}.
 
-way(Search, Way, Room, Edits) :-
-    Found = ( Search, call(Way, Room-[], _-Edits), Edits \== [], maplist(relevant, Edits),
-              maplist(outline, Edits, Outline) ),
-    catch(call_with_inference_limit(distinct(Outline, Found), 1_000_000, Result), _, lose),
-    ( Result == inference_limit_exceeded -> lose ; true ).
+way(_, Add, _, [Fact-[]]) :-
+    set(orders(Orders)), circle(Orders, Add, Facts), !, member(Fact, Facts).
+way(Goal, _, Room, Edits) :-
+    trie_new(Seen),
+    Found = ( with_question(( holds(Goal) -> Way = broken(Goal) ; Way = made(Goal, []) )),
+              call(Way, Room-[], _-Edits), Edits \== [], maplist(relevant, Edits),
+              maplist(outline, Edits, Outline), new(Seen, Outline) ),
+    catch(call_with_inference_limit(Found, 1_000_000, Result), _, lose),
+    ( Result == inference_limit_exceeded -> lose ; true ),
+    nb_getval(ways, Before), succ(Before, Count), nb_setval(ways, Count).
 
 lose :- nb_setval(lost, true), fail.
+
+new(Seen, Term) :- copy_term(Term, Plain, _), trie_insert(Seen, Plain).
+
+%   The answers of Goal, until they have led to enough ways. Any of 1,000 things may fill a place.
+sampled(Goal) :-
+    nb_getval(ways, Start),
+    call(Goal),
+    nb_getval(ways, Now),
+    ( Now - Start < 16 -> true ; !, lose ).
 
 %   Numbers are tried nearest first, so one in each direction is enough.
 outline(Old-New, Old-Outline) :-
@@ -69,13 +88,18 @@ attribute(Fact, At, Single, Values) :- base(Fact, at(At, Single, Values)).
 
 relevant(Old-New) :- ( Old == [] -> about(New) ; about(Old) ).
 
-about(Fact) :-
-    (   set(about(Things, Links)), compound(Fact)
-    ->  functor(Fact, Name, _),
-        ( memberchk(Name, Links) -> At = 1 ; true ),
-        once(( arg(At, Fact, Thing), \+ \+ memberchk(Thing, Things) ))
+about(Fact) :- \+ \+ aimed(Fact).
+
+%   As about/1, but an open place is filled with one of the things if need be.
+aimed(Fact) :-
+    (   set(about(Things, Links)), compound(Fact),
+        \+ ( subject(Fact, Links, Thing), nonvar(Thing), memberchk(Thing, Things) )
+    ->  subject(Fact, Links, Thing), member(Thing, Things)
     ;   true
     ).
+
+subject(Fact, Links, Thing) :-
+    functor(Fact, Name, _), ( memberchk(Name, Links) -> At = 1 ; true ), arg(At, Fact, Thing).
 
 swapped(Fact, At, Old, New, Other) :-
     Fact =.. [Name|Arguments],
@@ -83,10 +107,13 @@ swapped(Fact, At, Old, New, Other) :-
     nth1(At, Others, New, Rest),
     Other =.. [Name|Others].
 
+run(Goal) :- comparison(Goal), !, call(Goal).
 run(Goal) :- callable_goal(Goal, Callable), call(Callable).
 holds(Goal) :- \+ \+ run(Goal).
-stated(Fact) :- own_clause(Fact, true, _), ground(Fact).
 tabled(Goal) :- goal_predicate(Goal, Predicate), group(Predicate, _).
+
+comparison(Goal) :-
+    functor(Goal, Name, 2), memberchk(Name, [<, >, =<, >=, =, ==, \==]), \+ own_goal(Goal, _).
 
 %   Goal is the task's, and edits to the predicates Bases could change it.
 rests(Goal, Bases) :-
@@ -111,7 +138,7 @@ control(Goal, Plain) :- \+ own_goal(Goal, _), plain(Goal, Plain).
 clause_for(Goal, Ref, Body) :-
     goal_predicate(Goal, Predicate),
     set(ruled(Predicate)),
-    findall(Ref0-(Goal :- Own), ( own_clause(Goal, Own, Ref0), \+ ground_fact(Ref0) ), Clauses),
+    findall(Ref0-(Goal :- Own), rule(Goal, Own, Ref0), Clauses),
     append(Earlier, [Ref-Clause|_], Clauses),
     Clause = (Head :- Last),
     foldl(unless_cut(Goal), Earlier, (Goal = Head, Last), Body).
@@ -126,6 +153,7 @@ before_cut(Body, Guard) :-
 
 %   Goal collects the answers of Inner, as findall/3 does.
 collects(Goal, Inner) :-
+    \+ comparison(Goal),
     subgoal(Goal, Inner), Inner \== Goal, once(( subgoal(Inner, Part), rests(Part, _) )), !.
 
 %!  proof(+Goal, +Above)// is nondet.
@@ -209,12 +237,13 @@ made(Goal, _, State, -1-Edits) :- collects(Goal, Inner), recounted(Inner, State,
 fact(Goal, State, State) :-
     State = _-Edits,
     (   member(_-Goal, Edits)
-    ;   stated(Goal), \+ ( member(Old-_, Edits), Old == Goal )
+    ;   ( unsettled(Goal, State, _) -> sampled(stated(Goal)) ; stated(Goal) ),
+        \+ ( member(Old-_, Edits), Old == Goal )
     ).
 fact(Goal) -->
     { about(Goal), attribute(Goal, At, _, _), swapped(Goal, At, _, _, Old) },
     roomy,
-    { stated(Old), about(Old), altered(Old, Goal) },
+    { aimed(Old), stated(Old), altered(Old, Goal) },
     edit(Old-Goal).
 fact(Goal) -->
     { about(Goal), \+ taken(Goal) },
@@ -237,22 +266,66 @@ taken(Fact) :-
 
 derived(Goal, Above, State0, State) :-
     \+ \+ clause_for(Goal, _, _),
-    (   State0 = 0-_, \+ touched(Goal, State0, _)
-    ->  nb_setval(cramped, true), State = State0, run(Goal)
+    State0 = Room-_,
+    entered(Goal, Above, State0, Entry),
+    (   Room == 0, \+ touched(Goal, Entry, _)
+    ->  nb_setval(cramped, true), State = State0, answer(Goal, State)
+    ;   Entry \== State0, unsettled(Goal, State0, _), \+ \+ answer(Goal, State0)
+    ->  % A new link can go straight to its aim, so a second one is seldom needed.
+        \+ lose, State = State0, answer(Goal, State)
     ;   copy_term(Goal, Call),
-        distinct(Goal-State,
-                 (   tabled(Goal), State = State0, run(Goal)
-                 ;   \+ circular(Call, Above),
-                     clause_for(Goal, _, Body),
-                     made(Body, [Call|Above], State0, State)
-                 ))
+        trie_new(Seen),
+        (   tabled(Goal), State = State0, answer(Goal, State)
+        ;   \+ circular(Call, Above),
+            clause_for(Goal, _, Body),
+            made(Body, [Call-Entry|Above], State0, State)
+        ),
+        new(Seen, Goal-State)
+    ).
+
+%   The state in which the recursion began. A chain that uses one of its own new links a second
+%   time has a loop in it, so only the edits from before can help.
+entered(Goal, Above, State, Entry) :-
+    (   Above = [Caller-Began|_], goal_predicate(Caller, Predicate),
+        goal_predicate(Goal, Predicate), tabled(Goal)
+    ->  Entry = Began
+    ;   Entry = State
     ).
 
 circular(Call, Above) :-
-    include(=@=(Call), Above, Again),
+    findall(x, ( member(Other-_, Above), Other =@= Call ), Again),
     (   ground(Call)
     ->  Again \== []
     ;   Again = [_, _, _|_], \+ lose
+    ).
+
+answer(Goal, State) :-
+    (   \+ unsettled(Goal, State, _)
+    ->  run(Goal)
+    ;   tabled(Goal)
+    ->  sampled(outwards(Goal))
+    ;   sampled(run(Goal))
+    ).
+
+%!  outwards(+Goal) is nondet.
+%   The answers of a recursive Goal, those with short chains first. Prolog would try each link of a
+%   hierarchy to find the kinds of plant; this walks down from the plant.
+outwards(Goal) :-
+    copy_term(Goal, Call),
+    findall(Goal-Body, own_clause(Goal, Body, _), Clauses),
+    partition(is_step(Call), Clauses, Steps, Starts),
+    trie_new(Seen),
+    findall(Goal, ( member(Goal-Body, Starts), run(Body), new(Seen, Goal) ), First),
+    spread(First, Steps, Seen, Goal).
+
+is_step(Call, _-(Link, Rest)) :- Rest =@= Call, base(Link, _).
+
+spread(Level, Steps, Seen, Goal) :-
+    (   member(Goal, Level)
+    ;   Level \== [],
+        findall(Head, ( member(Head-(Link, Rest), Steps), member(Rest, Level), run(Link),
+                        new(Seen, Head) ), Next),
+        spread(Next, Steps, Seen, Goal)
     ).
 
 %   Goal asks about a value that the edits so far leave open.

@@ -6,13 +6,8 @@
 
 %!  facts(+Things, +Most, -Facts) is det.
 %   Up to Most stated facts that have one of Things as an argument.
-facts(Things, Most, Facts) :- each([Things], Most, [Facts]).
-
-each(Groups, Most, Lists) :-
+facts(Things, Most, Facts) :-
     findall(Predicate, facts_only(Predicate), Predicates),
-    maplist(around(Predicates, Most), Groups, Lists).
-
-around(Predicates, Most, Things, Facts) :-
     findall(term(Fact), limit(Most, distinct(Fact, about(Things, Predicates, Fact))), Facts).
 
 about(Things, Predicates, Fact) :-

@@ -1,5 +1,6 @@
 """The reply to "show me a near miss", "why Tom but not Maria?" and "why red rather than blue?"."""
 
+from explain.contrast.likeness import closest
 from explain.contrast.nearmiss import contrasted, near_miss
 from explain.contrast.rivals import rather_than
 from explain.dialogue import speech
@@ -25,10 +26,7 @@ def nearest(state: State, request: Request) -> Speech:
     if not found.other:
         return Speech(found.text, claims.verdict(state).offers)
     other = explainer.knowledge.parse(found.other.goal)
-    why_not = f"Why is it not true that {explainer.wording.statement(other)}?"
-    offer = (
-        (why_not, Request(Act.WHY_NOT, other)) if found.verdict else speech.why(explainer, other)
-    )
+    offer = (speech.why_not if found.verdict else speech.why)(explainer, other)
     return Speech(found.text, [SHOW, offer], drawing=found.drawing)
 
 
@@ -44,6 +42,6 @@ def _rather_than(state: State, goal: Term, label: Term) -> Speech:
 
 def _with(state: State, goal: Term, thing: Term) -> Term:
     """`goal` with `thing` in place of the argument that is most like it."""
-    parts, likeness = list(arguments(goal)), state.explainer.likeness
-    parts[parts.index(min(parts, key=lambda part: likeness.apart(part, thing)))] = thing
+    parts = list(arguments(goal))
+    parts[parts.index(closest(state.explainer, thing, parts))] = thing
     return compound(predicate(goal)[0], *parts)
