@@ -134,7 +134,7 @@ _INSTEAD = {
     "goodfile": "the command induce_features",
     "prooftime": "inferences",
     "rulefile": "`proofwalk export`",
-    "searchtime": "nodes",
+    "searchtime": "--time or nodes",
 }
 _UNSUPPORTED_VALUES = {
     "evalfn": ("mse", "sd"),

@@ -10,7 +10,7 @@ from ilp import jobs
 from ilp.executor import Executor
 from ilp.model import TRAIN, Model, example_files
 from ilp.modelfile import Contents
-from ilp.outcomes import Counts
+from ilp.outcomes import Counts, Outcomes
 from ilp.sources import Sources, read_text
 from ilp.task import Task
 from prolog.engine import Engine
@@ -84,6 +84,10 @@ def cross_validate(
         model.worker.close()
         whole = contents.portable()
         result = _collected(executor.map(_validate, [(whole, trusted, train, f) for f in folds]))
+    if result.pooled.total == result.pooled.tn + result.pooled.fp:
+        raise Error(
+            "No positive example is left to score. Remove those that are facts of the background."
+        )
     contents.warnings = [*model.worker.warnings, *result.warnings]
     return replace(result, warnings=model.warnings)
 
@@ -132,9 +136,25 @@ def _validate(
     contents, trusted, train, fold = job
     model = Model(replace(contents), trusted, worker)
     model.task = worker.prepare(_hold_out, model.task, fold)
+    stated = worker.run(_stated, model.task)
     train(model)
-    counts = Counts.of(*worker.run(jobs.assess, *HELD.values()).values())
+    positives, negatives = worker.run(jobs.assess, *HELD.values()).values()
+    earned = {index: rules for index, rules in positives.yes.items() if index not in stated}
+    unseen = Outcomes(positives.size - len(stated), earned, positives.undecided - stated)
+    counts = Counts.of(unseen, negatives)
     return counts, model.seconds["learn"], len(model.clauses), worker.warnings
+
+
+def _stated(engine: Engine, task: Task) -> set[int]:
+    """The held-out positives that the background gives away."""
+    defined = engine.call("checks:survey", [], [])["defined"]
+    if not any(tuple(each) in task.targets for each in defined):
+        return set()
+    held = enumerate(engine.call("questions:examples", HELD["pos"]))
+    if stated := {index for index, goal in held if engine.call("changes:is_stated", goal)}:
+        message = "Examples that are also facts of the background are not scored. Remove the facts."
+        engine.warn(Notice(message))
+    return stated
 
 
 def _hold_out(engine: Engine, task: Task, fold: _Fold) -> Task:

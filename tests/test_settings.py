@@ -64,7 +64,7 @@ def test_legal_values_are_read(name, written, value):
         ),
         ("abduce", "true", "The setting abduce is not supported."),
         ("interactive", "true", "The setting interactive is not supported."),
-        ("searchtime", 60, "The setting searchtime is not supported. Use nodes instead."),
+        ("searchtime", 60, "The setting searchtime is not supported. Use --time or nodes instead."),
         (
             "caching",
             Var("True"),

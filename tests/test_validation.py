@@ -60,3 +60,12 @@ def test_an_interrupt_stops_every_worker():
         Local(2).map(job, range(20))
     assert {process.wait(5) for process in processes} == {-signal.SIGKILL}
     assert len(processes) <= 2
+
+
+def test_an_example_that_the_background_states_earns_nothing():
+    task = proofwalk.Task(f"{EVEN} t(21). t(23).", goals([*range(0, 16, 2), 21, 23]), "t(1). t(3).")
+    result = proofwalk.cv(task, folds=2, strategy="aleph")
+    assert result.pooled == Counts(8, 0, 0, 2, 0)
+    assert "are not scored" in result.warnings[-1].message
+    with pytest.raises(proofwalk.Error, match="No positive example is left"):
+        proofwalk.cv(proofwalk.Task(task.background, goals([21, 23]), goals([1, 3])), folds=2)
