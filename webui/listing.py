@@ -1,12 +1,13 @@
 """One page of a model's examples, narrowed to what the reader asked for."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from explain.answers import Example
 from explain.explainer import Explainer
 from prolog.errors import Error
 from prolog.terms import Var, compound
@@ -22,7 +23,13 @@ class Kind(NamedTuple):
     positive: bool
     verdict: str
     uncovered: bool
+    test: bool
+    rules: tuple[int, ...]
 
+
+Groups = dict[Kind, list[int]]
+"""The indexes of the examples of each kind."""
+_GROUPS: WeakKeyDictionary[Explainer, Groups] = WeakKeyDictionary()
 
 FILTERS: dict[str, Callable[[Kind], bool]] = {
     "all": lambda kind: True,
@@ -74,21 +81,17 @@ class Listing:
 def list_examples(explainer: Explainer, query: Query, page: int) -> Listing:
     if query.show not in FILTERS:
         raise Error(f"There is no filter {query.show}. Use one of: {', '.join(FILTERS)}.")
-    scope = _scope(explainer, query)
-    reasons = {entry.example: entry.reason for entry in explainer.uncovered}
-    kinds = [
-        (e.positive, e.verdict, e.positive and not e.test and e.goal in reasons) for e in scope
-    ]
-    tally = Counter(kinds)
-    passing = {
-        name: {kind for kind in tally if passes(Kind(*kind))} for name, passes in FILTERS.items()
+    groups = _scope(explainer, query)
+    counts = {
+        name: sum(len(group) for kind, group in groups.items() if passes(kind))
+        for name, passes in FILTERS.items()
     }
-    counts = {name: sum(tally[kind] for kind in passed) for name, passed in passing.items()}
     pages = max(1, -(-counts[query.show] // PAGE_SIZE))
     if not 1 <= page <= pages:
         raise Error(f"There is no page {page}. The last page of this list is {pages}.")
-    wanted = passing[query.show]
-    shown = [example for example, kind in zip(scope, kinds, strict=True) if kind in wanted]
+    wanted = sorted(chain(*(group for kind, group in groups.items() if FILTERS[query.show](kind))))
+    shown = (explainer.examples[n] for n in wanted[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    reasons = {entry.example: entry.reason for entry in explainer.uncovered}
     rows = [
         Row(
             example.goal,
@@ -99,26 +102,39 @@ def list_examples(explainer: Explainer, query: Query, page: int) -> Listing:
             example.rules,
             reasons.get(example.goal) if example.positive else None,
         )
-        for example in shown[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+        for example in shown
     ]
     return Listing(rows, page, pages, counts)
 
 
-def _scope(explainer: Explainer, query: Query) -> list[Example]:
-    scope, rule, search = explainer.examples, query.rule, query.q or ""
+def grouped(explainer: Explainer) -> Groups:
+    """Made once for a model, so that a page need not look at every example."""
+    if explainer not in _GROUPS:
+        uncovered, groups = {entry.example for entry in explainer.uncovered}, defaultdict(list)
+        for n, one in enumerate(explainer.examples):
+            is_uncovered = one.positive and not one.test and one.goal in uncovered
+            groups[one.positive, one.verdict, is_uncovered, one.test, one.rules].append(n)
+        _GROUPS[explainer] = {Kind(*kind): group for kind, group in groups.items()}
+    return _GROUPS[explainer]
+
+
+def _scope(explainer: Explainer, query: Query) -> Groups:
+    examples, rule, search = explainer.examples, query.rule, query.q or ""
     if query.set not in (None, "train", "test"):
         raise Error(f"There is no set {query.set}. Use train or test.")
     if rule is not None and not 1 <= rule <= len(explainer.rules):
         raise Error(f"There is no rule {rule}. Choose one from the list of rules.")
     if len(search) > MAX_SEARCH:
         raise Error(f"A search may have {MAX_SEARCH} characters. Use fewer words.")
-    if rule:
-        scope = [example for example in scope if rule in example.rules]
-    if query.set:
-        scope = [example for example in scope if example.test == (query.set == "test")]
+    scope = {
+        kind: group
+        for kind, group in grouped(explainer).items()
+        if rule in (None, *kind.rules) and query.set in (None, "test" if kind.test else "train")
+    }
     for word in set(re.findall(r"\w+", search.casefold())) - ARTICLES:
         found = _finder(explainer, word)
-        scope = [example for example in scope if found(example.goal.casefold())]
+        for kind, group in scope.items():
+            scope[kind] = [n for n in group if found(examples[n].goal.casefold())]
     return scope
 
 

@@ -24,6 +24,7 @@ from prolog.errors import Error
 from webui.access import HOST, LOCAL, Access
 from webui.app import create_app, too_much
 from webui.corrections import rescue
+from webui.listing import grouped
 
 CONNECTIONS = 1000
 """A browser keeps six open, and past this limit nobody is answered."""
@@ -96,6 +97,7 @@ def _warm_up(app: Flask, subject: object) -> None:
     if isinstance(subject, Explainer):
         with suppress(Error):
             Chat(subject)
+            grouped(subject)
 
 
 class _Refusal(ErrorTask):
