@@ -9,16 +9,22 @@ from ilp.modelfile import replacing
 from prolog.errors import Error
 
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)\s*[=+@-]|[\t\r]")
+_MARK = re.compile(r'[=+@,;"\t\r\n-]')
 _QUOTED = re.compile(r'[,;"\t\r\n]')
 
 
 def write_csv(rows: Iterable[Iterable[str]], path: Path) -> None:
     if path.suffix.lower() != ".csv":
         raise Error("This is written as CSV. End the file's name with .csv.", str(path))
-    written = cache(_cell)  # Long cells repeat, so this is faster than the csv module.
-    text = "".join([",".join(map(written, row)) + "\r\n" for row in rows])
+    # Column by column, since long cells repeat and most columns need no change at all.
+    columns = map(_column, zip(*rows, strict=True))
+    text = "\r\n".join([*map(",".join, zip(*columns, strict=True)), ""])
     with replacing(path) as file:
         file.write(text.encode())
+
+
+def _column(cells: tuple[str, ...]) -> Iterable[str]:
+    return map(cache(_cell), cells) if _MARK.search("".join(set(cells))) else cells
 
 
 def _cell(text: str) -> str:

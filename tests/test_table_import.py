@@ -6,6 +6,7 @@ import json
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from openpyxl import Workbook
 
 import proofwalk
 from ilp.imports import Options, contents_of
@@ -66,6 +67,9 @@ MESSY = {
     "named months": text(start=day('"%B %d, %Y"')),
     "labels": text(région=lambda c: f" {c.upper()} ", approved=str.title),
     "flags": text(insured={"yes": "TRUE", "no": "FALSE"}.get, approved={"yes": "1", "no": "0"}.get),
+    "other spellings": text().replace("Bern", "Bern.", 1).replace("Bern,", "Ｂｅｒｎ,", 1),
+    "decimal flags": text(approved={"yes": "1.0", "no": "0.0"}.get),
+    "padded with NUL": text(id=lambda c: f"{c}\0" if c == "218" else c),
     "total": text() + "Total,,99999,,,,,\n",
 }
 
@@ -248,3 +252,41 @@ def test_an_amount_is_not_shown_as_a_date(tmp_path):
     with proofwalk.learn(tmp_path / "t.csv", target="ok") as model:
         name = model.explainer.wording.name
         assert (name(19990102), name(20240111)) == ("19,990,102", "2024-01-11")
+
+
+def rates(folder, form, rates):
+    """The same rates as "12%", as "0.12", or in a workbook that shows 0.12 as 12%."""
+    if form != "workbook":
+        cells = (f"{n}%" if form == "signs" else n / 100 for n in rates)
+        rows = (f"{cell},{n > 10}\n" for cell, n in zip(cells, rates, strict=True))
+        return saved(folder, "rate,risky\n" + "".join(rows), f"{form}.csv")
+    book = Workbook()
+    for row in (["rate", "risky"], *([n / 100, n > 10] for n in rates)):
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 1).number_format = "0.0%"
+    book.save(folder / "rates.xlsx")
+    return folder / "rates.xlsx"
+
+
+@pytest.mark.parametrize("form", ["signs", "workbook", "fractions"])
+def test_a_percentage_means_the_same_in_any_file(tmp_path, form):
+    with proofwalk.learn(rates(tmp_path, form, [3, 7, 7, 14, 14, 29] * 4), target="risky") as model:
+        assert model.rules[0].clause.endswith(">=0.1." if form == "fractions" else ">=10.")
+        for other in {"signs", "workbook", form}:
+            found = model.predict_rows(rates(tmp_path, other, [7, 14]))
+            assert [row.label for row in found] == ["False", "True"]
+        if form != "fractions":
+            with pytest.raises(proofwalk.Error, match="csv:2: 0.07 .* may be 0.07% or 7%"):
+                model.predict_rows(rates(tmp_path, "fractions", [7, 14]))
+
+
+def test_a_code_is_known_without_its_zeros():
+    reading = infer(pd.Series(["01234", "20095"]))
+    assert reading.values(pd.Series([1234.0, 20095, 7])).tolist() == ["01234", "20095", "7"]
+
+
+def test_a_column_that_gives_the_class_away_is_pointed_out():
+    frame = pd.DataFrame({"flight": range(40), "fee": [0, 5, 0, 9] * 10, "late": [0, 1] * 20})
+    contents = contents_of(frame, Options("late", "flight"))
+    assert contents.inferred[-1].startswith("fee alone gives the class.")
+    assert 'row = "flight"' in contents.sources.texts["table.toml"]

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from rdflib import FOAF, OWL, RDF, RDFS, SDO, SKOS, XSD, BNode, Literal, URIRef
 from rdflib.term import Node
 
+from ilp.imports.naming import claim
 from ilp.imports.rdf import Graph, local_name
 from prolog.terms import Compound, Term, Var, clause_of, compound
 
@@ -39,20 +40,13 @@ class Names(dict[Node, str]):
     """An atom for each node: its local name in lower case, numbered if that is taken."""
 
     def __init__(self, *taken: str) -> None:
-        self._taken = set(taken)
+        self.taken = set(taken)
 
     def __missing__(self, node: Node) -> str:
         words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", unquote(local_name(node)))
         stem = re.sub(r"[\W_]+", "_", words).strip("_").lower()
-        self[node] = self.free(stem if stem[:1].isalpha() else f"n{stem}")
+        self[node] = claim(stem if stem[:1].isalpha() else f"n{stem}", self.taken)
         return self[node]
-
-    def free(self, stem: str) -> str:
-        name, number = stem, 1
-        while name in self._taken:
-            name = f"{stem}_{(number := number + 1)}"
-        self._taken.add(name)
-        return name
 
 
 class Axioms:
@@ -208,7 +202,7 @@ class Axioms:
 
     def _some(self, link: Node) -> str:
         if link not in self.some:
-            self.some[link] = self.properties.free(f"{self.properties[link]}_some")
+            self.some[link] = claim(f"{self.properties[link]}_some", self.properties.taken)
         return self.some[link]
 
     def _kind(self, node: Node) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ilp.imports.frames import folded
 from ilp.imports.spellings import STYLES, may_be_date
@@ -15,7 +16,7 @@ FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "ja", "wahr", "oui", "vrai"
 FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "nein", "falsch", "non", "faux"), "no")
 MISSING = ("?", "na", "n/a", "#n/a", "nan", "null", "\\n", "<na>")
 # These are labels among labels, but gaps among numbers, dates, or yes and no.
-GAPS = (
+GAPS: tuple[str, ...] = (
     *MISSING,
     "-",
     "--",
@@ -27,11 +28,11 @@ GAPS = (
     "missing",
     "n.a.",
     "nat",
-    "#div/0!",
-    "#value!",
 )
+GAPS += ("#div/0!", "#value!")
 SAMPLE = 300
 KINDS = ("category", "ignore", *STYLES, *STYLES["number"], *STYLES["date"])
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _ID = re.compile(r"(.*[\W_])?(id|uuid|guid)|id[\W_].*")
 _SERIAL = re.compile(
     r"(.*[\W_])?(key|no|nr|number|code|ref|name|index|idx|row|#)\.?|column 1|unnamed: 0"
@@ -43,22 +44,50 @@ class Reading:
     """How a column is read.
 
     `kind` is number, date, flag, category, text or empty. `style` is the spelling of numbers or
-    dates that the column has shown, and `labels` has each category's usual spelling.
+    dates that the column has shown, and `labels` has each category's usual spelling. The `unit` of
+    numbers is percent, fraction (all within ±1) or plain; older models have none.
     """
 
     kind: str
     style: str = ""
     labels: dict[str, str] = field(default_factory=dict)
+    unit: str = ""
 
     def values(self, cells: pd.Series) -> pd.Series:
         """Floats for numbers, and for dates as in 20240131; otherwise text. Missing is NaN."""
         if self.kind in STYLES:
-            return self._measured(cells)[0]
-        if self.kind != "flag":
-            return _each(cells, lambda text: None if folded(text) in MISSING else folded(text))
-        flags = _each(cells, lambda text: FLAGS.get(folded(text)))
-        _refuse(cells, flags, "yes or no")
-        return flags
+            values = self._measured(cells)[0]
+            return self._in_unit(cells, values) if self.kind == "number" else values
+        if self.kind == "flag":
+            flags = _each(cells, lambda text: FLAGS.get(_loose(text)))
+            _refuse(cells, flags, "yes or no")
+            return flags
+        # A spreadsheet takes the zeros off a code such as 01234.
+        known = {label.lstrip("0"): label for label in self.labels if label.isdecimal()}
+        known |= {
+            key: label for form in (_loose, str) for label in self.labels if (key := form(label))
+        }
+
+        def label(text: str) -> str | None:
+            own = folded(text)
+            return None if own in MISSING else known.get(own) or known.get(_loose(own), own)
+
+        return _each(cells, label)
+
+    def _in_unit(self, cells: pd.Series, values: pd.Series) -> pd.Series:
+        """12% is 12, unless the model learned from fractions."""
+        if self.unit == "percent":
+            bare = values.mask(_is_percent(cells))
+            if 0 < bare.abs().max() <= 1:
+                line = first_line(bare.abs() > 0)
+                raise Error(
+                    f"{cells[line]} in the column {cells.name}, which has percentages, may be "
+                    f"{bare[line]:g}% or {bare[line] * 100:g}%. Write it with the sign.",
+                    line=line,
+                )
+        elif self.unit == "fraction" or (not self.unit and cells.attrs.get("workbook")):
+            return values.mask(_is_percent(cells), (values / 100).round(15))
+        return values
 
     def _measured(self, cells: pd.Series) -> tuple[pd.Series, str]:
         """The values, and the style if only one fits."""
@@ -95,14 +124,15 @@ def infer(cells: pd.Series, stated: str = "") -> Reading:
     kind = next((kind for kind in STYLES if style in STYLES[kind]), stated or _kind(cells))
     if kind in STYLES:
         reading = Reading(kind, style)
-        return replace(reading, style=reading._measured(cells)[1])
-    labels: dict[str, str] = {}
-    if kind in ("flag", "category"):
-        for text in texts(cells).value_counts().index:
-            value = FLAGS.get(folded(text)) if kind == "flag" else folded(text)
-            if value and value not in MISSING:
-                labels.setdefault(value, " ".join(text.split()))
-    return Reading(kind, labels=labels)
+        values, style = reading._measured(cells)
+        unit = "fraction" if values.abs().max() <= 1 else "plain"
+        return replace(reading, style=style, unit="percent" if _is_percent(cells).any() else unit)
+    labels: dict[str | None, tuple[str, str]] = {}  # the commonest of the spellings that are alike
+    for text in texts(cells).value_counts().index if kind in ("flag", "category") else ():
+        value = FLAGS.get(_loose(text)) if kind == "flag" else folded(text)
+        if value and value not in MISSING:
+            labels.setdefault(_loose(value), (value, " ".join(text.split())))
+    return Reading(kind, labels=dict(labels.values()))
 
 
 def is_identifier(name: str, values: pd.Series, reading: Reading) -> bool:
@@ -136,16 +166,18 @@ def _kind(cells: pd.Series) -> str:
     if cells.dtype.kind in "iuf" and cells.count():
         return "flag" if set(cells.dropna().unique()[:3]) == {0, 1} else "number"
     distinct = texts(cells).dropna().drop_duplicates()
-    spread = distinct.iloc[:: len(distinct) // SAMPLE + 1]
-    sample = spread[~spread.map(folded).isin(GAPS)]
-    words = set(map(folded, sample))
+    spread = distinct.iloc[:: len(distinct) // SAMPLE + 1].tolist()
+    given = [text for text in spread if folded(text) not in GAPS]
+    words, sample = set(map(_loose, given)), pd.Series(given, dtype="str")
     if not words:
         return "category" if set(map(folded, spread)) - set(MISSING) else "empty"
     if words <= set(FLAGS) and (
         len({FLAGS[word] for word in words}) == 2 or min(map(len, words)) > 1
     ):
         return "flag"
-    padded = sample.str.fullmatch(r"0\d+").any()  # as postcodes are
+    padded = any(text[0] == "0" and text[1:].isdecimal() for text in given)  # as postcodes are
+    if not padded and (plain := _plain(sample)) is not None and not plain.hasnans:
+        return "number"
     for kind in () if padded else STYLES:
         if kind == "number" or may_be_date(sample).mean() > 0.5:
             fitting = max(parse(sample).count() for parse in STYLES[kind].values())
@@ -165,10 +197,22 @@ def _plain(cells: pd.Series) -> pd.Series | None:
         return None
     else:
         try:
-            values = cells.astype("str").astype("float64[pyarrow]").astype(float)
+            values = pa.array(cells.astype("str")).cast(pa.float64())
         except ValueError:
             return None
-    return values.where(np.isfinite(values))
+    numbers = np.asarray(values, float)
+    return pd.Series(np.where(np.isfinite(numbers), numbers, np.nan), cells.index)
+
+
+def _is_percent(cells: pd.Series) -> pd.Series:
+    if cells.dtype.kind in "iufb":
+        return pd.Series(False, cells.index)
+    return cells.astype("str").str.endswith(("%", "％", "%)"), na=False)
+
+
+def _loose(text: str) -> str:
+    """What a label shares with its other spellings: in wide letters, with a full stop, as 3.0."""
+    return re.sub(r"(?<=[^\W\d]{2})\.$|^(\d+)\.0$", r"\1", folded(text.translate(_NARROW)))
 
 
 def _each(cells: pd.Series, read: Callable[[str], str | None]) -> pd.Series:

@@ -13,7 +13,7 @@ from ilp.imports.leaks import remove_leaks
 from ilp.imports.naming import noun_of
 from ilp.imports.relations import Background, fact, partners
 from ilp.imports.schema import Database, read_database
-from ilp.imports.table import positive_class, read_target
+from ilp.imports.table import positive_class, read_target, stated_kinds
 from ilp.modelfile import Contents
 from ilp.sources import Sources
 from prolog.errors import Error
@@ -41,6 +41,8 @@ def _contents(path: Path, options: Options) -> Contents:
     table, column = find_place(options.target, database)
     if own:
         state_keys(database, own)
+        kinds = stated_kinds(own, lambda name: _places(name, database))
+        database.kinds = {place: kind for places, kind in kinds.items() for place in places}
     if options.id:
         name = options.id.removeprefix(f"{table}.")
         database.keys[table] = (find_column(name, database.frames[table]),)
@@ -54,6 +56,12 @@ def _contents(path: Path, options: Options) -> Contents:
     sources = Sources(f"{stem}.b", {f"{stem}.{suffix}": text for suffix, text in texts.items()})
     sources.folder = path if path.is_dir() else path.parent
     return Contents(sources, inferred=database.notes)
+
+
+def _places(name: str, database: Database) -> tuple[tuple[str, str], ...]:
+    """A column's bare name stands for it in every table that has it."""
+    bare = tuple((table, name) for table, frame in database.frames.items() if name in frame)
+    return bare or (find_place(name, database),)
 
 
 def _classes(
@@ -88,9 +96,10 @@ def _word_target(
 def _task(background: Background, labels: "pd.Series[str]", positive: str | None) -> dict[str, str]:
     """The texts, by suffix. The rarest class comes first, and the commonest is the default."""
     head, places = background.head, [f"+{encode(kind)}" for kind in background.types]
-    classes = sorted(set(labels), key=lambda label: ((labels == label).sum(), label))
+    classes = labels.value_counts().sort_index().sort_values(kind="stable").index.tolist()
     cases = [
-        (background.cases[row], label) for row, label in zip(labels.index, labels, strict=True)
+        (background.cases[row], label)
+        for row, label in zip(labels.index, labels.tolist(), strict=True)
     ]
     cases = [(case, label) for case, label in cases if None not in case]
     defaults = []

@@ -4,20 +4,22 @@ import codecs
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-import chardet
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
+from ilp.imports.naming import claim
 from ilp.sources import read_bytes
 from prolog.errors import Error, did_you_mean
 
@@ -27,6 +29,7 @@ CODE_PAGES = tuple(f"cp{page}" for page in range(1250, 1258))
 # A table has too few words to tell these from the Western encoding.
 OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
 _WORD = re.compile(r"[^\W\d]{2,}")
+_LITERAL = re.compile(r'".*?"|[\\_].')  # text in a cell's format
 HEAD_ROWS = 200
 MAX_COLUMNS = 5_000
 # Numbers that can be read in one way only.
@@ -65,16 +68,16 @@ def folded(text: str) -> str:
     return " ".join(normalize("NFC", text).split()).casefold()
 
 
-def find_column(name: str, columns: Iterable[Any]) -> str:
+def find_column(name: str, columns: Iterable[Any], what: str = "column") -> str:
     """The one of `columns` that the user means by `name`."""
-    known = list(map(str, columns))
-    if name in known:
+    if name in columns:
         return name
+    known = list(map(str, columns))
     for column in known:
         if folded(column.replace("_", " ")) == folded(name.replace("_", " ")):
             return column
     hint = did_you_mean(name, known) or f" Choose from {', '.join(known[:30])}."
-    raise Error(f"There is no column {name}.{hint}")
+    raise Error(f"There is no {what} {name}.{hint}")
 
 
 def _sheet(data: bytes) -> pd.DataFrame:
@@ -84,15 +87,40 @@ def _sheet(data: bytes) -> pd.DataFrame:
             grid = pd.read_excel(book, name, header=None, dtype=object, na_filter=False)
             if min(grid.shape) > 1:
                 break
-    return _under_header(_trimmed(grid.set_axis(range(1, len(grid) + 1))))
+    grid = grid.set_axis(range(1, len(grid) + 1))
+    for place, first in _percentages(data, str(name)).items():
+        numbers = pd.to_numeric(grid.loc[first:, place], errors="coerce").dropna()
+        grid.loc[numbers.index, place] = (numbers * 100).map("{:.13g}%".format)
+    frame = _under_header(_trimmed(grid))
+    frame.attrs["workbook"] = True
+    return frame
+
+
+def _percentages(data: bytes, sheet: str) -> dict[int, int]:
+    """The columns that show 0.12 as 12%, as a CSV file saved from them would, and from what row."""
+    from openpyxl import load_workbook  # type: ignore[import-untyped]
+
+    found: dict[int, int] = {}
+    # Calamine gives no formats, and reads workbooks that openpyxl cannot, such as .xls.
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        for cell in chain.from_iterable(book[sheet].iter_rows(max_row=HEAD_ROWS)):
+            if type(cell.value) in (int, float) and "%" in _LITERAL.sub("", cell.number_format):
+                found.setdefault(cell.column - 1, cell.row)
+    return found
 
 
 def _encoding(data: bytes) -> str:
+    import chardet
+
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS + CODE_PAGES)
     return codecs.lookup(found["encoding"] or "utf-8").name
 
 
 def _decoded(data: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data[:1000]:
+            return data.decode("utf-8-sig")
     text = data.decode(encoding := _encoding(data))
     if encoding not in OTHER_LATIN:
         return text
@@ -111,7 +139,7 @@ def _decoded(data: bytes) -> str:
 
 
 def _delimited(data: bytes) -> pd.DataFrame:
-    text = _decoded(data)
+    text = _decoded(data).replace("\0", "")  # with which fixed-width exports pad their cells
     head = text[:1_000_000]
 
     def first_rows(separator: str) -> list[list[str]]:
@@ -165,7 +193,8 @@ def _grid(text: str, separator: str, width: int) -> pd.DataFrame:
 
 def _under_header(grid: pd.DataFrame) -> pd.DataFrame:
     """The header is the first row that fills most columns. Any above it are titles."""
-    grid = grid.dropna(how="all").dropna(how="all", axis=1)
+    known = grid.notna().to_numpy()
+    grid = grid.loc[np.asarray(known.any(axis=1)), np.asarray(known.any(axis=0))]
     filled = grid.head(HEAD_ROWS).notna().sum(axis=1).to_numpy()
     if len(grid) < 2:
         raise Error("This table has no rows. Give a header, with rows under it.")
@@ -188,8 +217,8 @@ def _trimmed(frame: pd.DataFrame) -> pd.DataFrame:
                 lambda c: c.strip() or None if isinstance(c, str) else c
             )
         elif isinstance(cells.dtype, pd.StringDtype):
-            cells = cells.str.strip()
-            cells = cells.mask(cells == "")
+            text = pc.utf8_trim_whitespace(pa.array(cells))
+            cells = pd.Series(pc.if_else(pc.equal(text, ""), None, text), cells.index, "str")
         return cells
 
     return pd.DataFrame({name: trimmed(cells) for name, cells in frame.items()}, frame.index)
@@ -197,10 +226,9 @@ def _trimmed(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _headings(cells: Iterable[Any]) -> list[str]:
     """A name for every column, and no two the same."""
-    headings: dict[str, None] = {}
-    for place, cell in enumerate(cells, 1):
-        name = "" if pd.isna(cell) is True else " ".join(normalize("NFC", str(cell)).split())
-        name = name or f"column {place}"
-        free = (f"{name} {n}" if n > 1 else name for n in count(1))
-        headings[next(each for each in free if each not in headings)] = None
-    return list(headings)
+    names = ("" if pd.isna(cell) is True else normalize("NFC", str(cell)) for cell in cells)
+    taken: set[str] = set()
+    return [
+        claim(" ".join(name.split()) or f"column {place}", taken, " ")
+        for place, name in enumerate(names, 1)
+    ]

@@ -1,16 +1,15 @@
 """A database's keys: those that STEM.toml states, then the schema's, then those that names show."""
 
 import re
-import tomllib
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
+from ilp.imports import stated
 from ilp.imports.frames import find_column
-from ilp.imports.schema import Database, Reference
-from ilp.sources import read_text
+from ilp.imports.naming import claim
+from ilp.imports.schema import Database, Id, Reference
 from prolog.errors import Error
 
 ID_WORDS = ("id", "key", "uuid", "no", "number", "code")
@@ -44,10 +43,7 @@ def role(column: str) -> str:
 
 
 def find_table(name: str, database: Database) -> str:
-    try:
-        return find_column(name, database.frames)
-    except Error as error:
-        raise Error(error.message.replace("column", "table", 1)) from None
+    return find_column(name, database.frames, "table")
 
 
 def find_place(name: str, database: Database) -> tuple[str, str]:
@@ -62,13 +58,7 @@ def find_place(name: str, database: Database) -> tuple[str, str]:
 
 
 def state_keys(database: Database, file: Path) -> None:
-    """Apply the file's `[keys]`. Reading it as wording reports a mistake in its syntax."""
-    entries: dict[str, object] = {}
-    with suppress(ValueError, RecursionError, AttributeError):
-        for name, value in tomllib.loads(read_text(file)).get("keys", {}).items():
-            dotted = isinstance(value, dict)
-            entries |= {f"{name}.{k}": v for k, v in value.items()} if dotted else {name: value}
-    for name, value in entries.items():
+    for name, value in stated(file, "keys").items():
         try:
             _state(database, name, value, file.name)
         except Error as error:
@@ -99,10 +89,8 @@ def infer_keys(database: Database, target: tuple[str, str]) -> None:
 
     def free(table: str) -> list[str]:
         taken = {c for each in database.outgoing(table) for c in each.columns}
-        places = (
-            (table, column) for column in database.frames[table].columns if column not in taken
-        )
-        return [place[1] for place in places if place not in {target, *database.plain}]
+        taken |= {c for t, c in (target, *database.plain, *database.kinds) if t == table}
+        return [column for column in database.frames[table].columns if column not in taken]
 
     for table in database.frames:
         if not database.keys.get(table) and (own := _own_key(database, table, free(table))):
@@ -171,7 +159,7 @@ def _check_unique(database: Database, table: str) -> None:
 
 
 def _referred(
-    database: Database, table: str, column: str, ids: dict[str, set[tuple[str, ...] | None]]
+    database: Database, table: str, column: str, ids: dict[str, set[Id]]
 ) -> Reference | None:
     """A column refers to a table that it is named after, or whose ids are the words in it."""
     name, values = _run_together(column), set(filter(None, database.ids(table, (column,))))
@@ -205,9 +193,7 @@ def _add_unlisted(database: Database, places: Iterable[tuple[str, str]]) -> None
         if is_id and database.keys.get(table) != (column,):
             groups.setdefault(role(column), []).append((table, column))
     for noun, group in groups.items():
-        name = noun
-        while name in database.frames:
-            name += "_"
+        name = claim(noun, set(database.frames))
         ids = {key[0]: None for table, c in group for key in database.ids(table, (c,)) if key}
         database.frames[name], database.keys[name] = pd.DataFrame({"id": list(ids)}), ("id",)
         for table, column in group:

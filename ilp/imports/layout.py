@@ -25,14 +25,17 @@ class Field:
 
     def column(self, frame: pd.DataFrame) -> Column:
         cells = frame[find_column(self.heading, frame)]
-        if self.reading.kind == "flag" and self.reading.labels.get("yes") == "1":
+        if self.reading.kind == "flag" and self.reading.labels.get("yes") in ("1", "1.0"):
             # It may be a count that has not been above 1 so far.
-            cells = texts(cells).str.replace(r"^[1-9]\d*$", "1", regex=True)
-        values = self.reading.values(cells)
-        if values.dtype == float:
-            return Column(values.to_numpy())
-        places, categories = values.factorize(sort=True)
-        return Column(np.where(places < 0, np.nan, places), tuple(categories))
+            cells = texts(cells).str.replace(r"^[1-9]\d*(\.0)?$", "1", regex=True)
+        return as_column(self.reading.values(cells))
+
+
+def as_column(values: pd.Series) -> Column:
+    if values.dtype == float:
+        return Column(values.to_numpy())
+    places, categories = values.factorize(sort=True)
+    return Column(np.where(places < 0, np.nan, places), tuple(categories))
 
 
 @dataclass(frozen=True)

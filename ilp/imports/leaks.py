@@ -1,12 +1,14 @@
 """Finds the columns and tables that give the target away, and takes them out of a database."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, permutations
+from itertools import permutations
 
 import pandas as pd
 
-from ilp.imports.cells import infer
+from ilp.imports.frames import folded
+from ilp.imports.giveaways import FEWEST, doubt, is_computed
 from ilp.imports.keys import singular, words
+from ilp.imports.layout import as_column
 from ilp.imports.schema import Database, Reference
 
 MOST_STEPS = 4  # joins between the target and a copy
@@ -16,52 +18,79 @@ MOST_PATHS = 300
 
 def remove_leaks(database: Database, table: str, column: str, labels: "pd.Series[str]") -> None:
     """`labels` has the class of each row of `table` that has one, by the row's place."""
-    cells = {
-        (name, each): infer(frame[each]).values(frame[each]).reset_index(drop=True)
-        for name, frame in database.frames.items()
-        for each in (
-            *database.values(name),
-            *(c for r in database.outgoing(name) for c in r.columns),
-        )
-        if (name, each) not in database.plain
-    }
-    own = cells.pop((table, column), labels)
-    database.drop(table, column)
-    known = set(own.dropna())
-    copies = {
-        place
-        for place, values in cells.items()
-        if _mentions(place[1], column) and set(values.dropna()) <= known
-    }
-    lists = set()
-    cases = pd.DataFrame({"case": labels.index})
-    twins = ((*each, 2) for each in _twins(database, table, cases))
-    for name, pairs, keys in chain(twins, ((*each, 1) for each in _paths(database, table, cases))):
-        classes = labels[pairs["case"]].to_numpy()
-        for each in database.values(name):
-            if (name, each) in cells:
-                found = pairs.assign(
-                    label=classes, value=cells[name, each][pairs["row"]].to_numpy()
-                )
-                if _is_copy(found.dropna(), labels, _mentions(each, column)):
-                    copies.add((name, each))
-        if name != table and len(set(classes)) == 1:
-            is_whole = pairs["case"].nunique() == (labels == classes[0]).sum()
-            is_named = _mentions(name, column if classes[0] == "yes" else classes[0])
-            is_bare = not database.values(name) and len(database.outgoing(name)) == keys
-            if is_named or any(name == each for each, _ in copies) or (is_whole and is_bare):
-                lists.add(name)
-    for name, each in sorted(copies):
-        if name not in lists and each not in database.keys.get(name, ()):
+    leaks, cases = _Leaks(database, table, column, labels), pd.DataFrame({"case": labels.index})
+    for name, pairs in _twins(database, table, cases):
+        leaks.inspect(name, pairs, 2)
+    for name, pairs in _paths(database, table, cases):
+        leaks.inspect(name, pairs, 1)
+    for (name, each), why in sorted(leaks.columns.items()):
+        if name not in leaks.lists and each not in database.keys.get(name, ()):
             database.drop(name, each)
             database.notes.append(
-                f"{name}.{each} is left out: it repeats the target. "
+                f"{name}.{each} is left out: it {why} the target. "
                 f'To keep it, write "{name}.{each}" = false under [keys].'
             )
-    for name in sorted(lists):
-        if not any(name == each for each, _ in database.plain):
-            database.drop(name)
-            database.notes.append(f"{name} is left out: it lists the cases of one class.")
+    database.notes += (note for at, note in leaks.doubts.items() if at not in leaks.columns)
+    for name in sorted(leaks.lists - {name for name, _ in database.plain}):
+        database.drop(name)
+        database.notes.append(f"{name} is left out: it lists the cases of one class.")
+
+
+class _Leaks:
+    """The `columns` to leave out, each with its reason, the tables that are `lists` of one class,
+    and `doubts` about other columns. The target itself is dropped at once."""
+
+    def __init__(
+        self, database: Database, table: str, column: str, labels: "pd.Series[str]"
+    ) -> None:
+        self._database, self._table, self._column, self._labels = database, table, column, labels
+        known = {*labels, *database.read(table, column)[1].dropna()}
+        database.drop(table, column)
+        self._cells = {name: dict(self._values(name)) for name in database.frames}
+        self.columns = {
+            (name, each): "repeats"
+            for name, cells in self._cells.items()
+            for each, values in cells.items()
+            if _mentions(each, column) and set(values.dropna()) <= known
+        }
+        self.lists: set[str] = set()
+        self.doubts: dict[tuple[str, str], str] = {}
+
+    def _values(self, name: str) -> Iterator[tuple[str, pd.Series]]:
+        database = self._database
+        for each in database.values(name):
+            if (name, each) not in database.plain:
+                yield each, database.read(name, each)[1]
+        for each in (column for key in database.outgoing(name) for column in key.columns):
+            ids = database.ids(name, (each,))
+            yield each, pd.Series([key and folded(key[0]) for key in ids], dtype="str")
+
+    def inspect(self, name: str, pairs: pd.DataFrame, keys: int) -> None:
+        """`pairs` has the rows of the table `name` that each case reaches, by so many `keys`."""
+        labels, values = self._labels, set(self._database.values(name))
+        classes = labels[pairs["case"]].to_numpy()
+        is_own = pairs["case"].is_unique and pairs["row"].is_unique
+        its = classes == labels.iloc[0] if is_own and labels.nunique() == 2 else None
+        for each, cells in self._cells[name].items():
+            met, place = cells[pairs["row"]], (name, each)
+            found = pairs.assign(label=classes, value=met.to_numpy()).dropna()
+            if each in values and _is_copy(found, labels, _mentions(each, self._column)):
+                self.columns[place] = "repeats"
+            elif its is not None and is_computed(column := as_column(met), its):
+                self.columns.setdefault(place, "seems to be computed from")
+            elif (
+                its is not None
+                and each in values
+                and (note := doubt(f"{name}.{each}", column, its))
+            ):
+                self.doubts[place] = note
+        if name != self._table and len(set(classes)) == 1:
+            is_whole = pairs["case"].nunique() == (labels == classes[0]).sum()
+            is_named = _mentions(name, self._column if classes[0] == "yes" else classes[0])
+            is_bare = not values and len(self._database.outgoing(name)) == keys
+            is_list = is_whole and (is_bare or (is_own and len(pairs) >= FEWEST))
+            if is_named or is_list or any(name == each for each, _ in self.columns):
+                self.lists.add(name)
 
 
 def _mentions(name: str, other: str) -> bool:

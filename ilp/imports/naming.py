@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from itertools import count
 from pathlib import Path
+from typing import Any
 
 from prolog.terms import encode
 
@@ -22,14 +22,22 @@ def noun_of(heading: str) -> str:
 
 def predicate_names(headings: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
     """A name for each heading, none of them built in, `taken` or used twice."""
-    names, used = {}, set(taken)
-    for heading in headings:
-        name = "_".join(re.findall(r"\w+", noun_of(heading).lower())) or "column"
-        name += "_value" * (name in RESERVED)
-        free = (f"{name}_{n}" if n > 1 else name for n in count(1))
-        names[heading] = next(each for each in free if each not in used)
-        used.add(names[heading])
-    return names
+    used = set(taken)
+    return {heading: predicate_name(heading, used) for heading in headings}
+
+
+def predicate_name(heading: str, taken: set[str]) -> str:
+    name = "_".join(re.findall(r"\w+", noun_of(heading).lower())) or "column"
+    return claim(name + "_value" * (name in RESERVED), taken)
+
+
+def claim(name: str, taken: set[Any], joint: str = "_") -> str:
+    """`name`, with a number if it is `taken`, which it is from now on."""
+    free, number = name, 1
+    while free in taken:
+        free = f"{name}{joint}{(number := number + 1)}"
+    taken.add(free)
+    return free
 
 
 def column_wording(name: str, heading: str, kind: str) -> dict[str, dict[str, str]]:

@@ -3,17 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
 from string import ascii_uppercase
 
-import pandas as pd
-
-from ilp.imports.cells import Reading, infer, is_identifier
+from ilp.imports.cells import Reading, is_identifier
 from ilp.imports.keys import role, singular, words
-from ilp.imports.naming import column_wording, noun_of, predicate_names
+from ilp.imports.naming import claim, column_wording, noun_of, predicate_name
 from ilp.imports.schema import Database, Reference
-from prolog.errors import Error
-from prolog.terms import Term, compound, encode
+from ilp.imports.writing import written
+from ilp.tables.table import plain
+from prolog.terms import Term, encode
 
 Row = tuple[Term | None, ...]  # None is a missing value
 
@@ -28,7 +26,7 @@ class Background:
         self.database, self.declarations, self.clauses = database, list[str](), list[str]()
         self.sections: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self.predicates: list[str] = []  # as name/arity
-        self._names: list[str] = []
+        self._names: set[str] = set()
         self.head = self._name(column)
         self._types = {table: self._name(singular(table)) for table in database.frames}
         self._uses = Counter(c.lower() for t in database.frames for c in database.values(t))
@@ -41,7 +39,7 @@ class Background:
             self._add_things(table)
         self.types = [self._types[table] for table in self.tables]
         for table in dict.fromkeys(self.tables):
-            self.declarations.append(f":- ids({encode(self._types[table])}).")
+            self.declarations.append(f":- ids({written(self._types[table])}).")
             self.clauses += [fact(self._types[table], (each,)) for each in self._things[table]]
         self.cases = self._ends(joined) if joined else [(row,) for row in self._things[target]]
         for table in kinds:
@@ -52,8 +50,7 @@ class Background:
             self._add_link(table)
 
     def _name(self, heading: str) -> str:
-        self._names.append(predicate_names([heading], self._names)[heading])
-        return self._names[-1]
+        return predicate_name(heading, self._names)
 
     def _is_leaf(self, table: str) -> bool:
         return all(each.parent != table for each in self.database.references)
@@ -84,12 +81,8 @@ class Background:
         things: list[Term] = [*(numbers if len(numbers) == len(texts) else texts)]
         is_own = table in self.tables or not any(text[:1].isdigit() for text in texts)
         if not (is_own and all(texts) and len(set(things) - taken) == len(things)):
-            things = []
-            for row, text in enumerate(texts, 1):
-                first = f"{self._types[table]}_{text or row}"
-                free = (f"{first}_{n}" if n > 1 else first for n in count(1))
-                things.append(next(each for each in free if each not in taken))
-                taken.add(things[-1])
+            kind = self._types[table]
+            things = [claim(f"{kind}_{text or row}", taken) for row, text in enumerate(texts, 1)]
         self._things[table] = things
         self.sections["types"][self._types[table]] = noun
         for row, (thing, text) in enumerate(zip(things, texts, strict=True), 1):
@@ -110,41 +103,32 @@ class Background:
     ) -> None:
         """`rows` has what each row is about: a thing from each of the tables `owners`."""
         for column in self.database.values(table):
-            try:
-                self._add_column(table, column, rows, owners)
-            except Error as error:
-                raise Error(f"In {table}, row {error.line}: {error.message}") from None
+            self._add_column(table, column, rows, owners)
         for each in self.database.outgoing(table):
             if each not in joined:
                 pairs = [(*row, *end) for row, end in zip(rows, self._ends([each]), strict=True)]
                 self._add_reference(each, pairs, owners)
 
     def _add_column(self, table: str, column: str, rows: Sequence[Row], owners: list[str]) -> None:
-        cells = self.database.frames[table][column]
-        reading = infer(cells)
-        values = reading.values(cells)
-        is_kept = (table, column) in self.database.plain
+        reading, values = self.database.read(table, column)
+        is_kept = (table, column) in self.database.plain or (table, column) in self.database.kinds
         if not values.count() or (is_identifier(column, values, reading) and not is_kept):
             self.database.notes.append(f"{table}.{column} is left out: it is an id, text or empty.")
             return
         name = self._name(
             f"{singular(table)} {column}" if self._uses[column.lower()] > 1 else column
         )
-        inputs = [f"+{encode(self._types[owner])}" for owner in owners]
-        facts = [(*row, _constant(value)) for row, value in zip(rows, values, strict=True)]
+        inputs = [f"+{written(self._types[owner])}" for owner in owners]
+        facts = [(*row, _constant(value)) for row, value in zip(rows, values.tolist(), strict=True)]
         is_measure = reading.kind in ("number", "date")
         # Only columns of one name are compared, but any two dates are.
         kind = "date" if reading.kind == "date" else f"{'_'.join(words(column))}_value"
         self.sections["types"][kind] = "date" if reading.kind == "date" else noun_of(column)
-        self._add(name, facts, [[*inputs, f"{'-' if is_measure else '#'}{encode(kind)}"]], 1)
+        self._add(name, facts, [[*inputs, f"{'-' if is_measure else '#'}{written(kind)}"]], 1)
         self.word_column(name, column, reading.kind, len(owners))
         self.name_labels(reading)
-        if (
-            reading.kind == "category"
-            and len(owners) == 1
-            and values.hasnans
-            and values.nunique() > 2
-        ):
+        has_gaps = reading.kind == "category" and values.hasnans
+        if has_gaps and len(owners) == 1 and values.nunique() > 2:
             self._add_other_than(name, noun_of(column), inputs[0], kind, values.dropna().unique())
 
     def _add_other_than(
@@ -152,9 +136,9 @@ class Background:
     ) -> None:
         """Stands in for the negation that a column with gaps is denied."""
         name = self._name(f"{column} other than")
-        body = f"{encode(column)}(A, C), member(B, {encode(list(labels))}), C \\== B"
-        self._declare(name, [[owner, f"#{encode(kind)}"]], "*", False)
-        self.clauses.append(f"{encode(name)}(A, B) :- {body}.")
+        body = f"{written(column)}(A, C), member(B, {encode(list(labels))}), C \\== B"
+        self._declare(name, [[owner, f"#{written(kind)}"]], "*", False)
+        self.clauses.append(f"{written(name)}(A, B) :- {body}.")
         self.word(name, 2, f"{{A}} has a known {noun} other than {{B}}")
 
     def _add_reference(self, reference: Reference, rows: list[Row], owners: list[str]) -> None:
@@ -192,16 +176,16 @@ class Background:
         self, name: str, rows: list[Row], tables: list[str], forth: str, inverse: str, back: str
     ) -> None:
         """A relation and its inverse, so that a sentence can lead on from either end."""
-        one, other = (encode(self._types[table]) for table in tables)
+        one, other = (written(self._types[table]) for table in tables)
         inverse = self._name(inverse)
-        self.clauses.append(f"{encode(inverse)}(A, B) :- {encode(name)}(B, A).")
+        self.clauses.append(f"{written(inverse)}(A, B) :- {written(name)}(B, A).")
         self._declare(inverse, [[f"+{other}", f"-{one}"]], "*", _is_complete(rows))
         self._add(name, rows, [[f"+{one}", f"-{other}"]], "*")
         self.word(name, 2, forth)
         self.word(inverse, 2, back)
 
     def _add_many(self, name: str, rows: list[Row], tables: list[str], noun: str) -> None:
-        types = [encode(self._types[table]) for table in tables]
+        types = [written(self._types[table]) for table in tables]
         modes = [[f"{'-+'[n == at]}{t}" for n, t in enumerate(types)] for at in range(len(types))]
         self._add(name, rows, modes, "*")
         self.word(
@@ -211,12 +195,12 @@ class Background:
     def _add(self, name: str, rows: list[Row], modes: list[list[str]], recall: int | str) -> None:
         facts = dict.fromkeys(fact(name, row) for row in rows if None not in row)
         self._declare(name, modes, recall, _is_complete(rows))
-        self.clauses += facts or [f":- dynamic({encode(name)}/{len(modes[0])})."]
+        self.clauses += facts or [f":- dynamic(({written(name)})/{len(modes[0])})."]
 
     def _declare(self, name: str, modes: list[list[str]], recall: int | str, whole: bool) -> None:
-        quoted = encode(name)
+        quoted = written(name)
         self.declarations += [f":- modeb({recall}, {quoted}({', '.join(m)}))." for m in modes]
-        self.predicates.append(f"{quoted}/{len(modes[0])}")
+        self.predicates.append(f"({quoted})/{len(modes[0])}")
         self.declarations += [f":- incomplete({self.predicates[-1]})."] * (not whole)
 
     def word_column(self, name: str, column: str, kind: str, owners: int) -> None:
@@ -233,7 +217,7 @@ class Background:
             self.sections["names"] |= {k: v for k, v in reading.labels.items() if k != v}
 
     def word(self, name: str, arity: int, text: str) -> None:
-        self.sections["wording"][f"{encode(name)}({', '.join(ascii_uppercase[:arity])})"] = text
+        self.sections["wording"][f"{written(name)}({', '.join(ascii_uppercase[:arity])})"] = text
 
 
 def partners(arity: int, first: int = 1) -> str:
@@ -246,10 +230,10 @@ def _is_complete(rows: Iterable[Row]) -> bool:
 
 
 def fact(name: str, row: Row) -> str:
-    return encode(compound(name, *(each for each in row if each is not None))) + "."
+    return f"{written(name)}({', '.join([written(each) for each in row if each is not None])})."
 
 
 def _constant(value: str | float) -> Term | None:
     if isinstance(value, str):
         return value
-    return None if pd.isna(value) else int(value) if value % 1 == 0 else float(value)
+    return None if value != value else plain(value)

@@ -1,18 +1,19 @@
 """The tables of a SQLite file or of a folder, with the keys that they declare."""
 
-import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
 from ilp.imports import TABLES
+from ilp.imports.cells import Reading, infer, texts
 from ilp.imports.frames import folded, read_frame, tidy
 from prolog.errors import Error
 
 MAX_CELLS = 10_000_000
+Id = tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,17 @@ class Reference:
 
 @dataclass
 class Database:
-    """Rows are known by their place in a frame. `plain` columns are stated to be mere values."""
+    """Rows are known by their place in a frame. `plain` columns are stated to be mere values,
+    and `kinds` are stated ways to read them."""
 
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
     keys: dict[str, tuple[str, ...]] = field(default_factory=dict)
     references: list[Reference] = field(default_factory=list)
     plain: set[tuple[str, str]] = field(default_factory=set)
+    kinds: dict[tuple[str, str], str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    _ids: dict[tuple[str, tuple[str, ...]], list[Id]] = field(default_factory=dict)
+    _read: dict[tuple[str, str], tuple[Reading, pd.Series]] = field(default_factory=dict)
 
     def outgoing(self, table: str) -> list[Reference]:
         return [each for each in self.references if each.table == table]
@@ -45,15 +50,27 @@ class Database:
             *(each.columns for each in self.outgoing(table)),
             *(each.parent_columns for each in self.references if each.parent == table),
         )
-        return [column for column in self.frames[table].columns if column not in keyed]
+        free = (column for column in self.frames[table].columns if column not in keyed)
+        return [column for column in free if self.kinds.get((table, column)) != "ignore"]
 
-    def ids(self, table: str, columns: tuple[str, ...]) -> list[tuple[str, ...] | None]:
+    def read(self, table: str, column: str) -> tuple[Reading, pd.Series]:
+        """How a column is read, and its values by the row's place."""
+        if (table, column) not in self._read:
+            cells = self.frames[table][column].rename(f"{table}.{column}")
+            try:
+                reading = infer(cells, self.kinds.get((table, column), ""))
+                self._read[table, column] = reading, reading.values(cells).reset_index(drop=True)
+            except Error as error:
+                raise Error(f"In row {error.line}: {error.message}") from None
+        return self._read[table, column]
+
+    def ids(self, table: str, columns: tuple[str, ...]) -> list[Id]:
         """What each row has in `columns`, as text. None if any of it is missing."""
-        cells = self.frames[table][list(columns)].astype(object)
-        return [
-            tuple(map(_id_text, row)) if known else None
-            for row, known in zip(cells.to_numpy(), cells.notna().all(axis=1), strict=True)
-        ]
+        if (table, columns) not in self._ids:
+            parts = (texts(self.frames[table][c].astype(object)).fillna("") for c in columns)
+            rows = zip(*(part.tolist() for part in parts), strict=True)
+            self._ids[table, columns] = [None if "" in row else row for row in rows]
+        return self._ids[table, columns]
 
     def parents(self, reference: Reference) -> list[int | None]:
         """For each row, the row that it refers to."""
@@ -87,7 +104,7 @@ def read_database(path: Path) -> Database:
         raise Error("There is no such file. Check the path.")
     else:
         try:
-            with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+            with closing(sqlite3.connect(_address(path), uri=True)) as db:
                 database = _read_sqlite(db)
         except sqlite3.Error as error:
             raise Error(f"SQLite cannot read this: {error}. Give a SQLite database.") from None
@@ -96,8 +113,21 @@ def read_database(path: Path) -> Database:
     return database
 
 
+def _address(path: Path) -> str:
+    """Even a reader makes files beside a database in WAL mode, unless it is called immutable."""
+    path = path.resolve()
+    with suppress(OSError), path.open("rb") as file:
+        if file.read(19)[18:] == b"\2" and not Path(f"{path}-wal").exists():  # Nobody has it open.
+            return f"{path.as_uri()}?mode=ro&immutable=1"
+    return f"{path.as_uri()}?mode=ro"
+
+
 def _read_sqlite(file: sqlite3.Connection) -> Database:
     """Views and generated columns are left out: they add nothing, and may repeat the target."""
+    if sqlite3.sqlite_version_info < (3, 37):
+        raise Error("This needs a Python with SQLite 3.37 or newer. Or save the tables as CSV.")
+    # One transaction, so that all tables are of one moment.
+    file.executescript("PRAGMA trusted_schema = OFF; BEGIN")
     database, cells = Database(), 0
     listed = "SELECT name, type FROM pragma_table_list WHERE name NOT GLOB 'sqlite_*' ORDER BY name"
     for table, kind in file.execute(listed).fetchall():
@@ -139,8 +169,3 @@ def _declared(file: sqlite3.Connection, database: Database, table: str) -> list[
 
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
-
-
-def _id_text(cell: object) -> str:
-    """A column with gaps is often saved as decimals, so 17.0 is 17."""
-    return re.sub(r"^(\d+)\.0$", r"\1", str(cell))

@@ -1,31 +1,32 @@
 """One table as a task: its target and classes, its ids, and the columns to learn from."""
 
 import re
-import tomllib
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
-from ilp.imports import Options, toml_text
+from ilp.imports import Options, stated, toml_text
 from ilp.imports.cells import KINDS, Reading, infer, is_identifier, texts
 from ilp.imports.frames import find_column, folded
+from ilp.imports.giveaways import doubt
 from ilp.imports.layout import Field, Layout, opened
 from ilp.imports.naming import column_wording, noun_of, predicate_names
 from ilp.modelfile import Contents
-from ilp.sources import read_text
 from ilp.tables import task
 from ilp.tables.table import Table
 from prolog.errors import Error, did_you_mean
 from prolog.terms import encode
 
+T = TypeVar("T")
 MOST_CLASSES = 100
 LISTED = 12
 _AFFIRMS = re.compile(r"\+1?|pos(itive)?|good|pass(ed)?|approved?|accept(ed)?|present|success|>.*")
 _DENIES = re.compile(r"-1?|neg(ative)?|(no|not|non)([\W_].*)?|none|absent|other")
+_KEYS = "id|no|nr|number|key|code|name|title|index|idx|row|ref|uuid|guid|email|identifier"
 _PLURALS = {"number": "Numbers", "date": "Dates", "flag": "Yes or no", "category": "Categories"}
 
 
@@ -34,9 +35,13 @@ def read(data: Any, options: Options) -> Contents:
     own = path.with_suffix(".toml") if path else None
     with opened(data) as frame:
         target, reading = read_target(frame, options)
+        kinds = stated_kinds(own, lambda name: find_column(name, frame))
         labelled = reading.values(frame[target]).notna().to_numpy()
-        layout, notes = _layout(frame[labelled], target, reading, options, _stated(own, frame))
+        layout, notes = _layout(frame[labelled], target, reading, options, kinds)
         table = _labelled(layout, frame, labelled)
+    if table.positive:
+        its = table.labels.equals(table.positive)
+        notes += filter(None, (doubt(f.heading, table.columns[f.name], its) for f in layout.fields))
     if not labelled.all():
         notes.append(f"Rows left out because they have no {target}: {(~labelled).sum():,}.")
     contents = task.contents(table, path.stem if path else "table", toml_text(_words(layout), own))
@@ -46,7 +51,8 @@ def read(data: Any, options: Options) -> Contents:
 
 
 def _labelled(layout: Layout, frame: pd.DataFrame, labelled: Any) -> Table:
-    table = replace(layout.table(frame[labelled]), labels=layout.target.column(frame[labelled]))
+    rows = frame[labelled]
+    table = replace(layout.table(rows), labels=layout.target.column(rows))
     numbers = [str(number) for number in labelled.nonzero()[0] + 1]
     return table if layout.id else replace(table, ids=numbers)
 
@@ -71,25 +77,21 @@ def read_target(frame: pd.DataFrame, options: Options) -> tuple[str, Reading]:
     return target, reading
 
 
-def _stated(own: Path | None, frame: pd.DataFrame) -> dict[str, str]:
-    """The `[read]` section of the user's file, by heading."""
-    entries: Any = {}
-    # A file that is no TOML is reported with the wording, which gives the line.
-    with suppress(ValueError, RecursionError):
-        entries = tomllib.loads(read_text(own) if own and own.is_file() else "").get("read")
-    stated = {}
-    for name, kind in entries.items() if isinstance(entries, dict) else ():
+def stated_kinds(own: Path | None, find: Callable[[str], T]) -> dict[T, str]:
+    """The `[read]` section of the user's file, by what `find` takes each name for."""
+    kinds = {}
+    for name, kind in stated(own, "read").items():
         try:
-            stated[find_column(name, frame)] = kind
+            kinds[find(name)] = kind
             if kind not in KINDS:
                 raise Error(f"{kind} is no way to read a column. Write one of {', '.join(KINDS)}.")
         except Error as error:
             raise Error(f"[read] {name}: {error.message}", str(own)) from None
-    return stated
+    return kinds
 
 
 def _layout(
-    frame: pd.DataFrame, target: str, classes: Reading, options: Options, stated: dict[str, str]
+    frame: pd.DataFrame, target: str, classes: Reading, options: Options, kinds: dict[str, str]
 ) -> tuple[Layout, list[str]]:
     """The layout that the rows suggest, and that in words."""
     named = find_column(options.id, frame) if options.id else None
@@ -97,12 +99,12 @@ def _layout(
         raise Error(f"The column {target} cannot be both the target and the id. Change one.")
     readings, unused = {}, {}
     for heading in map(str, frame.columns.drop([target, *filter(None, [named])])):
-        reading = readings[heading] = infer(frame[heading], stated.get(heading, ""))
+        reading = readings[heading] = infer(frame[heading], kinds.get(heading, ""))
         if reading.kind in ("empty", "ignore"):
             unused[heading] = "empty" if reading.kind == "empty" else "ignored"
-        elif heading not in stated and _identifies(frame[heading], reading):
+        elif heading not in kinds and _identifies(frame[heading], reading):
             unused[heading] = "names or free text" if reading.kind == "text" else "an identifier"
-    key = named or _key(frame, [each for each in unused if each not in stated])
+    key = named or _key(frame, [each for each in unused if each not in kinds])
     used = [heading for heading in readings if heading not in unused]
     if not used:
         raise Error("No column is left to learn from. Add one that is no identifier or free text.")
@@ -187,11 +189,12 @@ def _words(layout: Layout) -> dict[str, dict[str, str]]:
         noun, flag = noun_of(target.heading), target.reading.kind == "flag"
         said = f"“{noun}” marked {label}" if flag else f"the {noun} {label}"
         sections["wording"][f"{encode(target.name)}(A)"] = f"{{A}} has {said}"
-    if thing := re.fullmatch(r"(\w{3,}) (id|no|number|key|code)", noun_of(layout.id or "").lower()):
+    thing = re.fullmatch(rf"([^\W\d]{{3,}})( ({_KEYS}))?", noun_of(layout.id or "id").lower())
+    if thing and not re.fullmatch(_KEYS, thing[1]):
         sections["types"]["row"] = thing[1]
     return sections
 
 
 def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - LISTED:,} more" if len(names) > LISTED else ""
-    return ", ".join(names[:LISTED]) + more
+    shown = names if len(names) <= LISTED + 1 else names[:LISTED]
+    return ", ".join(shown) + f" and {len(names) - LISTED:,} more" * (shown != names)

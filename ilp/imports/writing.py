@@ -1,6 +1,7 @@
 """Terms as Prolog that a person can edit."""
 
 import re
+from functools import lru_cache
 
 from prolog.terms import Compound, Term, Var, encode, head_and_body, predicate
 
@@ -8,15 +9,20 @@ from prolog.terms import Compound, Term, Var, encode, head_and_body, predicate
 def written(term: Term) -> str:
     """A goal or a mode, in which only what needs quotes has them."""
     match term:
+        case str():
+            return _atom(term)
         case Var(name):
             return name
         case Compound("+" | "-" | "#" as sign, (kind,)):
             return sign + written(kind)
         case Compound(name, args):
             return f"{written(name)}({', '.join(map(written, args))})"
-        case str() if re.fullmatch(r"[a-z]\w*", term, re.ASCII):
-            return term
     return encode(term)
+
+
+@lru_cache(4096)
+def _atom(name: str) -> str:
+    return name if re.fullmatch(r"[a-z]\w*", name, re.ASCII) else encode(name)
 
 
 def clause_line(clause: Term) -> str:

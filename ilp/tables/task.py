@@ -1,22 +1,21 @@
 """A table as an ordinary task. Of a large table, the task's files have only a sample."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from ilp.imports.writing import written
 from ilp.modelfile import Contents
 from ilp.sources import Sources
 from ilp.tables.clauses import COMPARISONS, examples, facts
 from ilp.tables.table import Rows, Table
-from prolog.terms import Compound, Term, encode
+from prolog.terms import Term
 
 KIND = "row"
 SMALL = 100_000  # cells, up to which Prolog holds them all
 SAMPLE = 10_000  # cells of a larger table
 SHOWN = 100  # categories of a column that the sample is sure to show
-_BARE = re.compile(r"[a-z][a-zA-Z0-9_]*")
 
 
 def contents(table: Table, stem: str, toml: str = "") -> Contents:
@@ -58,31 +57,25 @@ def sample(table: Table) -> Rows:
 
 
 def program(terms: Iterable[Term]) -> str:
-    return "".join(f"{_text(term)}.\n" for term in terms)
-
-
-def _text(term: Term) -> str:
-    if isinstance(term, Compound):
-        return f"{_text(term.name)}({', '.join(map(_text, term.args))})"
-    return term if isinstance(term, str) and _BARE.fullmatch(term) else encode(term)
+    return "".join(f"{written(term)}.\n" for term in terms)
 
 
 def _declarations(table: Table) -> Iterator[str]:
     def kind(name: str) -> str:
-        return f"({_text(f'{name}_value' if name == KIND else name)})"
+        return f"({written(f'{name}_value' if name == KIND else name)})"
 
     label = f", #{kind(table.target)}" * (table.positive is None)
-    target = f"({_text(table.target)})/{2 if label else 1}"
-    yield f":- modeh(1, {_text(table.target)}(+{KIND}{label}))"
+    target = f"({written(table.target)})/{2 if label else 1}"
+    yield f":- modeh(1, {written(table.target)}(+{KIND}{label}))"
     for name, column in table.columns.items():
         numeric = column.categories is None
-        yield f":- modeb(1, {_text(name)}(+{KIND}, {'-' if numeric else '#'}{kind(name)}))"
-        yield f":- determination({target}, ({_text(name)})/2)"
+        yield f":- modeb(1, {written(name)}(+{KIND}, {'-' if numeric else '#'}{kind(name)}))"
+        yield f":- determination({target}, ({written(name)})/2)"
         for comparison in COMPARISONS if numeric else ():
-            yield f":- modeb(1, {_text(comparison)}(+{kind(name)}, #{kind(name)}))"
+            yield f":- modeb(1, {written(comparison)}(+{kind(name)}, #{kind(name)}))"
         if (missing := np.isnan(column.values)).any():
-            yield f":- {'dynamic' if missing.all() else 'incomplete'}(({_text(name)})/2)"
+            yield f":- {'dynamic' if missing.all() else 'incomplete'}(({written(name)})/2)"
     if any(column.categories is None for column in table.columns.values()):
         for name, relation in COMPARISONS.items():
-            yield f":- determination({target}, {_text(name)}/2)"
-            yield f"{_text(name)}(X, Y) :- ( var(Y) -> Y = X ; X {relation} Y )"
+            yield f":- determination({target}, {written(name)}/2)"
+            yield f"{written(name)}(X, Y) :- ( var(Y) -> Y = X ; X {relation} Y )"
