@@ -163,3 +163,17 @@ def test_columns_and_plain_prolog_agree(tmp_path_factory, rows, rules, several):
     counts = scores.counts(table, *(scores.outcomes(ordered, table, s) for s in (True, False)))
     right = Counter(label == labels.cell(row) for row, label in enumerate(expected))[True]
     assert counts.tp + counts.tn == right
+
+
+@pytest.mark.parametrize(("share", "expected"), [(0.2, []), (0.8, [Rule("yes", ())])])
+def test_noise_gets_no_conditions_and_a_weak_signal_does(share, expected):
+    draw = np.random.default_rng(0)
+    columns = {f"x{n}": Column(draw.normal(size=200).round(2)) for n in range(20)}
+
+    def rules(its):
+        labels = Column.of_texts(np.where(its, "yes", "no"))
+        return list(learn(Table([""] * 200, columns, labels, positive="yes")).rules)
+
+    assert rules(draw.random(200) < share) == expected
+    weak = rules((columns["x0"].values > 0) ^ (draw.random(200) < 0.25))
+    assert "x0" in {condition.column for condition in weak[0].conditions}

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 import proofwalk
@@ -127,3 +129,34 @@ def test_the_command_previews_saves_and_lists(model, run, tmp_path):
     run("correct", "m", "--forbid", "colour/2", "--rule", "1", "-o", "m")
     listed = run("correct", "m", "--list").stdout
     assert listed == f"1. forbid colour/2 in the rule {SHORTCUT[:-1]}\n"
+
+
+def scored(count, noise=0):
+    """Rows are high from a score of 70, and else middling in the north. Some labels are wrong."""
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame(draw.integers(0, 100, (count, 6)), columns=["score", *"abcde"])
+    frame["area"] = draw.choice(["North", "South", "East"], count)
+    frame["ok"] = (frame.score >= 70) ^ (draw.random(count) < noise)
+    frame["grade"] = np.where(frame.ok, "high", np.where(frame.area == "North", "middling", "low"))
+    return frame
+
+
+def test_a_label_in_a_large_table_moves_few_rows_and_undoing_gives_the_old_rules():
+    frame = scored(20_000, 0.05).drop(columns="grade")
+    row = frame.index[frame.ok & (frame.score < 70)][-1] + 1
+    with proofwalk.learn(frame, target="ok") as model, model.correct(positive=str(row)) as new:
+        assert model.explainer.model.partial
+        assert new.predict(str(row)) == "yes" and len(new.preview.changed) < 10
+        with new.correct(undo=1) as back:
+            assert clauses(back) == clauses(model) == ["ok(A) :- score(A, B), B>=70."]
+
+
+def test_a_table_of_several_classes_is_corrected():
+    with proofwalk.learn(scored(200).drop(columns="ok"), target="grade") as model:
+        with model.correct(require="a(A, X), X > 30", rule=1, add="area(1, 'North')") as new:
+            assert any("a(A, " in text and ">30" in text for text in clauses(new))
+            assert new.predict("area('1', north)") == "yes"
+        with pytest.raises(proofwalk.Error, match="gives the default class"):
+            model.correct(require="area(A, east)", rule=3)
+        with pytest.raises(proofwalk.Error, match="can only compare"):
+            model.correct(require="\\+ area(A, east)", rule=1)

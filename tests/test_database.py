@@ -76,9 +76,9 @@ def test_each_case_gets_one_of_several_classes(shop, run):
 
 def test_ids_never_collide_and_are_never_values(shop):
     text = background(shop, "customers.churned")
-    assert "'order_buyer'('order_1',1)." in text
-    assert "modeb(*, 'order_products'(+'order', -'product'))." in text
-    assert {"'status_value'", "'category_value'", "'tier_value'"} == {
+    assert "order_buyer(order_1, 1)." in text
+    assert "modeb(*, order_products(+order, -product))." in text
+    assert {"status_value", "category_value", "tier_value"} == {
         line.split("#")[1].rstrip(").") for line in text.splitlines() if "#" in line
     }
 
@@ -89,6 +89,11 @@ def test_ids_never_collide_and_are_never_values(shop):
         "CREATE VIEW w AS SELECT id AS customer_id, churned AS gone FROM customers",
         "ALTER TABLE customers ADD gone AS (churned * age)",
         "ALTER TABLE customers ADD gone; UPDATE customers SET gone = iif(churned, 'a', 'b')",
+        "ALTER TABLE customers ADD gone; UPDATE customers SET gone = churned * (age + id % 7)",
+        "ALTER TABLE customers ADD gone; UPDATE customers SET gone = churned * 90 + id % 17 + 1",
+        "ALTER TABLE customers ADD gone; UPDATE customers SET gone = iif(churned, tier, NULL)",
+        "CREATE TABLE crm AS SELECT id AS customer_id, churned * age AS gone FROM customers",
+        "CREATE TABLE gone AS SELECT id AS customer_id, age FROM customers WHERE churned",
         "CREATE TABLE crm AS SELECT id AS customer_id, 1 - churned AS gone FROM customers",
         "CREATE TABLE gone AS SELECT id AS customer_id FROM customers WHERE churned",
         "CREATE TABLE gone AS SELECT id AS customer_id, churned FROM customers WHERE churned",
@@ -104,7 +109,7 @@ def test_the_target_never_reaches_the_background(shop, leak):
     lines = background(database(shop, leak), "customers.churned").splitlines()
     rest = "".join(line for line in lines if not line.startswith((":- modeh", ":- determination")))
     assert "gone" not in rest and "churned" not in rest
-    assert "'status'('order_1'," in rest
+    assert "status(order_1," in rest
 
 
 def test_no_rule_holds_of_a_missing_value(tmp_path):
@@ -185,3 +190,42 @@ def test_bad_files_are_explained(tmp_path):
         contents_of(tmp_path / "a.db", Options("a.b"))
     with pytest.raises(Error, match="Two rows of a have the id 1"):
         contents_of(folder(tmp_path, a="id,b 1,yes 1,no"), Options("a.b"))
+
+
+def test_a_cause_that_decides_alone_is_kept_until_it_is_ignored(tmp_path):
+    rows = (f"{n},{20 + n},{n % 3},{n > 19}" for n in range(40))
+    folder(tmp_path, people="id,age,team,retired " + " ".join(rows))
+    notes = contents_of(tmp_path, Options("people.retired")).inferred
+    assert notes[-1].startswith("people.age alone gives the class.")
+    assert "age(3, 23)." in background(tmp_path, "people.retired")
+    (tmp_path / "task.toml").write_text('[read]\n"people.age" = "ignore"')
+    assert "age(" not in background(tmp_path, "people.retired")
+
+
+def test_an_ambiguous_column_is_settled_as_its_message_says(tmp_path):
+    folder(tmp_path, a="id,day,ok 1,01/02/2024,yes 2,03/04/2024,no 3,03/04/2024,yes")
+    with pytest.raises(Error, match='In row 2: .* "a.day" = "day first" under'):
+        background(tmp_path, "a.ok")
+    (tmp_path / "task.toml").write_text('[read]\n"a.day" = "day first"')
+    assert "day(1, 20240201)." in background(tmp_path, "a.ok")
+
+
+def test_a_database_in_wal_mode_is_read_whole_and_gains_no_files(shop):
+    database(shop, "PRAGMA journal_mode = WAL")
+    background(shop, "customers.churned")
+    assert list(shop.parent.iterdir()) == [shop]
+    with closing(sqlite3.connect(shop)) as writer:
+        writer.executescript("UPDATE customers SET age = 99 WHERE id = 1")
+        assert "age(1, 99)." in background(shop, "customers.churned")
+
+
+def test_a_database_is_corrected(shop, tmp_path):
+    with proofwalk.learn(shop, target="customers.churned") as model:
+        [late, *_] = (p.goal for p in model.predictions("status(X, late)"))
+        model.correct(negative="2").save(tmp_path / "new.model")
+        with model.correct(add=late.replace("late", "paid")) as paid:
+            assert paid.predict(late) == "no"
+        with model.correct(forbid="status/2") as blind:
+            assert not any("status" in rule.clause for rule in blind.rules)
+    with proofwalk.load(tmp_path / "new.model") as new, new.correct(undo=1) as back:
+        assert (new.predict("2"), back.predict("2"), back.train.accuracy) == ("no", "yes", 1)

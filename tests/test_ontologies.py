@@ -114,3 +114,15 @@ def test_animals_is_solved_exactly(shared):
     lists = {name: folder / file for name, file in LISTS.items()}
     with proofwalk.learn(folder / "animals.owl", **lists) as model:
         assert (model.train.tp, model.train.tn, len(model.rules)) == (3, 11, 1)
+
+
+def test_an_ontology_is_corrected_and_no_rule_wins_back_what_a_condition_cost(zoo):
+    people = (f'<p{n}> <age> {20 + n * 7 % 60} ; <smokes> "{"ab"[n % 2]}" .' for n in range(60))
+    (zoo / "p.ttl").write_text("\n".join(people))
+    for name, old in (("pos.txt", True), ("neg.txt", False)):
+        (zoo / name).write_text("\n".join(f"p{n}" for n in range(60) if (n * 7 % 60 >= 30) == old))
+    with proofwalk.learn("p.ttl", **LISTS) as model:
+        with model.correct(require="smokes(A, a)") as new:
+            assert ["smokes(A, a)" in rule.clause for rule in new.rules] == [True]
+        with model.correct(positive="positive(p0)") as new:
+            assert new.predict("positive(p0)") == "yes"

@@ -40,8 +40,11 @@ def _cell(table: Table, correction: Correction, term: Term) -> Cell:
     if not isinstance(value, int | float | str) or isinstance(value, str) == (
         column.categories is None
     ):
-        wanted = "a number" if column.categories is None else "a name, in quotes if need be"
+        wanted = "a number, or a date as 20240131"
+        wanted = wanted if column.categories is None else "a name, in quotes if need be"
         raise Error(f"{correction.subject} does not fit its column. Give {wanted}.")
+    if isinstance(value, str) and value not in (known := column.categories or ()):
+        value = value.casefold() if value.casefold() in known else value
     return name if kind == "add" else None, row, value
 
 

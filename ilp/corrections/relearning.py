@@ -47,6 +47,12 @@ class Relearning:
         self._old, self._start, self._new = old, start, new
 
     def model(self, corrections: Sequence[Correction]) -> Model:
+        for each in self._new:
+            if each.rule and self._is_default(each.rule):
+                raise Error(
+                    "That rule gives the default class to every case that the others leave, so it "
+                    "has no conditions of its own. Correct one of the other rules."
+                )
         for pair in combinations(corrections, 2):
             if self._contradict(*pair) or self._contradict(*pair[::-1]):
                 raise self._clash("These corrections contradict each other", pair)
@@ -68,6 +74,13 @@ class Relearning:
             return False
         pair = self._term(later.rule), self.required(earlier)
         return self._generalises(*pair) and self._generalises(*pair[::-1])
+
+    def _is_default(self, rule: str) -> bool:
+        table = self._old.contents.table
+        if not (self._old.task.default_class or (table and table.positive is None)):
+            return False
+        heads = (head_and_body(each)[0] for each in (self._term(rule), self._old.clauses[-1]))
+        return len({arguments(head)[-1] for head in heads}) == 1
 
     def _contradict(self, one: Correction, other: Correction) -> bool:
         if one.kind == "forbid" and other.kind == "require":
@@ -161,18 +174,19 @@ class Relearning:
                 raise Unmet("A label is not met.")
 
     def _evading(self, model: Model, correction: Correction) -> list[str]:
-        """New rules that use a rule's predicates only to win back what its requirement cost it."""
+        """New rules that use a rule's predicates mostly to win back what its requirement cost."""
         if correction.kind != "require" or not correction.rule:
             return []
         rules, covered = model.contents.rules, partial(model.worker.run, _covered, model.task)
         [strict] = model.worker.call("rules:texts", [self.required(correction)])
-        lost = covered(correction.rule) - covered(strict)
+        kept = covered(strict)
+        lost = covered(correction.rule) - kept
         found = [
             rule
             for rule in rules
             if rule not in self._start
             and called(self._term(rule)) >= called(self._term(correction.rule))
-            and set() < covered(rule) <= lost
+            and 2 * len((won := covered(rule) - kept) & lost) > len(won)
         ]
         model.worker.run(jobs.install, model.task, rules)
         return found

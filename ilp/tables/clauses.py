@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import cast
 
 from ilp.classes import in_order
-from ilp.tables.rules import Condition, Rule, RuleList
+from ilp.tables.rules import ORDERS, Condition, Relation, Rule, RuleList
 from ilp.tables.table import Table
 from prolog.terms import Compound, Term, Var, arguments, clause_of, compound, head_and_body
 
@@ -99,11 +100,11 @@ def read_rule(clause: Term, table: Table) -> tuple[Rule, list[str]] | None:
                 conditions.append(replace(cells[cell], relation=relation, value=value))
             case Compound(name, (cell, int(bound) | float(bound))) if (
                 cell in cells
-                and COMPARISONS.get(name, name) in COMPARISONS.values()
+                and COMPARISONS.get(name, name) in ORDERS
                 and table.columns[cells[cell].column].categories is None
             ):
-                upper = COMPARISONS.get(name, name) == "=<"
-                conditions.append(Condition(cells[cell].column, "=<" if upper else ">=", bound))
+                order = cast(Relation, COMPARISONS.get(name, name))
+                conditions.append(Condition(cells[cell].column, order, bound))
             case _:
                 return None
     tested = {each.column for each in conditions if each not in cells.values()}

@@ -8,6 +8,7 @@ import numpy as np
 
 from ilp.aleph.coverage import indexes
 from ilp.auto import rules as bits
+from ilp.auto.chance import beat_chance
 from ilp.auto.noisy import LITERAL, NEGATION
 from ilp.auto.selection import Selector, insist, length
 from ilp.budget import Budget
@@ -71,7 +72,8 @@ def learn(
         if (left & its).any() and (left & ~its).any():
             share = budget.share(1 / (len(order) - place))
             search = _Search(replace(table, columns=usable), label, left, firm, room, share)
-            job = search, not kept
+            # Once a class has rules, the table is known to be no mere noise.
+            job = search, not kept, not rules and given.price >= LITERAL
             for rule in (
                 executor.map(_learn_class, [job])[0] if executor else _learn_class(None, job)
             ):
@@ -80,7 +82,16 @@ def learn(
                 rules.append(rule)
                 left = left & ~rule.holds(table)
             tell(RuleList(tuple(rules), default))
+    if table.positive and not rules and _is_usual(table.labels.equals(table.positive), limits):
+        rules = [Rule(table.positive, ())]
     return RuleList(tuple(rules), default)
+
+
+def _is_usual(its: Mask, limits: Limits) -> bool:
+    """Whether to give every row the class, for want of a rule."""
+    problem, wrong = limits.problem, (~its).sum()
+    allowed = wrong <= problem.noise and its.mean() >= problem.minacc
+    return bool(allowed and its.mean() > 0.5 and its[list(limits.firm)].all())
 
 
 class _Search:
@@ -90,7 +101,7 @@ class _Search:
         self, table: Table, label: str, left: Mask, firm: Mask, limits: bits.Problem, budget: Budget
     ) -> None:
         self._table, self._label, self._left, self._budget = table, label, left, budget
-        self._its = table.labels.equals(label)
+        self._its, self._firm = table.labels.equals(label), firm
         pos, neg = np.flatnonzero(left & self._its), np.flatnonzero(left & ~self._its)
         # A stated limit on what a rule covers must hold of every row.
         whole = limits.noise < math.inf or limits.minacc or limits.minpos > 2
@@ -107,7 +118,7 @@ class _Search:
             price=limits.price * math.sqrt(max(1, 2 * min(len(some_pos), len(some_neg)) / FEW)),
         )
 
-    def learn(self, eager: bool) -> list[Rule]:
+    def learn(self, eager: bool, wary: bool) -> list[Rule]:
         if not self._offer(self._conditions(self._table.columns, self._left, CUTS)):
             return []
         self._offer(self._pinning())
@@ -122,7 +133,36 @@ class _Search:
             before, found = length(self._problem, found), self._select(found)
             if length(self._problem, found) == before:
                 break
-        return self._rules(insist(self._problem, list(self._tests.values()), found))
+        tests = list(self._tests.values())
+        if found and wary and not beat_chance(self._problem, tests, found):
+            found = []
+        found = self._confirmed(found)
+        rules = self._rules(insist(self._problem, tests, found))
+        return rules[: len(found)] + [self._tightened(rule) for rule in rules[len(found) :]]
+
+    def _confirmed(self, found: list[bits.Rule]) -> list[bits.Rule]:
+        """Those that are mostly right on all rows, as one that fits only the sample is not."""
+        if sum(map(len, self._sides)) == self._left.sum():
+            return found
+        covers = (rule.holds(self._table) & self._left for rule in self._rules(found))
+        return [rule for rule, rows in zip(found, covers, strict=True) if self._is_fair(rows)]
+
+    def _tightened(self, rule: Rule) -> Rule:
+        """A rule that a firm row forced, with more conditions until it does more good than harm."""
+        rows = np.flatnonzero(rule.holds(self._table) & self._left)
+        room = min(self._problem.variables, (self._problem.clauselength - 1) // 2)
+        while len(rule.conditions) < room and not self._is_fair(rows):
+            part, wrong, firm = self._table.take(rows), ~self._its[rows], self._firm[rows]
+            masks = {each: each.holds(part) for each in self._tests}
+            fitting = (each for each in masks if masks[each][firm].all())
+            best = min(fitting, key=lambda each: masks[each][wrong].sum())
+            if masks[best][wrong].all():
+                break
+            rule, rows = Rule(rule.label, (*rule.conditions, best)), rows[masks[best]]
+        return rule
+
+    def _is_fair(self, rows: Mask | Rows) -> bool:
+        return bool(self._its[rows].mean() >= 0.5)
 
     def _select(self, start: list[bits.Rule]) -> list[bits.Rule]:
         return Selector(self._problem, list(self._tests.values()), self._budget).select(start)
@@ -167,9 +207,9 @@ class _Search:
         return len(self._tests) > before
 
 
-def _learn_class(_: object, job: tuple[_Search, bool]) -> list[Rule]:
-    search, eager = job
-    return search.learn(eager)
+def _learn_class(_: object, job: tuple[_Search, bool, bool]) -> list[Rule]:
+    search, eager, wary = job
+    return search.learn(eager, wary)
 
 
 def _some(rows: Rows, firm: Mask) -> Rows:

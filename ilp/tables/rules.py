@@ -7,7 +7,8 @@ import numpy as np
 
 from ilp.tables.table import Mask, Rows, Table, Value
 
-Relation = Literal[">=", "=<", "==", "\\=="]
+Relation = Literal[">=", "=<", ">", "<", "==", "\\=="]
+ORDERS = {">=": np.greater_equal, "=<": np.less_equal, ">": np.greater, "<": np.less}
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class Condition:
             return column.equals(self.value)
         if self.relation == "\\==":
             return ~(column.equals(self.value) | np.isnan(column.values))
-        bound = float(self.value)
-        return column.values >= bound if self.relation == ">=" else column.values <= bound
+        passed: Mask = ORDERS[self.relation](column.values, float(self.value))
+        return passed
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from ilp.modelfile import Uncovered
 from ilp.obedience import Unmet, called
 from ilp.settings import read_settings
 from ilp.tables import learner
-from ilp.tables.clauses import clauses, goal, read_rule
+from ilp.tables.clauses import clauses, goal, read_rule, rule_list
 from ilp.tables.rules import RuleList
 from ilp.tables.table import Table
 from ilp.task import Declared
@@ -27,6 +27,8 @@ from prolog.terms import Term, arguments
 
 CHOSEN = "rules by description length, with thresholds on the table's columns"
 _TWO_THRESHOLDS = Declared("clauselength", 5)
+_NONE = "no conditions, since none tell the classes apart better than chance would"
+_CHANCE = "No rule for it does better than chance would. Add rows, or a column that bears on it."
 _OUTRANKED = "A rule for another class holds for it. Check its label, or add rows like it."
 
 
@@ -47,10 +49,11 @@ def learn(
     if strategy == "auto" and not model.worker.run(prescribed, model.task):
         limits, budget = _limits(model, table), Budget(limit)
         away = executor if executor and executor.remote and not limit else None
-        rules = learner.learn(table, limits, budget, away, tell)
+        rules = _still_good(model, table) or learner.learn(table, limits, budget, away, tell)
         if limits.start and _wrong(model, table, rules):
             rules = learner.learn(table, replace(limits, start=()), budget, away)
-        learned = jobs.Learned([], [], chosen=CHOSEN)
+        tells = any(rule.conditions for rule in rules.rules)
+        learned = jobs.Learned([], [], chosen=CHOSEN if tells or stated(model.task) else _NONE)
     else:
         rules, learned = _searched(model, table, strategy, limit, progress)
     if wrong := _wrong(model, table, rules):
@@ -59,14 +62,29 @@ def learn(
     model.contents.uncovered = _uncovered(model, table, rules, learned.uncovered)
 
 
+def _still_good(model: Model, table: Table) -> RuleList | None:
+    """The rules from before the corrections, if they meet them all."""
+    demands = model.task.demands
+    is_banned = any(called(rule) & demands.forbidden for rule in demands.start)
+    if not demands.start or demands.fixed or demands.avoided or is_banned:
+        return None
+    rules = rule_list(demands.start, table)
+    return None if rules is None or _wrong(model, table, rules) else rules
+
+
 def _limits(model: Model, table: Table) -> learner.Limits:
     settings = read_settings(model.task)[0]
     problem = stated_problem(model.task, settings, 0, 0, _strict(model))
     limits = replace(problem, rules=settings.max_clauses, variables=settings.max_vars - 1)
     demands = model.task.demands
     fixed = [read[0] for clause in demands.fixed if (read := read_rule(clause, table))]
-    if len(fixed) < len(demands.fixed) or any(called(c) & demands.forbidden for c in demands.fixed):
-        raise Unmet("A table's rule can only test the columns that are allowed. Name one of those.")
+    if len(fixed) < len(demands.fixed):
+        raise Error(
+            "A table's rule can only compare a row's cells with values. Write a condition such "
+            "as `region(A, north)`, `region(A, X), X \\== north` or `age(A, X), X > 30`."
+        )
+    if any(called(rule) & demands.forbidden for rule in demands.fixed):
+        raise Unmet("A rule must use a column that is forbidden. Undo one of the two.")
     start = (read_rule(c, table) for c in demands.start if not called(c) & demands.forbidden)
     return learner.Limits(
         limits,
@@ -79,7 +97,7 @@ def _limits(model: Model, table: Table) -> learner.Limits:
 
 
 def _row(table: Table, example: Term) -> int:
-    return list[Term](table.ids).index(arguments(example)[0])
+    return table.ids.index(arguments(example)[0])
 
 
 def _wrong(model: Model, table: Table, rules: RuleList) -> list[Term]:
@@ -123,7 +141,8 @@ def _uncovered(
     goals = [goal(table, table.ids[r], table.classes[c]) for r, c in zip(rows, labels, strict=True)]
     taken = (rules.deciding(table) < len(rules.rules)).tolist()
     reasons = {each.example: each.reason for each in searched}
-    usual = unpaid(model.task, _strict(model))
+    is_free = not (stated(model.task) or searched or rules.rules)
+    usual = _CHANCE if is_free else unpaid(model.task, _strict(model))
     return [
         Uncovered(text, _OUTRANKED if taken[row] else reasons.get(text, usual))
         for row, text in zip(rows, model.worker.call("rules:goal_texts", goals), strict=True)
