@@ -13,14 +13,15 @@ import re
 import resource
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, chdir
 from functools import cached_property, partial
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
+from tempfile import TemporaryDirectory
 from time import clock_gettime, perf_counter, process_time, sleep
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
@@ -34,6 +35,7 @@ from werkzeug.test import encode_multipart
 import proofwalk
 
 PEOPLE, PAGES_EACH, PAUSE, ROWS_EACH = 20, 8, 1.0, 10
+FACES, FAILED = ("Command", "Python", "Web"), "failed"
 # Feature | command | Python | web. `{name}` is a case's goal or an attribute of `Inputs`, which
 # Python may also use bare. On the web, /… is a page, =… is Python, and the rest is said in the
 # chat. Before `>>` stands what only prepares the step. A command reads what follows `<`.
@@ -190,7 +192,6 @@ class Inputs(ExitStack):
     )
     model = cached_property(lambda self: self.enter_context(proofwalk.load(self.saved)))
     table = cached_property(lambda self: self.enter_context(proofwalk.load(self.saved_table)))
-    chat = cached_property(lambda self: self.model.chat())
     served = cached_property(lambda self: self.start("serve", self.saved, "--port", "0"))
     pages = cached_property(lambda self: Browser(self.served))
     table_pages = cached_property(
@@ -213,12 +214,7 @@ class Inputs(ExitStack):
         )
     )
 
-    @property
-    def ask(self) -> Callable[[str], None]:
-        def ask(line: str, chat=self.chat) -> None:
-            assert chat.ask(line).act != "unclear", line
-
-        return ask
+    ask = cached_property(lambda self: partial(understood, self.model.chat()))
 
     @cached_property
     def kin(self) -> str:
@@ -255,6 +251,10 @@ class Inputs(ExitStack):
         return self.study
 
 
+def understood(chat, line: str) -> None:
+    assert chat.ask(line).act != "unclear", line
+
+
 def run(words: list[str]) -> subprocess.Popen:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.Popen([sys.executable, "-m", "proofwalk", *words], text=True, **pipes)
@@ -276,7 +276,7 @@ def prepared(inputs: Inputs, face: str, step: str, case: synthetic.Case) -> Call
     fields = re.findall(r"{(\w+)}", step)
     step = step.format_map({name: case.get(name) or getattr(inputs, name) for name in fields})
     if face == "Command":
-        return partial(command, inputs, *step.split(" < "))
+        return partial(command, *step.split(" < "))
     if face == "Web" and not step.startswith("="):
         return partial(inputs.pages.use, step)
     code = compile(step.lstrip("="), "the table", "eval")
@@ -284,7 +284,7 @@ def prepared(inputs: Inputs, face: str, step: str, case: synthetic.Case) -> Call
     return partial(eval, code, names | case)
 
 
-def command(inputs: Inputs, line: str, typed: str = "") -> subprocess.Popen:
+def command(line: str, typed: str = "") -> subprocess.Popen:
     process = run(line.split())
     if "--port" in line:
         address(process)
@@ -295,6 +295,8 @@ def command(inputs: Inputs, line: str, typed: str = "") -> subprocess.Popen:
 
 
 def cell(inputs: Inputs, face: str, text: str, cases: int, clock: Callable[[], float]) -> str:
+    if not text:
+        return "–"
     times = []
     for case in inputs.cases[: 1 if face == "Command" else cases]:
         *before, action = (prepared(inputs, face, step, case) for step in text.split(" >> "))
@@ -329,36 +331,47 @@ def crowd(inputs: Inputs, steps: list[str]) -> str:
     return f"{quantiles(times, n=20)[-1]:,.0f}"
 
 
+def tried(measure: Callable[..., str], *args: object) -> str:
+    try:
+        return measure(*args)
+    except Exception:
+        traceback.print_exc()
+        return FAILED
+
+
+def measured(inputs: Inputs, only: str, clock: Callable[[], float]) -> Iterator[list[str]]:
+    """Rows of a name and three cells. Answers come first, on models that nothing has warmed."""
+    for table, cases in ((ANSWERS, synthetic.CASES), (WORK, 1)):
+        for line in table.strip().splitlines():
+            name, *texts = map(str.strip, line.split("|"))
+            if re.search(only, name):
+                ways = zip(FACES, texts, strict=True)
+                yield [name, *(tried(cell, inputs, *way, cases, clock) for way in ways)]
+    for name, steps in CROWDS.items():
+        if re.search(only, name):
+            yield [name, "–", "–", tried(crowd, inputs, steps)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="a pattern for the features' names")
     parser.add_argument("--sizes", type=int, nargs="+", default=[60, 2000], help="in examples")
     parser.add_argument("--shape", choices=synthetic.SHAPES, default="ships")
     parser.add_argument("--cpu", action="store_true", help="time by CPU, on a busy Linux machine")
-    options, faces = parser.parse_args(), ("Command", "Python", "Web")
-    clock, rows = cpu if options.cpu else perf_counter, {}
+    options, rows = parser.parse_args(), {}
     for package in ("proofwalk", "prolog", "ilp", "explain", "media", "webui"):  # as pip does
         compileall.compile_dir(Path(proofwalk.__file__).parents[1] / package, quiet=1)
     for size in options.sizes:
-        with tempfile.TemporaryDirectory() as folder, chdir(folder):  # noqa: SIM117
-            with Inputs(options.shape, size) as inputs:
-                # Answers come first, so that no other feature has warmed the model for them.
-                for table, cases in ((ANSWERS, synthetic.CASES), (WORK, 1)):
-                    for line in table.strip().splitlines():
-                        name, *texts = map(str.strip, line.split("|"))
-                        if re.search(options.only, name):
-                            cells = [
-                                cell(inputs, face, text, cases, clock) if text else "–"
-                                for face, text in zip(faces, texts, strict=True)
-                            ]
-                            print(size, name, *cells, sep="  ", file=sys.stderr)
-                            rows.setdefault(name, []).extend(cells)
-                for name, steps in CROWDS.items():
-                    if re.search(options.only, name):
-                        rows.setdefault(name, []).extend(["–", "–", crowd(inputs, steps)])
-    print_header("|".join(["Feature", *(f"{f}, {n:,}" for n in options.sizes for f in faces)]))
+        with TemporaryDirectory() as folder, chdir(folder), Inputs(options.shape, size) as inputs:
+            for name, *cells in measured(
+                inputs, options.only, cpu if options.cpu else perf_counter
+            ):
+                print(size, name, *cells, sep="  ", file=sys.stderr)
+                rows.setdefault(name, []).extend(cells)
+    print_header("|".join(["Feature", *(f"{f}, {n:,}" for n in options.sizes for f in FACES)]))
     for name, cells in rows.items():
         print_row(name, *cells)
+    sys.exit(any(FAILED in cells for cells in rows.values()))
 
 
 if __name__ == "__main__":

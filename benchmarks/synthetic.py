@@ -65,10 +65,10 @@ def ships(folder: Path, size: int) -> list[Case]:
 
 def courses(folder: Path, size: int) -> list[Case]:
     """A relation between things that cases share, with a recursive taxonomy behind it."""
-    draw, sides, count = Random(size), {True: [], False: []}, max(8, size // 10)
+    draw, sides, count = Random(size), {True: [], False: []}, max(30, size // 10)
     facts = [f"part_of(field{n},field{n // 2})" for n in range(2, 16)]
     fields = [draw.randrange(8, 16) for _ in range(count)]
-    needs = [draw.sample(range(count), 2) for _ in range(count)]
+    needs = [[(n + step) % count for step in draw.sample(range(1, 20), 2)] for n in range(count)]
     for course in range(count):
         facts += [f"part_of(c{course},field{fields[course]})"]
         facts += [f"requires(c{course},c{other})" for other in needs[course]]
