@@ -94,9 +94,13 @@ chromium_works() {
 }
 
 find_chromium() {
+    playwright="$venv/bin/playwright"
+    "$playwright" --version >/dev/null 2>&1 || # Its Node.js needs a library that Debian may lack.
+        { with_apt libatomic1 && "$playwright" --version >/dev/null; } ||
+        stop "Playwright does not start. Run $playwright --version to see what it lacks."
     chromium_works || [ -e "$venv/installed-chromium" ] ||
         { with_apt chromium fonts-dejavu-core && chromium_works; } ||
-        { "$venv/bin/playwright" install chromium && touch "$venv/installed-chromium"; } ||
+        { "$playwright" install chromium && touch "$venv/installed-chromium"; } ||
         stop "The tests need Chromium. Install it so that chromium is on PATH, then run this again."
 }
 
