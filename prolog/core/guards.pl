@@ -6,9 +6,10 @@
 
 /** <module> The sandbox
 
-A library predicate may be called if library(sandbox) finds it safe whatever its data; its goal
-arguments are checked on their own, by goals.pl. Printing, and changes to the task's own
-predicates, go through the stand-ins here. Anything else becomes a call that refuses.
+A built-in, or a predicate of a library that only computes, may be called if library(sandbox) finds
+it safe whatever its data; its goal arguments are checked on their own, by goals.pl.
+Printing, changes to the task's own predicates, and what could catch the end of a budget go
+through the stand-ins here. Anything else becomes a call that refuses.
 */
 
 :- meta_predicate with_question(0).
@@ -45,6 +46,8 @@ refuse_goal(Place, Predicate) :-
 stand_in(catch(Goal, Ball, Recovery), _, catch(Goal, Any, guards:recover(Any, Ball, Recovery))).
 stand_in(catch_with_backtrace(Goal, Ball, Recovery), Place, StandIn) :-
     stand_in(catch(Goal, Ball, Recovery), Place, StandIn).
+stand_in(call_with_inference_limit(Goal, Limit, Result), _, guards:limited(Goal, Limit, Result)).
+stand_in(assertion(Goal), _, ( \+ Goal -> throw(error(assertion_failed, _)) ; true )).
 stand_in(apply(Closure, Extra), Place, goals:late_apply(Place, Closure, Extra)).
 stand_in(Goal, Place, guards:lambda(Place, Parameters, Body, Extra)) :-
     compound(Goal), compound_name_arguments(Goal, >>, [Parameters, Body|Extra]).
@@ -77,6 +80,16 @@ recover(Thrown, Ball, Recovery) :-
     (   \+ ours(Thrown), Thrown = Ball
     ->  call(task:Recovery)
     ;   throw(Thrown)
+    ).
+
+%   The limit that ran out may have been ours, and not the task's.
+limited(Goal, Limit, Result) :-
+    statistics(inferences, Start),
+    call_with_inference_limit(task:Goal, Limit, Outcome),
+    statistics(inferences, End),
+    (   Outcome == inference_limit_exceeded, End - Start < Limit
+    ->  throw(Outcome)
+    ;   Result = Outcome
     ).
 
 ours(inference_limit_exceeded).
@@ -131,11 +144,27 @@ safe(Predicate) :- judged(Predicate, Safe), !, Safe == true.
 safe(Name/Arity) :-
     functor(General, Name, Arity),
     (   \+ ( harmful(Names), memberchk(Name, Names) ),
+        only_computes(General),
         without_goals(General),
         catch(safe_goal(task_libraries:General), error(_, _), fail)
     ->  assertz(judged(Name/Arity, true))
     ;   assertz(judged(Name/Arity, false)),
         fail
+    ).
+
+%   Any library may declare itself safe, and some that do read files or use the network.
+only_computes(Goal) :-
+    predicate_property(task_libraries:Goal, implementation_module(Module)),
+    (   module_property(Module, class(system))
+    ->  true
+    ;   memberchk(Module, [ aggregate, apply, assoc, atom, backward_compatibility, base32, base64,
+                            bb_q, bb_r, bv_q, bv_r, charsio, clpb, clpfd, codesio, crypto_hash, csv,
+                            ctypes, date, dcg_basics, dcg_high_order, dicts, dif, double_metaphone,
+                            edinburgh, error, gensym, hashtable, heaps, isub, lists, md5,
+                            nb_rbtrees, nb_set, nf_q, nf_r, occurs, ordsets, oset, pairs,
+                            porter_stem, prolog_code, prolog_statistics, quintus, random, rbtrees,
+                            simplex, snowball, solution_sequences, sort, strings, swi_option, terms,
+                            time, ugraphs, uri, url, utf8, varnumbers, when, yall ])
     ).
 
 without_goals(General) :-
@@ -162,5 +191,6 @@ harmless([ write/1, write/2, writeln/1, writeln/2, writeq/1, writeq/2, print/1, 
            flush_output/1, ttyflush/0, with_output_to/2, aggregate_all/3, aggregate_all/4,
            aggregate/3, aggregate/4, set_random/1, garbage_collect/0, current_predicate/1 ]).
 
-%   What library(sandbox) allows, but can wait for ever, end the run or load code.
-harmful([sleep, abort, halt, use_module, load_files, message_to_codes, thread_send_message]).
+%   What library(sandbox) allows, but can wait for ever, end the run, load code or call its data.
+harmful([ sleep, undo, profile, abort, halt, use_module, load_files, message_to_codes,
+          message_to_string, thread_send_message ]).
