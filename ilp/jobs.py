@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from threading import Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ilp.budget import Budget
 from ilp.corrections.amending import amend
@@ -18,7 +18,8 @@ from ilp.sources import Sources
 from ilp.task import Declared, Demands, Task
 from prolog.engine import Engine
 from prolog.errors import Error, did_you_mean
-from prolog.terms import String, Term, arguments
+from prolog.nesting import check_nesting
+from prolog.terms import Term, arguments
 
 if TYPE_CHECKING:
     from ilp.aleph.learner import Best
@@ -44,6 +45,8 @@ def warm_up(_: Engine) -> None:
 def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, Sources, float]:
     """Load the task. Returns it with all the sources that it turned out to need, and the time."""
     start = time.perf_counter()
+    for text in (*contents.settings.values(), *contents.rules):
+        check_nesting(text)
     given = (
         Declared(name, engine.call("questions:parsed", value))
         for name, value in contents.settings.items()
@@ -69,11 +72,18 @@ def add_files(engine: Engine, task: Task, sources: Sources, roles: dict[str, str
 def add_facts(engine: Engine, task: Task, name: str, text: str) -> None:
     """Add facts about new cases. One that no rule could ever use is a slip of the pen."""
     known = {f"{name}/{arity}" for name, arity in engine.call("questions:predicates")}
-    for clause in engine.call("rules:read_rules", name, String(text)):
-        if (stated := "{}/{}".format(*clause["predicate"])) not in known:
+    engine.begin(name, text, "background")
+    for predicate, arity, line in engine.call("loader:read_facts"):
+        if (stated := f"{predicate}/{arity}") not in known:
             hint = did_you_mean(stated, known) or " Use the predicates of its task."
-            raise Error(f"The model knows no {stated}.{hint}", name, clause["line"])
-    add_files(engine, task, Sources(name, {name: text}), {name: "background"})
+            raise Error(f"The model knows no {stated}.{hint}", name, line)
+    engine.call("loader:load_more")
+
+
+def read_theory(engine: Engine, name: str, text: str) -> list[dict[str, Any]]:
+    """The `text`, `line` and `predicate` of each clause of a file of rules."""
+    engine.begin(name, text, "background")
+    return list(engine.call("rules:read_theory"))
 
 
 def search(
@@ -116,4 +126,5 @@ def score(
         add_files(engine, task, sources, others)
         return assess(engine, "other_test_pos", "other_test_neg")
     finally:
+        engine.call("reader:abandon")
         engine.call("examples:forget", ["other_test_pos", "other_test_neg"])

@@ -10,7 +10,7 @@ from ilp.reader import read
 from ilp.sources import POPPER_FILES, Sources
 from prolog.engine import Engine
 from prolog.errors import Error
-from prolog.terms import Predicate, String, Term, compound, encode
+from prolog.terms import Predicate, Term, compound, encode
 
 if TYPE_CHECKING:
     from ilp.bias import Bias
@@ -30,7 +30,7 @@ def read_task(engine: Engine, sources: Sources) -> str:
     engine.call("loader:load_more")
     if DECLARATIONS not in sources.texts:
         sources.texts[DECLARATIONS] = _translated(engine, sources.texts[BIAS])
-    engine.call("reader:begin", BIAS, String(sources.texts[DECLARATIONS]), "background")
+    engine.begin(BIAS, sources.texts[DECLARATIONS], "background")
     engine.call("reader:proceed")
     return EXAMPLES
 

@@ -12,7 +12,6 @@ from ilp.sources import Sources
 from ilp.task import Declared, Mode, Task
 from prolog.engine import Engine
 from prolog.errors import Error, Notice
-from prolog.nesting import check_nesting
 from prolog.terms import Compound, Predicate, String, Term, Var, subterms
 
 
@@ -80,8 +79,7 @@ def read(engine: Engine, sources: Sources, name: str, role: str, seen: set[str])
     if text is None or name in seen:
         return
     seen.add(name)
-    check_nesting(text, name)
-    engine.call("reader:begin", name, String(text), role)
+    engine.begin(name, text, role)
     while wanted := engine.call("reader:proceed"):
         for spec in wanted["files"]:
             consulted = sources.consulted(spec, name, wanted["line"])

@@ -17,7 +17,6 @@ from ilp.modelfile import Uncovered
 from ilp.sources import read_text
 from ilp.task import Demands
 from prolog.errors import Error
-from prolog.terms import String
 
 ALEPH_BANNER = re.compile(r"^\[(theory|Rule \d+)\].*", re.MULTILINE)
 
@@ -109,7 +108,7 @@ def take_rules(model: Model, path: Path) -> None:
 def _given(model: Model, name: str, text: str) -> jobs.Learned:
     """The clauses for the targets. Any others are their helpers, and join the background."""
     rules, helpers = [], ""
-    for clause in model.worker.call("rules:read_theory", name, String(text)):
+    for clause in model.worker.run(jobs.read_theory, name, text):
         if tuple(clause["predicate"]) in model.task.targets:
             rules.append(clause["text"])
         else:

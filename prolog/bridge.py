@@ -6,7 +6,8 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from prolog.errors import Error
 
 Bridge = Callable[[str], str]
 ENTRY = str(Path(__file__).with_name("core") / "bridge.pl")
+LARGE = 50_000_000  # characters
 INSTALL = "Install it with apt (swi-prolog-nox), Homebrew or conda-forge (swi-prolog)."
 
 
@@ -34,16 +36,38 @@ def connect() -> Bridge:
     # Left to guess, either library may pair one installation's code with another's home.
     os.environ.update(SWI_HOME_DIR=runtime["PLBASE"], LIBSWIPL_PATH=runtime["PLLIBSWIPL"])
     name = os.environ.get("PROOFWALK_BRIDGE") or ("janus" if find_spec("janus_swi") else "pyswip")
-    return _janus() if name == "janus" else _pyswip()
+    with _without_init_file():
+        return _janus() if name == "janus" else _pyswip()
+
+
+@contextmanager
+def _without_init_file() -> Iterator[None]:
+    """Neither library can pass `-f none`, and a user's init.pl could change a task's meaning."""
+    before = os.environ.copy()
+    os.environ.setdefault("XDG_DATA_HOME", f"{before.get('HOME')}/.local/share")  # for packs
+    os.environ.update(dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_CONFIG_DIRS"), os.devnull))
+    yield
+    os.environ.clear()
+    os.environ.update(before)
 
 
 def _janus() -> Bridge:
     import janus_swi
 
     janus_swi.query_once("use_module(File)", {"File": ENTRY})
-    return lambda request: str(
-        janus_swi.apply_once("bridge", "answer", request.encode(errors="replace").decode())
-    )
+    litter = 0
+
+    def answer(request: str) -> str:
+        # A request becomes an atom, and Prolog collects atoms by their number, not their size.
+        nonlocal litter
+        if litter > LARGE:
+            litter = 0
+            janus_swi.cmd("system", "garbage_collect_atoms")
+        litter += len(request)
+        text = request.encode(errors="replace").decode()
+        return str(janus_swi.apply_once("bridge", "answer", text))
+
+    return answer
 
 
 def _pyswip() -> Bridge:
@@ -59,7 +83,8 @@ def _pyswip() -> Bridge:
         data, reply = text.encode(errors="replace"), ctypes.c_char_p()
         mark = ctypes.c_size_t()
         mark_buffers(ctypes.byref(mark))
-        core.PL_put_chars(terms, core.PL_STRING | core.REP_UTF8, len(data), data)
+        kind = core.PL_ATOM if len(text) > LARGE else core.PL_STRING  # A string takes stack.
+        core.PL_put_chars(terms, kind | core.REP_UTF8, len(data), data)
         core.PL_call_predicate(
             None, core.PL_Q_NODEBUG, core.PL_predicate(name, arity, module), terms
         )

@@ -5,7 +5,8 @@ from typing import Any
 
 from prolog.bridge import connect
 from prolog.errors import Error, Notice
-from prolog.terms import decode, encode
+from prolog.nesting import check_nesting
+from prolog.terms import Var, decode, encode
 
 
 class Engine:
@@ -22,16 +23,26 @@ class Engine:
 
     def call(self, name: str, *args: Any) -> Any:
         """Run `module:predicate` once on the terms `args`; its last argument is the reply."""
-        reply = decode(self._bridge(encode([*name.split(":"), args])))
-        for notice in reply["warnings"]:
+        return self._ask(name, f"{encode([*name.split(':'), args])}. ")
+
+    def begin(self, file: str, text: str, role: str) -> None:
+        """Have the reader open a file's text, which crosses as it stands."""
+        check_nesting(text, file)
+        stream = Var("Text")
+        args = file, role, len(text), str("\ufffd" in text).lower(), stream
+        self._ask("reader:begin", f"{encode(['reader', 'begin', args, stream])}. {text}")
+
+    def warn(self, notice: Notice) -> None:
+        if notice not in self._warned:
+            self._warned.add(notice)
+            self.report(notice)
+
+    def _ask(self, name: str, request: str) -> Any:
+        reply, warnings = decode(self._bridge(request))
+        for notice in warnings:
             self.warn(Notice(**notice))
         if "refused" in reply:
             raise Error(**reply["refused"])
         if "fault" in reply:
             raise Error(f"Prolog could not finish ({name}): {reply['fault']}")
         return reply["value"]
-
-    def warn(self, notice: Notice) -> None:
-        if notice not in self._warned:
-            self._warned.add(notice)
-            self.report(notice)

@@ -54,6 +54,10 @@ def test_a_term_comes_back_from_its_own_text(worker, term):
         "p(_) :- format('~@', [shell('touch FILE')]).",
         "p(_) :- phrase({shell('touch FILE')}, _).",
         "p(_) :- setof(X, Y^shell(X, Y), _).",
+        "p(_) :- message_to_string(format('~@', [shell('touch FILE')]), _).",
+        "p(X) :- load_html('FILE', X, []).",
+        "p(X) :- load_structure('FILE', X, []).",
+        "p(_) :- undo((repeat, fail)).",
         "p(_) :- halt.",
         "p(_) :- sleep(1000).",
         "p(a). :- shell('touch FILE').",
@@ -83,7 +87,10 @@ def test_ordinary_library_predicates_run_in_the_sandbox(given):
             predsort([O, U, V]>>compare(O, U, V), L, L), nb_setval(k, 1), nb_getval(k, 1),
             atomic_list_concat([a, b], ab), sort(0, @>=, L, _), dif(a, b), between(1, 2, 2),
             forall(member(Z, L), Z > 0), max_list(L, 3), nth1(1, L, 1), sub_atom(abc, 0, 1, _, a),
-            exclude(==(1), L, [2, 3]), random_between(1, 1, 1), lists:append([], [], [])."""
+            exclude(==(1), L, [2, 3]), random_between(1, 1, 1), lists:append([], [], []),
+            call_with_inference_limit((repeat, fail), 99, inference_limit_exceeded),
+            setup_call_cleanup(true, assertion(greeting([hello], [])), assertz(done)), done,
+            list_to_assoc([k-v], T), get_assoc(k, T, v), ord_union([a], [b], [a, b])."""
     )
     assert (verdicts(model, "a"), model.warnings) == (["yes"], [])
 
@@ -94,6 +101,8 @@ def test_ordinary_library_predicates_run_in_the_sandbox(given):
         ("repeat, fail", "given up after"),
         ("catch((repeat, fail), _, true)", "given up after"),
         ("\\+ (repeat, fail)", "given up after"),
+        ("call_with_inference_limit((repeat, fail), 999999999, _)", "given up after"),
+        ("catch(assertion((repeat, fail)), _, true)", "given up after"),
         ("grow(z)", "given up after"),
         ("catch(length(_, 900000000), _, fail)", "stack overflow"),
         ("_ is 1 / 0", "division by zero"),
@@ -149,6 +158,13 @@ def test_an_undefined_predicate_is_empty_with_one_warning(given):
 def test_two_tasks_never_see_each_other(given):
     first, second = given("p(a)."), given("p(b).")
     assert verdicts(first, "a") + verdicts(second, "a") == ["yes", "no"]
+
+
+def test_a_users_init_file_changes_no_verdict(given, tmp_path, monkeypatch):
+    (tmp_path / ".config/swi-prolog").mkdir(parents=True)
+    (tmp_path / ".config/swi-prolog/init.pl").write_text(":- set_prolog_flag(iso, true).")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert verdicts(given("p(a) :- X is 4 / 2, X == 2."), "a") == ["yes"]
 
 
 def test_halt_is_an_error_and_the_model_recovers(given):

@@ -181,7 +181,7 @@ def test_large_files_are_refused_under_a_memory_cap(folder):
     assert "over 2 GB" in ending(start(folder, "rules", "big.model", limit=cap), 1)
 
 
-def test_deep_terms_and_long_questions_are_refused(given):
+def test_deep_terms_and_long_questions_are_refused(given, tmp_path):
     def nested(levels):
         return "t(" + "s(" * (levels - 1) + "z" + ")" * levels
 
@@ -193,3 +193,11 @@ def test_deep_terms_and_long_questions_are_refused(given):
     for levels, message in ((201, "over 200"), (10**6, "10,000 levels")):
         with pytest.raises(proofwalk.Error, match=message):
             given("p(_).", positives=f"{nested(levels)}.")
+    deep = "t(" + "s([], " * 10**5 + "z" + ")" * 10**5 + ")."
+    (tmp_path / "facts.pl").write_text(deep)
+    model.save(tmp_path / "t.model")
+    with pytest.raises(proofwalk.Error, match=r"rules\.pl: A term is nested 10,000"):
+        given("p(_).", deep)
+    with pytest.raises(proofwalk.Error, match=r"facts\.pl: A term is nested 10,000"):
+        proofwalk.load(tmp_path / "t.model", facts=tmp_path / "facts.pl")
+    assert given("p(a). " + "face(':-(', \"(\", 0'(). % (\n" * 11_000).predict("t(a)")

@@ -182,6 +182,14 @@ def test_test_files_are_found_and_kept(learn, write):
         assert (replaced.test.fp, replaced.test.total) == (1, 1)
 
 
+def test_a_failed_score_leaves_no_example_behind(learn, write):
+    model = learn(FACTS)
+    write({"bad.f": "t(a).", "bad.n": ":- [gone].", "good.f": "t(b)."})
+    with pytest.raises(Error, match="no file gone"):
+        model.score("bad")
+    assert model.score("good").total == 1
+
+
 def test_an_upload_finds_no_test_file_outside_itself(write, tmp_path):
     write({"up/t.pl": PACK, "up/in.f": "", "out.f": "t(a)."})
     sources = Confined.find(tmp_path.resolve() / "up")

@@ -26,7 +26,7 @@ first(X, Y) :- above(X, Y), !.
 
 @pytest.fixture(autouse=True)
 def importable(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=":")
 
 
 def covers(engine, shortcuts):
@@ -69,8 +69,24 @@ def test_a_full_cache_is_emptied_and_the_search_stays_the_same():
 
 
 def test_the_stack_grows_for_a_large_file():
-    facts = "".join(f"up(a{n}, b{n}).\n" for n in range(40_000))
+    facts = "up(X, X).\n" + "".join(f"up(a{n}, b{n}).\n" for n in range(40_000))
     contents = Contents(proofwalk.Task(NET + facts, ["t(1)"]).sources())
     with Worker() as worker:
         worker.call("loader:findall", "x", compound("set_prolog_flag", "stack_limit", 6_000_000))
         assert worker.run(jobs.open_task, contents, False)[0].positives == 1
+
+
+def test_facts_keep_their_order_and_lines_among_rules(given, tmp_path):
+    """Some of so many facts share a hash, which must not give one the line of another."""
+    lines = ["p(1).", "is(a, b).", "p(2).", "p(X) :- X = 3.", "is(c, d).", "p(4).", "p(f(_))."]
+    lines += ["p(5).", ":- retract(is(a, b)).", *(f"q({n})." for n in range(20_000)), "q(7)."]
+    model = given("\n".join(lines))
+    assert [one.goal for one in model.predictions("p(X)")] == [
+        f"p({each})" for each in (1, 2, 3, 4, "f(A)", 5)
+    ]
+    places = {"p(2)": 3, "is(c, d)": 5, "p(4)": 6, "p(5)": 8, "q(7)": 17}
+    assert {goal: model.why(goal).line for goal in places} == places
+    check = "clause(task:q(N), true, R), facts:origin(R, 'task.b':L), L =\\= N + 10"
+    worker = model.explainer.model.worker
+    pattern, goal = worker.call("questions:parsed", f"[[N, L], ({check})]")
+    assert worker.call("loader:findall", pattern, goal) == [[7, 20_010]]

@@ -11,19 +11,25 @@ library(http/json) takes as long to load as everything else together.
 :- set_stream(user_output, encoding(utf8)), set_stream(user_error, encoding(utf8)).
 
 %!  answer(+Request, -Reply:string) is det.
-%   Request is `[Module, Name, Arguments]`. The module is loaded on first use.
+%   Request is `[Module, Name, Arguments].` The module is loaded on first use. Or it is
+%   `[Module, Name, Arguments, Stream]. Text`, where Stream is to read Text and be closed after.
+%   Reply is a list of the outcome and the warnings.
 answer(Request, Reply) :-
-    (   catch(outcome(Request, Outcome), Error, failure(Error, Outcome))
+    (   catch(( outcome(Request, Outcome), json_text(Outcome, Text) ), Error,
+              ( failure(Error, Failure), json_text(Failure, Text) ))
     ->  true
-    ;   Outcome = _{fault: "no answer"}
+    ;   json_text(_{fault: "no answer"}, Text)
     ),
     flush_output(user_output),
     take_warnings(Warnings),
-    put_dict(warnings, Outcome, Warnings, Dict),
-    with_output_to(string(Reply), json(Dict)).
+    json_text([raw(Text), Warnings], Reply).
+
+json_text(Value, Text) :- with_output_to(string(Text), json(Value)).
 
 outcome(Request, _{value: Value}) :-
-    term_string([Module, Name, Arguments], Request),
+    open_string(Request, Rest),
+    read_term(Rest, [Module, Name, Arguments|Stream], []),
+    ( Stream = [Rest] -> true ; close(Rest) ),
     ensure_module(Module),
     Goal =.. [Name|Arguments],
     call(Module:Goal, Value).

@@ -1,17 +1,17 @@
 :- module(conditions, [holds/3]).
-:- use_module(names, [goal_predicate/2]).
+:- use_module(names, [goal_predicate/2, own/1]).
 :- use_module(goals, [translated/3]).
-:- use_module(program, [add_clause/2, declare_heads/1, clause_parts/3]).
+:- use_module(program, [add_clause/2, declare_heads/1, head_predicate/2]).
 :- use_module(verdicts, [budgeted/3]).
 :- use_module(messages).
 
 /** <module> The condition of an `:- if`, which is decided while its file is being read */
 
 %!  holds(+Condition, +Place, +Clauses) is semidet.
-%   Clauses are those read so far. They are loaded, for the moment, if Condition names one.
+%   Clauses wait to be loaded. They are, for the moment, if Condition names a predicate of the task.
 holds(Condition, Place, Clauses) :-
     (   sub_term(Part, Condition), goal_predicate(Part, Name/_),
-        member(Clause, Clauses), clause_parts(Clause, Head, _), goal_predicate(Head, Name/_)
+        ( own(Name/_) ; member(Clause, Clauses), head_predicate(Clause, Name/_) )
     ->  Needed = Clauses
     ;   Needed = []
     ),

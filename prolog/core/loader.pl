@@ -4,11 +4,12 @@
 :- use_module(guards).
 :- use_module(graph).
 :- use_module('../learning/hooks', []).
-:- use_module(program, [add_clause/2, add_fact/2, declare_dynamic/1, origin/2]).
+:- use_module(program, [add_clause/2, declare_dynamic/1, head_predicate/2, origin/2]).
+:- use_module(facts, [stream/2, end_stream/1, add_fact/3]).
 :- use_module(recursion, [retable/1, force_table/1, tabling/1]).
 :- use_module(examples).
 :- use_module(declarations).
-:- use_module(reader, [take_items/1, read_so_far/1]).
+:- use_module(reader, [take_items/1, read_so_far/1, read_alone/2]).
 :- use_module(verdicts, [budgeted/3]).
 :- use_module(messages).
 
@@ -58,13 +59,21 @@ load_more(_{}) :-
     runs(Items, none, Runs),
     forall(member(Predicate-_, Runs), declare_own(Predicate)),
     declare_changing(Items),
-    add_clauses(Items),
+    call_cleanup(forall(member(Place-clause(Clause), Items), load_clause(Place, Clause)),
+                 end_stream(_)),
     add_examples(Items),
     retable_all,
     forall(member(Place-directive(Goal), Items), directive(Goal, Place)),
     retable_all,
     check_definitions(Runs, Items),
     check_rules.
+
+%!  read_facts(-Predicates) is det.
+%   Read the file just begun. Predicates are those that it has clauses for, each with a line.
+read_facts(Predicates) :-
+    read_alone(load, Items),
+    runs(Items, none, Runs),
+    findall([Name, Arity, Line], member(Name/Arity-source(clause, _, Line), Runs), Predicates).
 
 %   Predicate-Source for the first of each run of clauses, or of positives, in one file.
 runs([], _, []).
@@ -75,12 +84,9 @@ runs([(File:Line)-What|Items], Last, Runs) :-
     ;   runs(Items, Last, Runs)
     ).
 
+defines(facts(Predicate), clause, Predicate).
 defines(clause(Clause), clause, Predicate) :- head_predicate(Clause, Predicate).
 defines(example(pos, Goal), example, Predicate) :- head_predicate(Goal, Predicate).
-
-head_predicate((Head :- _), Predicate) :- !, head_predicate(Head, Predicate).
-head_predicate(_:Clause, Predicate) :- !, head_predicate(Clause, Predicate).
-head_predicate(Head, Name/Arity) :- functor(Head, Name, Arity, _).
 
 check_definitions(Runs, Items) :-
     sort(1, @=<, Runs, Sorted),
@@ -104,17 +110,11 @@ check_definition(Predicate, Sources, Items) :-
 
 retable_all :- findall(Predicate, own(Predicate), Predicates), retable(Predicates).
 
-add_clauses([]).
-add_clauses([Place-What|Items]) :-
-    (   What = clause(Clause)
-    ->  ( add_fact(Place, Clause) -> true ; add_checked(Place, Clause) )
-    ;   true
-    ),
-    add_clauses(Items).
-
-add_checked(Place, Clause) :-
-    catch(add_clause(Place, Clause), error(Formal, _),
-          refuse(Place, "This clause cannot be loaded (~q). Correct or remove it.", [Formal])).
+load_clause(File:Line, Clause) :- add_fact(Clause, File, Line), !.
+load_clause(File:Line, Clause) :-
+    catch(add_clause(File:Line, Clause), error(Formal, _),
+          refuse(File:Line, "This clause cannot be loaded (~q). Correct or remove it.", [Formal])),
+    ignore(stream(Clause, File)).
 
 %   A predicate that is declared dynamic, or asserted somewhere, is not undefined.
 declare_changing(Items) :-

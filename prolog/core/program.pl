@@ -1,24 +1,22 @@
 :- module(program,
-          [ add_clause/2, add_fact/2, declare_heads/1, declare_dynamic/1, own_clause/3, origin/2, set_rules/1,
-            clause_parts/3, defined/1, facts_only/1, reaches/2, stateful/0 ]).
+          [ add_clause/2, declare_heads/1, declare_dynamic/1, own_clause/3, origin/2, set_rules/1,
+            clause_parts/3, head_predicate/2, defined/1, facts_only/1, reaches/2, stateful/0 ]).
 :- use_module(names).
+:- use_module(facts, [origin/2, noted_origin/2]).
 :- use_module(goals, [translated/3]).
 :- use_module(graph).
 :- use_module(recursion, [retable/1, forget_tables/0]).
-:- use_module(messages, [refuse/3]).
 
 /** <module> The task's clauses, as they run and as they were written */
 
 :- dynamic
-    origin/2,                           % Ref, Place: File:Line, learned(Number) or nowhere
     written/3,                          % Ref, Head, Body: a rule before translation
     learned/2.                          % Predicate, Ref
 
 %!  declare_heads(+Clauses) is det.
 %   Do this before adding Clauses, so that their bodies know which names are the task's.
 declare_heads(Clauses) :-
-    forall(( member(Clause, Clauses), clause_parts(Clause, Head, _) ),
-           ( goal_predicate(Head, Predicate), declare_own(Predicate) )).
+    forall(( member(Clause, Clauses), head_predicate(Clause, Predicate) ), declare_own(Predicate)).
 
 declare_dynamic(Spec) :-
     must_be(ground, Spec),
@@ -38,16 +36,7 @@ add_clause(Assert, Place, Clause, Ref) :-
         assertz(written(Ref, Head, Body)),
         note_calls(Ref, Head, Body)
     ),
-    assertz(origin(Ref, Place)).
-
-%!  add_fact(+Place, +Clause) is semidet.
-%   As add_clause/2, but quicker, for a ground fact that is stored as it is written.
-add_fact(Place, Fact) :-
-    functor(Fact, Name, Arity, _),
-    names:stored(Name, Arity, Name),
-    ground(Fact),
-    assertz(task:Fact, Ref),
-    assertz(origin(Ref, Place)).
+    assertz(noted_origin(Ref, Place)).
 
 clause_parts(Clause, Head, Body) :-
     strip_module(Clause, _, Plain),
@@ -56,6 +45,8 @@ clause_parts(Clause, Head, Body) :-
     ;   Head = Plain, Body = true
     ),
     ( callable(Head) -> true ; must_be(callable, Head) ).
+
+head_predicate(Clause, Predicate) :- clause_parts(Clause, Head, _), goal_predicate(Head, Predicate).
 
 %!  own_clause(+Head, ?Body, -Ref) is nondet.
 %   As clause/3, under the task's own names.
@@ -69,14 +60,13 @@ own_clause(Head, Body, Ref) :-
 
 erase_clause(Ref) :-
     erase(Ref),
-    retractall(origin(Ref, _)),
+    retractall(noted_origin(Ref, _)),
     retractall(written(Ref, _, _)),
     forget_calls(Ref).
 
 %   The task's own assert and retract.
 add_late(Assert, Place, Clause) :-
-    clause_parts(Clause, Head, _),
-    goal_predicate(Head, Name/Arity),
+    head_predicate(Clause, Name/Arity),
     (   \+ own(Name/Arity), current_predicate(system:Name/Arity)
     ->  permission_error(modify, static_procedure, Name/Arity)
     ;   declare_own(Name/Arity)
@@ -104,8 +94,7 @@ set_rules(Clauses) :-
 
 add_rule(Number, Clause) :-
     add_clause(assertz, learned(Number), Clause, Ref),
-    clause_parts(Clause, Head, _),
-    goal_predicate(Head, Predicate),
+    head_predicate(Clause, Predicate),
     assertz(learned(Predicate, Ref)).
 
 %!  defined(?Predicate) is nondet.

@@ -1,5 +1,7 @@
-:- module(reader, [take_items/1, read_so_far/1, read_text/3, parse/3]).
-:- use_module(names, []).
+:- module(reader, [take_items/1, read_so_far/1, read_alone/2, parse/3]).
+:- use_module(names, [declare_own/1]).
+:- use_module(facts, [stream/2, end_stream/1, add_fact/3]).
+:- use_module(program, [head_predicate/2]).
 :- use_module(guards, [refuse_goal/2]).
 :- use_module(conditions, [holds/3]).
 :- use_module(messages).
@@ -7,34 +9,32 @@
 /** <module> From text to terms
 
 Python supplies the text of each file, so Prolog opens none. An item is `Place-What`, where What is
-clause(Clause), example(Set, Goal), directive(Goal) or mistake(Message). Directives that change
-how the rest is read are carried out at once.
+clause(Clause), example(Set, Goal), directive(Goal), mistake(Message), or facts(Predicate) for the
+first of the ground facts that were asserted at once. Directives that change how the rest is read
+are carried out at once too.
 */
 
 :- dynamic reading/3.                   % Stream, File, Role: innermost first
 :- dynamic branch/2.                    % Stream, Place of an open `:- if`: innermost first
 :- dynamic garbled/1.                   % File: it has bytes that are not UTF-8
+:- dynamic waiting/1.                   % Predicate: a clause of it is an item, so later ones must be
 
-%!  begin(+File, +Text, +Role, -Reply) is det.
+%!  begin(+File, +Role, +Length, +Garbled, +Stream, -Reply) is det.
 %   Role is `background`, a set of examples, or `labelled` for examples that name their set.
-begin(File, Text, Role, _{}) :-
-    make_room(Text),
-    open_string(Text, Stream),
-    ( split_string(Text, "\uFFFD", "", [_]) -> true ; assertz(garbled(File)) ),
-    asserta(reading(Stream, File, Role)).
-
-%   All that is read lies on the stack until it is loaded.
-make_room(Text) :-
-    string_length(Text, Length),
+begin(File, Role, Length, Garbled, Stream, _{}) :-
     current_prolog_flag(stack_limit, Limit),
-    Room is max(Limit, 100 * Length),
-    set_prolog_flag(stack_limit, Room).
+    Room is max(Limit, 100 * Length),   % Items lie on the stack until they are loaded.
+    set_prolog_flag(stack_limit, Room),
+    ( Garbled == true -> assertz(garbled(File)) ; true ),
+    asserta(reading(Stream, File, Role)).
 
 %!  proceed(-Reply) is det.
 %   Read on in the innermost file, to its end or to a directive that consults others.
-proceed(Reply) :-
+proceed(Reply) :- proceed(load, Reply).
+
+proceed(Purpose, Reply) :-
     once(reading(Stream, File, Role)),
-    items(Stream, File, Role, Items, Stop, Line),
+    call_cleanup(items(Stream, File, Role, Purpose, Items, Stop, Line), end_stream(_)),
     recordz(items, Items),
     (   Stop == end
     ->  forall(retract(branch(Stream, Place)), note_mistake(Place, "This if has no endif. Add one.")),
@@ -45,8 +45,14 @@ proceed(Reply) :-
     ->  convlist(own_file(File:Line), Specs, Names),
         Reply = _{files: Names, line: Line, role: Role}
     ;   steer(Stop, Stream, File:Line),
-        proceed(Reply)
+        proceed(Purpose, Reply)
     ).
+
+%!  abandon(-Reply) is det.
+%   After an error, so that what was read does not join the next file.
+abandon(_{}) :-
+    forall(retract(reading(Stream, _, _)), close(Stream)),
+    take_chunks(_).
 
 note_mistake(Place, Message) :- recordz(items, [Place-mistake(Message)]).
 
@@ -71,38 +77,48 @@ take_items(Items) :-
 take_chunks(Items) :-
     (   recorded(items, Chunk, Ref)
     ->  erase(Ref), append(Chunk, Rest, Items), take_chunks(Rest)
-    ;   Items = []
+    ;   retractall(waiting(_)), Items = []
     ).
 
-%!  read_text(+File, +Text, -Items) is det.
-%   The items of a file that consults no other.
-read_text(File, Text, Items) :-
-    begin(File, Text, background, _),
-    repeat,
-    proceed(Reply),
-    (   is_dict(Reply)
-    ->  _{files: [_|_], line: Line} :< Reply,
-        refuse(File:Line, "This file cannot consult others. Put their clauses in it.", [])
-    ;   !, take_items(Items)
+%!  read_alone(+Purpose, -Items) is det.
+%   The items of the file just begun, which must consult no other. If Purpose is `load` they are
+%   kept for the loader, and if it is `list` the task stays as it is.
+read_alone(Purpose, Items) :-
+    once(reading(_, File, _)),
+    proceed(Purpose, Reply),
+    (   \+ is_dict(Reply)
+    ->  take_items(Items),
+        ( Purpose == load -> recordz(items, Items) ; true )
+    ;   _{files: [_|_], line: Line} :< Reply
+    ->  refuse(File:Line, "This file cannot consult others. Put their clauses in it.", [])
+    ;   read_alone(Purpose, Items)
     ).
 
-items(Stream, File, Role, Items, Stop, Last) :-
+items(Stream, File, Role, Purpose, Items, Stop, Last) :-
     next_term(Stream, [], Term, Line),
-    (   compound(Term), compound_name_arity(Term, Name, _), \+ special(Name), \+ garbled(File)
-    ->  ( Role == background -> What = clause(Term) ; example_item(Role, Term, What) ),
-        Items = [(File:Line)-What|Rest],
-        items(Stream, File, Role, Rest, Stop, Last)
-    ;   nonvar(Term), stop(Term, Stop)
+    (   nonvar(Term), stop(Term, Stop)
     ->  Items = [], Last = Line
-    ;   item(Term, File:Line, Role, What)
-    ->  Items = [(File:Line)-What|Rest],
-        items(Stream, File, Role, Rest, Stop, Last)
-    ;   items(Stream, File, Role, Items, Stop, Last)
+    ;   (   item(Term, File:Line, Role, Read)
+        ->  ( Purpose == load, Read = clause(Clause) -> admit(Clause, File, Line, What) ; What = Read ),
+            Items = [(File:Line)-What|Rest]
+        ;   Items = Rest
+        ),
+        items(Stream, File, Role, Purpose, Rest, Stop, Last)
     ).
 
-%   Any other compound is a plain fact, as nearly all terms are.
-special(:-). special(?-). special(-->). special(=>). special(:). special(','). special(;).
-special('[|]'). special('.'). special('$syntax').
+%   A rule must wait until all the task's names are known, and clauses must keep their order.
+admit(Clause, File, Line, What) :-
+    head_predicate(Clause, Name/Arity),
+    (   waiting(Name/Arity)
+    ->  What = clause(Clause)
+    ;   declare_own(Name/Arity), \+ garbled(File), stream(Clause, File)
+    ->  add_fact(Clause, File, Line),
+        What = facts(Name/Arity)
+    ;   functor(Head, Name, Arity),
+        end_stream(Head),
+        assertz(waiting(Name/Arity)),
+        What = clause(Clause)
+    ).
 
 %   The terms that change what is read next, or as what.
 stop(end_of_file, end).
@@ -156,12 +172,19 @@ skip_branch(Stream, Depth, Next, Line) :-
         skip_branch(Stream, Inner, Next, Line)
     ).
 
-next_term(Stream, Options, Term, Line) :-
-    catch(read_term(Stream, Term,
-                    [module(task), term_position(Position), quasi_quotations(_)|Options]),
+%   The facts of predicates that are streaming are added on the way.
+next_term(Stream, Extra, Term, Line) :-
+    Options = [module(task), term_position(Position), quasi_quotations(_)|Extra],
+    catch(past_facts(Stream, Options, Position, Term),
           error(syntax_error(Cause), Position),
           Term = '$syntax'(Cause)),
     arg(2, Position, Line).             % Both kinds of position have the line there.
+
+past_facts(Stream, Options, Position, Term) :-
+    repeat,
+    read_term(Stream, Term, Options),
+    arg(2, Position, Line),
+    \+ add_fact(Term, _, Line), !.
 
 item(Term, _, _, mistake(Message)) :- mistake(Term, Message), !.
 item(Term, File:_, _, mistake("This name is not UTF-8 text. Save the file as UTF-8.")) :-

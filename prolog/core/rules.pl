@@ -1,10 +1,9 @@
 :- module(rules, []).
-:- use_module(names, [goal_predicate/2]).
 :- use_module(goals, [callable_goal/2]).
-:- use_module(program, [set_rules/1, origin/2]).
+:- use_module(program, [set_rules/1, head_predicate/2, origin/2]).
 :- use_module(examples, [example/3, example_count/2]).
 :- use_module('../learning/coverage', []).
-:- use_module(reader, [read_text/3]).
+:- use_module(reader, [read_alone/2]).
 :- use_module(messages, [warn/3]).
 :- use_module(printing).
 :- use_module(verdicts, [afresh/2, set_budget/1]).
@@ -15,24 +14,17 @@
 texts(Clauses, Texts) :-
     findall(Text, ( member(Clause, Clauses), clause_text(Clause, Text) ), Texts).
 
-%!  read_rules(+File, +Text, -Clauses) is det.
-read_rules(File, Text, Clauses) :- read_text(File, Text, Items), described(Items, Clauses).
-
-%!  read_theory(+File, +Text, -Clauses) is det.
-%   As read_rules/3, for a file of which only the clauses are used.
-read_theory(File, Text, Clauses) :-
-    read_text(File, Text, Items),
+%!  read_theory(-Clauses) is det.
+%   The clauses of the file just begun, of which nothing else is used.
+read_theory(Clauses) :-
+    read_alone(list, Items),
     forall(( member(Place-What, Items), What \= clause(_) ),
-           warn(Place, "Only clauses are taken from a file of rules, so this is left out. \c
+           warn(Place, "Only clauses are taken from this file, so this is left out. \c
                         Move it to the task.", [])),
-    described(Items, Clauses).
-
-described(Items, Clauses) :-
     findall(_{text: Written, line: Line, predicate: [Name, Arity]},
             ( member((_:Line)-clause(Clause), Items),
               clause_text(Clause, Written),
-              program:clause_parts(Clause, Head, _),
-              goal_predicate(Head, Name/Arity) ),
+              head_predicate(Clause, Name/Arity) ),
             Clauses).
 
 %!  install(+Texts, +Budget, -Terms) is det.

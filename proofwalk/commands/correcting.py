@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 import proofwalk
-from prolog.terms import String
 from proofwalk.commands.options import as_json, facts, trusted
 from proofwalk.commands.terminal import note, show, warn
 
@@ -31,6 +30,7 @@ def correct(
     path: str, listing: bool, output: str | None, trusted: bool, as_json: bool, **options: Any
 ) -> None:
     """Relearn MODEL under corrections, and show the change."""
+    from ilp.jobs import read_theory
     from ilp.sources import read_text
     from proofwalk import paths, reports
 
@@ -48,8 +48,8 @@ def correct(
             show(as_json, lambda: {"corrections": listed}, lines or ["No corrections."])
             return
         if facts:  # A label for a new case would mean nothing later without its facts.
-            read = old.explainer.model.worker.call
-            clauses = read("rules:read_rules", facts, String(read_text(Path(facts))))
+            run = old.explainer.model.worker.run
+            clauses = run(read_theory, facts, read_text(Path(facts)))
             options["add"] += tuple(clause["text"] for clause in clauses)
         with old.correct(**options) as new:
             assert new.preview
