@@ -119,8 +119,11 @@ def chat(model: "Model", save: str | None, output: str | None, as_json: bool) ->
         click.get_current_context().call_on_close(lambda: dialogue.export(save))
     if not as_json:
         click.echo(repr(dialogue.opening).translate(CONTROLS))
-    for line in _lines("\nYou: " if sys.stdin.isatty() and not as_json else ""):
+    prompt = "\nYou: " if sys.stdin.isatty() and not as_json else ""
+    for line in _lines(prompt):
         reply = dialogue.ask(line.strip())
+        if save and prompt:  # A terminal may be closed at any time.
+            dialogue.export(save)
         # As ASCII, so that no character of a reply can pass for a line break.
         click.echo(json.dumps(reply.as_json()) if as_json else repr(reply).translate(CONTROLS))
         if reply.act == "end" and not as_json:
