@@ -1,5 +1,7 @@
 """The default strategy on whole tasks."""
 
+import random
+
 import pytest
 from conftest import CASES
 
@@ -65,6 +67,13 @@ def test_an_undecided_example_does_not_pass_a_negation():
     with proofwalk.learn(task(lambda n: n % 3 != 1, more=more)) as model:
         assert [model.predict(f"t({n})") for n in range(3)] == ["undecided", "no", "yes"]
         assert [one.example for one in model.uncovered] == ["t(0)"]
+
+
+def test_labels_drawn_by_lot_get_no_rule():
+    draw = random.Random(0)
+    with proofwalk.learn(task(lambda _: draw.random() < 0.5, 64 * 4)) as model:
+        assert not model.rules
+        assert "better than chance" in model.uncovered[0].reason
 
 
 def test_rare_positives_get_a_rule():

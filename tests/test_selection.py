@@ -50,3 +50,16 @@ def test_a_long_rule_is_in_reach():
     names, found = select(c, labels, 4000)
     assert names == {frozenset(range(6))}
     assert covered(found) == (labels, 0)
+
+
+@settings(max_examples=5)
+@given(st.integers(0, 1000))
+def test_rules_are_found_under_heavy_noise_among_broad_tests(seed):
+    chance = random.Random(seed)
+
+    def column(share):
+        return sum(1 << n for n in range(10_000) if chance.random() < share)
+
+    c = [column(share) for share in (0.25, 0.75, 0.15, *[0.97] * 40)]
+    labels = (c[0] & c[1] | c[2]) ^ column(0.3)
+    assert select(c, labels, 10_000)[0] == {frozenset({0, 1}), frozenset({2})}

@@ -8,6 +8,7 @@ from dataclasses import replace
 from ilp.aleph import reasons
 from ilp.aleph.bottom import Saturator
 from ilp.aleph.coverage import Coverage, indexes, proved
+from ilp.auto.chance import beat_chance
 from ilp.auto.conditions import Condition, Pool
 from ilp.auto.rules import Problem, Rule, Test
 from ilp.auto.selection import Selector, covered, insist, length
@@ -29,6 +30,10 @@ _UNPAID = (
     "No rule was found for it that puts more examples right than it has literals, so it is taken "
     "for noise. Check its label, add examples like it, or set noise to 0 for an exact fit."
 )
+_CHANCE = (
+    "No rule for it does better than chance would. Add examples, or facts and modes that bear on "
+    "it, or set noise to 0 for an exact fit."
+)
 _BARRED = "No rule was found for it within the modes and the settings {}. Add a mode or loosen one."
 _LIMITS = "clauselength i depth noise minacc minpos minposfrac max_vars max_body max_clauses"
 
@@ -49,7 +54,7 @@ def noisy(
     if saturator.predefined:
         left &= ~proved(engine, [])[0]
     fitting = sum(1 << seed for seed, fits in enumerate(saturator.seeds) if fits)
-    untried, nodes = left & fitting, 0
+    untried, nodes, why = left & fitting, 0, dict.fromkeys(indexes(left & ~fitting), reasons.MISFIT)
     while untried and len(clauses) < settings.max_clauses:
         coverage = Coverage(engine, saturator.head((untried & -untried).bit_length() - 1), True)
         root, own = (
@@ -62,16 +67,18 @@ def noisy(
         problem = replace(problem, rules=settings.max_clauses - len(clauses), variables=room)
         problem = replace(problem, barred=task.marks.barred, needed=task.marks.needed)
         learner = _Rounds(pool, problem, own, _incomplete(task))
-        for rules in learner.learn(task.marks.settled, RELEARNING if task.demands.start else 1):
+        share = RELEARNING if task.demands.start else 1
+        for rules in learner.learn(task.marks.settled, share, not (strict or task.marks.settled)):
             so_far = [*clauses, *map(learner.clause, rules)]
             engine.report(Found(engine.call("rules:texts", so_far)))
         clauses += map(learner.clause, rules)
         pos, neg = covered(rules)
         left, wrong, untried = left & ~pos, wrong | neg, untried & ~root.pos
         nodes += learner.nodes
+        why |= dict.fromkeys(indexes(root.pos) if learner.by_chance else (), _CHANCE)
         engine.report(Progress(task.positives - untried.bit_count(), task.positives, len(clauses)))
     reason = reasons.LATE if budget.expired else unpaid(task, strict)
-    uncovered = [(n, reason if fitting >> n & 1 else reasons.MISFIT) for n in indexes(left)]
+    uncovered = [(n, why.get(n, reason)) for n in indexes(left)]
     chosen = "rules by description length, with exceptions and thresholds allowed"
     return Theory(clauses, uncovered, nodes, chosen=chosen), left.bit_count() + wrong.bit_count()
 
@@ -112,9 +119,9 @@ class _Rounds:
         self._problem = replace(problem, accepts=self._complete)
         self._meanings: dict[Test, tuple[Condition, bool]] = {}  # true if it is negated
         self._offered: set[Condition] = set()
-        self.nodes = 0
+        self.nodes, self.by_chance = 0, False
 
-    def learn(self, settled: int, share: float) -> Iterator[list[Rule]]:
+    def learn(self, settled: int, share: float, wary: bool) -> Iterator[list[Rule]]:
         """The rules before each refinement, and at last the final ones."""
         self._offer(self._pool.conditions(settled, share))
         if any(demanded := (self._problem.needed, self._problem.barred)):
@@ -135,12 +142,21 @@ class _Rounds:
                 pos, neg = covered(rules := self._select([]))
                 if pos.bit_count() <= 2 * neg.bit_count():  # Chance gives as much.
                     rules = []
-        yield insist(self._problem, list(self._meanings), rules)
+        self.by_chance = wary and bool(rules) and self._is_chance(rules)
+        yield insist(self._problem, list(self._meanings), [] if self.by_chance else rules)
 
     def clause(self, rule: Rule) -> Term:
         meanings = [meaning for test, meaning in self._meanings.items() if test in rule.tests]
         required, excepted = ([c for c, negated in meanings if negated == n] for n in (False, True))
         return self._pool.clause(required, excepted)
+
+    def _is_chance(self, rules: list[Rule]) -> bool:
+        """Only a loose fit is doubted. Conditions overlap more than a table's columns do, so their
+        number overstates the choice, and stands for the further doubt."""
+        problem, (pos, neg) = self._problem, covered(rules)
+        wrong = (problem.pos & ~pos).bit_count() + neg.bit_count()
+        loose = 4 * wrong > min(problem.pos.bit_count(), problem.neg.bit_count())
+        return loose and not beat_chance(problem, list(self._meanings), rules, doubt=0)
 
     def _select(self, start: list[Rule]) -> list[Rule]:
         selector = Selector(self._problem, list(self._meanings), self._budget)

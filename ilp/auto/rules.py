@@ -76,6 +76,11 @@ class Problem:
         wrong = self.weight * (rule.neg & neg).bit_count()
         return (rule.pos & pos).bit_count() - wrong - rule.price
 
+    def is_clear(self, rule: Rule, pos: int, neg: int) -> bool:
+        """Whether its gain is three standard errors above nothing."""
+        examples = (rule.pos & pos).bit_count() + (rule.neg & neg).bit_count()
+        return self.gain(rule, pos, neg) > 3 * math.sqrt(examples)
+
 
 class Grower:
     """Grows rules from `tests`, of which the earlier wins a tie."""
@@ -93,7 +98,8 @@ class Grower:
     ) -> list[Rule]:
         """The rules on the way to covering much of `pos` and little of `neg`, allowed or not.
 
-        To the beam, a false positive is `caution` times as bad as it is.
+        To the beam, a false positive is `caution` times as bad as it is. With no caution, it
+        looks for a larger share of `pos` than of `neg`, which is all that noisy labels may show.
         """
         beam, met = [self._problem.rule(start)], list[Rule]()
         seen: set[tuple[int, int]] = set()
@@ -115,6 +121,7 @@ class Grower:
         self, rule: Rule, pos: int, neg: int, caution: float
     ) -> list[tuple[float, Rule, int]]:
         """The best tests to add, each with its score."""
+        odds = pos.bit_count() / max(neg.bit_count(), 1)
         problem, pos, neg = self._problem, rule.pos & pos, rule.neg & neg
         p = self._pos.counts(pos)
         room = self._sizes <= problem.clauselength - rule.size
@@ -128,7 +135,7 @@ class Grower:
         p, price = p[fit], self._prices[fit] + rule.price
         wrong = caution * problem.weight * n
         # p²/(p + wrong) is near p - wrong for a precise rule, but never below 0 for a rough one.
-        scores = p * (p / (p + wrong)) - price
+        scores = (p * (p / (p + wrong)) if caution else p - odds * n) - price
         best = np.argsort(-scores, kind="stable")[: 3 * WIDTH]
         return [(scores[each], rule, fit[each]) for each in best]
 

@@ -37,7 +37,8 @@ def insist(problem: Problem, tests: Sequence[Test], rules: list[Rule]) -> list[R
         if not pos >> index & 1 and (its := [test for test in tests if test.pos >> index & 1]):
             pos, neg, grower = problem.pos & ~pos, problem.neg & ~neg, Grower(loose, its)
             met = [loose.rule([test]) for test in its]
-            met += [rule for each in CAUTIONS for rule in grower.grow(pos, neg, each, (), DEPTH)]
+            for wanted, caution in [*((pos, each) for each in CAUTIONS), (1 << index, 0)]:
+                met += grower.grow(wanted, neg, caution, (), DEPTH)
 
             def merit(rule: Rule, pos: int = pos, neg: int = neg) -> tuple[float, ...]:
                 return -(rule.neg & neg).bit_count(), loose.gain(rule, pos, 0), rule.pos.bit_count()
@@ -73,6 +74,8 @@ class Selector:
         while len(rules) < problem.rules:
             pos, neg = self._left(rules)
             found = [r for r in self._grow(pos, neg, caution) if problem.gain(r, pos, neg) > 0]
+            if not found:
+                found = [r for r in self._grow(pos, neg, 0) if problem.is_clear(r, pos, neg)]
             if not found:
                 break
 
