@@ -9,7 +9,10 @@ from ilp.outcomes import Verdict
 
 @dataclass(frozen=True)
 class Rule:
-    """A learned rule, and how many positive and negative training examples it covers."""
+    """A learned rule, and how many positive and negative training examples it covers.
+
+    Only the rules of a fuzzy model have a `weight`.
+    """
 
     number: int
     clause: str
@@ -17,12 +20,14 @@ class Rule:
     pos: int
     neg: int
     length: int
+    weight: float | None = None
 
     def as_json(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in ("clause", "text", "pos", "neg", "length")}
+        return {k: value for k, value in vars(self).items() if k != "number" and value is not None}
 
     def __repr__(self) -> str:
         counts = f"covers {self.pos:,} positive and {self.neg:,} negative examples"
+        counts += f", and has the weight {self.weight:.2f}" if self.weight else ""
         return f"Rule {self.number}: {self.text}\n    {self.clause}\n    {counts}"
 
 

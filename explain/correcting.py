@@ -151,7 +151,7 @@ def _checked(world: Explainer, correction: Correction) -> list[Correction]:
 
 def _banned(world: Explainer, correction: Correction) -> str:
     written, _, arity = correction.subject.strip().rpartition("/")
-    if not written or not arity.isdecimal() or int(arity) > 1000:
+    if not written or not arity.isdecimal() or len(arity) > 3:
         raise Error(f"Write {correction.subject} as NAME/ARITY, such as colour/2.")
     name = str(world.knowledge.parse(written)) if written[0] in "'(" else written
     if (name, int(arity)) not in (mode.predicate for mode in world.model.task.body_modes):

@@ -22,6 +22,7 @@ from explain.pictures.illustrator import Illustrator
 from explain.tree import Step, Teller
 from explain.words.lexicon import Lexicon
 from explain.words.wording import Wording
+from ilp.fuzzy import MOST_VALUES
 from ilp.imitation import Label
 from ilp.model import TEST, TRAIN, Model
 from ilp.modelfile import Uncovered
@@ -50,8 +51,10 @@ class Explainer:
         )
         self.scales = reading.read(self.lexicon, *self._toml, self.knowledge)
         if model.contents.edges is not None and not self.scales:
-            found = reading.from_data(self.lexicon, model.task, self.knowledge)
-            self.scales = {scale.feature: scale for scale in found}
+            for name in reading.features(self.lexicon, model.task):
+                cells = model.worker.call("footing:values", name, MOST_VALUES)
+                if scale := reading.from_data(self.lexicon, name, cells):
+                    self.scales[name] = scale
         self.actual, self.change = self, Change()
         self.ask: Callable[[Explainer, Term], Label | None] | None = None  # a live black box
         self._connect(model)
@@ -80,6 +83,8 @@ class Explainer:
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
         unwritten = model.partial.files if model.partial else frozenset[str]()
+        if model.contents.table or model.contents.sources.imported:
+            unwritten |= {model.contents.sources.entry}
         self._teller = Teller(model.worker, self.wording, self.illustrator, self.measure, unwritten)
 
     @property
@@ -105,7 +110,8 @@ class Explainer:
             head, body = head_and_body(clause)
             pos, neg = (self.model.outcomes[name].covered_by(number) for name in TRAIN)
             written, text = self.model.contents.rules[number - 1], self.wording.rule(head, body)
-            rules.append(Rule(number, written, text, pos, neg, 1 + len(body)))
+            weight = None if self.model.contents.edges is None else (pos + 1) / (pos + neg + 2)
+            rules.append(Rule(number, written, text, pos, neg, 1 + len(body), weight))
         return rules
 
     @cached_property

@@ -24,6 +24,7 @@ from prolog.terms import (
 IS_A = ("is_a", "isa", "ako", "a_kind_of", "kind_of", "subclass", "subclass_of", "instance_of")
 MAX_QUESTION = 100_000
 MAX_INSTANCES = 1_000_000
+MANY = 5000
 KEPT = 4096
 
 
@@ -31,6 +32,7 @@ class Knowledge:
     def __init__(self, model: Model) -> None:
         self._call = model.worker.call
         self._task, self._partial = model.task, model.partial
+        self._templates = [mode.template for mode in model.task.modes]
         self._ids = None
         if model.contents.table:
             from explain.ids import Ids
@@ -39,11 +41,12 @@ class Knowledge:
         self._above = lru_cache(KEPT)(
             lambda thing: self._call("hierarchy:ancestors", self.links, thing)
         )
+        self.parse, self._text = lru_cache(KEPT)(self._parse), lru_cache(KEPT)(self._write)
         self.parents = cache(self._parents)
         self.is_kind = cache(self._is_kind)
-        self.values = cache(self._values)
+        self.values, self.count = cache(self._values), cache(self._count)
 
-    def parse(self, text: str) -> Term:
+    def _parse(self, text: str) -> Term:
         if len(text) > MAX_QUESTION:
             raise Error(f"A goal may have {MAX_QUESTION:,} characters. Ask a shorter one.")
         check_nesting(text)
@@ -52,10 +55,14 @@ class Knowledge:
         return term
 
     def text(self, term: Term) -> str:
+        return self._text(term, repr(term))  # Only its repr tells 1 from 1.0.
+
+    def _write(self, term: Term, _: str) -> str:
         return str(self._call("questions:text", term))
 
     def goal(self, text: str) -> Term:
         """The goal in `text`, which must use the task's own predicates and names."""
+        text = text.strip().removeprefix("?-")
         goal = self._case(text.strip()) or self.parse(self._ids.asked(text) if self._ids else text)
         self.check_predicate(goal, "goal")
         parts = list(subterms(goal))
@@ -67,7 +74,7 @@ class Knowledge:
         for thing in arguments(goal):
             # An atom that is also inside another argument is the question's own: mem(a, [a]).
             is_name = isinstance(thing, str) and parts.count(thing) == arguments(goal).count(thing)
-            if is_name and not self._knows(thing):
+            if is_name and not self.knows(thing):
                 nearest = did_you_mean(str(thing), self.names)
                 hint = nearest or " Add facts about it with --facts."
                 raise Error(f"The model knows nothing called {self.text(thing)}.{hint}")
@@ -158,7 +165,7 @@ class Knowledge:
         """All that `thing` is a kind or an instance of, nearest first."""
         return iter(self._above(thing) if self.links and not variables(thing) else ())
 
-    def _knows(self, name: Term) -> bool:
+    def knows(self, name: Term) -> bool:
         listed = self._partial and name in self._partial.names
         return bool(listed or self._call("questions:known", name))
 
@@ -174,7 +181,11 @@ class Knowledge:
     def _values(self, kind: str) -> list[Term]:
         if self._partial and kind == self._partial.kind:
             return list(self._partial.table.ids)
-        return list(self._call("questions:values", [m.template for m in self._task.modes], kind))
+        return list(self._call("questions:values", self._templates, kind))
+
+    def _count(self, kind: str) -> int:
+        """How many values a type has, up to `MANY`."""
+        return int(self._call("questions:count", self._templates, kind, MANY))
 
     @cached_property
     def links(self) -> list[str]:

@@ -81,9 +81,7 @@ def by_modes(task: Task, knowledge: Knowledge, scales: Mapping[str, Scale]) -> M
                     for index, (_, value) in enumerate(mode.places(part))
                     if index in kinds and isinstance(value, str)
                 ]
-                among = sum(
-                    len(knowledge.values(kind) or knowledge.names) for kind in {*dict(names)}
-                )
+                among = sum(knowledge.count(kind) or len(knowledge.names) for kind in dict(names))
                 for term in names or [("", "")]:
                     yield Use(mode.predicate, term, max(among, 1))
 

@@ -1,13 +1,15 @@
 """What a person should check first: labels that the rules contradict, and rules with little
 behind them."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from explain.answers import Example, Rule
+from explain.answers import Rule
 from explain.explainer import Explainer
 from explain.words import english
+from ilp.model import TRAIN
+from ilp.outcomes import Outcomes, Verdict
 
 FEW = 3  # examples that only one rule covers
 MOST = 10  # labels
@@ -56,40 +58,55 @@ class Review:
 
 
 def review(explainer: Explainer) -> Review:
-    examples = [one for one in explainer.examples if not one.test]
-    rejected = Counter(one.positive for one in examples if one.verdict == "no")
+    pos, neg = (explainer.model.outcomes[name] for name in TRAIN)
     doubts = []
-    for one in examples:
-        if not one.positive and one.rules:
-            rule = max((explainer.rules[number - 1] for number in one.rules), key=_precision)
+    # A case of the wrong class is named once: by the class that it was given.
+    if pos.no and not explainer.confusions:
+        like = f"no rule covers it, as with {_count(neg.no, 'negative')}"
+        like += f" and {_others(pos.no, 'positive')}"
+        missed = (index for index in range(pos.size) if pos.verdict(index) == Verdict.NO)
+        doubts += [(_share(neg.no, pos.no), True, index, like) for index in missed]
+    for index, numbers in sorted(neg.yes.items()):
+        if rule := max((explainer.rules[n - 1] for n in numbers), key=_precision, default=None):
             like = f"rule {rule.number} covers it, along with {_count(rule.pos, 'positive')}"
-            doubts.append((_precision(rule), one, f"{like} and {_others(rule.neg, 'negative')}"))
-        # A case of the wrong class is named once: by the class that it was given.
-        elif one.positive and one.verdict == "no" and not explainer.confusions:
-            like = f"no rule covers it, as with {_count(rejected[False], 'negative')}"
-            doubt = _share(rejected[False], rejected[True])
-            doubts.append((doubt, one, f"{like} and {_others(rejected[True], 'positive')}"))
+            like += f" and {_others(rule.neg, 'negative')}"
+            doubts.append((_precision(rule), False, index, like))
     likely = sorted((each for each in doubts if each[0] > 0.5), key=lambda each: -each[0])
     labels = [_suspect(explainer, *each) for each in likely[:MOST]]
-    return Review(labels, len(likely[MOST:]), _thin(explainer, examples))
+    return Review(labels, len(likely[MOST:]), _thin(explainer, pos))
 
 
-def _suspect(explainer: Explainer, doubt: float, example: Example, reason: str) -> Suspect:
-    goal, wording = explainer.knowledge.parse(example.goal), explainer.wording
-    label = (wording.statement if example.positive else wording.negated)(goal)
-    text = f"The data says that {label}, but {reason}."
-    return Suspect(example.goal, example.positive, round(doubt, 3), text)
+def _suspect(explainer: Explainer, doubt: float, positive: bool, index: int, why: str) -> Suspect:
+    written, wording = _example(explainer, positive, index), explainer.wording
+    label = (wording.statement if positive else wording.negated)(explainer.knowledge.parse(written))
+    return Suspect(written, positive, round(doubt, 3), f"The data says that {label}, but {why}.")
 
 
-def _thin(explainer: Explainer, examples: list[Example]) -> list[ThinRule]:
-    found = []
+def _thin(explainer: Explainer, pos: Outcomes) -> list[ThinRule]:
+    found, covered = [], defaultdict(list)
+    for index, numbers in sorted(pos.yes.items()):
+        covered[numbers].append(index)
     for rule in explainer.rules:
-        own = tuple(one.goal for one in examples if one.positive and one.rules == (rule.number,))
+        own = covered[rule.number,]
         if rule.pos <= FEW or 0 < len(own) <= FEW:
             but = f", and only {len(own)} that no other rule covers" * (len(own) < rule.pos)
             text = f"Rule {rule.number} covers {_count(rule.pos, 'positive')}{but}."
-            found.append(ThinRule(rule.number, own[:FEW], text))
+            examples = tuple(_example(explainer, True, index) for index in own)
+            found.append(ThinRule(rule.number, examples, text))
     return sorted(found, key=lambda rule: len(rule.examples))
+
+
+def _example(explainer: Explainer, positive: bool, index: int) -> str:
+    """The text of one training example. To write out all would take long."""
+    if not (partial := explainer.model.partial):
+        return str(explainer.model.worker.call("rules:example_text", TRAIN[not positive], index))
+    from ilp.tables.clauses import goal
+
+    table = partial.table
+    rows, labels = table.examples(positive)
+    return explainer.knowledge.text(
+        goal(table, table.ids[rows[index]], table.classes[labels[index]])
+    )
 
 
 def _precision(rule: Rule) -> float:

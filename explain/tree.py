@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+from explain.lazy import lazy
 from explain.measures import Measurer, Measures
 from explain.pictures.illustrator import Illustrator
 from explain.words.guess import COMPARISONS
@@ -58,11 +58,11 @@ class Step:
         self.rule: int | None = reply.get("rule")
         self.supposed: bool = reply.get("supposed", False)
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return self._teller.wording.sentence(self.term)
 
-    @cached_property
+    @lazy
     def pictures(self) -> list[Picture]:
         return self._teller.illustrator.pictures(self.term)
 
@@ -74,7 +74,7 @@ class Step:
     def is_leaf(self) -> bool:
         return not (self.reasons if self.kind == "absent" else self._below)
 
-    @cached_property
+    @lazy
     def failure(self) -> "Failure":
         """Why the goal that an `absent` step negates has no proof."""
         from explain.contrast.failures import Failure
@@ -86,7 +86,7 @@ class Step:
         """The steps for the literals of the branch taken, in order."""
         return [step for step in self._steps if not step.aside]
 
-    @cached_property
+    @lazy
     def reasons(self) -> list["Step"]:
         """The premises for a reader, with the failed conditions that chose the branch.
 
@@ -97,7 +97,7 @@ class Step:
         steps = self._chain() or self._steps
         return [step.plain for step in [step for step in steps if not step.is_trivial] or steps]
 
-    @cached_property
+    @lazy
     def plain(self) -> "Step":
         """This step, or the premise that it only restates."""
         # A task's own comparison checks that it has numbers, and then compares them.
@@ -119,13 +119,16 @@ class Step:
             yield Step(self._teller, self._handle, way=reply).plain
 
     def at(self, path: Sequence[int]) -> "Step":
-        """The step reached by following indexes into `reasons`."""
-        step = self
+        return self.trail(path)[-1]
+
+    def trail(self, path: Sequence[int]) -> list["Step"]:
+        """This step and those that are reached by following indexes into `reasons`."""
+        steps = [self]
         for index in path:
-            if not 0 <= index < len(step.reasons):
+            if not 0 <= index < len(steps[-1].reasons):
                 raise Error("This proof has no such step. Start again from its goal.")
-            step = step.reasons[index]
-        return step
+            steps.append(steps[-1].reasons[index])
+        return steps
 
     @property
     def cited(self) -> list[Term]:
@@ -212,6 +215,6 @@ class Step:
                 return self.kind == "builtin" and left == right
         return False
 
-    @cached_property
+    @lazy
     def _steps(self) -> list["Step"]:
         return [Step(self._teller, **premise) for premise in self._below]

@@ -115,6 +115,13 @@ def test_no_fact_about_a_list_is_changed(given):
     assert model.counterfactuals("t([2])").text == "No change to the facts would alter the verdict."
 
 
+def test_no_fact_of_arithmetic_is_changed(given):
+    model = given(
+        ":- modeh(1, t(+int)). :- modeb(1, even(+int)). even(2).", "t(X) :- even(X).", "t(2)."
+    )
+    assert not model.counterfactuals("?- t(3).") and not model.counterfactuals("t(2)")
+
+
 def test_a_case_far_from_every_rule_gets_all_the_changes_it_needs(given):
     facts = "".join(f"f{n}(a, 0). f{n}(b, 9). " for n in range(8))
     body = ", ".join(f"f{n}(X, V{n}), V{n} >= 5" for n in range(8))

@@ -16,6 +16,8 @@ def test_degrees_agree_everywhere_and_are_saved(tmp_path):
         found = model.predict_rows(rows)
         assert "".join(row.label for row in found) == "a" * 20 + "b" * 20 + "c" * 20
         assert found[0].degree == pytest.approx(21 / 22)
+        assert model.rules[0].as_json()["weight"] == pytest.approx(21 / 22)
+        assert repr(model.rules[0]).endswith("and has the weight 0.95")
         assert found[19].degree < 0.6 and found[40].degree < 0.6
         for row in (found[n] for n in (0, 19, 20, 40, 59)):
             goal = f"kind({row.id}, {row.label})"

@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from itertools import islice
+from itertools import chain, islice, starmap
 from typing import Any, Literal
 
 from explain.contrast.correlation import Correlation, general, strongest
+from explain.contrast.topoi import anything
 from explain.explainer import Explainer
 from explain.pictures.things import positive
 from explain.tree import Step
@@ -66,7 +67,10 @@ def read_cause(explainer: Explainer, text: str) -> Cause:
     knowledge = explainer.knowledge
     term = knowledge.parse(text)
     named = sorted(one for one in knowledge.predicates if term in (one[0], compound("/", *one)))
-    if term in knowledge.names and not (named and named[0][1] == 0):
+    # To find that nothing has a name takes long, so a predicate's name gets a quick look.
+    if isinstance(term, str) and (
+        named[0][1] and knowledge.around((term,), 1) if named else knowledge.knows(term)
+    ):
         return Cause(concept=term)
     if named[1:]:
         raise Error(f"Say which is meant: {' or '.join(f'{n}/{a}' for n, a in named)}.")
@@ -139,7 +143,7 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
                 seen.add(step.goal)
                 queue.append(step)
                 yield step.term
-            if item.kind == "builtin" and _calls(explainer, item.term):
+            if item.kind == "builtin" and _calls(explainer, [item.term])[0]:
                 yield None
             continue
         own = explainer.knowledge.own(predicate(item))
@@ -158,7 +162,7 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
                     seen.add(key)
                     queue.append(failed)
                     yield compound("\\+", failed)
-        if not own and _calls(explainer, item):
+        if not own and _calls(explainer, [item])[0]:
             yield None
 
 
@@ -166,7 +170,7 @@ def _patterns(explainer: Explainer, cause: Cause) -> list[Term]:
     """The goals that would state the cause. A fact may be worded alike by several predicates."""
     own, say = sorted(explainer.knowledge.predicates), explainer.wording.statement
     if cause.predicate:
-        return [_open(cause.predicate)]
+        return [anything(*cause.predicate)]
     if cause.fact is not None:
         fact = positive(cause.fact)
         alike = (
@@ -175,7 +179,7 @@ def _patterns(explainer: Explainer, cause: Cause) -> list[Term]:
         return list(dict.fromkeys([fact, *(one for one in alike if say(one) == say(fact))]))
     return [
         substitute(goal, {place: cause.concept})
-        for goal in map(_open, own)
+        for goal in starmap(anything, own)
         for place in arguments(goal)
         if cause.concept is not None
         and explainer.knowledge.facts(substitute(goal, {place: cause.concept}), 1)
@@ -189,6 +193,11 @@ def _mentions(ground: Term, cause: Cause, patterns: list[Term]) -> bool:
     return any(_fits(part, pattern) for part in parts for pattern in patterns)
 
 
+def users(explainer: Explainer, name: Predicate) -> str:
+    """The rules that can come to use a predicate, in words."""
+    return _users(explainer, Cause(), [anything(*name)])
+
+
 def _users(explainer: Explainer, cause: Cause, patterns: list[Term]) -> str:
     """The rules that can come to use the cause, or a kind that the concept belongs to."""
     concept, targets = cause.concept, explainer.model.task.targets
@@ -199,17 +208,15 @@ def _users(explainer: Explainer, cause: Cause, patterns: list[Term]) -> str:
             return not kinds.isdisjoint(subterms(tuple(calls)))
         return any(_fits(call, pattern) for call in calls for pattern in patterns)
 
-    users = [
-        f"rule {number}"
-        for number, clause in enumerate(explainer.model.clauses, 1)
-        if uses(
-            [clause, *(c for goal in head_and_body(clause)[1] for c in _calls(explainer, goal))]
-        )
-    ]
-    if users:
-        return english.listed(users)
-    calls = [call for target in targets for call in _calls(explainer, _open(target))[1:]]
-    return "its background" if uses(calls) else ""
+    bodies = [head_and_body(clause)[1] for clause in explainer.model.clauses]
+    goals = [*dict.fromkeys(chain(*bodies))]
+    lists = _calls(explainer, goals, bool(kinds))
+    using = {goal for goal, calls in zip(goals, lists, strict=True) if uses(calls)}
+    pairs = enumerate(zip(explainer.model.clauses, bodies, strict=True), 1)
+    if found := [f"rule {n}" for n, (rule, body) in pairs if using & {*body} or uses([rule])]:
+        return english.listed(found)
+    lists = _calls(explainer, [*starmap(anything, targets)], bool(kinds))
+    return "its background" if any(uses(calls[1:]) for calls in lists) else ""
 
 
 def _features(goal: Term, head: Term, cause: Cause, patterns: list[Term]) -> list[Term]:
@@ -235,7 +242,7 @@ def _features(goal: Term, head: Term, cause: Cause, patterns: list[Term]) -> lis
 def _with_constant(explainer: Explainer, concept: Term) -> Iterator[Term]:
     """The conditions that the modes allow about `concept`."""
     for mode in explainer.model.task.body_modes:
-        goal = _open(mode.predicate)
+        goal = anything(*mode.predicate)
         for marker, place in zip(arguments(mode.template), arguments(goal), strict=True):
             if predicate(marker) == ("#", 1):
                 yield substitute(goal, {place: concept})
@@ -249,8 +256,12 @@ def _name(explainer: Explainer, cause: Cause) -> str:
     return f"“{explainer.wording.name(cause.concept or 0)}”"
 
 
-def _calls(explainer: Explainer, body: Term) -> list[Term]:
-    return list(explainer.model.worker.call("arguments:consulted", body))
+def _calls(explainer: Explainer, goals: list[Term], rules: bool = False) -> list[list[Term]]:
+    """What each goal can come to call, and if asked the `rules` that can run."""
+    reply = explainer.model.worker.call(
+        "arguments:consulted", goals, "with" if rules else "without"
+    )
+    return list(reply)
 
 
 def _fits(one: Term, other: Term) -> bool:
@@ -262,7 +273,3 @@ def _fits(one: Term, other: Term) -> bool:
 
 def _is_denial(goal: Term) -> bool:
     return goal != positive(goal)
-
-
-def _open(name: Predicate) -> Term:
-    return compound(name[0], *(Var(f"_{at}") for at in range(name[1]))) if name[1] else name[0]

@@ -89,6 +89,9 @@ class Checklist:
                 tests |= bit
         return tests
 
+    def holds(self, literal: Literal, tests: int) -> bool:
+        return bool(self.truth(tests) & literal[0]) == literal[1]
+
     def test(self, attribute: Attribute, passes: Callable[[Any], object]) -> Literal:
         attribute.tests.append((bit := self._bit(), passes))
         return bit, True
@@ -110,7 +113,8 @@ class Checklist:
 
     def _derive(self, goal: Term, depth: int) -> Literal:
         if goal not in self._derived:
-            if not depth or variables(goal) or predicate(goal) in self._footing.relations:
+            has_facts = predicate(goal) in {*self._footing.relations, *self._footing.fixed}
+            if not depth or variables(goal) or has_facts:
                 raise _Relational
             bodies = []
             for head, body in map(head_and_body, self._footing.rules.get(predicate(goal), ())):

@@ -50,10 +50,12 @@ def general(goal: Term) -> Term:
 def strongest(explainer: Explainer, head: Term, features: list[Term]) -> Correlation | None:
     """`features` are goals over the variables of `head`. A weak or chance correlation is none."""
     used = _USED.setdefault(explainer, {})
-    if head not in used:
+    columns = _columns(explainer, head, features, split=True)
+    varying = [each for each in columns if len({*each[1]} - {None}) > 1]
+    if varying and head not in used:
         used[head] = list(_columns(explainer, head, _tested(explainer, head), split=False))
     found = []
-    for feature, column, numeric in _columns(explainer, head, features, split=True):
+    for feature, column, numeric in varying:
         for test, other, counted in used[head]:
             pairs = [(x, y) for x, y in zip(column, other, strict=True) if None not in (x, y)]
             sides = list(zip(*pairs, strict=True))

@@ -132,8 +132,7 @@ class Direct:
         return [*filter(None, splits)]
 
     def _flips(self, chosen: tuple[Option, ...]) -> bool:
-        bit, sign = self._aim
-        return bool(self._rules.truth(sum(option.bits for option in chosen)) & bit) == sign
+        return self._rules.holds(self._aim, sum(option.bits for option in chosen))
 
     def _trimmed(self, chosen: tuple[Option, ...]) -> tuple[Option, ...]:
         for at, (_, options) in enumerate(self._options):

@@ -3,9 +3,9 @@
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from explain.lazy import lazy
 from explain.pictures.things import positive
 from explain.tree import Step, Teller
 from explain.words import english
@@ -43,12 +43,12 @@ class Attempt(Step):
     def holds(self) -> list[str]:
         return [step.goal for step in self.held]
 
-    @cached_property
+    @lazy
     def reasons(self) -> list[Step]:
         steps = [*self.held, *self._against]
         return [step.plain for step in steps if not step.is_trivial]
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         name = f"Rule {self.rule}" if self.rule else "A given rule" if self.file else "One way"
         against = self._listed(self._against)
@@ -126,11 +126,11 @@ class Attempt(Step):
             said = english.sharing(said, " has ")
         return english.listed(said)
 
-    @cached_property
+    @lazy
     def held(self) -> list[Step]:
         return [Step(self._teller, handle) for handle in self._reply["holds"]]
 
-    @cached_property
+    @lazy
     def _against(self) -> list[Step]:
         if self._reply["failed"] in ("fail", "false"):
             return []
@@ -156,7 +156,7 @@ class Failure:
         self.attempts = sorted(attempts, key=lambda attempt: attempt.distance)
         self._instead: list[str] = reply["instead"]
 
-    @cached_property
+    @lazy
     def reasons(self) -> list[Step]:
         """A step for each rule, except for a given rule that is alone and had no choice."""
         attempts = [one for one in self.attempts if one.rule or not one.restates]

@@ -51,18 +51,25 @@ class Footing:
         self, model: Model, knowledge: Knowledge, noun: Callable[[str], str], root: Predicate
     ) -> None:
         """`noun` says what a thing of a type is called."""
-        self._noun = noun
         self.call, self._knowledge, self._task = model.worker.call, knowledge, model.task
         self.cost = lru_cache(SAMPLE)(self._cost)
         self.rules: dict[Predicate, list[Term]] = {}
         self.relations: dict[Predicate, Relation] = {}
+        self.fixed: set[Predicate] = set()  # whose facts are no matter of the case
         self._calls: dict[Predicate, list[Predicate]] = {}
+        modes = [(mode.predicate, mode) for mode in model.task.modes]
         for about in self.call("footing:survey", *root, SAMPLE):
             key = about["name"], about["arity"]
             self.rules[key], self._calls[key] = about["rules"], [*map(tuple, about["calls"])]
             if about["facts"] or not (about["rules"] or key in model.task.targets):
-                modes = [mode for mode in model.task.modes if mode.predicate == key]
-                self.relations[key] = Relation(key, about["columns"], modes)
+                own = [mode for its, mode in modes if its == key]
+                relation = Relation(key, about["columns"], own)
+                # Nothing could make 3 even.
+                kinds = [{*map(noun, column.types)} for column in relation.columns]
+                if kinds and all("number" in each for each in kinds):
+                    self.fixed.add(key)
+                else:
+                    self.relations[key] = relation
 
     @cached_property
     def setting(self) -> list[Term]:
@@ -82,6 +89,10 @@ class Footing:
         """The lists of predicates whose facts may lead in no circle."""
         plain = (key for key, one in self.relations.items() if not one.is_link and one.is_order)
         return (tuple(self._knowledge.links), *((name,) for name, _ in plain))
+
+    def verdict(self, goal: Term, change: Change) -> str:
+        """The verdict with `change` in place, or "circular"."""
+        return str(self.call("repairs:verdict", goal, change.add, change.remove, self.orders))
 
     def facts(self, patterns: list[Term]) -> list[list[Term]]:
         return list(self.call("footing:instances", patterns))
@@ -196,16 +207,12 @@ class Footing:
         relation, values = self.of(edit) if edit.fact else None, arguments(edit.new)
         if not relation or edit.old == edit.new or predicate(edit.new) in self._task.targets:
             return False
-        for subject, column in zip(arguments(edit.fact)[:1], relation.columns, strict=False):
-            # Nothing could make 3 even, or [2] empty.
-            is_number = isinstance(subject, int | float) and "number" in map(
-                self._noun, column.types
-            )
-            if is_number or isinstance(subject, tuple):
-                return False
+        if any(isinstance(subject, tuple) for subject in arguments(edit.fact)[:1]):
+            return False  # Nothing could make [2] empty.
         if relation.is_link and values and values[1] not in relation.columns[1].counts:
             return self._knowledge.is_kind(values[1])
-        return all(map(self._is_typed, relation.columns, values))
+        fresh = zip(relation.columns, values, strict=False)
+        return all(v in arguments(edit.old) or self._is_typed(column, v) for column, v in fresh)
 
     def _is_typed(self, column: Column, value: Term) -> bool:
         if value in column.counts or not column.types or self.is_invented(value):

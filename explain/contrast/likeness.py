@@ -10,6 +10,8 @@ from prolog.terms import Term, Var, arguments, compound, predicate
 if TYPE_CHECKING:
     from ilp.tables.holding import Holding
 
+FEW_ROWS = 20  # that are brought into Prolog, for a case that is not in the table
+
 
 class Nearest(NamedTuple):
     """`among` is how many examples were compared, or None if all were."""
@@ -51,7 +53,7 @@ def closest(explainer: Explainer, thing: Term, others: Sequence[Term]) -> Term:
 def _nearest_row(
     explainer: Explainer, partial: "Holding", goal: Term, wanted: Verdict, positive: bool
 ) -> Nearest | None:
-    """The columns of a large table narrow the choice, so that few rows need to reach Prolog."""
+    """A large table's rows are compared on its columns, since Prolog holds few of them."""
     import numpy as np
 
     table, (row, *label) = partial.table, arguments(goal)
@@ -59,10 +61,15 @@ def _nearest_row(
     proved = np.zeros(len(rows), bool)
     proved[[*explainer.model.outcomes["pos" if positive else "neg"].yes]] = True
     alike = np.array([label in ([], [each]) for each in table.classes])[labels]
-    ids = [table.ids[at] for at in rows[alike & (proved == bool(wanted))].tolist()]
-    if not (near := sorted(partial.near([row], ids), key=str)):
+    if not len(rows := rows[alike & (proved == bool(wanted))]):
         return None
-    return Nearest(compound(predicate(goal)[0], closest(explainer, row, near), *label))
+    if row not in partial.places:
+        ids = [table.ids[at] for at in rows[:FEW_ROWS]]
+        other = compound(predicate(goal)[0], closest(explainer, row, ids), *label)
+        return Nearest(other, FEW_ROWS if len(rows) > FEW_ROWS else None)
+    distances = (column.distances(partial.places[row])[rows] for column in table.columns.values())
+    best = rows[np.argmin(sum(distances))]
+    return Nearest(compound(predicate(goal)[0], table.ids[best], *label))
 
 
 def _task(explainer: Explainer) -> Term:

@@ -38,7 +38,7 @@ class Search:
     def __init__(
         self, footing: Footing, goal: Term, wanted: str, allowed: Limits, case: list[Term] | None
     ) -> None:
-        self._call, self._footing, self._goal = footing.call, footing, goal
+        self._footing, self._goal = footing, goal
         self._wanted, self._allowed, self._case = wanted, allowed, case
         self._verdict, self._ways = cache(self._prove), cache(self._expand)
         self._topic = cache(lambda edit: footing.topic(edit, case))
@@ -187,8 +187,7 @@ class Search:
         if not self._allowed.allows(change.add, change.remove):
             return "forbidden"
         self._effort += 1
-        world = self._goal, change.add, change.remove
-        verdict = str(self._call("repairs:verdict", *world, self._footing.orders))
+        verdict = self._footing.verdict(self._goal, change)
         self.complete &= verdict != "undecided"
         return verdict
 
@@ -201,7 +200,7 @@ class Search:
             setting = [*setting, compound("about", case, IS_A)]
         effort = STEP if self._spent else min(STEP, 1 + self._budget - self._effort)
         world = self._goal, change.add, change.remove
-        reply = self._call("repairs:ways", *world, room, effort * INFERENCES, setting)
+        reply = self._footing.call("repairs:ways", *world, room, effort * INFERENCES, setting)
         self.complete &= not reply["lost"]
         self._effort += 3 + reply["inferences"] // INFERENCES
         ways = [[Edit(*arguments(pair)) for pair in reversed(way)] for way in reply["ways"]]

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from explain.tree import Step
+from explain.words.figures import DATES, day_at
 from ilp.fuzzy import SIGNS, thresholds
 from prolog.terms import (
     Compound,
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 Lookup = Callable[[str, Term], Sequence[Term]]  # the values of a feature for a case
 CUT, MOST_WAYS = 0.5, 50
+_OF_DAYS = {"at least": "from", "at most": "up to", "over": "after", "under": "before"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Grader:
         rule = self._explainer.rules[number - 1]
         graded = self._conditions(self._clauses[number - 1], goal, rivals=True)
         conditions = tuple((text, max(degree, CUT)) for text, degree in graded if text)
-        return Strength(number, (rule.pos + 1) / (rule.pos + rule.neg + 2), conditions)
+        return Strength(number, rule.weight or 1, conditions)
 
     def _conditions(self, clause: Term, goal: Term, rivals: bool) -> Iterator[tuple[str, float]]:
         """Each literal's degree. Only the graded ones have a text."""
@@ -84,7 +86,11 @@ class Grader:
                 side = {">": "over", "<": "under"}.get(each.relation)
                 side = side or ("at least" if sign > 0 else "at most")
                 degree = CUT + max(past, default=-width) / (2 * width)
-                return f"{noun} {side} {each.bound}", min(max(degree, 0), 1)
+                limit = f"{side} {each.bound}"
+                if explainer.lexicon.readings.get(each.feature) in DATES:
+                    day = day_at(str(each.bound), upward=side in ("at least", "under"))
+                    limit = f"{_OF_DAYS[side]} {day}"
+                return f"{noun} {limit}", min(max(degree, 0), 1)
             match substitute(literal, known):
                 case Compound("\\+", (rival,)) if explainer.classes.are_rivals(goal, rival):
                     if rivals:

@@ -1,8 +1,10 @@
 """GEN: a genetic search for the nearest point that flips the verdict, with Stepin's parameters."""
 
-import numpy as np
+import math
+from functools import cache
+from random import Random
 
-from explain.graded.space import Point, Space
+from explain.graded.space import Axis, Point, Space
 
 POPULATION, GENERATIONS, PATIENCE = 30, 1000, 30
 ALPHA, CROSSOVER, MUTATION = 0.3, 0.8, 0.1
@@ -10,31 +12,42 @@ ALPHA, CROSSOVER, MUTATION = 0.3, 0.8, 0.1
 
 def evolved(space: Space, seed: int = 0) -> list[Point]:
     """The best point found for each set of changed features, nearest first."""
-    random = np.random.default_rng(seed)
-    low, high = np.array([(axis.low, axis.high) for axis in space.axes], float).T
-    shape = POPULATION, len(space.axes)
-    genes = np.where(random.random(shape) < 0.5, space.now, random.uniform(low, high, shape))
-    found: dict[Point, float] = {}
-    best, stale = np.inf, 0
+    random, found = Random(seed).random, dict[Point, float]()
+
+    def drawn(axis: Axis) -> float:
+        return axis.snap(axis.low + random() * (axis.high - axis.low))
+
+    @cache
+    def cost(point: Point) -> float:
+        return found.setdefault(point, space.distance(point)) if space.flips(point) else math.inf
+
+    def parent() -> Point:
+        one, other = points[int(random() * POPULATION)], points[int(random() * POPULATION)]
+        return one if cost(one) <= cost(other) else other
+
+    def child() -> Point:
+        genes, crossed = [], random() < CROSSOVER
+        for axis, gene, other in zip(space.axes, parent(), parent(), strict=True):
+            if random() < MUTATION:
+                gene = drawn(axis)
+            elif crossed and gene != other:
+                gene = axis.snap(gene + (random() * (1 + 2 * ALPHA) - ALPHA) * (other - gene))
+            genes.append(gene)
+        return (*genes,)
+
+    def founder() -> Point:
+        return tuple(axis.now if random() < 0.5 else drawn(axis) for axis in space.axes)
+
+    points = [founder() for _ in range(POPULATION)]
+    best, stale = math.inf, 0
     for _ in range(GENERATIONS):
-        points = [
-            (*(a.snap(v) for a, v in zip(space.axes, row, strict=True)),) for row in genes.tolist()
-        ]
-        found |= {point: space.distance(point) for point in points if space.flips(point)}
-        costs = np.array([found.get(point, np.inf) for point in points])
-        best, stale = (costs.min(), 0) if costs.min() < best else (best, stale + 1)
+        elite = min(points, key=cost)
+        best, stale = (cost(elite), 0) if cost(elite) < best else (best, stale + 1)
         if stale == PATIENCE:
             break
-        one, other = random.integers(POPULATION, size=(2, 2, POPULATION))
-        mothers, fathers = genes[np.where(costs[one] <= costs[other], one, other)]
-        blends = mothers + random.uniform(-ALPHA, 1 + ALPHA, shape) * (fathers - mothers)
-        children = np.where(random.random((POPULATION, 1)) < CROSSOVER, blends, mothers)
         # Until some point flips the verdict there is nothing to select, so all is drawn afresh.
-        mutated = random.random(shape) < (MUTATION if found else 1)
-        children = np.where(mutated, random.uniform(low, high, shape), children)
-        children[0] = genes[costs.argmin()]
-        genes = children.clip(low, high)
-    nearest = sorted(found, key=found.__getitem__)[:POPULATION]
+        points = [elite, *(child() if found else founder() for _ in range(POPULATION - 1))]
+    nearest = sorted(found, key=cost)[:POPULATION]
     kinds: dict[tuple[str, ...], Point] = {}
     for point in sorted(map(space.pruned, nearest), key=space.distance):
         kinds.setdefault(tuple(axis.scale.feature for axis, _ in space.moved(point)), point)

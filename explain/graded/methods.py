@@ -8,6 +8,7 @@ from explain.contrast.counterfactuals import MOST, Counterfactual, Counterfactua
 from explain.contrast.limits import Limits
 from explain.contrast.rivals import read_label
 from explain.contrast.subjunctive import outcome
+from explain.graded.genetic import evolved
 from explain.graded.nearest import ranked
 from explain.graded.space import SLIGHT, UNMENTIONED, Axis, Point, Space
 from explain.words import english
@@ -47,30 +48,24 @@ def by_method(
     """Up to `most` changes, best first. With no `method`, the default search finds them."""
     if method not in (None, *METHODS):
         raise Error(f"There is no method {method}. Use {english.listed(METHODS, 'or')}.")
-    if (
-        not method
-        or variables(goal)
-        or (answer := explainer.answer(goal)).verdict == Verdict.UNDECIDED
-    ):
+    if not method or variables(goal):
         return counterfactuals(explainer, goal, allowed, most)
-    wanted = Verdict.NO if answer.verdict == Verdict.YES else Verdict.YES
+    verdict, remark = explainer.verdict(goal)
+    if verdict == Verdict.UNDECIDED:
+        return counterfactuals(explainer, goal, allowed, most)
+    wanted = Verdict.NO if verdict else Verdict.YES
     space = Space(explainer, goal, wanted, explainer.topoi if allowed is None else allowed)
-    remark = answer.tree.remark if answer.tree else ""
-    result = Counterfactuals(goal, answer.verdict, (), False, remark)
+    result = Counterfactuals(goal, verdict, (), False, remark)
     if explainer.ask and blackbox.agrees(
         explainer.classes, goal, wanted, blackbox.label(explainer, goal)
     ):
         return result  # The remark says that the black box gives the wanted answer already.
-    if method == "gen":
-        from explain.graded.genetic import evolved
-
-        points = evolved(space)
-    else:
-        points = ranked(space, method)
+    found = evolved(space) if method == "gen" else ranked(space, method)
+    points = [*filter(space.confirmed, found[:most])]
     if not points:
         note = f"{method.upper()} found no allowed change to the numbers that alters the verdict."
         return replace(result, note=f"{remark} {note}".strip())
-    return replace(result, found=tuple(_worded(space, point) for point in points[:most]))
+    return replace(result, found=tuple(_worded(space, point) for point in points))
 
 
 def _worded(space: Space, point: Point) -> Counterfactual:

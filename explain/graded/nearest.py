@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from operator import getitem
 
 from explain.graded.space import Axis, Point, Space
 from ilp.outcomes import Verdict
@@ -80,21 +81,21 @@ def _values(
     return sorted((v for v in values if span[0] <= v <= span[1]), key=axis.share)
 
 
-def _outwards(space: Space, values: list[list[float]]) -> Iterator[Point]:
-    """The combinations of `values`: those that change fewest features first, then the nearest."""
-
-    def entry(places: tuple[int, ...]) -> tuple[int, float, Point, tuple[int, ...]]:
-        point = tuple(column[at] for column, at in zip(values, places, strict=True))
-        return len(space.moved(point)), space.distance(point), point, places
-
-    heap, seen = [entry((0,) * len(values))] if all(values) else [], set()
+def _outwards(space: Space, given: list[list[float]]) -> Iterator[Point]:
+    """The combinations of values: those that change fewest features first, then the nearest."""
+    values = [space.distinct(at, column) for at, column in enumerate(given)]
+    if not all(values):
+        return
+    squares = [[a.share(v) ** 2 for v in own] for a, own in zip(space.axes, values, strict=True)]
+    # Each combination is reached once: no place before the `last` one that moved moves again.
+    heap = [(0, 0.0, (0,) * len(values), 0)]
     for _ in range(MOST_TRIES):
         if not heap:
             return
-        *_, point, places = heapq.heappop(heap)
-        yield point
-        for n, at in enumerate(places):
-            further = (*places[:n], at + 1, *places[n + 1 :])
-            if at + 1 < len(values[n]) and further not in seen:
-                seen.add(further)
-                heapq.heappush(heap, entry(further))
+        moved, distance, places, last = heapq.heappop(heap)
+        yield tuple(map(getitem, values, places))
+        for n, at in enumerate(places[last:], last):
+            if at + 1 < len(values[n]):
+                near, far = squares[n][at : at + 2]
+                further = (*places[:n], at + 1, *places[n + 1 :])
+                heapq.heappush(heap, (moved + (not near), distance + far - near, further, n))

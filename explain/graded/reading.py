@@ -1,16 +1,17 @@
 """`[terms.FEATURE]` in STEM.toml, and the terms that the data suggests without it."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
 from explain.graded.terms import Scale, Trapezoid
 from explain.knowledge import Knowledge
+from explain.words.figures import DATES
 from explain.words.lexicon import Lexicon, line_of
 from ilp.task import Task
 from prolog.errors import Error, did_you_mean
-from prolog.terms import Var, arguments, compound
+from prolog.terms import Term
 
 ABOUT = ("unit", "definition", "comparatives")
 
@@ -38,14 +39,15 @@ def read(lexicon: Lexicon, text: str, file: str, knowledge: Knowledge) -> dict[s
     return scales
 
 
-def from_data(lexicon: Lexicon, task: Task, knowledge: Knowledge) -> Iterator[Scale]:
-    """A scale for each numeric feature that rules may use."""
-    for name, arity in dict.fromkeys(mode.predicate for mode in task.body_modes):
-        if arity == 2 and knowledge.own((name, 2)) and lexicon.readings.get(name) != "date":
-            facts = knowledge.facts(compound(name, Var("Case"), Var("Value")), 20_000)
-            values = [v for fact in facts if isinstance(v := arguments(fact)[1], int | float)]
-            if scale := Scale.of_values(name, _noun(lexicon, name), values):
-                yield scale
+def features(lexicon: Lexicon, task: Task) -> list[str]:
+    """The predicates that rules may use and that may give a case a number."""
+    keys = dict.fromkeys(mode.predicate for mode in task.body_modes)
+    return [name for name, arity in keys if arity == 2 and lexicon.readings.get(name) not in DATES]
+
+
+def from_data(lexicon: Lexicon, name: str, cells: Iterable[Term]) -> Scale | None:
+    values = [cell for cell in cells if isinstance(cell, int | float) and math.isfinite(cell)]
+    return Scale.of_values(name, _noun(lexicon, name), values)
 
 
 def _noun(lexicon: Lexicon, name: str) -> str:

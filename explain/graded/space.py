@@ -1,18 +1,20 @@
 """The numbers of one case as a point, and the classifier's verdict on other points."""
 
 import math
+import operator
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
+from explain.contrast.checklist import VALUE, Attribute, Checklist
 from explain.contrast.limits import Limits
 from explain.graded import reading
 from explain.graded.terms import Scale
 from ilp.outcomes import Verdict
 from prolog.errors import Error
-from prolog.terms import Term, Var, arguments, compound
+from prolog.terms import Compound, Term, arguments, compound, predicate
 
 if TYPE_CHECKING:
     from explain.explainer import Explainer
@@ -50,16 +52,27 @@ class Space:
 
     def __init__(self, explainer: "Explainer", goal: Term, wanted: Verdict, limits: Limits) -> None:
         self.explainer, self.goal, self.wanted, self.limits = explainer, goal, wanted, limits
-        found = reading.from_data(explainer.lexicon, explainer.model.task, explainer.knowledge)
-        scales = {scale.feature: scale for scale in found} | explainer.scales
-        self.axes = [axis for scale in scales.values() if (axis := self._axis(scale))]
+        footing = explainer.footing(predicate(goal))
+        names = [
+            *dict.fromkeys(
+                [*reading.features(explainer.lexicon, explainer.model.task), *explainer.scales]
+            )
+        ]
+        # A black box may turn on any feature, but rules only on those that they name.
+        used = [name for name in names if (name, 2) in footing.relations and not explainer.ask]
+        self.axes = self._axes(used) or self._axes(names)
         if not self.axes:
             raise Error(
                 f"{explainer.knowledge.text(goal)} has no numeric features for this method to "
                 "change. Ask without a method."
             )
         self.now = tuple(axis.now for axis in self.axes)
-        self.flips = cache(self._flips)
+        self.flips, self.confirmed = cache(self._flips), cache(self._confirmed)
+        self._rules = None if explainer.ask else Checklist.of(footing, goal)
+        attributes = dict(self._rules.attributes) if self._rules else {}
+        patterns = (compound(axis.scale.feature, axis.case, VALUE) for axis in self.axes)
+        self._tests = [cache(attributes.pop(each, Attribute(each)).bits) for each in patterns]
+        self._others = sum(each.bits(each.now) for each in attributes.values())
 
     def change(self, point: Point) -> Change:
         moved = self.moved(point)
@@ -69,7 +82,14 @@ class Space:
         return [(a, value) for a, value in zip(self.axes, point, strict=True) if value != a.now]
 
     def distance(self, point: Point) -> float:
-        return math.hypot(*(axis.share(value) for axis, value in self.moved(point)))
+        return math.hypot(*map(Axis.share, self.axes, point))
+
+    def distinct(self, at: int, values: list[float]) -> list[float]:
+        """`values` for one axis, less those that the rules cannot tell from an earlier one."""
+        if not self._rules or any(limit.also for limit in self.limits.each):
+            return values
+        firsts = {self._tests[at](value): value for value in reversed(values)}
+        return [value for value in values if value in firsts.values()]
 
     def pruned(self, point: Point) -> Point:
         """`point` without the changes that it does not need, the smallest going first."""
@@ -79,30 +99,52 @@ class Space:
         return point
 
     def _flips(self, point: Point) -> bool:
-        change = self.change(point)
-        if not (change and self.limits.allows(change.add, change.remove)):
-            return False
-        world = self.explainer.supposing(change)
-        if world.ask:
-            given = blackbox.label(world, self.goal)
-            return blackbox.agrees(world.classes, self.goal, self.wanted, given)
-        [reply] = world.model.worker.call("questions:verdicts", [self.goal])
-        return Verdict(reply["verdict"]) == self.wanted
+        if self._rules:
+            tests = sum(map(operator.call, self._tests, point), self._others)
+            if self._rules.holds(self._rules.goal, tests) != bool(self.wanted):
+                return False
+        if self.limits.each:
+            change = self.change(point)
+            if not self.limits.allows(change.add, change.remove):
+                return False
+        return point != self.now and (bool(self._rules) or self.confirmed(point))
 
-    def _axis(self, scale: Scale) -> Axis | None:
-        facts = self.explainer.knowledge.facts
-        label = self.explainer.classes.label(self.goal)
-        for case in (thing for thing in arguments(self.goal) if thing != label):
-            for fact in facts(compound(scale.feature, case, Var("Value")), 1):
-                if isinstance(now := arguments(fact)[1], int | float):
-                    low, high = self.limits.span(fact)
-                    low, high = max(low, min(scale.low, now)), min(high, max(scale.high, now))
-                    sample = facts(compound(scale.feature, Var("Case"), Var("Value")), 50)
-                    digits = max(_digits(arguments(one)[1]) for one in (fact, *sample))
-                    return Axis(
-                        scale, case, now, *((low, high) if low <= high else (now, now)), digits
+    def _confirmed(self, point: Point) -> bool:
+        """Whether the prover gives the wanted verdict, or the black box if there is one."""
+        change, footing = self.change(point), self.explainer.footing(predicate(self.goal))
+        if self.explainer.ask:
+            given = blackbox.label(self.explainer.supposing(change), self.goal)
+            return blackbox.agrees(self.explainer.classes, self.goal, self.wanted, given)
+        return footing.verdict(self.goal, change) == self.wanted
+
+    def _axes(self, names: list[str]) -> list[Axis]:
+        explainer, axes = self.explainer, dict[str, Axis]()
+        footing, label = explainer.footing(predicate(self.goal)), explainer.classes.label(self.goal)
+        cases = [thing for thing in arguments(self.goal) if thing != label]
+        for facts in footing.facts([compound(name, c, VALUE) for name in names for c in cases]):
+            match facts:
+                case [Compound(name, (case, int() | float() as now)) as fact, *_] if (
+                    name not in axes
+                ):
+                    own = (
+                        footing if (name, 2) in footing.relations else explainer.footing((name, 2))
                     )
-        return None
+                    relation = own.relations.get((name, 2))
+                    numbers = relation.columns[1].numbers if relation else []
+                    scale = explainer.scales.get(name) or reading.from_data(
+                        explainer.lexicon, name, numbers
+                    )
+                    if scale:
+                        axes[name] = _axis(scale, case, now, self.limits.span(fact), numbers)
+        return [*axes.values()]
+
+
+def _axis(
+    scale: Scale, case: Term, now: float, span: tuple[float, float], numbers: list[float]
+) -> Axis:
+    low, high = max(span[0], min(scale.low, now)), min(span[1], max(scale.high, now))
+    digits = max(map(_digits, (now, *numbers[:: len(numbers) // 50 + 1])))
+    return Axis(scale, case, now, *((low, high) if low <= high else (now, now)), digits)
 
 
 def _digits(value: Term) -> int:

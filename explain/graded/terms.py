@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -57,15 +58,15 @@ class Scale:
         shapes = (Trapezoid(*rise, *fall) for rise, fall in pairwise(edges))
         return cls(feature, noun, dict(zip(LEVELS[len(peaks)], shapes, strict=True)))
 
-    @property
+    @cached_property
     def low(self) -> float:
         return min(shape.a for shape in self.terms.values())
 
-    @property
+    @cached_property
     def high(self) -> float:
         return max(shape.d for shape in self.terms.values())
 
-    @property
+    @cached_property
     def spans(self) -> dict[str, tuple[float, float]]:
         """For each term, the values that no other term fits better. Neighbours share an end."""
         inner = (_crossing(*pair) for pair in pairwise(self.terms.values()))
@@ -87,6 +88,9 @@ class Scale:
         names, shapes = list(self.terms), list(self.terms.values())
         met = [i for i, (a, d) in enumerate(self.spans.values()) if a < high and low < d]
         runs = [(first, last) for first in met[:2] for last in met[-2:] if first <= last]
+
+        if not runs[1:]:
+            return names[met[0] : met[-1] + 1] if met else []
 
         def vote(alpha: float) -> tuple[int, int]:
             def jaccard(run: tuple[int, int]) -> float:

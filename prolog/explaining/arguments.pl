@@ -5,7 +5,7 @@
 :- use_module('../core/program', [own_clause/3, origin/2]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/recursion', [tabling/1]).
-:- use_module('../core/verdicts', [attempt/2, undoing/1]).
+:- use_module('../core/verdicts', [attempt/2, budgeted/3, undoing/1]).
 
 /** <module> How each rule fares in a case, what the rules can consult, and what goes with it */
 
@@ -70,20 +70,21 @@ conjunction(Literals, Goal) :- once(comma_list(Body, Literals)), callable_goal(B
 
 settled(Goal, Verdict) :- tabling(on), undoing(attempt(with_question(Goal), Verdict)).
 
-%!  consulted(+Body, -Calls) is det.
-%   Any goal that Body can come to call is an instance of one of Calls, among which also
-%   stand the rules that those goals can run.
-consulted(Body, Calls) :-
-    findall(Call, called(Body, Call), First),
-    trie_new(Seen),
-    findall(term(Call), ( member(Start, First), reached(Start, Seen, Call) ), Calls).
+%!  consulted(+Bodies, +Rules, -Lists) is det.
+%   Any goal that a body can come to call is an instance of one in its list. If Rules is `with`,
+%   the list also has the rules that those goals can run.
+consulted(Bodies, Rules, Lists) :-
+    findall(Calls,
+            ( member(Body, Bodies), trie_new(Seen),
+              findall(term(Call), reached(Body, Rules, Seen, Call), Calls) ),
+            Lists).
 
-reached(Goal, Seen, Call) :-
+reached(Body, Rules, Seen, Call) :-
+    called(Body, Goal),
     trie_insert(Seen, Goal),
     (   Call = Goal
-    ;   nonvar(Goal), own_goal(Goal, _),
-        copy_term(Goal, Head), program:written(_, Head, Body),
-        ( Call = (Head :- Body) ; called(Body, Next), reached(Next, Seen, Call) )
+    ;   nonvar(Goal), copy_term(Goal, Head), program:written(_, Head, Own),
+        ( Rules == with, Call = (Head :- Own) ; reached(Own, Rules, Seen, Call) )
     ).
 
 %   Structures are left open, so that there are only so many calls. An unknown goal is a variable.
@@ -98,18 +99,28 @@ called(Body, Call) :-
 opened(Given, Kept) :- ( compound(Given) -> true ; Kept = Given ).
 
 %!  columns(+Head, +Features, +Most, -Columns) is det.
-%   For each feature, a goal over Head's variables, its first answer in up to Most training examples:
-%   [Values] for its other variables, [] if it fails, or null if it is undecided.
+%   For each feature, a goal over Head's variables, its first answer in up to Most training
+%   examples: [Values] for its other variables, [] if it fails, or null if it is undecided.
 columns(Head, Features, Most, Columns) :-
-    findall(Head, ( member(Set, [pos, neg]), example(Set, _, Head) ), All),
-    length(All, Count),
+    aggregate_all(count, training(_, Head), Count),
     Stride is max(1, ceiling(Count / Most)),
-    findall(Case, ( nth0(Index, All, Case), Index mod Stride =:= 0 ), Cases),
-    findall(Column, ( member(Feature, Features),
-                      findall(Cell, ( member(Head, Cases), cell(Feature, Cell) ), Column) ),
-            Columns).
+    findall(Head, ( training(Index, Head), Index mod Stride =:= 0 ), Cases),
+    tabling(on),
+    findall(Column, ( member(Feature, Features), column(Head, Cases, Feature, Column) ), Columns).
 
-cell(Feature, Cell) :-
-    term_variables(Feature, Values),
-    holds([Feature], Verdict),
-    ( Verdict == yes -> Cell = [term(Values)] ; Verdict == no -> Cell = [] ; Cell = @(null) ).
+training(Index, Goal) :- member(Set, [pos, neg]), example(Set, Index, Goal).
+
+%   A costly feature is left undecided, since a correlation is only a remark.
+column(Head, Cases, Feature, Column) :-
+    callable_goal(Feature, Goal),
+    statistics(inferences, Start),
+    findall(Cell,
+            ( member(Head, Cases), term_variables(Feature, Values),
+              statistics(inferences, Now), Left is max(1, Start + 100_000 - Now),
+              undoing(budgeted(with_question(Goal), Left, Outcome)),
+              cell(Outcome, Values, Cell) ),
+            Column).
+
+cell(yes, Values, [term(Values)]).
+cell(no, _, []).
+cell(undecided(_), _, @(null)).

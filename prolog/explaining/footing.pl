@@ -46,6 +46,13 @@ described(Name/Arity, Most, _{name: Name, arity: Arity, calls: Calls, rules: Rul
             ( between(1, Arity, At), maplist(arg(At), Facts, Values), json(Values, Column) ),
             Columns).
 
+%!  values(+Name, +Most, -Values) is det.
+%   The second arguments of up to Most facts of Name/2.
+values(Name, Most, Column) :-
+    Fact =.. [Name, _, Value],
+    once(findnsols(Most, Value, stated(Fact), Values)),
+    json(Values, Column).
+
 %   Plain numbers and names are written all at once, which is ten times as fast.
 json(Values, raw(Values)) :- forall(member(Value, Values), finite(Value)), !.
 json(Values, raw(Text)) :-

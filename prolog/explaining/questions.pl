@@ -77,23 +77,30 @@ mentioned(Name) :-
     Name = Part.
 
 %!  values(+Templates, +Type, -Values) is det.
+values(Templates, Type, Values) :- findall(term(Value), of_type(Templates, Type, Value), Values).
+
+%!  count(+Templates, +Type, +Most, -Count) is det.
+count(Templates, Type, Most, Count) :-
+    aggregate_all(count, limit(Most, of_type(Templates, Type, _)), Count).
+
 %   The values that examples and facts have where the modes' Templates expect Type. A value that
 %   is reached only through a rule counts unless it is also reached as another type.
-values(Templates, Type, Values) :-
+of_type(Templates, Type, Value) :-
     findall(Kind-Predicate-Position, typed(Templates, Kind, Predicate, Position), Found),
     sort(Found, Direct),
-    findall(Value, ( member(Type-Predicate-Position, Direct), value(Predicate, Position, Value)
-                   ; value(Type/1, 1, Value) ), Sure),
-    findall(Kind-Value, ( member(Kind-Predicate-Position, Direct),
-                          passed_on(Predicate-Position, [], Callee-At),
-                          value(Callee, At, Value) ), Reached),
-    findall(Value, member(Type-Value, Reached), Likely0),
-    findall(Value, ( member(Kind-Value, Reached), Kind \== Type ), Others0),
-    maplist(sort, [Likely0, Others0], [Likely, Others]),
-    ord_subtract(Likely, Others, More),
-    append(Sure, More, All),
-    list_to_set(All, Set),
-    findall(term(Value), member(Value, Set), Values).
+    trie_new(Seen),
+    (   ( member(Type-Predicate-Position, Direct) ; Predicate-Position = Type/1-1 ),
+        value(Predicate, Position, Value),
+        trie_insert(Seen, Value)
+    ;   setof(Kind-Callee-At, reached(Direct, Kind, Callee-At), Reached),
+        setof(New, ( Callee-At )^( member(Type-Callee-At, Reached), value(Callee, At, New),
+                                   trie_insert(Seen, New) ), More),
+        member(Value, More),
+        \+ ( member(Kind-Callee-At, Reached), Kind \== Type, value(Callee, At, Value) )
+    ).
+
+reached(Direct, Kind, Place) :-
+    member(Kind-Predicate-Position, Direct), passed_on(Predicate-Position, [], Place).
 
 typed(Templates, Type, Predicate, Position) :-
     member(Template, Templates),
@@ -106,8 +113,8 @@ typed(Templates, Type, Predicate, Position) :-
 
 value(Name/Arity, Position, Value) :-
     functor(Goal, Name, Arity),
-    ( example(_, _, Goal) ; own_clause(Goal, true, _) ),
     arg(Position, Goal, Value),
+    ( example(_, _, Goal) ; own_clause(Goal, true, _) ),
     ground(Value).
 
 %   A rule for the first place hands that argument on to the second.
