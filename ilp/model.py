@@ -88,7 +88,7 @@ class Model:
 
     def example_texts(self, role: str) -> list[str]:
         if self.partial and role in TRAIN:
-            return list(self.worker.call("rules:goal_texts", self.partial.examples(role == "pos")))
+            return self.partial.example_texts(role == "pos")
         return list(self.worker.call("rules:example_texts", role))
 
     def _assess(self) -> dict[str, Outcomes]:

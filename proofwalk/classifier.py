@@ -27,7 +27,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         for name, value in self.get_params().items():
-            if value is not None and not (isinstance(value, int | np.integer) and value > 0):
+            is_count = isinstance(value, int | np.integer) and value > 0
+            if not is_count and (name, value) != ("max_rules", None):
                 raise ValueError(f"{name} must be a whole number above 0.")
         most = self.max_rules or np.inf
         limits = Limits(replace(Limits().problem, rules=most, minpos=self.min_rows))

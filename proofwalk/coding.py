@@ -12,7 +12,8 @@ from explain import opening
 from explain.explainer import Explainer
 from ilp.imports import toml_text
 from ilp.imports.cells import FLAGS, texts
-from ilp.imports.naming import column_wording, predicate_names
+from ilp.imports.naming import column_wording, predicate_name, predicate_names
+from ilp.imports.spellings import day_numbers
 from ilp.jobs import Learned
 from ilp.model import Model
 from ilp.tables import clauses, task
@@ -22,12 +23,14 @@ from ilp.tables.table import Column, Table
 
 @dataclass(frozen=True)
 class Coding:
-    """`headings` go by the names of their predicates. Those `numeric` are not categories."""
+    """`headings` go by the names of their predicates. Those `numeric` are not categories, and
+    of them, `dates` are held as in 20240131."""
 
     target: str
     positive: str | None
     headings: dict[str, str]
     numeric: frozenset[str]
+    dates: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, frame: pd.DataFrame, target: str | None, classes: set[str]) -> Self:
@@ -36,26 +39,35 @@ class Coding:
         positive = flags["yes"] if len(classes) == 2 and flags.keys() == {"yes", "no"} else None
         target = target or ("class" if positive is None else "positive")
         given = [name if isinstance(name, str) else f"x{name}" for name in frame.columns]
-        name = predicate_names([target], predicate_names(given).values())[target]
         names = dict(zip(predicate_names(given).values(), given, strict=True))
-        kinds = (cells.infer_objects().dtype.kind for _, cells in frame.items())
-        numeric = (name for name, kind in zip(names, kinds, strict=True) if kind in "iuf")
-        return cls(name, positive, names, frozenset(numeric))
+        kinds = dict(zip(names, (each.kind for each in frame.infer_objects().dtypes), strict=True))
+        numeric, dates = (frozenset(n for n in names if kinds[n] in its) for its in ("iufM", "M"))
+        return cls(predicate_name(target, set(names)), positive, names, numeric, dates)
 
     def table(self, frame: pd.DataFrame, labels: Sequence[str] = (), prefix: str = "r") -> Table:
         columns = {
-            name: Column(_numbers(cells)) if name in self.numeric else Column.of_texts(texts(cells))
+            name: self._column(name, cells)
             for name, (_, cells) in zip(self.headings, frame.items(), strict=True)
         }
         ids = [f"{prefix}{row}" for row in range(len(frame))]
         return Table(ids, columns, Column.of_texts(labels), self.target, self.positive)
+
+    def _column(self, name: str, cells: pd.Series) -> Column:
+        if name not in self.numeric:
+            return Column.of_texts(texts(cells))
+        numbers = day_numbers(pd.to_datetime(cells)) if name in self.dates else pd.to_numeric(cells)
+        values = numbers.to_numpy(float, na_value=np.nan)
+        if np.isinf(values).any():
+            raise ValueError(f"The column {cells.name} holds infinity. Give a number, or NaN.")
+        return Column(values)
 
     def explainer(self, table: Table, rules: RuleList, other: Table | None = None) -> Explainer:
         """`rules`, learned from `table`. The `other` rows are test cases if they have classes."""
         words = defaultdict[str, dict[str, str]](dict)
         nouns = self.headings | ({self.target: self.target} if self.positive is None else {})
         for name, heading in nouns.items():
-            for section, entries in column_wording(name, heading, "category").items():
+            kind = "date" if name in self.dates else "category"
+            for section, entries in column_wording(name, heading, kind).items():
                 words[section] |= entries
         contents = task.contents(table, "table", toml_text(words))
         if other:
@@ -78,16 +90,11 @@ class Coding:
         for name, value in cells.items():
             place = list(self.headings).index(name)
             column = frame.iloc[:, place]
-            if name not in self.numeric and value is not None:
+            if name in self.dates and value is not None:
+                value = pd.to_datetime(str(value), format="%Y%m%d")
+            elif name not in self.numeric and value is not None:
                 value = next(iter(column[texts(column) == str(value)]), value)
             new = pd.Series([np.nan if value is None else value], one.index)
             fits = value is not None and (column.dtype.kind == "f" or (column == value).any())
             one.isetitem(place, new.astype(column.dtype) if fits else new)  # type: ignore[arg-type]
         return one
-
-
-def _numbers(cells: pd.Series) -> np.ndarray:
-    values = pd.to_numeric(cells).to_numpy(float, na_value=np.nan)
-    if np.isinf(values).any():
-        raise ValueError(f"The column {cells.name} holds infinity. Give a number, or NaN.")
-    return values

@@ -115,6 +115,12 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
 
 
 def _of_task(predict: Predict, contents: Contents) -> Explainer:
+    if contents.table:  # Its columns hold its own labels, so only its files may be learned from.
+        from ilp.tables.task import is_small
+
+        if not is_small(contents.table):
+            raise Error("This table is too large to be a task of facts. Give it as a data frame.")
+        contents = replace(contents, table=None, layout={})
     given = opening.from_task(contents, lambda _: None)
     with Model(given):
         sources, classes = contents.sources, given.classes
@@ -124,17 +130,17 @@ def _of_task(predict: Predict, contents: Contents) -> Explainer:
         cases = {blackbox.case_of(classes, goal): goal for goal in examples}
         goals = list(cases.values())
         labels = _labels(predict, given, goals, [_case(given, goal) for goal in goals])
-    seen, unseen = _split(labels)
+    (seen, unseen), distinct = _split(labels), dict.fromkeys(labels)
 
-    def texts(places: list[int]) -> tuple[str, str]:
-        sides = {True: "", False: ""}
+    def texts(places: list[int]) -> list[str]:
+        sides = {True: list[Term](), False: list[Term]()}
         for goal, label in ((goals[place], labels[place]) for place in places):
             if classes.label(goal) is None:
-                sides[bool(label)] += f"{encode(goal)}.\n"
+                sides[bool(label)].append(goal)
             else:
-                for each in dict.fromkeys(labels):
-                    sides[each == label] += f"{encode(classes.with_label(goal, each))}.\n"
-        return sides[True], sides[False]
+                for each in distinct:
+                    sides[each == label].append(classes.with_label(goal, each))
+        return ["".join(f"{encode(goal)}.\n" for goal in side) for side in sides.values()]
 
     def learned(places: list[int]) -> Explainer:
         own = dict(zip((f"{sources.stem}.f", f"{sources.stem}.n"), texts(places), strict=True))

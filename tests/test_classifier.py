@@ -64,3 +64,10 @@ def test_a_missing_extra_gives_the_install_command():
     code = "import sys, proofwalk; sys.modules['pandas'] = None; proofwalk.RuleClassifier"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.stderr.endswith("In a clone, run: pip install '.[tables]'\n")
+
+
+def test_dates_are_compared():
+    X = pd.DataFrame({"start": pd.date_range("2023-11-01", periods=40, freq="3D")})
+    fitted = RuleClassifier().fit(X, (X.start >= "2024-01-01").rename("late"))
+    assert fitted.sentences() == ["A row is late if it has a start on or after 2024-01-01."]
+    assert fitted.predict(pd.DataFrame({"start": ["2025-05-05", None]})).tolist() == [True, False]

@@ -229,3 +229,10 @@ def test_a_database_is_corrected(shop, tmp_path):
             assert not any("status" in rule.clause for rule in blind.rules)
     with proofwalk.load(tmp_path / "new.model") as new, new.correct(undo=1) as back:
         assert (new.predict("2"), back.predict("2"), back.train.accuracy) == ("no", "yes", 1)
+
+
+def test_a_rule_never_steps_back_to_a_crowd(shop):
+    assert "order_products_of(+product, -order)" in background(shop, "customers.churned")
+    database(shop, "UPDATE order_products SET product_id = 1")
+    text = background(shop, "customers.churned")
+    assert "order_products_of(+product, +order)" in text and "(+order, -product)" in text

@@ -122,3 +122,14 @@ def test_the_manuals_code_runs(monkeypatch):
         assert min(forest.quality.fidelity, network.quality.fidelity) > 0.8
         assert "in_front_of" in network.rules[0].clause
         assert network.counterfactuals("eastbound(t1)")[0].text.endswith(CONFIRMED)
+
+
+def test_a_tables_own_labels_are_ignored(tmp_path):
+    rows = "".join(f"{n % 10},{n // 10},{n % 10 > 4}\n" for n in range(60))
+    (tmp_path / "t.csv").write_text(f"a,b,ok\n{rows}")
+
+    def predict(cases):
+        return [case.facts("b", case.args[0], None)[0][1] > 2 for case in cases]
+
+    with proofwalk.surrogate(predict, tmp_path / "t.csv", target="ok") as model:
+        assert model.quality.fidelity == 1 and "b(A" in model.rules[0].clause

@@ -32,7 +32,7 @@ def doubt(name: str, column: Column, its: Mask) -> str:
     if column.categories is None:
         parts = _gap(column, its) > 0
     else:
-        parts = not np.isnan(column.values).any()
+        parts = not np.isnan(column.values).any() and len(column.categories) <= FEWEST
         parts &= not np.isin(column.values[its], column.values[~its]).any()
     if not (parts or is_computed(column, its)):
         return ""

@@ -1,5 +1,6 @@
 """Modes for a task that declares none: arguments that share values have one type."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
@@ -9,6 +10,7 @@ from ilp.imports.writing import mode_lines
 from prolog.terms import Term, compound
 
 FEW = 12
+_VERB = re.compile(r"(?!has_).*([^isu]s|_(of|to|from|in|by|on|at|with))")
 
 
 @dataclass(eq=False)
@@ -77,7 +79,8 @@ def _name_types(columns: list[Column], tests: set[Column], tables: list[list[Col
         values = frozenset().union(*(each.values for each in group))
         names = [c.name for c in group if c in tests - examples and c.values == values]
         if examples.isdisjoint(group):
-            names += [c.name.removeprefix("has_") for c in group if not c.is_key]
+            nouns = (c.name for c in group if not c.is_key and not _VERB.fullmatch(c.name))
+            names += [noun.removeprefix("has_") for noun in nouns]
         is_amount = column.is_numeric and not any(each.is_key for each in group)
         name = "number" if is_amount else names[0] if names else "thing"
         taken[name] += not is_amount

@@ -35,10 +35,10 @@ class Graph:
 
     def items(self, subject: Node, link: Node) -> list[Node]:
         """The members of the list at `link`."""
-        cells: list[Node] = []
+        cells: dict[Node, None] = {}
         rest = self.values(subject, link)
         while rest and rest[0] not in cells:
-            cells.append(rest[0])
+            cells[rest[0]] = None
             rest = self.values(rest[0], RDF.rest)
         return [item for cell in cells for item in self.values(cell, RDF.first)]
 

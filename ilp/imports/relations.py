@@ -13,6 +13,7 @@ from ilp.imports.writing import written
 from ilp.tables.table import plain
 from prolog.terms import Term, encode
 
+CROWD = 50  # rows that share one thing, on average
 Row = tuple[Term | None, ...]  # None is a missing value
 
 
@@ -32,6 +33,7 @@ class Background:
         self._uses = Counter(c.lower() for t in database.frames for c in database.values(t))
         joined = self._joined(target)
         self.tables = [each.parent for each in joined] or [target]
+        self._steps = database.steps(self.tables)
         links = [table for table in database.frames if table != target and self._is_link(table)]
         kinds = [table for table in database.frames if table not in links + [target] * bool(joined)]
         self._things: dict[str, list[Term]] = {}
@@ -176,21 +178,29 @@ class Background:
         self, name: str, rows: list[Row], tables: list[str], forth: str, inverse: str, back: str
     ) -> None:
         """A relation and its inverse, so that a sentence can lead on from either end."""
-        one, other = (written(self._types[table]) for table in tables)
-        inverse = self._name(inverse)
+        inverse, (onward, backward) = self._name(inverse), self._modes(rows, tables)
         self.clauses.append(f"{written(inverse)}(A, B) :- {written(name)}(B, A).")
-        self._declare(inverse, [[f"+{other}", f"-{one}"]], "*", _is_complete(rows))
-        self._add(name, rows, [[f"+{one}", f"-{other}"]], "*")
+        self._declare(inverse, [backward[::-1]], "*", _is_complete(rows))
+        self._add(name, rows, [onward], "*")
         self.word(name, 2, forth)
         self.word(inverse, 2, back)
 
     def _add_many(self, name: str, rows: list[Row], tables: list[str], noun: str) -> None:
-        types = [written(self._types[table]) for table in tables]
-        modes = [[f"{'-+'[n == at]}{t}" for n, t in enumerate(types)] for at in range(len(types))]
-        self._add(name, rows, modes, "*")
-        self.word(
-            name, len(types), f"{{A}} is linked by “{noun}” to {{B}}{partners(len(types), 2)}"
-        )
+        self._add(name, rows, self._modes(rows, tables), "*")
+        linked = f"{{A}} is linked by “{noun}” to {{B}}{partners(len(tables), 2)}"
+        self.word(name, len(tables), linked)
+
+    def _modes(self, rows: list[Row], tables: list[str]) -> list[list[str]]:
+        """One from each end. A step back to a crowd, such as from an order's product to all its
+        other orders, only tests: following it would take time in the square of the rows."""
+        types, modes = [written(self._types[table]) for table in tables], []
+        steps = [self._steps.get(table, 0) for table in tables]
+        for at in range(len(tables)):
+            sizes = Counter(row[at] for row in rows if None not in row).values()
+            is_crowd = sum(size**2 for size in sizes) > CROWD * sum(sizes)
+            sign = "+" if is_crowd and min(steps) < steps[at] else "-"
+            modes.append([f"{'+' if n == at else sign}{kind}" for n, kind in enumerate(types)])
+        return modes
 
     def _add(self, name: str, rows: list[Row], modes: list[list[str]], recall: int | str) -> None:
         facts = dict.fromkeys(fact(name, row) for row in rows if None not in row)

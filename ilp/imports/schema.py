@@ -78,6 +78,16 @@ class Database:
         rows = {key: row for row, key in enumerate(self.ids(reference.parent, columns)) if key}
         return [rows.get(key or ()) for key in self.ids(reference.table, reference.columns)]
 
+    def steps(self, tables: list[str]) -> dict[str, int]:
+        """How many joins lie between `tables` and each table that they reach."""
+        found, waiting = dict.fromkeys(tables, 0), list(tables)
+        for table in waiting:
+            for ends in ({each.table, each.parent} for each in self.references):
+                for other in sorted(ends - found.keys()) if table in ends else ():
+                    found[other] = found[table] + 1
+                    waiting.append(other)
+        return found
+
     def drop(self, table: str, column: str | None = None) -> None:
         """Forget a table, or one of its columns, and the references that need it."""
         if column is None:

@@ -51,9 +51,15 @@ def _dates(texts: pd.Series, order: str) -> pd.Series:
     ):
         if not values.hasnans:
             break
-        days = pd.to_datetime(texts[values.isna()], format=form, errors="coerce").dt
-        values = values.fillna(days.year * 10_000.0 + days.month * 100 + days.day)
+        days = pd.to_datetime(texts[values.isna()], format=form, errors="coerce")
+        values = values.fillna(day_numbers(days))
     return values
+
+
+def day_numbers(days: pd.Series) -> pd.Series:
+    """As in 20240131."""
+    numbers: pd.Series = days.dt.year * 10_000.0 + days.dt.month * 100 + days.dt.day
+    return numbers
 
 
 STYLES: dict[str, dict[str, Callable[[pd.Series], pd.Series]]] = {

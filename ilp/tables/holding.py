@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ilp import jobs
 from ilp.outcomes import Outcomes
 from ilp.sources import Sources
 from ilp.tables import scores
-from ilp.tables.clauses import examples, facts
+from ilp.tables.clauses import facts, goal
 from ilp.tables.table import Table
 from ilp.tables.task import KIND, program, sample
 from ilp.task import Task
@@ -51,8 +51,13 @@ class Holding:
     def lacking(self, names: Iterable[Term]) -> set[int]:
         return {self.places[name] for name in names if name in self.places} - self._held
 
-    def examples(self, positive: bool) -> list[Term]:
-        return examples(self.table, positive)
+    def example_texts(self, positive: bool) -> list[str]:
+        """Prolog writes each id and each class once, not each of their pairs."""
+        table, texts = self.table, partial(self._worker.call, "rules:goal_texts")
+        ids = texts(list(table.ids))
+        forms = [text.split("(0", 1) for text in texts([goal(table, 0, c) for c in table.classes])]
+        pairs = zip(*(each.tolist() for each in table.examples(positive)), strict=True)
+        return [f"{forms[label][0]}({ids[row]}{forms[label][1]}" for row, label in pairs]
 
     def outcomes(self, clauses: Sequence[Term]) -> dict[str, Outcomes]:
         rules = scores.column_rules(clauses, self.table)

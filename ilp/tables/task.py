@@ -51,8 +51,11 @@ def sample(table: Table) -> Rows:
     width = len(table.columns) + len(table.classes)
     chosen = [table.shuffled()[: max(SAMPLE // width, len(table.classes))]]
     for column in table.columns.values():
-        shown = column.values if column.categories else np.isnan(column.values)
-        chosen.append(np.unique(shown, return_index=True)[1][:SHOWN])
+        if column.categories:
+            chosen.append(np.unique(column.values, return_index=True)[1][:SHOWN])
+        else:
+            missing = np.isnan(column.values)
+            chosen.append(np.array([missing.argmin(), missing.argmax()]))
     return np.unique(np.concatenate(chosen))
 
 
