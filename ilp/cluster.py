@@ -6,9 +6,10 @@ import pickle
 import sys
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from importlib.metadata import version
 from threading import Event, Thread
 from typing import Any
@@ -47,19 +48,24 @@ class Cluster:
             warnings.filterwarnings("ignore", "Sending large graph")
             # As bytes, or Dask would look for tasks of its own inside the tuples.
             jobs = (pickle.dumps((function, item)) for item in inputs)
-            futures = [client.submit(_run, job, pure=False) for job in jobs]
-            return [self._result(client, future) for future in futures]
+            futures = deque(client.submit(_run, job, pure=False) for job in jobs)
+            # Dask would run a job again for as long as its future is held and its result lost.
+            return [self._result(client, futures.popleft()) for _ in range(len(futures))]
 
     def _result(self, client: Any, future: Any) -> Any:
-        staffed = time.monotonic()
-        while time.monotonic() - staffed < VACANT_SECONDS:
-            with suppress(TimeoutError):
-                return future.result(timeout=1)
+        # A timeout on `future.result` would cut off a result that is slow to arrive, every time.
+        waiting = ThreadPoolExecutor(1)
+        arrival, staffed = waiting.submit(future.result), time.monotonic()
+        waiting.shutdown(wait=False)
+        while not wait([arrival], 1).done:
             if client.status != "running":
                 raise CancelledError
             if client.nthreads():
                 staffed = time.monotonic()
-        raise Error("This cluster has lost all its workers. Start some and retry.", self.address)
+            elif time.monotonic() - staffed > VACANT_SECONDS:
+                message = "This cluster has lost all its workers. Start some and retry."
+                raise Error(message, self.address)
+        return arrival.result()
 
     @contextmanager
     def _connected(self) -> Iterator[Any]:
@@ -93,23 +99,21 @@ def _run(job: bytes) -> Any:
     """Dask cannot interrupt a job that nobody waits for any more, so this stops its Prolog."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 20_000))
     function, item = pickle.loads(job)
-    host, done = get_worker(), Event()
+    host, done, dropped = get_worker(), Event(), Event()
     task = host.state.tasks[host.get_current_task()]
-
-    def unwanted() -> bool:
-        return task.state == "cancelled" or host.status in (Status.closing, Status.closed)
 
     def watch() -> None:
         while not done.wait(0.2):
-            if unwanted():
+            if task.state == "cancelled" or host.status in (Status.closing, Status.closed):
+                dropped.set()  # A cancelled task may be wanted again by the time that it ends.
                 worker.abandon()
 
     with Worker() as worker:
         Thread(target=watch, daemon=True).start()
         try:
             return function(worker, item)
-        except Error:
-            if unwanted():
+        except Exception:
+            if dropped.is_set():
                 raise Reschedule from None
             raise
         finally:

@@ -56,6 +56,13 @@ def dask(tmp_path_factory):
             process.wait()
 
 
+class Script(str):
+    """Python text as a job, since a worker cannot import the tests."""
+
+    def __reduce__(self):
+        return eval, (str(self),)
+
+
 def ended(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE
@@ -111,11 +118,21 @@ def test_an_interrupt_stops_the_jobs(dask, tmp_path):
     (tmp_path / "t.f").write_text("t(a). t(b).")
     (tmp_path / "t.n").write_text("t(c). t(d).")
     command = ["cv", tmp_path / "t.b", "--folds", "2", "--trusted", "--cluster", dask[0]]
-    with subprocess.Popen([sys.executable, "-m", "proofwalk", *command]) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "proofwalk", *command],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         until(lambda: all(worker.children() for worker in dask[1]))
         process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[1] == b"Interrupted.\n"
     assert process.returncode == 130
     until(lambda: not any(worker.children() for worker in dask[1]))
+
+
+def test_a_result_that_is_slow_to_send_arrives(dask):
+    slow = "type('Slow', (), {'__reduce__': lambda _: __import__('time').sleep(1.2) or (int, ())})"
+    assert Cluster(dask[0]).map(Script(f"lambda *_: {slow}()"), [0]) == [0]
 
 
 def test_folds_outlive_a_worker(dask):
