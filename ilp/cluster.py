@@ -8,7 +8,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from importlib.metadata import version
 from threading import Event, Thread
@@ -53,10 +53,17 @@ class Cluster:
             return [self._result(client, futures.popleft()) for _ in range(len(futures))]
 
     def _result(self, client: Any, future: Any) -> Any:
-        # A timeout on `future.result` would cut off a result that is slow to arrive, every time.
-        waiting = ThreadPoolExecutor(1)
-        arrival, staffed = waiting.submit(future.result), time.monotonic()
-        waiting.shutdown(wait=False)
+        arrival: Future[Any] = Future()
+
+        # A timeout on `future.result` would cancel a transfer under way, and spoil the next.
+        def fetch() -> None:
+            try:
+                arrival.set_result(future.result())
+            except BaseException as error:
+                arrival.set_exception(error)
+
+        Thread(target=fetch, daemon=True).start()
+        staffed = time.monotonic()
         while not wait([arrival], 1).done:
             if client.status != "running":
                 raise CancelledError
