@@ -1,7 +1,6 @@
 """Runs a user's own copy of Aleph, unsandboxed, and reads back its theory."""
 
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from prolog.bridge import find_swipl
 from prolog.errors import Error
 
 
@@ -36,16 +36,13 @@ def run_aleph(
     timeout: float | None = None,
 ) -> AlephRun:
     """Runs `induce` on the `.b`, `.f` and `.n` files of `stem`. Aleph prints to standard error."""
-    swipl = shutil.which("swipl")
-    if swipl is None:
-        raise Error("Running Aleph needs swipl on PATH. Install SWI-Prolog.")
     for suffix in (".b", ".f"):
         if not Path(f"{stem}{suffix}").is_file():
             raise Error("Aleph needs this file. Give it a classic task.", f"{stem}{suffix}")
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report")
         paths = [_program(aleph).resolve(), stem.absolute(), Path(folder, "rules"), report]
-        command = [swipl, "-f", "none", str(Path(__file__).with_suffix(".pl")), "--"]
+        command = [find_swipl(), "-f", "none", str(Path(__file__).with_suffix(".pl")), "--"]
         command += [*map(str, paths), *(part for pair in (settings or {}).items() for part in pair)]
         nodes = _run(command, timeout)
         if not report.exists():

@@ -97,7 +97,7 @@ class Model:
         return self.worker.run(jobs.assess, *TRAIN, *TEST)
 
     def score(self, stem: Path) -> Counts:
-        """The counts on the examples of `stem`.f and `stem`.n. The model stays as it is."""
+        """The counts on the examples of `example_files(stem)`. The model stays as it is."""
         roles = {str(path): role for path, role in example_files(stem).items()}
         sources = Sources("", {name: read_text(Path(name)) for name in roles})
         return Counts.of(*self.worker.run(jobs.score, self.task, sources, roles).values())
@@ -134,11 +134,14 @@ class Model:
 
 
 def example_files(stem: Path) -> dict[Path, str]:
-    """The test files of a stem, with their roles."""
+    """The test files of a stem, or Popper's one file of examples, with their roles."""
+    labelled = stem if stem.suffix == ".pl" else stem / "exs.pl"
     stem = stem.with_suffix("") if stem.suffix in (".f", ".n") else stem
     named = {Path(f"{stem}.f"): "test_pos", Path(f"{stem}.n"): "test_neg"}
     if found := {path: role for path, role in named.items() if path.is_file()}:
         return found
+    if labelled.is_file():
+        return {labelled: "test_labelled"}
     raise Error(
         f"There is no {stem}.f or {stem}.n. Give the path of test examples, less the suffix."
     )

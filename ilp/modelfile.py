@@ -2,10 +2,8 @@
 
 import io
 import json
-import os
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -14,7 +12,8 @@ from ilp.corrections import Cell, Correction
 from ilp.imitation import Label, Quality
 from ilp.modelshape import is_sound, leads_outside
 from ilp.outcomes import Counts, Outcomes
-from ilp.sources import Sources, read_bytes
+from ilp.replacing import replacing
+from ilp.sources import MAX_FILE_BYTES, Sources, read_bytes
 from prolog.errors import Error, Notice
 
 if TYPE_CHECKING:
@@ -37,8 +36,8 @@ class Contents:
     """All that a model is, as plain values.
 
     `extras` gives the role of each source that the task itself does not name: background,
-    test_pos or test_neg. `settings` are the caller's, as Prolog text. `inferred` tells what
-    an importer made of the data.
+    test_pos, test_neg or test_labelled. `settings` are the caller's, as Prolog text. `inferred`
+    tells what an importer made of the data.
     """
 
     sources: Sources
@@ -67,7 +66,12 @@ class Contents:
 
 def save(contents: Contents, path: Path) -> None:
     contents.sources.protect(path)
-    texts = {name: text.encode() for name, text in contents.sources.texts.items()}
+    with replacing(path) as file:
+        write(contents, file)
+
+
+def write(contents: Contents, file: BinaryIO) -> None:
+    texts = {name: text.encode(errors="replace") for name, text in contents.sources.texts.items()}
     blobs = {"sources": texts, "pictures": contents.pictures}
     entries = {
         kind: {name: f"{kind}/{n}-{PurePosixPath(name).name}" for n, name in enumerate(files)}
@@ -99,17 +103,19 @@ def save(contents: Contents, path: Path) -> None:
         from ilp.tables import storing
 
         description["table"], columns = storing.stored(contents.table)
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
 
         def add(name: str, data: bytes) -> None:
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
-        add("model.json", json.dumps(description, ensure_ascii=False).encode())
+        add("model.json", json.dumps(description, ensure_ascii=False).encode(errors="replace"))
         if columns:
             add("columns", columns)
         for kind, files in blobs.items():
             for name, data in files.items():
                 add(entries[kind][name], data)
+    if file.tell() > MAX_FILE_BYTES or _unpacked_size(archive) > MAX_UNPACKED_BYTES:
+        raise Error("This model would be too large to open again. Learn from a sample.")
 
 
 def load(path: Path) -> Contents:
@@ -125,6 +131,10 @@ def load(path: Path) -> Contents:
         ) from None
 
 
+def _unpacked_size(archive: zipfile.ZipFile) -> int:
+    return sum(entry.file_size for entry in archive.infolist())
+
+
 def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
     def read(name: str) -> bytes:
         entry = archive.getinfo(name)
@@ -134,7 +144,7 @@ def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)
 
-    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+    if _unpacked_size(archive) > MAX_UNPACKED_BYTES:
         raise Error("This model unpacks to over 2 GB. Learn from a sample.", path)
     fields = json.loads(read("model.json"))
     if fields["format"] > FORMAT:
@@ -174,36 +184,3 @@ def _contents(fields: dict[str, Any], read: Callable[[str], bytes]) -> Contents:
         ],
         overwritten=[(name, row, value) for name, row, value in fields["overwritten"]],
     )
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is written in full."""
-    if path.exists() and not path.is_file():
-        raise Error("Cannot write here: this is a folder or a device. Name a file.", str(path))
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-    try:
-        with _nameless(path.parent) or draft.open("xb") as file:
-            if path.is_file():
-                os.fchmod(file.fileno(), path.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-            if not draft.exists():  # With `src_dir_fd`, Python follows the link in /proc.
-                os.link(f"/proc/self/fd/{file.fileno()}", draft, src_dir_fd=file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise Error(
-            f"Cannot write here: {error.strerror}. Nothing was changed. Choose another path.",
-            str(path),
-        ) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def _nameless(folder: Path) -> BinaryIO | None:
-    """A file that vanishes if the process is killed, where the system has such files."""
-    with suppress(AttributeError, OSError):
-        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
-    return None

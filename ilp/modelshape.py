@@ -1,6 +1,7 @@
 """What `model.json` must hold, so that a damaged model is refused on opening and not in use."""
 
 from dataclasses import fields
+from itertools import chain
 from pathlib import PureWindowsPath
 from typing import Any, get_args
 
@@ -16,9 +17,9 @@ _READING = {"kind": str, "style": str, "labels": {str: str}}
 _FIELD = {"heading": str, "name": str, "reading": (_READING, _READING | {"unit": str})}
 _LAYOUT = {"target": _FIELD, "fields": [_FIELD], "id": (str, None), "positive": (str, None)}
 _TABLE = {
-    "ids": [(str, _NUMBER)],
+    "ids": [(str, *_NUMBER)],
     "columns": [str],
-    "categories": [([(str, _NUMBER)], None)],
+    "categories": [([(str, *_NUMBER)], None)],
     "target": str,
     "positive": (str, None),
 }
@@ -26,7 +27,7 @@ _MODEL = {
     "format": int,
     "entry": str,
     "title": str,
-    "extras": {str: ("background", "test_pos", "test_neg")},
+    "extras": {str: ("background", "test_pos", "test_neg", "test_labelled")},
     "settings": {str: str},
     "layout": (_LAYOUT, {}),
     "tested": ({each.name: int for each in fields(Counts)}, None),
@@ -34,7 +35,7 @@ _MODEL = {
     "uncovered": [{"example": str, "reason": str}],
     "outcomes": dict.fromkeys(("pos", "neg", "test_pos", "test_neg"), _OUTCOMES),
     "warnings": [{"message": str, "file": (str, None), "line": (int, None)}],
-    "answers": {str: (bool, str, _NUMBER)},
+    "answers": {str: (bool, str, *_NUMBER)},
     "quality": ({each.name: _NUMBER for each in fields(Quality)}, None),
     "method": (_METHOD, {}),
     "corrections": [{"kind": get_args(Kind), "subject": str, "rule": (str, None), "before": [str]}],
@@ -79,9 +80,18 @@ def _fits(value: Any, shape: Any) -> bool:
     if type(value) is not type(shape):
         return False
     if isinstance(shape, list):
-        return all(_fits(item, shape[0]) for item in value)
+        return _all_fit(value, shape[0])
     if not isinstance(shape, dict):
         return bool(value == shape)
     if str in shape:
-        return all(_fits(item, shape[str]) for item in value.values())
+        return _all_fit([*value.values()], shape[str])
     return value.keys() == shape.keys() and all(_fits(value[key], shape[key]) for key in shape)
+
+
+def _all_fit(values: list[Any], shape: Any) -> bool:
+    """Long lists hold plain values or lists of them, and one of each type stands for the rest."""
+    kinds = dict(zip(map(type, values), values, strict=True))
+    if isinstance(shape, list) and kinds.keys() == {list}:
+        return _all_fit([*chain.from_iterable(values)], shape[0])
+    by_type = all(isinstance(one, type) for one in (shape if isinstance(shape, tuple) else [shape]))
+    return all(_fits(value, shape) for value in (kinds.values() if by_type else values))

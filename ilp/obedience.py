@@ -59,7 +59,7 @@ class _Obedience:
     def __init__(self, engine: Engine, task: Task) -> None:
         self._engine, self._task, self._demands = engine, task, task.demands
         self._settings = read_settings(task)[0]
-        self._pos, self._neg = (engine.call("rules:examples", side) for side in ("pos", "neg"))
+        self._pos, self._neg = (engine.call("questions:examples", side) for side in ("pos", "neg"))
 
     def learn(self, search: Callable[[Task], Theory]) -> Theory:
         task, demands = self._task, self._demands

@@ -35,6 +35,9 @@ class Sources:
     def find(cls, path: str | Path) -> "Sources":
         """The task at a stem, at one of its files, or alone in a folder."""
         path = next(entry for each in FORMATS if (entry := each.entry(Path(path))))
+        if path.name == POPPER_FILES[0] and not path.exists() and path.with_name("bk.pl").exists():
+            message = "A Popper task needs this file. Write it, with head_pred and body_pred facts."
+            raise Error(message, str(path))
         return cls(path.name, {path.name: read_text(path)}, path.parent)
 
     @property
@@ -104,6 +107,8 @@ class Sources:
 
 
 def _popper_entry(path: Path) -> Path | None:
+    if path.name == "task.toml" and path.with_name(POPPER_FILES[0]).is_file():
+        return path.with_name(POPPER_FILES[0])
     if path.name in POPPER_FILES and not _is_pack(path):
         return path.with_name(POPPER_FILES[0])
     found = [name for name in POPPER_FILES if (path / name).is_file()]
@@ -119,7 +124,7 @@ def _aleph_entry(path: Path) -> Path:
             names = ", ".join(task.name for task in tasks) or "no .b file and no .pl task"
             raise Error(f"This folder holds {names}. Give the path of one task.", str(path))
         path = tasks[0]
-    elif path.suffix in (".f", ".n"):
+    elif path.suffix in (".f", ".n", ".toml"):
         path = path.with_suffix(".b")
     elif Path(f"{path}.b").is_file():
         path = Path(f"{path}.b")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from ilp.modelfile import replacing
+from ilp.replacing import replacing
 from prolog.errors import Error
 
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)\s*[=+@-]|[\t\r]")

@@ -1,5 +1,6 @@
 """The worker process: takes jobs from its parent until the parent is gone."""
 
+import gc
 import os
 import signal
 import sys
@@ -26,6 +27,8 @@ def serve(pipe: Connection, modules: list[str]) -> None:
             pipe.send(("return", function(engine(), *args)))
         except RecursionError:
             pipe.send(("raise", Error("A term is nested too deeply. Use a list in its place.")))
+        except MemoryError:
+            pipe.send(("raise", Error("The task ran out of memory. Use a sample of its data.")))
         except Exception as error:
             if not isinstance(error, Error):
                 error.add_note(traceback.format_exc())
@@ -39,6 +42,7 @@ def die_with_parent(lifeline: int) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)  # Imports and searches make many objects, and few cycles.
     threading.Thread(target=die_with_parent, args=(os.dup(0),), daemon=True).start()
     # A task reads nothing from the user, and what it prints is no result.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -8,7 +8,7 @@ from explain.contrast.counterfactuals import counterfactuals
 from explain.dialogue import aif, speech
 from explain.explainer import Explainer
 from explain.graded.plots import plot
-from ilp.modelfile import replacing
+from ilp.replacing import replacing
 from media.drawing import Drawing
 from prolog.errors import Error
 from prolog.terms import variables

@@ -8,7 +8,7 @@ from shlex import quote
 
 from ilp import modelfile
 from ilp.imports import is_table
-from ilp.modelfile import replacing
+from ilp.replacing import replacing
 from prolog.errors import Error
 
 

@@ -118,6 +118,22 @@ def test_a_save_replaces_only_a_file(beings, tmp_path):
         beings.save(tmp_path / "pipe")
 
 
+def test_a_save_follows_a_link_and_spares_a_protected_file(beings, tmp_path):
+    link, real = tmp_path / "link.model", tmp_path / f"{'x' * 248}.model"
+    link.symlink_to(real)
+    beings.save(link)
+    assert (link.is_symlink(), zipfile.is_zipfile(real)) == (True, True)
+    real.chmod(0o444)
+    with pytest.raises(proofwalk.Error, match="read-only"):
+        beings.save(link)
+
+
+def test_no_model_is_saved_that_could_not_be_opened(beings, folder, monkeypatch):
+    monkeypatch.setattr("ilp.modelfile.MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(proofwalk.Error, match="too large to open"):
+        beings.save(folder / "old.model")
+
+
 def interrupted(folder, command, *args):
     (folder / "t.b").write_text(
         ":- modeh(1, t(+x)). :- modeb(1, p(+x)). :- modeb(1, q(+x)). p(b). " + SLOW

@@ -182,6 +182,23 @@ def test_test_files_are_found_and_kept(learn, write):
         assert (replaced.test.fp, replaced.test.total) == (1, 1)
 
 
+def test_test_examples_in_poppers_form(learn, write):
+    write({"held/exs.pl": "pos(t(a)). pos(t(d)). neg(t(c))."})
+    model = learn(FACTS, test="held/exs.pl")
+    assert (model.test.tp, model.test.fn, model.test.tn) == (1, 1, 1)
+    model.save("t.model")
+    with proofwalk.load("t.model") as again:
+        assert again.test == again.score("held") == model.test
+
+
+def test_a_task_is_found_by_its_wording_and_a_missing_bias_is_named(learn, write):
+    learn(FACTS, {"t.toml": ""})
+    assert proofwalk.check("my task/t.toml") == []
+    write({"popper/bk.pl": "", "popper/exs.pl": ""})
+    with pytest.raises(Error, match=r"bias\.pl: A Popper task needs"):
+        proofwalk.check("popper")
+
+
 def test_a_failed_score_leaves_no_example_behind(learn, write):
     model = learn(FACTS)
     write({"bad.f": "t(a).", "bad.n": ":- [gone].", "good.f": "t(b)."})

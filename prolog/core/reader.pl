@@ -20,7 +20,8 @@ are carried out at once too.
 :- dynamic waiting/1.                   % Predicate: a clause of it is an item, so later ones must be
 
 %!  begin(+File, +Role, +Length, +Garbled, +Stream, -Reply) is det.
-%   Role is `background`, a set of examples, or `labelled` for examples that name their set.
+%   Role is `background`, a set of examples, or for examples in pos/1 and neg/1, their sets' prefix
+%   and `labelled`.
 begin(File, Role, Length, Garbled, Stream, _{}) :-
     current_prolog_flag(stack_limit, Limit),
     Room is max(Limit, 100 * Length),   % Items lie on the stack until they are loaded.
@@ -215,9 +216,9 @@ deeper(Term, Levels) :-
     ), !.
 
 example_item(_, Term, mistake(Message)) :- too_deep(Term, Message), !.
-example_item(labelled, Term, What) :- !,
-    (   Term =.. [Set, Goal], memberchk(Set, [pos, neg]), callable(Goal)
-    ->  What = example(Set, Goal)
+example_item(Role, Term, What) :- atom_concat(Prefix, labelled, Role), !,
+    (   compound(Term), Term =.. [Side, Goal], memberchk(Side, [pos, neg]), callable(Goal)
+    ->  atom_concat(Prefix, Side, Set), What = example(Set, Goal)
     ;   What = mistake("Write an example as pos(Goal) or neg(Goal). Other facts belong in bk.pl.")
     ).
 example_item(Set, Goal, example(Set, Goal)).

@@ -71,8 +71,6 @@ holding(Set, Among, raw(Indexes)) :-
             ),
             Indexes).
 
-examples(Set, Goals) :- findall(term(Goal), example(Set, _, Goal), Goals).
-
 %!  example_texts(+Set, -Texts) is det.
 example_texts(Set, Texts) :- findall(text(Goal), example(Set, _, Goal), Texts).
 goal_texts(Goals, Texts) :- findall(text(Goal), member(Goal, Goals), Texts).

@@ -70,7 +70,7 @@ def imported_files(data: str, options: "Options") -> dict[str, bytes]:
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write them all to an empty or new `folder`, or else leave nothing."""
-    from ilp.modelfile import replacing
+    from ilp.replacing import replacing
 
     with ExitStack() as undo:
         for name, data in files.items():

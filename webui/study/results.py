@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from ilp.modelfile import replacing
+from ilp.replacing import replacing
 from ilp.spreadsheet import write_csv
 from media.plot import Axis, Series, plot
 from media.svg import scene_svg
