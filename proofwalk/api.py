@@ -1,6 +1,6 @@
 """The Python API: the ways to learn, check, cross-validate and open a model."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -45,18 +45,24 @@ class Task:
     name: str = "task"
 
     def __post_init__(self) -> None:
-        for side in ("positives", "negatives"):  # as text, since a generator can be read only once
-            if not isinstance(goals := getattr(self, side), str):
-                bare = (goal.strip().removesuffix(".") for goal in goals)
-                object.__setattr__(self, side, "".join(f"{goal}.\n" for goal in bare if goal))
+        for side in ("positives", "negatives"):  # A generator can be read only once.
+            if isinstance(goals := getattr(self, side), Iterator):
+                object.__setattr__(self, side, list(goals))
 
     def sources(self) -> Sources:
-        texts = (self.background, str(self.positives), str(self.negatives), self.wording)
+        texts = (self.background, _text(self.positives), _text(self.negatives), self.wording)
         files = {
             f"{self.name}.{suffix}": text.removeprefix("\ufeff")
             for suffix, text in zip(("b", "f", "n", "toml"), texts, strict=True)
         }
         return Sources(f"{self.name}.b", files)
+
+
+def _text(goals: str | Iterable[str]) -> str:
+    if isinstance(goals, str):
+        return goals
+    bare = (goal.strip().removesuffix(".") for goal in goals)
+    return "".join(f"{goal}.\n" for goal in bare if goal)
 
 
 Data: TypeAlias = "str | Path | Task | DataFrame"

@@ -63,7 +63,7 @@ def test_the_installed_demo_serves_a_proof_and_ends_on_ctrl_c(wheel, tmp_path):
             assert b"data:image/png" in get(f"{address}why?{question}").read()
             assert b".tree" in get(f"{address}static/tree.css").read()
             demo.send_signal(signal.SIGINT)
-            assert demo.communicate(timeout=60) == ("", "")
+            assert demo.communicate(timeout=60) == ("", "Stopped.\n")
             assert demo.returncode == 0
         finally:
             demo.kill()
