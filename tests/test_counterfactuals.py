@@ -122,6 +122,13 @@ def test_no_fact_of_arithmetic_is_changed(given):
     assert not model.counterfactuals("?- t(3).") and not model.counterfactuals("t(2)")
 
 
+def test_a_costly_rule_does_not_hide_a_simple_one(given):
+    facts = "".join(f"has(a, {name}). " for name in "bcdefghijklmn")
+    costly = "t(X) :- has(X, A), has(X, B), has(X, C), has(X, D), A + B + C + D == none."
+    found = given(f"{facts} p(b).", f"{costly} t(X) :- p(X).").counterfactuals("t(a)")
+    assert (changes(found), found.complete) == ([(["p(a)"], [])], True)
+
+
 def test_a_case_far_from_every_rule_gets_all_the_changes_it_needs(given):
     facts = "".join(f"f{n}(a, 0). f{n}(b, 9). " for n in range(8))
     body = ", ".join(f"f{n}(X, V{n}), V{n} >= 5" for n in range(8))

@@ -21,7 +21,7 @@ from prolog.terms import Term, arguments, compound, predicate
 LARGEST = 6
 LONGEST_DIVE = 60
 # Effort is counted, not timed, so that the load on the machine cannot change an answer.
-EFFORT = 2500  # in proofs
+EFFORT = 1000  # in proofs
 EXTRA = 40  # for longer alternatives, once the smallest are known
 INFERENCES = 3000  # that take as long as one proof
 STEP = 100  # the most effort to find the ways from one set
@@ -198,7 +198,7 @@ class Search:
         if self._case is not None:
             case = (*self._case, *filter(self._footing.is_invented, things))
             setting = [*setting, compound("about", case, IS_A)]
-        effort = STEP if self._spent else min(STEP, 1 + self._budget - self._effort)
+        effort = min(STEP, max(STEP // 10, self._budget - self._effort))
         world = self._goal, change.add, change.remove
         reply = self._footing.call("repairs:ways", *world, room, effort * INFERENCES, setting)
         self.complete &= not reply["lost"]

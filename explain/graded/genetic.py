@@ -43,7 +43,7 @@ def evolved(space: Space, seed: int = 0) -> list[Point]:
     for _ in range(GENERATIONS):
         elite = min(points, key=cost)
         best, stale = (cost(elite), 0) if cost(elite) < best else (best, stale + 1)
-        if stale == PATIENCE:
+        if stale == (PATIENCE if found else 3 * PATIENCE):
             break
         # Until some point flips the verdict there is nothing to select, so all is drawn afresh.
         points = [elite, *(child() if found else founder() for _ in range(POPULATION - 1))]

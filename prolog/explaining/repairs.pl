@@ -278,10 +278,26 @@ derived(Goal, Above, State0, State) :-
         (   tabled(Goal), State = State0, answer(Goal, State)
         ;   \+ circular(Call, Above),
             clause_for(Goal, _, Body),
-            made(Body, [Call-Entry|Above], State0, State)
+            Rule = conditions(Body, Goal, Seen, [Call-Entry|Above], State0, State),
+            ( Above == [] -> sharing(Rule) ; call(Rule) )
         ),
         new(Seen, Goal-State)
     ).
+
+%   Solutions that leave the same to be done are followed once.
+conditions(Body, Goal, Seen, Above, State0, State) :-
+    (   nonvar(Body), Body = (First, Rest)
+    ->  made(First, Above, State0, State1),
+        new(Seen, left(Goal, Rest, State1)),
+        conditions(Rest, Goal, Seen, Above, State1, State)
+    ;   made(Body, Above, State0, State)
+    ).
+
+%   One rule may not use all the effort that is left, for the next may be met at once.
+sharing(Rule) :-
+    b_getval(end, End), statistics(inferences, Now),
+    Own is Now + (End - Now) * 2 // 3,
+    b_setval(end, Own), catch(Rule, spent, lose), b_setval(end, End).
 
 %   The state in which the recursion began. A chain that uses one of its own new links a second
 %   time has a loop in it, so only the edits from before can help.
