@@ -1,15 +1,17 @@
-"""Tables: accuracy and size beside a pruned tree and RIPPER, and the cost of many rows.
+"""Tables: accuracy and size beside a pruned tree and RIPPER, and the cost of large ones.
 
 pip install wittgenstein river
-python benchmarks/tables.py [proofwalk] [tree] [ripper] [scale]
+python benchmarks/tables.py [proofwalk] [tree] [ripper] [scale] [growth]
 """
 
-import resource
+import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 import warnings
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -86,27 +88,61 @@ def synthetic(count):
     return frame.assign(good=np.where(holds ^ (random.random(count) < 0.05), "yes", "no"))
 
 
+def timed(label, command, folder):
+    """A whole command. Its memory is that of the largest process."""
+    start, program = time.perf_counter(), Path(sys.executable).with_name("proofwalk")
+    process = subprocess.Popen([program, *command.split()], cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, used = os.wait4(process.pid, 0)
+    assert status == 0, command
+    print(
+        f"{label}, {command.split()[0]}: {time.perf_counter() - start:.1f} s, "
+        f"CPU {sum(used[:2]):.1f} s, {used.ru_maxrss // 1024} MB",
+        flush=True,
+    )
+
+
 def scale():
-    """Whole commands, from a CSV file."""
     for count in (10_000, 100_000):
         with tempfile.TemporaryDirectory() as folder:
             synthetic(count).to_csv(f"{folder}/rows.csv", index=False)
-            for command in (
-                "learn rows.csv --target good -o rows.pw",
-                "predict rows.pw --rows rows.csv -o out.csv",
-            ):
-                start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-                program = [Path(sys.executable).with_name("proofwalk"), *command.split()]
-                subprocess.run(program, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-                used = resource.getrusage(resource.RUSAGE_CHILDREN)
-                print(
-                    f"{count:,} rows, {command.split()[0]}: {time.perf_counter() - start:.1f} s, "
-                    f"CPU {sum(used[:2]) - sum(before[:2]):.1f} s, {used.ru_maxrss // 1024} MB",
-                    flush=True,
-                )
+            timed(f"{count:,} rows", "learn rows.csv --target good -o rows.pw", folder)
+            timed(f"{count:,} rows", "predict rows.pw --rows rows.csv -o out.csv", folder)
+
+
+def shop(count):
+    """Three orders a customer, of 20 products. A late, large order means churn; 3% wrong labels."""
+    random, size = np.random.default_rng(0), 3 * count
+    orders = pd.DataFrame(
+        {
+            "customer_id": random.integers(count, size=size),
+            "product_id": random.integers(20, size=size),
+            "status": random.choice(["sent", "late", "returned"], size, p=[0.7, 0.15, 0.15]),
+            "total": random.uniform(5, 500, size).round(2),
+        }
+    )
+    left = np.isin(range(count), orders.query("status == 'late' & total > 150").customer_id)
+    return {
+        "customers": pd.DataFrame({"churned": left ^ (random.random(count) < 0.03)}),
+        "orders": orders,
+        "products": pd.DataFrame({"category": random.choice(["toys", "tools", "food"], 20)}),
+    }
+
+
+def growth():
+    """Tables of 200 rows and many columns, and databases."""
+    for width, count in ((100, 1_000), (1_000, 10_000)):
+        with tempfile.TemporaryDirectory() as folder:
+            cells = np.random.default_rng(0).normal(size=(200, width)).round(2)
+            frame = pd.DataFrame(cells).add_prefix("x")
+            frame.assign(good=frame.x0 > 0).to_csv(f"{folder}/wide.csv", index=False)
+            timed(f"{width:,} columns", "learn wide.csv --target good", folder)
+            with closing(sqlite3.connect(f"{folder}/shop.db")) as file:
+                for name, rows in shop(count).items():
+                    rows.to_sql(name, file, index_label="id")
+            timed(f"{count:,} customers", "learn shop.db --target customers.churned", folder)
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    for part in sys.argv[1:] or ("proofwalk", "tree", "ripper", "scale"):
-        scale() if part == "scale" else compare(globals()[part])
+    for part in sys.argv[1:] or ("proofwalk", "tree", "ripper", "scale", "growth"):
+        globals()[part]() if part in ("scale", "growth") else compare(globals()[part])
