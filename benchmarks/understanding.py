@@ -3,7 +3,8 @@
     python benchmarks/understanding.py [FILE]... [-v]
 
 With no FILE it reads those in questions/. A file begins with `task: NAME`, where NAME is a shipped
-example or a path from the file's folder. Blank lines part the dialogues, and `#` begins a comment.
+example or a path from the file's folder; a table's path is followed by its target and id columns.
+Blank lines part the dialogues, and `#` begins a comment.
 Each other line is `ACT | GOAL | what the reader types`. GOAL is Prolog text, `-` for none, or a
 "word" that the reply must hold. Where two acts or goals are right, ` or ` stands between them.
 
@@ -70,20 +71,21 @@ def normal(goal: str) -> str:
     return "".join("_" if re.match("[A-Z_]", token) else token for token in tokens)
 
 
-def read(file: Path) -> tuple[Path, list[list[Question]]]:
-    """The file's task and its dialogues."""
-    name = ""
+def read(file: Path) -> tuple[Path, dict[str, str], list[list[Question]]]:
+    """The file's task, the options to learn it with, and its dialogues."""
+    name, columns = "", list[str]()
     dialogues: list[list[Question]] = [[]]
     for number, row in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
         if not row:
             dialogues.append([])
         elif row.startswith("task:"):
-            name = row.removeprefix("task:").strip()
+            name, *columns = row.removeprefix("task:").split()
         elif not row.startswith("#"):
             acts, goals, line = (field.strip() for field in row.split("|", 2))
             expected = [Act(act) for act in acts.split(" or ")]
             dialogues[-1].append(Question(number, expected, goals.split(" or "), line))
-    return EXAMPLES / name if (EXAMPLES / name).is_dir() else file.parent / name, dialogues
+    task = EXAMPLES / name if (EXAMPLES / name).is_dir() else file.parent / name
+    return task, dict(zip(("target", "id"), columns, strict=False)), dialogues
 
 
 def converse(model: proofwalk.Model, dialogue: list[Question]) -> Iterator[Result]:
@@ -122,8 +124,8 @@ def main() -> None:
     print(f"|{COLUMNS}|\n|{'---|' * len(COLUMNS.split('|'))}")
     everything, misses = [], []
     for file in options.files:
-        task, dialogues = read(file)
-        with proofwalk.learn(task) as model:
+        task, columns, dialogues = read(file)
+        with proofwalk.learn(task, **columns) as model:
             results = [result for lines in dialogues if lines for result in converse(model, lines)]
         print(table_row(file.stem, results), flush=True)
         everything += results

@@ -17,7 +17,7 @@ from explain.dialogue.speech import HELP, Speech
 from explain.dialogue.state import State
 from explain.explainer import Explainer
 from explain.words import english
-from ilp.modelfile import replacing
+from ilp.replacing import replacing
 from prolog.errors import Error
 
 TURNS_KEPT = 200
@@ -25,11 +25,12 @@ ABOUT_NO_GOAL = (Act.HELP, Act.END, Act.UNCLEAR)
 
 
 def _rehearse(state: State) -> None:
-    """Draw one proof unseen, so that the reader's first question waits for no index."""
-    state.actual.understander.understand("help", state.context)
-    for _, request in speech.openers(state.explainer)[1:]:
-        with suppress(Error, RecursionError):
-            showing.picture(state, request)
+    """Draw one proof unseen, so that the model's first question waits for no index."""
+    if "understander" not in vars(state.actual):
+        state.actual.understander.understand("help", state.context)
+        for _, request in speech.openers(state.explainer)[1:]:
+            with suppress(Error, RecursionError):
+                showing.picture(state, request)
 
 
 class Chat:

@@ -50,7 +50,7 @@ class Context:
     that "and Argo?" repeats. `claim` is the goal whose proof the focus lies in. The offers
     `made` for it and the reader's `limits` are in the order in which they were said. `missed`
     has, for each reason, the number of the rule that it shows not to apply, if any. `rule` is
-    the number of the rule in view.
+    the number of the rule in view, and `case` the latest claim that is a verdict of the model.
     """
 
     goal: Term | None = None
@@ -63,6 +63,7 @@ class Context:
     limits: tuple[Limit, ...] = ()
     missed: tuple[int | None, ...] = ()
     rule: int | None = None
+    case: Term | None = None
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,10 @@ class Request:
     """A line as understood. With no `goal`, `reason`, `thing` or `predicate`, it means the focus.
 
     `reason` is an index into the context's reasons, and `rule` a rule's number. `in_words` asks for
-    text in place of pictures, and `afresh` for a new start or a new example. An unclear request
-    says in `doubt` what is unclear, and offers `candidates`: sentences that are understood when
-    typed.
+    text in place of pictures, `afresh` for a new start or a new example, `scores` for the model's
+    accuracy, and `denied` for the cases in which a goal fails. The rules may be asked for by a
+    class or a `predicate`, and a counterfactual by a `predicate`. An unclear request says in
+    `doubt` what is unclear, and offers `candidates`: sentences that are understood when typed.
 
     A what-if supposes the facts in `add`, and none of those in `remove`. "Is it because of X?"
     cites a statement as `cause`, or else a `thing` or a `predicate`. A constraint sets `limits`
@@ -91,6 +93,8 @@ class Request:
     in_words: bool = False
     method: str | None = None
     afresh: bool = False
+    scores: bool = False
+    denied: bool = False
     doubt: str = ""
     candidates: tuple[str, ...] = ()
     add: tuple[Term, ...] = ()

@@ -7,7 +7,7 @@ from explain.dialogue.moves import Act, Request
 from explain.explainer import Explainer
 from explain.words import english
 from media.drawing import Drawing
-from prolog.terms import Predicate, Term
+from prolog.terms import Predicate, Term, compound
 
 Offer = tuple[str, Request]
 SHOWN = 3
@@ -39,6 +39,10 @@ def why(explainer: Explainer, goal: Term) -> Offer:
     return f"Why {explainer.wording.question(goal)}?", Request(Act.WHY, goal)
 
 
+def why_not(explainer: Explainer, goal: Term) -> Offer:
+    return why(explainer, compound("\\+", goal))[0], Request(Act.WHY_NOT, goal)
+
+
 def what_is(explainer: Explainer, thing: Term) -> Offer:
     return f"Tell me about {explainer.wording.mention(thing)}", Request(Act.DEFINE, thing=thing)
 
@@ -47,16 +51,15 @@ def rule(number: int) -> Offer:
     return f"Tell me about rule {number}", Request(Act.GLOBAL, rule=number)
 
 
-def meaning(explainer: Explainer, name: Predicate) -> Offer:
-    act = Act.GLOBAL if name in explainer.model.task.targets else Act.DEFINE
-    return f"What does {name[0].replace('_', ' ')} mean?", Request(act, predicate=name)
-
-
 def openers(explainer: Explainer) -> list[Offer]:
     """Where a reader can always start."""
     right = (one for one in explainer.examples if one.positive and one.verdict)
     example = next(right, None)
     return [RULES, *([why(explainer, explainer.knowledge.parse(example.goal))] if example else [])]
+
+
+def title(name: Predicate) -> str:
+    return f"“{' '.join(english.words_of(name[0]))}”"
 
 
 def some_of(items: Sequence[str], total: int) -> str:

@@ -14,7 +14,7 @@ from explain.dialogue.moves import Act, Context, Request
 from explain.dialogue.speech import Speech
 from explain.explainer import Explainer
 from explain.tree import Step
-from prolog.terms import Term, Var, arguments
+from prolog.terms import Predicate, Term, Var, arguments, predicate, variables
 
 LONGEST_TRAIL, THINGS_KEPT = 100, 20
 
@@ -94,6 +94,7 @@ class State:
     made: dict[Term | None, list[Change]] = field(default_factory=dict)
     limits: tuple[Limit, ...] = ()
     method: str | None = None  # of the offers, if the reader named one
+    feature: Predicate | None = None  # the only one that they may change, likewise
 
     @property
     def explainer(self) -> Explainer:
@@ -101,24 +102,21 @@ class State:
 
     @property
     def context(self) -> Context:
-        reasons = tuple(reason.term for reason in self.focus.reasons)
-        why = Act.WHY_NOT if reasons and self.focus.steps[0].kind == "absent" else Act.WHY
-        act = self.focus.topic.act if self.focus.topic else why if reasons else self.asked
-        choices = tuple(self.offers)
-        goal, claim = self.focus.goal, self.focus.claim
-        made = tuple(self.made.get(claim, ()))
-        missed = tuple(one.rule if one.kind == "absent" else None for one in self.focus.reasons)
+        focus, targets = self.focus, self.actual.model.task.targets
+        why = Act.WHY_NOT if focus.steps and focus.steps[0].kind == "absent" else Act.WHY
+        claims = (one.claim or "" for one in (focus, *reversed(self.trail)))
         return Context(
-            goal,
-            reasons,
-            self.things,
-            choices,
-            act,
-            claim,
-            made,
-            self.limits,
-            missed,
-            self.focus.rule,
+            goal=focus.goal,
+            reasons=tuple(reason.term for reason in focus.reasons),
+            things=self.things,
+            choices=tuple(self.offers),
+            act=focus.topic.act if focus.topic else why if focus.reasons else self.asked,
+            claim=focus.claim,
+            made=tuple(self.made.get(focus.claim, ())),
+            limits=self.limits,
+            missed=tuple(one.rule if one.kind == "absent" else None for one in focus.reasons),
+            rule=focus.rule,
+            case=next((c for c in claims if predicate(c) in targets and not variables(c)), None),
         )
 
     @property

@@ -176,7 +176,7 @@ class Writer:
         if isinstance(goal, Var):
             text = _as_a_whole(f"{self.mentions.text(goal)} holds", mood)
         elif inner is not None:
-            text = _as_a_whole(self._clause(inner, "deny"), mood)
+            text = self._asked_denial(inner) or _as_a_whole(self._clause(inner, "deny"), mood)
         elif isinstance(goal, Compound) and self._is_control(goal):
             text = self._control(goal)
             folded = self.mentions.bounded.intersection(variables(goal))
@@ -195,11 +195,25 @@ class Writer:
             self.mentions.met = before
         return text
 
+    def _asked_denial(self, goal: Term) -> str:
+        """As in "does Bobby not track down Argo", if `goal` is that plain."""
+        if variables(goal) or self._is_control(goal) or self._denied(goal):
+            return ""
+        phrase, values = self.vocabulary.phrase(goal)
+        if not phrase.verb or not phrase.subject or self.vocabulary.is_unknown(goal):
+            return ""
+        subject = self._row(goal) or self.mentions.fill(
+            phrase.subject, values[phrase.subject.index]
+        )
+        return self._simple(phrase, values, "ask", f"{subject} not")
+
     def _row(self, goal: Term) -> str | None:
         """The subject of `goal`, if it is a table's row that has only a number: "row 17"."""
+        if not self.vocabulary.lexicon.columns:
+            return None
         phrase, values = self.vocabulary.phrase(goal)
         row = values[phrase.subject.index] if phrase.subject else None
-        if not (self.vocabulary.lexicon.columns and str(row).isdecimal()):
+        if not str(row).isdecimal():
             return None
         noun = self.vocabulary.roles(goal)[0].noun if row == arguments(goal)[0] else ""
         named = row in self.vocabulary.lexicon.names

@@ -1,5 +1,6 @@
 """Numbers in the form that their column calls for: 2,500 for an amount, 2024-01-31 for a date."""
 
+import math
 import re
 from contextlib import suppress
 from datetime import date
@@ -17,18 +18,18 @@ def form_of(noun: str, read: str = "") -> str:
 def formed(text: str, form: str) -> str:
     """`text` is a number, or limits such as "at least 2500 and at most 4000"."""
     if form == "date":
-        return re.sub(r"(at least |less than )?\b([12]\d{7})(\.\d+)?\b", _day, text)
+        limit = r"(at least |less than |)\b([12]\d{7}(\.\d+)?)\b"
+        return re.sub(limit, lambda found: found[1] + day_at(found[2], bool(found[1])), text)
     if form == "amount" and not text.startswith("other than"):
         return re.sub(r"(?<![\d.])\d{4,}", lambda found: f"{int(found[0]):,}", text)
     return text
 
 
-def _day(found: re.Match[str]) -> str:
+def day_at(limit: str, upward: bool) -> str:
     """A limit such as 20240000 is no date, so take the date that admits the same days."""
-    upward = bool(found[1])
-    start = int(found[2]) + (upward and float(found[3] or 0) > 0)
+    start = (math.ceil if upward else math.floor)(float(limit))
     for number in count(start, 1 if upward else -1):
         with suppress(ValueError):
             day = date(number // 10_000, number // 100 % 100, number % 100)
             break
-    return f"{found[1] or ''}{day}"
+    return str(day)

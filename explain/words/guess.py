@@ -75,7 +75,9 @@ def _property(words: list[str]) -> Phrase:
         said = f"is {first} {_object(others)}"
     elif word_class(last) in ("adjective", "participle") or text in ("zero", "one"):
         said = f"is {text}"
-    elif word_class(last) in ("thing", "person"):
+    elif word_class(last) in ("thing", "person") or (
+        word_class(last) == "stuff" and not english.is_counted(text)
+    ):
         said = f"is {english.some(text)}"
     elif english.is_plural(text) and word_class(english.without_s(last)) == "thing":
         said = f"has {text}"

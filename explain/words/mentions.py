@@ -7,18 +7,14 @@ from dataclasses import dataclass, field
 from explain.graded import words
 from explain.words import english
 from explain.words.figures import formed
+from explain.words.guess import COMPARISONS
 from explain.words.phrases import Slot
-from explain.words.vocabulary import Vocabulary
+from explain.words.vocabulary import TIMES, Vocabulary
 from prolog.terms import Compound, String, Term, Var
 
 LONGEST_LIST = 8
 DEEPEST_TERM = 6
-_TIMES = {
-    "at least": "on or after",
-    "at most": "on or before",
-    "more than": "after",
-    "less than": "before",
-}
+_TIMES = {COMPARISONS[sign]: text for sign, text in TIMES.items()} | {"more than": "after"}
 _OPERATORS = {
     "+": "+",
     "-": "−",
@@ -104,7 +100,8 @@ class Mentions:
         determined = text.lower().startswith(("a ", "an ", "the "))
         if determined or not (common or self.vocabulary.is_kind(term)):
             return text
-        return english.some(text if text != term else text.replace("_", " "))
+        is_words = text == term and not re.search(r"\d", text)
+        return english.some(text.replace("_", " ") if is_words else text)
 
     def text(self, term: Term, depth: int = 0) -> str:
         """`term` with no article before a constant."""
@@ -179,8 +176,10 @@ class Mentions:
         rank = self.ranks.get(variable, 0)
         if rank > 1:
             noun = f"{english.ordinal(rank)} {noun}"
-        elif noun == "thing" and not rank and variable not in self.types and article != "each":
-            return {"a": "something", "any": "anything", "no": "nothing"}[article]
+        elif noun == "thing" and article in ("any", "no"):
+            return f"{article}thing"
+        elif noun == "thing" and not rank and variable not in self.types and article == "a":
+            return "something"
         return english.some(noun) if article == "a" else f"{article} {noun}"
 
     def _definite(self, variable: Var) -> str:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from explain.classes import Classes
 from explain.graded.terms import Scale
 from explain.words import english
-from explain.words.figures import DATES, form_of
+from explain.words.figures import DATES, day_at, form_of
 from explain.words.guess import COMPARISONS, Role, guess
 from explain.words.lexicon import Lexicon
 from explain.words.phrases import Phrase, Slot
@@ -18,7 +18,8 @@ from ilp.task import Mode
 from prolog.terms import Predicate, Term, Var, arguments, compound, predicate
 
 _NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
-_DAY = re.compile(r"([12]\d{3})(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+_DAY = re.compile(r"(1[6-9]|2[01])\d{6}")
+TIMES = {">=": "on or after", "=<": "on or before", ">": "after", "<": "before"}
 _A, _B, _C = (Slot(index, "bare") for index in range(3))
 _BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.isalpha()} | {
     "=": "is",
@@ -91,8 +92,8 @@ class Vocabulary:
             plain = Mode(None, arguments(mode.template)[0]) if negated else mode
             self._modes[plain.predicate].append(plain)
         self.scales: dict[str, Scale] = {}  # by noun
-        self._guess = cache(guess)
-        dated = {name for name, kind in lexicon.readings.items() if kind == "date"}
+        self._guess, self.noun, self._typed = cache(guess), cache(self._noun), cache(self._roles)
+        dated = {name for name, kind in lexicon.readings.items() if kind in DATES}
         marked = (t.pattern for t in lexicon.wording if arguments(t.pattern)[1:] == ("yes",))
         self.flags = {predicate(pattern)[0] for pattern in marked} & lexicon.columns.keys()
         self._columns = {
@@ -116,6 +117,10 @@ class Vocabulary:
             )
             return Phrase(Slot(0), "has", (" ", value)), arguments(goal)
         if key in BUILT_IN and not self.own(key):
+            if key[0] in TIMES and all(map(self._is_day, arguments(goal))):
+                first, limit = arguments(goal)
+                limit = day_at(str(limit), upward=key[0] in (">=", "<"))
+                return Phrase.of(_A, f" is {TIMES[key[0]]} ", _B), (first, limit)
             return BUILT_IN[key], arguments(goal)
         return self._guess(key[0], self.roles(goal, numbers)), arguments(goal)
 
@@ -150,12 +155,17 @@ class Vocabulary:
         return self._columns.get(name, "") if arity == 2 else ""
 
     def number(self, value: float) -> str:
-        """`value` out of its column: grouped, or as a day unless a column of amounts has it."""
-        day = _DAY.fullmatch(str(value)) if self.dates else None
+        """`value` out of its column: as a day, or grouped unless it could be a year or a code."""
+        if self._is_day(value):
+            return day_at(str(value), upward=True)
+        plain = not all(map(form_of, self._columns.values())) and abs(value) < 10_000
+        return f"{value:,}" if self._columns and not plain else str(value)
+
+    def _is_day(self, value: Term) -> bool:
+        """Whether `value` is written as the table's dates are, and no column of amounts has it."""
         others = (name for name, noun in self._columns.items() if noun not in self.dates)
-        if day and not any(self._stated(compound(name, Var("Row"), value)) for name in others):
-            return "-".join(day.groups())
-        return f"{value:,}" if self._columns and abs(value) >= 10_000 else str(value)
+        fits = self.dates and isinstance(value, int) and _DAY.fullmatch(str(value))
+        return bool(fits) and not any(self._stated(compound(n, Var("Row"), value)) for n in others)
 
     def is_unknown(self, goal: Term) -> bool:
         """Whether `goal` reads a cell that is empty."""
@@ -167,22 +177,28 @@ class Vocabulary:
 
     def roles(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Role, ...]:
         """What the modes, and failing them the values, tell of each argument of `goal`."""
+        roles = self._typed(predicate(goal))
+        # A typed predicate must keep one phrase, whichever constants it is said with.
+        return tuple(
+            replace(role, numeric=True)
+            if not role.signs and (isinstance(value, int | float) or value in numbers)
+            else role
+            for role, value in zip(roles, arguments(goal), strict=False)
+        )
+
+    def _roles(self, key: Predicate) -> list[Role]:
         roles = []
-        modes = self._modes.get(predicate(goal), [])
-        for index, value in enumerate(arguments(goal)):
-            marks = [Mode(None, arguments(mode.template)[index]) for mode in modes]
+        for index in range(key[1]):
+            marks = [Mode(None, arguments(mode.template)[index]) for mode in self._modes[key]]
             places = [m.places()[0][0] for m in marks if m.predicate in {(s, 1) for s in "+-#"}]
             types = {place.type for place in places}
             kind = types.pop() if len(types) == 1 else ""
             noun = self.noun(kind) if kind else ""
             signs = "".join(sorted({place.sign for place in places}))
-            # A typed predicate must keep one phrase, whichever constants it is said with.
-            counts = isinstance(value, int | float) or (isinstance(value, Var) and value in numbers)
-            numeric = noun == "number" or (counts and not places)
-            roles.append(Role(kind, noun, signs, numeric))
-        return tuple(roles)
+            roles.append(Role(kind, noun, signs, noun == "number"))
+        return roles
 
-    def noun(self, type_name: str) -> str:
+    def _noun(self, type_name: str) -> str:
         """What one thing of a mode's type is called."""
         if type_name in self.lexicon.types:
             return self.lexicon.types[type_name]
@@ -192,7 +208,13 @@ class Vocabulary:
             return "thing"
         stem = re.sub(r"_?(id|Id|ID)$", "", type_name)
         known = english.is_word(stem) and not english.is_word(type_name)
-        return " ".join(english.words_of(stem if known else type_name))
+        words = english.words_of(stem if known else type_name)
+        # An inferred type may be called after a verb, or be one of several with no name.
+        base = english.without_s(words[0].rstrip("0123456789"))
+        acts = base != words[0] and english.word_class(base) == "verb" and self.own((type_name, 2))
+        if acts or base == "thing" or words[-1] in english.PREPOSITIONS:
+            return "thing"
+        return " ".join(words)
 
     def label(self, atom: str) -> str:
         """A constant's name. Only a kind's underscores become spaces, and case never changes."""

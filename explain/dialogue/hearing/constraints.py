@@ -41,11 +41,10 @@ class Constraints:
         self._knowledge = explainer.knowledge
         self._veto = partial(veto, wording=explainer.wording)
         self._glossary = glossary
-        self._roots: dict[Predicate, set[str]] = {}
-        for form in glossary.forms:
-            if (key := predicate(form.pattern)) not in explainer.model.task.targets:
-                words = form.words.union(*(place.nouns for place in form.places[1:])) - _IDLE
-                self._roots.setdefault(key, set()).update(map(root, words))
+        targets, idle = explainer.model.task.targets, set(map(root, _IDLE))
+        self._roots = {
+            k: roots - idle for k, roots in glossary.roots_of.items() if k not in targets
+        }
 
     def read(self, line: str, context: Context) -> Request | None:
         """None if `line` is about something else."""
@@ -153,7 +152,7 @@ class Constraints:
         owners: set[Term],
     ) -> Term:
         """`fact` with its values open, about the thing that is named, or else about the case."""
-        members = self._glossary.members.get(self._glossary.types(fact)[0], ())
+        members = self._glossary.members[self._glossary.types(fact)[0]]
         things = (thing for thing in (*named, *case) if thing not in fact.args[1:])
         fitting = [thing for thing in things if thing in members or thing in owners]
         # A bound on a part of the case, such as a car's length, is about the part in the offer.

@@ -2,15 +2,16 @@
 
 from explain.dialogue.hearing import smallwords
 from explain.dialogue.hearing.smallwords import any_of
-from explain.dialogue.hearing.tokens import stems
 
-IDLE = stems(f"{smallwords.FILLER_WORDS} not no use rule all any anywhere everywhere")
 ASKS = any_of(
     r"^((and|but|so|no|ok|well|actually|sorry) )*(why|what|how|who|whom|which|when|where|if|suppose"
     r"|is|are|does|did|would|show|tell|explain|i mean|i meant)",
     r"why|what if",
 )
-OF_THE_MODEL = any_of(r"rules?|model|nothing to do with|irrelevant|wrong|mistake")
+OF_THE_MODEL = any_of(
+    r"rules?|model|nothing to do with|irrelevant|wrong|mistake|not matter|ignored?",
+    r"^(actually|in fact)(?!.* (can|could|must|will|would|to|i) )",
+)
 
 CORRECTIONS = any_of(r"corrections?|(have|did) (i|we) correct(ed)?")
 UNDOES = any_of(r"undo|remove|delete|drop|revert|withdraw|cancel|forget|retract|(take|roll) back")
@@ -32,6 +33,7 @@ FORBIDS = any_of(
     r"(to do with|bearing( on)?|effect( on)?|influence( on)?)",
     r"irrelevant|unimportant|unrelated|spurious|(a )?(coincidence|red herring|shortcut|artefact)",
     r"not (matter|count$|relevant|important|be (used|considered|a factor)|a factor)",
+    r"(should|must|ought to|can) be (ignored|disregarded|excluded|left out|dropped|forbidden)",
     r"(plays? no|not play an?y?) (role|part)|(makes? no|not make any?) difference",
     r"(not|never|stop) (us(e|ing)|mention(ing)?|(depend|rely)(ing)? on|look(ing)? at|consider)",
     r"ignore|disregard|leave out|forbid|ban|exclude|pay no attention to|forget about",

@@ -1,7 +1,6 @@
-"""An index of a task's words: its names, the ways to say its predicates, and their spelling."""
+"""A task's words: the ways to say its predicates, where names are, and spelling."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -10,20 +9,19 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from explain.dialogue.hearing import cues
+from explain.dialogue.hearing.names import Members, Names, without_gaps
 from explain.dialogue.hearing.tokens import Token, root, split, stem, stems
 from explain.explainer import Explainer
 from explain.knowledge import IS_A
 from explain.words import english
 from explain.words.lexicon import Template
 from explain.words.phrases import Phrase, Slot
-from prolog.terms import Compound, Term, Var, arguments, predicate, variables
+from prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
-MOST_TYPOS, MOST_FACTS = 4, 500
-_GAPS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=\w)|(?<=\w)[ _-]+(?=[^\W\d_])")
+MOST_TYPOS = 4
+LIGHT = stems(" ".join(english.PARTICLES) + " be have do can of to for in on at by with as and")
 _TITLE = re.compile(r"^(mrs?|ms|dr|st|prof) ?\. ?")
-_NUMBERED = re.compile(r"[a-z]+_?(\d+)")
 _AMOUNTS = stems("have than least most over under above below between")
-_ARTICLE = re.compile(r"^(an?|the) ")
 
 
 @dataclass(frozen=True)
@@ -58,63 +56,60 @@ class Glossary:
         declared = dict.fromkeys([*task.targets, *(mode.predicate for mode in task.modes)])
         own = self._knowledge.predicates
         self.ranked = [key for key in declared if key in own] + sorted(own - set(declared))
-        types = {place.type for mode in task.modes for place, _ in mode.places()}
-        self.typed = {kind: frozenset(self._knowledge.values(kind)) for kind in types}
+        self.names = Names(explainer)
+        self.typed = self.names.typed
         self.members = dict(self.typed)
         self.forms = list(dict.fromkeys(form for key in self.ranked for form in self._forms(*key)))
         self.stems = frozenset(word for form in self.forms for word in form.words)
         self.nouns = frozenset(n for form in self.forms for p in form.places for n in p.nouns)
         self.roots = frozenset(map(root, self.stems))
+        self.roots_of: dict[Predicate, set[str]] = {}
+        for form in self.forms:
+            words = form.words.union(*(place.nouns for place in form.places[1:]))
+            self.roots_of.setdefault(predicate(form.pattern), set()).update(map(root, words))
         targets, columns = {name for name, _ in task.targets}, self._lexicon.columns
         self.columns = stems(" ".join(columns[name] for name in columns.keys() - targets))
         modes = [mode for mode in task.modes if mode.predicate[0] in {*targets, *columns}]
         places = [place for mode in modes for place, _ in mode.places()]
         inputs = (self._vocabulary.noun(place.type) for place in places if place.sign == "+")
         self.rows = stems(" ".join([*inputs, "row case id"]))
-        self._codes = {one for p in places if p.sign == "#" for one in self.typed[p.type]}
-
-        self._names: defaultdict[str, list[str]] = defaultdict(list)
-        for atom in self._knowledge.names:
-            labels = (atom, self._vocabulary.label(atom), *self._lexicon.synonyms.get(atom, ()))
-            for key in set(map(_key, {atom, *(_ARTICLE.sub("", label) for label in labels)})):
-                self._names[key].append(atom)
-        self._keys = list(self._names)
-        self._short_names: defaultdict[str, list[str]] = defaultdict(list)
-        for key, atom in dict.fromkeys(self._shortenings()):
-            self._short_names[key].append(atom)
-        self._longest = 3 + max(map(len, [*self._keys, *self._short_names]), default=0)
-        self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
-        for word in sorted({*cues.WORDS, *self._spellings(), *filter(str.isalpha, self._keys)}):
-            self._by_initial[word[0]].append(word)
+        # In "flights.csv", a row is a flight.
+        heads = [place for mode in task.head_modes for place, _ in mode.places()]
+        self.case = self._vocabulary.noun(heads[0].type) if heads else "thing"
+        title = explainer.name if self.case in ("row", "thing") else ""
+        self._titles = {stem(word) for word in english.words_of(title) if english.is_plural(word)}
+        self._titles -= self.stems | self.nouns
+        self.labels = {place.type: self.typed[place.type] for place in heads if place.sign == "#"}
+        self._codes = [self.typed[place.type] for place in places if place.sign == "#"]
+        self._words = sorted({*cues.WORDS, *self._spellings()})
 
     def types(self, goal: Term) -> list[str]:
         """Each argument's type. One that no mode gives is made from the values in the facts."""
         name, arity = predicate(goal)
         kinds = [role.type for role in self._vocabulary.roles(goal)]
         made = [kind or f"{name}/{arity}/{at}" for at, kind in enumerate(kinds)]
-        if not self.members.keys() >= set(made):
-            pattern = Compound(name, tuple(Var(f"_{at}") for at in range(arity)))
-            # Anything may be asked to be of a kind.
-            telling = self._knowledge.own((name, arity)) and name not in (*IS_A, "is", "has")
-            facts = self._knowledge.facts(pattern, MOST_FACTS) if telling else []
-            for at, kind in enumerate(made):
-                seen = frozenset(arguments(fact)[at] for fact in facts if len(facts) < MOST_FACTS)
-                akin = (values for values in self.typed.values() if values & seen)
-                self.members.setdefault(kind, seen.union(*akin))
+        # Anything may be asked to be of a kind.
+        telling = self._knowledge.own((name, arity)) and name not in (*IS_A, "is", "has")
+        for at, kind in enumerate(made):
+            if kind not in self.members:
+                seen = self.names.at(name, arity, at) if telling else Members(self._knowledge, ())
+                akin = (one for one in self.typed.values() if one.listed & seen.listed)
+                self.members[kind] = self.names.joined([seen, *akin])
         return made
 
-    def spelled(self, text: str) -> list[str]:
-        return self._names.get(_key(text), [])
-
-    def knows(self, atom: str) -> bool:
-        return atom in self.spelled(atom)
+    def is_own(self, tokens: Sequence[Token]) -> bool:
+        """Whether `tokens` hold a name, or say nothing but words of the task."""
+        heard = {word for token in tokens for word in token.stems} - LIGHT - {"a", "th"}
+        named = (t for t in tokens if t.word not in cues.WORDS and t.word in self.names.full)
+        return any(named) or bool(heard and heard <= self.stems)
 
     def names_in(self, tokens: Sequence[Token]) -> Iterator[tuple[range, list[str]]]:
         """Where the names are, taking the longest at each point."""
-        start = 0
+        self.names.look_up(tokens)
+        start, longest = 0, self.names.longest + 3
         while start < len(tokens):
             lengths = accumulate(len(token.word) for token in tokens[start:])
-            ends = [end for end, size in enumerate(lengths, start + 1) if size <= self._longest]
+            ends = [end for end, size in enumerate(lengths, start + 1) if size <= longest]
             spans = ((end, self._named(tokens[start:end])) for end in reversed(ends))
             end, atoms = next((span for span in spans if span[1]), (start + 1, []))
             if atoms and not (end == start + 1 and self._is_amount(tokens, start)):
@@ -127,7 +122,8 @@ class Glossary:
         if not self.columns or not tokens[at].word.isdigit():
             return False
         before = [token.stems for token in tokens[:at]]
-        if tokens[at].word in self._codes or (before and before[-1] <= self.rows):
+        is_code = any(tokens[at].word in codes for codes in self._codes)
+        if is_code or (before and before[-1] <= self.rows):
             return False
         after = tokens[at + 1].stems if tokens[at + 1 :] else frozenset()
         heard = frozenset().union(*before)
@@ -138,41 +134,32 @@ class Glossary:
     def _named(self, tokens: Sequence[Token]) -> list[str]:
         """The things that `tokens` name, in the singular or the plural."""
         first, last = tokens[0].word, tokens[-1].word
-        key = _GAPS.sub("", " ".join(token.word for token in tokens))
-        found = self._names.get(key) or self._names.get(_TITLE.sub(r"\1", key), [])
+        key = without_gaps(" ".join(token.word for token in tokens))
+        names = self.names.full
+        found = names.get(key) or names.get(_TITLE.sub(r"\1", key), [])
         if not found and (tokens[0].raw.istitle() or not english.is_word(english.without_s(key))):
-            found = self._short_names.get(key, [])
+            is_word = key in cues.WORDS or stem(key) in self.stems
+            found = [] if is_word else self.names.short.get(key, [])
         if not found and english.word_class(key) == "adjective" and stem(key) not in self.stems:
-            found = self._names.get(key.removesuffix("y"), [])  # "sandy" for sand
+            found = names.get(key.removesuffix("y"), [])  # "sandy" for sand
         if not found and last.isalpha() and last not in cues.WORDS:
-            forms = (english.without_s(key), stem(key)) if english.is_plural(last) else (key + "s",)
+            forms = (
+                (english.without_s(key), stem(key), key[:-1])
+                if english.is_plural(last)
+                else (key + "s",)
+            )
             if english.is_plural(last) or english.is_word(last):
-                found = [atom for form in forms for atom in self._names.get(form, [])][:1]
+                found = [atom for form in forms for atom in names.get(form, [])][:1]
         labels = {atom: self._vocabulary.label(atom) for atom in found}
         if len(tokens) > 1 and not last.isdigit() and {first, last} & cues.WORDS:
             found = [atom for atom in found if not labels[atom].isalnum()]  # "A bel" is not Abel.
         typed = "".join(token.raw for token in tokens)
         return [a for a in found if typed in (a, labels[a].replace(" ", ""))] or found
 
-    def _shortenings(self) -> Iterator[tuple[str, str]]:
-        """Other keys for names: "Ana" for Ana Silva, and "parcel 5" for the parcel p5."""
-        for atom in self._knowledge.names:
-            label = self._vocabulary.label(atom)
-            for word in label.split() if " " in label else ():
-                key = _key(word)
-                if word.istitle() and key not in cues.WORDS and stem(key) not in self.stems:
-                    yield key, atom
-        for kind, members in self.typed.items():
-            noun = _key(self._vocabulary.noun(kind))
-            for member in members:
-                if isinstance(member, str) and (found := _NUMBERED.fullmatch(member)):
-                    yield noun + found[1], member
-
     def nearest(self, word: str) -> list[str]:
         """The few names that `word` might have been meant for."""
-        limit = 1 + (len(word) > 3) + (len(word) > 8)
-        near = process.extract(_key(word), self._keys, scorer=OSA.distance, score_cutoff=limit)
-        return [self._names[key][0] for key, distance, _ in near if distance == near[0][1]][:3]
+        near = self.names.near(word, 1 + (len(word) > 3) + (len(word) > 8))
+        return [self.names.full[key][0] for key, distance, _ in near if distance == near[0][1]][:3]
 
     def respelled(self, tokens: Sequence[Token]) -> list[Token]:
         """`tokens` with plain slips of the finger mended, and "inactive" as "not active"."""
@@ -186,9 +173,11 @@ class Glossary:
                 mended[-back:] = split(mended[-back].word + word)
                 continue
             known = word in cues.WORDS or root(stem(word)) in self.roots
-            if at in named or known or not word.isalpha():
+            if at not in named and stem(word) in self._titles:
+                mended += split(english.with_s(self.case) if word.endswith("s") else self.case)
+            elif at in named or known or not word.isalpha():
                 mended.append(token)
-            elif word.endswith("s") and word[:-1] in self._names:
+            elif word.endswith("s") and word[:-1] in self.names.full:
                 mended += [Token(word[:-1], token.raw[:-1]), Token("'s", "s")]
             elif stem(plain := re.sub(r"^(un|in|im|non)(?=....)", "", word)) in self.stems:
                 mended += [Token("not", ""), replace(token, word=plain)]
@@ -205,11 +194,12 @@ class Glossary:
 
     def _meant(self, token: Token) -> str:
         word, limit = token.word, 1 + (len(token.word) > 8)
-        others = self._by_initial.get(word[0], []) + self._by_initial.get(word[1:2], [])
+        names = (key for key, _, _ in self.names.near(word, limit) if key.isalpha())
+        others = sorted(other for other in {*self._words, *names} if other[0] in word[:2])
         near = process.extract(word, others, scorer=OSA.distance, score_cutoff=limit, limit=20)
         slips = [other for other, _, _ in near if _is_slip(word, other)]
         close = [other for other, distance, _ in near if distance == near[0][1]]
-        if not slips and any(other in self._names for other in close):
+        if not slips and any(other in self.names.full for other in close):
             # Molly is not Dolly, nor Daniela Daniel.
             same_ends = (close[0][0], close[0][-1]) == (word[0], word[-1])
             shortest = 6 if same_ends else 9
@@ -280,19 +270,14 @@ class Glossary:
             after = last if last in english.PREPOSITIONS else ""
             places[hole] = Place(hole, types.get(hole, ""), nouns, after)
             texts += [part.noun if part.style == "value" else "", ""]
-            values = self._knowledge.values(role.type) if role and role.signs == "#" else []
+            values = (
+                self.typed[role.type].listed if role and role.type and role.signs == "#" else ()
+            )
             valued |= part.style == "value" or any(
-                english.word_class(str(value)) == "adjective" for value in values[:MOST_FACTS]
+                english.word_class(str(value)) == "adjective" for value in values
             )
         words = stems(" ".join(texts)) - {"a", "th"}
         return Form(pattern, words, tuple(places.values()), valued and len(places) == 2)
-
-
-def _key(text: str) -> str:
-    """What the spellings of a name share: "apple tree" and Apple_Tree, but not d1_1 and d11."""
-    if not (text.isascii() and text.replace("_", "").isalnum()):
-        text = " ".join(token.word for token in split(text))
-    return _GAPS.sub("", text.lower())
 
 
 def _is_slip(typed: str, meant: str) -> bool:

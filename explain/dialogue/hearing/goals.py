@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from explain.dialogue.hearing import cues, smallwords
-from explain.dialogue.hearing.glossary import Form, Place
+from explain.dialogue.hearing.glossary import LIGHT, Form, Place
 from explain.dialogue.hearing.references import Mention, Passage
 from explain.dialogue.hearing.tokens import root, stem, stems
 from explain.words import english
-from prolog.terms import Term, Var, arguments, substitute, subterms
+from prolog.terms import Term, Var, arguments, substitute, subterms, variables
 
 DOUBTFUL = 1.0  # A reading that costs this much is offered, never acted on.
 MOST_MENTIONS = 12
 _BE, _HAVE = stem("be"), stem("have")
-_LIGHT = stems(" ".join(english.PARTICLES) + " be have do can of to for in on at by with as and")
 _ALSO = {
     _BE: stems("kind type sort belong member instance category class made"),
     _HAVE: stems("possess contain own include carry"),
@@ -40,12 +39,14 @@ class Clause(Passage):
         if len(self.mentions) > MOST_MENTIONS:
             return []
         heard = {root(word) for token in self.tokens for word in token.stems}
+        if heard & {_HAVE, "with"}:
+            heard |= set(map(root, _ALSO[_HAVE]))
         found = [
             reading
             for form in self._glossary.forms
             if form.is_attribute
-            or form.words <= _LIGHT
-            or heard & set(map(root, form.words - _LIGHT))
+            or form.words <= LIGHT
+            or heard & set(map(root, form.words - LIGHT))
             for reading in self._read(form)
         ]
         best: dict[Term, Reading] = {}
@@ -77,21 +78,25 @@ class Clause(Passage):
         """The cost of words that are missing or left over, and whether they negate."""
         outside = self._outside(used)
         heard = {word for at in outside for word in self.tokens[at].stems}
-        content = form.words - _LIGHT
+        content = form.words - LIGHT
         for light, others in _ALSO.items():
             if light in form.words:
                 own |= others
                 heard |= {light} if heard & others else set()
+        holds = content <= _ALSO[_HAVE] and not heard & content and heard & {_HAVE, "with"}
+        if content and holds and used and self._fits(form.places[-1], used[-1].terms):
+            heard |= content  # What contains a nut has one.
         roots, own_roots = set(map(root, heard)), set(map(root, own))
         nouns = frozenset().union(*(place.nouns for place in form.places))
         cost = 0.0
         for word in form.words - heard:
             if root(word) in roots:
                 cost += 0.2
-            elif word in _LIGHT:
+            elif word in LIGHT:
                 cost += 0.05 if content or (word == _BE and len(form.words) > 1) else DOUBTFUL
             elif word in nouns or form.is_attribute:
-                cost += 0.3
+                # A bare value is no likelier for a feature whose name is shorter.
+                cost += 0.3 / (1 if heard & content else len(content))
             else:
                 cost += DOUBTFUL if english.word_class(word) == "adjective" else 0.6
         if content and not roots & set(map(root, content)):
@@ -121,7 +126,7 @@ class Clause(Passage):
                     cost += 2 * DOUBTFUL  # The form whose word this is makes the better offer.
                 else:
                     cost += 0.3 if noun and at in titles else DOUBTFUL
-            elif token.stems <= self._glossary.stems - _LIGHT:
+            elif token.stems <= self._glossary.stems - LIGHT:
                 cost += 0.4
         return cost, negations % 2 == 1
 
@@ -206,13 +211,17 @@ class Clause(Passage):
                 if key is None
                 else key > used[1].span.start
             )
-            if helped and (late or form.is_attribute):
+            # But "who are the curators" names the value.
+            is_value = self._fits(form.places[-1], used[1].terms) and not self._fits(
+                form.places[0], used[1].terms
+            )
+            if helped and (late or form.is_attribute) and not is_value:
                 return [*used[1:], used[0]]
         return used
 
     def _key_at(self, form: Form, used: list[Mention]) -> int | None:
         """Where the form's own word stands."""
-        roots = set(map(root, form.words - _LIGHT or form.words - {_BE}))
+        roots = set(map(root, form.words - LIGHT or form.words - {_BE}))
         places = self._outside(used)
         return next((at for at in places if roots & set(map(root, self.tokens[at].stems))), None)
 
@@ -221,24 +230,32 @@ class Clause(Passage):
         for choice in itertools.islice(options, 40):
             values: dict[Term, Term] = {}
             cost, named = 0.25 * min(2, len(form.places) - len(placed)), 0
-            if form.words <= _LIGHT and placed:
+            if form.words <= LIGHT and placed:
                 cost *= 2  # "Is it brown?" hardly asks what brown is.
             terms = [term for _, term in choice]
             for (place, mention), (rank, term) in zip(placed.items(), choice, strict=True):
                 values[place.hole] = terms[0] if term == Var("Self") else term
-                if form.words <= _LIGHT and place != form.places[0] and self._is_alien(place, term):
+                if form.words <= LIGHT and place != form.places[0] and self._is_alien(place, term):
                     cost += DOUBTFUL  # With no word of its own, a form is known by its value alone.
                 elif self._fits(place, [term]) is False:
-                    # A name may be new to its type, but a number or a pronoun is then misread.
+                    # A name may be new to its type, but it is no number, and no pronoun is new.
                     guessed = mention.pronoun and not self._knowledge.is_kind(term)
-                    stray = isinstance(term, int | float) or guessed
+                    elsewhere = any(self._fits(other, [term]) for other in form.places)
+                    is_open = len(placed) < len(form.places) or variables((*terms,))
+                    counted = isinstance(term, int | float) or self._fits(place, [0.1])
+                    stray = counted or guessed or (elsewhere and is_open)
                     cost += DOUBTFUL + 0.4 if stray else 0.45
                 if mention.pronoun:
                     cost += 0.2 * bool(rank) + 0.02 * rank + DOUBTFUL * (terms.count(term) > 1)
                 named += not mention.pronoun and not isinstance(term, Var)
             goal = substitute(form.pattern, values)
-            left_out = {place.hole for place in form.places if place not in placed}
-            seen = [known for known in self._in_view if _completes(known, goal, left_out)]
+            # A class that is left out is asked for, whichever was last spoken of.
+            left_out = {
+                place.hole
+                for place in form.places
+                if place not in placed and place.type not in self._glossary.labels
+            }
+            seen = [known for known in self._in_view if completes(known, goal, left_out)]
             if len(set(seen)) == 1 and placed:
                 goal, cost = seen[0], cost - (0.4 if named < len(placed) else 0.02)
             yield Reading(_lettered(goal), cost, said=len(placed), named=named)
@@ -252,13 +269,18 @@ class Clause(Passage):
     def _fits(self, place: Place, terms: Sequence[Term]) -> bool | None:
         """Whether a term is of the place's type, if that can be told."""
         members = self._glossary.members.get(place.type)
-        if not members or not terms or not isinstance(terms[0], str | int | float):
+        if (
+            not members
+            or not members.listed
+            or not terms
+            or not isinstance(terms[0], str | int | float)
+        ):
             return None
-        numeric = isinstance(next(iter(members)), int | float)
+        numeric = isinstance(next(iter(members.listed)), int | float)
         return terms[0] in members or (numeric and not isinstance(terms[0], str))
 
 
-def _completes(known: Term, goal: Term, holes: set[Var]) -> bool:
+def completes(known: Term, goal: Term, holes: set[Var]) -> bool:
     """Whether `known` is `goal` with values in the `holes`."""
     pairs = zip(arguments(goal), arguments(known), strict=False)
     return substitute(goal, {hole: value for hole, value in pairs if hole in holes}) == known

@@ -7,12 +7,11 @@ from explain.dialogue.hearing import faults, smallwords
 from explain.dialogue.hearing.reader import Reader, numbered, unclear
 from explain.dialogue.hearing.requirements import Requirements
 from explain.dialogue.hearing.statements import Doubt, Statements
-from explain.dialogue.hearing.tokens import Token, find, root, split, stems, without
+from explain.dialogue.hearing.tokens import Token, find, split, without
 from explain.dialogue.moves import Act, Context, Request
 from explain.explainer import Explainer
-from explain.words import english
 from ilp.corrections import Correction
-from prolog.terms import Predicate, Term, arguments, compound, predicate, variables
+from prolog.terms import Term, arguments, compound, predicate, variables
 
 
 class Objections:
@@ -28,8 +27,10 @@ class Objections:
             return self._of_corrections(plain)
         if find(faults.ASKS, plain)[0] or line.rstrip().endswith("?"):
             return None
-        if (context.made or context.limits) and not find(faults.OF_THE_MODEL, plain)[0]:
-            return None  # In a negotiation, "it has to be cheap" limits the offers.
+        # In a negotiation, "it has to be cheap" limits the offers.
+        bargains = (context.made or context.limits) and not find(faults.OF_THE_MODEL, plain)[0]
+        if bargains and not find(faults.SHOULD, plain)[0]:
+            return None
         number, tokens = numbered(faults.RULE, tokens)
         here, places = find(faults.THIS_RULE, tokens)
         wrong, lead = find(faults.WRONG, tokens)
@@ -40,6 +41,8 @@ class Objections:
                 found = self._forbidden(tokens, rule)
             else:
                 found = self._labels(tokens, context, bool(wrong))
+                if bargains and not found:
+                    return None
                 if not found and self._requirements.are_in(tokens, number is not None):
                     rule = self._rule(number, line, context)
                     found = [self._requirements.read(tokens, rule, context)]
@@ -80,9 +83,10 @@ class Objections:
 
     def _forbidden(self, tokens: list[Token], rule: int) -> list[Correction]:
         clause = self._explainer.rules[rule - 1].clause if rule else None
+        usable = {mode.predicate for mode in self._explainer.model.task.modes}
         found: list[Correction] = []
         for part in _parts(without(tokens, find(faults.FORBIDS, tokens)[1]), "and or nor"):
-            scores = self._named(part)
+            scores = {k: score for k, score in self._reader.named(part).items() if k in usable}
             best = [key for key, score in scores.items() if score == max(scores.values()) > 0]
             if best[1:] or (not best and self._reader.strange(part) and not found):
                 place = f" in rule {rule}" if rule else ""
@@ -90,30 +94,6 @@ class Objections:
                 raise Doubt("Which of the things that rules may use do you mean?", *lines)
             found += [Correction("forbid", self._text(compound("/", *key)), clause) for key in best]
         return found
-
-    def _named(self, tokens: list[Token]) -> dict[Predicate, float]:
-        """How well `tokens` name each predicate of the rules: by name, wording or a value."""
-        glossary, typed = self._reader.glossary, "".join(token.raw for token in tokens)
-        heard = {root(stem) for token in tokens for stem in token.stems - faults.IDLE}
-        words_said = [t.word for t in tokens if not t.is_mark and t.word not in ("do", "the")]
-        values = {atom for _, atoms in glossary.names_in(tokens) for atom in atoms}
-        scores: dict[Predicate, float] = {}
-        for mode in self._explainer.model.task.modes:
-            if (key := mode.predicate) in self._reader.targets:
-                continue
-            name = {root(stem) for stem in stems(" ".join(english.words_of(key[0]))) - faults.IDLE}
-            forms = [form for form in glossary.forms if predicate(form.pattern) == key]
-            words = {w for f in forms for w in f.words.union(*(p.nouns for p in f.places[1:]))}
-            kinds = [place.type for place, _ in mode.places() if place.sign == "#"]
-            score = (
-                9 * (f"{key[0]}/{key[1]}" in typed)
-                + 9 * (words_said == [key[0]])
-                + 2 * len(heard & name) * (1 + (name <= heard))
-                + len(heard & set(map(root, words)))
-                + 0.5 * any(values & glossary.typed[kind] for kind in kinds)
-            )
-            scores[key] = max(score, scores.get(key, 0))
-        return scores
 
     def _labels(self, tokens: list[Token], context: Context, wrong: bool) -> list[Correction]:
         """ "That is wrong, it does not", "Argo should hunt Tom", "mark Tom as negative"."""
@@ -139,7 +119,7 @@ class Objections:
 
     def _case(self, tokens: list[Token], context: Context) -> Term | None:
         """The case that `tokens` state or name, or else the one in focus."""
-        if all(token.is_mark or token.stems <= faults.IDLE for token in tokens):
+        if all(token.is_mark or token.stems <= smallwords.IDLE for token in tokens):
             tokens = []
         readings = self._statements.readings(tokens, context)
         if not any(one.named and self._is_case(one.goal) for one in readings):
@@ -183,7 +163,7 @@ class Objections:
         reader, wording = self._reader, self._reader.wording
         found: list[tuple[list[Token], Term, bool]] = []
         for part in _parts(tokens, "and but"):
-            if all(t.stems <= faults.IDLE and t.word not in smallwords.PRONOUNS for t in part):
+            if all(t.stems <= smallwords.IDLE and t.word not in smallwords.PRONOUNS for t in part):
                 continue
             if found:
                 context = Context(things=arguments(found[-1][1])[:1])

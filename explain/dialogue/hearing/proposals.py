@@ -1,15 +1,19 @@
 """Lines with parts to read one by one: what if, what would it take, near misses and because."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
-from explain.dialogue.hearing import openings
-from explain.dialogue.hearing.goals import Reading
+from explain.contrast.topoi import anything
+from explain.dialogue.hearing import openings, rewording
+from explain.dialogue.hearing.goals import Reading, completes
 from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader, unclear
+from explain.dialogue.hearing.smallwords import ANYTHING, NEGATIONS
 from explain.dialogue.hearing.statements import Doubt, Statements
 from explain.dialogue.hearing.tokens import Token, find, split, stems, without
 from explain.dialogue.moves import Act, Context, Request
+from explain.words import english
 from prolog.terms import Term, arguments, compound, predicate, variables
 
 
@@ -29,19 +33,39 @@ class Proposals:
             Act.BECAUSE: self._because,
         }
         doubts: list[Request] = []
+        personal = self._reader.personal(tokens, context)
+
+        def is_cued(pattern: re.Pattern[str]) -> bool:
+            words = (tokens[at] for at in find(pattern, tokens)[1] - names)
+            return not all(token.stems <= glossary.stems for token in words)
+
         for act, pattern in openings.PROPOSALS.items():
-            words = [tokens[at] for at in find(pattern, tokens)[1] - names]
-            if all(token.stems <= glossary.stems for token in words):
-                continue
-            if act not in readers:
-                return doubts[0] if doubts and act == Act.CORRECT else Request(act)
-            try:
-                return readers[act](self._reader.personal(tokens, context), context)
-            except Doubt as doubt:
-                doubts.append(unclear(*doubt.args))
-                if _is_question(tokens):
-                    break
+            if is_cued(pattern):
+                try:
+                    return self._of_case(readers[act], personal, context)
+                except Doubt as doubt:
+                    doubts.append(unclear(*doubt.args))
+                    if _is_question(tokens):
+                        return doubts[0]
+        if context.claim and (places := find(openings.GUESS, tokens)[1]):
+            with suppress(Doubt):  # "Was it the snow?"
+                return self._because([*split("because"), *tokens[max(places) :]], context)
+        if not doubts and is_cued(openings.AMENDS):
+            return Request(Act.CORRECT)
         return doubts[0] if doubts else self._way_out(tokens, context)
+
+    def _of_case(
+        self, read: Callable[[list[Token], Context], Request], tokens: list[Token], context: Context
+    ) -> Request:
+        """After a fact has been looked up, "what if…?" is still about the model's verdict."""
+        claim, case = context.claim, None
+        if claim is None or self._reader.knowledge.facts(anything(*predicate(claim)), 1):
+            case = self._reader.case_in_view(context)
+        if case is None or case == claim:
+            return read(tokens, context)
+        request = read(tokens, replace(context, claim=case, goal=case, reasons=()))
+        is_general = claim is None and request.act == Act.BECAUSE and request.predicate
+        return request if request.goal is not None or is_general else replace(request, goal=case)
 
     def _way_out(self, tokens: list[Token], context: Context) -> Request | None:
         """A line like "how could she get it?" asks for a change only if she does not get it."""
@@ -52,49 +76,92 @@ class Proposals:
         except Doubt:
             return None
         goal = request.goal or context.claim
-        denied = any(token.word in ("not", "stop") for token in tokens)
+        denied = any(token.stems <= NEGATIONS for token in tokens if not token.is_mark)
+        denied = denied or bool(find(openings.REFUSAL, tokens)[0])
         wanted = goal is not None and self._reader.holds(goal) == denied
         return request if wanted and request.act == Act.COUNTERFACTUAL else None
 
     def _counterfactual(self, tokens: list[Token], context: Context) -> Request:
-        if self._reader.wording.vocabulary.classes.places:  # "Make r7 setosa" is "r7 is setosa".
+        # "How high would her income have to be?" asks for a change to that alone.
+        asked, wish = _halves(openings.NEEDED, tokens)
+        spare = f"{openings.OF_CHANGE} {openings.OF_DEGREE}"
+        about = replace(context, claim=self._claim_in(asked, context))
+        feature = self._reader.feature(asked, about, spare) if about.claim else None
+        if not feature and about.claim and find(openings.WHAT_AMOUNT, tokens)[0]:
+            feature, wish = self._reader.feature([*asked, *wish], about, spare), []
+        if feature and self._reader.knowledge.facts(anything(*feature), 1):
+            tokens, context = wish, about
+        else:
+            feature = None
+        if self._reader.glossary.labels:  # "Make r7 setosa" is "r7 is setosa".
             tokens = [replace(t, word="is") if t.word == "make" else t for t in tokens]
         case = self._case(tokens, context, openings.OF_CHANGE)
         if case is None:
-            return Request(Act.COUNTERFACTUAL)
+            return Request(
+                Act.COUNTERFACTUAL, context.claim if feature else None, predicate=feature
+            )
         if variables(case.goal):
             return Request(Act.GLOBAL, predicate=predicate(case.goal))
         # What is wished for may be so already, and then there is nothing to change.
-        granted = case.said and self._reader.holds(case.goal) != case.negated
-        return Request(Act.WHETHER if granted else Act.COUNTERFACTUAL, case.goal)
+        refusal = bool(
+            find(openings.REFUSAL, tokens)[1]
+        ) and not self._reader.glossary.stems & stems("refuse reject decline deny")
+        granted = (case.said or refusal) and self._reader.holds(case.goal) != (
+            case.negated ^ refusal
+        )
+        return Request(Act.WHETHER if granted else Act.COUNTERFACTUAL, case.goal, predicate=feature)
+
+    def _claim_in(self, tokens: list[Token], context: Context) -> Term | None:
+        """The claim, or the like about the one case that `tokens` name."""
+        named = [m.terms[0] for m in self._reader.clause(tokens, context).mentions if not m.pronoun]
+        things = [thing for thing in named if isinstance(thing, str)]
+        placed = things and self._reader.in_place(things[0], Context(context.claim), False, False)
+        return placed[0].goal if placed and placed[0].cost <= 0 else context.claim
 
     def _near_miss(self, tokens: list[Token], context: Context) -> Request:
         """In "why Tom but not Maria", Maria is the `thing` to compare with."""
-        if any(token.word == "compare" for token in tokens):
+        if any(token.word in ("compare", "compared") for token in tokens):
             tokens = [replace(t, word="and") if t.word in ("with", "to") else t for t in tokens]
         first, second = _halves(openings.VERSUS, tokens)
         kinds = self._reader.glossary.types(context.claim) if context.claim else ()
         spare = " ".join([openings.OF_LIKENESS, *map(self._reader.wording.vocabulary.noun, kinds)])
         case = self._case(first, context, spare)
-        goal = case.goal if case else None
+        goal = case.goal if case and not variables(case.goal) else None
+        about = goal or context.claim or ""  # Its words may be said again: "while Tom does not".
+        spare += " not " + " ".join(english.words_of(predicate(about)[0]))
         things = self._statements.lone(second, context, spare)
+        things = [thing for thing in things if thing not in arguments(about)] or things
         if things[1:]:
             raise Doubt("I can compare a case with one other.")
         return Request(Act.NEAR_MISS, goal, thing=next(iter(things), None))
 
     def _because(self, tokens: list[Token], context: Context) -> Request:
         claim, cited = _halves(openings.BECAUSE, tokens)
-        if not cited:
+        if not self._reader.clause(cited, context, stems(openings.OF_OUTCOME)).rest():
             cited, claim = _halves(openings.MATTERS, tokens)
             cited = without(cited, find(openings.AUXILIARY, cited)[1])
+        elif any(token.word == "do" for token in tokens[len(claim) :][:3]):
+            with suppress(Doubt):
+                return self._cause(claim, cited, context)
+            claim, cited = cited, claim  # "Has her age anything to do with the loan?"
+        return self._cause(claim, cited, context)
+
+    def _cause(self, claim: list[Token], cited: list[Token], context: Context) -> Request:
+        idle = stems(openings.OF_CAUSE) - self._reader.glossary.stems
+        cited = without(cited, find(openings.MERELY, cited)[1])
+        cited = [token for token in cited if token.is_mark or not token.stems <= idle]
         case = self._case(claim, context, "why")
-        request = Request(Act.BECAUSE, case.goal if case else None)
+        request = Request(Act.BECAUSE, case.goal if case and not variables(case.goal) else None)
+        whole = replace(context, claim=request.goal or context.claim)
+        feature = self._reader.feature(cited, whole, openings.OF_DEGREE)
         context = _about(request.goal, context)
         readings = self._statements.readings(cited, context)
         if not readings:
             vague = self._statements.readings(cited, context, openings.OF_DEGREE)
             readings = [replace(one, negated=False) for one in vague if variables(one.goal)]
-        if not readings or not any(one.said for one in readings):
+        if feature and not any(one.said for one in readings):
+            return replace(request, predicate=feature)
+        if not any(one.said for one in readings):
             try:
                 things = self._statements.lone(cited, context, "")
             except Doubt:
@@ -114,12 +181,17 @@ class Proposals:
 
     def _what_if(self, tokens: list[Token], context: Context) -> Request:
         parts = list(self._parts(tokens))
-        supposed = [(lead, part) for lead, part in parts if lead]
+        is_own = self._reader.glossary.is_own
+        supposed = [
+            (lead, rewording.reworded(part, rewording.SUPPOSED, is_own))
+            for lead, part in parts
+            if lead
+        ]
         question = [token for lead, part in parts if not lead for token in part]
         named = self._reader.clause(tokens, context).mentions
         terms = (term for m in named if not m.pronoun and not m.weak for term in m.terms)
         first = [term for term in terms if isinstance(term, str)][:1]
-        later = context
+        later, claim = context, context.claim
         asks_last = [lead for lead, part in parts if part][-1:] == [""]
         # A lone "he" is whoever was just named, but "would he hunt him?" asks the claim again.
         lone = sum(m.pronoun for m in self._reader.clause(question, context).mentions) == 1
@@ -139,7 +211,7 @@ class Proposals:
                 part = [*split("its"), *said[1:]]  # "The income" is that of the case in focus.
             if lead in ("without", "remove"):
                 part = [*split("not"), *part]
-            if lead in ("with", "without") and all(token.term is None for token in said):
+            if lead != "if" and all(token.term is None for token in said):
                 part = [*split("he has"), *part]
             elif (add or remove) and said[0].stems <= stems("be have not do") | self._verbs:
                 part = [*split("he"), *part]
@@ -159,9 +231,22 @@ class Proposals:
             if supposed and goal is not None:
                 return Request(Act.WHETHER, goal)
             raise Doubt("That is already so." if supposed else "What shall I suppose?")
+        goal = goal or self._other_case(arguments((*add, *remove)[0])[:1], claim)
         return Request(
             Act.WHAT_IF, goal, add=(*dict.fromkeys(add),), remove=(*dict.fromkeys(remove),)
         )
+
+    def _other_case(self, things: tuple[Term, ...], claim: Term | None) -> Term | None:
+        """Where nothing links one case to another, a fact of Tom's can bear only on Tom."""
+        glossary = self._reader.glossary
+        if not claim or not things or things[0] in arguments(claim):
+            return None
+        kind = glossary.types(claim)[:1]
+        links = any(
+            [p.type for p in form.places[1:] if [p.type] == kind] for form in glossary.forms
+        )
+        case = None if links else self._reader.case_in_view(Context(things=things))
+        return case if predicate(case or "") == predicate(claim) else None
 
     @property
     def _verbs(self) -> frozenset[str]:
@@ -198,10 +283,13 @@ class Proposals:
             return None
         readings = self._statements.readings(tokens, replace(context, reasons=()), spare)
         readings = [one for one in readings if one.cost < readings[0].cost + MARGIN]
-        if readings and not readings[0].said and arguments(readings[0].goal):
-            if predicate(readings[0].goal) == predicate(context.claim or ""):
-                return replace(readings[0], goal=context.claim or "", said=1)
-        elif not readings or variables(readings[0].goal):
+        readings = [one for one in readings if one.said] or readings
+        holes = set(variables(readings[0].goal)) if readings else set()
+        if holes and context.claim:
+            generic = any(token.word in ANYTHING for token in tokens)
+            if not generic and completes(context.claim, readings[0].goal, holes):
+                return replace(readings[0], goal=context.claim, said=1)
+        if not readings or (holes and readings[0].said):
             try:
                 things = self._statements.lone(tokens, context, f"{spare} not")
             except Doubt:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from explain.dialogue.hearing import cues, smallwords
 from explain.dialogue.hearing.cues import Cue
+from explain.dialogue.hearing.glossary import LIGHT
 from explain.dialogue.hearing.goals import DOUBTFUL, Reading
 from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader, is_yes_no, numbered, unclear
 from explain.dialogue.hearing.tokens import Token, find, stems, without
@@ -27,10 +28,12 @@ class Questions:
         missed = number and number in context.missed and any(t.word == "why" for t in rest)
         if missed and not self._reader.clause(rest, context, spare).rest():
             return Request(Act.DRILL_DOWN, reason=context.missed.index(number))
-        doubts, held = [], None
+        doubts, held, asks = [], None, find(smallwords.QUESTION, tokens)[0]
         for cue in (*cues.CUES, cues.NO_CUE):
             places = find(cue.pattern, tokens)[1]
-            if not places and cue is not cues.NO_CUE:
+            # "Is the model fair?" agrees to nothing.
+            is_stand = cue.acts.get("nothing") in (Act.ACCEPT, Act.REJECT)
+            if (not places and cue is not cues.NO_CUE) or (is_stand and asks):
                 continue
             rest = without(tokens, places)
             if cue is cues.AGAIN and context.claim and find(smallwords.ANEW, tokens)[0]:
@@ -44,8 +47,12 @@ class Questions:
             if not request or request.doubt:
                 doubts += [request] if request else []
                 continue
-            request = replace(request, in_words=cue.in_words, afresh=cue.afresh)
-            if places and all(tokens[at].stems <= self._glossary.stems for at in places - names):
+            request = replace(request, **cue.flags)
+            is_own = all(tokens[at].stems <= self._glossary.stems for at in places - names)
+            unread = request == Request(request.act) and any(
+                token.stems & self._glossary.stems - LIGHT - smallwords.FILLER for token in rest
+            )
+            if places and (is_own or unread):
                 # In "is it open?" the cue is the task's own word, and a goal comes first.
                 held = held or request
             elif request.goal is not None or not held:
@@ -81,10 +88,16 @@ class Questions:
         if again and context.act != Act.GLOBAL and not is_yes_no(tokens):
             act = Act.WHETHER if context.act == Act.DEFINE else context.act
             cue = replace(cue, acts=cue.acts | {"thing": context.act, "goal": act})
-        elif cue.acts.get("thing") == Act.WHY_NOT:
+        elif cue.acts.get("nothing") in (Act.WHY_NOT, Act.GLOBAL):
             context = replace(context, goal=self._reader.target() or context.goal, reasons=())
         asks_why = cue.acts.get("goal") == Act.WHY
         has = cue.acts.get("thing") == Act.DEFINE and any(token.word == "has" for token in tokens)
+        if cue.acts.get("goal") == Act.WHY_NOT and find(smallwords.WHO, tokens)[0]:
+            # "Who was refused?"
+            goals = [one.goal for one in clause.readings()[:1] if one.cost < DOUBTFUL]
+            rest = clause.rest(*(one for one in clause.mentions if variables(one.terms)))
+            goal = next(iter(goals), None if rest else self._reader.target())
+            return Request(Act.WHETHER, goal, denied=True) if goal and variables(goal) else None
         if not clause.rest() and "nothing" in cue.acts and not has:
             return Request(cue.acts["nothing"])
         if cue.acts.get("thing") == Act.WHY and _denial(clause.rest()):
@@ -142,6 +155,21 @@ class Questions:
         words = [token.word for token in tokens if not token.is_mark]
         asks = act == Act.WHETHER and words[2:] and words[0] in ("is", "are", "does", "do", "list")
         general = open_ended or not (best.said or asks)
+        label = self._reader.classes.label(best.goal)
+        if predicate(best.goal) in self._targets and best.cost < DOUBTFUL and act != Act.WHETHER:
+            if isinstance(label, str) and variables(best.goal) and "predicate" in cue.acts:
+                return Request(Act.GLOBAL, thing=label)  # "When is a patient urgent?"
+            if cue is cues.WHY and not best.said and not find(smallwords.GENERIC, tokens)[0]:
+                # "Why the delay?" is about the case in view, and "why are things delayed?" is not.
+                case = self._reader.case_in_view(context)
+                if case is not None and predicate(case) == predicate(best.goal):
+                    case = case if label is None else self._reader.classes.with_label(case)
+                    return self._on_goal(Act.WHY, replace(best, goal=case), context)
+        asker = any(word in (*smallwords.ASKERS, "list") for word in words)
+        if variables(best.goal) and best.said and cue in (cues.WHEN, cues.OTHER):
+            # "Who else hunts Bobby?" and "when did he arrive?" ask for the values.
+            is_value = cue is cues.OTHER or predicate(best.goal) not in self._targets
+            act = Act.WHETHER if best.named and is_value and "reason" not in words else act
         if (
             general
             and act == Act.WHY
@@ -173,7 +201,10 @@ class Questions:
             return unclear(self._reader.doubt(tokens), *questions)
         if not all(self._reader.alike(reading.goal, best.goal) for reading in near):
             return unclear(AMBIGUOUS, *questions)
-        return self._on_goal(act, self._reader.truest(readings, context), context)
+        best = self._reader.truest(readings, context)
+        if act == Act.WHETHER and best.negated and variables(best.goal) and asker:
+            return Request(act, best.goal, denied=True)
+        return self._on_goal(act, best, context)
 
     def is_contrary(self, request: Request) -> bool:
         """Whether it asks why of what fails, or why not of what holds."""

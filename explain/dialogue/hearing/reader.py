@@ -4,15 +4,26 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from explain.dialogue.hearing import cues, smallwords
+from explain.contrast.topoi import anything
+from explain.dialogue.hearing import cues, rewording, smallwords
 from explain.dialogue.hearing.glossary import Glossary
 from explain.dialogue.hearing.goals import Clause, Reading
-from explain.dialogue.hearing.tokens import TERM, Token, find, split, stems, tokenise, without
+from explain.dialogue.hearing.tokens import TERM, Token, find, root, split, stems, tokenise, without
 from explain.dialogue.moves import Act, Context, Request
 from explain.explainer import Explainer
 from explain.words import english
 from prolog.errors import Error
-from prolog.terms import Compound, Term, Var, arguments, compound, predicate, substitute, variables
+from prolog.terms import (
+    Compound,
+    Predicate,
+    Term,
+    Var,
+    arguments,
+    compound,
+    predicate,
+    substitute,
+    variables,
+)
 
 MOST_WORDS = 80
 MARGIN = 0.15  # Readings that are nearer than this in cost are equally likely.
@@ -24,8 +35,11 @@ class Reader:
         self.knowledge, self.wording = explainer.knowledge, explainer.wording
         self.targets = explainer.model.task.targets
         self._answer = explainer.answer
-        self._classes, self._labels = explainer.classes, explainer.labels
+        self.classes, self._labels = explainer.classes, explainer.labels
         self.glossary = Glossary(explainer)
+        case, target = self.glossary.case if self._labels else "", self.target()
+        outcome = self.wording.relation(target) if target else ""
+        self._rewordings = rewording.for_task(self.glossary.stems, case, outcome)
 
     def tokens(self, line: str, context: Context) -> list[Token]:
         """The words of `line`. What only the context could spell out is kept whole."""
@@ -45,15 +59,13 @@ class Reader:
         if len(tokens) > MOST_WORDS:
             return tokens
         tokens = self.glossary.respelled(tokens)
-        if places := find(smallwords.HOW_MANY, tokens)[1]:
-            tokens[min(places) : max(places) + 1] = split("what")
-        return self._classed(without(tokens, find(smallwords.PADDING, tokens)[1]))
+        return self._classed(rewording.reworded(tokens, self._rewordings, self.glossary.is_own))
 
     def _classed(self, tokens: list[Token]) -> list[Token]:
         """`tokens` with the target's own word for "class", and with none for "classed as"."""
         if not self._labels or stems("class") <= self.glossary.stems:
             return tokens
-        name = " ".join(english.words_of(next(iter(self._classes.places))[0]))
+        name = " ".join(english.words_of(next(iter(self.classes.places))[0]))
         tokens = without(tokens, find(smallwords.CLASSED_AS, tokens)[1])
         places = find(smallwords.CLASS, tokens)[1]
         return [
@@ -80,6 +92,38 @@ class Reader:
         """`tokens`, ready to be read as a goal."""
         return Clause(self.glossary, self.knowledge, tokens, context, spare)
 
+    def named(self, tokens: Sequence[Token]) -> dict[Predicate, float]:
+        """How well `tokens` name each predicate but the targets: by name, wording or a value."""
+        glossary, typed = self.glossary, "".join(token.raw for token in tokens)
+        heard = {root(stem) for token in tokens for stem in token.stems - smallwords.IDLE}
+        said = [t.word for t in tokens if not t.is_mark and t.word not in ("do", "the")]
+        values = {atom for _, atoms in glossary.names_in(tokens) for atom in atoms}
+        scores: dict[Predicate, float] = {}
+        for form in glossary.forms:
+            if (key := predicate(form.pattern)) not in self.targets:
+                name = set(map(root, stems(" ".join(english.words_of(key[0]))) - smallwords.IDLE))
+                kinds = [glossary.members.get(place.type, ()) for place in form.places[1:]]
+                score = (
+                    9 * (f"{key[0]}/{key[1]}" in typed or said == [key[0]])
+                    + 2 * len(heard & name) * (1 + (name <= heard))
+                    + len(heard & glossary.roots_of[key])
+                    + 0.5 * any(one in kind for kind in kinds for one in values)
+                )
+                scores[key] = max(score, scores.get(key, 0))
+        return scores
+
+    def feature(self, tokens: Sequence[Token], context: Context, spare: str) -> Predicate | None:
+        """The one predicate that `tokens` name, perhaps in part, if they say nothing else."""
+        clause = self.clause(tokens, context, stems(spare))
+        things = arguments(context.claim or "")
+        own = [m for m in clause.mentions if m.pronoun or set(m.terms) & set(things)]
+        rest = [token for token in clause.rest(*own) if not token.stems <= self.glossary.rows]
+        heard = {root(stem) for token in rest for stem in token.stems}
+        scores = self.named(rest)
+        fitting = [key for key in scores if heard and heard <= self.glossary.roots_of[key]]
+        best = [key for key in fitting if scores[key] == max(map(scores.__getitem__, fitting))]
+        return best[0] if len(best) == 1 else None
+
     def truest(self, readings: list[Reading], context: Context) -> Reading:
         """Where predicates share a sentence, it is true if it is true of any of them."""
         best = readings[0]
@@ -102,13 +146,13 @@ class Reader:
         focus = context.goal or self.target()
         reasons = [reason for reason in context.reasons if thing in arguments(reason)]
         if self._labels and (why or not context.goal) and not negated and not reasons:
-            for name, arity in self._classes.places:  # "Why r7?" asks for its own class.
+            for name, arity in self.classes.places:  # "Why r7?" asks for its own class.
                 case = compound(name, *[thing] * arity)
-                kind = self.glossary.types(case)[1 - self._classes.places[name, arity]]
+                kind = self.glossary.types(case)[1 - self.classes.places[name, arity]]
                 if arity == 2 and thing in self.glossary.members[kind]:
-                    return [Reading(self._classes.with_label(case), 0, False, 1, 1)]
-        if thing in self._labels and self._classes.label(context.claim or "") is not None:
-            return [Reading(self._classes.with_label(context.claim or "", thing), 0, negated, 1, 1)]
+                    return [Reading(self.classes.with_label(case), 0, False, 1, 1)]
+        if thing in self._labels and self.classes.label(context.claim or "") is not None:
+            return [Reading(self.classes.with_label(context.claim or "", thing), 0, negated, 1, 1)]
         if reasons and not negated and (why or thing not in arguments(focus or "")):
             return [Reading(reason, 0, False, 1, 1) for reason in reasons]
         if not isinstance(focus, Compound):
@@ -121,8 +165,9 @@ class Reader:
             goal = Compound(focus.name, (*focus.args[:at], thing, *focus.args[at + 1 :]))
             old = focus.args[at]
             shared = 0 if variables(old) else len(kinds.intersection(self.knowledge.ancestors(old)))
-            members = self.glossary.members.get(kind) or [thing]
-            misfit = thing not in members and (old in members or isinstance(old, Var))
+            members = self.glossary.members[kind]
+            is_typed = members.listed and (isinstance(old, Var) or old in members)
+            misfit = bool(is_typed) and thing not in members
             cost = (
                 2 * misfit
                 - 0.2 * min(shared, 4)
@@ -130,6 +175,22 @@ class Reader:
             )
             readings.append(Reading(goal, cost, negated, 1, 1))
         return sorted(readings, key=lambda reading: reading.cost)
+
+    def case_in_view(self, context: Context) -> Term | None:
+        """The model's own question about what was last spoken of."""
+        (name, arity), *others = self.targets
+        case = anything(name, arity)
+        if others or not arity or arity > 1 + (self.classes.label(case) is not None):
+            return context.case
+        if predicate(context.claim or "") in self.targets:
+            return context.claim
+        at = 1 - self.classes.places[name, arity] if arity == 2 else 0
+        members = self.glossary.members[self.glossary.types(case)[at]]
+        thing = next((one for one in context.things if one in members), None)
+        if thing is None or thing in arguments(context.case or ""):
+            return context.case
+        answer = self._answer(case := substitute(case, {arguments(case)[at]: thing}))
+        return answer.proof.term if answer.proof else case
 
     def target(self) -> Term | None:
         """The model's question with a blank for the case, if it classifies single things."""
@@ -139,7 +200,7 @@ class Reader:
     def asked(self, act: Act, reading: Reading) -> str:
         goal = reading.goal
         if act == Act.WHY and reading.negated:
-            return f"Why is it not true that {self.wording.statement(goal)}?"
+            goal = compound("\\+", goal)
         if act in (Act.PICTURE, Act.ALTERNATIVE):
             lead = "Draw why" if act == Act.PICTURE else "Give another reason why"
             return f"{lead} {self.wording.statement(goal)}"
@@ -168,17 +229,19 @@ class Reader:
         """An argument that neither the task nor another argument knows."""
         inner = {part for argument in arguments(goal) for part in arguments(argument)}
         atoms = (a for a in arguments(goal) if isinstance(a, str) and a not in inner)
-        return next((atom for atom in atoms if not self.glossary.knows(atom)), "")
+        return next((atom for atom in atoms if not self.glossary.names.knows(atom)), "")
 
     def _parsed(self, text: str) -> Term | None:
         """The term in `text`, in which Bobby is the name and no variable."""
-        if self.glossary.spelled(text):
+        if self.glossary.names.spelled(text):
             return None
         try:
             term = self.knowledge.parse(text)
         except Error:
             return None
-        named = ((v, self.glossary.spelled(v.name)) for v in variables(term) if len(v.name) > 1)
+        named = (
+            (v, self.glossary.names.spelled(v.name)) for v in variables(term) if len(v.name) > 1
+        )
         return substitute(term, {variable: atoms[0] for variable, atoms in named if atoms})
 
 

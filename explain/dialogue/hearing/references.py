@@ -55,6 +55,7 @@ class Passage:
                 continue
             plain = all(t.stems <= self._spare or t.word in cues.WORDS for t in words)
             # "Bobby the rabbit", "the rabbit Bobby" and "which rabbits" mention no second thing.
+            plain &= not any(atoms[0] in codes for codes in self._glossary.labels.values())
             plain &= self._word(span.stop) != "'s" and not (span.start and words[0].raw.istitle())
             beside = [*named.get(span.start - 2, ()), *named.get(span.stop, ())]
             lead = self._word(span.start - 1)

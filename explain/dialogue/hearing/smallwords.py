@@ -22,14 +22,17 @@ FILLER_WORDS = """
     classify classified classed considered consider count regard label labelled labeled deemed call
     conclude decide true case fact one thing example quick quickly briefly bit little some any may
     might possible maybe perhaps anyway basically simply mind able have cheers though however yet
-    already currently honestly actual marked flagged rated
+    already currently honestly actual marked flagged rated remind definitely
+    precisely truly ever wow huh anyhow
 """
 FILLER = stems(FILLER_WORDS)
-NEGATIONS = stems("not never no non fail false untrue stop prevent")
+IDLE = FILLER | stems("not no use rule all any anywhere everywhere")
+NEGATIONS = stems("not never no non fail false untrue stop prevent avoid lose")
 PRONOUNS = ("he", "she", "him", "her", "his", "they", "them", "their")
 POINTERS = ("it", "its", "this", "that")
 REFLEXIVES = ("himself", "herself", "itself", "themselves")
 ASKERS = ("who", "whom", "whose", "what", "which", "where")
+BEFORE_A_NOUN = ("a", "an", "which", "what", "do", "are", "similar", "closest", "nearest")
 ANYTHING = ("something", "anything", "someone", "anyone", "somebody", "anybody")
 
 # Turns of phrase whose words would otherwise be read as a negation, a pronoun or a cue.
@@ -80,15 +83,21 @@ YES_NO = any_of(
     r"^(is|are|was|were|does|do|did|has|can|could|will|would) (?!you )\S+",
     r"(is|are|does|do) (it|he|she|they)",
 )
+QUESTION = any_of(r"^((and|but|so) )?(is|are|was|were|does|did|would|should)(?= \S+ \S)")
+WHO = any_of(r"^(who|which)")
 OBJECTION = any_of(r"(?<=\S )(so |then )?why not( then)?$")
 THE_OTHER = any_of("the other (reason|one)")
+GENERIC = any_of(
+    r"do|are|something|anything|someone|anyone|things?|some|(is|makes?|does) an?|generally",
+    r"in general|assigned|decided|determined|chosen|calculated|computed",
+)
 ANEW = any_of("same|now")
 FIRST_PERSON = any_of(
-    r"i(?! (would like|want|wonder|was wondering|see|mean|understand|ask|know|think|said|meant))",
+    r"i(?! (would like|want|wonder|was wondering|see|mean|understand|ask|know|think|said|meant|"
+    r"added|removed|gave|put|left|took|replaced|swapped|dropped|raised|lowered|changed|set))",
     r"my(?! question)|(?<=for )me|(?<=about )me|(?<=give )me(?= the)|(?<=get )me|(?<=make )me",
     r"(?<=like )me|(?<=to )me|(?<=stop )me|(?<=not )me|(?<=than )me|(?<=with )me",
 )
-HOW_MANY = any_of("how (many|much)")
 CLASS = any_of(r"class|category|label|prediction|classification")
 CLASSED_AS = any_of(
     r"(classed|classified|labell?ed|predicted) (as|to be)|(belongs?|falls?) (to|in|into)$"

@@ -9,6 +9,7 @@ from explain.dialogue.hearing.smallwords import NEGATIONS
 from explain.dialogue.hearing.tokens import Token, stems
 from explain.dialogue.moves import Context
 from explain.knowledge import IS_A
+from explain.words import english
 from prolog.errors import Error
 from prolog.terms import Term, Var, arguments, compound, predicate, variables
 
@@ -70,9 +71,12 @@ class Statements:
 
     def change(self, tokens: Sequence[Token], context: Context, keep: bool) -> Change:
         """What would make the statement true. Unless told to `keep` it, an old value goes."""
-        readings = self.readings(tokens, context, "also instead only")
+        readings = self.readings(tokens, context, "also instead only") or self._by_value(
+            tokens, context
+        )
         if not readings:
-            vague = any(token.word in ("more", "less", "over", "under") for token in tokens)
+            words = (token.word for token in tokens)
+            vague = any(english.is_comparative(w) or w in ("over", "under", "by") for w in words)
             raise Doubt("I need an exact value." if vague else self._reader.doubt(tokens))
         typed = any(token.term == readings[0].goal for token in tokens)
         if not typed:
@@ -93,7 +97,27 @@ class Statements:
             return Change()
         besides = typed or any(token.word in ("also", "too", "well") for token in tokens)
         keep = keep or (besides and predicate(goal)[0] in IS_A)
-        return Change((goal,), () if keep else self._replaced(goal))
+        instead = any(token.word == "instead" for token in tokens)
+        return Change((goal,), () if keep else self._replaced(goal, instead))
+
+    def _by_value(self, tokens: Sequence[Token], context: Context) -> list[Reading]:
+        """ "It snows" and "Dan is in York" give a value, which few predicates may take."""
+        glossary = self._reader.glossary
+        clause = self._reader.clause(tokens, context, stems("instead"))
+        mentions = [one for one in clause.mentions if one.terms]
+        left = [token for token in clause.rest(*mentions) if not token.stems <= glossary.rows]
+        if not 0 < len(mentions) <= 2 or not all(t.stems <= NEGATIONS for t in left):
+            return []
+        value = mentions[-1].terms[0]
+        owner = (*(mentions[0].terms if mentions[1:] else context.things), value)[0]
+        goals = (compound(name, owner, value) for name, arity in glossary.ranked if arity == 2)
+        return [
+            Reading(goal, 0, len(left) % 2 == 1, 2, 1)
+            for goal in goals
+            if isinstance(value, str) and not mentions[-1].pronoun and self._facts_like(goal, 1)
+            for first, second in [[glossary.members[kind] for kind in glossary.types(goal)]]
+            if owner in first and value in second and value not in first
+        ]
 
     def _is_so(self, goal: Term) -> bool:
         """Whether it holds under any predicate that reads the same."""
@@ -101,11 +125,11 @@ class Statements:
         twins = (compound(n, *arguments(goal)) for n, arity in names if arity == predicate(goal)[1])
         return any(self._reader.holds(one) for one in twins if self._reader.alike(one, goal))
 
-    def _replaced(self, new: Term) -> tuple[Term, ...]:
+    def _replaced(self, new: Term, instead: bool) -> tuple[Term, ...]:
         """The fact that cannot stand beside `new`: its old value, or its opposite."""
         glossary, (name, arity) = self._reader.glossary, predicate(new)
         if arity == 1:
-            everyone = glossary.members[glossary.types(new)[0]]
+            everyone = glossary.members[glossary.types(new)[0]].listed
             others = everyone - {arguments(fact)[0] for fact in self._facts_like(new)}
             opposites = (compound(n, *arguments(new)) for n, a in glossary.ranked if a == 1)
             return tuple(
@@ -122,7 +146,7 @@ class Statements:
             form.is_attribute for form in glossary.forms if predicate(form.pattern) == (name, arity)
         )
         single = len(set(keys)) == len(keys) and (valued or len(keys) >= MANY_FACTS)
-        return old if len(stated) == 1 and (single or name in IS_A) else ()
+        return old if len(stated) == 1 and (single or instead or name in IS_A) else ()
 
     def _facts_like(self, goal: Term, most: int = MOST_FACTS) -> list[Term]:
         name, arity = predicate(goal)

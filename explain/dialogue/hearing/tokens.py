@@ -38,7 +38,7 @@ _IRREGULAR = _pairs(
     "spoken=speak sung=sing grew=grow grown=grow broke=break broken=break kept=keep fed=feed "
     "brought=bring lent=lend spent=spend stole=steal stolen=steal rode=ride ridden=ride sat=sit "
     "children=child people=person men=man women=woman feet=foot teeth=tooth leaves=leaf "
-    "wives=wife mice=mouse color=colour neighbor=neighbour an=a"
+    "came=come wives=wife mice=mouse color=colour neighbor=neighbour an=a"
 )
 
 
@@ -129,7 +129,8 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=10_000)
 def root(stemmed: str) -> str:
     """What a word shares with those made from it: "hunts" with "hunter", "weighs" with "weight"."""
-    return stem(re.sub(r"(?<=....)([eo]r|ion|ment|[ae]nc|abl)$|(?<=eigh)t$", "", stemmed))
+    ending = r"(?<=....)(([eo]r)?ity|[eo]r|ion|ment|[ae]nc|abl|ship)$|(?<=...)nes$|(?<=eigh)t$"
+    return stem(re.sub(ending, "", stemmed))
 
 
 @lru_cache(maxsize=10_000)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from explain.dialogue.hearing import smallwords
+from explain.dialogue.hearing import smallwords, terms
 from explain.dialogue.hearing.constraints import Constraints
 from explain.dialogue.hearing.goals import DOUBTFUL
 from explain.dialogue.hearing.objections import Objections
@@ -18,9 +18,9 @@ from explain.dialogue.hearing.reader import (
 )
 from explain.dialogue.hearing.tokens import Token, find, split, stems
 from explain.dialogue.moves import Act, Context, Request
-from explain.dialogue.replies import terms
 from explain.explainer import Explainer
-from prolog.terms import variables
+from explain.words import english
+from prolog.terms import predicate, variables
 
 LONGEST_LINE = 2_000
 ANY_MISLABELLED = smallwords.any_of(
@@ -30,6 +30,7 @@ METHOD = re.compile(
     r"\b(?:by|with|using) (?:the )?(xor|euc|gen)(?:lidean|etic)?\b(?: method| search| algorithm)?",
     re.IGNORECASE,
 )
+NO_NOUNS = ("adjective", "adverb", "participle")
 MAY_BE_PERSONAL = (Act.UNCLEAR, Act.GLOBAL, Act.DEFINE, Act.WHETHER, Act.WHY, Act.WHY_NOT)
 
 
@@ -64,7 +65,8 @@ class Understander:
             return definition
         if correction := self._objections.read(line, tokens, context):
             return correction
-        if constraint := self._constraints.read(line, context):
+        is_case = any(predicate(token.term or "") in self._reader.targets for token in tokens)
+        if not is_case and (constraint := self._constraints.read(line, context)):
             return constraint
         number, rest = numbered(smallwords.CHOICE, tokens)
         # The numbers that a reader sees beside an answer are those of its reasons.
@@ -89,7 +91,10 @@ class Understander:
                 return Request(Act.WHY_NOT)
             return request
         request = (
-            self._after_talk(tokens, context) or self._renamed(line, tokens, context) or request
+            self._after_talk(tokens, context)
+            or self._of_any_case(tokens, context)
+            or self._renamed(line, tokens, context)
+            or request
         )
         sound = (
             c
@@ -125,6 +130,19 @@ class Understander:
             request = self._request(rest, context)
             leans = any(token.word in smallwords.PRONOUNS for token in rest)
             if request.act not in (Act.UNCLEAR, Act.ACCEPT, Act.REJECT) and not leans:
+                return request
+        return None
+
+    def _of_any_case(self, tokens: list[Token], context: Context) -> Request | None:
+        """The reader's own noun for a case does no harm in "when is a dish spicy?"."""
+        nouns = [t for t in self._reader.strange(tokens) if t.word.isalpha() and t.raw.islower()]
+        if len(nouns) != 1 or english.word_class(english.without_s(nouns[0].word)) in NO_NOUNS:
+            return None
+        at = tokens.index(nouns[0])
+        if at and tokens[at - 1].word in smallwords.BEFORE_A_NOUN:
+            mended = [*tokens[:at], *split(self._glossary.case), *tokens[at + 1 :]]
+            request = self._request(mended, context)
+            if request.act in (Act.GLOBAL, Act.NEAR_MISS) and request.thing is None:
                 return request
         return None
 

@@ -23,8 +23,9 @@ HOW = """Say what is wrong, in one of these ways:
 - a property, and then “has nothing to do with it”;
 - “It also has to”, and then a condition."""
 _DECIDES = re.compile(
-    r"\W*((yes|no|ok|okay|please)\W+)*(?:(?P<keep>keep|apply|accept|save|do)|"
-    r"discard|drop|reject|forget|scrap|(do not|don.?t) (keep|apply))"
+    r"\W*((yes|no|ok|okay|please)\W+)*(?:(?P<keep>keep|apply|accept|save|do|confirm)|"
+    r"discard|drop|reject|forget|scrap|undo|cancel|revert|never ?mind|"
+    r"(do not|don.?t) (keep|apply))"
     r"( (it|that|this|(the|that|this|my) (correction|change)))?(\W+(please|thanks))?\W*",
     re.IGNORECASE,
 )

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from explain.contrast.arguments import debate
-from explain.contrast.because import Cause, because
+from explain.contrast.because import Cause, because, users
 from explain.dialogue import speech
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.replies import claims
 from explain.dialogue.speech import RULES, SHOW, Speech
 from explain.dialogue.state import State
+from prolog.terms import Predicate
 
 
 def answer(state: State, request: Request) -> Speech:
@@ -17,13 +18,20 @@ def answer(state: State, request: Request) -> Speech:
     if request.goal is not None and request.goal != state.focus.claim:
         claims.take_up(state, request.goal)
     claim, verdict = state.focus.claim, state.focus.answer
+    cause = Cause(request.cause, request.predicate, request.thing)
+    if request.predicate and request.goal is None and (claim is None or state.focus.topic):
+        return _in_general(state, request.predicate)
     if claim is None or verdict is None:
         return claims.verdict(state)
-    cause = Cause(request.cause, request.predicate, request.thing)
-    if cause == Cause():
-        return Speech("Because of what? Name a fact or a property.", [RULES], Act.UNCLEAR)
     state.move(replace(state.focus, steps=state.focus.steps[:1], topic=None))
     why = speech.why(explainer, claim) if verdict.proof else ("Why not?", Request(Act.WHY_NOT))
     argued = debate(explainer, claim)
     drawing = argued.drawing if argued.attacks else None
     return Speech(because(explainer, claim, cause).text, [why, SHOW, RULES], drawing=drawing)
+
+
+def _in_general(state: State, name: Predicate) -> Speech:
+    explainer, title = state.explainer, speech.title(name)
+    if rules := users(explainer, name):
+        return Speech(f"Yes. The model uses {title}, through {rules}.", speech.openers(explainer))
+    return Speech(f"No. The model never uses {title}.", speech.openers(explainer))

@@ -21,6 +21,8 @@ MOST_LISTED, LONGEST_CHOICE, MOST_WAYS = 8, 70, 30
 
 def whether(state: State, request: Request) -> Speech:
     if request.goal is not None:
+        if request.denied:
+            return _failing(state, request.goal)
         take_up(state, request.goal)
         if (claim := state.focus.claim) not in (None, request.goal):  # It asked for the class.
             return replace(verdict(state), text=state.explainer.wording.sentence(claim or ""))
@@ -140,14 +142,34 @@ def verdict(state: State) -> Speech:
         return Speech(answer.text, [RULES])
     if not variables(claim):
         return Speech(answer.text, [speech.why(explainer, claim), SHOW])
-    if explainer.wording.vocabulary.column(claim) and len(answer.instances) == 1:
-        return Speech(answer.proof.text, _things(state, answer.proof.term)[:1])
+    if len(answer.instances) == 1 and not answer.undecided:
+        if explainer.wording.vocabulary.column(claim):
+            return Speech(answer.proof.text, _things(state, answer.proof.term)[:1])
+        return Speech(answer.proof.text, [speech.why(explainer, answer.proof.term)])
     goals = [explainer.knowledge.parse(goal) for goal in answer.instances[:MOST_LISTED]]
     lines = speech.bullets(map(explainer.wording.sentence, goals), len(answer.instances))
     if answer.undecided:
         lines.append(f"The model cannot decide {count(answer.undecided, 'other case')}.")
     text = "\n".join([f"That holds in {count(len(answer.instances), 'case')}:", *lines])
     return Speech(text, [speech.why(explainer, goal) for goal in goals[:SHOWN]])
+
+
+def _failing(state: State, goal: Term) -> Speech:
+    """The known cases in which `goal` does not hold."""
+    explainer = state.explainer
+    if any(map(variables, explainer.knowledge.instances(goal)[:1])):
+        text = "I can list only the cases in which that holds."
+        question = f"{explainer.wording.question(goal).capitalize()}?"
+        return Speech(text, [(question, Request(Act.WHETHER, goal))], Act.UNCLEAR)
+    take_up(state, goal)
+    found = explainer.predict(explainer.knowledge.text(goal))
+    failed = [one.goal for one in found if one.verdict == Verdict.NO]
+    goals = [explainer.knowledge.parse(one) for one in failed[:MOST_LISTED]]
+    lines = speech.bullets(
+        (explainer.wording.sentence(compound("\\+", g)) for g in goals), len(failed)
+    )
+    lead = f"That fails in {len(failed):,} of {count(len(found), 'case')}{':' if failed else '.'}"
+    return Speech("\n".join([lead, *lines]), [speech.why_not(explainer, g) for g in goals[:SHOWN]])
 
 
 def reasons(state: State) -> Speech:

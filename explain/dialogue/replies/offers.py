@@ -7,7 +7,7 @@ from dataclasses import replace
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
 from explain.contrast.limits import Limit, Limits, measure
-from explain.contrast.topoi import said
+from explain.contrast.topoi import anything, said
 from explain.dialogue import speech
 from explain.dialogue.hearing.constraints import veto
 from explain.dialogue.moves import Act, Request
@@ -35,7 +35,7 @@ def first(state: State, request: Request) -> Speech:
         return Speech(text, speech.openers(state.explainer), Act.UNCLEAR)
     claims.take_up(state, goal)
     state.made.pop(goal, None)
-    state.method = request.method
+    state.method, state.feature = request.method, request.predicate
     return following(state)
 
 
@@ -61,13 +61,15 @@ def following(state: State, lead: str = "") -> Speech:
     made, topoi = state.made.setdefault(goal, []), explainer.topoi.each
     allowed = Limits((*topoi, *state.limits))
     standing = [n for n, old in enumerate(made, 1) if allowed.allows(old.add, old.remove)]
+    others = explainer.knowledge.predicates - {state.feature} if state.feature else ()
+    wanted = (*state.limits, *(Limit(anything(*other)) for other in sorted(others)))
     complete = True
     for dropped in (None, *topoi):
-        limits = Limits((*(topos for topos in topoi if topos is not dropped), *state.limits))
+        limits = Limits((*(topos for topos in topoi if topos is not dropped), *wanted))
         found = by_method(explainer, goal, state.method, limits, len(made) + 1)
         if found.verdict == Verdict.UNDECIDED or found.note.startswith(blackbox.REFUSED):
             return Speech(f"{lead}\n{found.text}".strip(), speech.openers(explainer))
-        complete &= found.complete or dropped is not None
+        complete &= found.exhausted or dropped is not None
         for change, text in zip(found.changes, found.texts, strict=True):
             if change in made or (dropped and not dropped.forbids(change.add, change.remove)):
                 continue
@@ -87,7 +89,8 @@ def following(state: State, lead: str = "") -> Speech:
     if standing:
         text += f" Offer {standing[0]} still stands: "
         text += f"{made[standing[0] - 1].statement(explainer.wording)}."
-    choices = [*_withdrawals(state), *speech.openers(explainer)]
+    wider = [speech.CHANGE] if state.feature else speech.openers(explainer)
+    choices = [*_withdrawals(state), *wider]
     return Speech(f"{lead}\n{text}".strip(), choices)
 
 
@@ -95,11 +98,6 @@ def constrain(state: State, request: Request) -> Speech:
     """Adds and withdraws constraints, or lists them."""
     if request.listed:
         return _listing(state, request.doubt)
-    if not (request.limits or request.lifted):
-        text = (
-            "I cannot change the rules. I can limit an offer: name a fact that must stay as it is."
-        )
-        return Speech(text, [LIST, *speech.openers(state.explainer)])
     kept = [limit for limit in state.limits if limit not in request.lifted]
     for new in request.limits:
         kept = [old for old in kept if not _replaces(new, old)]
@@ -154,6 +152,8 @@ def _listing(state: State, lead: str) -> Speech:
 
 def _nothing(state: State, complete: bool, further: bool) -> str:
     change = "other change" if further else "change"
+    if state.feature:
+        change += f" to {speech.title(state.feature)} alone"
     within = " within your constraints" if state.limits else ""
     if complete:
         return f"No {change} would do it{within}."

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from explain.dialogue import speech
 from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import claims, offers, topics
+from explain.dialogue.replies import amending, claims, offers, topics
 from explain.dialogue.speech import Speech
 from explain.dialogue.state import Focus, State
+from ilp.outcomes import Verdict
 
 
 def retell(state: State) -> Speech:
@@ -19,12 +20,17 @@ def why(state: State, request: Request) -> Speech:
     """A new example is one not yet explained, and of the rule in view if there is one."""
     if request.afresh:
         rule = state.focus.topic and state.focus.topic.rule
-        seen = {focus.steps[0].goal for focus in (*state.trail, state.focus) if focus.steps}
+        seen = {
+            focus.answer.goal
+            for focus in (*state.trail, state.focus)
+            if focus.answer and focus.steps
+        }
+        wanted = Verdict.NO if request.denied else Verdict.YES
         for one in state.explainer.examples:
-            if one.positive and one.verdict and one.goal not in seen and rule in (None, *one.rules):
-                return claims.why(
-                    state, Request(Act.WHY, state.explainer.knowledge.parse(one.goal))
-                )
+            is_right = one.verdict == wanted and one.positive != request.denied
+            if is_right and one.goal not in seen and (request.denied or rule in (None, *one.rules)):
+                tell = claims.why_not if request.denied else claims.why
+                return tell(state, Request(Act.WHY, state.explainer.knowledge.parse(one.goal)))
         return Speech("I have no further example.", [speech.RULES], Act.UNCLEAR)
     return claims.why(state, request)
 
@@ -51,6 +57,7 @@ def alternative(state: State, request: Request) -> Speech:
 
 def back(state: State, request: Request) -> Speech:
     if request.afresh:
+        amending.drop(state)
         vars(state).update(vars(State(state.latest, state.actual)))
     focus = state.focus
     if not state.can_go_back:

@@ -5,14 +5,15 @@ from dataclasses import replace
 from explain.answers import Rule
 from explain.dialogue import speech
 from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import terms
 from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, some_of
 from explain.dialogue.state import State
 from explain.explainer import Explainer
+from explain.graded import words
+from explain.graded.plots import plot
 from explain.knowledge import IS_A
 from explain.review import review
 from explain.words.english import count
-from prolog.terms import Predicate, Term, arguments, head_and_body, predicate
+from prolog.terms import Predicate, Term, arguments, head_and_body, predicate, subterms
 
 MOST_FACTS = 6
 OTHER_RULES = "Any other rules?", Request(Act.ALTERNATIVE)
@@ -25,14 +26,24 @@ def rules(state: State, request: Request) -> Speech:
         text = f"There is no rule {number}: the model has {count(total, 'rule')}."
         return Speech(text, [RULES], Act.UNCLEAR)
     state.move(replace(state.focus, topic=Request(Act.GLOBAL, rule=number)))
+    if request.scores:
+        return _scores(explainer)
     if not total:
         return Speech("The model has no learned rule.", [speech.HELP])
     if number:
         state.rules_told.add(number)
         return _rule(explainer, explainer.rules[number - 1])
     state.rules_told.clear()
-    widest = f" These {SHOWN} cover the most:" if total > SHOWN else ""
-    return _list_rules(state, f"The model has {count(total, 'rule')}.{widest}")
+    lead, wanted = f"The model has {count(total, 'rule')}", explainer.rules
+    pairs = zip(explainer.rules, map(head_and_body, explainer.model.clauses), strict=True)
+    if request.thing is not None:
+        wanted = [rule for rule, (head, _) in pairs if request.thing in arguments(head)]
+        lead += f", with {len(wanted) or 'none'} for {explainer.wording.name(request.thing)}"
+    elif (name := request.predicate) and name not in explainer.model.task.targets:
+        wanted = [rule for rule, (_, body) in pairs if name in map(predicate, subterms(body))]
+        lead += f", with {speech.title(name)} in {len(wanted) or 'none'}"
+    widest = f" These {SHOWN} cover the most:" if wanted[SHOWN:] else ""
+    return _list_rules(state, f"{lead}.{widest}", wanted)
 
 
 def other_rules(state: State) -> Speech:
@@ -40,7 +51,9 @@ def other_rules(state: State) -> Speech:
     if not left:
         return Speech("There is no other rule.", speech.openers(state.explainer))
     widest = f" Of those, these {SHOWN} cover the most:" if left > SHOWN else ""
-    return _list_rules(state, f"There {'is' if left == 1 else 'are'} {left:,} more.{widest}")
+    return _list_rules(
+        state, f"There {'is' if left == 1 else 'are'} {left:,} more.{widest}", state.explainer.rules
+    )
 
 
 def doubts(state: State, _: Request) -> Speech:
@@ -48,15 +61,18 @@ def doubts(state: State, _: Request) -> Speech:
     offers = [speech.rule(one.number) for one in found.rules[:2]]
     for one in reversed(found.labels[:SHOWN]):
         goal = explainer.knowledge.parse(one.goal)
-        why_not = f"Why is it that {explainer.wording.negated(goal)}?", Request(Act.WHY_NOT, goal)
-        offers.insert(0, why_not if one.positive else speech.why(explainer, goal))
-    return Speech(repr(found), offers or speech.openers(explainer))
+        offers.insert(0, (speech.why_not if one.positive else speech.why)(explainer, goal))
+    wrong = explainer.train.fp + explainer.train.fn
+    note = f"\nThe rules get {count(wrong, 'training example')} wrong." if wrong else ""
+    return Speech(f"{found!r}{note}", offers or speech.openers(explainer))
 
 
 def define(state: State, request: Request) -> Speech:
-    if defined := terms.define(state, request):
+    if defined := _term(state, request):
         return defined
     thing, name = request.thing, request.predicate
+    if thing in state.explainer.labels and str(thing) not in state.explainer.lexicon.definitions:
+        return replace(rules(state, Request(Act.GLOBAL, thing=thing)), act=Act.GLOBAL)
     if thing is not None:
         said = _thing(state.explainer, thing)
     elif name or (goal := request.goal or state.focus.goal) is not None:
@@ -70,9 +86,23 @@ def define(state: State, request: Request) -> Speech:
     return said
 
 
-def _list_rules(state: State, lead: str) -> Speech:
+def _scores(explainer: Explainer) -> Speech:
+    lines = []
+    for part, counts in (("training", explainer.train), ("test", explainer.test)):
+        if counts:
+            matrix = explainer.confusions.get(part.removesuffix("ing"))
+            right, total = (
+                (matrix.right, matrix.total) if matrix else (counts.tp + counts.tn, counts.total)
+            )
+            lines.append(f"The model is right on {right:,} of {count(total, f'{part} example')}.")
+    if not explainer.test:
+        lines.append("It has no test examples, so it may do worse on new cases.")
+    return Speech(" ".join(lines), [("What should I check?", Request(Act.REVIEW)), RULES])
+
+
+def _list_rules(state: State, lead: str, wanted: list[Rule]) -> Speech:
     explainer = state.explainer
-    left = [rule for rule in explainer.rules if rule.number not in state.rules_told]
+    left = [rule for rule in wanted if rule.number not in state.rules_told]
     shown = sorted(sorted(left, key=lambda rule: -rule.pos)[:SHOWN], key=lambda rule: rule.number)
     state.rules_told.update(rule.number for rule in shown)
     offers = [speech.rule(rule.number) for rule in shown]
@@ -101,6 +131,22 @@ def _rule(explainer: Explainer, rule: Rule) -> Speech:
         lines.append("It covers no negative training example.")
     offers = [speech.why(explainer, goal) for goal in right + wrong[:1]]
     return Speech("\n".join(lines), [*offers, SHOW])
+
+
+def _term(state: State, request: Request) -> Speech | None:
+    """A term that several features have is given for each. The focus stays where it is."""
+    explainer, term = state.explainer, request.thing
+    scales = [s for name, s in explainer.scales.items() if request.predicate in (None, (name, 2))]
+    if isinstance(term, str):
+        scales = [scale for scale in scales if term in scale.terms]
+        lines = [words.meaning(scale, term) for scale in scales]
+    else:
+        lines = [words.definition(scale) for scale in scales if request.predicate]
+    if not lines:
+        return None
+    offers = [offer for offer in state.offers.items() if offer != SHOW]
+    drawing = plot(explainer, state.focus.claim, only=scales[0].feature)
+    return Speech("\n".join(lines), [*offers, SHOW], drawing=drawing)
 
 
 def _thing(explainer: Explainer, thing: Term) -> Speech:
@@ -137,7 +183,7 @@ def _thing(explainer: Explainer, thing: Term) -> Speech:
 
 
 def _predicate(explainer: Explainer, name: Predicate) -> Speech:
-    wording, title = explainer.wording, f"“{name[0].replace('_', ' ')}”"
+    wording, title = explainer.wording, speech.title(name)
     if lines := _definition(explainer, f"{name[0]}/{name[1]}", name[0]):
         return Speech(lines[0], [RULES])
     if not explainer.knowledge.own(name):

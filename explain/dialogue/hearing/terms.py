@@ -1,13 +1,9 @@
-"""Questions about a numeric feature and its terms. They leave the focus where it is."""
+"""Reads the questions about a numeric feature and its terms."""
 
 import re
 
 from explain.dialogue.moves import Act, Request
-from explain.dialogue.speech import SHOW, Speech
-from explain.dialogue.state import State
 from explain.explainer import Explainer
-from explain.graded import words
-from explain.graded.plots import plot
 
 _ASKS = re.compile(
     r"(?:(?:and|but|so|please|ok) )*"
@@ -30,22 +26,6 @@ def asked(explainer: Explainer, line: str) -> Request | None:
                 return Request(Act.DEFINE, thing=term, predicate=(name, 2))
     terms = (term for scale in explainer.scales.values() for term in scale.terms)
     return next((Request(Act.DEFINE, thing=t) for t in terms if _plain(t) == found[1]), None)
-
-
-def define(state: State, request: Request) -> Speech | None:
-    """A term that several features have is given for each."""
-    explainer, term = state.explainer, request.thing
-    scales = [s for name, s in explainer.scales.items() if request.predicate in (None, (name, 2))]
-    if isinstance(term, str):
-        scales = [scale for scale in scales if term in scale.terms]
-        lines = [words.meaning(scale, term) for scale in scales]
-    else:
-        lines = [words.definition(scale) for scale in scales if request.predicate]
-    if not lines:
-        return None
-    offers = [offer for offer in state.offers.items() if offer != SHOW]
-    drawing = plot(explainer, state.focus.claim, only=scales[0].feature)
-    return Speech("\n".join(lines), [*offers, SHOW], drawing=drawing)
 
 
 def _plain(text: str) -> str:

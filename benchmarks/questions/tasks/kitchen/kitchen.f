@@ -1,0 +1,9 @@
+needs_warning(pesto).
+needs_warning(satay).
+needs_warning(pad_thai).
+needs_warning(baklava).
+needs_warning(fugu).
+needs_warning(sushi).
+needs_warning(tartare).
+needs_warning(ceviche).
+needs_warning(brownie).

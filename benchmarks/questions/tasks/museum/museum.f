@@ -1,0 +1,16 @@
+can_enter(nora,gallery).
+can_enter(nora,attic).
+can_enter(nora,lobby).
+can_enter(omar,gallery).
+can_enter(omar,lobby).
+can_enter(pia,gallery).
+can_enter(pia,lab).
+can_enter(pia,lobby).
+can_enter(pia,cellar).
+can_enter(rosa,vault).
+can_enter(rosa,gallery).
+can_enter(rosa,lobby).
+can_enter(sven,vault).
+can_enter(sven,lobby).
+can_enter(tara,gallery).
+can_enter(tara,lobby).
