@@ -9,14 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import ilp.model
 from explain import opening
 from explain.tree import Step
-from ilp import modelfile, training
-from ilp.fuzzy import soften
-from ilp.imports import Options, contents_of, is_table
+from ilp import modelfile
+from ilp.imports import GIVEAWAY, Options, contents_of, is_table
 from ilp.modelfile import Contents
 from ilp.outcomes import Verdict
 from ilp.sources import Sources, read_text
-from ilp.strategies import STRATEGIES
-from ilp.validation import Validation, cross_validate
 from prolog.errors import Error, Notice
 from proofwalk import notebook, paths
 from proofwalk.failing import plainly
@@ -24,6 +21,8 @@ from proofwalk.model import Model, executor_at, score_on
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from ilp.validation import Validation
 
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
@@ -76,7 +75,7 @@ def learn(
     id: str | None = None,
     pos: str | Path | None = None,
     neg: str | Path | None = None,
-    strategy: str = STRATEGIES[0],
+    strategy: str = "auto",
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
     time: float | None = None,
@@ -97,6 +96,9 @@ def learn(
     `corrections` is a saved model whose corrections are made again.
     `cluster` is the address of a Dask scheduler, to which the task's data goes.
     """
+    from ilp import training
+    from ilp.fuzzy import soften
+
     if sum(map(bool, (command, rules, aleph))) > 1:
         raise Error("Rules come from a command, from a file or from Aleph. Give only one of these.")
     executor = executor_at(cluster)
@@ -157,7 +159,7 @@ def cv(
     pos: str | Path | None = None,
     neg: str | Path | None = None,
     folds: int | None = None,
-    strategy: str = STRATEGIES[0],
+    strategy: str = "auto",
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
     time: float | None = None,
@@ -165,14 +167,19 @@ def cv(
     jobs: int | None = None,
     cluster: str | None = None,
     trusted: bool = False,
-) -> Validation:
+) -> "Validation":
     """Cross-validate on `folds` stratified folds; by default on the task's own, or else on five.
 
     `jobs` folds are learned at a time; by default, one to a core. With `cluster`, the address of
     a Dask scheduler, they are learned there.
     """
+    from ilp import training
+    from ilp.validation import cross_validate
+
     train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
     contents = _contents(task, Options(target, id, pos, neg), settings)
+    # Such a column is in every fold, so the score would not show it.
+    contents.warnings += (Notice(line) for line in contents.inferred if GIVEAWAY in line)
     return cross_validate(contents, train, folds, executor_at(cluster, jobs), trusted)
 
 

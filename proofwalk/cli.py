@@ -1,5 +1,8 @@
 """The command line: its commands, and the one way in which each of them fails."""
 
+import atexit
+import gc
+import os
 import sys
 from io import TextIOWrapper
 from typing import Any
@@ -21,12 +24,18 @@ To start:
 """
 
 
+def _tune_process() -> None:
+    sys.setrecursionlimit(20_000)  # A proof or a term nests as deep as the data makes it.
+    gc.set_threshold(100_000)  # Imports and rows make many objects, and few cycles.
+    atexit.register(gc.freeze)  # Nor is a last search for them worth its time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The others would only spin.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        # A proof or a term nests as deep as the data makes it.
-        sys.setrecursionlimit(20_000)
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
+        _tune_process()
         try:
             with plainly():
                 return super().invoke(ctx)

@@ -71,12 +71,12 @@ class Coding:
                 words[section] |= entries
         contents = task.contents(table, "table", toml_text(words))
         if other:
-            roles = {"background": clauses.facts(other, range(len(other)))}
+            roles = {"background": task.facts_text(other)}
             if other.classes:
-                roles["test_pos"] = clauses.examples(other, True)
-                roles["test_neg"] = clauses.examples(other, False)
-            for role, terms in roles.items():
-                contents.extras[contents.sources.add(f"{role}.pl", task.program(terms))] = role
+                roles["test_pos"] = task.program(clauses.examples(other, True))
+                roles["test_neg"] = task.program(clauses.examples(other, False))
+            for role, text in roles.items():
+                contents.extras[contents.sources.add(f"{role}.pl", text)] = role
 
         def adopt(model: Model) -> None:
             written = model.worker.call("rules:texts", clauses.clauses(rules, table))

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from explain.confusion import Confusion
 from explain.explainer import Explainer
 from ilp.outcomes import Counts
-from ilp.validation import Validation
+
+if TYPE_CHECKING:
+    from ilp.validation import Validation
 
 UNCOVERED_SHOWN = 3
 
@@ -95,7 +97,7 @@ def _rows_right(title: str, counts: Counts) -> str:
     return f"{title}: {right} ({counts.accuracy:.1%})"
 
 
-def folds(result: Validation) -> Iterator[str]:
+def folds(result: "Validation") -> Iterator[str]:
     line = _rows_right if result.by_rows else score
     for index, counts in enumerate(result.folds):
         yield line(f"Fold {index + 1}", counts)
@@ -103,6 +105,6 @@ def folds(result: Validation) -> Iterator[str]:
     yield f"\n{line('All folds', result.pooled)}\nF1: {result.f1:.3f}"
 
 
-def validated(result: Validation) -> dict[str, Any]:
+def validated(result: "Validation") -> dict[str, Any]:
     """The JSON form of `folds`."""
     return asdict(result) | {"accuracy": result.accuracy, "f1": result.f1}

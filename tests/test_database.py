@@ -68,7 +68,7 @@ def test_a_rule_reaches_across_tables_and_the_file_is_untouched(shop, run):
 
 
 def test_each_case_gets_one_of_several_classes(shop, run):
-    shown = run("learn", shop, "--target", "customers.tier").stdout
+    shown = run("learn", shop, "--target", "Tier").stdout
     assert "an order that has a product that has the category toy" in shown
     assert "tier(A, bronze) :- \\+" in shown
     assert "90 of 90" in shown
@@ -172,7 +172,7 @@ def test_any_name_stays_text(tmp_path):
     [
         ("customer.churned", "There is no table customer. Did you mean customers?"),
         ("customers.churn", "There is no column churn. Did you mean churned?"),
-        ("churned", "Write churned with its table, as table.column."),
+        ("id", "Write id with its table, as table.column. Choose from customers, orders, p"),
         ("customers.id", "id is in the key of customers."),
         ("orders.amount", "too many to be classes"),
         (None, "Give --target table.column."),

@@ -15,6 +15,7 @@ import proofwalk
 from webui import uploads
 from webui.app import create_app
 from webui.corrections import rescue
+from webui.sessions import Visits
 
 FORM = {"Content-Type": "multipart/form-data; boundary=x"}
 
@@ -94,14 +95,25 @@ def test_a_large_upload_is_told_of_a_full_disk(server):
 def test_corrections_that_nobody_downloaded_outlast_the_server(beings, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     app = create_app(beings.explainer)
-    client, models = app.test_client(), app.extensions["visits"].models
+    client, models = app.test_client(), app.extensions["visits"].corrected
     token = client.get("/chat.json").json["token"]
     for line in "Argo should not track down Tweety", "keep it":
-        assert list(rescue(models())) == []
+        assert list(rescue(models)) == []
         client.post("/chat.json", data={"token": token, "line": line})
     for name in "beings.corrected.model", "beings.corrected2.model":
-        assert name in next(rescue(models()))
+        assert name in next(rescue(models))
     with proofwalk.load(name) as model:
         assert model.predict("tracks_down(argo, tweety)") == "no"
     client.get("/download")
-    assert list(rescue(models())) == []
+    assert list(rescue(models)) == []
+
+
+def test_corrections_outlast_a_change_of_model(beings, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    visits = Visits(None, read_only=False)
+    _, visit = visits.find("")
+    visit.use(beings.explainer)
+    for line in "Argo should not track down Tweety", "keep it":
+        visit.chat.ask(line)
+    visit.use(None)
+    assert "beings.corrected.model" in next(rescue(visits.corrected))

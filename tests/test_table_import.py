@@ -290,3 +290,31 @@ def test_a_column_that_gives_the_class_away_is_pointed_out():
     contents = contents_of(frame, Options("late", "flight"))
     assert contents.inferred[-1].startswith("fee alone gives the class.")
     assert 'row = "flight"' in contents.sources.texts["table.toml"]
+    [warning] = proofwalk.cv(frame, target="late", id="flight", folds=2, jobs=1).warnings
+    assert warning.message == contents.inferred[-1]
+
+
+@pytest.mark.parametrize(
+    "cells, values",
+    [
+        ("NA EU APAC N/A", "na eu apac -"),
+        ("DE FR NA", "de fr na"),
+        ("LOW HIGH NA", "low high -"),
+        ("M F NA", "m f -"),
+    ],
+)
+def test_na_is_a_place_among_places(cells, values):
+    cells = pd.Series(cells.split())
+    assert infer(cells).values(cells).fillna("-").tolist() == values.split()
+
+
+def test_an_answer_about_an_id_is_no_id():
+    frame = pd.DataFrame({"Has ID": ["yes", "no"] * 3, "shop id": [0, 1] * 3, "ok": [0, 1] * 3})
+    assert list(contents_of(frame, Options("ok")).table.columns) == ["has_id"]
+
+
+def test_of_a_workbook_the_sheet_with_the_target_is_read(tmp_path):
+    with pd.ExcelWriter(tmp_path / "loans.xlsx") as book:
+        pd.DataFrame({"what": ["approved"], "total": [25]}).to_excel(book, sheet_name="Summary")
+        pd.DataFrame(ROWS, columns=HEADER).to_excel(book, sheet_name="Data", index=False)
+    assert task(tmp_path / "loans.xlsx") == task(saved(tmp_path, text()))

@@ -92,13 +92,3 @@ def read_place(text: str) -> Place:
     if not re.fullmatch(r"([0-9]{1,9}(\.[0-9]{1,9})*)?", text):
         raise Error(f"{text} is not the place of a step. Write it like 0.2.1.")
     return tuple(int(index) for index in text.split(".") if index)
-
-
-def trail(proof: Step, place: Place) -> list[Step]:
-    """The steps from the root down to `place`, both included."""
-    steps = [proof]
-    for index in place:
-        if index >= len(steps[-1].reasons):
-            raise Error(f"This proof has no step {write_place(place)}. Ask about the goal again.")
-        steps.append(steps[-1].reasons[index])
-    return steps

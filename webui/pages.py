@@ -16,7 +16,7 @@ from explain.explainer import Explainer
 from explain.review import review
 from explain.tree import Step
 from prolog.errors import Error
-from webui.branches import Outline, read_place, trail, write_place
+from webui.branches import Outline, read_place, write_place
 from webui.listing import Query, list_examples
 from webui.markup import figure
 from webui.sessions import current
@@ -58,7 +58,7 @@ def examples() -> ResponseReturnValue:
 @pages.get("/why.json", endpoint="why_json")
 def why() -> ResponseReturnValue:
     answer, outline = _question()
-    steps = trail(answer.tree, outline.focus) if answer.tree else []
+    steps = answer.tree.trail(outline.focus) if answer.tree else []
     contrast = _contrast(answer)
     if _wants_json():
         return (contrast or answer).as_json(1) | {
@@ -88,7 +88,7 @@ def reasons() -> str:
     if not answer.tree:
         raise Error(f"{answer.goal} has no proof. Ask about the goal again.")
     place = read_place(request.args.get("open", ""))
-    branch = outline.branch(trail(answer.tree, place)[-1], place)
+    branch = outline.branch(answer.tree.at(place), place)
     return render_template("reasons.html", branch=branch)
 
 

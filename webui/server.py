@@ -40,7 +40,7 @@ def serve(
     try:
         run(app, port, announce, f"{may}, data included", subject)
     finally:
-        for line in rescue(app.extensions["visits"].models()):
+        for line in rescue([*app.extensions["visits"].corrected]):
             print(line, file=sys.stderr)
 
 

@@ -3,7 +3,7 @@
 import secrets
 import threading
 from collections.abc import Callable, Hashable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -25,10 +25,17 @@ class NoModel(Exception):
 
 
 class Served(Latest):
-    """A model on the pages. `on_disk` has the lists of corrections that some file holds."""
+    """A model on the pages. `on_disk` has the lists of corrections that some file holds.
 
-    def __init__(self, explainer: Explainer, read_only: bool) -> None:
-        super().__init__(explainer, None if read_only else lambda _: NOT_SAVED)
+    Once it is corrected it joins the `corrected`, and so outlasts the visits that use it.
+    """
+
+    def __init__(self, explainer: Explainer, read_only: bool, corrected: set["Served"]) -> None:
+        def keep(_: Explainer) -> str:
+            corrected.add(self)
+            return NOT_SAVED
+
+        super().__init__(explainer, None if read_only else keep)
         self.on_disk = [explainer.model.contents.corrections]
         self._kept = lru_cache(512)(lambda lookup, *args: lookup(*args))
 
@@ -41,19 +48,19 @@ class Served(Latest):
 class Visit:
     """One browser's model and dialogue. Every form that it posts must carry `token`."""
 
-    def __init__(self, shared: Served | None, read_only: bool) -> None:
+    def __init__(self, shared: Served | None, serve: Callable[[Explainer], Served]) -> None:
         self.token = secrets.token_urlsafe()
         self.job: Job | None = None
         self.draft: Draft | None = None
         self.choices: dict[str, str] = {}
-        self.served, self._read_only = shared, read_only
+        self.served, self._serve = shared, serve
         self._chat: Chat | None = None
 
     def use(self, explainer: Explainer | None) -> None:
         """Turn to a model of this browser's own, with a fresh dialogue."""
         if self.served:
             self.explainer.model.worker.close()
-        self.served, self._chat = Served(explainer, self._read_only) if explainer else None, None
+        self.served, self._chat = self._serve(explainer) if explainer else None, None
 
     @property
     def latest(self) -> Served:
@@ -80,8 +87,9 @@ class Visits:
     """The visits by their cookies, the longest unseen first."""
 
     def __init__(self, explainer: Explainer | None, read_only: bool) -> None:
-        self._shared = Served(explainer, read_only) if explainer else None
-        self._read_only = read_only
+        self.corrected: set[Served] = set()
+        self._serve = partial(Served, read_only=read_only, corrected=self.corrected)
+        self._shared = self._serve(explainer) if explainer else None
         self._known: dict[str, Visit] = {}
         self._lock = threading.Lock()
 
@@ -90,15 +98,11 @@ class Visits:
         with self._lock:
             visit = self._known.pop(key, None)
             if visit is None:
-                key, visit = secrets.token_urlsafe(), Visit(self._shared, self._read_only)
+                key, visit = secrets.token_urlsafe(), Visit(self._shared, self._serve)
             if len(self._known) >= (MAX_SHARING if self._shared else MAX_VISITS):
                 self._forget_one()
             self._known[key] = visit
             return key, visit
-
-    def models(self) -> set[Served]:
-        with self._lock:
-            return {visit.served for visit in self._known.values() if visit.served}
 
     def _forget_one(self) -> None:
         """The one with least to lose, so that stray requests cost nobody their work."""

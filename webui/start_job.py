@@ -11,7 +11,6 @@ from explain.explainer import Explainer
 from ilp import training
 from ilp.imports import Options, contents_of
 from ilp.modelfile import Contents
-from ilp.strategies import STRATEGIES
 from ilp.theory import Progress
 from prolog.errors import Error
 from prolog.worker import Worker
@@ -76,7 +75,7 @@ class Job:
             contents = Contents(Confined.find(self._path))
         explainer = opening.from_task(
             contents,
-            lambda model: training.learn(model, STRATEGIES[0], self._hear),
+            lambda model: training.learn(model, "auto", self._hear),
             worker=self._worker,
         )
         contents.sources.folder = None  # All that the model needs is in memory by now.

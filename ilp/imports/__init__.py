@@ -14,6 +14,7 @@ from prolog.errors import Error
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
 DATABASES = (".sqlite", ".sqlite3", ".db")
 TABLE_MARK = "% Learned as a table, while it holds only these modes and one value a cell.\n"
+GIVEAWAY = "alone gives the class"
 ONTOLOGIES = (".owl", ".ttl", ".rdf", ".jsonld", ".nt", ".n3")
 
 

@@ -16,23 +16,12 @@ FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "ja", "wahr", "oui", "vrai"
 FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "nein", "falsch", "non", "faux"), "no")
 MISSING = ("?", "na", "n/a", "#n/a", "nan", "null", "\\n", "<na>")
 # These are labels among labels, but gaps among numbers, dates, or yes and no.
-GAPS: tuple[str, ...] = (
-    *MISSING,
-    "-",
-    "--",
-    "–",
-    "—",
-    ".",
-    "none",
-    "unknown",
-    "missing",
-    "n.a.",
-    "nat",
-)
-GAPS += ("#div/0!", "#value!")
+GAPS = {*MISSING, "-", "--", "–", "—", ".", "none", "unknown", "missing", "n.a.", "nat"}
+GAPS |= {"#div/0!", "#value!"}
 SAMPLE = 300
 KINDS = ("category", "ignore", *STYLES, *STYLES["number"], *STYLES["date"])
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_PLACE = re.compile(r"[A-Z]{2}|EMEA|APAC|LATAM")  # among which NA is one too
 _ID = re.compile(r"(.*[\W_])?(id|uuid|guid)|id[\W_].*")
 _SERIAL = re.compile(
     r"(.*[\W_])?(key|no|nr|number|code|ref|name|index|idx|row|#)\.?|column 1|unnamed: 0"
@@ -70,7 +59,7 @@ class Reading:
 
         def label(text: str) -> str | None:
             own = folded(text)
-            return None if own in MISSING else known.get(own) or known.get(_loose(own), own)
+            return known.get(own) or (None if own in MISSING else known.get(_loose(own), own))
 
         return _each(cells, label)
 
@@ -128,9 +117,11 @@ def infer(cells: pd.Series, stated: str = "") -> Reading:
         unit = "fraction" if values.abs().max() <= 1 else "plain"
         return replace(reading, style=style, unit="percent" if _is_percent(cells).any() else unit)
     labels: dict[str | None, tuple[str, str]] = {}  # the commonest of the spellings that are alike
-    for text in texts(cells).value_counts().index if kind in ("flag", "category") else ():
+    spellings = list(texts(cells).value_counts().index if kind in ("flag", "category") else ())
+    are_places = sum(bool(_PLACE.fullmatch(t)) for t in spellings) > max(2, len(spellings) / 2)
+    for text in spellings:
         value = FLAGS.get(_loose(text)) if kind == "flag" else folded(text)
-        if value and value not in MISSING:
+        if value and (value not in MISSING or (text == "NA" and are_places)):
             labels.setdefault(_loose(value), (value, " ".join(text.split())))
     return Reading(kind, labels=dict(labels.values()))
 
@@ -138,7 +129,8 @@ def infer(cells: pd.Series, stated: str = "") -> Reading:
 def is_identifier(name: str, values: pd.Series, reading: Reading) -> bool:
     """Whether a column only tells things apart: by ids, row numbers, names or free text."""
     name = folded(re.sub(r"(?<=[a-z])(?=I[Dd]$|[A-Z][a-z])", " ", name))
-    if reading.kind == "text" or _ID.fullmatch(name):
+    is_answer = reading.kind == "flag" and "".join(reading.labels.values()).isalpha()  # Has ID?
+    if reading.kind == "text" or (_ID.fullmatch(name) and not is_answer):
         return True
     known = values.dropna()
     if reading.kind in ("date", "flag", "empty") or not known.is_unique:

@@ -39,13 +39,16 @@ DECIMALS = {
 }
 
 
-def read_frame(path: Path) -> pd.DataFrame:
-    """The index holds each row's line in the file. Cells that a file does not type are text."""
+def read_frame(path: Path, column: str | None = None) -> pd.DataFrame:
+    """The index holds each row's line in the file. Cells that a file does not type are text.
+
+    Of a workbook, it is the first table with that `column`, or else the first.
+    """
     data, suffix = read_bytes(path), path.suffix.lower()
     try:
         if suffix == ".parquet":
             return tidy(pd.read_parquet(io.BytesIO(data)))
-        return _sheet(data) if suffix.startswith(".xls") else _delimited(data)
+        return _sheet(data, column) if suffix.startswith(".xls") else _delimited(data)
     except Error as error:
         error.file = str(path)
         raise
@@ -80,13 +83,24 @@ def find_column(name: str, columns: Iterable[Any], what: str = "column") -> str:
     raise Error(f"There is no {what} {name}.{hint}")
 
 
-def _sheet(data: bytes) -> pd.DataFrame:
-    """The first sheet that holds a table."""
+def has_column(name: str, frame: pd.DataFrame) -> bool:
+    with suppress(Error):
+        return bool(find_column(name, frame))
+    return False
+
+
+def _sheet(data: bytes, column: str | None) -> pd.DataFrame:
+    tables = []
     with pd.ExcelFile(io.BytesIO(data), engine="calamine") as book:
         for name in book.sheet_names:
             grid = pd.read_excel(book, name, header=None, dtype=object, na_filter=False)
             if min(grid.shape) > 1:
-                break
+                tables.append((name, grid))
+                with suppress(Error):
+                    if not column or has_column(column, _under_header(_trimmed(grid[:HEAD_ROWS]))):
+                        break
+        else:
+            name, grid = tables[0] if tables else (name, grid)
     grid = grid.set_axis(range(1, len(grid) + 1))
     for place, first in _percentages(data, str(name)).items():
         numbers = pd.to_numeric(grid.loc[first:, place], errors="coerce").dropna()

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ilp.imports import GIVEAWAY
 from ilp.tables.table import Column, Mask
 
 FEWEST = 10  # rows of each class, below which a clean split says little
@@ -37,7 +38,7 @@ def doubt(name: str, column: Column, its: Mask) -> str:
     if not (parts or is_computed(column, its)):
         return ""
     return (
-        f"{name} alone gives the class. If it is only known afterwards, "
+        f"{name} {GIVEAWAY}. If it is only known afterwards, "
         f'write "{name}" = "ignore" under [read].'
     )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from ilp.imports import stated
-from ilp.imports.frames import find_column
+from ilp.imports.frames import find_column, has_column
 from ilp.imports.naming import claim
 from ilp.imports.schema import Database, Id, Reference
 from prolog.errors import Error
@@ -47,11 +47,14 @@ def find_table(name: str, database: Database) -> str:
 
 
 def find_place(name: str, database: Database) -> tuple[str, str]:
-    """The table and the column in `table.column`. Either may hold a dot."""
+    """The table and the column in `table.column`, or those of a column that one table has."""
     splits = [(name[:at], name[at + 1 :]) for at, each in enumerate(name) if each == "."]
     if not splits:
-        tables = ", ".join(database.frames)
-        raise Error(f"Write {name} with its table, as table.column. The tables are {tables}.")
+        tables = [table for table, frame in database.frames.items() if has_column(name, frame)]
+        if len(tables) != 1:
+            listed = ", ".join(tables or database.frames)
+            raise Error(f"Write {name} with its table, as table.column. Choose from {listed}.")
+        splits = [(tables[0], name)]
     table, column = next((each for each in splits if each[0] in database.frames), splits[0])
     table = find_table(table, database)
     return table, find_column(column, database.frames[table])

@@ -1,7 +1,7 @@
 """How a table was read. A model keeps this, and so reads new rows in the same way."""
 
 from collections.abc import Container, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ilp.imports.cells import Reading, first_line, texts
-from ilp.imports.frames import find_column, read_frame, tidy
+from ilp.imports.frames import find_column, has_column, read_frame, tidy
 from ilp.tables.table import Column, Table
 from prolog.errors import Error
 
@@ -58,7 +58,7 @@ class Layout:
     def table(self, frame: pd.DataFrame, used: Container[str] | None = None) -> Table:
         """The rows of `frame`, without their classes. Only the `used` columns are read."""
         for field in self.fields:
-            if not _has(frame, field.heading):
+            if not has_column(field.heading, frame):
                 raise Error(
                     f"These rows lack the column {field.heading}, which the model learned from. "
                     "Add it, with empty cells where the value is unknown."
@@ -67,7 +67,7 @@ class Layout:
         return Table(self._ids(frame), columns, target=self.target.name, positive=self.positive)
 
     def _ids(self, frame: pd.DataFrame) -> list[str]:
-        if not (self.id and _has(frame, self.id)):
+        if not (self.id and has_column(self.id, frame)):
             return list(map(str, range(1, len(frame) + 1)))
         ids = texts(frame[find_column(self.id, frame)])
         if ids.hasnans:
@@ -83,14 +83,8 @@ class Layout:
         return ids.tolist()
 
 
-def _has(frame: pd.DataFrame, heading: str) -> bool:
-    with suppress(Error):
-        return bool(find_column(heading, frame))
-    return False
-
-
 @contextmanager
-def opened(data: Any) -> Iterator[pd.DataFrame]:
+def opened(data: Any, column: str | None) -> Iterator[pd.DataFrame]:
     """The frame for a path or a caller's frame. Errors about it then name its file."""
     if isinstance(data, pd.DataFrame):
         yield tidy(data)
@@ -98,7 +92,7 @@ def opened(data: Any) -> Iterator[pd.DataFrame]:
         raise Error(f"A {type(data).__name__} is no table. Give a path or a pandas data frame.")
     else:
         try:
-            yield read_frame(Path(data))
+            yield read_frame(Path(data), column)
         except Error as error:
             error.file = error.file or str(data)
             raise

@@ -26,12 +26,15 @@ def read(model: Model, data: Any, labelled: bool = False) -> NewRows:
     """If `labelled`, only the rows that have a class are kept, with that class."""
     own = model.contents.table
     if not (own and model.contents.layout):
-        raise Error("This model was not learned from one table. Give it new cases with --facts.")
+        raise Error(
+            "This model was not learned from one table. Give it new cases with --facts, or add "
+            "them to its database with no class, and learn again."
+        )
     if (rules := rule_list(model.clauses, own)) is None:
         raise Error("These rules do more than test columns. Give them new cases with --facts.")
     layout = Layout.from_json(model.contents.layout)
     used = {condition.column for rule in rules.rules for condition in rule.conditions}
-    with opened(data) as frame:
+    with opened(data, layout.fields[0].heading) as frame:
         table = layout.table(frame, used)
         if labelled:
             labels = layout.target.reading.values(frame[find_column(layout.target.heading, frame)])

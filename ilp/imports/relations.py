@@ -154,10 +154,10 @@ class Background:
         if len(owners) > 1:
             self._add_many(name, rows, tables, f"{child} {called}")
         elif is_plain:
-            self._add_pair(name, rows, tables, "{A} has {B}", f"has {child}", "{A} has {B}")
+            self._add_pair(name, rows, tables, "{A} has {B}", f"has {child}", "{A} has {B}", 1)
         else:
             forth, back = f"{{A}} has as {called} {{B}}", f"{{A}} is the {called} of {{B}}"
-            self._add_pair(name, rows, tables, forth, f"{called} of", back)
+            self._add_pair(name, rows, tables, forth, f"{called} of", back, 1)
 
     def _add_link(self, table: str) -> None:
         keys = self.database.outgoing(table)
@@ -175,13 +175,23 @@ class Background:
             )
 
     def _add_pair(
-        self, name: str, rows: list[Row], tables: list[str], forth: str, inverse: str, back: str
+        self,
+        name: str,
+        rows: list[Row],
+        tables: list[str],
+        forth: str,
+        inverse: str,
+        back: str,
+        recall: int | str = "*",
     ) -> None:
-        """A relation and its inverse, so that a sentence can lead on from either end."""
+        """A relation and its inverse, so that a sentence can lead on from either end.
+
+        A foreign key has a `recall` of 1, so that another value takes the place of the old.
+        """
         inverse, (onward, backward) = self._name(inverse), self._modes(rows, tables)
         self.clauses.append(f"{written(inverse)}(A, B) :- {written(name)}(B, A).")
         self._declare(inverse, [backward[::-1]], "*", _is_complete(rows))
-        self._add(name, rows, [onward], "*")
+        self._add(name, rows, [onward], recall)
         self.word(name, 2, forth)
         self.word(inverse, 2, back)
 

@@ -33,7 +33,7 @@ _PLURALS = {"number": "Numbers", "date": "Dates", "flag": "Yes or no", "category
 def read(data: Any, options: Options) -> Contents:
     path = data if isinstance(data, Path) else None
     own = path.with_suffix(".toml") if path else None
-    with opened(data) as frame:
+    with opened(data, options.target) as frame:
         target, reading = read_target(frame, options)
         kinds = stated_kinds(own, lambda name: find_column(name, frame))
         labelled = reading.values(frame[target]).notna().to_numpy()

@@ -1,7 +1,7 @@
 """A table's rows and rules as Prolog terms, and such rules back again."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -12,17 +12,6 @@ from prolog.terms import Compound, Term, Var, arguments, clause_of, compound, he
 
 ROW = Var("Row")
 COMPARISONS = {"at least": ">=", "at most": "=<"}  # the forms in which Aleph's search finds them
-
-
-def facts(table: Table, rows: Iterable[int]) -> list[Term]:
-    """One for each known cell, column by column."""
-    rows = list(rows)
-    return [
-        compound(name, table.ids[row], value)
-        for name, column in table.columns.items()
-        for row in rows
-        if (value := column.cell(row)) is not None
-    ]
 
 
 def goal(table: Table, row: Term, label: str) -> Term:

@@ -11,9 +11,9 @@ from ilp import jobs
 from ilp.outcomes import Outcomes
 from ilp.sources import Sources
 from ilp.tables import scores
-from ilp.tables.clauses import facts, goal
+from ilp.tables.clauses import goal
 from ilp.tables.table import Table
-from ilp.tables.task import KIND, program, sample
+from ilp.tables.task import KIND, facts_text, sample
 from ilp.task import Task
 from prolog.terms import Term
 from prolog.worker import Worker
@@ -43,7 +43,7 @@ class Holding:
         """Give Prolog the cells of any rows among `names`, for good."""
         with self._lock:
             if rows := self.lacking(names):
-                text = program(facts(self.table, sorted(rows)))
+                text = facts_text(self.table.take(np.array(sorted(rows))))
                 sources = Sources(_FILE, {_FILE: text})
                 self._worker.prepare(jobs.add_files, self._task, sources, {_FILE: "background"})
                 self._held |= rows
@@ -82,6 +82,6 @@ class Holding:
         """The program with the facts of every row."""
         with self._lock:
             text = str(self._worker.call("exporter:program"))
-            rest = (row for row in range(len(self.table)) if row not in self._held)
-            others = program(facts(self.table, rest))
+            rest = np.delete(np.arange(len(self.table)), list(self._held))
+            others = facts_text(self.table.take(rest))
         return f":- style_check(-discontiguous).\n{text}\n% The table's other rows\n{others}"

@@ -8,8 +8,8 @@ import numpy as np
 from ilp.imports.writing import written
 from ilp.modelfile import Contents
 from ilp.sources import Sources
-from ilp.tables.clauses import COMPARISONS, examples, facts
-from ilp.tables.table import Rows, Table
+from ilp.tables.clauses import COMPARISONS, examples
+from ilp.tables.table import Rows, Table, plain
 from prolog.terms import Term
 
 KIND = "row"
@@ -34,7 +34,7 @@ def files(table: Table, stem: str, rows: Rows | None = None) -> dict[str, str]:
     part = table if rows is None else table.take(rows)
     declared = "".join(f"{line}.\n" for line in _declarations(table))
     return {
-        f"{stem}.b": f"{declared}\n{program(facts(part, range(len(part))))}",
+        f"{stem}.b": f"{declared}\n{facts_text(part)}",
         f"{stem}.f": program(examples(part, True)),
         f"{stem}.n": program(examples(part, False)),
     }
@@ -56,7 +56,19 @@ def sample(table: Table) -> Rows:
         else:
             missing = np.isnan(column.values)
             chosen.append(np.array([missing.argmin(), missing.argmax()]))
-    return np.unique(np.concatenate(chosen))
+    return np.flatnonzero(np.bincount(np.concatenate(chosen)))
+
+
+def facts_text(table: Table) -> str:
+    """A fact for each known cell, column by column. Each id and each value is written once."""
+    ids, lines = list(map(written, table.ids)), []
+    for name, column in table.columns.items():
+        name, cells, labels = written(name), column.values.tolist(), column.categories
+        known = (cell for cell in set(cells) if cell == cell)
+        texts = {cell: written(labels[int(cell)] if labels else plain(cell)) for cell in known}
+        pairs = zip(ids, cells, strict=True)
+        lines += [f"{name}({row}, {texts[cell]}).\n" for row, cell in pairs if cell == cell]
+    return "".join(lines)
 
 
 def program(terms: Iterable[Term]) -> str:

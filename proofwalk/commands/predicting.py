@@ -1,9 +1,6 @@
 """Many answers at once: `predict --rows` and `why --goals`."""
 
-import gc
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,18 +14,6 @@ if TYPE_CHECKING:
 HEADINGS = ("id", "class", "reason", "rule")
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Many rows make no garbage, and looking for it takes a sixth of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-@_uncollected()
 def show_rows(model: "Model", rows: Path, output: str | None, as_json: bool) -> None:
     from ilp.spreadsheet import write_csv
 

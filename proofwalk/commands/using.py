@@ -46,8 +46,12 @@ def predict(
 
     A variable ranges over the known values of its type.
     """
+    from ilp.imports import is_table
+
     if bool(goals) == bool(rows) or (output and not rows):
         raise click.UsageError("Give either GOAL, or --rows TABLE with or without -o.")
+    if tables := [goal for goal in goals if is_table(goal) and Path(goal).is_file()]:
+        raise click.UsageError(f"To classify the rows of a table, write --rows {tables[0]}.")
     if rows:
         predicting.show_rows(model, Path(rows), output, as_json)
         return
