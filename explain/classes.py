@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from explain.patterns import with_argument
 from ilp.task import Mode
-from prolog.terms import Predicate, Term, Var, arguments, compound, predicate
+from prolog.terms import Predicate, Term, Var, arguments, predicate
 
 
 class Classes:
@@ -22,9 +23,7 @@ class Classes:
 
     def with_label(self, goal: Term, label: Term = Var("Class")) -> Term:  # noqa: B008
         """The same case in another class; by default, in whichever it has."""
-        parts = list(arguments(goal))
-        parts[self.places[predicate(goal)]] = label
-        return compound(predicate(goal)[0], *parts)
+        return with_argument(goal, self.places[predicate(goal)], label)
 
     def are_rivals(self, goal: Term, other: Term) -> bool:
         label = self.label(other)

@@ -6,13 +6,14 @@ from functools import cached_property
 
 from explain.answers import Rule
 from explain.contrast.changes import Change
-from explain.contrast.whatif import checked
+from explain.contrast.whatif import checked, displaced
 from explain.explainer import Explainer
+from explain.patterns import anything, is_negation, positive
 from ilp.corrections import Correction
 from ilp.corrections.relearning import Relearning
 from ilp.outcomes import Counts, Verdict
 from prolog.errors import Error, Notice
-from prolog.terms import Compound, Term, Var, arguments, compound, conjuncts, predicate, variables
+from prolog.terms import Term, conjuncts, predicate, variables
 
 SHOWN = 10
 _TESTS = ("<", ">", "=<", ">=", "=", "\\=", "==", "\\==", "=:=", "=\\=")
@@ -142,10 +143,8 @@ def _checked(world: Explainer, correction: Correction) -> list[Correction]:
             checked(world.actual, Change(remove=(term,)))
     elif kind == "add":
         knowledge.check_predicate(term, "fact")
-        if world.wording.vocabulary.column(term) and not world.model.contents.table:
-            cell = compound(predicate(term)[0], arguments(term)[0], Var("Value"))
-            others = (fact for fact in knowledge.facts(cell) if fact != term)
-            implied = [Correction("remove", knowledge.text(fact)) for fact in others]
+        if not world.model.contents.table:
+            implied = [Correction("remove", knowledge.text(old)) for old in displaced(world, term)]
     return [*implied, Correction(kind, text)]
 
 
@@ -155,8 +154,7 @@ def _banned(world: Explainer, correction: Correction) -> str:
         raise Error(f"Write {correction.subject} as NAME/ARITY, such as colour/2.")
     name = str(world.knowledge.parse(written)) if written[0] in "'(" else written
     if (name, int(arity)) not in (mode.predicate for mode in world.model.task.body_modes):
-        goal = compound(name, *[Var("Any")] * int(arity)) if int(arity) else name
-        world.knowledge.check_predicate(goal, "predicate")
+        world.knowledge.check_predicate(anything(name, int(arity)), "predicate")
     return f"{world.knowledge.text(name)}/{int(arity)}"
 
 
@@ -176,8 +174,7 @@ def _check_condition(world: Explainer, correction: Correction) -> None:
 
 def _goals(condition: Term) -> Iterator[Term]:
     for goal in conjuncts(condition):
-        is_negated = isinstance(goal, Compound) and predicate(goal) == ("\\+", 1)
-        yield from _goals(arguments(goal)[0]) if is_negated else [goal]
+        yield from _goals(positive(goal)) if is_negation(goal) else [goal]
 
 
 def _only_in(one: Explainer, other: Explainer) -> list[Rule]:

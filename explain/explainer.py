@@ -18,6 +18,7 @@ from explain.graded import reading
 from explain.graded.degrees import Grader
 from explain.knowledge import Knowledge
 from explain.measures import by_modes
+from explain.patterns import negation
 from explain.pictures.illustrator import Illustrator
 from explain.tree import Step, Teller
 from explain.words.lexicon import Lexicon
@@ -203,7 +204,7 @@ class Explainer:
             claim = self.wording.statement(goal)
             text = f"Undecided: the proof did not finish, so the model cannot say whether {claim}."
             return Answer(written, Verdict.UNDECIDED, text, None)
-        denied = compound("\\+", goal)
+        denied = negation(goal)
         handle = compound("-", compound("ran", (), denied, denied), denied)
         denial = Step(self._teller, self.knowledge.text(handle))
         denial.asked = goal

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
+from explain.patterns import anything, cell
 from ilp.model import Model
 from prolog.errors import Error, did_you_mean
 from prolog.nesting import check_nesting
@@ -170,7 +171,7 @@ class Knowledge:
         return bool(listed or self._call("questions:known", name))
 
     def _parents(self, thing: Term) -> list[Term]:
-        links = (self.facts(compound(name, thing, Var("Kind"))) for name in self.links)
+        links = (self.facts(cell(name, thing)) for name in self.links)
         return [arguments(link)[1] for link in itertools.chain(*links)]
 
     def _is_kind(self, thing: Term) -> bool:
@@ -190,8 +191,7 @@ class Knowledge:
     @cached_property
     def links(self) -> list[str]:
         """The names of the predicates that give a thing its kind."""
-        own = (compound(name, Var("Thing"), Var("Kind")) for name in IS_A if self.own((name, 2)))
-        return [link.name for link in own if self.facts(link, 1)]
+        return [name for name in IS_A if self.own((name, 2)) and self.facts(anything(name, 2), 1)]
 
     @property
     def _targets(self) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from explain.graded.terms import Scale
-from explain.graded.words import interval
 from explain.knowledge import Knowledge
+from explain.words.grades import interval
 from explain.words.guess import COMPARISONS
+from explain.words.scales import Scale
 from ilp.task import Task
 from prolog.terms import Predicate, Term, arguments, predicate, subterms
 

@@ -4,7 +4,7 @@ import pytest
 
 import proofwalk
 from explain.contrast.changes import Change
-from explain.contrast.topoi import said
+from explain.contrast.refusals import said
 from explain.dialogue.moves import Act, Context
 from proofwalk.cli import EXAMPLES
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 import proofwalk
-from explain.graded import words
-from explain.graded.terms import Scale, Trapezoid
+from explain.words import grades
+from explain.words.scales import Scale, Trapezoid
 from prolog.errors import Error
 from prolog.terms import Var, compound
 
@@ -86,7 +86,7 @@ def test_a_condition_is_either_exact_or_says_where_its_limit_falls():
         tests = [
             (chance.choice([*holds]), chance.randint(0, 12)) for _ in range(chance.randint(1, 2))
         ]
-        text = words.condition(scale, [compound(op, Var("X"), n) for op, n in tests], "numbers")
+        text = grades.condition(scale, [compound(op, Var("X"), n) for op, n in tests], "numbers")
         named = re.findall(r"t\d", text.partition("(")[0])
         if "roughly" in text:
             assert {*re.findall(r"t\d", text.partition("within")[2])} <= {

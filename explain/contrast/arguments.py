@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 from explain.contrast.dung import preferred
 from explain.explainer import Explainer
-from explain.pictures.things import positive
+from explain.patterns import is_negation, positive, with_argument
 from explain.words import english
 from ilp.outcomes import Verdict
 from media.drawing import Drawing, Edge, Node, Note
-from prolog.terms import Term, Var, arguments, compound, head_and_body, predicate, variables
+from prolog.terms import Term, Var, arguments, head_and_body, predicate, variables
 
 MOST_DRAWN, MOST_EXCEPTIONS = 12, 5
 
@@ -131,7 +131,7 @@ def _cases_for(
     """The rules that apply, or would but for exceptions: number, reasons and those exceptions."""
     proof, applies = explainer.answer(claim).proof, False
     for trial in explainer.model.worker.call("arguments:trials", claim):
-        exceptions = [positive(one) for one in trial["fail"] if one != positive(one)]
+        exceptions = [positive(one) for one in trial["fail"] if is_negation(one)]
         # A cut in an earlier clause can keep a rule from applying, so the verdict has the say.
         if trial["whole"] and len(exceptions) == len(trial["fail"]) and (exceptions or proof):
             applies = applies or not exceptions
@@ -149,7 +149,6 @@ def _instance(explainer: Explainer, exception: Term) -> Term:
 
 def _rivals(explainer: Explainer, goal: Term) -> list[Term]:
     """`goal` with each other constant where its head mode has a `#`."""
-    name, given = predicate(goal)[0], arguments(goal)
     heads = [head_and_body(clause)[0] for clause in explainer.model.clauses]
     heads = [head for head in heads if predicate(head) == predicate(goal)]
     rivals: list[Term] = []
@@ -161,7 +160,7 @@ def _rivals(explainer: Explainer, goal: Term) -> list[Term]:
                 named = [arguments(head)[at] for head in heads]
                 if any(isinstance(one, Var) for one in named):
                     named += explainer.knowledge.values(str(arguments(marker)[0]))
-                rivals += [compound(name, *given[:at], one, *given[at + 1 :]) for one in named]
+                rivals += [with_argument(goal, at, one) for one in named]
     return [one for one in dict.fromkeys(rivals) if one != goal and not variables(one)]
 
 

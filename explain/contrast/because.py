@@ -7,9 +7,8 @@ from itertools import chain, islice, starmap
 from typing import Any, Literal
 
 from explain.contrast.correlation import Correlation, general, strongest
-from explain.contrast.topoi import anything
 from explain.explainer import Explainer
-from explain.pictures.things import positive
+from explain.patterns import anything, is_negation, negation, positive
 from explain.tree import Step
 from explain.words import english
 from ilp.outcomes import Verdict
@@ -103,9 +102,9 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
         grounds.append(hit)
         if hit is None or not _mentions(hit, cause, patterns):
             continue
-        if false or cause.fact is None or _is_denial(hit) == _is_denial(cause.fact):
+        if false or cause.fact is None or is_negation(hit) == is_negation(cause.fact):
             lead = "No, the opposite is so." if false else "Yes."
-            text = f"{lead} {basis[0].upper()}{basis[1:]} rests on this: {say(hit)}."
+            text = f"{lead} {english.capital(basis)} rests on this: {say(hit)}."
             written = explainer.knowledge.text(hit)
             return Because(verdict, "opposite" if false else "used", text, written)
     lead = "No."
@@ -151,17 +150,20 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
             if not trial["fail"]:
                 yield None
             unmet = [*trial["fail"], *trial["lost"]]
-            held = dict.fromkeys([*trial["values"], *map(positive, filter(_is_denial, unmet))])
+            held = dict.fromkeys([*trial["values"], *map(positive, filter(is_negation, unmet))])
             for proof in (explainer.answer(one).proof for one in held):
                 if proof and proof.goal not in seen:
                     seen.add(proof.goal)
                     queue.append(proof)
                     yield proof.term
             for failed in unmet:
-                if not _is_denial(failed) and (key := explainer.knowledge.text(failed)) not in seen:
+                if (
+                    not is_negation(failed)
+                    and (key := explainer.knowledge.text(failed)) not in seen
+                ):
                     seen.add(key)
                     queue.append(failed)
-                    yield compound("\\+", failed)
+                    yield negation(failed)
         if not own and _calls(explainer, [item])[0]:
             yield None
 
@@ -252,7 +254,7 @@ def _name(explainer: Explainer, cause: Cause) -> str:
     if cause.fact is not None:
         return f"“{explainer.wording.statement(positive(cause.fact))}”"
     if cause.predicate:
-        return f"“{cause.predicate[0].replace('_', ' ')}”"
+        return f"“{english.spaced(cause.predicate[0])}”"
     return f"“{explainer.wording.name(cause.concept or 0)}”"
 
 
@@ -269,7 +271,3 @@ def _fits(one: Term, other: Term) -> bool:
     if isinstance(one, Compound) and isinstance(other, Compound):
         return predicate(one) == predicate(other) and all(map(_fits, one.args, other.args))
     return isinstance(one, Var) or isinstance(other, Var) or one == other
-
-
-def _is_denial(goal: Term) -> bool:
-    return goal != positive(goal)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from explain.classes import Classes
+from explain.contrast.changes import Change
 from ilp.imitation import Label
 from ilp.outcomes import Verdict
 from prolog.terms import Term, encode, predicate, variables
@@ -32,6 +33,16 @@ def label(world: "Explainer", goal: Term) -> Label | None:
 def agrees(classes: Classes, goal: Term, verdict: Verdict, given: Label | None) -> bool:
     asked = classes.label(goal)
     return given is not None and (given if asked is None else given == asked) == bool(verdict)
+
+
+def confirms(explainer: "Explainer", goal: Term, verdict: Verdict, change: Change) -> bool:
+    """Whether the black box gives `goal` that verdict once `change` is made."""
+    return agrees(explainer.classes, goal, verdict, label(explainer.supposing(change), goal))
+
+
+def standing(explainer: "Explainer") -> str:
+    """What is said with a counterfactual that has been put to the black box, if there is one."""
+    return CONFIRMED if explainer.ask else GONE if explainer.model.contents.answers else ""
 
 
 def remark(world: "Explainer", goal: Term, verdict: Verdict) -> str:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from explain.contrast.footing import Footing
+from explain.patterns import VALUE
 from prolog.terms import (
     Compound,
     Term,
@@ -24,7 +25,6 @@ from prolog.terms import (
 )
 
 Literal: TypeAlias = tuple[int, bool]
-VALUE = Var("Value")
 DEEPEST = 100  # rules that call each other
 _ARITHMETIC: dict[str, Callable[[Any, Any], object]]
 _ARITHMETIC = {"<": operator.lt, ">": operator.gt, "=<": operator.le, ">=": operator.ge}

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from weakref import WeakKeyDictionary
 
 from explain.explainer import Explainer
-from explain.pictures.things import positive
+from explain.patterns import positive
 from explain.words import english
 from prolog.terms import (
     Term,

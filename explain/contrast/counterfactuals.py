@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from explain.contrast import blackbox
@@ -28,6 +29,11 @@ class Counterfactual:
     add: list[str]
     remove: list[str]
     text: str
+
+    @classmethod
+    def of(cls, explainer: "Explainer", change: Change, sentence: str) -> "Counterfactual":
+        write, text = explainer.knowledge.text, f"{sentence} {blackbox.standing(explainer)}".strip()
+        return cls(change, [*map(write, change.add)], [*map(write, change.remove)], text)
 
     def __repr__(self) -> str:
         return self.text
@@ -83,9 +89,9 @@ def counterfactuals(
     explainer: "Explainer", goal: Term, allowed: Limits | None = None, most: int = MOST
 ) -> Counterfactuals:
     """Up to `most` changes, best first. By default the task's own limits apply."""
-    text = explainer.knowledge.text
     if variables(goal):
-        raise Error(f"{text(goal)} is not about one case. Give each variable a value.")
+        written = explainer.knowledge.text(goal)
+        raise Error(f"{written} is not about one case. Give each variable a value.")
     allowed = explainer.topoi if allowed is None else allowed
     verdict, remark = explainer.verdict(goal)
     if verdict == Verdict.UNDECIDED:
@@ -100,24 +106,15 @@ def counterfactuals(
         complete &= search.complete
         if search.is_direct:
             break
-    standing = blackbox.GONE if explainer.model.contents.answers else ""
     if explainer.ask and ranked:
-
-        def confirms(change: Change) -> bool:
-            given = blackbox.label(explainer.supposing(change), goal)
-            return blackbox.agrees(explainer.classes, goal, wanted, given)
-
-        ranked = search.varied(search.confirmed(ranked, confirms), most)
-        standing = blackbox.CONFIRMED
-        if not ranked:
+        confirms = partial(blackbox.confirms, explainer, goal, wanted)
+        if not (ranked := search.varied(search.confirmed(ranked, confirms), most)):
             return Counterfactuals(goal, verdict, (), False, f"{blackbox.REFUSED} {remark}".strip())
     found = tuple(
-        Counterfactual(
+        Counterfactual.of(
+            explainer,
             change,
-            [*map(text, change.add)],
-            [*map(text, change.remove)],
-            f"{conditional(explainer, change, goal, not verdict, footing.is_invented)} "
-            f"{standing}".strip(),
+            conditional(explainer, change, goal, not verdict, footing.is_invented),
         )
         for change in map(change_of, ranked)
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from explain.lazy import lazy
-from explain.pictures.things import positive
+from explain.patterns import positive
 from explain.tree import Step, Teller
 from explain.words import english
 from explain.words.guess import COMPARISONS

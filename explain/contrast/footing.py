@@ -9,6 +9,7 @@ from explain.contrast.changes import Change
 from explain.contrast.columns import Column
 from explain.contrast.relations import Relation
 from explain.knowledge import Knowledge
+from explain.patterns import with_argument
 from ilp.model import Model
 from prolog.terms import (
     Predicate,
@@ -111,8 +112,7 @@ class Footing:
 
     def with_value(self, edit: Edit, value: Term) -> Edit:
         at = self.of(edit).at
-        values = [value if n == at else old for n, old in enumerate(arguments(edit.fact))]
-        return Edit(edit.old, compound(predicate(edit.fact)[0], *values))
+        return Edit(edit.old, edit.fact if at is None else with_argument(edit.fact, at, value))
 
     def topic(self, edit: Edit, case: Sequence[Term] | None) -> Term:
         """What `edit` is about, whichever value it gives, and whichever stranger it brings in."""

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from explain.explainer import Explainer
+from explain.patterns import anything
 from ilp.outcomes import Verdict
-from prolog.terms import Term, Var, arguments, compound, predicate
+from prolog.terms import Term, arguments, compound, predicate
 
 if TYPE_CHECKING:
     from ilp.tables.holding import Holding
@@ -30,7 +31,7 @@ def nearest(explainer: Explainer, goal: Term, wanted: Verdict, positive: bool) -
         return _nearest_row(explainer, model.partial, goal, wanted, positive)
     counts = {name: len(each.yes) if wanted else each.no for name, each in model.outcomes.items()}
     sets = [name for name in (side, f"test_{side}") if counts[name]]
-    pattern: Term = compound(predicate(goal)[0], *(Var(str(n)) for n in range(predicate(goal)[1])))
+    pattern = anything(*predicate(goal))
     label = explainer.classes.label(goal)
     alike = [] if label is None else [explainer.classes.with_label(pattern, label)]
     for each in (*alike, pattern) if sets and arguments(goal) else ():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from prolog.terms import Term, Var, arguments, predicate
@@ -34,6 +34,17 @@ class Limit:
         """The values that a number may be given, ends included."""
         low = now if self.kind in ("up", "fixed", "keep") else self.low
         return low, now if self.kind in ("down", "fixed", "keep") else self.high
+
+    def to(self, value: float, upper: bool) -> "Limit":
+        """With `value` as its `upper` bound, or as its lower one."""
+        limit = replace(self, kind="range")
+        return replace(limit, high=value) if upper else replace(limit, low=value)
+
+    def short_of(self, value: float, upper: bool, now: float | None) -> "Limit":
+        """With a bound that just leaves out `value`."""
+        if isinstance(value, int) and not isinstance(now, float):
+            return self.to(value + (-1 if upper else 1), upper)
+        return self.to(math.nextafter(value, -math.inf if upper else math.inf), upper)
 
     def forbids(self, add: Sequence[Term], remove: Sequence[Term]) -> bool:
         new, old = [*filter(self.covers, add)], [*filter(self.covers, remove)]

@@ -7,13 +7,13 @@ from typing import Any
 
 from explain.contrast.likeness import nearest
 from explain.explainer import Explainer
-from explain.pictures.things import positive
+from explain.patterns import negation, positive
 from explain.tree import Step
 from explain.words import english
 from ilp.outcomes import Verdict
 from media.drawing import Drawing, Edge, Node, Note
 from prolog.errors import Error
-from prolog.terms import Term, arguments, compound, predicate, variables
+from prolog.terms import Term, arguments, predicate, variables
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def near_miss(explainer: Explainer, goal: Term) -> NearMiss:
     if not (other := right or nearest(explainer, goal, wanted, not wanted)):
         text = f"{answer.text} No example of this question gets a {wanted}, so none is a near miss."
         return NearMiss(answer.verdict, text)
-    said = explainer.wording.sentence(other.goal if wanted else compound("\\+", other.goal))
+    said = explainer.wording.sentence(other.goal if wanted else negation(other.goal))
     among = f", of the {other.among:,} that I compared" if other.among else ""
     doubt = "" if right else " Its label says otherwise."
     lead = f"The most similar example with the other verdict{among}: {said}{doubt}"
@@ -112,7 +112,7 @@ def _sides(explainer: Explainer, proof: Step, denied: Term) -> tuple[Side, Side]
         missed = sorted(
             attempt.reasons, key=lambda step: place if step in failed else _place(step.asked, met)
         )
-    denial = wording.sentence(compound("\\+", denied))
+    denial = wording.sentence(negation(denied))
     return (
         Side(proof.goal, Verdict.YES, proof.text, _points(met, decisive)),
         Side(written, Verdict.NO, denial, _points(missed, failed)),

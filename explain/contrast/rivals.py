@@ -6,12 +6,12 @@ from typing import Any
 from explain.answers import Answer
 from explain.contrast.failures import WhyNot
 from explain.explainer import Explainer
-from explain.pictures.things import positive
+from explain.patterns import negation, positive
 from explain.tree import Step
 from explain.words import english
 from ilp.outcomes import Verdict
 from prolog.errors import Error, did_you_mean
-from prolog.terms import Term, Var, compound, head_and_body, variables
+from prolog.terms import Term, Var, head_and_body, variables
 
 MOST_RULES = 3
 
@@ -89,7 +89,7 @@ def is_default(explainer: Explainer, step: Step) -> bool:
         return False
     given = {classes.label(head_and_body(clause)[0]) for clause in explainer.model.clauses}
     others = [classes.with_label(step.term, one) for one in given - {own} if one is not None]
-    denials = {compound("\\+", other) for other in others}
+    denials = {negation(other) for other in others}
     return bool(denials) and denials == {one.term for one in step.reasons}
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from explain.contrast.changes import Change, differing
-from explain.graded.terms import Scale
 from explain.knowledge import IS_A
 from explain.words import english
+from explain.words.scales import Scale
 from explain.words.wording import Wording
 from prolog.terms import Term, Var, arguments, predicate, substitute
 

@@ -1,15 +1,13 @@
 """`[changes]` in STEM.toml: the rules of thumb that every counterfactual obeys."""
 
-import math
 from collections.abc import Callable, Iterator
 
 from explain.contrast.limits import Kind, Limit, Limits, measure
 from explain.knowledge import Knowledge
-from explain.words import english
+from explain.patterns import anything
 from explain.words.lexicon import line_of
-from explain.words.wording import Wording
 from prolog.errors import Error, Notice, did_you_mean
-from prolog.terms import Compound, Term, Var, arguments, predicate
+from prolog.terms import Compound, Term, predicate
 
 LISTS: dict[str, Kind] = {"fixed": "fixed", "up": "up", "down": "down"}
 MOST_ARGUMENTS = 100
@@ -85,38 +83,3 @@ def _applies(topos: Limit, knowledge: Knowledge) -> bool:
     if topos.kind != "fixed" and facts and measure(facts[0])[1] is None:
         raise Error(f'{name}/{arity} holds no number. Only "fixed" can apply to it.')
     return True
-
-
-def anything(name: str, arity: int) -> Term:
-    """The pattern that every fact of a predicate fits."""
-    return Compound(name, tuple(Var(f"_{at}") for at in range(arity))) if arity else name
-
-
-def said(limit: Limit, wording: Wording) -> str:
-    """`limit` as a clause: in the task's own words if it has them."""
-    if limit.text:
-        return limit.text.strip().removesuffix(".")
-    pattern, things = limit.pattern, arguments(limit.pattern)
-    if limit.kind in ("fixed", "never", "keep") and not any(isinstance(t, Var) for t in things):
-        if limit.kind == "fixed":
-            return f"nothing changes whether {wording.statement(pattern)}"
-        return (wording.statement if limit.kind == "keep" else wording.negated)(pattern)
-    name = " ".join(english.words_of(predicate(pattern)[0]))
-    named = [wording.name(thing) for thing in things if not isinstance(thing, Var)]
-    noun = name if english.word_class(name) in english.NOUNS else ""
-    if noun and len(named) == 1 and not isinstance(things[0], Var):
-        subject = f"{named[0]}'s {noun}"
-    else:
-        subject = (noun or f"“{name}”") + (f" for {english.listed(named)}" if named else "")
-    ends = {"at least": limit.low, "at most": limit.high}
-    bounds = [f"{word} {wording.name(end)}" for word, end in ends.items() if abs(end) < math.inf]
-    return f"{subject} {_VERBS.get(limit.kind) or 'is ' + (' and '.join(bounds) or 'free')}"
-
-
-_VERBS = {
-    "fixed": "stays as it is",
-    "keep": "is kept",
-    "never": "is not added",
-    "up": "does not go down",
-    "down": "does not go up",
-}

@@ -6,9 +6,10 @@ from dataclasses import replace
 from explain.answers import Answer
 from explain.contrast.changes import Change
 from explain.explainer import Explainer
+from explain.patterns import cell
 from ilp.outcomes import Verdict
 from prolog.errors import Error
-from prolog.terms import Term, Var, arguments, compound, predicate, variables
+from prolog.terms import Term, arguments, predicate, variables
 
 
 def what_if(
@@ -20,13 +21,18 @@ def what_if(
         for texts in (add, remove)
     )
     change = checked(explainer, Change(added, removed))
-    # A cell holds one value, so a new one takes the place of the old.
-    cells = filter(explainer.wording.vocabulary.column, change.add)
-    blanks = (compound(predicate(one)[0], arguments(one)[0], Var("Value")) for one in cells)
-    old = [fact for blank in blanks for fact in explainer.knowledge.facts(blank)]
+    old = [fact for new in change.add for fact in displaced(explainer, new)]
     change = Change(change.add, (*dict.fromkeys([*change.remove, *old]),))
     claim = explainer.supposing(Change(change.add)).knowledge.goal(goal)
     return compared(explainer.supposing(change), claim)
+
+
+def displaced(explainer: Explainer, new: Term) -> list[Term]:
+    """The facts that `new` takes the place of, since a table's cell holds one value."""
+    if not explainer.wording.vocabulary.column(new):
+        return []
+    held = explainer.knowledge.facts(cell(predicate(new)[0], arguments(new)[0]))
+    return [fact for fact in held if fact != new]
 
 
 def compared(world: Explainer, goal: Term) -> Answer:

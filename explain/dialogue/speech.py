@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from explain.dialogue.moves import Act, Request
 from explain.explainer import Explainer
+from explain.patterns import negation
 from explain.words import english
 from media.drawing import Drawing
-from prolog.terms import Predicate, Term, compound
+from prolog.terms import Predicate, Term
 
 Offer = tuple[str, Request]
 SHOWN = 3
@@ -40,7 +41,7 @@ def why(explainer: Explainer, goal: Term) -> Offer:
 
 
 def why_not(explainer: Explainer, goal: Term) -> Offer:
-    return why(explainer, compound("\\+", goal))[0], Request(Act.WHY_NOT, goal)
+    return why(explainer, negation(goal))[0], Request(Act.WHY_NOT, goal)
 
 
 def what_is(explainer: Explainer, thing: Term) -> Offer:
@@ -59,7 +60,7 @@ def openers(explainer: Explainer) -> list[Offer]:
 
 
 def title(name: Predicate) -> str:
-    return f"“{' '.join(english.words_of(name[0]))}”"
+    return f"“{english.spaced(name[0])}”"
 
 
 def some_of(items: Sequence[str], total: int) -> str:

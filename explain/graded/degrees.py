@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from explain.patterns import cell
 from explain.tree import Step
 from explain.words.figures import DATES, day_at
 from ilp.fuzzy import SIGNS, thresholds
@@ -13,7 +14,6 @@ from prolog.terms import (
     Term,
     Var,
     arguments,
-    compound,
     conjuncts,
     head_and_body,
     predicate,
@@ -82,7 +82,7 @@ class Grader:
             if (each := soft.get(literal)) and (width := edges.get(each.key)):
                 sign, values = SIGNS[each.relation], self._lookup(each.feature, known[each.case])
                 past = (sign * (v - each.bound) for v in values if isinstance(v, int | float))
-                noun = explainer.lexicon.columns.get(each.feature, each.feature.replace("_", " "))
+                noun = explainer.lexicon.noun(each.feature)
                 side = {">": "over", "<": "under"}.get(each.relation)
                 side = side or ("at least" if sign > 0 else "at most")
                 degree = CUT + max(past, default=-width) / (2 * width)
@@ -100,8 +100,8 @@ class Grader:
                     parts = [grade(part) for part in conjuncts(arguments(literal)[0])]
                     if texts := " and ".join(text for text, _ in parts if text):
                         return f"not {texts}", 1 - min(degree for _, degree in parts)
-                case Compound("\\==", (Var() as cell, value)) if cell in cells:
-                    return "", any(other != value for other in cells[cell])
+                case Compound("\\==", (Var() as place, value)) if place in cells:
+                    return "", any(other != value for other in cells[place])
                 case Compound(name, (case, value)) if explainer.knowledge.own((name, 2)):
                     if not variables(case):
                         cells[value] = self._lookup(name, case)
@@ -122,5 +122,5 @@ class Grader:
         return max(found)
 
     def _stated(self, feature: str, case: Term) -> list[Term]:
-        facts = self._explainer.knowledge.facts(compound(feature, case, Var("Value")))
+        facts = self._explainer.knowledge.facts(cell(feature, case))
         return [arguments(fact)[1] for fact in facts]

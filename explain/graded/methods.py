@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from explain.contrast import blackbox
+from explain.contrast.changes import Change
 from explain.contrast.counterfactuals import MOST, Counterfactual, Counterfactuals, counterfactuals
 from explain.contrast.limits import Limits
 from explain.contrast.rivals import read_label
@@ -56,9 +57,7 @@ def by_method(
     wanted = Verdict.NO if verdict else Verdict.YES
     space = Space(explainer, goal, wanted, explainer.topoi if allowed is None else allowed)
     result = Counterfactuals(goal, verdict, (), False, remark)
-    if explainer.ask and blackbox.agrees(
-        explainer.classes, goal, wanted, blackbox.label(explainer, goal)
-    ):
+    if explainer.ask and blackbox.confirms(explainer, goal, wanted, Change()):
         return result  # The remark says that the black box gives the wanted answer already.
     found = evolved(space) if method == "gen" else ranked(space, method)
     points = [*filter(space.confirmed, found[:most])]
@@ -72,10 +71,7 @@ def _worded(space: Space, point: Point) -> Counterfactual:
     explainer, change = space.explainer, space.change(point)
     parts = english.listed([_moved(explainer, axis, value) for axis, value in space.moved(point)])
     text = f"If {parts}, {outcome(explainer.wording, space.goal, space.wanted == Verdict.YES)}."
-    if explainer.model.contents.answers:
-        text += f" {blackbox.CONFIRMED if explainer.ask else blackbox.GONE}"
-    write = explainer.knowledge.text
-    return Counterfactual(change, [*map(write, change.add)], [*map(write, change.remove)], text)
+    return Counterfactual.of(explainer, change, text)
 
 
 def _moved(explainer: "Explainer", axis: Axis, value: float) -> str:
@@ -87,7 +83,5 @@ def _moved(explainer: "Explainer", axis: Axis, value: float) -> str:
     elif (term := scale.term(value)) and term != scale.term(axis.now):
         words = term
     numbers = f"{value} {scale.unit}".strip() + f" instead of {axis.now}"
-    case = explainer.wording.mention(axis.case)
-    if case.isdigit():
-        case = f"{explainer.wording.vocabulary.roles(axis.fact(value))[0].noun} {case}"
+    case = explainer.wording.case(axis.fact(value))
     return f"the {scale.noun} of {case} were {words} ({numbers})"

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from explain.contrast.changes import Change
-from explain.graded import words
-from explain.graded.terms import Scale
+from explain.patterns import cell
+from explain.words import grades
+from explain.words.scales import Scale
 from media.drawing import Drawing, Panel
-from prolog.terms import Term, Var, arguments, compound, predicate, subterms, variables
+from prolog.terms import Term, arguments, predicate, subterms, variables
 
 if TYPE_CHECKING:
     from explain.explainer import Explainer
@@ -21,16 +22,14 @@ def plot(
     """The terms of the features, or of `only` one; None if `goal` has no value on any scale."""
     scales = [scale for name, scale in explainer.scales.items() if only in ("", name)]
     case = next((one for one in arguments(goal or "")[:1] if not variables(one)), None)
-    asked = () if case is None else (compound(s.feature, case, Var("Value")) for s in scales)
+    asked = () if case is None else (cell(s.feature, case) for s in scales)
     now = _values(fact for each in asked for fact in explainer.knowledge.facts(each, 1))
     then = _values(fact for fact in (change.add if change else ()) if case in arguments(fact)[:1])
     if not scales or (goal is not None and not now and not only):
         return None
     used = {predicate(part)[0] for rule in explainer.model.clauses for part in subterms(rule)}
     scales.sort(key=lambda scale: (scale.feature not in then, scale.feature not in used))
-    name = explainer.wording.name(case) if case is not None else ""
-    if goal is not None and name.isdecimal():
-        name = f"{explainer.wording.vocabulary.roles(goal)[0].noun or 'case'} {name}"
+    name = "" if goal is None or case is None else explainer.wording.case(goal)
     panels, told = [], []
     for scale in scales[:MOST_PANELS]:
         here, there = now.get(scale.feature), then.get(scale.feature)
@@ -53,10 +52,10 @@ def _values(facts: Iterable[Term]) -> dict[str, float]:
 
 
 def _told(scale: Scale, name: str, here: float | None, there: float | None) -> str:
-    spans = (f"{term} up to {words.figure(high)}" for term, (_, high) in scale.spans.items())
-    text = f"From {words.figure(scale.low)}, {scale.noun} is {', '.join(spans)}."
+    spans = (f"{term} up to {grades.figure(high)}" for term, (_, high) in scale.spans.items())
+    text = f"From {grades.figure(scale.low)}, {scale.noun} is {', '.join(spans)}."
     if here is not None:
-        text += f" As it is, {name} has {words.value(scale, here)}."
+        text += f" As it is, {name} has {grades.value(scale, here)}."
     if there is not None:
-        text += f" Its counterfactual has {words.value(scale, there)}."
+        text += f" Its counterfactual has {grades.value(scale, there)}."
     return text

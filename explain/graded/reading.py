@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
-from explain.graded.terms import Scale, Trapezoid
 from explain.knowledge import Knowledge
 from explain.words.figures import DATES
 from explain.words.lexicon import Lexicon, line_of
+from explain.words.scales import Scale, Trapezoid
 from ilp.task import Task
 from prolog.errors import Error, did_you_mean
 from prolog.terms import Term
@@ -31,7 +31,7 @@ def read(lexicon: Lexicon, text: str, file: str, knowledge: Knowledge) -> dict[s
                 hint = did_you_mean(key, (n for n, arity in knowledge.predicates if arity == 2))
                 advice = hint or " Name a column, or a predicate of a case and a number."
                 raise _Mistake(key, f"The task has no such feature.{advice}")
-            scales[name] = _scale(name, _noun(lexicon, name), entries)
+            scales[name] = _scale(name, lexicon.noun(name), entries)
         except _Mistake as mistake:
             at, message = mistake.args
             table = line_of(text, key, after=(line_of(text, "terms") or 1) - 1)
@@ -47,11 +47,7 @@ def features(lexicon: Lexicon, task: Task) -> list[str]:
 
 def from_data(lexicon: Lexicon, name: str, cells: Iterable[Term]) -> Scale | None:
     values = [cell for cell in cells if isinstance(cell, int | float) and math.isfinite(cell)]
-    return Scale.of_values(name, _noun(lexicon, name), values)
-
-
-def _noun(lexicon: Lexicon, name: str) -> str:
-    return lexicon.columns.get(name, name.replace("_", " "))
+    return Scale.of_values(name, lexicon.noun(name), values)
 
 
 def _scale(name: str, noun: str, entries: Mapping[str, Any]) -> Scale:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
-from explain.contrast.checklist import VALUE, Attribute, Checklist
+from explain.contrast.checklist import Attribute, Checklist
 from explain.contrast.limits import Limits
 from explain.graded import reading
-from explain.graded.terms import Scale
+from explain.patterns import cell
+from explain.words.scales import Scale
 from ilp.outcomes import Verdict
 from prolog.errors import Error
 from prolog.terms import Compound, Term, arguments, compound, predicate
@@ -70,7 +71,7 @@ class Space:
         self.flips, self.confirmed = cache(self._flips), cache(self._confirmed)
         self._rules = None if explainer.ask else Checklist.of(footing, goal)
         attributes = dict(self._rules.attributes) if self._rules else {}
-        patterns = (compound(axis.scale.feature, axis.case, VALUE) for axis in self.axes)
+        patterns = (cell(axis.scale.feature, axis.case) for axis in self.axes)
         self._tests = [cache(attributes.pop(each, Attribute(each)).bits) for each in patterns]
         self._others = sum(each.bits(each.now) for each in attributes.values())
 
@@ -111,17 +112,16 @@ class Space:
 
     def _confirmed(self, point: Point) -> bool:
         """Whether the prover gives the wanted verdict, or the black box if there is one."""
-        change, footing = self.change(point), self.explainer.footing(predicate(self.goal))
-        if self.explainer.ask:
-            given = blackbox.label(self.explainer.supposing(change), self.goal)
-            return blackbox.agrees(self.explainer.classes, self.goal, self.wanted, given)
-        return footing.verdict(self.goal, change) == self.wanted
+        explainer, change = self.explainer, self.change(point)
+        if explainer.ask:
+            return blackbox.confirms(explainer, self.goal, self.wanted, change)
+        return explainer.footing(predicate(self.goal)).verdict(self.goal, change) == self.wanted
 
     def _axes(self, names: list[str]) -> list[Axis]:
         explainer, axes = self.explainer, dict[str, Axis]()
         footing, label = explainer.footing(predicate(self.goal)), explainer.classes.label(self.goal)
         cases = [thing for thing in arguments(self.goal) if thing != label]
-        for facts in footing.facts([compound(name, c, VALUE) for name in names for c in cases]):
+        for facts in footing.facts([cell(name, c) for name in names for c in cases]):
             match facts:
                 case [Compound(name, (case, int() | float() as now)) as fact, *_] if (
                     name not in axes

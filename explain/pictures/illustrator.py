@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from explain.knowledge import Knowledge
+from explain.patterns import is_negation, positive
 from explain.pictures.sketch import Sketch
-from explain.pictures.things import MOST_FACTS, Things, is_flat, is_link, positive
+from explain.pictures.things import MOST_FACTS, Things, is_flat, is_link
 from explain.words.wording import Wording
 from ilp.task import Task
 from media.album import Album, Picture
@@ -73,7 +74,7 @@ class Illustrator:
         elif any(map(is_link, used)):
             self._surround(sketch, case, [goal, *used], min(len(sketch.boxes) + 3, MOST_PICTURES))
         key = " Green is the conclusion, and blue what it rests on." if used else ""
-        if used and goal != positive(goal):
+        if used and is_negation(goal):
             key = " What is marked shows why not."
         told = map(self._sentence, used)
         return sketch.drawing(self._sentence(goal) + key, self.picture, told)

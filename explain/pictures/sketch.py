@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from explain.pictures.things import Parts, Things, is_flat, positive
+from explain.patterns import positive
+from explain.pictures.things import Parts, Things, is_flat
 from explain.words.wording import Wording
 from media.album import Picture
 from media.drawing import Drawing, Edge, Node, Note

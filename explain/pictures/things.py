@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from explain.knowledge import IS_A, Knowledge
+from explain.patterns import anything
+from explain.patterns import positive as positive
 from explain.words.wording import Wording
 from ilp.task import Task
-from prolog.terms import Compound, Predicate, String, Term, Var, arguments, compound, predicate
+from prolog.terms import String, Term, arguments, predicate
 
 MOST_FACTS = 250
 
@@ -39,14 +41,14 @@ class Things:
         self._cases = {types[0] for types in heads if len(types) == 1}
         self._examples = {kind for types in heads for kind in types}
         self._inputs = {p.type for m in task.modes for p, _ in m.places() if p.sign == "+"}
-        self._roles = cache(lambda key: self._vocabulary.roles(_open(key)))
+        self._roles = cache(lambda key: self._vocabulary.roles(anything(*key)))
         self.parts = lru_cache(4096)(self._parts)
         self.about = lru_cache(256)(lambda things: knowledge.around(things, MOST_FACTS))
 
     def net(self) -> list[Term]:
         """The links of the semantic net."""
-        names = (name for name in IS_A if self._knowledge.own((name, 2)))
-        return [f for name in names for f in self._knowledge.facts(_open((name, 2)), MOST_FACTS)]
+        links = (anything(name, 2) for name in self._knowledge.links)
+        return [fact for link in links for fact in self._knowledge.facts(link, MOST_FACTS)]
 
     def _parts(self, goal: Term) -> Parts:
         things: dict[Term, str] = {}
@@ -81,14 +83,3 @@ def is_flat(goal: Term) -> bool:
 
 def is_link(goal: Term) -> bool:
     return predicate(goal)[0] in IS_A and len(arguments(goal)) == 2
-
-
-def positive(goal: Term) -> Term:
-    match goal:
-        case Compound("\\+" | "not", (inner,)):
-            return inner
-    return goal
-
-
-def _open(key: Predicate) -> Term:
-    return compound(key[0], *(Var(f"A{index}") for index in range(key[1])))

@@ -38,7 +38,7 @@ class Writer:
     def sentence(self, text: str) -> str:
         """`text` with a full stop, and a capital unless it opens with one of the task's names."""
         named = any(text.startswith((f"{n} ", f"{n}(", f"{n}'")) for n in self.mentions.names)
-        return (text if named else text[:1].upper() + text[1:]) + "."
+        return (text if named else english.capital(text)) + "."
 
     def _twice(self, write: Callable[[], str]) -> str:
         if self.uses:

@@ -154,6 +154,11 @@ def some(noun: str) -> str:
     return indefinite(noun) if is_counted(noun) else noun
 
 
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the names in `text` as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -179,10 +184,14 @@ def sharing(clauses: Sequence[str], verb: str) -> list[str]:
     return [clauses[0], *(part[2] for part in parts[1:])]
 
 
+def spaced(name: str) -> str:
+    return " ".join(words_of(name))
+
+
 def words_of(name: str, nouns: frozenset[str] = frozenset()) -> list[str]:
     """The words of a snake_case, camelCase or run-together name, which may hold one of `nouns`."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).replace("_", " ")
-    words = [w.lower() if w.istitle() and name[0].islower() else w for w in spaced.split()]
+    apart = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).replace("_", " ")
+    words = [w.lower() if w.istitle() and name[0].islower() else w for w in apart.split()]
     return [part for word in words for part in _pieces(word, nouns)] or [name]
 
 

@@ -112,6 +112,9 @@ class Lexicon:
             terms=tables.get("terms", {}),
         )
 
+    def noun(self, feature: str) -> str:
+        return self.columns.get(feature, feature.replace("_", " "))
+
     def with_texts(self, texts: list[tuple[Term, tuple[Term, ...]]]) -> "Lexicon":
         """Adds the task's `text/2`, for the goals that the file does not word."""
         templates = []

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from explain.graded import words
-from explain.words import english
+from explain.words import english, grades
 from explain.words.figures import formed
 from explain.words.guess import COMPARISONS
 from explain.words.phrases import Slot
@@ -85,7 +84,7 @@ class Mentions:
                 return f"the {slot.noun} {text}"
             # "Does not have a black colour (35)" would be false of a colour of 40.
             if article == "a" and (scale := self.vocabulary.scales.get(slot.noun)):
-                return words.value(scale, term)
+                return grades.value(scale, term)
             if not english.is_plural(slot.noun):
                 return f"{english.some(slot.noun)} of {text}"
             word = english.head_word(slot.noun)
@@ -161,7 +160,7 @@ class Mentions:
             if own in self.vocabulary.dates:
                 return f"{english.some(noun)} {_dated(bound)}"
             scale = self.vocabulary.scales.get(own)
-            if scale and (worded := words.condition(scale, self.tests[variable], bound)):
+            if scale and (worded := grades.condition(scale, self.tests[variable], bound)):
                 return worded
             joint = " " if bound.startswith("other than") else " of "
             return f"{bound} {own}" if counted else english.some(noun) + joint + bound

@@ -22,7 +22,7 @@ class Slot:
     style: Literal["plain", "bare", "kind", "owned", "value", "detail", "end"] = "plain"
     noun: str = ""
     rank: str = ""
-    form: str = ""  # of a number: see explain.figures
+    form: str = ""  # of a number: see figures.py
 
 
 Parts: TypeAlias = tuple[str | Slot, ...]

@@ -8,12 +8,13 @@ from functools import cache
 from itertools import pairwise
 
 from explain.classes import Classes
-from explain.graded.terms import Scale
+from explain.patterns import cell
 from explain.words import english
 from explain.words.figures import DATES, day_at, form_of
 from explain.words.guess import COMPARISONS, Role, guess
 from explain.words.lexicon import Lexicon
 from explain.words.phrases import Phrase, Slot
+from explain.words.scales import Scale
 from ilp.task import Mode
 from prolog.terms import Predicate, Term, Var, arguments, compound, predicate
 
@@ -172,8 +173,7 @@ class Vocabulary:
         if not self.column(goal) or self.classes.label(goal) is not None:
             return False
         row = arguments(goal)[0]
-        cell = compound(predicate(goal)[0], row, Var("Value"))
-        return not isinstance(row, Var) and not self._stated(cell)
+        return not isinstance(row, Var) and not self._stated(cell(predicate(goal)[0], row))
 
     def roles(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Role, ...]:
         """What the modes, and failing them the values, tell of each argument of `goal`."""

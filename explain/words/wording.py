@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from explain.classes import Classes
+from explain.patterns import is_negation, positive
 from explain.words.clauses import Writer
 from explain.words.lexicon import Lexicon
 from explain.words.mentions import Mentions
@@ -10,7 +11,7 @@ from explain.words.phrases import Slot
 from explain.words.rules import RuleWriter
 from explain.words.vocabulary import Vocabulary
 from ilp.task import Mode
-from prolog.terms import Compound, Predicate, Term
+from prolog.terms import Predicate, Term, arguments
 
 
 class Wording:
@@ -39,6 +40,12 @@ class Wording:
         """A thing as a sentence has it: "Bobby", "a rabbit"."""
         return Mentions(self.vocabulary).fill(Slot(0), term)
 
+    def case(self, goal: Term) -> str:
+        """The first thing of `goal`, with its noun if it has only a number: "row 17"."""
+        name = self.mention(arguments(goal)[0])
+        noun = self.vocabulary.roles(goal)[0].noun or "case"
+        return f"{noun} {arguments(goal)[0]}" if name.replace(",", "").isdecimal() else name
+
     def statement(self, goal: Term) -> str:
         """A clause with no capital and no full stop: "a rabbit is a herbivore"."""
         return Writer(self.vocabulary, goal).goal("state")
@@ -61,10 +68,8 @@ class Wording:
 
     def relation(self, goal: Term) -> str:
         """A short label for an arrow: "tracks down", "is a", "does not owe"."""
-        match goal:
-            case Compound("\\+" | "not", (inner,)):
-                phrase = self.vocabulary.phrase(inner)[0]
-                return (phrase.denied_verb if phrase.verb else "not: ") + phrase.label.removeprefix(
-                    phrase.verb
-                )
-        return self.vocabulary.phrase(goal)[0].label
+        phrase = self.vocabulary.phrase(positive(goal))[0]
+        if not is_negation(goal):
+            return phrase.label
+        lead = phrase.denied_verb if phrase.verb else "not: "
+        return lead + phrase.label.removeprefix(phrase.verb)

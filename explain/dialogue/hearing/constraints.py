@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from explain.contrast.changes import Change, differing
+from explain.contrast.changes import Change
 from explain.contrast.limits import Limit, measure
-from explain.contrast.topoi import anything
+from explain.contrast.refusals import veto
 from explain.dialogue.hearing import smallwords, vetoes
 from explain.dialogue.hearing.glossary import Glossary
 from explain.dialogue.hearing.tokens import Token, root, split, stems
 from explain.dialogue.moves import Act, Context, Request
 from explain.explainer import Explainer
+from explain.patterns import anything, with_argument
 from explain.words import english
-from explain.words.wording import Wording
 from prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
 MOST_FACTS = 200
@@ -231,7 +231,7 @@ class Constraints:
         return Request(Act.CONSTRAIN, lifted=lifted, listed=not lifted, doubt=doubt)
 
     def _which(self, subjects: Sequence[Subject]) -> Request:
-        names = (" ".join(english.words_of(predicate(s.fact)[0])) for s in subjects[:3])
+        names = (english.spaced(predicate(s.fact)[0]) for s in subjects[:3])
         lines = tuple(f"Leave “{name}” unchanged" for name in names)
         return Request(Act.UNCLEAR, doubt="Which of these do you mean?", candidates=lines)
 
@@ -241,25 +241,8 @@ class Constraints:
         return Request(Act.UNCLEAR, doubt=doubt, candidates=("That is out of reach", *several))
 
 
-def veto(change: Change, wording: Wording) -> Limit:
-    """The limit that rules out `change`, and any number that goes further than it does."""
-    first, *others = change.parts
-    if not first.add:
-        limit = Limit(first.remove[0], "keep")
-    else:
-        limit, new = Limit(first.add[0], "never"), first.add[0]
-        at = differing(first.remove[0], new) if first.remove else None
-        if at and isinstance(new, Compound):
-            now, value = arguments(first.remove[0])[at], new.args[at]
-            if isinstance(now, int | float) and isinstance(value, int | float):
-                pattern = Compound(new.name, (*new.args[:at], Var(f"_{at}"), *new.args[at + 1 :]))
-                limit = vetoes.short_of(Limit(pattern), value, value > now, now)
-    text = f"no offer in which {change.statement(wording)}" if others else ""
-    return replace(limit, text=text, also=tuple(veto(part, wording) for part in others))
-
-
 def _about(fact: Compound, owner: Term) -> Term:
-    return Compound(fact.name, (owner, *arguments(anything(*predicate(fact)))[1:]))
+    return with_argument(anything(*predicate(fact)), 0, owner)
 
 
 def _refuses(words: str) -> bool:

@@ -13,6 +13,7 @@ from explain.dialogue.hearing.names import Members, Names, without_gaps
 from explain.dialogue.hearing.tokens import Token, root, split, stem, stems
 from explain.explainer import Explainer
 from explain.knowledge import IS_A
+from explain.patterns import anything
 from explain.words import english
 from explain.words.lexicon import Template
 from explain.words.phrases import Phrase, Slot
@@ -225,8 +226,8 @@ class Glossary:
         return set(filter(str.isalpha, words | inflected))
 
     def _forms(self, name: str, arity: int) -> Iterator[Form]:
-        holes = tuple(Var(f"_{index}") for index in range(arity))
-        goal = Compound(name, holes) if arity else name
+        goal = anything(name, arity)
+        holes = tuple(variables(goal))
         if arity == 2 and name in self._vocabulary.flags:  # "Does it own a home?" asks for a yes.
             plain = Phrase(None, "", (Slot(0), self._lexicon.columns[name]))
             yield self._form(Template(Compound(name, (holes[0], "yes")), holes[:1], plain))
@@ -246,7 +247,7 @@ class Glossary:
                 replace(place, after=after if at else "") for at, place in enumerate(usual.places)
             ]
             yield replace(usual, words=stems(text), places=tuple(places), is_attribute=False)
-        words = " ".join(english.words_of(name))
+        words = english.spaced(name)
         if not stems(words) <= usual.words or "hold" in usual.words:
             slots = [Slot(index) for index in range(arity)]
             plain = Phrase(None, "", (*slots[:1], words, *slots[1:]))

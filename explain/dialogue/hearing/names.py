@@ -11,8 +11,9 @@ from rapidfuzz.distance import OSA
 from explain.dialogue.hearing.tokens import Token, split
 from explain.explainer import Explainer
 from explain.knowledge import Knowledge
+from explain.patterns import anything, with_argument
 from explain.words import english
-from prolog.terms import Term, Var, arguments, compound, substitute
+from prolog.terms import Term, Var, arguments, substitute
 
 MOST_CLAUSES_INDEXED, MOST_WORDS_SOUGHT, MOST_FACTS = 10_000, 4, 300
 _GAPS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=\w)|(?<=\w)[ _-]+(?=[^\W\d_])")
@@ -73,8 +74,7 @@ class Names:
 
     def at(self, name: str, arity: int, position: int) -> Members:
         """What the facts of a predicate have at `position`."""
-        holes = (HOLE if at == position else Var(f"_{at}") for at in range(arity))
-        place = compound(name, *holes)
+        place = with_argument(anything(name, arity), position, HOLE)
         seen = [arguments(fact)[position] for fact in self._knowledge.facts(place, MOST_FACTS)]
         return Members(self._knowledge, seen, [place] * (len(seen) == MOST_FACTS))
 

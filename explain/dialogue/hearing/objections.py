@@ -10,6 +10,7 @@ from explain.dialogue.hearing.statements import Doubt, Statements
 from explain.dialogue.hearing.tokens import Token, find, split, without
 from explain.dialogue.moves import Act, Context, Request
 from explain.explainer import Explainer
+from explain.patterns import with_argument
 from ilp.corrections import Correction
 from prolog.terms import Term, arguments, compound, predicate, variables
 
@@ -169,8 +170,7 @@ class Objections:
                 context = Context(things=arguments(found[-1][1])[:1])
             holds = all(token.word != "not" for token in part)
             if found and (value := self._value(part, context)) is not None:
-                last = found[-1][1]
-                goal: Term = compound(predicate(last)[0], *arguments(last)[:-1], value)
+                goal: Term = with_argument(found[-1][1], -1, value)
             elif readings := self._statements.readings(part, context, "also instead"):
                 goal, holds = readings[0].goal, not readings[0].negated
             else:

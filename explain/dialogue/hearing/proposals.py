@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from explain.contrast.topoi import anything
 from explain.dialogue.hearing import openings, rewording
 from explain.dialogue.hearing.goals import Reading, completes
 from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader, unclear
@@ -13,6 +12,7 @@ from explain.dialogue.hearing.smallwords import ANYTHING, NEGATIONS
 from explain.dialogue.hearing.statements import Doubt, Statements
 from explain.dialogue.hearing.tokens import Token, find, split, stems, without
 from explain.dialogue.moves import Act, Context, Request
+from explain.patterns import anything, negation, with_argument
 from explain.words import english
 from prolog.terms import Term, arguments, compound, predicate, variables
 
@@ -128,7 +128,7 @@ class Proposals:
         case = self._case(first, context, spare)
         goal = case.goal if case and not variables(case.goal) else None
         about = goal or context.claim or ""  # Its words may be said again: "while Tom does not".
-        spare += " not " + " ".join(english.words_of(predicate(about)[0]))
+        spare += " not " + english.spaced(predicate(about)[0])
         things = self._statements.lone(second, context, spare)
         things = [thing for thing in things if thing not in arguments(about)] or things
         if things[1:]:
@@ -177,7 +177,7 @@ class Proposals:
         meant = self._statements.one(true or readings, "Is it because")
         if variables(meant.goal) and meant.said < 2 and not meant.negated:
             return replace(request, predicate=predicate(meant.goal))
-        return replace(request, cause=compound("\\+", meant.goal) if meant.negated else meant.goal)
+        return replace(request, cause=negation(meant.goal) if meant.negated else meant.goal)
 
     def _what_if(self, tokens: list[Token], context: Context) -> Request:
         parts = list(self._parts(tokens))
@@ -220,7 +220,7 @@ class Proposals:
             add += change.add
             remove += change.remove
             for thing in self._statements.lone(old, context, ""):
-                remove += [compound(predicate(n)[0], *arguments(n)[:-1], thing) for n in change.add]
+                remove += [with_argument(new, -1, thing) for new in change.add]
             if changed := (*change.add, *change.remove):
                 context = Context(things=arguments(changed[0])[:1])
         for fact in remove:  # Whoever does not own a home has a no there, and no empty cell.

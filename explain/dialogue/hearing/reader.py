@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from explain.contrast.topoi import anything
 from explain.dialogue.hearing import cues, rewording, smallwords
 from explain.dialogue.hearing.glossary import Glossary
 from explain.dialogue.hearing.goals import Clause, Reading
 from explain.dialogue.hearing.tokens import TERM, Token, find, root, split, stems, tokenise, without
 from explain.dialogue.moves import Act, Context, Request
 from explain.explainer import Explainer
+from explain.patterns import anything, negation, with_argument
 from explain.words import english
 from prolog.errors import Error
 from prolog.terms import (
@@ -65,7 +65,7 @@ class Reader:
         """`tokens` with the target's own word for "class", and with none for "classed as"."""
         if not self._labels or stems("class") <= self.glossary.stems:
             return tokens
-        name = " ".join(english.words_of(next(iter(self.classes.places))[0]))
+        name = english.spaced(next(iter(self.classes.places))[0])
         tokens = without(tokens, find(smallwords.CLASSED_AS, tokens)[1])
         places = find(smallwords.CLASS, tokens)[1]
         return [
@@ -101,7 +101,7 @@ class Reader:
         scores: dict[Predicate, float] = {}
         for form in glossary.forms:
             if (key := predicate(form.pattern)) not in self.targets:
-                name = set(map(root, stems(" ".join(english.words_of(key[0]))) - smallwords.IDLE))
+                name = set(map(root, stems(english.spaced(key[0])) - smallwords.IDLE))
                 kinds = [glossary.members.get(place.type, ()) for place in form.places[1:]]
                 score = (
                     9 * (f"{key[0]}/{key[1]}" in typed or said == [key[0]])
@@ -162,7 +162,7 @@ class Reader:
         kinds = {thing, *self.knowledge.ancestors(thing)}
         readings = []
         for at, kind in enumerate(self.glossary.types(focus)):
-            goal = Compound(focus.name, (*focus.args[:at], thing, *focus.args[at + 1 :]))
+            goal = with_argument(focus, at, thing)
             old = focus.args[at]
             shared = 0 if variables(old) else len(kinds.intersection(self.knowledge.ancestors(old)))
             members = self.glossary.members[kind]
@@ -179,7 +179,7 @@ class Reader:
     def case_in_view(self, context: Context) -> Term | None:
         """The model's own question about what was last spoken of."""
         (name, arity), *others = self.targets
-        case = anything(name, arity)
+        case: Term = anything(name, arity)
         if others or not arity or arity > 1 + (self.classes.label(case) is not None):
             return context.case
         if predicate(context.claim or "") in self.targets:
@@ -189,7 +189,7 @@ class Reader:
         thing = next((one for one in context.things if one in members), None)
         if thing is None or thing in arguments(context.case or ""):
             return context.case
-        answer = self._answer(case := substitute(case, {arguments(case)[at]: thing}))
+        answer = self._answer(case := with_argument(case, at, thing))
         return answer.proof.term if answer.proof else case
 
     def target(self) -> Term | None:
@@ -200,12 +200,12 @@ class Reader:
     def asked(self, act: Act, reading: Reading) -> str:
         goal = reading.goal
         if act == Act.WHY and reading.negated:
-            goal = compound("\\+", goal)
+            goal = negation(goal)
         if act in (Act.PICTURE, Act.ALTERNATIVE):
             lead = "Draw why" if act == Act.PICTURE else "Give another reason why"
             return f"{lead} {self.wording.statement(goal)}"
         question = ("why " if act == Act.WHY else "") + self.wording.question(goal)
-        return f"{question[0].upper()}{question[1:]}?"
+        return f"{english.capital(question)}?"
 
     def strange(self, tokens: Sequence[Token]) -> list[Token]:
         """The words that are neither the task's nor the dialogue's."""

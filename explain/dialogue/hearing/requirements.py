@@ -8,6 +8,7 @@ from explain.dialogue.hearing.statements import Doubt, Statements
 from explain.dialogue.hearing.tokens import Token, find, split, without
 from explain.dialogue.moves import Context
 from explain.explainer import Explainer
+from explain.patterns import negation, with_argument
 from ilp.corrections import Correction
 from prolog.terms import (
     Term,
@@ -69,7 +70,7 @@ class Requirements:
             parts[0] = next((names[one] for one in names if one in members), None) or Var("_")
         goal = compound(predicate(best.goal)[0], *parts)
         if not bound:
-            condition = compound("\\+", goal) if best.negated else goal
+            condition = negation(goal) if best.negated else goal
         elif open_places := [one for one in parts if one not in names.values() and variables(one)]:
             sign = faults.SIGNS[bound[1]][best.negated]
             value = self._reader.knowledge.parse(bound[2])
@@ -85,8 +86,7 @@ class Requirements:
 
     def _occurs(self, goal: Term) -> bool:
         """Whether the like holds of anything: things have fur, and none is fur."""
-        anything = compound(predicate(goal)[0], Var("Any"), *arguments(goal)[1:])
-        return self._reader.holds(anything)
+        return self._reader.holds(with_argument(goal, 0, Var("Any")))
 
     @staticmethod
     def _other(part: Term, names: dict[Term, Var], length: int) -> Term:

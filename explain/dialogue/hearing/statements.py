@@ -9,6 +9,7 @@ from explain.dialogue.hearing.smallwords import NEGATIONS
 from explain.dialogue.hearing.tokens import Token, stems
 from explain.dialogue.moves import Context
 from explain.knowledge import IS_A
+from explain.patterns import anything
 from explain.words import english
 from prolog.errors import Error
 from prolog.terms import Term, Var, arguments, compound, predicate, variables
@@ -149,8 +150,7 @@ class Statements:
         return old if len(stated) == 1 and (single or instead or name in IS_A) else ()
 
     def _facts_like(self, goal: Term, most: int = MOST_FACTS) -> list[Term]:
-        name, arity = predicate(goal)
-        return self._knowledge.facts(compound(name, *(Var(f"_{n}") for n in range(arity))), most)
+        return self._knowledge.facts(anything(*predicate(goal)), most)
 
     def _is_usual(self, goal: Term) -> bool:
         """Whether its numbers are like those in the facts: "if she were 25" is no income."""

@@ -1,6 +1,5 @@
 """The general English in which a reader rules a change out, or takes that back."""
 
-import math
 import re
 from dataclasses import replace
 
@@ -149,17 +148,5 @@ def bounded(words: str, limit: Limit, now: float | None, offered: float | None) 
             upper, strict = value >= (now if now is not None else offered or value), denied
         else:
             return None
-        limit = short_of(limit, value, upper, now) if strict else _to(limit, value, upper)
+        limit = limit.short_of(value, upper, now) if strict else limit.to(value, upper)
     return limit
-
-
-def short_of(limit: Limit, value: float, upper: bool, now: float | None) -> Limit:
-    """`limit` with a bound that just leaves out `value`."""
-    if isinstance(value, int) and not isinstance(now, float):
-        return _to(limit, value + (-1 if upper else 1), upper)
-    return _to(limit, math.nextafter(value, -math.inf if upper else math.inf), upper)
-
-
-def _to(limit: Limit, value: float, upper: bool) -> Limit:
-    limit = replace(limit, kind="range")
-    return replace(limit, high=value) if upper else replace(limit, low=value)

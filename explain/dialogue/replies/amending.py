@@ -103,7 +103,7 @@ def worded(explainer: Explainer, correction: Correction) -> str:
     kind, subject, rule = correction.kind, correction.subject, correction.rule
     place = f"The rule “{wording.rule(*head_and_body(parse(rule)))[:-1]}”" if rule else ""
     if kind == "forbid":
-        name = " ".join(english.words_of(subject.rpartition("/")[0].strip("'()"))) or subject
+        name = english.spaced(subject.rpartition("/")[0].strip("'()")) or subject
         return f"{place} may not use “{name}”." if rule else f"No rule may use “{name}”."
     if kind == "require":
         return f"{place} must also require {subject}."

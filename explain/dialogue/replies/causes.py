@@ -5,7 +5,7 @@ from dataclasses import replace
 from explain.contrast.arguments import debate
 from explain.contrast.because import Cause, because, users
 from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
+from explain.dialogue.moves import Request
 from explain.dialogue.replies import claims
 from explain.dialogue.speech import RULES, SHOW, Speech
 from explain.dialogue.state import State
@@ -24,7 +24,7 @@ def answer(state: State, request: Request) -> Speech:
     if claim is None or verdict is None:
         return claims.verdict(state)
     state.move(replace(state.focus, steps=state.focus.steps[:1], topic=None))
-    why = speech.why(explainer, claim) if verdict.proof else ("Why not?", Request(Act.WHY_NOT))
+    why = speech.why(explainer, claim) if verdict.proof else speech.WHY_NOT
     argued = debate(explainer, claim)
     drawing = argued.drawing if argued.attacks else None
     return Speech(because(explainer, claim, cause).text, [why, SHOW, RULES], drawing=drawing)

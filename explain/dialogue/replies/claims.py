@@ -10,11 +10,12 @@ from explain.dialogue.moves import Act, Request
 from explain.dialogue.replies import denials
 from explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech
 from explain.dialogue.state import Focus, State
-from explain.pictures.things import positive
+from explain.patterns import negation, positive
 from explain.tree import Step
+from explain.words import english
 from explain.words.english import count
 from ilp.outcomes import Verdict
-from prolog.terms import Term, arguments, compound, variables
+from prolog.terms import Term, arguments, variables
 
 MOST_LISTED, LONGEST_CHOICE, MOST_WAYS = 8, 70, 30
 
@@ -61,9 +62,7 @@ def visit(state: State, goal: Term, path: Sequence[int]) -> Speech:
 
 def why_not(state: State, request: Request) -> Speech:
     """A denial that was given as a reason is opened where it stands."""
-    steps = (
-        state.focus.steps if request.goal is None else _find(state, compound("\\+", request.goal))
-    )
+    steps = state.focus.steps if request.goal is None else _find(state, negation(request.goal))
     if steps and steps[-1].kind == "absent":
         return _open(state, steps, Act.WHY_NOT)
     said, answer = whether(state, request), state.focus.answer
@@ -159,15 +158,13 @@ def _failing(state: State, goal: Term) -> Speech:
     explainer = state.explainer
     if any(map(variables, explainer.knowledge.instances(goal)[:1])):
         text = "I can list only the cases in which that holds."
-        question = f"{explainer.wording.question(goal).capitalize()}?"
+        question = f"{english.capital(explainer.wording.question(goal))}?"
         return Speech(text, [(question, Request(Act.WHETHER, goal))], Act.UNCLEAR)
     take_up(state, goal)
     found = explainer.predict(explainer.knowledge.text(goal))
     failed = [one.goal for one in found if one.verdict == Verdict.NO]
     goals = [explainer.knowledge.parse(one) for one in failed[:MOST_LISTED]]
-    lines = speech.bullets(
-        (explainer.wording.sentence(compound("\\+", g)) for g in goals), len(failed)
-    )
+    lines = speech.bullets((explainer.wording.sentence(negation(g)) for g in goals), len(failed))
     lead = f"That fails in {len(failed):,} of {count(len(found), 'case')}{':' if failed else '.'}"
     return Speech("\n".join([lead, *lines]), [speech.why_not(explainer, g) for g in goals[:SHOWN]])
 

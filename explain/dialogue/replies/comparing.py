@@ -8,7 +8,8 @@ from explain.dialogue.moves import Act, Request
 from explain.dialogue.replies import claims
 from explain.dialogue.speech import SHOW, Speech
 from explain.dialogue.state import State
-from prolog.terms import Term, arguments, compound, predicate
+from explain.patterns import with_argument
+from prolog.terms import Term, arguments
 
 
 def nearest(state: State, request: Request) -> Speech:
@@ -42,6 +43,5 @@ def _rather_than(state: State, goal: Term, label: Term) -> Speech:
 
 def _with(state: State, goal: Term, thing: Term) -> Term:
     """`goal` with `thing` in place of the argument that is most like it."""
-    parts = list(arguments(goal))
-    parts[parts.index(closest(state.explainer, thing, parts))] = thing
-    return compound(predicate(goal)[0], *parts)
+    parts = arguments(goal)
+    return with_argument(goal, parts.index(closest(state.explainer, thing, parts)), thing)

@@ -7,9 +7,8 @@ from dataclasses import replace
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
 from explain.contrast.limits import Limit, Limits, measure
-from explain.contrast.topoi import anything, said
+from explain.contrast.refusals import said, veto
 from explain.dialogue import speech
-from explain.dialogue.hearing.constraints import veto
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.replies import claims
 from explain.dialogue.speech import Offer, Speech
@@ -17,10 +16,11 @@ from explain.dialogue.state import State
 from explain.explainer import Explainer
 from explain.graded.methods import by_method
 from explain.graded.plots import plot
+from explain.patterns import anything, negation
 from explain.words import english
 from ilp.outcomes import Verdict
 from media.drawing import Drawing, Edge, Node, Note
-from prolog.terms import Term, arguments, compound, predicate, variables
+from prolog.terms import Term, arguments, predicate, variables
 
 MOST_CONSTRAINTS = 50
 NEXT = "Anything else?", Request(Act.ALTERNATIVE)
@@ -186,11 +186,11 @@ def _drawing(
 ) -> Drawing:
     """The case as it is beside the case as it would be, each with its outcome."""
     case = (*arguments(goal), goal)[0]
-    outcomes = (goal, compound("\\+", goal))[:: 1 if verdict else -1]
+    outcomes = (goal, negation(goal))[:: 1 if verdict else -1]
 
     def node(label: str, changed: bool) -> Node:
         sides = ((p.add, p.remove) if changed else (p.remove, p.add) for p in change.parts)
-        facts = (held[0] if held else compound("\\+", lacked[0]) for held, lacked in sides)
+        facts = (held[0] if held else negation(lacked[0]) for held, lacked in sides)
         notes = [Note(explainer.wording.statement(fact), changed) for fact in facts]
         notes.append(Note(explainer.wording.statement(outcomes[changed]), concluded=changed))
         return Node(label, explainer.illustrator.picture(case), changed, notes)

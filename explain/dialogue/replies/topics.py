@@ -8,10 +8,10 @@ from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, some_of
 from explain.dialogue.state import State
 from explain.explainer import Explainer
-from explain.graded import words
 from explain.graded.plots import plot
 from explain.knowledge import IS_A
 from explain.review import review
+from explain.words import grades
 from explain.words.english import count
 from prolog.terms import Predicate, Term, arguments, head_and_body, predicate, subterms
 
@@ -139,9 +139,9 @@ def _term(state: State, request: Request) -> Speech | None:
     scales = [s for name, s in explainer.scales.items() if request.predicate in (None, (name, 2))]
     if isinstance(term, str):
         scales = [scale for scale in scales if term in scale.terms]
-        lines = [words.meaning(scale, term) for scale in scales]
+        lines = [grades.meaning(scale, term) for scale in scales]
     else:
-        lines = [words.definition(scale) for scale in scales if request.predicate]
+        lines = [grades.definition(scale) for scale in scales if request.predicate]
     if not lines:
         return None
     offers = [offer for offer in state.offers.items() if offer != SHOW]

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from explain.graded.terms import Scale
 from explain.words import english
 from explain.words.figures import formed
+from explain.words.scales import Scale
 from prolog.terms import Compound, Term
 
 _FROM_BELOW = {">=": True, ">": True, "=<": False, "<": False}
@@ -54,8 +54,7 @@ def interval(tests: Iterable[Term]) -> tuple[float, float]:
 
 
 def meaning(scale: Scale, term: str) -> str:
-    lead = _described(scale, term)
-    return f"{lead[0].upper()}{lead[1:]} is one {_range(scale, term)}."
+    return f"{english.capital(_described(scale, term))} is one {_range(scale, term)}."
 
 
 def definition(scale: Scale) -> str:

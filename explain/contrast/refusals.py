@@ -1,0 +1,57 @@
+"""Limits as a negotiation has them: made from a refused change, and said in words."""
+
+import math
+from dataclasses import replace
+
+from explain.contrast.changes import Change, differing
+from explain.contrast.limits import Limit
+from explain.patterns import with_argument
+from explain.words import english
+from explain.words.wording import Wording
+from prolog.terms import Compound, Var, arguments, predicate
+
+_VERBS = {
+    "fixed": "stays as it is",
+    "keep": "is kept",
+    "never": "is not added",
+    "up": "does not go down",
+    "down": "does not go up",
+}
+
+
+def veto(change: Change, wording: Wording) -> Limit:
+    """The limit that rules out `change`, and any number that goes further than it does."""
+    first, *others = change.parts
+    if not first.add:
+        limit = Limit(first.remove[0], "keep")
+    else:
+        limit, new = Limit(first.add[0], "never"), first.add[0]
+        at = differing(first.remove[0], new) if first.remove else None
+        if at and isinstance(new, Compound):
+            now, value = arguments(first.remove[0])[at], new.args[at]
+            if isinstance(now, int | float) and isinstance(value, int | float):
+                pattern = with_argument(new, at, Var(f"_{at}"))
+                limit = Limit(pattern).short_of(value, value > now, now)
+    text = f"no offer in which {change.statement(wording)}" if others else ""
+    return replace(limit, text=text, also=tuple(veto(part, wording) for part in others))
+
+
+def said(limit: Limit, wording: Wording) -> str:
+    """`limit` as a clause: in the task's own words if it has them."""
+    if limit.text:
+        return limit.text.strip().removesuffix(".")
+    pattern, things = limit.pattern, arguments(limit.pattern)
+    if limit.kind in ("fixed", "never", "keep") and not any(isinstance(t, Var) for t in things):
+        if limit.kind == "fixed":
+            return f"nothing changes whether {wording.statement(pattern)}"
+        return (wording.statement if limit.kind == "keep" else wording.negated)(pattern)
+    name = english.spaced(predicate(pattern)[0])
+    named = [wording.name(thing) for thing in things if not isinstance(thing, Var)]
+    noun = name if english.word_class(name) in english.NOUNS else ""
+    if noun and len(named) == 1 and not isinstance(things[0], Var):
+        subject = f"{named[0]}'s {noun}"
+    else:
+        subject = (noun or f"“{name}”") + (f" for {english.listed(named)}" if named else "")
+    ends = {"at least": limit.low, "at most": limit.high}
+    bounds = [f"{word} {wording.name(end)}" for word, end in ends.items() if abs(end) < math.inf]
+    return f"{subject} {_VERBS.get(limit.kind) or 'is ' + (' and '.join(bounds) or 'free')}"
