@@ -155,7 +155,7 @@ def test_columns_and_plain_prolog_agree(tmp_path_factory, rows, rules, several):
     path = tmp_path_factory.mktemp("plain") / "rules.pl"
     start = ":- style_check(-singleton).\n:- dynamic size/2, colour/2, kind/1.\n"
     rules_text = "".join(f"{encode(term)}.\n".replace("_V", "V") for term in terms)
-    path.write_text(start + task.program(task.facts(table, range(len(rows)))) + rules_text)
+    path.write_text(start + task.facts_text(table) + rules_text)
     holds = "kind(R, C)" if several else "(kind(R) -> C = a ; C = c)"
     found = f"findall(S, (member(R, {encode(ids)}), setof(C, {holds}, [D]), atom_string(D, S)), L)"
     expected = prolog(path, f"{found}, print(L)")

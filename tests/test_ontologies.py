@@ -126,3 +126,12 @@ def test_an_ontology_is_corrected_and_no_rule_wins_back_what_a_condition_cost(zo
             assert ["smokes(A, a)" in rule.clause for rule in new.rules] == [True]
         with model.correct(positive="positive(p0)") as new:
             assert new.predict("positive(p0)") == "yes"
+
+
+def test_xml_is_read_in_the_encoding_that_it_declares(tmp_path):
+    graph = Graph().parse(data='<http://e/a> <http://e/town> "Köln" .', format="turtle")
+    text = graph.serialize(format="xml").replace("utf-8", "iso-8859-1")
+    (tmp_path / "o.owl").write_text(text, "latin-1")
+    (tmp_path / "pos.txt").write_text("a")
+    contents = contents_of(tmp_path / "o.owl", Options(pos=tmp_path / "pos.txt"))
+    assert "town(a, 'Köln')." in contents.sources.texts["o.b"]

@@ -318,3 +318,14 @@ def test_of_a_workbook_the_sheet_with_the_target_is_read(tmp_path):
         pd.DataFrame({"what": ["approved"], "total": [25]}).to_excel(book, sheet_name="Summary")
         pd.DataFrame(ROWS, columns=HEADER).to_excel(book, sheet_name="Data", index=False)
     assert task(tmp_path / "loans.xlsx") == task(saved(tmp_path, text()))
+
+
+def test_a_year_of_two_digits_lies_between_1950_and_2049():
+    cells = pd.Series(["1/31/50", "12/31/49", "1/1/2055"])
+    assert infer(cells).values(cells).tolist() == [19500131, 20491231, 20550101]
+
+
+def test_a_frame_keeps_its_named_indexes_and_may_number_its_columns():
+    frame = pd.DataFrame({"town": ["a", "b"] * 2, "size": [1, 1, 2, 2], 0: [0, 1] * 2})
+    contents = contents_of(frame.set_index(["town", "size"]), Options(0))
+    assert [field["heading"] for field in contents.layout["fields"]] == ["town", "size"]

@@ -60,9 +60,9 @@ def read_frame(path: Path, column: str | None = None) -> pd.DataFrame:
 
 
 def tidy(frame: pd.DataFrame) -> pd.DataFrame:
-    """A caller's frame as a file's would be. A named index becomes a column."""
-    if frame.index.name is not None and frame.index.name not in frame.columns:
-        frame = frame.reset_index()
+    """A caller's frame as a file's would be. The named levels of its index become columns."""
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    frame = frame.reset_index(named) if named else frame
     return _trimmed(frame.set_axis(range(1, len(frame) + 1)).set_axis(_headings(frame), axis=1))
 
 

@@ -86,13 +86,12 @@ class Layout:
 @contextmanager
 def opened(data: Any, column: str | None) -> Iterator[pd.DataFrame]:
     """The frame for a path or a caller's frame. Errors about it then name its file."""
-    if isinstance(data, pd.DataFrame):
-        yield tidy(data)
-    elif not isinstance(data, str | Path):
+    is_path = isinstance(data, str | Path)
+    if not (is_path or isinstance(data, pd.DataFrame)):
         raise Error(f"A {type(data).__name__} is no table. Give a path or a pandas data frame.")
-    else:
-        try:
-            yield read_frame(Path(data), column)
-        except Error as error:
-            error.file = error.file or str(data)
-            raise
+    try:
+        yield read_frame(Path(data), column) if is_path else tidy(data)
+    except Error as error:
+        if not error.file and (is_path or error.line):
+            error.file = str(data) if is_path else "data frame"
+        raise

@@ -5,6 +5,7 @@ import logging
 import re
 from collections import Counter, defaultdict
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -50,11 +51,9 @@ class Graph:
         try:
             if is_json:
                 text = json.dumps(json.loads(text, object_hook=self._offline))
-            dataset.parse(
-                data=data if syntax == "xml" else text,
-                format=syntax,
-                publicID=path.resolve().as_uri(),
-            )
+            # Given `data`, rdflib would read XML as UTF-8, whatever encoding it declares.
+            source = BytesIO(data if syntax == "xml" else text.encode())
+            dataset.parse(source, format=syntax, publicID=path.resolve().as_uri())
         except Exception as error:  # Each parser has errors of its own.
             line = re.search(r"line (\d+)|:(\d+):\d+:", str(error))
             raise Error(

@@ -51,8 +51,10 @@ def _dates(texts: pd.Series, order: str) -> pd.Series:
     ):
         if not values.hasnans:
             break
-        days = pd.to_datetime(texts[values.isna()], format=form, errors="coerce")
-        values = values.fillna(day_numbers(days))
+        days = day_numbers(pd.to_datetime(texts[values.isna()], format=form, errors="coerce"))
+        if "%y" in form:  # As on Windows, 55 is 1955. Python would make it 2055.
+            days = days.mask(days > 2050_00_00, days - 100_00_00)
+        values = values.fillna(days)
     return values
 
 

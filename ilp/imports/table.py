@@ -33,7 +33,7 @@ _PLURALS = {"number": "Numbers", "date": "Dates", "flag": "Yes or no", "category
 def read(data: Any, options: Options) -> Contents:
     path = data if isinstance(data, Path) else None
     own = path.with_suffix(".toml") if path else None
-    with opened(data, options.target) as frame:
+    with opened(data, str(options.target or "")) as frame:
         target, reading = read_target(frame, options)
         kinds = stated_kinds(own, lambda name: find_column(name, frame))
         labelled = reading.values(frame[target]).notna().to_numpy()
@@ -58,11 +58,11 @@ def _labelled(layout: Layout, frame: pd.DataFrame, labelled: Any) -> Table:
 
 
 def read_target(frame: pd.DataFrame, options: Options) -> tuple[str, Reading]:
-    if not options.target:
+    if options.target in (None, ""):
         raise Error(f"Name the column to learn with --target: {_listed(list(frame.columns))}.")
     if options.neg:
         raise Error("A table's examples are its rows. Leave out --neg.")
-    target = find_column(options.target, frame)
+    target = find_column(str(options.target), frame)
     reading = infer(frame[target], "category")
     if len(reading.labels) > min(MOST_CLASSES, max(10, len(frame) // 2)):
         raise Error(
@@ -94,7 +94,7 @@ def _layout(
     frame: pd.DataFrame, target: str, classes: Reading, options: Options, kinds: dict[str, str]
 ) -> tuple[Layout, list[str]]:
     """The layout that the rows suggest, and that in words."""
-    named = find_column(options.id, frame) if options.id else None
+    named = None if options.id in (None, "") else find_column(str(options.id), frame)
     if named == target:
         raise Error(f"The column {target} cannot be both the target and the id. Change one.")
     readings, unused = {}, {}
