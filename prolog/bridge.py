@@ -20,22 +20,32 @@ INSTALL = "Install it with apt (swi-prolog-nox), Homebrew or conda-forge (swi-pr
 
 
 def find_swipl() -> str:
-    beside_python = shutil.which("swipl", path=Path(sys.executable).parent)
-    found = shutil.which(os.environ.get("PROOFWALK_SWIPL") or beside_python or "swipl")
-    if not found:
+    if named := os.environ.get("PROOFWALK_SWIPL"):
+        if not (found := shutil.which(named)):
+            raise Error(f"PROOFWALK_SWIPL is {named}, which is no program. Correct or unset it.")
+        return found
+    if not (
+        found := shutil.which("swipl", path=Path(sys.executable).parent) or shutil.which("swipl")
+    ):
         raise Error(f"SWI-Prolog was not found. {INSTALL}")
     return found
 
 
 def connect() -> Bridge:
     """Start Prolog in this process."""
-    dump = subprocess.check_output([find_swipl(), "--dump-runtime-variables"], text=True)
-    runtime = dict(re.findall(r'(\w+)="(.*)";', dump))
+    swipl = find_swipl()
+    dump = subprocess.run([swipl, "--dump-runtime-variables"], capture_output=True, text=True)
+    runtime = dict(re.findall(r'(\w+)="(.*)";', dump.stdout))
+    if not all(map(runtime.get, ("PLVERSION", "PLBASE", "PLLIBSWIPL"))):
+        raise Error(f"{swipl} is not an SWI-Prolog that has its shared library. {INSTALL}")
     if int(runtime["PLVERSION"]) < 90000:
         raise Error(f"This SWI-Prolog is older than 9.0. {INSTALL}")
     # Left to guess, either library may pair one installation's code with another's home.
     os.environ.update(SWI_HOME_DIR=runtime["PLBASE"], LIBSWIPL_PATH=runtime["PLLIBSWIPL"])
-    name = os.environ.get("PROOFWALK_BRIDGE") or ("janus" if find_spec("janus_swi") else "pyswip")
+    installed = ["janus", "pyswip"] if find_spec("janus_swi") else ["pyswip"]
+    name = os.environ.get("PROOFWALK_BRIDGE") or installed[0]
+    if name not in installed:
+        raise Error(f"The bridge {name} is not installed. Install it, or unset PROOFWALK_BRIDGE.")
     with _without_init_file():
         return _janus() if name == "janus" else _pyswip()
 

@@ -28,6 +28,8 @@ class Engine:
     def begin(self, file: str, text: str, role: str) -> None:
         """Have the reader open a file's text, which crosses as it stands."""
         check_nesting(text, file)
+        if text.startswith("#!"):
+            text = f"%{text}"
         stream = Var("Text")
         args = file, role, len(text), str("\ufffd" in text).lower(), stream
         self._ask("reader:begin", f"{encode(['reader', 'begin', args, stream])}. {text}")

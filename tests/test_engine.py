@@ -120,6 +120,43 @@ def test_a_verdict_does_not_depend_on_earlier_questions(given):
     assert verdicts(model, "a", "a") == ["yes", "yes"]
 
 
+def test_goals_answer_as_in_plain_prolog(given):
+    bodies = [
+        "G = Y^q(X, Y), setof(X, G, [a, b])",
+        "G = Y^q(X, Y), aggregate(count, X^G, 3)",
+        "catch(nb_getval(unset, V), error(existence_error(_, _), _), V = 0), V == 0",
+        "nb_setval(i, 1), b_setval(j, 2), findall(K-V, nb_current(K, V), L), msort(L, [i-1, j-2])",
+        "with_output_to(atom(A), write_term('B', [quoted(false)])), A == 'B'",
+        "catch((format('50~'), fail), error(_, _), true)",
+        "gensym(s, s1), gensym(s, s2), reset_gensym, gensym(s, s1)",
+        "debug(topic, 'quiet', [])",
+        "findall(X, once_each(X), [a, b])",
+        "findall(Rest, as([a, a], Rest), L), msort(L, [[], [a]])",
+    ]
+    model = given(
+        "q(a, 1). q(b, 2). q(a, 3). :- table once_each/1, as//0. once_each(X) :- q(X, _). "
+        "as --> as, [a]. as --> [a]. "
+        + " ".join(f"p({n}) :- {body}." for n, body in enumerate(bodies)),
+        positives="t(0).",
+    )
+    assert [body for n, body in [*enumerate(bodies)] * 2 if not model.predict(f"t({n})")] == []
+    assert all(model.why(f"t({n})").premises[0].premises for n in range(len(bodies)))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("PROOFWALK_SWIPL", "no_such", "Correct or unset it"),
+        ("PROOFWALK_SWIPL", "false", "is not an SWI-Prolog"),
+        ("PROOFWALK_BRIDGE", "other", "bridge other is not installed"),
+    ],
+)
+def test_a_wrong_prolog_or_bridge_is_named(given, monkeypatch, name, value, message):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(proofwalk.Error, match=message):
+        given("p(a).")
+
+
 def test_recursion_over_a_cycle_ends(given):
     model = given("e(a, b). e(b, a). e(c, d). r(X, Z) :- r(X, Y), e(Y, Z). r(X, Y) :- e(X, Y).",
                   "t(X) :- r(X, X).")  # fmt: skip

@@ -136,6 +136,39 @@ def test_nested_consults_lose_no_clause(learn):
     assert "p/1 already has clauses in t.b" in message
 
 
+@pytest.mark.parametrize(
+    "background",
+    [
+        ":- retractall(p(_)).\np(a). p(b).",
+        "p(c).\n:- abolish(p/1).\np(a).\np(b) :- true.",
+        "reset :- retractall(p(_)).\np(c).\n:- reset.\n:- [facts].",
+        "p(c).\n:- [reset].\np(a). p(b).",
+        ":- initialization((retractall(p(_)), copy)).\np(c).\n:- assertz(q(a)), assertz(q(b)).\n"
+        "copy :- forall(q(X), assertz(p(X))).",
+        ":- op(700, xfx, likes), op(200, fy, a).\np(b).\np(a) :- b likes a b. b likes a b.",
+        ":- use_module(likes).\np(X) :- X likes b.",
+        ":- dynamic g//0.\n:- dynamic([q/0], []).\np(a). p(b) :- \\+ g([], []), \\+ q.",
+    ],
+)
+def test_directives_mean_what_they_do_in_prolog(learn, background):
+    others = {
+        "facts.pl": "#!/usr/bin/env swipl\n" + FACTS,
+        "reset.pl": ":- retractall(p(_)).",
+        "likes.pl": ":- module(likes, [op(700, xfx, likes)]).\na likes b. b likes b.",
+    }
+    model = learn(background, others)
+    assert (rules(model), model.train.tp, model.train.fp) == (RULE, 2, 0)
+    assert not any("never defined" in message for message in warned(model).values())
+
+
+def test_what_would_change_the_program_is_never_left_out_in_silence(learn):
+    model = learn(FACTS + "goal_expansion(q, true).\n:- set_prolog_flag(occurs_check, true).")
+    assert sorted(warned(model)) == ["t.b:3", "t.b:4"]
+    for refused in ("user:term_expansion(q(X), p(X)) :- atom(X).", ":- table p/1, q(_, min)."):
+        with pytest.raises(Error, match="t.b:3: .* supported"):
+            learn(FACTS + refused)
+
+
 def test_a_target_with_background_clauses(learn):
     model = learn(FACTS + "t(z).")
     assert rules(model) == RULE

@@ -23,11 +23,3 @@ holds(Condition, Place, Clauses) :-
     ->  refuse(Place, "This condition ends in an error, or never. Correct it.", [])
     ;   Outcome == yes
     ).
-
-goals:provided(exists_source(Spec), conditions:installed(Spec)).
-
-installed(Spec) :-
-    (   ground(Spec), Spec = library(_)
-    ->  ( reader:is_aleph(Spec) -> true ; reader:library_name(Spec, _), exists_source(Spec) )
-    ;   permission_error(look_for, source_sink, Spec)
-    ).

@@ -31,12 +31,9 @@ translated(Use, Goal, Translated) :-
 translated(Use, Goal, Translated) :-
     library_goal(Goal), !,
     (   goal_arguments(Goal, Kinds)
-    ->  Goal =.. [Name|Arguments0],
-        maplist(argument(Use), Kinds, Arguments0, Arguments),
-        Inner =.. [Name|Arguments]
-    ;   Inner = Goal
-    ),
-    ( Use = run(Place) -> guarded(Place, Inner, Translated) ; Translated = Inner ).
+    ->  translated_arguments(Use, Kinds, Goal, Translated)
+    ;   checked(Use, Goal, Translated)
+    ).
 translated(Use, Goal, Stored) :-
     goal_predicate(Goal, Predicate),
     declare_own(Predicate),
@@ -46,6 +43,17 @@ translated(Use, Goal, Stored) :-
                      its number of arguments.", [Predicate])
     ;   true
     ).
+
+translated_arguments(run(Place), Kinds, Goal, goals:late_grouping(Place, Kinds, Goal)) :-
+    groups_unknown(Kinds, Goal), !.
+translated_arguments(Use, Kinds, Goal, Translated) :-
+    Goal =.. [Name|Arguments0],
+    maplist(argument(Use), Kinds, Arguments0, Arguments),
+    Inner =.. [Name|Arguments],
+    checked(Use, Inner, Translated).
+
+checked(run(Place), Goal, Guarded) :- guarded(Place, Goal, Guarded).
+checked(export, Goal, Goal).
 
 %   What stands for a provided predicate in a program that runs without us.
 standalone(Module:Goal, Module:Goal) :- memberchk(Module, [lists, system]), !.
@@ -130,6 +138,15 @@ late_apply(Place, Closure, Extra) :-
         instantiation_error(Closure)
     ).
 
+%   Goal is like setof/3, and only its goal's value will show which variables stand before a ^.
+groups_unknown(Kinds, Goal) :- nth1(N, Kinds, ^), arg(N, Goal, Argument), unknown(Argument).
+
+unknown(Goal) :- var(Goal), !.
+unknown(_^Goal) :- unknown(Goal).
+
+late_grouping(Place, Kinds, Goal) :-
+    ( groups_unknown(Kinds, Goal) -> instantiation_error(Goal) ; late(Place, Goal) ).
+
 late_grammar(Place, Body, Before, After) :-
     must_be(nonvar, Body),
     dcg_translate_rule((start --> Body), (start(Before, After) :- Goal)),
@@ -147,7 +164,7 @@ subgoal(Body, Goal) :-
     goal_arguments(Body, Kinds),
     nth1(N, Kinds, Kind),
     arg(N, Body, Argument),
-    (   ( Kind == 0 ; Kind == (^) ; var(Argument), integer(Kind) )
+    (   ( Kind == 0 ; Kind == (^) ; var(Argument), ( integer(Kind) ; Kind == (//) ) )
     ->  Inner = Argument
     ;   ( Kind == (//) -> Missing = 2 ; integer(Kind), Missing = Kind ),
         length(Extra, Missing),

@@ -67,5 +67,5 @@ changes(Goals) :- findall(Goal, change(Goal), Goals).
 
 changes_state(Name/_) :-
     memberchk(Name, [ assert, asserta, assertz, retract, retractall, abolish, flag, nb_setval,
-                      b_setval, call, apply, >>, random, random_between, random_member,
-                      random_permutation, maybe, aleph_random ]).
+                      b_setval, gensym, reset_gensym, call, apply, >>, maybe, aleph_random ]).
+changes_state(Name/_) :- sub_atom(Name, _, _, _, rand).

@@ -1,4 +1,5 @@
-:- module(guards, [guarded/3, trust/1, with_question/1, forbidden/1, refuse_goal/2, bindings/1]).
+:- module(guards, [guarded/3, trust/1, with_question/1, forbidden/1, refuse_goal/2]).
+:- reexport(globals, [bindings/1]).
 :- use_module(names, [goal_predicate/2]).
 :- use_module(messages, [refuse/3]).
 :- autoload(library(sandbox), [safe_goal/1]).
@@ -13,7 +14,7 @@ through the stand-ins here. Anything else becomes a call that refuses.
 */
 
 :- meta_predicate with_question(0).
-:- dynamic trusted/0, judged/2, global/2.
+:- dynamic trusted/0, judged/2.
 :- forall(between(0, 9, Arity), dynamic(task_libraries:'$nothing'/Arity)).
 
 trust(true) :- assertz(trusted).
@@ -55,23 +56,29 @@ stand_in(assert(Clause), Place, program:add_late(assertz, Place, Clause)).
 stand_in(assertz(Clause), Place, program:add_late(assertz, Place, Clause)).
 stand_in(asserta(Clause), Place, program:add_late(asserta, Place, Clause)).
 stand_in(retract(Clause), _, program:remove_clause(Clause)).
-stand_in(retractall(Head), _, forall(program:remove_clause((Head :- _)), true)).
+stand_in(retractall(Head), _, program:clear(Head)).
 stand_in(abolish(Name/Arity), Place, (functor(Head, Name, Arity), StandIn)) :-
     stand_in(retractall(Head), Place, StandIn).
 stand_in(clause(Head, Body), _, program:own_clause(Head, Body, _)).
 stand_in(dynamic(Spec), _, program:declare_dynamic(Spec)).
-stand_in(nb_setval(Key, Value), _, guards:set_global(Key, Value)).
-stand_in(b_setval(Key, Value), _, guards:bind_global(Key, Value)).
-stand_in(nb_getval(Key, Value), _, guards:get_global(Key, Value)).
-stand_in(nb_current(Key, Value), _, guards:get_global(Key, Value)).
-stand_in(b_getval(Key, Value), _, guards:get_global(Key, Value)).
-stand_in(flag(Key, Old, New), _, guards:swap_flag(Key, Old, New)).
+stand_in(dynamic(Spec, _), _, program:declare_dynamic(Spec)).
+stand_in(nb_setval(Key, Value), _, globals:set_global(Key, Value)).
+stand_in(b_setval(Key, Value), _, globals:bind_global(Key, Value)).
+stand_in(nb_getval(Key, Value), _, globals:get_global(Key, Value)).
+stand_in(nb_current(Key, Value), _, globals:current_global(Key, Value)).
+stand_in(b_getval(Key, Value), _, globals:get_global(Key, Value)).
+stand_in(flag(Key, Old, New), _, globals:swap_flag(Key, Old, New)).
+stand_in(gensym(Base, Symbol), _, globals:next_symbol(Base, Symbol)).
+stand_in(reset_gensym(Base), _, globals:reset_symbols(Base)).
+stand_in(reset_gensym, _, globals:reset_symbols(_)).
 
 %   As library(yall), with the body checked when it is called.
 lambda(Place, Parameters0, Body0, Extra) :-
     ( Parameters0 = Free/Own -> true ; Free = [], Own = Parameters0 ),
     copy_term(Free-Own-Body0, Free-Parameters-Body),
     must_be(list, Parameters),
+    length(Parameters, Count),
+    ( length(Extra, Given), Given >= Count -> true ; domain_error(lambda_parameters, Parameters) ),
     append(Parameters, Rest, Extra),
     goals:late_apply(Place, Body, Rest).
 
@@ -96,44 +103,25 @@ ours(inference_limit_exceeded).
 ours(refused(_, _)).
 ours(error(Formal, _)) :- nonvar(Formal), Formal = resource_error(_).
 
-%   Globals are clauses, so that they are undone with the rest after a question.
-set_global(Key, Value) :-
-    rebind(Key, []),
-    retractall(global(Key, _)),
-    assertz(global(Key, Value)),
-    graph:note_change(nb_setval(Key, Value)).
-
-bind_global(Key, Value) :- rebind(Key, [b_setval(Key, Value)]).
-
-rebind(Key, New) :-
-    bindings(Old),
-    exclude(subsumes_term(b_setval(Key, _)), Old, Others),
-    append(New, Others, Bindings),
-    b_setval(bindings, Bindings).
-
-get_global(Key, Value) :-
-    bindings(Bindings),
-    ( memberchk(b_setval(Key, Bound), Bindings) -> Value = Bound ; global(Key, Value) ).
-
-%!  bindings(-Goals) is det.
-%   The task's calls to b_setval/2 that are in force.
-bindings(Goals) :- ( nb_current(bindings, Now) -> Goals = Now ; Goals = [] ).
-
-swap_flag(Key, Old, New) :-
-    ( global(flag(Key), Now) -> Old = Now ; Old = 0 ),
-    ( atom(New) -> Value = New ; Value is New ),
-    set_global(flag(Key), Value).
-
 printer(format(Format), Place, Printer) :- printer(format(Format, []), Place, Printer).
 printer(format(Format, Values), Place, guards:plain_format(Place, current_output, Format, Values)).
 printer(format(Sink, Format, Values), Place, guards:plain_format(Place, Sink, Format, Values)).
 printer(print_message(_, Message), _, format(user_error, "~q~n", [Message])).
-printer(write_term(Term, _), _, writeq(Term)).
-printer(write_term(Stream, Term, _), _, writeq(Stream, Term)).
+printer(debug(_, _, _), _, true).
+printer(write_term(Term, Options), _, guards:plain_write(current_output, Term, Options)).
+printer(write_term(Stream, Term, Options), _, guards:plain_write(Stream, Term, Options)).
+
+%   Other options can name a goal.
+plain_write(Stream, Term, Options) :-
+    findall(Option,
+            ( member(Name, [quoted, numbervars, ignore_ops, max_depth, spacing, priority, fullstop, nl]),
+              functor(Option, Name, 1), memberchk(Option, Options) ),
+            Plain),
+    write_term(Stream, Term, Plain).
 
 plain_format(Place, Sink, Format, Values) :-
     text_to_string(Format, Text),
-    format_spec(Text, Parts),
+    ( format_spec(Text, Parts) -> true ; domain_error(format_text, Text) ),
     (   member(escape(_, _, Calls), Parts), memberchk(Calls, ['@', 'W'])
     ->  refuse_goal(Place, format/2)
     ;   format(Sink, Text, Values)

@@ -18,6 +18,8 @@
 All clauses are added first, and then the directives are carried out in order.
 */
 
+:- dynamic postponed/2.                 % Goal, Place: for the end of its file
+
 %!  ready(-Reply) is det.
 %   Load the libraries that every task needs, while the process is starting anyway.
 ready(_{}) :-
@@ -63,7 +65,7 @@ load_more(_{}) :-
                  end_stream(_)),
     add_examples(Items),
     retable_all,
-    forall(member(Place-directive(Goal), Items), directive(Goal, Place)),
+    directives(Items),
     retable_all,
     check_definitions(Runs, Items),
     check_rules.
@@ -93,11 +95,14 @@ check_definitions(Runs, Items) :-
     group_pairs_by_key(Sorted, Groups),
     forall(member(Predicate-Sources, Groups), check_definition(Predicate, Sources, Items)).
 
+check_definition(goal_expansion/_, [source(clause, File, Line)|_], _) :- !,
+    warn(File:Line, "Goals are not expanded, and run as they are written. Define each as a \c
+                     predicate.", []).
 check_definition(Predicate, Sources, Items) :-
     (   memberchk(source(clause, First, _), Sources),
         member(source(clause, File, Line), Sources), File \== First,
-        \+ ( member(_-directive(Goal), Items), subsumes_term(multifile(_), Goal),
-             sub_term(Spec, Goal), Spec == Predicate )
+        \+ ( member(_-directive(Goal), Items), nonvar(Goal), Goal = multifile(Spec),
+             indicated(Spec, Predicates), memberchk(Predicate, Predicates) )
     ->  warn(File:Line, "~q already has clauses in ~w. Those of both files are kept. Remove one \c
                          definition, or declare it multifile.", [Predicate, First])
     ;   true
@@ -124,12 +129,26 @@ declare_changing(Items) :-
            declare_dynamic(Spec)).
 
 changes(dynamic(Spec), Spec) :- ground(Spec).
+changes(dynamic(Spec, _), Spec) :- ground(Spec).
 changes(Goal, Name/Arity) :-
     Goal =.. [Verb, Clause],
     memberchk(Verb, [assert, asserta, assertz]),
     ( nonvar(Clause), Clause = (Head :- _) -> true ; Head = Clause ),
     goal_predicate(Head, Name/Arity),
     \+ current_predicate(system:Name/Arity).
+
+%   `below` is for program:clear/1.
+directives([]).
+directives([(File:Line)-What|Below]) :-
+    (   What = directive(Goal)
+    ->  Next is Line + 1,
+        \+ \+ ( b_setval(below, [(File:Next)-_|Below]), directive(Goal, File:Line) )
+    ;   What == end
+    ->  forall(retract(postponed(Goal, File:At)),
+               ( b_setval(below, Below), directive(Goal, File:At) ))
+    ;   true
+    ),
+    directives(Below).
 
 directive(Goal, Place) :-
     b_setval(directive, Place),
@@ -156,17 +175,24 @@ known((First, Rest), Place) :- is_script((First, Rest)), !,
 known(arithmetic_function(Spec), Place) :- !,
     warn(Place, "A task cannot define the arithmetic function ~q, so this directive is left \c
                  out. Call it as a predicate.", [Spec]).
-known(initialization(Goal, _), Place) :- !, directive(Goal, Place).
-known(initialization(Goal), Place) :- !, directive(Goal, Place).
+known(initialization(Goal, When), Place) :- When == now, !, directive(Goal, Place).
+known(initialization(Goal, _), Place) :- !, assertz(postponed(Goal, Place)).
+known(initialization(Goal), Place) :- !, assertz(postponed(Goal, Place)).
 known(table(Spec), Place) :- !,
-    findall(Name/Arity, ( sub_term(Name/Arity, Spec), atom(Name), integer(Arity) ), Predicates),
-    (   Predicates == []
-    ->  refuse(Place, "Only plain tables are supported. Write table Name/Arity.", [])
-    ;   maplist(force_table, Predicates), retable(Predicates)
+    (   indicated(Spec, Predicates)
+    ->  maplist(force_table, Predicates), retable(Predicates)
+    ;   refuse(Place, "Only plain tables are supported. Write table Name/Arity.", [])
     ).
+known(set_prolog_flag(Flag, Value), Place) :-
+    atom(Flag),
+    memberchk(Flag, [occurs_check, prefer_rationals, iso, float_overflow, float_zero_div,
+                     float_undefined, float_rounding]),
+    \+ current_prolog_flag(Flag, Value), !,
+    warn(Place, "A task cannot change the flag ~q, so this directive is left out. Check that \c
+                 no clause needs it.", [Flag]).
 known(Goal, _) :-
     goal_predicate(Goal, Predicate),
-    memberchk(Predicate, [ (discontiguous)/1, (multifile)/1, style_check/1, module/2, encoding/1,
+    memberchk(Predicate, [ (discontiguous)/1, (multifile)/1, style_check/1, encoding/1,
                            set_prolog_flag/2, (meta_predicate)/1 ]).
 
 is_script(Goals) :- subgoal(Goals, Goal), \+ own_goal(Goal, _), is_command(Goal), !.

@@ -1,6 +1,6 @@
 :- module(names,
           [ own/1, declare_own/1, renamed/2, stored_head/2, own_goal/2, library_goal/1,
-            is_arithmetic/1, goal_predicate/2 ]).
+            is_arithmetic/1, goal_predicate/2, indicated/2 ]).
 :- use_module(printing, [print_plainly/1]).
 
 /** <module> Which predicate a name in a task means
@@ -66,3 +66,15 @@ goal_predicate(Goal, Name/Arity) :-
     ->  compound_name_arity(Goal, Name, Arity)
     ;   atom(Goal), Name = Goal, Arity = 0
     ).
+
+%!  indicated(+Spec, -Predicates) is semidet.
+%   Spec, as in dynamic/1 or table/1, lists these Predicates and nothing else.
+indicated(Spec, Predicates) :- ground(Spec), phrase(indicated(Spec), Predicates), !.
+
+indicated([]) --> [].
+indicated([First|Rest]) --> indicated(First), indicated(Rest).
+indicated((First, Rest)) --> indicated(First), indicated(Rest).
+indicated(Spec as _) --> indicated(Spec).
+indicated(_:Spec) --> indicated(Spec).
+indicated(Name/Arity) --> { atom(Name), integer(Arity) }, [Name/Arity].
+indicated(Name//Shown) --> { integer(Shown), Arity is Shown + 2 }, indicated(Name/Arity).

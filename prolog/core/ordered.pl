@@ -1,7 +1,8 @@
 :- module(ordered, [in_order/2]).
 
 % in_order(+Group, :Goal) gives the answers of a recursive Goal in Prolog's own order for as long as
-% plain Prolog keeps finding them, and then the rest from a table. It ends on cyclic data.
+% plain Prolog keeps finding them, and then the rest from a table. It ends on cyclic data. Where the
+% program itself declared the table, no answer comes twice.
 :- meta_predicate in_order(+, 0).
 :- table in_order_tabled/1, in_order_answers/3.
 
@@ -35,5 +36,7 @@ in_order_answers(Group, Goal, Answers) :-
     ->  msort(Tabled, Rest),
         lists:append(First, Rest, All),
         lists:list_to_set(All, Answers)
+    ;   Group = declared(_)
+    ->  lists:list_to_set(First, Answers)
     ;   Answers = First
     ).

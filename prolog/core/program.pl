@@ -20,7 +20,7 @@ declare_heads(Clauses) :-
 
 declare_dynamic(Spec) :-
     must_be(ground, Spec),
-    forall(sub_term(Name/Arity, Spec), declare_own(Name/Arity)).
+    forall(( sub_term(Part, Spec), indicated(Part, [Predicate]) ), declare_own(Predicate)).
 
 %!  add_clause(+Place, +Clause) is det.
 add_clause(Place, Clause) :- add_clause(assertz, Place, Clause, _).
@@ -79,6 +79,20 @@ add_late(Assert, Place, Clause) :-
 remove_clause(Clause) :-
     clause_parts(Clause, Head, Body),
     own_clause(Head, Body, Ref),
+    remove_clause(Ref, Head, Body).
+
+%   retractall/1. In a directive it spares the clauses below, which Prolog would not have read yet.
+clear(Pattern) :-
+    clause_parts(Pattern, Head, _),
+    forall(( own_clause(Head, Body, Ref), \+ below(Ref) ), remove_clause(Ref, Head, Body)).
+
+below(Ref) :-
+    nb_current(below, Items),
+    origin(Ref, File:Line),
+    memberchk((File:First)-_, Items),
+    First =< Line.
+
+remove_clause(Ref, Head, Body) :-
     erase_clause(Ref),
     note_change(retract((Head :- Body))),
     forget_tables.

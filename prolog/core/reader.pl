@@ -2,16 +2,17 @@
 :- use_module(names, [declare_own/1]).
 :- use_module(facts, [stream/2, end_stream/1, add_fact/3]).
 :- use_module(program, [head_predicate/2]).
-:- use_module(guards, [refuse_goal/2]).
+:- use_module(consulting).
+:- use_module(mistakes).
 :- use_module(conditions, [holds/3]).
 :- use_module(messages).
 
 /** <module> From text to terms
 
 Python supplies the text of each file, so Prolog opens none. An item is `Place-What`, where What is
-clause(Clause), example(Set, Goal), directive(Goal), mistake(Message), or facts(Predicate) for the
-first of the ground facts that were asserted at once. Directives that change how the rest is read
-are carried out at once too.
+clause(Clause), example(Set, Goal), directive(Goal), mistake(Message), facts(Predicate) for the
+first of the ground facts that were asserted at once, or `end` for the end of a file. Directives that
+change how the rest is read are carried out at once too.
 */
 
 :- dynamic reading/3.                   % Stream, File, Role: innermost first
@@ -39,6 +40,7 @@ proceed(Purpose, Reply) :-
     recordz(items, Items),
     (   Stop == end
     ->  forall(retract(branch(Stream, Place)), note_mistake(Place, "This if has no endif. Add one.")),
+        recordz(items, [(File:Line)-end]),
         retract(reading(Stream, _, _)),
         close(Stream),
         Reply = @(null)
@@ -202,19 +204,6 @@ item(Clause, _, background, clause(Clause)) :- !.
 item((_ :- _), _, _, mistake("An example must be a fact. Move this rule to the background.")) :- !.
 item(Goal, _, Role, What) :- example_item(Role, Goal, What).
 
-%   An example or a question goes to Python, whose stack is small. A list is one level.
-too_deep(Term, "This term is nested too deeply: over 200 levels. Use a list in its place.") :-
-    term_size(Term, Cells), Cells > 400, deeper(Term, 200).
-
-deeper(Term, Levels) :-
-    compound(Term),
-    (   Levels =:= 0
-    ->  true
-    ;   ( is_list(Term) -> member(Part, Term) ; arg(_, Term, Part) ),
-        Left is Levels - 1,
-        deeper(Part, Left)
-    ), !.
-
 example_item(_, Term, mistake(Message)) :- too_deep(Term, Message), !.
 example_item(Role, Term, What) :- atom_concat(Prefix, labelled, Role), !,
     (   compound(Term), Term =.. [Side, Goal], memberchk(Side, [pos, neg]), callable(Goal)
@@ -223,71 +212,15 @@ example_item(Role, Term, What) :- atom_concat(Prefix, labelled, Role), !,
     ).
 example_item(Set, Goal, example(Set, Goal)).
 
-mistake(Term, "A clause must start with a name in lower case or in single quotes.") :-
-    \+ callable(Term).
-mistake('$syntax'(Cause), Message) :- syntax_message(Cause, Message).
-mistake((Head :- _), Message) :- mistake(Head, Message).
-mistake(_:Clause, Message) :- mistake(Clause, Message).
-mistake((_, _), "These facts are joined by a comma. End each with a full stop.").
-mistake((_ ; _), "These facts are joined by a semicolon. End each with a full stop.").
-mistake((_ => _), "Rules with => are not supported. Write this one with :- and a cut.").
-mistake([_|_], "A list is not a clause. To consult files, write :- before it.").
-mistake(Term, "Two clauses run together. Put a space or a new line after the full stop.") :-
-    compound(Term), compound_name_arity(Term, '.', 2).
-
-syntax_message(Cause, Message) :-
-    functor(Cause, Name, _),
-    atomic_list_concat(Words, '_', Name),
-    atomic_list_concat(Words, ' ', Text),
-    format(string(Message), "Syntax error: ~w. Look for a missing full stop, comma, bracket or \c
-                             quote here or just above.", [Text]).
-
-consulted(Directive, _) :- var(Directive), !, fail.
-consulted(Specs, Specs) :- is_list(Specs), !.
-consulted((First, Second), Specs) :- !,
-    consulted(First, Some), consulted(Second, Others), append(Some, Others, Specs).
-consulted(Directive, Specs) :-
-    Directive =.. [Verb, Spec|_],
-    memberchk(Verb, [consult, reconsult, ensure_loaded, include, use_module, load_files]),
-    flatten([Spec], Specs).
-
-%   Spec names a file of the task. A library is loaded here, and Aleph is never loaded.
-own_file(Place, Spec, Name) :-
-    \+ is_aleph(Spec),
-    (   Spec = library(_)
-    ->  load_library(Spec, Place), fail
-    ;   format(atom(Name), "~w", [Spec])
-    ).
-
-is_aleph(Spec) :-
-    format(string(Path), "~w", [Spec]),
-    string_lower(Path, Lower),
-    split_string(Lower, "/\\(", ")", Parts),
-    last(Parts, File),
-    ( string_concat(Base, ".pl", File) -> true ; Base = File ),
-    string_concat("aleph", Rest, Base),
-    split_string(Rest, "", "_-.v0123456789", [Edition]),
-    memberchk(Edition, ["", "orig", "swi"]).
-
-load_library(Spec, Place) :-
-    (   \+ library_name(Spec, _)
-    ->  refuse_goal(Place, use_module/1)
-    ;   library_name(Spec, Name), exists_source(Spec),
-        catch(use_module(task_libraries:Spec), error(_, _), fail)
-    ->  recordz(library, Name)
-    ;   warn(Place, "There is no ~w, so it is left out.", [Spec])
-    ).
-
-library_name(library(Name), Name) :-
-    format(atom(Path), "~w", [Name]),
-    \+ sub_atom(Path, _, _, _, '..'),
-    \+ sub_atom(Path, 0, _, _, /).
-
 syntax_directive(Directive, Place) :-
-    nonvar(Directive),
     catch(syntax_directive(Directive), error(Formal, _),
           refuse(Place, "This directive cannot be carried out (~q). Correct or remove it.", [Formal])).
 
+syntax_directive(Directive) :- var(Directive), !, fail.
+syntax_directive((First, Rest)) :- syntax_directive(First), syntax_directive(Rest).
+syntax_directive(module(_, Exports)) :-
+    is_list(Exports),
+    forall(member(Export, Exports), ignore(syntax_directive(Export))).
 syntax_directive(op(Priority, Kind, Names)) :-
     flatten([Names], List),
     forall(member(Name, List), ( strip_module(Name, _, Plain), op(Priority, Kind, task:Plain) )).

@@ -6,7 +6,8 @@
 
 Recursive Datalog predicates are tabled, so that cycles and left recursion end. Tabling would
 reorder their answers, which matters under a cut or a finite recall, so each is wrapped in
-ordered.pl. Predicates that call each other form a group, named after its first member.
+ordered.pl. Predicates that call each other form a group, named after its first member. A group
+under `:- table` is declared(First), and need not be recursive.
 */
 
 :- use_module(ordered, []).
@@ -33,12 +34,15 @@ regroup(Predicate) :-
 
 tabled_group(Predicate, Group) :-
     reachable([Predicate], Callees),
-    memberchk(Predicate, Callees),
-    findall(Other, ( member(Other, Callees), once(reaches(Other, Predicate)) ), Members),
-    Members = [Group|_],
+    (   memberchk(Predicate, Callees)
+    ->  findall(Other, ( member(Other, Callees), once(reaches(Other, Predicate)) ), Members)
+    ;   once(forced(Predicate)), own(Predicate), Members = [Predicate]
+    ),
+    Members = [First|_],
     (   member(Member, Members), forced(Member)
-    ->  true
-    ;   forall(member(Callee, Callees), finite(Callee)),
+    ->  Group = declared(First)
+    ;   Group = First,
+        forall(member(Callee, Callees), finite(Callee)),
         \+ ( member(Member, Members), calls(Member, Callee), impure(Callee, Members) )
     ).
 

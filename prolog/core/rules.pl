@@ -18,7 +18,7 @@ texts(Clauses, Texts) :-
 %   The clauses of the file just begun, of which nothing else is used.
 read_theory(Clauses) :-
     read_alone(list, Items),
-    forall(( member(Place-What, Items), What \= clause(_) ),
+    forall(( member(Place-What, Items), What \= clause(_), What \== end ),
            warn(Place, "Only clauses are taken from this file, so this is left out. \c
                         Move it to the task.", [])),
     findall(_{text: Written, line: Line, predicate: [Name, Arity]},

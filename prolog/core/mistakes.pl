@@ -1,0 +1,40 @@
+:- module(mistakes, [mistake/2, too_deep/2]).
+
+/** <module> Terms that cannot be taken as they were meant, and what to say of each */
+
+%!  mistake(+Term, -Message) is nondet.
+%   Term was read as a clause, or is '$syntax'(Cause) where none could be.
+mistake(Term, "A clause must start with a name in lower case or in single quotes.") :-
+    \+ callable(Term).
+mistake('$syntax'(Cause), Message) :- syntax_message(Cause, Message).
+mistake((Head :- _), Message) :- mistake(Head, Message).
+mistake(_:Clause, Message) :- mistake(Clause, Message).
+mistake((_, _), "These facts are joined by a comma. End each with a full stop.").
+mistake((_ ; _), "These facts are joined by a semicolon. End each with a full stop.").
+mistake((_ => _), "Rules with => are not supported. Write this one with :- and a cut.").
+mistake(Term, "Term expansion is not supported. Write out the clauses that it would make.") :-
+    ( subsumes_term(term_expansion(_, _), Term) ; subsumes_term(term_expansion(_, _, _, _), Term) ).
+mistake([_|_], "A list is not a clause. To consult files, write :- before it.").
+mistake(Term, "Two clauses run together. Put a space or a new line after the full stop.") :-
+    compound(Term), compound_name_arity(Term, '.', 2).
+
+syntax_message(Cause, Message) :-
+    functor(Cause, Name, _),
+    atomic_list_concat(Words, '_', Name),
+    atomic_list_concat(Words, ' ', Text),
+    format(string(Message), "Syntax error: ~w. Look for a missing full stop, comma, bracket or \c
+                             quote here or just above.", [Text]).
+
+%!  too_deep(+Term, -Message) is semidet.
+%   An example or a question goes to Python, whose stack is small. A list is one level.
+too_deep(Term, "This term is nested too deeply: over 200 levels. Use a list in its place.") :-
+    term_size(Term, Cells), Cells > 400, deeper(Term, 200).
+
+deeper(Term, Levels) :-
+    compound(Term),
+    (   Levels =:= 0
+    ->  true
+    ;   ( is_list(Term) -> member(Part, Term) ; arg(_, Term, Part) ),
+        Left is Levels - 1,
+        deeper(Part, Left)
+    ), !.
