@@ -147,7 +147,7 @@ class Knowledge:
     def around(self, things: tuple[Term, ...], most: int) -> list[Term]:
         """The stated facts that have one of `things` as an argument."""
         self.fetch(things)
-        return list(self._call("surroundings:facts", things, most))
+        return list(self._call("definitions:around", things, most))
 
     @cached_property
     def predicates(self) -> frozenset[Predicate]:

@@ -63,7 +63,8 @@ def classify(explainer: "Explainer", data: Any) -> list[Classified]:
         rule, number = rules.rules[place], place + 1
         if failed < 0:
             why = f"because {stated(*rule.conditions)}" if rule.conditions else "to every row"
-            why += ", and no earlier rule applies" * (rule.label != rules.rules[0].label)
+            if rule.label != rules.rules[0].label:
+                why += ", and no rule for an earlier class applies"
             return labels[rule.label], f"Rule {number} applies {why}.", number
         which = f"Rule {number} does not apply"
         if table.positive is None:

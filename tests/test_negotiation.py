@@ -104,7 +104,7 @@ def test_no_offer_is_made_twice(loans):
     turns = replies(loans, "does Maria get a loan? | what would it take?" + " | anything else?" * 4)
     assert [turn.text.count(f"Offer {n}:") for n, turn in enumerate(turns[1:4], 1)] == [1, 1, 1]
     assert len({turn.text.rpartition(":")[2] for turn in turns[1:4]}) == 3
-    assert turns[4].text.startswith("No other change would do it. Offer 1 still stands")
+    assert turns[4].text.startswith("No other allowed change would do it. Offer 1 still stands")
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from itertools import chain, islice, starmap
+from itertools import islice, starmap
 from typing import Any, Literal
 
 from explain.contrast.correlation import Correlation, general, strongest
+from explain.contrast.usage import any_fit, calls, namers, users
 from explain.explainer import Explainer
 from explain.patterns import anything, is_negation, negation, positive
 from explain.tree import Step
@@ -14,14 +15,12 @@ from explain.words import english
 from ilp.outcomes import Verdict
 from prolog.errors import Error, did_you_mean
 from prolog.terms import (
-    Compound,
     Predicate,
     Term,
     Var,
     arguments,
     compound,
     conjuncts,
-    head_and_body,
     predicate,
     substitute,
     subterms,
@@ -94,10 +93,11 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
     grounds: list[Term | None] = []
     false = cause.fact is not None and explainer.answer(cause.fact).verdict == Verdict.NO
     basis = f"the {'proof' if answer.proof else 'finding'} that {claim}"
-    rules = _users(explainer, cause, patterns)
-    in_reach = (
-        rules or cause.concept is not None or predicate(goal) not in explainer.model.task.targets
-    )
+    concept = cause.concept
+    rules = users(explainer, *patterns) if concept is None else namers(explainer, concept)
+    # The goal may be one of the background's, which no rule calls.
+    consulted = any_fit(calls(explainer, [goal])[0], patterns)
+    in_reach = rules or consulted or concept is not None
     for hit in islice(_grounds(explainer, answer.proof or goal), MOST_GROUNDS if in_reach else 0):
         grounds.append(hit)
         if hit is None or not _mentions(hit, cause, patterns):
@@ -110,19 +110,19 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
     lead = "No."
     if cause.fact is not None and false:
         lead = f"No: by this model, {explainer.wording.negated(cause.fact)}."
+    if (rules or consulted) and (None in grounds or len(grounds) == MOST_GROUNDS):
+        text = f"I cannot tell: I could not follow {basis} to its end."
+        return Because(verdict, "undecided", text)
     if rules:
-        if None in grounds or len(grounds) == MOST_GROUNDS:
-            text = f"I cannot tell: I could not follow {basis} to its end."
-            return Because(verdict, "undecided", text)
         how = "uses" if cause.predicate else "can use"
         text = f"{lead} The model {how} {name}, through {rules}, but not in {basis}."
         return Because(verdict, "elsewhere", text)
     text = f"{lead} The model never uses {name}."
-    if cause.concept is not None and _users(explainer, Cause(), patterns):
+    if concept is not None and users(explainer, *patterns):
         text = f"{lead} No rule names {name}, and {basis} does not rest on it."
     head = general(goal)
-    if cause.concept is not None:
-        patterns += _with_constant(explainer, cause.concept)
+    if concept is not None:
+        patterns += _with_constant(explainer, concept)
     found = strongest(explainer, head, _features(goal, head, cause, patterns))
     if found:
         return Because(verdict, "correlated", f"{text} {found.text}", correlation=found)
@@ -142,7 +142,7 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
                 seen.add(step.goal)
                 queue.append(step)
                 yield step.term
-            if item.kind == "builtin" and _calls(explainer, [item.term])[0]:
+            if item.kind == "builtin" and calls(explainer, [item.term])[0]:
                 yield None
             continue
         own = explainer.knowledge.own(predicate(item))
@@ -164,7 +164,7 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
                     seen.add(key)
                     queue.append(failed)
                     yield negation(failed)
-        if not own and _calls(explainer, [item])[0]:
+        if not own and calls(explainer, [item])[0]:
             yield None
 
 
@@ -191,34 +191,7 @@ def _patterns(explainer: Explainer, cause: Cause) -> list[Term]:
 def _mentions(ground: Term, cause: Cause, patterns: list[Term]) -> bool:
     if cause.concept is not None:
         return cause.concept in subterms(ground)
-    parts = conjuncts(positive(ground))
-    return any(_fits(part, pattern) for part in parts for pattern in patterns)
-
-
-def users(explainer: Explainer, name: Predicate) -> str:
-    """The rules that can come to use a predicate, in words."""
-    return _users(explainer, Cause(), [anything(*name)])
-
-
-def _users(explainer: Explainer, cause: Cause, patterns: list[Term]) -> str:
-    """The rules that can come to use the cause, or a kind that the concept belongs to."""
-    concept, targets = cause.concept, explainer.model.task.targets
-    kinds = set() if concept is None else {concept, *explainer.knowledge.ancestors(concept)}
-
-    def uses(calls: list[Term]) -> bool:
-        if kinds:
-            return not kinds.isdisjoint(subterms(tuple(calls)))
-        return any(_fits(call, pattern) for call in calls for pattern in patterns)
-
-    bodies = [head_and_body(clause)[1] for clause in explainer.model.clauses]
-    goals = [*dict.fromkeys(chain(*bodies))]
-    lists = _calls(explainer, goals, bool(kinds))
-    using = {goal for goal, calls in zip(goals, lists, strict=True) if uses(calls)}
-    pairs = enumerate(zip(explainer.model.clauses, bodies, strict=True), 1)
-    if found := [f"rule {n}" for n, (rule, body) in pairs if using & {*body} or uses([rule])]:
-        return english.listed(found)
-    lists = _calls(explainer, [*starmap(anything, targets)], bool(kinds))
-    return "its background" if any(uses(calls[1:]) for calls in lists) else ""
+    return any_fit(conjuncts(positive(ground)), patterns)
 
 
 def _features(goal: Term, head: Term, cause: Cause, patterns: list[Term]) -> list[Term]:
@@ -256,18 +229,3 @@ def _name(explainer: Explainer, cause: Cause) -> str:
     if cause.predicate:
         return f"“{english.spaced(cause.predicate[0])}”"
     return f"“{explainer.wording.name(cause.concept or 0)}”"
-
-
-def _calls(explainer: Explainer, goals: list[Term], rules: bool = False) -> list[list[Term]]:
-    """What each goal can come to call, and if asked the `rules` that can run."""
-    reply = explainer.model.worker.call(
-        "arguments:consulted", goals, "with" if rules else "without"
-    )
-    return list(reply)
-
-
-def _fits(one: Term, other: Term) -> bool:
-    """Whether they agree wherever neither has a variable."""
-    if isinstance(one, Compound) and isinstance(other, Compound):
-        return predicate(one) == predicate(other) and all(map(_fits, one.args, other.args))
-    return isinstance(one, Var) or isinstance(other, Var) or one == other

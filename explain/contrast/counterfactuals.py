@@ -44,7 +44,8 @@ class Counterfactuals:
     """A sequence of counterfactuals, best first. `verdict` is the present one.
 
     Unless the search was `complete`, a smaller change may exist. `note` says so, or why there is
-    none, or that they change the world and not the case. If it was `exhausted`, there is no other.
+    none, or that they change the world and not the case. If it was `exhausted`, there is no other;
+    or, if it was `local`, no other change to the case.
     """
 
     goal: Term
@@ -53,6 +54,7 @@ class Counterfactuals:
     complete: bool
     note: str
     exhausted: bool = False
+    local: bool = False
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -127,4 +129,5 @@ def counterfactuals(
     if found and not search.complete:
         notes.append("The search was cut short, so a smaller change may exist.")
     complete &= search.complete
-    return Counterfactuals(goal, verdict, found, complete, " ".join(notes), search.exhausted)
+    local = case is not None and not search.is_direct
+    return Counterfactuals(goal, verdict, found, complete, " ".join(notes), search.exhausted, local)

@@ -47,6 +47,8 @@ def said(limit: Limit, wording: Wording) -> str:
         return (wording.statement if limit.kind == "keep" else wording.negated)(pattern)
     name = english.spaced(predicate(pattern)[0])
     named = [wording.name(thing) for thing in things if not isinstance(thing, Var)]
+    if named and not isinstance(things[0], Var):
+        named[0] = wording.case(pattern)
     noun = name if english.word_class(name) in english.NOUNS else ""
     if noun and len(named) == 1 and not isinstance(things[0], Var):
         subject = f"{named[0]}'s {noun}"

@@ -19,6 +19,7 @@ from explain.explainer import Explainer
 from explain.words import english
 from ilp.replacing import replacing
 from prolog.errors import Error
+from prolog.terms import variables
 
 TURNS_KEPT = 200
 ABOUT_NO_GOAL = (Act.HELP, Act.END, Act.UNCLEAR)
@@ -139,7 +140,10 @@ class Chat:
         if act in (*ABOUT_NO_GOAL, Act.CORRECT):
             return reply
         tree = None if focus.topic else focus.answer and focus.answer.tree
-        if tree and tree.remark not in reply.text:
+        is_list = (
+            tree and not focus.steps and variables(focus.claim or "") and tree.text != said.text
+        )
+        if tree and not is_list and tree.remark not in reply.text:
             reply = replace(reply, text=f"{reply.text}\n{tree.remark}")
         if request.act != Act.PICTURE or not said.drawing:
             state.aside = said if said.drawing else None

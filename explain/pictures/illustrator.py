@@ -154,12 +154,14 @@ class Illustrator:
         while pending:
             reached = sketch.boxes.keys() - {sketch.hub}
             near = [f for f, ends in pending.items() if reached.intersection(ends)]
-            for fact in near or [next(iter(pending))]:
+            for fact in near or [*pending]:
                 ends = pending.pop(fact)
                 room = len(sketch.boxes.keys() | ends) <= max(most, len(sketch.boxes))
                 if room and (len(ends) < 2 or len(sketch.edges) < 1.4 * most):
                     sketch.add(fact)
                     drawn.append(fact)
+                    if not near:
+                        break  # Other facts may be near this one.
                 else:
                     sketch.left_out[FURTHER] = None
         return drawn

@@ -20,9 +20,7 @@ way(Handle, Number, Reply) :-
     ).
 
 nth_way(Run, Goal, Number, Fields) :-
-    proofs:ran(Run-Goal, Setup, Call, Exit),
-    b_setval(retracing, true),
-    maplist(proofs:run, Setup),
+    proofs:resumed(Run-Goal, Call, Exit),
     call_nth(reason(Call, Exit, Reason), Number),
     Exit = Goal,
     proofs:described(Reason, Fields).

@@ -3,11 +3,10 @@
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
 :- use_module('../core/goals', [shares/2]).
 :- use_module('../core/graph', [changes/1, stateful/0]).
-:- use_module('../core/guards', [with_question/1, bindings/1]).
+:- use_module('../core/guards', [bindings/1]).
 :- use_module('../core/program', [own_clause/3, origin/2]).
 :- use_module('../core/printing', [read_back/2]).
-:- use_module('../core/recursion', [tabling/1]).
-:- use_module('../core/verdicts', [attempt/2, budget/1, budgeted/3, undoing/1]).
+:- use_module('../core/verdicts', [attempt/2]).
 
 /** <module> Why a goal has no proof, one step at a time
 
@@ -21,18 +20,13 @@ further. Premises are those of proofs.pl.
 %   goal, and the facts that hold instead. Both are empty if the search cannot be retraced.
 failure(Handle, Reply) :-
     read_back(Handle, Premise),
-    tabling(on),
-    budget(Budget),
-    Ample is 100 * Budget,
-    undoing(budgeted(with_question(retraced(Premise, Found)), Ample, Outcome)),
+    proofs:amply(failures:retraced(Premise, Found), Outcome),
     ( Outcome == yes, acyclic_term(Found) -> Reply = Found ; Reply = _{attempts: [], instead: []} ).
 
 retraced(Premise, _{attempts: Attempts, instead: Instead}) :-
     \+ ( Premise = exact-_, stateful ),         % The state in which it failed is not known.
-    proofs:ran(Premise, Setup, Negation, _),
+    proofs:resumed(Premise, Negation, _),
     arg(1, Negation, Goal),
-    b_setval(retracing, true),
-    maplist(proofs:run, Setup),
     Notes = notes([], uncut),
     \+ ( prolog_current_choice(Cut),
          way(Goal, Body, Ref),
@@ -74,14 +68,12 @@ walk([Goal|Goals], Held, Search) :-
         ->  Next = Then
         ;   ( Else == If -> Premises = [] ; proofs:failed(If, Premises, []) ), Next = Else
         ),
-        walk_on([Next|Goals], Premises, Held, Search)
+        walk([Next|Goals], [Premises|Held], Search)
     ;   note(Search, Held, Goal, Goals),
         arg(4, Search, Cut),
         proofs:body(Goal, Cut, Premises, []),
-        walk_on(Goals, Premises, Held, Search)
+        walk(Goals, [Premises|Held], Search)
     ).
-
-walk_on(Goals, Premises, Held0, Search) :- walk(Goals, [Premises|Held0], Search).
 
 note(search(Notes, Ref, Body, _), Held, Goal, Goals) :-
     arg(1, Notes, Old),

@@ -22,10 +22,7 @@ that failed is no premise, but is kept beside them as aside(Premise).
 %   Handle is the text of a premise that holds, and Step says why it does.
 step(Handle, Step) :-
     read_back(Handle, Run-Goal),
-    tabling(on),
-    budget(Budget),
-    Ample is 100 * Budget,
-    undoing(budgeted(with_question(explained(Run, Goal, Fields)), Ample, Outcome)),
+    amply(explained(Run, Goal, Fields), Outcome),
     (   cyclic_term(Goal)
     ->  refuse("This proof holds a term that contains itself, which cannot be shown. \c
                 Ask for less depth.", [])
@@ -36,10 +33,19 @@ step(Handle, Step) :-
                 Ask for less depth.", [Text])
     ).
 
+%   To retrace a search takes more steps than the search did.
+amply(Goal, Outcome) :-
+    tabling(on),
+    budget(Budget),
+    Ample is 100 * Budget,
+    undoing(budgeted(with_question(Goal), Ample, Outcome)).
+
+%   Bring back the state in which Premise was called.
+resumed(Premise, Call, Exit) :-
+    ran(Premise, Setup, Call, Exit), b_setval(retracing, true), maplist(run, Setup).
+
 explained(Run, Goal, Fields) :-
-    ran(Run-Goal, Setup, Call, Exit),
-    b_setval(retracing, true),
-    maplist(run, Setup),
+    resumed(Run-Goal, Call, Exit),
     reason(Call, Exit, Reason),
     Exit = Goal,
     described(Reason, Fields).

@@ -11,6 +11,7 @@ from explain.contrast.limits import Limit, measure
 from explain.contrast.refusals import veto
 from explain.dialogue.hearing import smallwords, vetoes
 from explain.dialogue.hearing.glossary import Glossary
+from explain.dialogue.hearing.numerals import plain_numbers
 from explain.dialogue.hearing.tokens import Token, root, split, stems
 from explain.dialogue.moves import Act, Context, Request
 from explain.explainer import Explainer
@@ -48,7 +49,7 @@ class Constraints:
 
     def read(self, line: str, context: Context) -> Request | None:
         """None if `line` is about something else."""
-        tokens = split(vetoes.plain_numbers(line))
+        tokens = split(plain_numbers(line))
         words = _words(tokens)
         if vetoes.LIFTS.search(words) and (context.limits or "constraint" in words):
             return self._lifted(tokens, context)
@@ -112,7 +113,7 @@ class Constraints:
     def _subjects(self, tokens: list[Token], context: Context, guess: bool = True) -> list[Subject]:
         """The likeliest. With `guess`, a bare number is about the number in the last offer."""
         words = _words(tokens)
-        named = [a for _, atoms in self._glossary.names_in(tokens) for a in atoms if a not in _IDLE]
+        named = [thing for thing in self._glossary.things_in(tokens) if thing not in _IDLE]
         case = () if vetoes.EVERYONE.search(words) else arguments(context.claim or "")
         roots = {root(stem) for stem in stems(vetoes.IDIOMS.sub("", words))}
         # A word that several predicates share tells less.
@@ -189,7 +190,7 @@ class Constraints:
         """ "That is out of reach", "not the second one"."""
         words, offer = _words(tokens), context.made[-1]
         nth = _nth(words)
-        named = [atom for _, atoms in self._glossary.names_in(tokens) for atom in atoms]
+        named = self._glossary.things_in(tokens)
         if named and vetoes.FREEZES.search(words):
             about = [*self._knowledge.around((*named,), MOST_FACTS), *offer.add, *offer.remove]
             limits = (

@@ -116,8 +116,8 @@ CUES = (
     ),
     Cue(
         any_of(
-            r"help|commands?|options|instructions|usage|menu|lost|confused|stuck|hints?|suggestion"
-            r"s",
+            r"help|commands?|options|instructions|usage|menu|lost|confused|stuck|hints?",
+            "suggestions",
             r"what (else |(kinds?|sorts?|types?) of \w+ |\w+ )?(can|could|should|may|do) (i|you|we)"
             r" (ask|do|say|type|answer|try|understand)",
             r"how (do|can|should) i (use|start|begin|ask|talk)|how does this"
@@ -178,7 +178,7 @@ CUES = (
     Cue(
         any_of(r"thresholds?|cut ?offs?|rules? (uses?|mentions?|involves?|tests?|depends? on)"),
         "what which where use",
-        {"nothing": Act.GLOBAL, "predicate": Act.GLOBAL},
+        dict.fromkeys(("nothing", "predicate", "thing"), Act.GLOBAL),
     ),
     Cue(
         any_of(
@@ -255,8 +255,8 @@ CUES = (
         any_of(
             r"yes|yeah|yep|yup|sure|ok|okay|fine|good|great|correct|right|agree|agreed|accept|cool",
             r"makes? (perfect )?sense|got it|i see|understood|understand|thanks|thank|perfect|nice",
-            r"alright|fair"
-            r"( enough)?|convinced|convincing|clear|go ahead|keep|helpful|cheers|get it",
+            r"alright|fair( enough)?|convinced|convincing|clear|go ahead|keep|helpful|cheers",
+            "get it",
             r"sensible|logical|plausible|interesting|noted|gotcha|aha|awesome|brilliant|follow",
             r"exactly|indeed|reasonable|helps|explains it|excellent|^(that is )?true$",
         ),

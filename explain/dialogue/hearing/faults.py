@@ -46,8 +46,8 @@ REQUIRES = any_of(
 PERSONAL = any_of(r"^(i|we|you)(?!.* (requires?|check|condition))")
 ALSO = any_of(r"also|too|as well|in addition|additionally")
 SIGNS = {
-    **dict.fromkeys(("at least",), (">=", "<")),
-    **dict.fromkeys(("at most",), ("=<", ">")),
+    "at least": (">=", "<"),
+    "at most": ("=<", ">"),
     **dict.fromkeys(("more than", "over", "above"), (">", "=<")),
     **dict.fromkeys(("less than", "under", "below"), ("<", ">=")),
 }

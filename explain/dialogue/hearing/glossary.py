@@ -118,6 +118,12 @@ class Glossary:
                 yield range(start, end), atoms
             start = end
 
+    def name_places(self, tokens: Sequence[Token]) -> set[int]:
+        return {at for span, _ in self.names_in(tokens) for at in span}
+
+    def things_in(self, tokens: Sequence[Token]) -> list[str]:
+        return [atom for _, atoms in self.names_in(tokens) for atom in atoms]
+
     def _is_amount(self, tokens: Sequence[Token], at: int) -> bool:
         """Whether digits that could be a row's id are a value, as in "an age of 17"."""
         if not self.columns or not tokens[at].word.isdigit():
@@ -164,7 +170,7 @@ class Glossary:
 
     def respelled(self, tokens: Sequence[Token]) -> list[Token]:
         """`tokens` with plain slips of the finger mended, and "inactive" as "not active"."""
-        named = {at for span, _ in self.names_in(tokens) for at in span}
+        named = self.name_places(tokens)
         mended: list[Token] = []
         tries = 0
         for at, token in enumerate(tokens):

@@ -25,7 +25,7 @@ class Proposals:
         """The request, if the line has the cue of one of these acts."""
         glossary = self._reader.glossary
         context = replace(context, claim=context.claim or context.goal)
-        names = {at for span, _ in glossary.names_in(tokens) for at in span}
+        names = glossary.name_places(tokens)
         readers = {
             Act.COUNTERFACTUAL: self._counterfactual,
             Act.WHAT_IF: self._what_if,
@@ -254,7 +254,7 @@ class Proposals:
 
     def _parts(self, tokens: list[Token]) -> Iterator[tuple[str, list[Token]]]:
         """Each supposition with the word that leads it, and the question with none."""
-        names = {at for span, _ in self._reader.glossary.names_in(tokens) for at in span}
+        names = self._reader.glossary.name_places(tokens)
         leads = find(openings.SUPPOSE, tokens)[1] - names
         asks = find(openings.WOULD, tokens)[1] - names
         lead, part = "", list[Token]()

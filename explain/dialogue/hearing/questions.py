@@ -20,7 +20,7 @@ class Questions:
         self._glossary, self._targets = reader.glossary, reader.targets
 
     def request(self, tokens: list[Token], context: Context) -> Request:
-        names = {at for span, _ in self._glossary.names_in(tokens) for at in span}
+        names = self._glossary.name_places(tokens)
         if len(context.reasons) == 2 and find(smallwords.THE_OTHER, tokens)[0]:
             return unclear(AMBIGUOUS, "Explain reason 1", "Explain reason 2", "Any other reason?")
         number, rest = numbered(smallwords.RULE, tokens)

@@ -97,7 +97,7 @@ class Reader:
         glossary, typed = self.glossary, "".join(token.raw for token in tokens)
         heard = {root(stem) for token in tokens for stem in token.stems - smallwords.IDLE}
         said = [t.word for t in tokens if not t.is_mark and t.word not in ("do", "the")]
-        values = {atom for _, atoms in glossary.names_in(tokens) for atom in atoms}
+        values = glossary.things_in(tokens)
         scores: dict[Predicate, float] = {}
         for form in glossary.forms:
             if (key := predicate(form.pattern)) not in self.targets:
@@ -214,7 +214,7 @@ class Reader:
 
     def doubt(self, tokens: Sequence[Token]) -> str:
         if self.glossary.columns:
-            named = {at for span, _ in self.glossary.names_in(tokens) for at in span}
+            named = self.glossary.name_places(tokens)
             for at, (noun, number) in enumerate(pairwise(tokens), 1):
                 if noun.stems & self.glossary.rows and number.word.isdigit() and at not in named:
                     return f"The model knows no {noun.word} {number.word}."

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Container, Sequence
 
 from explain.dialogue.hearing.smallwords import PADDING, any_of
-from explain.dialogue.hearing.tokens import Token, split, stem
+from explain.dialogue.hearing.tokens import Token, split, spoken, stem
 
 Rewordings = Sequence[tuple[re.Pattern[str], str]]
 
@@ -151,8 +151,7 @@ def reworded(
     """
     tokens = [*tokens]
     for pattern, plain in table:
-        words = [at for at, token in enumerate(tokens) if not token.is_mark or token.word == "'s"]
-        text = " ".join(tokens[at].word for at in words)
+        words, text = spoken(tokens)
         for found in reversed([*pattern.finditer(text)]):
             whole, *groups = (
                 slice(words[text.count(" ", 0, a)], words[text.count(" ", 0, z)] + 1)

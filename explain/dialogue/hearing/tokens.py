@@ -99,12 +99,17 @@ def tokenise(text: str, known: dict[str, Term], parse: Callable[[str], Term | No
     return split(text)
 
 
+def spoken(tokens: Sequence[Token]) -> tuple[list[int], str]:
+    """The places of the words, and the text that patterns are matched against."""
+    words = [at for at, token in enumerate(tokens) if not token.is_mark or token.word == "'s"]
+    return words, " ".join(tokens[at].word for at in words)
+
+
 def find(
     pattern: re.Pattern[str], tokens: Sequence[Token]
 ) -> tuple[re.Match[str] | None, set[int]]:
     """The first match of `pattern` in the words, and the places of the tokens in all matches."""
-    words = [at for at, token in enumerate(tokens) if not token.is_mark or token.word == "'s"]
-    text = " ".join(tokens[at].word for at in words)
+    words, text = spoken(tokens)
     matches = list(pattern.finditer(text))
     spans = (
         words[text.count(" ", 0, m.start()) : text.count(" ", 0, m.end()) + 1] for m in matches

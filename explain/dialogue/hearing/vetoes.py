@@ -79,40 +79,6 @@ OF_THE_MODEL = any_of(
 AN_OFFER = any_of(r"offer|option|suggestion|proposal")
 
 
-_SIGNS = dict.fromkeys(("<=", "=<", "≤"), "at most") | dict.fromkeys((">=", "≥"), "at least")
-_SIGNS |= {"<": "must be under", ">": "must be over"}
-_UNITS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
-)
-_VALUES = dict(zip(_UNITS.split(), [*range(1, 20), *range(20, 100, 10)], strict=True))
-_WORD = "|".join([*_VALUES, "hundred", "thousand"])
-# A lone "one" is a pronoun.
-_SPELLED = re.compile(
-    rf"(?i)\b(?!one\b(?! hundred| thousand))(?:{'|'.join(_VALUES)})\b(?:[ -](?:{_WORD})\b)*"
-)
-
-
-def _counted(found: re.Match[str]) -> str:
-    total = group = 0
-    for word in re.split("[ -]", found[0].lower()):
-        if word == "thousand":
-            total, group = total + 1000 * group, 0
-        else:
-            group = 100 * group if word == "hundred" else group + _VALUES[word]
-    return str(total + group)
-
-
-def plain_numbers(line: str) -> str:
-    """`line` with "2,800", "2.8k" and "twenty-eight hundred" as 2800, and signs as words."""
-    line = re.sub(r"(?<=[^\W\d])/\d\b", "", line)
-    line = re.sub(r"(<=|=<|>=|[<>≤≥])(?= ?-?\d)", lambda found: f" {_SIGNS[found[0]]} ", line)
-    line = _SPELLED.sub(_counted, line)
-    line = re.sub(r"(?<![\w.])\d{1,3}([, ]\d{3})+(?!\d)", lambda m: re.sub(r"\D", "", m[0]), line)
-    thousands = r"(?i)(?<![\w.])(\d{1,9}(?:\.\d+)?) ?(?:k|thousand|grand)\b"
-    return re.sub(thousands, lambda found: f"{float(found[1]) * 1000:.0f}", line)
-
-
 def bounded(words: str, limit: Limit, now: float | None, offered: float | None) -> Limit | None:
     """`limit` narrowed to what `words` say of a number, if they give it a bound or a direction."""
     denied = bool(NOT.search(words) or REFUSES.search(words))

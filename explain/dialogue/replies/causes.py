@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from explain.contrast.arguments import debate
-from explain.contrast.because import Cause, because, users
+from explain.contrast.because import Cause, because
+from explain.contrast.usage import users
 from explain.dialogue import speech
 from explain.dialogue.moves import Request
 from explain.dialogue.replies import claims
 from explain.dialogue.speech import RULES, SHOW, Speech
 from explain.dialogue.state import State
+from explain.patterns import anything
 from prolog.terms import Predicate
 
 
@@ -32,6 +34,6 @@ def answer(state: State, request: Request) -> Speech:
 
 def _in_general(state: State, name: Predicate) -> Speech:
     explainer, title = state.explainer, speech.title(name)
-    if rules := users(explainer, name):
+    if rules := users(explainer, anything(*name)):
         return Speech(f"Yes. The model uses {title}, through {rules}.", speech.openers(explainer))
     return Speech(f"No. The model never uses {title}.", speech.openers(explainer))

@@ -149,7 +149,9 @@ def verdict(state: State) -> Speech:
     lines = speech.bullets(map(explainer.wording.sentence, goals), len(answer.instances))
     if answer.undecided:
         lines.append(f"The model cannot decide {count(answer.undecided, 'other case')}.")
-    text = "\n".join([f"That holds in {count(len(answer.instances), 'case')}:", *lines])
+    # The question may have been about all of them, or about none, so this is no "yes".
+    lead = f"In {count(len(answer.instances), 'case')}, {explainer.wording.statement(claim)}:"
+    text = "\n".join([lead, *lines])
     return Speech(text, [speech.why(explainer, goal) for goal in goals[:SHOWN]])
 
 

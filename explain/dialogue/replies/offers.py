@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
+from explain.contrast.counterfactuals import Counterfactuals
 from explain.contrast.limits import Limit, Limits, measure
 from explain.contrast.refusals import said, veto
 from explain.dialogue import speech
@@ -63,13 +64,15 @@ def following(state: State, lead: str = "") -> Speech:
     standing = [n for n, old in enumerate(made, 1) if allowed.allows(old.add, old.remove)]
     others = explainer.knowledge.predicates - {state.feature} if state.feature else ()
     wanted = (*state.limits, *(Limit(anything(*other)) for other in sorted(others)))
-    complete = True
+
+    def search(*kept: Limit) -> Counterfactuals:
+        return by_method(explainer, goal, state.method, Limits((*kept, *wanted)), len(made) + 1)
+
+    nothing = _nothing(state, obedient := search(*topoi), bool(made))
     for dropped in (None, *topoi):
-        limits = Limits((*(topos for topos in topoi if topos is not dropped), *wanted))
-        found = by_method(explainer, goal, state.method, limits, len(made) + 1)
+        found = search(*(one for one in topoi if one is not dropped)) if dropped else obedient
         if found.verdict == Verdict.UNDECIDED or found.note.startswith(blackbox.REFUSED):
             return Speech(f"{lead}\n{found.text}".strip(), speech.openers(explainer))
-        complete &= found.exhausted or dropped is not None
         for change, text in zip(found.changes, found.texts, strict=True):
             if change in made or (dropped and not dropped.forbids(change.add, change.remove)):
                 continue
@@ -78,14 +81,14 @@ def following(state: State, lead: str = "") -> Speech:
             if dropped:
                 rule = said(dropped, explainer.wording)
                 text = (
-                    f"{_nothing(state, complete, len(made) > 1)} A rule of thumb stands in the "
+                    f"{nothing} A rule of thumb stands in the "
                     f"way: “{rule}”. Without it, there is this.\n{text}"
                 )
             graded = all(predicate(fact)[0] in explainer.scales for fact in change.add)
             drawing = plot(explainer, goal, change) if graded and change.add else None
             drawing = drawing or _drawing(explainer, goal, found.verdict, change, text)
             return Speech(f"{lead}\n{text}".strip(), _choices(state, change), drawing=drawing)
-    text = _nothing(state, complete, bool(made))
+    text = nothing
     if standing:
         text += f" Offer {standing[0]} still stands: "
         text += f"{made[standing[0] - 1].statement(explainer.wording)}."
@@ -150,12 +153,14 @@ def _listing(state: State, lead: str) -> Speech:
     return Speech(text, [*_withdrawals(state), *onward])
 
 
-def _nothing(state: State, complete: bool, further: bool) -> str:
-    change = "other change" if further else "change"
+def _nothing(state: State, found: Counterfactuals, further: bool) -> str:
+    change = f"{'other ' * further}{'allowed ' * bool(state.explainer.topoi.each)}change"
     if state.feature:
         change += f" to {speech.title(state.feature)} alone"
+    elif found.local and found.exhausted:
+        change += " to the case"
     within = " within your constraints" if state.limits else ""
-    if complete:
+    if found.exhausted:
         return f"No {change} would do it{within}."
     return f"I found no {change}{within}, though I gave up before trying them all."
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from explain.answers import Rule
+from explain.contrast.usage import users
 from explain.dialogue import speech
 from explain.dialogue.moves import Act, Request
 from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, some_of
@@ -10,10 +11,11 @@ from explain.dialogue.state import State
 from explain.explainer import Explainer
 from explain.graded.plots import plot
 from explain.knowledge import IS_A
+from explain.patterns import anything
 from explain.review import review
 from explain.words import grades
 from explain.words.english import count
-from prolog.terms import Predicate, Term, arguments, head_and_body, predicate, subterms
+from prolog.terms import Predicate, Term, Var, arguments, head_and_body, predicate, subterms
 
 MOST_FACTS = 6
 OTHER_RULES = "Any other rules?", Request(Act.ALTERNATIVE)
@@ -36,12 +38,22 @@ def rules(state: State, request: Request) -> Speech:
     state.rules_told.clear()
     lead, wanted = f"The model has {count(total, 'rule')}", explainer.rules
     pairs = zip(explainer.rules, map(head_and_body, explainer.model.clauses), strict=True)
-    if request.thing is not None:
-        wanted = [rule for rule, (head, _) in pairs if request.thing in arguments(head)]
-        lead += f", with {len(wanted) or 'none'} for {explainer.wording.name(request.thing)}"
+    if (thing := request.thing) in explainer.labels:
+        label = explainer.classes.label
+        wanted = [
+            rule
+            for rule, (head, _) in pairs
+            if label(head) == thing or isinstance(label(head), Var)
+        ]
+        lead += f", with {len(wanted) or 'none'} for {explainer.wording.name(thing)}"
+    elif thing is not None:
+        wanted = [rule for rule, parts in pairs if thing in subterms(parts)]
+        lead += f", with “{explainer.wording.name(thing)}” named in {len(wanted) or 'none'}"
     elif (name := request.predicate) and name not in explainer.model.task.targets:
         wanted = [rule for rule, (_, body) in pairs if name in map(predicate, subterms(body))]
         lead += f", with {speech.title(name)} in {len(wanted) or 'none'}"
+        if not wanted and (through := users(explainer, anything(*name))):
+            lead += f". It is used indirectly, through {through}"
     widest = f" These {SHOWN} cover the most:" if wanted[SHOWN:] else ""
     return _list_rules(state, f"{lead}.{widest}", wanted)
 
@@ -62,7 +74,8 @@ def doubts(state: State, _: Request) -> Speech:
     for one in reversed(found.labels[:SHOWN]):
         goal = explainer.knowledge.parse(one.goal)
         offers.insert(0, (speech.why_not if one.positive else speech.why)(explainer, goal))
-    wrong = explainer.train.fp + explainer.train.fn
+    matrix, counts = explainer.confusions.get("train"), explainer.train
+    wrong = matrix.total - matrix.right if matrix else counts.fp + counts.fn
     note = f"\nThe rules get {count(wrong, 'training example')} wrong." if wrong else ""
     return Speech(f"{found!r}{note}", offers or speech.openers(explainer))
 

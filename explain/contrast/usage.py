@@ -1,0 +1,49 @@
+"""Which rules can come to use a fact or a concept, whatever the case."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain, product, starmap
+
+from explain.explainer import Explainer
+from explain.patterns import anything
+from explain.words import english
+from prolog.terms import Compound, Term, Var, head_and_body, predicate, subterms
+
+
+def users(explainer: Explainer, *patterns: Term) -> str:
+    """The rules, in words, that can come to call a goal like one of `patterns`."""
+    return _rules(explainer, lambda goals: any_fit(goals, patterns), False)
+
+
+def namers(explainer: Explainer, concept: Term) -> str:
+    """The rules, in words, that can come to name `concept` or a kind that it belongs to."""
+    kinds = {concept, *explainer.knowledge.ancestors(concept)}
+    return _rules(explainer, lambda goals: not kinds.isdisjoint(subterms((*goals,))), True)
+
+
+def calls(explainer: Explainer, goals: list[Term], rules: bool = False) -> list[list[Term]]:
+    """What each goal can come to call, and if asked the `rules` that can run."""
+    wanted = "with" if rules else "without"
+    return list(explainer.model.worker.call("arguments:consulted", goals, wanted))
+
+
+def any_fit(goals: Iterable[Term], patterns: Iterable[Term]) -> bool:
+    return any(starmap(_fits, product(goals, patterns)))
+
+
+def _rules(explainer: Explainer, uses: Callable[[list[Term]], bool], deep: bool) -> str:
+    bodies = [head_and_body(clause)[1] for clause in explainer.model.clauses]
+    goals = [*dict.fromkeys(chain(*bodies))]
+    lists = calls(explainer, goals, deep)
+    using = {goal for goal, called in zip(goals, lists, strict=True) if uses(called)}
+    pairs = enumerate(zip(explainer.model.clauses, bodies, strict=True), 1)
+    if found := [f"rule {n}" for n, (rule, body) in pairs if using & {*body} or uses([rule])]:
+        return english.listed(found)
+    lists = calls(explainer, [*starmap(anything, explainer.model.task.targets)], deep)
+    return "its background" if any(uses(called[1:]) for called in lists) else ""
+
+
+def _fits(one: Term, other: Term) -> bool:
+    """Whether they agree wherever neither has a variable."""
+    if isinstance(one, Compound) and isinstance(other, Compound):
+        return predicate(one) == predicate(other) and all(map(_fits, one.args, other.args))
+    return isinstance(one, Var) or isinstance(other, Var) or one == other
