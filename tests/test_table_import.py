@@ -329,3 +329,13 @@ def test_a_frame_keeps_its_named_indexes_and_may_number_its_columns():
     frame = pd.DataFrame({"town": ["a", "b"] * 2, "size": [1, 1, 2, 2], 0: [0, 1] * 2})
     contents = contents_of(frame.set_index(["town", "size"]), Options(0))
     assert [field["heading"] for field in contents.layout["fields"]] == ["town", "size"]
+
+
+def test_a_copy_of_the_target_is_left_out_or_pointed_out():
+    frame = pd.DataFrame({"kind": list("abc") * 10, "kind code": [5, 1, 3] * 10})
+    contents = contents_of(
+        frame.assign(shelf=list("xyz") * 10, kind_size=[1, 2] * 15), Options("kind")
+    )
+    assert list(contents.table.columns) == ["shelf", "kind_size"]
+    assert "kind code (repeats the target)" in contents.inferred[-2]
+    assert contents.inferred[-1].startswith("shelf alone gives the class.")

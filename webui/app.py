@@ -45,7 +45,9 @@ def _bad_input(error: Error) -> Response:
 def _http_error(error: HTTPException) -> Response:
     if error.code == 413:
         error.description = too_much(request.path)
-    return _problem(error.name, error.description or "", error.code or 500)
+    response = _problem(error.name, error.description or "", error.code or 500)
+    response.allow = error.get_response().allow
+    return response
 
 
 def too_much(path: str) -> str:

@@ -10,7 +10,7 @@ from ilp.imports.cells import Reading
 from ilp.imports.frames import find_column
 from ilp.imports.keys import find_place, infer_keys, state_keys
 from ilp.imports.leaks import remove_leaks
-from ilp.imports.naming import noun_of
+from ilp.imports.naming import noun_of, unbraced
 from ilp.imports.relations import Background, fact, partners
 from ilp.imports.schema import Database, read_database
 from ilp.imports.table import positive_class, read_target, stated_kinds
@@ -89,7 +89,7 @@ def _word_target(
         background.name_labels(reading)
         background.word_column(head, column, "category", arity)
     elif positive != "yes":
-        label = reading.labels[positive].translate(str.maketrans("{}", "()"))
+        label = unbraced(reading.labels[positive])
         background.word(head, arity, f"{{A}} has the {noun} {label}{partners(arity)}")
 
 

@@ -26,21 +26,29 @@ def is_computed(column: Column, its: Mask) -> bool:
     return any(abs(blank[its].mean() - blank[~its].mean()) >= 1 - STRAYS for blank in blanks)
 
 
-def doubt(name: str, column: Column, its: Mask) -> str:
-    """A note, if the column alone decides which rows are `its`."""
+def repeats(column: Column, labels: Column) -> bool:
+    """Whether it has one value for each class, and no two classes share one."""
+    cells, classes = (np.nan_to_num(each.values, nan=np.inf) for each in (column, labels))
+    count = len(labels.categories or ())
+    is_fair = len(cells) >= FEWEST * count and len(np.unique(cells)) == count
+    return is_fair and len(np.unique(np.c_[cells, classes], axis=0)) == count
+
+
+def decides(column: Column, its: Mask) -> bool:
+    """Whether the column alone decides which rows are `its`."""
     if min(its.sum(), (~its).sum()) < FEWEST:
-        return ""
+        return False
     if column.categories is None:
         parts = _gap(column, its) > 0
     else:
         parts = not np.isnan(column.values).any() and len(column.categories) <= FEWEST
         parts &= not np.isin(column.values[its], column.values[~its]).any()
-    if not (parts or is_computed(column, its)):
-        return ""
-    return (
-        f"{name} {GIVEAWAY}. If it is only known afterwards, "
-        f'write "{name}" = "ignore" under [read].'
-    )
+    return parts or is_computed(column, its)
+
+
+def doubt(name: str) -> str:
+    advice = f'write "{name}" = "ignore" under [read]'
+    return f"{name} {GIVEAWAY}. If it is only known afterwards, {advice}."
 
 
 def _gap(column: Column, its: Mask) -> float:

@@ -8,33 +8,12 @@ import pandas as pd
 
 from ilp.imports import stated
 from ilp.imports.frames import find_column, has_column
-from ilp.imports.naming import claim
+from ilp.imports.naming import claim, singular, words
 from ilp.imports.schema import Database, Id, Reference
 from prolog.errors import Error
 
 ID_WORDS = ("id", "key", "uuid", "no", "number", "code")
 OWN_KIND = {"parent", "manager", "supervisor", "boss", "referrer", "referred by", "reports to"}
-
-
-def words(name: str) -> list[str]:
-    """The words of a name, in lower case: `customerID` has "customer" and "id"."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-
-
-def singular(table: str) -> str:
-    """What one row of a table is called."""
-    name = " ".join(words(table)) or "row"
-    for ending, new in (
-        ("people", "person"),
-        ("children", "child"),
-        ("(?<=mov)ies", "ie"),
-        ("(?<!spec)(?<!ser)ies", "y"),
-        ("(?:(?<=ss|sh|ch)|(?<=x)|(?<=status))es", ""),
-        (r"(?<=\w\w)(?<![sui])(?<!ie)(?<!new)s", ""),
-    ):
-        if re.search(f"{ending}$", name):
-            return re.sub(f"{ending}$", new, name)
-    return name
 
 
 def role(column: str) -> str:

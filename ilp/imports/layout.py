@@ -71,13 +71,13 @@ class Layout:
             return list(map(str, range(1, len(frame) + 1)))
         ids = texts(frame[find_column(self.id, frame)])
         if ids.hasnans:
-            message = f"This row has no {self.id}. Give it one, or name another column with --id."
+            message = f"This row has no {self.id}. Give it one, or learn with another --id."
             raise Error(message, line=first_line(ids.isna()))
         if not ids.is_unique:
             line = first_line(ids.duplicated())
             raise Error(
                 f"The {self.id} {ids[line]} is also on line {first_line(ids == ids[line])}. "
-                "Remove the duplicate id, or name another column with --id.",
+                "Remove the duplicate id, or learn with another --id.",
                 line=line,
             )
         return ids.tolist()

@@ -6,9 +6,9 @@ from itertools import permutations
 import pandas as pd
 
 from ilp.imports.frames import folded
-from ilp.imports.giveaways import FEWEST, doubt, is_computed
-from ilp.imports.keys import singular, words
+from ilp.imports.giveaways import FEWEST, decides, doubt, is_computed
 from ilp.imports.layout import as_column
+from ilp.imports.naming import mentions
 from ilp.imports.schema import Database, Reference
 
 MOST_STEPS = 4  # joins between the target and a copy
@@ -51,7 +51,7 @@ class _Leaks:
             (name, each): "repeats"
             for name, cells in self._cells.items()
             for each, values in cells.items()
-            if _mentions(each, column) and set(values.dropna()) <= known
+            if mentions(each, column) and set(values.dropna()) <= known
         }
         self.lists: set[str] = set()
         self.doubts: dict[tuple[str, str], str] = {}
@@ -74,27 +74,19 @@ class _Leaks:
         for each, cells in self._cells[name].items():
             met, place = cells[pairs["row"]], (name, each)
             found = pairs.assign(label=classes, value=met.to_numpy()).dropna()
-            if each in values and _is_copy(found, labels, _mentions(each, self._column)):
+            if each in values and _is_copy(found, labels, mentions(each, self._column)):
                 self.columns[place] = "repeats"
             elif its is not None and is_computed(column := as_column(met), its):
                 self.columns.setdefault(place, "seems to be computed from")
-            elif (
-                its is not None
-                and each in values
-                and (note := doubt(f"{name}.{each}", column, its))
-            ):
-                self.doubts[place] = note
+            elif its is not None and each in values and decides(column, its):
+                self.doubts[place] = doubt(f"{name}.{each}")
         if name != self._table and len(set(classes)) == 1:
             is_whole = pairs["case"].nunique() == (labels == classes[0]).sum()
-            is_named = _mentions(name, self._column if classes[0] == "yes" else classes[0])
+            is_named = mentions(name, self._column if classes[0] == "yes" else classes[0])
             is_bare = not values and len(self._database.outgoing(name)) == keys
             is_list = is_whole and (is_bare or (is_own and len(pairs) >= FEWEST))
             if is_named or is_list or any(name == each for each, _ in self.columns):
                 self.lists.add(name)
-
-
-def _mentions(name: str, other: str) -> bool:
-    return set(words(singular(other))) <= {singular(word) for word in words(name)} | {*words(name)}
 
 
 def _is_copy(found: pd.DataFrame, labels: "pd.Series[str]", is_named: bool) -> bool:

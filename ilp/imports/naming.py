@@ -1,4 +1,4 @@
-"""Column headings as the names of predicates, and as words."""
+"""The names of tables and columns as those of predicates, and as words."""
 
 import re
 from collections.abc import Iterable
@@ -11,13 +11,44 @@ from prolog.terms import encode
 RESERVED = frozenset(Path(__file__).with_name("reserved.txt").read_text("ascii").split())
 
 
+def unbraced(text: str) -> str:
+    """Text that a template does not take for a placeholder."""
+    return text.translate(str.maketrans("{}", "()"))
+
+
 def noun_of(heading: str) -> str:
     """The heading as words within a sentence: "loan amount" for LoanAmount or LOAN_AMOUNT."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[^\W\d])\.(?=[^\W\d])|_", " ", heading)
-    words = text.translate(str.maketrans("{}", "()")).removesuffix("?").split()
+    parts = unbraced(text).removesuffix("?").split()
     shouted = heading.isupper() and len(heading) > 4
-    lower = (w.lower() if shouted or (w.istitle() and len(w) > 1) else w for w in words)
+    lower = (w.lower() if shouted or (w.istitle() and len(w) > 1) else w for w in parts)
     return " ".join(lower) or "value"
+
+
+def words(name: str) -> list[str]:
+    """The words of a name, in lower case: `customerID` has "customer" and "id"."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def singular(table: str) -> str:
+    """What one row of a table is called."""
+    name = " ".join(words(table)) or "row"
+    for ending, new in (
+        ("people", "person"),
+        ("children", "child"),
+        ("(?<=mov)ies", "ie"),
+        ("(?<!spec)(?<!ser)ies", "y"),
+        ("(?:(?<=ss|sh|ch)|(?<=x)|(?<=status))es", ""),
+        (r"(?<=\w\w)(?<![sui])(?<!ie)(?<!new)s", ""),
+    ):
+        if re.search(f"{ending}$", name):
+            return re.sub(f"{ending}$", new, name)
+    return name
+
+
+def mentions(name: str, other: str) -> bool:
+    """Whether `name` has all the words of `other`."""
+    return set(words(singular(other))) <= {singular(word) for word in words(name)} | {*words(name)}
 
 
 def predicate_names(headings: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:

@@ -10,6 +10,7 @@ from rdflib.term import Node
 
 from ilp.imports import Options, toml_text
 from ilp.imports.axioms import COMMENTS, LABELS, PICTURES, Axioms
+from ilp.imports.naming import unbraced
 from ilp.imports.rdf import Graph, local_name
 from ilp.imports.writing import clause_line, mode_lines, written
 from ilp.modelfile import Contents
@@ -109,10 +110,10 @@ def _words(axioms: Axioms) -> dict[str, dict[str, str]]:
         names[atom] = name
         definitions[atom] = _text(graph, node, COMMENTS)
         if node in axioms.classes and re.match(r"has [a-z]", name):
-            wording[f"is(A, {written(atom)})"] = f"{{A}} {_plain(name)}"
+            wording[f"is(A, {written(atom)})"] = f"{{A}} {unbraced(name)}"
     for node, atom in axioms.properties.items():
         definitions[f"{atom}/2"] = _text(graph, node, COMMENTS)
-        label = _plain(_text(graph, node, LABELS))
+        label = unbraced(_text(graph, node, LABELS))
         verb, noun = _reading(label or atom.replace("_", " "))
         if label:
             said = f"has the {noun}" if noun else verb
@@ -134,11 +135,6 @@ def _reading(words: str) -> tuple[str, str]:
     if re.search(r" (of|by|in|to|at|on|with|from)$", words):
         return words if words.startswith("has ") else f"is {words}", ""
     return "", words.removeprefix("has ")
-
-
-def _plain(text: str) -> str:
-    """Text that a template does not take for a placeholder."""
-    return re.sub(r"[{}]", "", text)
 
 
 def _pictures(axioms: Axioms, folder: Path) -> dict[str, str]:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
 from ilp.imports.cells import Reading, is_identifier
-from ilp.imports.keys import role, singular, words
-from ilp.imports.naming import claim, column_wording, noun_of, predicate_name
+from ilp.imports.keys import role
+from ilp.imports.naming import claim, column_wording, noun_of, predicate_name, singular, words
 from ilp.imports.schema import Database, Reference
 from ilp.imports.writing import written
 from ilp.tables.table import plain

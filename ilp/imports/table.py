@@ -12,9 +12,9 @@ import pandas as pd
 from ilp.imports import Options, stated, toml_text
 from ilp.imports.cells import KINDS, Reading, infer, is_identifier, texts
 from ilp.imports.frames import find_column, folded
-from ilp.imports.giveaways import doubt
-from ilp.imports.layout import Field, Layout, opened
-from ilp.imports.naming import column_wording, noun_of, predicate_names
+from ilp.imports.giveaways import decides, doubt, repeats
+from ilp.imports.layout import Field, Layout, as_column, opened
+from ilp.imports.naming import column_wording, mentions, noun_of, predicate_names, unbraced
 from ilp.modelfile import Contents
 from ilp.tables import task
 from ilp.tables.table import Table
@@ -39,15 +39,19 @@ def read(data: Any, options: Options) -> Contents:
         labelled = reading.values(frame[target]).notna().to_numpy()
         layout, notes = _layout(frame[labelled], target, reading, options, kinds)
         table = _labelled(layout, frame, labelled)
-    if table.positive:
-        its = table.labels.equals(table.positive)
-        notes += filter(None, (doubt(f.heading, table.columns[f.name], its) for f in layout.fields))
+    notes += (doubt(each.heading) for each in layout.fields if _gives_away(table, each.name))
     if not labelled.all():
         notes.append(f"Rows left out because they have no {target}: {(~labelled).sum():,}.")
     contents = task.contents(table, path.stem if path else "table", toml_text(_words(layout), own))
     contents.sources.folder = path.parent if path else None
     contents.layout, contents.inferred = asdict(layout), notes
     return contents
+
+
+def _gives_away(table: Table, name: str) -> bool:
+    if table.positive:
+        return decides(table.columns[name], table.labels.equals(table.positive))
+    return repeats(table.columns[name], table.labels)
 
 
 def _labelled(layout: Layout, frame: pd.DataFrame, labelled: Any) -> Table:
@@ -104,6 +108,10 @@ def _layout(
             unused[heading] = "empty" if reading.kind == "empty" else "ignored"
         elif heading not in kinds and _identifies(frame[heading], reading):
             unused[heading] = "names or free text" if reading.kind == "text" else "an identifier"
+        elif heading not in kinds and mentions(heading, target):
+            pair = reading.values(frame[heading]), classes.values(frame[target])
+            if repeats(*map(as_column, pair)):
+                unused[heading] = "repeats the target"
     key = named or _key(frame, [each for each in unused if each not in kinds])
     used = [heading for heading in readings if heading not in unused]
     if not used:
@@ -185,7 +193,7 @@ def _words(layout: Layout) -> dict[str, dict[str, str]]:
                 sections[name] |= entries
     # A yes is worded from the target's own name: "is approved", "has a loan".
     if layout.positive and (layout.positive != "yes" or target.name.endswith("_value")):
-        label = target.reading.labels[layout.positive].translate(str.maketrans("{}", "()"))
+        label = unbraced(target.reading.labels[layout.positive])
         noun, flag = noun_of(target.heading), target.reading.kind == "flag"
         said = f"“{noun}” marked {label}" if flag else f"the {noun} {label}"
         sections["wording"][f"{encode(target.name)}(A)"] = f"{{A}} has {said}"

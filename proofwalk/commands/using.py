@@ -107,6 +107,8 @@ def why(
     answer = model.explainer.why(goal)
     lines = answer.proof.lines(depth) if answer.proof else [answer.text]
     show(as_json, lambda: answer.as_json(depth), lines)
+    if answer.verdict == "no" and not as_json:
+        note("To see what is missing, ask why-not.")
 
 
 @commands.command()
