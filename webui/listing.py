@@ -9,8 +9,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from explain.explainer import Explainer
+from explain.patterns import anything
 from prolog.errors import Error
-from prolog.terms import Var, compound
 
 PAGE_SIZE = 50
 MAX_SEARCH = 200
@@ -141,7 +141,7 @@ def _scope(explainer: Explainer, query: Query) -> Groups:
 def _finder(explainer: Explainer, word: str) -> Callable[[str], object]:
     """Finds `word` in a goal, or a name that is shown with it. Wording every goal would be slow."""
     shown = explainer.lexicon.names | {
-        name: explainer.wording.statement(compound(name, *(Var(f"_{n}") for n in range(arity))))
+        name: explainer.wording.statement(anything(name, arity))
         for name, arity in explainer.model.task.targets
     }
     starts = re.compile(rf"\b{word}").search

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from explain import opening
 from explain.explainer import Explainer
-from explain.pictures.things import positive
+from explain.patterns import positive
 from explain.words.lexicon import line_of, read_toml
 from ilp.outcomes import Verdict
 from prolog.errors import Error, did_you_mean

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from explain.dialogue.chat import Chat
 from explain.dialogue.moves import Act, Context, Reply, Request
 from explain.dialogue.speech import Speech
-from explain.pictures.things import positive
+from explain.patterns import positive
 from prolog.terms import Compound, predicate, subterms
 from webui.study.design import Condition, Design
 
