@@ -38,6 +38,7 @@ class Model:
             self.task, contents.sources, loading = self.worker.prepare(
                 jobs.open_task, files, trusted
             )
+        files.sources = contents.sources  # A new process must see the files that join later.
         self.partial: Holding | None = None  # a table of which Prolog lacks some rows
         if contents.table:
             from ilp.tables import holding, task

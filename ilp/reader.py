@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from importlib import import_module
-from typing import Any
 
+from ilp.declarations import declared_task
 from ilp.imports.modes import infer_modes
 from ilp.settings import TEST_FILES, Settings, read_settings
 from ilp.sources import Sources
-from ilp.task import Declared, Mode, Task
+from ilp.task import Declared, Task
 from prolog.engine import Engine
 from prolog.errors import Error, Notice
-from prolog.terms import Compound, Predicate, String, Term, Var, subterms
+from prolog.terms import String, Term
 
 
 def load_task(
@@ -33,7 +33,8 @@ def load_task(
         read(engine, sources, name, role, set())
     given = tuple(given)
     if not tests:  # So that their mistakes are reported with the others.
-        _read_tests(engine, sources, _task("", engine.call("loader:unloadable"), 0, 0).settings)
+        unloadable = declared_task("", engine.call("loader:unloadable"), 0, 0)
+        _read_tests(engine, sources, unloadable.settings)
     task = _load(engine, sources, given)
     if task.positives and not task.modes:
         if sources.inferred_modes not in sources.texts:
@@ -59,7 +60,9 @@ def load_task(
 
 def _load(engine: Engine, sources: Sources, given: Iterable[Declared]) -> Task:
     loaded = engine.call("loader:load", _defaults(), [(one.name, one.value) for one in given])
-    return _task(sources.stem, loaded["declarations"], loaded["positives"], loaded["negatives"])
+    return declared_task(
+        sources.stem, loaded["declarations"], loaded["positives"], loaded["negatives"]
+    )
 
 
 def read_task(engine: Engine, sources: Sources) -> str:
@@ -113,59 +116,3 @@ def _defaults() -> list[tuple[str, Term]]:
         for name, value in asdict(Settings()).items()
         if value is not None
     ]
-
-
-def _task(
-    name: str, declarations: Iterable[dict[str, Any]], positives: int, negatives: int
-) -> Task:
-    heads, bodies, determinations, settings, others = [], [], [], [], []
-    command = None
-    for declaration in declarations:
-        term, place = declaration["term"], (declaration["file"], declaration["line"])
-        if isinstance(term, str):
-            command = term
-            continue
-        if len(term.args) == 1:
-            others.append(Declared(term.name, term.args[0], *place))
-            continue
-        first, second = term.args
-        if term.name == "set":
-            settings.append(Declared(str(first), second, *place))
-        elif term.name == "determination":
-            determinations.append(((_predicate(first, *place), _predicate(second, *place)), place))
-        else:
-            mode = _mode(first, second, *place)
-            if term.name != "modeb":
-                heads.append(mode)
-            if term.name != "modeh":
-                bodies.append(mode)
-    return Task(
-        name,
-        tuple(heads),
-        tuple(bodies),
-        dict(determinations),
-        tuple(settings),
-        positives,
-        negatives,
-        tuple(others),
-        command,
-    )
-
-
-def _mode(recall: Term, template: Term, file: str, line: int) -> Mode:
-    if recall != "*" and not (isinstance(recall, int) and recall > 0):
-        raise Error("A mode's recall must be * or a whole number above 0.", file, line)
-    if not isinstance(template, str | Compound):
-        raise Error("A mode needs a goal, such as parent(+person, -person).", file, line)
-    for part in subterms(template):
-        match part:
-            case Compound("+" | "-" | "#", (Var(),)):
-                raise Error("A type must start with a lower-case letter.", file, line)
-    return Mode(recall if isinstance(recall, int) else None, template, file, line)
-
-
-def _predicate(term: Term, file: str, line: int) -> Predicate:
-    match term:
-        case Compound("/", (str(name), int(arity))):
-            return name, arity
-    raise Error("Write a determination as determination(target/1, other/2).", file, line)

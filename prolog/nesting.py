@@ -6,7 +6,9 @@ from prolog.errors import Error
 
 MAX_NESTING = 10_000
 _BRACKETS = bytes.maketrans(b"[{", b"(("), bytes(set(range(256)) - set(b"()[]{}"))
-_QUOTED = r"""(?s)\b0'\\?.|(['"`])(?:\\.|(?!\1).)*+\1|%[^\n]*|/\*.*?\*/"""
+# No possessive repeats: Python before 3.11.5 matches them wrongly.
+_TEXTS = "|".join(rf"{quote}[^{quote}\\]*(?:\\.[^{quote}\\]*)*{quote}" for quote in "'\"`")
+_QUOTED = rf"(?s)\b0'\\?.|{_TEXTS}|%[^\n]*|/\*.*?\*/"
 _STRIDE = 500
 
 

@@ -169,13 +169,14 @@ def _spawn(*modules: str) -> Child:
             start_new_session=True,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"},
         )
-    return pipe, process, weakref.finalize(pipe, _kill, process)
+    return pipe, process, weakref.finalize(pipe, _kill, process, os.getpid())
 
 
 def _call(engine: Any, name: str, *args: Any) -> Any:
     return engine.call(name, *args)
 
 
-def _kill(process: subprocess.Popen[bytes]) -> None:
+def _kill(process: subprocess.Popen[bytes], parent: int) -> None:
     with process, suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
+        if os.getpid() == parent:  # A fork starts a process of its own.
+            os.killpg(process.pid, signal.SIGKILL)

@@ -121,7 +121,6 @@ def test_an_interrupt_stops_the_jobs(dask, tmp_path):
     with subprocess.Popen(
         [sys.executable, "-m", "proofwalk", *command],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         until(lambda: all(worker.children() for worker in dask[1]))
         process.send_signal(signal.SIGINT)

@@ -42,8 +42,10 @@ def folder(tmp_path):
 
 def start(folder, *args, limit=None, stdout=subprocess.PIPE):
     return subprocess.Popen(
-        [sys.executable, "-B", "-m", "proofwalk", *map(str, args)],
+        [sys.executable, "-m", "proofwalk", *map(str, args)],
         cwd=folder,
+        # Under a limit on file size, a worker would leave half a .pyc in the checkout.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
         stdin=subprocess.PIPE,
         stdout=stdout,
         stderr=subprocess.PIPE,
@@ -70,6 +72,29 @@ def test_the_server_outlives_its_worker(given, capfd):
         model.explainer.model.worker._process.kill()
         assert "Prolog stopped before it answered" in page.result().text
     assert client.get("/why.json?goal=t(a)").json["verdict"] == "yes"
+
+
+def test_a_tables_given_rules_outlive_their_worker(tmp_path):
+    rows = "".join(f"r{n},{n * 1.5},{'yes' if n > 9 else 'no'}\n" for n in range(20))
+    (tmp_path / "t.csv").write_text(f"id,size,ok\n{rows}")
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own/rules.pl").write_text("ok(X) :- big(X). big(X) :- size(X, S), S > 14.")
+    with proofwalk.learn(tmp_path / "t.csv", target="ok", rules=tmp_path / "own/rules.pl") as model:
+        model.explainer.model.worker.close()
+        assert model.why("ok(r16)").kind == "learned"
+
+
+def test_a_forked_process_leaves_its_parents_worker_alone():
+    script = """if 1:
+        import os, sys
+        from prolog.worker import Worker
+        worker = Worker()
+        first = worker._process
+        if not os.fork():
+            sys.exit(worker.call("questions:text", "a") != "a")
+        assert os.wait()[1] == 0
+        assert worker.call("questions:text", "b") == "b" and worker._process is first"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_kill_during_a_save_leaves_nothing(folder):

@@ -51,8 +51,6 @@ def test_the_installed_demo_serves_a_proof_and_ends_on_ctrl_c(wheel, tmp_path):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        # A suite that runs in the background would pass on its deafness to Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as demo:
         try:
             address = demo.stdout.readline().strip()
