@@ -91,7 +91,7 @@ def test_facts_change_the_model_and_not_its_sources(model):
     ("correction", "message"),
     [
         ({"forbid": "color/2"}, "Did you mean colour/2"),
-        ({"forbid": "colour"}, "NAME/ARITY"),
+        ({"forbid": "no such name"}, "NAME/ARITY"),
         ({"positive": "bites(X)"}, "has a variable"),
         ({"positive": "wild(rex)"}, "as a fact"),
         ({"add": "bites(rex)"}, "Label it"),
