@@ -127,8 +127,7 @@ def _checked(world: Explainer, correction: Correction) -> list[Correction]:
     if kind == "forbid":
         return [replace(correction, subject=_banned(world, correction))]
     if kind == "require":
-        _check_condition(world, correction)
-        return [correction]
+        return [replace(correction, subject=_required(world, correction))]
     is_label = kind in ("positive", "negative")
     term = (knowledge.goal if is_label else knowledge.parse)(correction.subject)
     text, implied = knowledge.text(term), []
@@ -149,16 +148,23 @@ def _checked(world: Explainer, correction: Correction) -> list[Correction]:
 
 
 def _banned(world: Explainer, correction: Correction) -> str:
+    usable = {mode.predicate for mode in world.model.task.body_modes}
+    bare = correction.subject.strip().casefold()
+    named = [
+        key for key in usable if bare in (key[0].casefold(), world.lexicon.noun(key[0]).casefold())
+    ]
+    if len(named) == 1:
+        return f"{world.knowledge.text(named[0][0])}/{named[0][1]}"
     written, _, arity = correction.subject.strip().rpartition("/")
     if not written or not arity.isdecimal() or len(arity) > 3:
         raise Error(f"Write {correction.subject} as NAME/ARITY, such as colour/2.")
     name = str(world.knowledge.parse(written)) if written[0] in "'(" else written
-    if (name, int(arity)) not in (mode.predicate for mode in world.model.task.body_modes):
+    if (name, int(arity)) not in usable:
         world.knowledge.check_predicate(anything(name, int(arity)), "predicate")
     return f"{world.knowledge.text(name)}/{int(arity)}"
 
 
-def _check_condition(world: Explainer, correction: Correction) -> None:
+def _required(world: Explainer, correction: Correction) -> str:
     if not correction.rule:
         raise Error(f"Say which rule needs {correction.subject}.")
     condition = world.knowledge.parse(correction.subject)
@@ -170,6 +176,9 @@ def _check_condition(world: Explainer, correction: Correction) -> None:
             f"{correction.subject} shares no variable with the rule. "
             f"Use the names in: {correction.rule}"
         )
+    return (
+        world.knowledge.as_typed(condition) if world.knowledge.is_imported else correction.subject
+    )
 
 
 def _goals(condition: Term) -> Iterator[Term]:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
@@ -10,6 +11,7 @@ from ilp.model import Model
 from prolog.errors import Error, did_you_mean
 from prolog.nesting import check_nesting
 from prolog.terms import (
+    Compound,
     Predicate,
     String,
     Term,
@@ -35,6 +37,7 @@ class Knowledge:
         self._task, self._partial = model.task, model.partial
         self._templates = [mode.template for mode in model.task.modes]
         self._ids = None
+        self.is_imported = bool(model.contents.table or model.contents.sources.imported)
         if model.contents.table:
             from explain.ids import Ids
 
@@ -53,7 +56,25 @@ class Knowledge:
         check_nesting(text)
         text = self._ids.quoted(text) if self._ids else text
         term: Term = self._call("questions:parsed", String(text.replace("\0", " ")))
+        return self._folded(term) if self.is_imported else term
+
+    def _folded(self, term: Term) -> Term:
+        """An importer keeps categories in lower case, so 'Basic' is a reader's word for `basic`."""
+        match term:
+            case Compound(name, (case, str(value))) if (plain := value.casefold()) != value:
+                if not self._has_facts(value) and self._has_facts(plain):
+                    return compound(name, case, plain)
+            case Compound(name, parts):
+                return compound(name, *map(self._folded, parts))
         return term
+
+    def _has_facts(self, name: str) -> bool:
+        return bool(self._partial and name in self._partial.names or self.around((name,), 1))
+
+    def as_typed(self, term: Term) -> str:
+        """Prolog would letter the variables afresh, so they pass through it as atoms."""
+        marked = substitute(term, {one: f"${one.name}$" for one in variables(term)})
+        return re.sub(r"'\$(\w+)\$'", r"\1", self.text(marked))
 
     def text(self, term: Term) -> str:
         return self._text(term, repr(term))  # Only its repr tells 1 from 1.0.
@@ -63,8 +84,12 @@ class Knowledge:
 
     def goal(self, text: str) -> Term:
         """The goal in `text`, which must use the task's own predicates and names."""
-        text = text.strip().removeprefix("?-")
-        goal = self._case(text.strip()) or self.parse(self._ids.asked(text) if self._ids else text)
+        text = str(text).strip().removeprefix("?-").strip()
+        text = self._ids.asked(text) if self._ids else text
+        case, is_id = self._case(text), (self._ids or self.listed) and re.fullmatch(r"[^()]+", text)
+        if is_id and not case and not self.own((text.rstrip(".?"), 0)):
+            raise Error(f"The model knows no case called {text[:80]}. Check its id.")
+        goal = case or self.parse(text)
         self.check_predicate(goal, "goal")
         parts = list(subterms(goal))
         for variable in variables(goal):
@@ -81,12 +106,12 @@ class Knowledge:
                 raise Error(f"The model knows nothing called {self.text(thing)}.{hint}")
         for mode in (each for each in self._task.head_modes if each.predicate == predicate(goal)):
             for place, thing in mode.places(goal):
-                if place.type in self._listed and not self.is_stated(compound(place.type, thing)):
+                if place.type in self.listed and not self.is_stated(compound(place.type, thing)):
                     raise Error(f"There is no {place.type} {self.text(thing)}. Check its id.")
         return goal
 
     @cached_property
-    def _listed(self) -> set[Term]:
+    def listed(self) -> set[Term]:
         """The types of which every thing has a fact, such as `customer(7)`."""
         return {each.value for each in self._task.declarations if each.name == "ids"}
 
@@ -97,7 +122,7 @@ class Knowledge:
         if [place.sign for place in places] in (["+"], ["+", "#"]) and len(text) < 300:
             for thing in (int(text) if text.isdecimal() else text, text):
                 kind = places[0].type
-                if kind in self._listed and self.is_stated(compound(kind, thing)):
+                if kind in self.listed and self.is_stated(compound(kind, thing)):
                     return compound(mode.predicate[0], thing, *[Var("Class")] * (len(places) - 1))
         return None
 

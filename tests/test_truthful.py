@@ -1,5 +1,8 @@
 """Sentences that are easily false: "no", "none", "never" and "that holds"."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 import proofwalk
@@ -66,3 +69,39 @@ def test_a_list_of_rows_has_no_degree_and_a_row_has_its_noun(tmp_path):
         assert "degree" not in last(model, "kind(X, x)?")
         said = last(model, "what would change kind(1, x)?", "I can't change the size")
         assert said.startswith("Noted: row 1's size stays as it is.")
+
+
+def test_a_category_is_typed_as_the_table_spells_it(tmp_path):
+    rows = tmp_path / "t.csv"
+    lines = (f"C-{n},{('Basic', 'Pro')[n % 2]},{n % 7},{('yes', 'no')[n % 2]}\n" for n in range(40))
+    rows.write_text("id,Plan,Support calls,left\n" + "".join(lines))
+    with proofwalk.learn(rows, target="left", id="id") as model:
+        assert model.what_if("C-1", ["plan('C-1', 'Basic')"]).verdict == "yes"
+        assert last(model, "why C-1?", "left(X)?", "what if it had the plan Basic?").endswith(
+            model.why("C-0").text.replace("C-0", "C-1")
+        )
+        with pytest.raises(proofwalk.Error, match="knows no case called C-99"):
+            model.why("C-99")
+        with model.correct(forbid="Support calls", require="plan(A, 'Basic')", rule=1) as better:
+            subjects = {each.subject for each in better.corrections}
+            assert subjects == {"support_calls/2", "plan(A,basic)"}
+
+
+def test_a_foreign_key_is_a_name_and_has_one_value(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "shop.db")) as database, database:
+        database.execute("create table customers (id integer primary key, vip)")
+        database.execute(
+            "create table orders (id integer primary key, customer_id references customers, kind)"
+        )
+        for n in range(1, 41):
+            database.execute("insert into customers values (?, ?)", (2 * n, ("no", "yes")[n % 2]))
+            database.execute(
+                "insert into orders values (?, ?, ?)", (n, 2 * n, ("toy", "wine")[n % 2])
+            )
+        database.execute("insert into customers values (100, 'no')")
+    with proofwalk.learn(path, target="vip") as model:
+        assert model.what_if("2", ["order_customer(order_1, 4)"]).verdict == "no"
+        for change in (*model.counterfactuals(2), *model.counterfactuals(100)):
+            for fact in (fact for fact in change.change.add if fact.name == "order_customer"):
+                assert fact.args[1] % 2 == 0 and f"had customer {fact.args[1]}" in change.text
+                assert change.remove or fact.args[0].startswith("new_")

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from decimal import Decimal
 from functools import cached_property
 
@@ -15,14 +15,16 @@ PRECISE = 200  # distinct numbers that tell the precision
 
 
 class Column:
-    def __init__(self, values: Sequence[Term], places: Sequence[Place]) -> None:
+    def __init__(self, values: Sequence[Term], places: Sequence[Place], ids: Set[Term]) -> None:
+        """The numbers of the types in `ids` name things, and are no amounts."""
         self.counts = Counter(values)
         self._commonest = max(self.counts.values(), default=1)
         self.types = {place.type for place in places}
         self.signs = {place.sign for place in places}
         numbers = (v for v in values if type(v) is int or (type(v) is float and math.isfinite(v)))
         self.numbers: list[float] = sorted(numbers)
-        self.is_measure = len(self.numbers) * 2 > len(values) and not self.signs & {"+", "#"}
+        is_name = self.signs & {"+", "#"} or self.types & ids
+        self.is_measure = len(self.numbers) * 2 > len(values) and not is_name
 
     def rarity(self, value: Term) -> float:
         """From 0 for a typical value to 1 for one that the data does not have."""

@@ -9,7 +9,7 @@ from explain.contrast.changes import Change
 from explain.contrast.columns import Column
 from explain.contrast.relations import Relation
 from explain.knowledge import Knowledge
-from explain.patterns import with_argument
+from explain.patterns import VALUE, with_argument
 from ilp.model import Model
 from prolog.terms import (
     Predicate,
@@ -64,7 +64,7 @@ class Footing:
             self.rules[key], self._calls[key] = about["rules"], [*map(tuple, about["calls"])]
             if about["facts"] or not (about["rules"] or key in model.task.targets):
                 own = [mode for its, mode in modes if its == key]
-                relation = Relation(key, about["columns"], own)
+                relation = Relation(key, about["columns"], own, knowledge.listed)
                 # Nothing could make 3 even.
                 kinds = [{*map(noun, column.types)} for column in relation.columns]
                 if kinds and all("number" in each for each in kinds):
@@ -152,7 +152,7 @@ class Footing:
     ) -> list[list[Edit]]:
         """`edits` with likely values where they are open. A new thing's name is not in `used`."""
         if not variables(tuple(edit.new for edit in edits)):
-            return [list(edits)] * all(map(self.fits, edits))
+            return self._fitting([list(edits)])
         choices: dict[Term, list[Term]] = {}
         for edit in edits:
             relation = self.of(edit)
@@ -174,7 +174,17 @@ class Footing:
         for values in itertools.islice(itertools.product(*short), 2 * FILLERS):
             given = dict(zip(choices, values, strict=True))
             filled.append([Edit(old, substitute(new, given)) for old, new in edits])
-        return [edits for edits in filled if all(map(self.fits, edits))]
+        return self._fitting(filled)
+
+    def _fitting(self, sets: list[list[Edit]]) -> list[list[Edit]]:
+        """The sets that fit. Where a thing has its one value already, that gives way."""
+        added = [*{e for edits in sets for e in edits if not e.old and self.of(e).single}]
+        held = self.facts([self.with_value(edit, VALUE).new for edit in added]) if added else []
+        old = {
+            edit: Edit(facts[0], edit.new) for edit, facts in zip(added, held, strict=True) if facts
+        }
+        sets = [[old.get(edit, edit) for edit in edits] for edits in sets]
+        return [edits for edits in sets if all(map(self.fits, edits))]
 
     def is_invented(self, thing: Term) -> bool:
         new = isinstance(thing, str) and thing.startswith("new_")

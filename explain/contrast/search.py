@@ -233,7 +233,8 @@ class Search:
         return edits if about and self._allowed.allows(change.add, change.remove) else None
 
     def _is_about_case(self, edit: Edit) -> bool:
-        things = arguments(edit.fact)[: 1 if self._footing.of(edit).is_link else None]
+        end = 1 if self._footing.of(edit).is_link else None
+        things = [thing for fact in edit for thing in arguments(fact)[:end]]
         mine = (t in (self._case or ()) or self._footing.is_invented(t) for t in things)
         return not things or any(mine)
 

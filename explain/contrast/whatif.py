@@ -29,7 +29,11 @@ def what_if(
 
 def displaced(explainer: Explainer, new: Term) -> list[Term]:
     """The facts that `new` takes the place of, since a table's cell holds one value."""
-    if not explainer.wording.vocabulary.column(new):
+    modes = (mode for mode in explainer.model.task.body_modes if mode.predicate == predicate(new))
+    is_key = (
+        explainer.knowledge.listed and predicate(new)[1] == 2 and {m.recall for m in modes} == {1}
+    )
+    if not (is_key or explainer.wording.vocabulary.column(new)):
         return []
     held = explainer.knowledge.facts(cell(predicate(new)[0], arguments(new)[0]))
     return [fact for fact in held if fact != new]

@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 
 from explain.knowledge import IS_A, Knowledge
 from explain.patterns import anything
-from explain.patterns import positive as positive
 from explain.words.wording import Wording
 from ilp.task import Task
 from prolog.terms import String, Term, arguments, predicate

@@ -189,6 +189,7 @@ class Writer:
             row = self._row(goal) or self.mentions.text(arguments(goal)[0])
             text = f"the {self.vocabulary.column(goal)} of {row} is unknown"
         else:
+            goal = self.vocabulary.named(goal)
             said = self._row(goal) if said is None else said
             text = self._simple(*self.vocabulary.phrase(goal, self._numbers), mood, said)
         if mood == "deny":  # A negation binds nothing.
@@ -199,7 +200,7 @@ class Writer:
         """As in "does Bobby not track down Argo", if `goal` is that plain."""
         if variables(goal) or self._is_control(goal) or self._denied(goal):
             return ""
-        phrase, values = self.vocabulary.phrase(goal)
+        phrase, values = self.vocabulary.phrase(goal := self.vocabulary.named(goal))
         if not phrase.verb or not phrase.subject or self.vocabulary.is_unknown(goal):
             return ""
         subject = self._row(goal) or self.mentions.fill(

@@ -163,7 +163,9 @@ class Mentions:
             if scale and (worded := grades.condition(scale, self.tests[variable], bound)):
                 return worded
             joint = " " if bound.startswith("other than") else " of "
-            return f"{bound} {own}" if counted else english.some(noun) + joint + bound
+            if counted:
+                return f"{bound.replace('less than', 'fewer than')} {own}"
+            return english.some(noun) + joint + bound
         shared = any(self.nouns.get(other) == noun for other in self.met - {variable})
         if shared and article in ("any", "no") and not slot.noun and variable not in self.ranks:
             # "No person is a parent of the person" would read as being about one person.

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import pairwise
 
 from explain.classes import Classes
-from explain.patterns import cell
+from explain.patterns import cell, with_argument
 from explain.words import english
 from explain.words.figures import DATES, day_at, form_of
 from explain.words.guess import COMPARISONS, Role, guess
@@ -149,6 +149,14 @@ class Vocabulary:
                 elif self.column(goal) and value == arguments(goal)[1]:
                     parts[at + 1] = replace(slot, form="date" * (read in DATES))
         return replace(phrase, rest=tuple(parts))
+
+    def named(self, goal: Term) -> Term:
+        """`goal` with atoms for the numbers that are ids and have a name: "customer 3"."""
+        for at, value in enumerate(arguments(goal)):
+            is_named = isinstance(value, int) and str(value) in self.lexicon.names
+            if is_named and self.own((self.roles(goal)[at].type, 1)):
+                goal = with_argument(goal, at, str(value))
+        return goal
 
     def column(self, goal: Term) -> str:
         """The noun of the column that `goal` reads, if it reads one."""

@@ -49,7 +49,7 @@ SIGNS = {
     "at least": (">=", "<"),
     "at most": ("=<", ">"),
     **dict.fromkeys(("more than", "over", "above"), (">", "=<")),
-    **dict.fromkeys(("less than", "under", "below"), ("<", ">=")),
+    **dict.fromkeys(("less than", "fewer than", "under", "below"), ("<", ">=")),
 }
 """The comparison, and the one that denies it."""
 BOUND = any_of(rf"(?:of )?({'|'.join(SIGNS)}) (-?\d+(?:\.\d+)?)")

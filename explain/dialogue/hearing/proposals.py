@@ -59,12 +59,18 @@ class Proposals:
     ) -> Request:
         """After a fact has been looked up, "what if…?" is still about the model's verdict."""
         claim, case = context.claim, None
-        if claim is None or self._reader.knowledge.facts(anything(*predicate(claim)), 1):
+        if (
+            not claim
+            or variables(claim)
+            or self._reader.knowledge.facts(anything(*predicate(claim)), 1)
+        ):
             case = self._reader.case_in_view(context)
         if case is None or case == claim:
             return read(tokens, context)
         request = read(tokens, replace(context, claim=case, goal=case, reasons=()))
-        is_general = claim is None and request.act == Act.BECAUSE and request.predicate
+        is_general = (
+            (not claim or variables(claim)) and request.act == Act.BECAUSE and request.predicate
+        )
         return request if request.goal is not None or is_general else replace(request, goal=case)
 
     def _way_out(self, tokens: list[Token], context: Context) -> Request | None:

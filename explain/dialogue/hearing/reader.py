@@ -182,7 +182,11 @@ class Reader:
         case: Term = anything(name, arity)
         if others or not arity or arity > 1 + (self.classes.label(case) is not None):
             return context.case
-        if predicate(context.claim or "") in self.targets:
+        if (
+            context.claim
+            and predicate(context.claim) in self.targets
+            and not variables(context.claim)
+        ):
             return context.claim
         at = 1 - self.classes.places[name, arity] if arity == 2 else 0
         members = self.glossary.members[self.glossary.types(case)[at]]

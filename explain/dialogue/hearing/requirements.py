@@ -1,7 +1,5 @@
 """Reads "it also has to be hungry" as a condition on the variables of one rule."""
 
-import re
-
 from explain.dialogue.hearing import faults
 from explain.dialogue.hearing.reader import Reader
 from explain.dialogue.hearing.statements import Doubt, Statements
@@ -17,7 +15,6 @@ from prolog.terms import (
     compound,
     head_and_body,
     predicate,
-    substitute,
     variables,
 )
 
@@ -77,12 +74,7 @@ class Requirements:
             condition = compound(",", goal, compound(sign, open_places[-1], value))
         else:
             raise Doubt("Which number should have that limit?")
-        return Correction("require", self._written(condition), clause)
-
-    def _written(self, condition: Term) -> str:
-        """Prolog would letter the variables afresh, so they pass through it as atoms."""
-        marked = substitute(condition, {one: f"${one.name}" for one in variables(condition)})
-        return re.sub(r"'\$(\w+)'", r"\1", self._reader.knowledge.text(marked))
+        return Correction("require", self._reader.knowledge.as_typed(condition), clause)
 
     def _occurs(self, goal: Term) -> bool:
         """Whether the like holds of anything: things have fur, and none is fur."""

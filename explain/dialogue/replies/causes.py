@@ -11,7 +11,7 @@ from explain.dialogue.replies import claims
 from explain.dialogue.speech import RULES, SHOW, Speech
 from explain.dialogue.state import State
 from explain.patterns import anything
-from prolog.terms import Predicate
+from prolog.terms import Predicate, variables
 
 
 def answer(state: State, request: Request) -> Speech:
@@ -21,7 +21,8 @@ def answer(state: State, request: Request) -> Speech:
         claims.take_up(state, request.goal)
     claim, verdict = state.focus.claim, state.focus.answer
     cause = Cause(request.cause, request.predicate, request.thing)
-    if request.predicate and request.goal is None and (claim is None or state.focus.topic):
+    is_general = claim is None or variables(claim) or state.focus.topic
+    if request.predicate and request.goal is None and is_general:
         return _in_general(state, request.predicate)
     if claim is None or verdict is None:
         return claims.verdict(state)
