@@ -205,14 +205,17 @@ check_rules :-
             Roots),
     reachable(Roots, Reached),
     forall(( program:written(Ref, Head, Body), origin(Ref, Place), subgoal(Body, Goal) ),
-           check_goal(Goal, Head, Place, Roots-Reached)).
+           check_goal(Goal, (Head :- Body), Place, Roots-Reached)).
 
-check_goal(Goal, Head, Place, Roots-Reached) :-
+check_goal(Goal, (Head :- Body), Place, Roots-Reached) :-
     goal_predicate(Head, Caller),
     (   own((is)/2), is_arithmetic(Goal)
     ->  warn_once(arithmetic, Place, "The task defines is/2 and also uses it for arithmetic, as \c
                   here. Calls with an expression on the right are taken as arithmetic; rename \c
                   your predicate to leave no doubt.", [])
+    ;   Goal = nb_setarg(_, Changed, _), subgoal(Body, nb_getval(_, Copy)), Copy == Changed
+    ->  warn(Place, "nb_getval/2 gives a copy, so nb_setarg/3 leaves the global variable as it \c
+                     was. Store the new value with nb_setval/2.", [])
     ;   ( memberchk(Caller, Roots) ; memberchk(Caller, Reached) ),
         \+ own_goal(Goal, _), \+ goals:provided(Goal, _), forbidden(Goal)
     ->  goal_predicate(Goal, Predicate),

@@ -16,7 +16,11 @@ mistake(Term, "Term expansion is not supported. Write out the clauses that it wo
     ( subsumes_term(term_expansion(_, _), Term) ; subsumes_term(term_expansion(_, _, _, _), Term) ).
 mistake([_|_], "A list is not a clause. To consult files, write :- before it.").
 mistake(Term, "Two clauses run together. Put a space or a new line after the full stop.") :-
-    compound(Term), compound_name_arity(Term, '.', 2).
+    dotted(Term).
+mistake((_ :- Body), "A full stop has no space after it. Add one, or for a dict use get_dict/3.") :-
+    sub_term(Part, Body), dotted(Part).
+
+dotted(Term) :- compound(Term), compound_name_arity(Term, '.', 2).
 
 syntax_message(Cause, Message) :-
     functor(Cause, Name, _),

@@ -1,4 +1,4 @@
-:- module(recursion, [retable/1, force_table/1, tabling/1, group/2, forget_tables/0]).
+:- module(recursion, [retable/1, force_table/1, tabling/1, group/2, tabled/1, forget_tables/0]).
 :- use_module(names).
 :- use_module(graph).
 
@@ -14,6 +14,13 @@ under `:- table` is declared(First), and need not be recursive.
 :- dynamic group/2, forced/1, wrapped/1, enabled/0.
 
 force_table(Predicate) :- assertz(forced(Predicate)).
+
+%!  tabled(+Goal) is semidet.
+%   Goal is recursive and tabled, so plain resolution may never find its proof.
+tabled(Goal) :-
+    goal_predicate(Goal, Predicate),
+    group(Predicate, Group),
+    ( Group = declared(_) -> once(reaches(Predicate, Predicate)) ; true ).
 
 %!  retable(+Changed) is det.
 %   Decide again which predicates are tabled, now that the clauses of Changed are different.
