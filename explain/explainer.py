@@ -22,6 +22,7 @@ from explain.patterns import negation
 from explain.pictures.illustrator import Illustrator
 from explain.tree import Step, Teller
 from explain.words.lexicon import Lexicon
+from explain.words.vocabulary import Vocabulary
 from explain.words.wording import Wording
 from ilp.fuzzy import MOST_VALUES
 from ilp.imitation import Label
@@ -71,7 +72,7 @@ class Explainer:
         return world
 
     def _connect(self, model: Model) -> None:
-        self.wording = Wording(
+        vocabulary = Vocabulary(
             self.lexicon,
             model.task.modes,
             self.knowledge.is_kind,
@@ -79,8 +80,9 @@ class Explainer:
             self.classes,
             lambda pattern: bool(self.knowledge.facts(pattern, 1)),
         )
-        self.footing = cache(partial(Footing, model, self.knowledge, self.wording.vocabulary.noun))
-        self.wording.vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
+        vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
+        self.wording = Wording(vocabulary)
+        self.footing = cache(partial(Footing, model, self.knowledge, vocabulary.noun))
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
         unwritten = model.partial.files if model.partial else frozenset[str]()

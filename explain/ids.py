@@ -19,15 +19,8 @@ class Ids:
         self._table = table
 
     @cached_property
-    def _rows(self) -> frozenset[str]:
+    def rows(self) -> frozenset[str]:
         return frozenset(self._table.ids)
-
-    def asked(self, text: str) -> str:
-        """An id alone asks for its row's class."""
-        if text.strip() not in self._rows:
-            return text
-        label = ", Class" * (self._table.positive is None)
-        return f"{encode(self._table.target)}({encode(text.strip())}{label})"
 
     def quoted(self, text: str) -> str:
         """`text` with quotes around its id and its label."""
@@ -35,7 +28,7 @@ class Ids:
             return text
         name, row, value = found.groups()
         column = self._table.columns.get(name, self._table.labels)
-        if row.isdecimal() or (row in self._rows and not _VARIABLE.fullmatch(row)):
+        if row.isdecimal() or (row in self.rows and not _VARIABLE.fullmatch(row)):
             row = encode(row)
         if (
             value

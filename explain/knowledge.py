@@ -85,7 +85,6 @@ class Knowledge:
     def goal(self, text: str) -> Term:
         """The goal in `text`, which must use the task's own predicates and names."""
         text = str(text).strip().removeprefix("?-").strip()
-        text = self._ids.asked(text) if self._ids else text
         case, is_id = self._case(text), (self._ids or self.listed) and re.fullmatch(r"[^()]+", text)
         if is_id and not case and not self.own((text.rstrip(".?"), 0)):
             raise Error(f"The model knows no case called {text[:80]}. Check its id.")
@@ -121,8 +120,8 @@ class Knowledge:
         places = [place for place, _ in mode.places()]
         if [place.sign for place in places] in (["+"], ["+", "#"]) and len(text) < 300:
             for thing in (int(text) if text.isdecimal() else text, text):
-                kind = places[0].type
-                if kind in self.listed and self.is_stated(compound(kind, thing)):
+                kind, is_row = places[0].type, self._ids and thing in self._ids.rows
+                if is_row or (kind in self.listed and self.is_stated(compound(kind, thing))):
                     return compound(mode.predicate[0], thing, *[Var("Class")] * (len(places) - 1))
         return None
 

@@ -34,3 +34,10 @@ def positive(goal: Term) -> Term:
 
 def is_negation(goal: Term) -> bool:
     return goal != positive(goal)
+
+
+def fits(one: Term, other: Term) -> bool:
+    """Whether they agree wherever neither has a variable."""
+    if isinstance(one, Compound) and isinstance(other, Compound):
+        return predicate(one) == predicate(other) and all(map(fits, one.args, other.args))
+    return isinstance(one, Var) or isinstance(other, Var) or one == other

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from explain.explainer import Explainer
 from explain.graded.degrees import Grader
 from explain.words.rules import RuleWriter
 from ilp.imports import needing
@@ -14,9 +15,6 @@ from ilp.tables.clauses import ROW, body_of, goal
 from ilp.tables.rules import Condition, Rule, RuleList
 from ilp.tables.table import Table
 from prolog.terms import Compound, Term
-
-if TYPE_CHECKING:
-    from explain.explainer import Explainer
 
 _OPPOSITE: dict[str, Any] = {">=": "<", "=<": ">", "==": "\\==", "\\==": "=="}
 _OPPOSITE |= {">": "=<", "<": ">="}
@@ -37,7 +35,7 @@ class Graded(Classified):
     degree: float
 
 
-def classify(explainer: "Explainer", data: Any) -> list[Classified]:
+def classify(explainer: Explainer, data: Any) -> list[Classified]:
     with needing("tables"):
         from ilp.imports import newrows
     layout, rules, table = newrows.read(explainer.model, data)

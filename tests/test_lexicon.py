@@ -1,6 +1,7 @@
 import pytest
 
 from explain.words.lexicon import Lexicon
+from explain.words.vocabulary import Vocabulary
 from explain.words.wording import Wording
 from media.album import Entry
 from prolog.errors import Error
@@ -13,7 +14,7 @@ def parse(beings):
 
 def wording(text, parse):
     lexicon = Lexicon.read(text, "task.toml", parse)
-    return Wording(lexicon, [], {"rabbit", "owl"}.__contains__, lambda _: False)
+    return Wording(Vocabulary(lexicon, [], {"rabbit", "owl"}.__contains__, lambda _: False))
 
 
 def test_pictures_types_and_changes_are_read(parse):

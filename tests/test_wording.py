@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from explain.words import english
 from explain.words.lexicon import Lexicon
+from explain.words.vocabulary import Vocabulary
 from explain.words.wording import Wording
 from ilp.task import Mode
 from prolog.terms import Var, compound, head_and_body
@@ -210,7 +211,7 @@ def parse(beings):
 def wording(parse):
     modes = [Mode(None, parse(mode)) for mode in MODES.split()]
     kinds = {"rabbit", "herbivore", "carnivore"}
-    return Wording(Lexicon(), modes, kinds.__contains__, {("is", 2)}.__contains__)
+    return Wording(Vocabulary(Lexicon(), modes, kinds.__contains__, {("is", 2)}.__contains__))
 
 
 @pytest.mark.parametrize(("goal", "sentence"), rows(GOALS))
@@ -251,21 +252,23 @@ def test_one_phrase_gives_every_form(wording, parse, goal, denial, question, lab
 
 
 def test_a_built_in_name_is_arithmetic_unless_the_task_defines_it(wording, parse):
-    plain = Wording(Lexicon(), [], lambda _: False, lambda _: False)
+    plain = Wording(Vocabulary(Lexicon(), [], lambda _: False, lambda _: False))
     assert plain.statement(parse("7 is 1 + 2 * 3")) == "7 is equal to 1 + (2 × 3)"
     assert wording.statement(parse("is(x, red)")) == "x is red"
 
 
 def test_only_a_name_of_several_plain_words_takes_a_capital(parse):
     lexicon = Lexicon(names={"t1": "train 1", "p5": "iPhone 5"})
-    words = Wording(lexicon, [], lambda _: False, lambda _: True)
+    words = Wording(Vocabulary(lexicon, [], lambda _: False, lambda _: True))
     said = [words.sentence(parse(f"small({thing})")) for thing in ("t1", "p5", "'a b'")]
     assert said == ["Train 1 is small.", "iPhone 5 is small.", "a b is small."]
 
 
 def test_a_type_can_be_given_its_noun(parse):
     lexicon = Lexicon(types={"drug": "molecule"})
-    words = Wording(lexicon, [Mode(1, parse("active(+drug)"))], lambda _: False, lambda _: True)
+    words = Wording(
+        Vocabulary(lexicon, [Mode(1, parse("active(+drug)"))], lambda _: False, lambda _: True)
+    )
     rule = head_and_body(parse("active(A) :- toxic(A)"))
     assert words.rule(*rule) == "A molecule is active if it is toxic."
 
@@ -306,9 +309,9 @@ NAMES = st.text(max_size=6) | st.lists(
 def test_any_goal_keeps_its_constants_as_written(name, constants, typed):
     places = [compound("-" if at else "+", f"type{at}") for at in range(len(constants))]
     modes = [Mode(None, compound(name, *places))] if typed else []
-    words = Wording(Lexicon(), modes, lambda _: False, lambda _: True)
+    words = Wording(Vocabulary(Lexicon(), modes, lambda _: False, lambda _: True))
     goal = compound(name, *constants)
     for form in (words.sentence, words.negated, words.question):
         assert [constant for constant in constants if constant not in form(goal)] == []
     general = compound(name, *map(Var, constants))
-    assert " if " in words.rule(general, (general,))
+    assert " if " in words.rule(general, (general, general))  # One could read "A bird is a bird".

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from prolog.terms import Term, Var, arguments, predicate
+from explain.patterns import fits
+from prolog.terms import Term, arguments
 
 Kind = Literal["fixed", "never", "keep", "up", "down", "range"]
 
@@ -26,9 +27,7 @@ class Limit:
     also: tuple["Limit", ...] = ()
 
     def covers(self, fact: Term) -> bool:
-        pairs = zip(arguments(self.pattern), arguments(fact), strict=False)
-        same = all(isinstance(mine, Var) or mine == its for mine, its in pairs)
-        return same and predicate(self.pattern) == predicate(fact)
+        return fits(fact, self.pattern)
 
     def span(self, now: float) -> tuple[float, float]:
         """The values that a number may be given, ends included."""
@@ -76,12 +75,10 @@ class Limits:
     def span(self, fact: Term) -> tuple[float, float]:
         """The values that may replace the last number of `fact`, ends included."""
         now = measure(fact)[1]
-        spans = [limit.span(now) for limit in self._on(fact) if now is not None]
+        firm = (limit for limit in self.each if limit.covers(fact) and not limit.also)
+        spans = [limit.span(now) for limit in firm if now is not None]
         lows, highs = zip((-math.inf, math.inf), *spans, strict=True)
         return max(lows), min(highs)
-
-    def _on(self, fact: Term) -> list[Limit]:
-        return [limit for limit in self.each if limit.covers(fact) and not limit.also]
 
 
 def measure(fact: Term) -> tuple[tuple[Term, ...], float | None]:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from itertools import chain, product, starmap
 
 from explain.explainer import Explainer
-from explain.patterns import anything
+from explain.patterns import anything, fits
 from explain.words import english
-from prolog.terms import Compound, Term, Var, head_and_body, predicate, subterms
+from prolog.terms import Term, head_and_body, subterms
 
 
 def users(explainer: Explainer, *patterns: Term) -> str:
@@ -27,7 +27,7 @@ def calls(explainer: Explainer, goals: list[Term], rules: bool = False) -> list[
 
 
 def any_fit(goals: Iterable[Term], patterns: Iterable[Term]) -> bool:
-    return any(starmap(_fits, product(goals, patterns)))
+    return any(starmap(fits, product(goals, patterns)))
 
 
 def _rules(explainer: Explainer, uses: Callable[[list[Term]], bool], deep: bool) -> str:
@@ -40,10 +40,3 @@ def _rules(explainer: Explainer, uses: Callable[[list[Term]], bool], deep: bool)
         return english.listed(found)
     lists = calls(explainer, [*starmap(anything, explainer.model.task.targets)], deep)
     return "its background" if any(uses(called[1:]) for called in lists) else ""
-
-
-def _fits(one: Term, other: Term) -> bool:
-    """Whether they agree wherever neither has a variable."""
-    if isinstance(one, Compound) and isinstance(other, Compound):
-        return predicate(one) == predicate(other) and all(map(_fits, one.args, other.args))
-    return isinstance(one, Var) or isinstance(other, Var) or one == other

@@ -63,11 +63,6 @@ def title(name: Predicate) -> str:
     return f"“{english.spaced(name[0])}”"
 
 
-def some_of(items: Sequence[str], total: int) -> str:
-    """The first `items` of `total`, in a row: "a, b and 5 more"."""
-    return english.listed([*items, *more(total - len(items))])
-
-
 def more(number: int) -> list[str]:
     return [f"{number:,} more"] if number > 0 else []
 

@@ -1,7 +1,6 @@
 """Counterfactuals by a named method, and for a named class."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
@@ -9,6 +8,7 @@ from explain.contrast.counterfactuals import MOST, Counterfactual, Counterfactua
 from explain.contrast.limits import Limits
 from explain.contrast.rivals import read_label
 from explain.contrast.subjunctive import outcome
+from explain.explainer import Explainer
 from explain.graded.genetic import evolved
 from explain.graded.nearest import ranked
 from explain.graded.space import SLIGHT, UNMENTIONED, Axis, Point, Space
@@ -17,14 +17,11 @@ from ilp.outcomes import Verdict
 from prolog.errors import Error
 from prolog.terms import Term, variables
 
-if TYPE_CHECKING:
-    from explain.explainer import Explainer
-
 METHODS = ("xor", "euc", "gen")
 
 
 def towards(
-    explainer: "Explainer", goal: Term, method: str | None, to: str | None
+    explainer: Explainer, goal: Term, method: str | None, to: str | None
 ) -> Counterfactuals:
     """The changes that give the case of `goal` the class `to`, or else flip the verdict."""
     if to is not None:
@@ -40,7 +37,7 @@ def towards(
 
 
 def by_method(
-    explainer: "Explainer",
+    explainer: Explainer,
     goal: Term,
     method: str | None,
     allowed: Limits | None = None,
@@ -74,7 +71,7 @@ def _worded(space: Space, point: Point) -> Counterfactual:
     return Counterfactual.of(explainer, change, text)
 
 
-def _moved(explainer: "Explainer", axis: Axis, value: float) -> str:
+def _moved(explainer: Explainer, axis: Axis, value: float) -> str:
     """Only needed changes are left by now, so even one under 0.9% must be said."""
     scale, share = axis.scale, axis.share(value)
     words = scale.more if value > axis.now else scale.less

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import getitem
 
 from explain.graded.space import Axis, Point, Space
+from explain.words.guess import COMPARISONS
 from ilp.outcomes import Verdict
 from prolog.terms import Term, Var, arguments, head_and_body, predicate, subterms
 
 MOST_TRIES = 2_000
-ABOVE, BELOW = (">=", ">", "gteq", "geq"), ("=<", "<", "lteq", "leq")
+ABOVE, BELOW = ("at least", "greater than"), ("at most", "less than")
 OPEN = -math.inf, math.inf
 Box = dict[str, tuple[float, float]]
 
@@ -58,8 +59,9 @@ def _bounds(goals: Sequence[Term]) -> Iterator[tuple[str, bool, float]]:
     pairs = [(predicate(g)[0], *arguments(g)) for g in goals if len(arguments(g)) == 2]
     features = {v: str(name) for name, _, v in reversed(pairs) if isinstance(v, Var)}
     for name, left, right in pairs:
-        if name in ABOVE + BELOW and left in features and isinstance(right, int | float):
-            yield features[left], name in ABOVE, right
+        side = COMPARISONS.get(str(name), name)
+        if side in ABOVE + BELOW and left in features and isinstance(right, int | float):
+            yield features[left], side in ABOVE, right
 
 
 def _box(body: Sequence[Term]) -> Box:

@@ -1,23 +1,20 @@
 """Chooses what a plot of the terms shows: the features, a case, and its counterfactual."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from explain.contrast.changes import Change
+from explain.explainer import Explainer
 from explain.patterns import cell
 from explain.words import grades
 from explain.words.scales import Scale
 from media.drawing import Drawing, Panel
 from prolog.terms import Term, arguments, predicate, subterms, variables
 
-if TYPE_CHECKING:
-    from explain.explainer import Explainer
-
 MOST_PANELS = 6
 
 
 def plot(
-    explainer: "Explainer", goal: Term | None = None, change: Change | None = None, only: str = ""
+    explainer: Explainer, goal: Term | None = None, change: Change | None = None, only: str = ""
 ) -> Drawing | None:
     """The terms of the features, or of `only` one; None if `goal` has no value on any scale."""
     scales = [scale for name, scale in explainer.scales.items() if only in ("", name)]

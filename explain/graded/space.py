@@ -4,21 +4,18 @@ import math
 import operator
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
 from explain.contrast.checklist import Attribute, Checklist
 from explain.contrast.limits import Limits
+from explain.explainer import Explainer
 from explain.graded import reading
 from explain.patterns import cell
 from explain.words.scales import Scale
 from ilp.outcomes import Verdict
 from prolog.errors import Error
 from prolog.terms import Compound, Term, arguments, compound, predicate
-
-if TYPE_CHECKING:
-    from explain.explainer import Explainer
 
 Point = tuple[float, ...]
 UNMENTIONED, SLIGHT = 0.009, 0.05
@@ -51,7 +48,7 @@ class Axis:
 class Space:
     """A point `flips` if it is allowed and gives `goal` the verdict that is `wanted`."""
 
-    def __init__(self, explainer: "Explainer", goal: Term, wanted: Verdict, limits: Limits) -> None:
+    def __init__(self, explainer: Explainer, goal: Term, wanted: Verdict, limits: Limits) -> None:
         self.explainer, self.goal, self.wanted, self.limits = explainer, goal, wanted, limits
         footing = explainer.footing(predicate(goal))
         names = [

@@ -82,10 +82,10 @@ class Vocabulary:
         modes: Sequence[Mode],
         is_kind: Callable[[Term], bool],
         own: Callable[[Predicate], bool],
-        classes: Classes,
-        stated: Callable[[Term], bool],
+        classes: Classes | None = None,
+        stated: Callable[[Term], bool] = lambda _: True,
     ) -> None:
-        self.classes, self._stated = classes, stated
+        self.classes, self._stated = classes or Classes(), stated
         self.lexicon, self.is_kind, self.own = lexicon, is_kind, own
         self._modes: defaultdict[Predicate, list[Mode]] = defaultdict(list)
         for mode in modes:

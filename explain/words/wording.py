@@ -1,36 +1,17 @@
 """Goals and rules in English. Every sentence that is shown about a model comes from here."""
 
-from collections.abc import Callable, Sequence
-
-from explain.classes import Classes
 from explain.patterns import is_negation, positive
 from explain.words.clauses import Writer
-from explain.words.lexicon import Lexicon
 from explain.words.mentions import Mentions
 from explain.words.phrases import Slot
 from explain.words.rules import RuleWriter
 from explain.words.vocabulary import Vocabulary
-from ilp.task import Mode
-from prolog.terms import Predicate, Term, arguments
+from prolog.terms import Term, arguments
 
 
 class Wording:
-    """The wording of one task.
-
-    `is_kind(x)` is true for a concept that something else is_a ("a rabbit", but "Bobby"), and
-    `own(p)` when the task defines `p` itself, so that its `length/2` is not the built-in.
-    """
-
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        modes: Sequence[Mode],
-        is_kind: Callable[[Term], bool],
-        own: Callable[[Predicate], bool],
-        classes: Classes | None = None,
-        stated: Callable[[Term], bool] = lambda _: True,
-    ) -> None:
-        self.vocabulary = Vocabulary(lexicon, modes, is_kind, own, classes or Classes(), stated)
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
 
     def name(self, term: Term) -> str:
         """A bare label: "Bobby", "rabbit"."""

@@ -8,15 +8,7 @@ from explain.dialogue.moves import Context
 from explain.explainer import Explainer
 from explain.patterns import negation, with_argument
 from ilp.corrections import Correction
-from prolog.terms import (
-    Term,
-    Var,
-    arguments,
-    compound,
-    head_and_body,
-    predicate,
-    variables,
-)
+from prolog.terms import Term, Var, arguments, compound, head_and_body, predicate, variables
 
 
 class Requirements:

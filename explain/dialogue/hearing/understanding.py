@@ -9,13 +9,7 @@ from explain.dialogue.hearing.goals import DOUBTFUL
 from explain.dialogue.hearing.objections import Objections
 from explain.dialogue.hearing.proposals import Proposals
 from explain.dialogue.hearing.questions import Questions
-from explain.dialogue.hearing.reader import (
-    MOST_WORDS,
-    Reader,
-    is_yes_no,
-    numbered,
-    unclear,
-)
+from explain.dialogue.hearing.reader import MOST_WORDS, Reader, is_yes_no, numbered, unclear
 from explain.dialogue.hearing.tokens import Token, find, split, stems
 from explain.dialogue.moves import Act, Context, Request
 from explain.explainer import Explainer

@@ -54,10 +54,8 @@ def visit(state: State, goal: Term, path: Sequence[int]) -> Speech:
     proof = state.focus.answer and state.focus.answer.tree
     if not proof:
         return why(state, Request(Act.WHY))
-    steps = tuple(proof.at(path[:depth]) for depth in range(len(path) + 1))
-    return _open(
-        state, steps, Act.DRILL_DOWN if path else Act.WHY_NOT if proof.kind == "absent" else Act.WHY
-    )
+    act = Act.DRILL_DOWN if path else Act.WHY_NOT if proof.kind == "absent" else Act.WHY
+    return _open(state, (*proof.trail(path),), act)
 
 
 def why_not(state: State, request: Request) -> Speech:
@@ -69,11 +67,8 @@ def why_not(state: State, request: Request) -> Speech:
     if not answer or not answer.tree:
         return said
     said = _open(state, (answer.tree,), Act.WHY_NOT)
-    return (
-        replace(said, text=f"In fact, by this model, it is so. {said.text}")
-        if answer.proof
-        else said
-    )
+    lead = "In fact, by this model, it is so. " if answer.proof else ""
+    return replace(said, text=lead + said.text)
 
 
 def drill_down(state: State, request: Request) -> Speech:

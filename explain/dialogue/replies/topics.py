@@ -6,7 +6,7 @@ from explain.answers import Rule
 from explain.contrast.usage import users
 from explain.dialogue import speech
 from explain.dialogue.moves import Act, Request
-from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, some_of
+from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, more
 from explain.dialogue.state import State
 from explain.explainer import Explainer
 from explain.graded.plots import plot
@@ -14,7 +14,7 @@ from explain.knowledge import IS_A
 from explain.patterns import anything
 from explain.review import review
 from explain.words import grades
-from explain.words.english import count
+from explain.words.english import count, listed
 from prolog.terms import Predicate, Term, Var, arguments, head_and_body, predicate, subterms
 
 MOST_FACTS = 6
@@ -186,8 +186,8 @@ def _thing(explainer: Explainer, thing: Term) -> Speech:
         lines.append(" ".join(map(wording.sentence, facts)))
     kinds = [arguments(fact)[0] for group in members for fact in group["facts"]]
     if kinds:
-        listed = some_of([*map(wording.mention, kinds)], sum(group["count"] for group in members))
-        lines.append(f"What counts as {name}: {listed}.")
+        rest = more(sum(group["count"] for group in members) - len(kinds))
+        lines.append(f"What counts as {name}: {listed([*map(wording.mention, kinds), *rest])}.")
     related = [*explainer.knowledge.parents(thing)[:2], *kinds[:1]]
     offers = [speech.what_is(explainer, other) for other in related]
     if not lines:
