@@ -1,6 +1,7 @@
 """The exact search: recursion, and rules that no single example shows."""
 
 import subprocess
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -97,3 +98,17 @@ def test_an_outline_ignores_only_order_and_names():
     body = [(-1, 0, 1), (-1, 0, 2), (-2, 1), (-3, 2)]
     assert outline(body, 1) == outline([(-1, 0, 1), (-3, 1), (-1, 0, 2), (-2, 2)], 1)
     assert outline(body, 1) != outline([*body[:3], (-3, 1)], 1)
+
+
+@pytest.mark.parametrize("flipped", [0, 3])
+def test_a_few_wrong_labels_do_not_hide_a_recursive_program(flipped):
+    modes = ":- mode(1, ancestor(+p, +p)). :- modeb(*, parent(+p, -p)). "
+    facts = "".join(f"parent({n // 2}, {n}). " for n in range(2, 40))  # a binary tree
+    pos, neg = [], []
+    for a, b in combinations(range(1, 40), 2):
+        (pos if f"{b:b}".startswith(f"{a:b}") else neg).append(f"ancestor({a},{b})")
+    wrong = neg[1::200][:flipped]
+    task = proofwalk.Task(modes + facts, pos[flipped:] + wrong, neg[::10] + pos[:flipped])
+    with proofwalk.learn(task) as model:
+        assert ["".join(rule.clause.split()) for rule in model.rules] == ANCESTOR
+        assert [each.example for each in model.uncovered] == wrong

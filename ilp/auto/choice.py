@@ -1,7 +1,7 @@
 """Chooses between Aleph's answer, the exact search, and rules chosen by description length."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -12,27 +12,33 @@ from ilp.settings import Settings, read_settings
 from ilp.task import Declared, Task
 from ilp.theory import Theory
 from prolog.engine import Engine
-from prolog.terms import Term, head_and_body, variables
+from prolog.terms import Term, arguments, head_and_body, predicate, variables
 
 SMALL = 6  # rules in an answer of Aleph's that is worth keeping
 NODES = 2000  # for each seed, in the try at such an answer
 RANDOM_EXAMPLES = 1000
+_JOINS = ("\\+", 1), (",", 2)
 _ALEPH = "Aleph's answer, which is small and fits every example"
 
 
 def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
     settings = read_settings(task)[0]
     strict = "noise" in stated(task) and settings.noise == 0
+    found = None
     with learning(engine, task) as learner:
         recursive, separable = learner.recursive, learner.separable
         if strict and not task.marks.settled or recursive:
             from ilp.auto.exact import exact
 
-            if found := exact(engine, task, settings, budget.share(0.6)):
-                return Theory(found, chosen="a search for a small program that fits every example")
+            found = exact(engine, task, settings, budget.share(0.6), strict)
+    most = SMALL if task.negatives and not strict else math.inf  # More may only memorise noise.
+    if found and not found.mistakes and len(found.theory.clauses) <= most:
+        return found.theory
     if task.negatives == task.marks.barred.bit_count():  # A correction or two are no sample.
         return _from_positives(engine, task, budget)
-    if not separable:
+    if found:
+        plain = found.theory
+    elif not separable:
         with learning(engine, task, budget.share(0.5)) as learner:
             plain = replace(learner.induce(), chosen="Aleph's search, which proves each rule whole")
     elif task.marks.settled and not strict:  # An exact fit of what is left would fit its noise.
@@ -41,7 +47,9 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
         with learning(engine, _with(task, nodes=NODES, noise=0), budget.share(0.3)) as learner:
             plain = replace(learner.attempt(SMALL), chosen=_ALEPH)
     usable = bool(plain.clauses) and _within(plain.clauses, settings)
-    below = _size(plain) if usable and not plain.uncovered else math.inf
+    wrong = found.mistakes if found else len(plain.uncovered)
+    fits = usable and not wrong and (strict or not found)
+    below = _size(plain) if fits else math.inf
     if below <= 2 or strict and below < math.inf:
         return plain
 
@@ -50,8 +58,8 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
     with _started(engine, settings):
         theory, mistakes = noisy(engine, task, settings, budget, strict, below)
     # An exact answer gives way only to a shorter one that takes at most one label for wrong.
-    shorter = _size(theory) + mistakes < _size(plain) + len(plain.uncovered)
-    if usable and not (shorter and theory.clauses and (plain.uncovered or mistakes <= 1)):
+    shorter = _size(theory) + mistakes < _size(plain) + wrong
+    if usable and not (shorter and theory.clauses and (not fits or mistakes <= 1)):
         return plain
     return theory if mistakes < math.inf else plain
 
@@ -68,7 +76,11 @@ def _with(task: Task, **values: Term) -> Task:
 
 
 def _size(theory: Theory) -> int:
-    return sum(1 + len(head_and_body(clause)[1]) for clause in theory.clauses)
+    return sum(1 + _literals(head_and_body(clause)[1]) for clause in theory.clauses)
+
+
+def _literals(goals: Iterable[Term]) -> int:
+    return sum(_literals(arguments(g)) if predicate(g) in _JOINS else 1 for g in goals)
 
 
 def _within(clauses: list[Term], settings: Settings) -> bool:

@@ -2,25 +2,45 @@
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 from ilp.aleph.bottom import Saturator
+from ilp.aleph.coverage import bitset, indexes
 from ilp.auto.exact_cover import Cover, Rule, size
 from ilp.auto.exact_recursion import Recursion, text
 from ilp.auto.exact_tables import Body, Language, Table, variables
+from ilp.auto.noisy_recursion import NoisyRecursion
 from ilp.auto.stated import unless_stated
 from ilp.budget import Budget
 from ilp.settings import Settings
 from ilp.task import Place, Task
+from ilp.theory import Theory
 from prolog.engine import Engine
-from prolog.terms import String, Term
+from prolog.terms import String
 
 WIDTHS = (4, 16, 64, 256, 1024)
 LONGEST, NEW_VARIABLES = 10, 5  # in a body, unless the task states limits
 PATIENCE = 4_000_000  # the least effort spent on improving a program, for each of its literals
+FEW, SAMPLE = 20, 100  # of each side: the least that can show a wrong label, and the most tried
+_EXACTLY = "a search for a small program that fits every example"
+_NEARLY = "a search for a small recursive program that fits nearly every example"
+_NOISE = (
+    "The best small recursive program does not cover it, so it is taken for noise. Check its "
+    "label, or set noise to 0 for an exact fit."
+)
 
 
-def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> list[Term] | None:
-    """The smallest exact program that the search finds, base cases first, or None.
+class Fit(NamedTuple):
+    theory: Theory
+    mistakes: int
+    size: float
+
+
+def exact(
+    engine: Engine, task: Task, settings: Settings, budget: Budget, strict: bool
+) -> Fit | None:
+    """The smallest exact program that the search finds, base cases first, or None. Unless it is
+    `strict`, a recursive program with a few mistakes wins if its description is shorter.
 
     The task needs one head mode, without constants. Call this between `coverage:start` and
     `coverage:finish`. It numbers terms anew, so an earlier `Saturator` is no longer valid.
@@ -42,12 +62,18 @@ def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> lis
         limits.max_vars,
         limits.clauselength - 1,
     )
-    pos, neg = engine.call("programs:examples", head.template)
-    fits = partial(_fits, head.places, limits.i, bool(neg))
-    if not set(map(tuple, pos)).isdisjoint(map(tuple, neg)):
-        return None
+    fits = partial(_fits, head.places, limits.i, bool(task.negatives))
+    least = max(settings.minpos, settings.minposfrac * task.positives)
+    recursive = least <= 1 and any(mode.template == head.template for mode in bodies)
 
-    least = max(settings.minpos, settings.minposfrac * len(pos))
+    near = None
+    if recursive and not strict and min(task.positives, task.negatives) >= FEW:
+        some = engine.call("programs:examples", head.template, SAMPLE)
+        loosely = NoisyRecursion(language, head.template, head.places, some, fits)
+        near = _proved(engine, task, settings, loosely.nearest(settings.max_clauses))
+    pos, neg = engine.call("programs:examples", head.template, task.positives + task.negatives)
+    if not set(map(tuple, pos)).isdisjoint(map(tuple, neg)):
+        return near
 
     def allows(rule: Rule, covered: int) -> bool:
         memorises = any(each < 0 for literal in rule for each in literal[1:])
@@ -63,19 +89,21 @@ def exact(engine: Engine, task: Task, settings: Settings, budget: Budget) -> lis
         settings.max_clauses,
         allows,
     )
-    best = None
-    if least <= 1 and any(mode.template == head.template for mode in bodies):
+    best, below = None, near.size + near.mistakes if near else math.inf
+    if recursive and (not near or near.mistakes):
         cover.widen(1, math.inf)
-        recursion = Recursion(language, head.template, head.places, (pos, neg), fits)
-        best = recursion.search(size(cover.best), settings.max_clauses)
-    for width in WIDTHS:
-        before = min(size(best), size(cover.best))
+        share = 0.1 if near else 1
+        recursion = Recursion(language, head.template, head.places, (pos, neg), fits, share)
+        best = recursion.search(min(below, size(cover.best)), settings.max_clauses)
+    for width in WIDTHS[: 1 if near else None]:
+        before = min(below, size(best), size(cover.best))
         narrow = cover.widen(width, before)
         best = min(best, cover.best, key=size)
-        settled = size(best) == before and language.effort > PATIENCE * before
+        settled = min(below, size(best)) == before and language.effort > PATIENCE * before
         if settled or not narrow or language.spent:
             break
-    return _proved(engine, task, settings, best) if best else None
+    found = _proved(engine, task, settings, best)
+    return found if found and not found.mistakes else near
 
 
 def _fits(places: list[Place], layers: float, negatives: bool, rule: Rule) -> bool:
@@ -98,10 +126,23 @@ def _fits(places: list[Place], layers: float, negatives: bool, rule: Rule) -> bo
     return negatives or variables([head]) <= linked and all(uses.count(each) > 1 for each in uses)
 
 
-def _proved(engine: Engine, task: Task, settings: Settings, rules: list[Rule]) -> list[Term] | None:
-    """The rules as terms, if they fit when they are proved as a model's are."""
-    pos, neg = engine.call("coverage:proved", String(text(rules)))
-    engine.call("coverage:start", settings.inferences)
-    if neg or len(pos) < task.positives:
+def _proved(engine: Engine, task: Task, settings: Settings, rules: list[Rule] | None) -> Fit | None:
+    """The rules as they fare when proved as a model's are, if that keeps to what is demanded."""
+    if not rules:
         return None
-    return [engine.call("coverage:clause_term", String(text([rule])[1:-1])) for rule in rules]
+    pos, neg = map(bitset, engine.call("coverage:proved", String(text(rules))))
+    engine.call("coverage:start", settings.inferences)
+    missed, wrong = (1 << task.positives) - 1 & ~pos, neg.bit_count()
+    limited = wrong > unless_stated(task, settings, noise=math.inf).noise
+    if (
+        limited
+        or wrong
+        and settings.minacc
+        or neg & task.marks.barred
+        or missed & task.marks.needed
+    ):
+        return None
+    clauses = [engine.call("coverage:clause_term", String(text([rule])[1:-1])) for rule in rules]
+    uncovered = [(n, _NOISE) for n in indexes(missed)]
+    theory = Theory(clauses, uncovered, chosen=_NEARLY if missed or wrong else _EXACTLY)
+    return Fit(theory, len(uncovered) + wrong, size(rules))

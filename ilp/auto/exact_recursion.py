@@ -34,7 +34,8 @@ def text(rules: Sequence[Rule]) -> str:
 
 
 class Recursion:
-    """`goals` has the arguments of the positives and of the negatives."""
+    """`goals` has the arguments of the positives and of the negatives. The search takes that
+    `share` of the usual effort."""
 
     def __init__(
         self,
@@ -43,6 +44,7 @@ class Recursion:
         places: list[Place],
         goals: tuple[list[Row], list[Row]],
         allows: Callable[[Rule], bool],
+        share: float = 1,
     ) -> None:
         self._language, self._template, self._places = language, template, places
         self._engine, self._allows = language.engine, allows
@@ -54,14 +56,15 @@ class Recursion:
         self._steps: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._bases: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._calls = cache(lambda types: [*language.fillings(template, places, types)])
-        self._choices = 0
+        self._choices, self._share = 0, share
+        self._slack = 0  # negatives that one rule may prove
 
     def search(self, below: float, most_rules: float) -> list[Rule] | None:
         """The smallest program under the size `below`."""
         self._engine.call("programs:start", self._template, self._inputs)
         longest = min(self._language.most_literals, LONGEST)
         counts = range(2, int(min(most_rules, MOST_RULES)) + 1)
-        growing, left = self._grow(longest), dict.fromkeys(counts, MOST_PROGRAMS)
+        growing, left = self._grow(longest), dict.fromkeys(counts, int(self._share * MOST_PROGRAMS))
         for total in range(5, int(min(below, len(counts) * (longest + 1) + longest + 2))):
             for count in reversed(counts):
                 if count == 2 and any(left.values()):  # Only a pair has room for longer rules.
@@ -72,10 +75,15 @@ class Recursion:
                     if self._language.spent:
                         return None
                     left[count] -= len(batch)
-                    if found := self._engine.call("programs:first_exact", String(str(batch))):
-                        return [self._rules[number] for number in found]
+                    if found := self._first_fit(batch, 0):
+                        return [self._rules[number] for number in batch[found[0]]]
                 left[count] *= self._choices > 0
         return None
+
+    def _first_fit(self, programs: list[list[int]], slack: int) -> list[int]:
+        """The index of the first with up to `slack` mistakes, and their number; or nothing."""
+        found: list[int] = self._engine.call("programs:first_fit", String(str(programs)), slack)
+        return found
 
     def _programs(
         self, total: int, count: int, left: int, after: tuple[int, int], stepped: bool = False
@@ -114,7 +122,8 @@ class Recursion:
 
     def _add_steps(self, prefixes: list[Body], length: int) -> None:
         found = ((rule, body) for body in prefixes for rule in self._finished(body, length))
-        self._store(self._steps, [(r, body.examples) for r, body in islice(found, MOST_STEPS)])
+        some = islice(found, int(self._share * MOST_STEPS))
+        self._store(self._steps, [(rule, body.examples) for rule, body in some])
 
     def _add_bases(self, bodies: list[Body], seen: set[int]) -> None:
         """Of those that give no output and hold for the same calls, the first stands for all."""
@@ -123,7 +132,7 @@ class Recursion:
         found = []
         for body in bodies:
             covered = body.examples
-            if not (tests and (covered & negatives or covered in seen)):
+            if not (tests and ((covered & negatives).bit_count() > self._slack or covered in seen)):
                 rules = [(head, *body.literals) for head in self._heads(body.table.types)]
                 rules = [rule for rule in rules if self._allows(rule) and (tests or _tight(rule))]
                 found += [(rule, covered) for rule in rules]
@@ -131,10 +140,11 @@ class Recursion:
         self._store(self._bases, found)
 
     def _store(self, kind: dict[int, list[tuple[int, int]]], found: list[tuple[Rule, int]]) -> None:
-        """Keeps the rules that end, and prove no negative, on their own."""
+        """Keeps the rules that end, and prove few enough negatives, on their own."""
         first = len(self._rules)
         self._rules += [rule for rule, _ in found]
-        for number in self._engine.call("programs:add", first, String(text(self._rules[first:]))):
+        new = String(text(self._rules[first:]))
+        for number in self._engine.call("programs:add", first, new, self._slack):
             kind[len(self._rules[number])].append((number, found[number - first][1]))
 
     def _levels(self, goals: list[Row]) -> Iterator[list[Body]]:

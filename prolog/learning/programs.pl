@@ -1,4 +1,4 @@
-:- module(programs, [examples/2, listable/2, start/3, add/3, calls/1, first_exact/2]).
+:- module(programs, [examples/3, listable/2, start/3, add/4, calls/1, first_fit/3]).
 :- set_prolog_flag(optimise, true).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/names', [goal_predicate/2]).
@@ -17,16 +17,19 @@ tabled here, so a program that passes ends without tabling too.
            inputs/2,                    % Places, Inputs
            called/2.                    % Hash, Inputs
 
-%!  examples(+Template, -Reply) is det.
-%   Reply has the numbered arguments of the positives and of the negatives that fit Template.
-examples(Template, raw(Sets)) :-
+%!  examples(+Template, +Most, -Reply) is det.
+%   Reply has the numbered arguments of the positives and of the negatives that fit Template, up
+%   to Most of each. Programs are judged on these.
+examples(Template, Most, raw(Sets)) :-
     retractall(goal(_, _)),
     template(Template, Places, Goal, _),
     numbers(Trie),
     findall(Numbers,
             (   member(Set, [pos, neg]),
                 findall(Places, example(Set, _, Goal), Found),
-                sort(Found, Rows),
+                sort(Found, Sorted),
+                length(Sorted, Count),
+                findall(Row, ( nth0(N, Sorted, Row), N * Most mod Count < Most ), Rows),
                 forall(member(Row, Rows), assertz(goal(Set, Row))),
                 numbered_rows(Rows, Trie, Numbers)
             ),
@@ -61,17 +64,17 @@ note_call(Places) :-
     term_hash(Inputs, Hash),
     ( ( var(Hash) ; called(Hash, Inputs) ) -> true ; assertz(called(Hash, Inputs)) ).
 
-%!  add(+First, +Text, -Reply) is det.
-%   Number the rules in Text from First. Reply has those that end, and prove no negative, alone.
-add(First, Text, raw(Sound)) :-
+%!  add(+First, +Text, +Slack, -Reply) is det.
+%   Number the rules in Text from First. Reply has those that are sound alone.
+add(First, Text, Slack, raw(Sound)) :-
     term_string(Rules, Text),
     findall(Number,
             (   nth0(Index, Rules, [[Target|Head]|Literals]),
                 Number is First + Index,
                 foldl(conjoined(Target, Program), Literals, true, Body),
                 assertz((rule(Number, Head, Program) :- Body)),
-                sound([Number]),
-                ( Literals = [_, _] -> ignore(sound([spy, Number])) ; true )
+                sound([Number], Slack, _),
+                ( Literals = [_, _] -> ignore(sound([spy, Number], Slack, _)) ; true )
             ),
             Sound).
 
@@ -85,28 +88,40 @@ calls(raw(Numbers)) :-
     numbers(Trie),
     numbered_rows(Rows, Trie, Numbers).
 
-%!  first_exact(+Text, -Reply) is det.
-%   Reply is the first program in Text that fits the examples, or [].
-first_exact(Text, raw(Program)) :-
+%!  first_fit(+Text, +Slack, -Reply) is det.
+%   Reply has the index of the first program in Text that gets at most Slack examples wrong, and
+%   how many it does. It is [] if there is none.
+first_fit(Text, Slack, raw(Reply)) :-
     term_string(Programs, Text),
-    (   member(Program, Programs),
-        forall(goal(pos, Places), gives(proves(Program, Places), yes)),
-        sound(Program)
-    ->  true
-    ;   Program = []
+    (   nth0(Index, Programs, Program),
+        wrong(Program, pos, no, Slack, Missed),
+        Left is Slack - Missed,
+        sound(Program, Left, Proved)
+    ->  Wrong is Missed + Proved, Reply = [Index, Wrong]
+    ;   Reply = []
     ).
 
-%   No negative has a proof, and the search for all proofs of a positive ends.
-sound(Program) :-
-    forall(goal(neg, Places), gives(proves(Program, Places), no)),
+%   At most Slack negatives have a proof, and the search for all proofs of a positive ends.
+sound(Program, Slack, Proved) :-
+    wrong(Program, neg, yes, Slack, Proved),
     forall(goal(pos, Places), gives(( proves(Program, Places), fail ), no)).
+
+%   Count examples of Set get Verdict. Fails if that is over Slack, or if one is undecided.
+wrong(Program, Set, Verdict, Slack, Count) :-
+    Tally = tally(0),
+    forall(( goal(Set, Places), gives(proves(Program, Places), Outcome) ),
+           (   Outcome == Verdict
+           ->  arg(1, Tally, Before), Before < Slack, Now is Before + 1, nb_setarg(1, Tally, Now)
+           ;   memberchk(Outcome, [yes, no])
+           )),
+    arg(1, Tally, Count).
 
 % Many programs never end, so each proof gets only a small share of the budget.
 gives(Goal, Expected) :-
     budget(Budget),
     Share is Budget // 50 + 1,
     undoing(budgeted(Goal, Share, Outcome)),
-    Outcome == Expected.
+    Outcome = Expected.
 
 proves(Program, Places) :-
     ( Number = given ; member(Number, Program) ),
