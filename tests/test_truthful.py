@@ -105,3 +105,8 @@ def test_a_foreign_key_is_a_name_and_has_one_value(tmp_path):
             for fact in (fact for fact in change.change.add if fact.name == "order_customer"):
                 assert fact.args[1] % 2 == 0 and f"had customer {fact.args[1]}" in change.text
                 assert change.remove or fact.args[0].startswith("new_")
+
+
+def test_a_tabled_goal_that_is_not_recursive_is_retraced_as_it_was_called(given):
+    model = given(":- table q/1. q(X) :- var(X), X = a. p(X) :- q(Y), X = Y.")
+    assert "[rule" in model.why("t(a)").lines(9)[2]

@@ -2,7 +2,7 @@
 :- use_module(proofs, []).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/printing', [read_back/2]).
-:- use_module('../core/recursion', [tabling/1]).
+:- use_module('../core/recursion', [tabled/1, tabling/1]).
 :- use_module('../core/verdicts', [attempt/2, undoing/1]).
 
 /** <module> Every way in which one step of a proof holds */
@@ -25,7 +25,7 @@ nth_way(Run, Goal, Number, Fields) :-
     Exit = Goal,
     proofs:described(Reason, Fields).
 
-reason(_, Goal, clause(Ref, Premises)) :- proofs:tabled(Goal), !,
+reason(_, Goal, clause(Ref, Premises)) :- tabled(Goal), !,
     proofs:instance(Goal, Ref, Premises),
     \+ rests_on(Premises, Goal).
 reason(Call, Goal, Reason) :- proofs:reason(Call, Goal, Reason).
@@ -33,7 +33,7 @@ reason(Call, Goal, Reason) :- proofs:reason(Call, Goal, Reason).
 %   Around a cycle, a goal can be reached from itself, which is no reason.
 rests_on(Premises, Goal) :-
     member(_-Premise, Premises),
-    proofs:tabled(Premise),
+    tabled(Premise),
     (   Premise =@= Goal
     ->  true
     ;   proofs:size(Premise, Size), proofs:size(Goal, Least), Size > Least,

@@ -3,7 +3,7 @@
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
 :- use_module('../core/goals', [shares/2]).
 :- use_module('../core/graph', [changes/1, stateful/0]).
-:- use_module('../core/guards', [bindings/1]).
+:- use_module('../core/globals', [bindings/1]).
 :- use_module('../core/program', [own_clause/3, origin/2]).
 :- use_module('../core/printing', [read_back/2]).
 :- use_module('../core/verdicts', [attempt/2]).

@@ -2,9 +2,10 @@
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
 :- use_module('../core/goals', [callable_goal/2, extended/3]).
 :- use_module('../core/graph', [changes/1]).
-:- use_module('../core/guards', [with_question/1, bindings/1]).
+:- use_module('../core/globals', [bindings/1]).
+:- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [own_clause/3, origin/2]).
-:- use_module('../core/recursion', [group/2, tabling/1]).
+:- use_module('../core/recursion', [tabled/1, tabling/1]).
 :- use_module('../core/printing', [read_back/2, term_text/2]).
 :- use_module('../core/verdicts', [budget/1, budgeted/3, undoing/1]).
 :- use_module('../core/messages', [refuse/2]).
@@ -137,8 +138,6 @@ momentary(Goal) :-
 
 negation(\+ _).
 negation(not(Goal)) :- \+ own_goal(not(Goal), _).
-
-tabled(Goal) :- goal_predicate(Goal, Predicate), group(Predicate, _).
 
 %!  size(+Goal, -Size) is semidet.
 %   The smallest proof of a tabled Goal has Size steps. Since each premise's is smaller, no goal

@@ -3,7 +3,7 @@
 :- use_module('../core/goals', [callable_goal/2, extended/3, subgoal/2]).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [own_clause/3]).
-:- use_module('../core/recursion', [group/2]).
+:- use_module('../core/recursion', [tabled/1]).
 :- use_module('../core/changes', [with_changes/3]).
 :- use_module(footing, [stated/1, rule/3]).
 :- use_module(hierarchy, [circle/3]).
@@ -110,7 +110,6 @@ swapped(Fact, At, Old, New, Other) :-
 run(Goal) :- comparison(Goal), !, call(Goal).
 run(Goal) :- callable_goal(Goal, Callable), call(Callable).
 holds(Goal) :- \+ \+ run(Goal).
-tabled(Goal) :- goal_predicate(Goal, Predicate), group(Predicate, _).
 
 comparison(Goal) :-
     functor(Goal, Name, 2), memberchk(Name, [<, >, =<, >=, =, ==, \==]), \+ own_goal(Goal, _).
