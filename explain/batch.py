@@ -9,7 +9,6 @@ from ilp import jobs
 from ilp.executor import Executor
 from ilp.model import Model
 from ilp.modelfile import Contents
-from ilp.sources import read_text
 from prolog.errors import Error
 from prolog.worker import Worker
 
@@ -24,10 +23,9 @@ def explain_all(explainer: Explainer, goals: Lines, depth: float, executor: Exec
     if not goals or explainer.ask or not (executor.remote or len(goals) >= WORTH_SHARING):
         return _answers(explainer, goals, depth)
     contents = replace(model.contents.portable(), outcomes=model.outcomes)
-    facts = {str(path): read_text(path) for path in model.fact_files}
     size = -(-len(goals) // executor.slots)
     shares = [
-        (contents, model.trusted, facts, goals[start : start + size], depth)
+        (contents, model.trusted, model.facts, goals[start : start + size], depth)
         for start in range(0, len(goals), size)
     ]
     return [answer for answers in executor.map(_share, shares) for answer in answers]

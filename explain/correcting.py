@@ -114,8 +114,8 @@ def _preview(explainer: Explainer, new: list[Correction], undo: Iterable[int]) -
             raise Error(f"Correction {number} is about the rule that this one made. Undo it too.")
     model = relearning.model([*dict.fromkeys([*old.contents.corrections[: first - 1], *later])])
     with model.guard():
-        for path in old.fact_files:
-            model.add_facts(path)
+        for name, text in old.facts.items():
+            model.add_facts(name, text)
         corrected = Explainer(model)
     corrected.ask = explainer.ask
     return Preview(explainer, corrected)

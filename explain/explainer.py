@@ -86,7 +86,7 @@ class Explainer:
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
         unwritten = model.partial.files if model.partial else frozenset[str]()
-        if self.knowledge.is_imported:
+        if model.contents.table or model.contents.sources.imported:
             unwritten |= {model.contents.sources.entry}
         self._teller = Teller(model.worker, self.wording, self.illustrator, self.measure, unwritten)
 

@@ -29,6 +29,7 @@ MAX_QUESTION = 100_000
 MAX_INSTANCES = 1_000_000
 MANY = 5000
 KEPT = 4096
+_LAST_QUOTED = re.compile(r"(,\s*')([^'\\\n]+)(?='\s*\))")
 
 
 class Knowledge:
@@ -37,7 +38,7 @@ class Knowledge:
         self._task, self._partial = model.task, model.partial
         self._templates = [mode.template for mode in model.task.modes]
         self._ids = None
-        self.is_imported = bool(model.contents.table or model.contents.sources.imported)
+        self.is_imported = bool(model.contents.table or self.listed)
         if model.contents.table:
             from explain.ids import Ids
 
@@ -59,14 +60,25 @@ class Knowledge:
         return self._folded(term) if self.is_imported else term
 
     def _folded(self, term: Term) -> Term:
-        """An importer keeps categories in lower case, so 'Basic' is a reader's word for `basic`."""
         match term:
-            case Compound(name, (case, str(value))) if (plain := value.casefold()) != value:
-                if not self._has_facts(value) and self._has_facts(plain):
-                    return compound(name, case, plain)
+            case Compound(name, (case, str(value))):
+                return compound(name, case, self._category(value))
             case Compound(name, parts):
                 return compound(name, *map(self._folded, parts))
         return term
+
+    def respelt(self, facts: str) -> str:
+        """A file's text, with its categories as `parse` reads them and its lines in place."""
+        category = cache(self._category)
+        return (
+            _LAST_QUOTED.sub(lambda m: m[1] + category(m[2]), facts) if self.is_imported else facts
+        )
+
+    def _category(self, value: str) -> str:
+        """An importer keeps categories in lower case, so 'Basic' is a reader's word for `basic`."""
+        plain = value.casefold()
+        meant = plain != value and self._has_facts(plain) and not self._has_facts(value)
+        return plain if meant else value
 
     def _has_facts(self, name: str) -> bool:
         return bool(self._partial and name in self._partial.names or self.around((name,), 1))

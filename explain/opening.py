@@ -5,8 +5,10 @@ from operator import methodcaller
 from pathlib import Path
 
 from explain.explainer import Explainer
+from explain.knowledge import Knowledge
 from ilp import modelfile
 from ilp.model import Model
+from ilp.sources import read_text
 from prolog.worker import Worker
 
 
@@ -31,6 +33,6 @@ def from_file(
     model = Model.open(modelfile.load(path), trusted, worker)
     with model.guard():
         if facts:
-            model.add_facts(facts)
+            model.add_facts(str(facts), Knowledge(model).respelt(read_text(facts)))
         model.worker.prepare(methodcaller("call", "footing:indexed"))
         return Explainer(model)

@@ -31,7 +31,7 @@ class Model:
         self.worker = worker or Worker()
         self.clauses: list[Term] = []
         self.features: list[Term] = []  # those of induce_features, which are not saved
-        self.fact_files: list[Path] = []
+        self.facts: dict[str, str] = {}  # about new cases: the text of each file
         # A table's sources are written from its columns, which have the corrections already.
         files = replace(contents, table=None, corrections=[]) if contents.table else contents
         with self.guard():
@@ -81,10 +81,10 @@ class Model:
         self.contents.uncovered = learned.uncovered
         self.contents.warnings = list(dict.fromkeys(self.contents.warnings + self.worker.warnings))
 
-    def add_facts(self, path: Path) -> None:
+    def add_facts(self, name: str, text: str) -> None:
         """Add facts about new cases, for this run only."""
-        self.worker.prepare(jobs.add_facts, self.task, str(path), read_text(path))
-        self.fact_files.append(path)
+        self.worker.prepare(jobs.add_facts, self.task, name, text)
+        self.facts[name] = text
         self.outcomes = self._assess()
 
     def example_texts(self, role: str) -> list[str]:

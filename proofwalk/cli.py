@@ -33,6 +33,14 @@ def _tune_process() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
+def _drop_unwritable_output() -> None:
+    """Or Python would try it again at exit, and add an error of its own."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         _tune_process()
@@ -40,6 +48,7 @@ class Commands(click.Group):
             with plainly():
                 return super().invoke(ctx)
         except (Error, ImportError) as error:
+            _drop_unwritable_output()
             raise click.ClickException(str(error).translate(CONTROLS)) from None
         except KeyboardInterrupt:
             note("Interrupted.")

@@ -85,6 +85,10 @@ def test_a_category_is_typed_as_the_table_spells_it(tmp_path):
         with model.correct(forbid="Support calls", require="plan(A, 'Basic')", rule=1) as better:
             subjects = {each.subject for each in better.corrections}
             assert subjects == {"support_calls/2", "plan(A,basic)"}
+        model.save(tmp_path / "t.model")
+    (facts := tmp_path / "new.pl").write_text("plan('C-77', 'Basic'). plan('C-78', 'PRO').")
+    with proofwalk.load(tmp_path / "t.model", facts=facts) as model:
+        assert [model.predict(f"left('C-{n}')") for n in (77, 78)] == ["yes", "no"]
 
 
 def test_a_foreign_key_is_a_name_and_has_one_value(tmp_path):
@@ -98,13 +102,21 @@ def test_a_foreign_key_is_a_name_and_has_one_value(tmp_path):
             database.execute(
                 "insert into orders values (?, ?, ?)", (n, 2 * n, ("toy", "wine")[n % 2])
             )
+            database.execute("insert into orders values (?, ?, 'toy')", (100 + n, 2 * n))
         database.execute("insert into customers values (100, 'no')")
     with proofwalk.learn(path, target="vip") as model:
         assert model.what_if("2", ["order_customer(order_1, 4)"]).verdict == "no"
-        for change in (*model.counterfactuals(2), *model.counterfactuals(100)):
-            for fact in (fact for fact in change.change.add if fact.name == "order_customer"):
-                assert fact.args[1] % 2 == 0 and f"had customer {fact.args[1]}" in change.text
-                assert change.remove or fact.args[0].startswith("new_")
+        changes = [*model.counterfactuals(2), *model.counterfactuals(100)]
+        moves = [
+            (c, fact) for c in changes for fact in c.change.add if fact.name == "order_customer"
+        ]
+        assert model.predict("2") == "yes" and moves
+        for change, fact in moves:
+            assert fact.args[1] % 2 == 0 and f"had customer {fact.args[1]}" in change.text
+            assert change.remove or fact.args[0].startswith("new_")
+        model.save(tmp_path / "shop.model")
+    with proofwalk.load(tmp_path / "shop.model") as model:
+        assert model.what_if("4", ["kind(order_2, 'Wine')"]).verdict == "yes"
 
 
 def test_a_tabled_goal_that_is_not_recursive_is_retraced_as_it_was_called(given):
