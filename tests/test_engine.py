@@ -157,6 +157,11 @@ def test_a_wrong_prolog_or_bridge_is_named(given, monkeypatch, name, value, mess
         given("p(a).")
 
 
+def test_a_declared_table_without_recursion_is_shown_as_it_ran(given):
+    model = given(":- table q/1. q(X) :- var(X), X = a. p(X) :- q(Y), X = Y.")
+    assert model.why("t(a)").premises[0].premises[0].premises
+
+
 def test_recursion_over_a_cycle_ends(given):
     model = given("e(a, b). e(b, a). e(c, d). r(X, Z) :- r(X, Y), e(Y, Z). r(X, Y) :- e(X, Y).",
                   "t(X) :- r(X, X).")  # fmt: skip

@@ -1,5 +1,5 @@
 :- module(guards, [guarded/3, trust/1, with_question/1, forbidden/1, refuse_goal/2]).
-:- reexport(globals, [bindings/1]).
+:- use_module(globals, []).
 :- use_module(names, [goal_predicate/2]).
 :- use_module(messages, [refuse/3]).
 :- autoload(library(sandbox), [safe_goal/1]).
