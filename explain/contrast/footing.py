@@ -210,7 +210,7 @@ class Footing:
             return float(
                 self.call("hierarchy:apart", self._knowledge.links, old, new) / 10 + rarity
             )
-        return 0.5 + rarity
+        return 0.5 + rarity + relation.is_owned
 
     def fits(self, edit: Edit) -> bool:
         """Whether it changes something, and its new fact is no target and keeps to the types."""

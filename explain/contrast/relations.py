@@ -34,6 +34,8 @@ class Relation:
         # An attribute is better changed than dropped; a tie to another thing is not.
         is_tie = not measures and at > 0 and "-" in self.columns[at].signs and self._is_key(at)
         self.is_attribute = self.at is not None and not is_tie
+        # The subject belongs to the thing at `at`, as an order does to its customer.
+        self.is_owned = self.single and bool(self.columns[at].types & ids)
         # Each value of such a place belongs to one subject, as a car does to its train.
         self.parts = {
             at
@@ -66,6 +68,8 @@ class Relation:
             if is_thing and (start == 0 or "+" in one.signs):
                 alike = other.types & types if other.types else one.counts.keys() & other.counts
                 yield start + 1, end + 1, "peers" if alike else "parts"
+            elif is_thing and self.is_owned and start == self.at and not other.types & types:
+                yield start + 1, end + 1, "parts"
 
     def _count(self, *places: int) -> int:
         """How many different values the facts have in `places`, taken together."""

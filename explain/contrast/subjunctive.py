@@ -1,7 +1,9 @@
 """What would be so, in words: "If Bobby were a fox, Bobby would hunt"."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from explain.contrast.changes import Change, differing
@@ -40,7 +42,15 @@ def conditional(
         condition = f"{subjects[0]} {english.listed(rests)}"
     else:
         condition = english.listed([*map(" ".join, zip(subjects, rests, strict=True))])
+    for thing in filter(is_new, uses):
+        condition = _introduced(condition, wording.mention(thing), str(thing).replace("_", " "))
     return f"If {condition}, {outcome(wording, goal, holds)}."
+
+
+def _introduced(text: str, mention: str, words: str) -> str:
+    """`text` with "a new car" for the first `mention`, and "the new car" for the others."""
+    articles = chain(["a"], repeat("the"))
+    return re.sub(rf"\b{re.escape(mention)}\b(?! \d)", lambda _: f"{next(articles)} {words}", text)
 
 
 def outcome(wording: Wording, goal: Term, holds: bool) -> str:
