@@ -47,6 +47,8 @@ def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, 
     start = time.perf_counter()
     for text in (*contents.settings.values(), *contents.rules):
         check_nesting(text)
+    if contents.outcomes:
+        engine.call("mistakes:reopen")
     given = (
         Declared(name, engine.call("questions:parsed", value))
         for name, value in contents.settings.items()

@@ -25,6 +25,12 @@ def test_a_plain_model_opens():
         assert model.why(model.explainer.model.example_texts("pos")[2])
 
 
+def test_a_model_opens_although_its_task_would_now_be_refused():
+    with proofwalk.load(FIXTURES / "misread.model") as model:
+        assert (model.predict("t(a)"), model.predict("t(c)")) == ("yes", "no")
+        assert [notice.line for notice in model.warnings] == [1, 3, 6]
+
+
 def test_a_corrected_fuzzy_table_opens(tmp_path):
     (tmp_path / "new.csv").write_text("id,income,colour\nx,4900,red\ny,900,blue\n")
     with proofwalk.load(FIXTURES / "table.model") as model:

@@ -12,6 +12,7 @@
 :- use_module(reader, [take_items/1, read_so_far/1, read_alone/2]).
 :- use_module(verdicts, [budgeted/3]).
 :- use_module(messages).
+:- use_module(mistakes, [saved/0]).
 
 /** <module> From what was read to a running task
 
@@ -180,9 +181,12 @@ known(initialization(Goal, _), Place) :- !, assertz(postponed(Goal, Place)).
 known(initialization(Goal), Place) :- !, assertz(postponed(Goal, Place)).
 known(table(Spec), Place) :- !,
     (   indicated(Spec, Predicates)
-    ->  maplist(force_table, Predicates), retable(Predicates)
+    ->  true
+    ;   saved
+    ->  findall(One, ( sub_term(Part, Spec), indicated(Part, [One]) ), Predicates)
     ;   refuse(Place, "Only plain tables are supported. Write table Name/Arity.", [])
-    ).
+    ),
+    maplist(force_table, Predicates), retable(Predicates).
 known(set_prolog_flag(Flag, Value), Place) :-
     atom(Flag),
     memberchk(Flag, [occurs_check, prefer_rationals, iso, float_overflow, float_zero_div,

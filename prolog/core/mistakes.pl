@@ -1,4 +1,4 @@
-:- module(mistakes, [mistake/2, too_deep/2]).
+:- module(mistakes, [mistake/2, misread/2, saved/0, too_deep/2]).
 
 /** <module> Terms that cannot be taken as they were meant, and what to say of each */
 
@@ -12,13 +12,23 @@ mistake(_:Clause, Message) :- mistake(Clause, Message).
 mistake((_, _), "These facts are joined by a comma. End each with a full stop.").
 mistake((_ ; _), "These facts are joined by a semicolon. End each with a full stop.").
 mistake((_ => _), "Rules with => are not supported. Write this one with :- and a cut.").
-mistake(Term, "Term expansion is not supported. Write out the clauses that it would make.") :-
-    ( subsumes_term(term_expansion(_, _), Term) ; subsumes_term(term_expansion(_, _, _, _), Term) ).
 mistake([_|_], "A list is not a clause. To consult files, write :- before it.").
 mistake(Term, "Two clauses run together. Put a space or a new line after the full stop.") :-
     dotted(Term).
-mistake((_ :- Body), "A full stop has no space after it. Add one, or for a dict use get_dict/3.") :-
+
+%!  misread(+Term, -Message) is nondet.
+%   Term would load, but not with the meaning that it has in Prolog.
+misread(Term, "Term expansion is not supported. Write out the clauses that it would make.") :-
+    ( Term = (Head :- _) -> true ; Head = Term ),
+    ( subsumes_term(term_expansion(_, _), Head) ; subsumes_term(term_expansion(_, _, _, _), Head) ).
+misread((_ :- Body), "A full stop has no space after it. Add one, or for a dict use get_dict/3.") :-
     sub_term(Part, Body), dotted(Part).
+
+%!  saved is semidet.
+%   The task is that of a saved model, which must open even with something that is misread.
+:- dynamic saved/0.
+
+reopen(_{}) :- assertz(saved).
 
 dotted(Term) :- compound(Term), compound_name_arity(Term, '.', 2).
 

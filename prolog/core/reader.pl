@@ -190,6 +190,8 @@ past_facts(Stream, Options, Position, Term) :-
     \+ add_fact(Term, _, Line), !.
 
 item(Term, _, _, mistake(Message)) :- mistake(Term, Message), !.
+item(Term, Place, _, mistake(Message)) :-
+    misread(Term, Message), ( saved -> warn(Place, "~w", [Message]), fail ; ! ).
 item(Term, File:_, _, mistake("This name is not UTF-8 text. Save the file as UTF-8.")) :-
     garbled(File), term_to_atom(Term, Text), sub_atom(Text, _, _, _, '\uFFFD'), !.
 item((:- Directive), Place, _, directive(Directive)) :- !, \+ syntax_directive(Directive, Place).
