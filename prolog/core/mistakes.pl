@@ -19,7 +19,8 @@ mistake(Term, "Two clauses run together. Put a space or a new line after the ful
 %!  misread(+Term, -Message) is nondet.
 %   Term would load, but not with the meaning that it has in Prolog.
 misread(Term, "Term expansion is not supported. Write out the clauses that it would make.") :-
-    ( Term = (Head :- _) -> true ; Head = Term ),
+    ( Term = (Left :- _) -> true ; Left = Term ),
+    strip_module(Left, _, Head),
     ( subsumes_term(term_expansion(_, _), Head) ; subsumes_term(term_expansion(_, _, _, _), Head) ).
 misread((_ :- Body), "A full stop has no space after it. Add one, or for a dict use get_dict/3.") :-
     sub_term(Part, Body), dotted(Part).
