@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from explain.explainer import Explainer
 
 _SUPPOSED = {"is": "were", "are": "were", "was": "had been", "were": "had been", "has": "had"}
-_RESULTING = {"is": "be", "are": "be", "was": "have been", "were": "have been", "can": "be able to"}
-_MODALS = {"can": "could", "could": "could", "will": "would", "would": "would"}
+_RESULTING = {"is": "be", "are": "be", "was": "have been", "were": "have been"}
+_RESULTING |= dict.fromkeys(("can", "may"), "be able to")
+_MODALS = {"can": "could", "may": "could", "could": "could", "will": "would", "would": "would"}
 
 
 def conditional(

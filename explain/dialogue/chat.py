@@ -75,7 +75,10 @@ class Chat:
             if request.in_words:
                 state.pictures = False
             said = PROTOCOL[request.act].handler(state, request)
-            return line, self._reply(request, supposing.remarked(state, before, request, said))
+            said = supposing.remarked(state, before, request, said)
+            if request.taken:
+                said = replace(said, text=f"I take that as: {request.taken}\n{said.text}")
+            return line, self._reply(request, said)
 
         return self._turn(line, respond)
 
@@ -137,7 +140,7 @@ class Chat:
         reply = Reply(act, None, said.text, choices=tuple(state.offers), explainer=explainer)
         if focus.answer and focus.steps:
             reply = replace(reply, root=focus.answer.goal, path=focus.path)
-        if act in (*ABOUT_NO_GOAL, Act.CORRECT):
+        if act in (*ABOUT_NO_GOAL, Act.CORRECT, Act.REVIEW):
             return reply
         tree = None if focus.topic else focus.answer and focus.answer.tree
         is_list = (

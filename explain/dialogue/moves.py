@@ -75,6 +75,7 @@ class Request:
     accuracy, and `denied` for the cases in which a goal fails. The rules may be asked for by a
     class or a `predicate`, and a counterfactual by a `predicate`. An unclear request says in
     `doubt` what is unclear, and offers `candidates`: sentences that are understood when typed.
+    It may also offer a `guess`. A guess that is answered has the sentence that it was `taken` for.
 
     A what-if supposes the facts in `add`, and none of those in `remove`. "Is it because of X?"
     cites a statement as `cause`, or else a `thing` or a `predicate`. A constraint sets `limits`
@@ -106,6 +107,8 @@ class Request:
     corrections: tuple[Correction, ...] = ()
     undone: tuple[Correction, ...] = ()
     decides: bool = False
+    guess: "tuple[str, Request] | None" = None
+    taken: str = ""
 
 
 @dataclass(frozen=True)

@@ -177,6 +177,7 @@ class Writer:
             text = _as_a_whole(f"{self.mentions.text(goal)} holds", mood)
         elif inner is not None:
             text = self._asked_denial(inner) or _as_a_whole(self._clause(inner, "deny"), mood)
+            text = re.sub("^is it true that it is not true", "is it not true", text)
         elif isinstance(goal, Compound) and self._is_control(goal):
             text = self._control(goal)
             folded = self.mentions.bounded.intersection(variables(goal))

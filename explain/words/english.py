@@ -16,7 +16,7 @@ PREPOSITIONS = _set(
     "toward towards under upon with within without"
 )
 PARTICLES = _set("away back down off out up")
-AUXILIARIES = _set("is are was were can could will would")
+AUXILIARIES = _set("is are was were can could may will would")
 NOUNS = _set("noun thing person stuff attribute")
 _UNCOUNTED = _set(
     "access advice blood bread cash data electricity equipment evidence experience food fur "

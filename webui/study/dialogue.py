@@ -71,7 +71,8 @@ class Dialogue(Chat):
         request = super()._understand(line, context)
         if not self._may_ask(request):
             raise Declined(request.act)
-        return request
+        # A guess is worded by the verdict, which it would give away.
+        return replace(request, guess=None)
 
     def _may_ask(self, request: Request) -> bool:
         targets = self._state.actual.model.task.targets

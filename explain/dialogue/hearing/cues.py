@@ -48,7 +48,7 @@ WHY = Cue(
         r"proof|prove|evidence|based on|(walk|take|talk) me through|convince|rationale",
         r"are you (sure|certain)|^is (that|this) (certain|right|correct|so)$|^really$",
         r"^y($|(?= not| is| do))|what is (so|special)(?=( .*)? about)",
-        r"because( of what)?$|what( is)?(?= stop| prevent)|says who|who says",
+        r"^what for$|because( of what)?$|what( is)?(?= stop| prevent)|says who|who says",
         r"what is it( about)?(?= .*(makes?|made|causes?) )",
     ),
     f"{_EXPLAIN} hold come conclusion behind sure follow someone something else another which "
@@ -149,7 +149,7 @@ CUES = (
         {"afresh": True},
     ),
     Cue(
-        any_of(r"back|up|previous|return|undo|before|earlier|zoom out|backtrack|go higher"),
+        any_of(r"back|up|previous|return|undo|before|earlier|zoom out|backtrack|go higher|rewind"),
         "go take step level move where what last come bring head never way show reason jump "
         "explanation answer point parent goal",
         {"nothing": Act.BACK},
@@ -212,7 +212,7 @@ CUES = (
     Cue(
         any_of(
             r"mean|means|meant|meaning|define|defined|definition|stands? for|describe",
-            r"what (counts|qualifies) as",
+            r"what (counts|qualifies|do you (class|count|regard)) as",
             r"what (exactly |actually )?(is|are)(?! (the|your) (reason|evidence))",
             r"(?<!more )(?<!what )(?<!how )about|(what|who)(?= .*(is|are)$)|what "
             r"(kind|sort|type) of",

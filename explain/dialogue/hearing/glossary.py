@@ -134,6 +134,7 @@ class Glossary:
             return False
         after = tokens[at + 1].stems if tokens[at + 1 :] else frozenset()
         heard = frozenset().union(*before)
+        heard -= stems("between") if heard & stems("different difference") else set()
         if at and tokens[at - 1].word in ("of", "for") and not heard & _AMOUNTS:
             return False
         return bool(heard & (_AMOUNTS | self.columns) or (at and after & self.columns))

@@ -41,7 +41,7 @@ class Reader:
         outcome = self.wording.relation(target) if target else ""
         self._rewordings = rewording.for_task(self.glossary.stems, case, outcome)
 
-    def tokens(self, line: str, context: Context) -> list[Token]:
+    def tokens(self, line: str, context: Context, reworded: bool = True) -> list[Token]:
         """The words of `line`. What only the context could spell out is kept whole."""
         known: dict[str, Term] = {}
         goals = [goal for goal in (context.goal, *context.reasons) if goal is not None]
@@ -59,7 +59,8 @@ class Reader:
         if len(tokens) > MOST_WORDS:
             return tokens
         tokens = self.glossary.respelled(tokens)
-        return self._classed(rewording.reworded(tokens, self._rewordings, self.glossary.is_own))
+        table = self._rewordings if reworded else ()
+        return self._classed(rewording.reworded(tokens, table, self.glossary.is_own))
 
     def _classed(self, tokens: list[Token]) -> list[Token]:
         """`tokens` with the target's own word for "class", and with none for "classed as"."""

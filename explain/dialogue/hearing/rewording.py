@@ -50,6 +50,7 @@ ANYWHERE = (
         (r"^since when", "why"),
         (r"^((?:why|how come) .+?) (?:even though|although|despite|given that) .+", "1"),
         (r"^((?:explain|what|why|tell) .+) in (?:plain|simple) (?:english|terms|language)$", "1"),
+        (r"^(?:and |but )?had (he|she|it|they|i)(?= \S+(?:ed|en) )", "what if 1 had"),
         (r"^(would .+) had (he|she|it|they|i)(?= \S)", "1 if 2"),
         (r"^(?:and|what about|how about) at ([\d.]+)$", "what if it is 1"),
         (r"(?<=ed )for (being|having)", "because it 1"),
@@ -105,7 +106,7 @@ SUPPOSED = _table(
     (r"(?<=[se] )(?:served|kept|left|sold|made)(?= \S+$)", ""),
 )
 
-_MEASURES = {
+MEASURES = {
     "age": "old|young",
     "height": "tall|high",
     "weight": "heavy",
@@ -126,7 +127,7 @@ def for_task(known: Container[str], case: str, outcome: str) -> Rewordings:
     """
     pairs = [
         pair
-        for noun, adjectives in _MEASURES.items()
+        for noun, adjectives in MEASURES.items()
         if stem(noun) in known
         for pair in (
             (rf"how (?:{adjectives}) (?:is|was)", f"what is the {noun} of"),

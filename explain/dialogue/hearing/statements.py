@@ -9,7 +9,7 @@ from explain.dialogue.hearing.smallwords import NEGATIONS
 from explain.dialogue.hearing.tokens import Token, stems
 from explain.dialogue.moves import Context
 from explain.knowledge import IS_A
-from explain.patterns import anything
+from explain.patterns import anything, with_argument
 from explain.words import english
 from prolog.errors import Error
 from prolog.terms import Term, Var, arguments, compound, predicate, variables
@@ -85,6 +85,10 @@ class Statements:
         untrue = [one for one in readings if self._is_so(one.goal) == one.negated]
         reading = self.one(untrue or readings[:1], "What if")
         goal = reading.goal
+        if not reading.said and variables(goal) and any(t.word == "the" for t in tokens):
+            # "The screen" is that of the case, and not every screen.
+            members = self._reader.glossary.members[self._reader.glossary.types(goal)[0]]
+            goal = next((with_argument(goal, 0, t) for t in context.things if t in members), goal)
         if reading.negated:
             stated = self._knowledge.facts(goal, MOST_FACTS)
             if untrue and not stated and not typed:

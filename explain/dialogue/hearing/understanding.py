@@ -1,4 +1,5 @@
-"""From a line of free English to a request. What is not wholly accounted for is asked about."""
+"""From a line of free English to a request. What is not wholly accounted for is asked about, or
+answered as a guess that the reply spells out."""
 
 import re
 from dataclasses import replace
@@ -6,6 +7,7 @@ from dataclasses import replace
 from explain.dialogue.hearing import smallwords, terms
 from explain.dialogue.hearing.constraints import Constraints
 from explain.dialogue.hearing.goals import DOUBTFUL
+from explain.dialogue.hearing.guesses import Guesses
 from explain.dialogue.hearing.objections import Objections
 from explain.dialogue.hearing.proposals import Proposals
 from explain.dialogue.hearing.questions import Questions
@@ -39,8 +41,12 @@ class Understander:
         self._questions = Questions(reader, len(explainer.model.clauses))
         self._constraints = Constraints(explainer, self._glossary)
         self._objections = Objections(explainer, reader)
+        self._guesses = Guesses(explainer, reader)
 
     def understand(self, line: str, context: Context) -> Request:
+        return self._guesses.amend(self._exactly(line, context), line, context)
+
+    def _exactly(self, line: str, context: Context) -> Request:
         fits = len(line) <= LONGEST_LINE and line.count("(") + line.count("[") <= 2 * MOST_WORDS
         tokens = self._reader.tokens(line, context) if fits else None
         if tokens is None or len(tokens) > MOST_WORDS:
@@ -50,7 +56,7 @@ class Understander:
             return Request(Act.HELP) if line.strip() == "?" else unclear("There is no question.")
         if named := METHOD.search(line):
             rest_of_line = METHOD.sub("", line).strip(" ,?.")
-            request = self.understand(f"{rest_of_line}?", context)
+            request = self._exactly(f"{rest_of_line}?", context)
             if request.act in (Act.COUNTERFACTUAL, Act.ALTERNATIVE) or not rest_of_line:
                 return Request(Act.COUNTERFACTUAL, request.goal, method=named[1].lower())
         if find(ANY_MISLABELLED, tokens)[0]:  # With a case, that would be a correction.
@@ -73,17 +79,14 @@ class Understander:
             if not (0 < number <= len(context.choices) or (number == -1 and context.choices)):
                 return unclear("No choice has that number.")
             choice = context.choices[number - (number > 0)]
-            return self.understand(choice, replace(context, choices=()))
+            return self._exactly(choice, replace(context, choices=()))
         request = self._request(tokens, context)
         if not request.doubt:
             # "But it is heavy, so why not?" states a fact, and asks about the focus.
-            if (
-                context.goal
-                and find(smallwords.OBJECTION, tokens)[0]
-                and self._questions.is_contrary(request)
-            ):
-                return Request(Act.WHY_NOT)
-            return request
+            objects = context.goal and find(smallwords.OBJECTION, tokens)[0]
+            is_fact = predicate(request.goal or "") not in self._reader.targets
+            is_aside = objects and (is_fact or self._questions.is_contrary(request))
+            return Request(Act.WHY_NOT) if is_aside else request
         request = (
             self._after_talk(tokens, context)
             or self._of_any_case(tokens, context)

@@ -57,6 +57,9 @@ def unclear(state: State, request: Request) -> Speech:
     understand = state.explainer.understander.understand
     offers = [(line, understand(line, state.context)) for line in request.candidates]
     offers = offers or [*state.offers.items()] or speech.openers(state.explainer)
+    if request.guess:
+        doubt = f"{request.doubt} Did you mean: {request.guess[0]}"
+        return Speech(doubt, [request.guess, *offers, HELP])
     return Speech(request.doubt or "I did not understand that.", [*offers, HELP])
 
 

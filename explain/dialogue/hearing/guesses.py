@@ -1,0 +1,159 @@
+"""The likeliest question in a line that is not wholly understood: its gist, about what it names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from explain.contrast.limits import Limit
+from explain.dialogue import speech
+from explain.dialogue.hearing.gist import gist
+from explain.dialogue.hearing.reader import Reader, unclear
+from explain.dialogue.hearing.sketch import Sketch
+from explain.dialogue.moves import Act, Context, Request
+from explain.dialogue.speech import Offer
+from explain.explainer import Explainer
+from explain.words import english
+from ilp.corrections import Correction
+from prolog.terms import Term, arguments, predicate, variables
+
+LIKELY, SURE, CERTAIN = 0.3, 0.7, 0.85  # from which a guess is offered, is answered, and overrules
+LOST = ("I do not know", "I did not follow", "Because of what", "I need an exact value.")
+WONDERS = re.compile(r"\b(why|how)\b", re.IGNORECASE)
+# The exact reading falls back on these acts, and may so miss these kinds.
+MISTAKABLE = {
+    Act.DEFINE: ("reason", "whether"),
+    Act.WHETHER: ("what-if", "correct", "define"),
+    Act.ACCEPT: ("back", "end"),
+    Act.REJECT: ("back", "end"),
+    Act.REVIEW: ("scores",),
+}
+GENERAL = ("rules", "scores", "review", "accept", "reject", "help", "end", "back")  # name no case
+FIXED = {
+    "rules": speech.RULES,
+    "scores": ("How accurate is the model?", Request(Act.GLOBAL, scores=True)),
+    "example": ("Give me an example", Request(Act.WHY, afresh=True)),
+    "reason": ("Tell me more", Request(Act.DRILL_DOWN)),
+    "alternative": speech.OTHER,
+    "review": ("What should I check?", Request(Act.REVIEW)),
+    "picture": speech.SHOW,
+    "back": speech.BACK,
+    "accept": ("I agree", Request(Act.ACCEPT)),
+    "reject": ("I doubt that", Request(Act.REJECT)),
+    "help": speech.HELP,
+    "end": ("Goodbye", Request(Act.END)),
+}
+
+
+class Guesses:
+    def __init__(self, explainer: Explainer, reader: Reader) -> None:
+        self._explainer, self._reader, self._wording = explainer, reader, reader.wording
+
+    def amend(self, request: Request, line: str, context: Context) -> Request:
+        """`request`, as the exact reading gave it, with a guess in its place or beside it."""
+        if request.limits and not context.made and WONDERS.search(line):
+            request = unclear("I did not follow that.")  # "She has only 3, so why…?" sets no limit.
+        is_lost = request.doubt.startswith(LOST) or request == Request(Act.CORRECT)
+        if not is_lost and (request.act not in MISTAKABLE or "(" in line):
+            return request
+        sketch = Sketch(self._reader, line, context)
+        kind, probability = gist(sketch.outline)
+        if not is_lost and (kind not in MISTAKABLE[request.act] or probability < CERTAIN):
+            return request
+        offer = next(self._offers(kind, sketch), None) if probability >= LIKELY else None
+        # The exact reading knows better which yes-or-no questions come close.
+        if not offer or (kind == "whether" and offer[0] not in (request.candidates or offer[:1])):
+            return request
+        sentence, guess = offer
+        if probability >= SURE and not _is_rash(kind, sketch, guess.goal):
+            return replace(guess, taken=sentence)
+        return replace(request, guess=offer) if request.doubt else request
+
+    def _offers(self, kind: str, sketch: Sketch) -> Iterator[Offer]:
+        case, context = sketch.case(), sketch.context
+        if kind in ("because", "what-if") and sketch.says("him", "her", "them"):
+            case = self._reader.case_in_view(context) or case  # Who is named does it to the case.
+        match kind:
+            case "whether" if goal := sketch.goal() or sketch.fact() or case:
+                question = english.capital(self._wording.question(goal))
+                yield f"{question}?", Request(Act.WHETHER, goal)
+            case "which" if goal := sketch.goal() or sketch.case(is_open=True):
+                question = self._wording.question(goal)
+                if sketch.is_denied:
+                    question = f"is it false that {self._wording.statement(goal)}"
+                yield (
+                    f"In which cases {question}?",
+                    Request(Act.WHETHER, goal, denied=sketch.is_denied),
+                )
+            case "why":
+                stated = sketch.goal()
+                if goal := stated if stated and not variables(stated) else case:
+                    yield self._why(goal)
+            case "reason" if reasons := sketch.reasons():
+                if not reasons[1:]:
+                    request = Request(Act.DRILL_DOWN, reason=reasons[0])
+                    yield f"Tell me more about reason {reasons[0] + 1}", request
+            case "rules" if number := sketch.number():
+                yield speech.rule(number if number > 0 else len(self._explainer.rules))
+            case "alternative" if case and sketch.rival(case) is not None:
+                yield from self._offers("near-miss", sketch)
+            case "define":
+                yield from self._definitions(sketch)
+            case "because":
+                yield from self._causes(sketch, case)
+            case "what-if" if case and (change := sketch.change(case)):
+                request = Request(Act.WHAT_IF, case, add=change.add, remove=change.remove)
+                yield f"What if {change.statement(self._wording)}?", request
+            case "counterfactual" if case:
+                feature = sketch.feature if sketch.asks_amount else None
+                request = Request(Act.COUNTERFACTUAL, case, predicate=feature)
+                yield f"What would change whether {self._wording.statement(case)}?", request
+            case "near-miss" if case:
+                other = sketch.rival(case)
+                whom = "a near miss" if other is None else self._wording.mention(other)
+                request = Request(Act.NEAR_MISS, case, thing=other)
+                yield f"Compare {self._wording.case(case)} with {whom}", request
+            case "constrain" if (fact := sketch.fact()) and not sketch.numbers:
+                request = Request(Act.CONSTRAIN, limits=(Limit(fact),))
+                yield f"Leave {speech.title(predicate(fact))} unchanged", request
+            case "correct" if case and not variables(case) and not sketch.feature:
+                yield self._flipped(case)
+            case _ if kind in FIXED:
+                if context.claim or kind not in ("reason", "alternative"):
+                    yield FIXED[kind]
+
+    def _why(self, goal: Term) -> Offer:
+        """The reader's own word for the verdict may be its opposite, so the true one is meant."""
+        holds = self._reader.holds(goal)
+        return (speech.why if holds else speech.why_not)(self._explainer, goal)
+
+    def _flipped(self, case: Term) -> Offer:
+        holds, text = self._reader.holds(case), self._reader.knowledge.text(case)
+        truth = (self._wording.negated if holds else self._wording.statement)(case)
+        label = Correction("negative" if holds else "positive", text)
+        return f"That is wrong: {truth}", Request(Act.CORRECT, corrections=(label,))
+
+    def _definitions(self, sketch: Sketch) -> Iterator[Offer]:
+        if key := sketch.feature:
+            yield f"What does {speech.title(key)} mean?", Request(Act.DEFINE, predicate=key)
+        elif len(sketch.things) == 1:
+            yield speech.what_is(self._explainer, sketch.things[0])
+
+    def _causes(self, sketch: Sketch, case: Term | None) -> Iterator[Offer]:
+        others = [thing for thing in sketch.things if thing not in arguments(case or "")]
+        if key := sketch.feature:
+            whose = f" for {self._wording.case(case)}" if case else ""
+            request = Request(Act.BECAUSE, case, predicate=key)
+            yield f"Does {speech.title(key)} matter{whose}?", request
+        elif case and len(others) == 1:
+            request = Request(Act.BECAUSE, case, thing=others[0])
+            yield f"Is it because of {self._wording.mention(others[0])}?", request
+
+
+def _is_rash(kind: str, sketch: Sketch, goal: Term | None) -> bool:
+    """Whether a word that the guess passes over could well change the answer."""
+    return (
+        (kind == "whether" and not sketch.says_only(goal))
+        or (kind == "which" and bool(sketch.things) and not sketch.has_word_of(goal or ""))
+        or (kind == "because" and sketch.says("only", "alone", "solely"))
+        or (kind not in GENERAL and sketch.may_mean_another(goal))
+    )
