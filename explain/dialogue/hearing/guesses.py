@@ -60,11 +60,14 @@ class Guesses:
         if not is_lost and (kind not in MISTAKABLE[request.act] or probability < CERTAIN):
             return request
         offer = next(self._offers(kind, sketch), None) if probability >= LIKELY else None
-        # The exact reading knows better which yes-or-no questions come close.
-        if not offer or (kind == "whether" and offer[0] not in (request.candidates or offer[:1])):
+        if not offer:
             return request
         sentence, guess = offer
-        if probability >= SURE and not _is_rash(kind, sketch, guess.goal):
+        # The exact reading knows better which yes-or-no questions about facts come close.
+        is_outdone = kind == "whether" and sentence not in (request.candidates or [sentence])
+        if is_outdone and predicate(guess.goal or "") not in self._reader.targets:
+            return request
+        if probability >= SURE and not (is_outdone or _is_rash(kind, sketch, guess.goal)):
             return replace(guess, taken=sentence)
         return replace(request, guess=offer) if request.doubt else request
 

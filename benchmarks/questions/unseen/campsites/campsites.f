@@ -1,0 +1,9 @@
+recommended(pinewood).
+recommended(bramble).
+recommended(larkhill).
+recommended(millbrook).
+recommended(redcliff).
+recommended(willowbank).
+recommended(ashdown).
+recommended(sandycove).
+recommended(birchend).

@@ -1,0 +1,6 @@
+smokes(aurora).
+smokes(ember).
+smokes(jubilee).
+smokes(luna).
+smokes(meadow).
+smokes(pebble).
