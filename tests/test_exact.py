@@ -100,6 +100,15 @@ def test_an_outline_ignores_only_order_and_names():
     assert outline(body, 1) != outline([*body[:3], (-3, 1)], 1)
 
 
+def test_a_recursive_step_keeps_to_a_stated_length():
+    modes = ":- mode(1, ancestor(+p, +p)). :- modeb(*, parent(+p, -p)). :- set(clauselength, 2). "
+    facts = "".join(f"parent({n}, {n + 1}). " for n in range(8))
+    pairs = [*combinations(range(8), 2)]
+    pos, neg = ([f"ancestor{pair[::way]}" for pair in pairs] for way in (1, -1))
+    with proofwalk.learn(proofwalk.Task(modes + facts, pos, neg)) as model:
+        assert all(rule.clause.count("(") <= 2 for rule in model.rules)
+
+
 @pytest.mark.parametrize("flipped", [0, 3])
 def test_a_few_wrong_labels_do_not_hide_a_recursive_program(flipped):
     modes = ":- mode(1, ancestor(+p, +p)). :- modeb(*, parent(+p, -p)). "

@@ -112,6 +112,8 @@ def test_manual_lists_the_scales():
         ("what would change that?", "full"),
         ("what if Bobby were a dog?", "full"),
         ("does Rusty track down Fluffy?", ""),
+        ("how come Rusty can't catch Fluffy", ""),
+        ("how come Bobby munches the dandelion", "words pictures full"),
         ("tracks_down(rusty, X)", ""),
         ("who tracks down Fluffy?", ""),
         ("is it because Rusty tracks down Fluffy?", ""),
@@ -134,6 +136,13 @@ def test_a_condition_decides_what_is_answered(design, line, answered_in):
         if not turn.allowed:
             assert turn.reply.text.startswith("That is not part of this study.")
             assert (turn.reply.drawing, after.reply.root) == (None, BOBBY)
+
+
+def test_an_offered_guess_gives_no_verdict_away(design):
+    dialogue = Dialogue(design, design.conditions["full"], BOBBY)
+    dialogue.take("how come Rusty catches Fluffy and not Rex")
+    reply = dialogue.shown[-1].reply
+    assert reply.act == "unclear" and not re.search("Rusty (not )?track", repr(reply))
 
 
 def test_every_choice_on_offer_is_answered(design):

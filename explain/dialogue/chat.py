@@ -71,7 +71,7 @@ class Chat:
             request = state.offers.get(line.strip()) or supposing.ends(state, line)
             request = amending.decision(state, line) or request
             request = request or self._understand(line, state.context)
-            request = supposing.settle(state, request, line)
+            request = supposing.settle(state, state.offers.get(request.chosen, request), line)
             if request.in_words:
                 state.pictures = False
             said = PROTOCOL[request.act].handler(state, request)

@@ -51,6 +51,8 @@ class Context:
     `made` for it and the reader's `limits` are in the order in which they were said. `missed`
     has, for each reason, the number of the rule that it shows not to apply, if any. `rule` is
     the number of the rule in view, and `case` the latest claim that is a verdict of the model.
+    `holds` is whether the claim has a proof under the facts in view, which may be `supposed`.
+    A correction is `pending` until it is kept or discarded.
     """
 
     goal: Term | None = None
@@ -64,6 +66,9 @@ class Context:
     missed: tuple[int | None, ...] = ()
     rule: int | None = None
     case: Term | None = None
+    holds: bool = False
+    supposed: bool = False
+    pending: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,7 @@ class Request:
     class or a `predicate`, and a counterfactual by a `predicate`. An unclear request says in
     `doubt` what is unclear, and offers `candidates`: sentences that are understood when typed.
     It may also offer a `guess`. A guess that is answered has the sentence that it was `taken` for.
+    A number stands for the sentence that it has `chosen`.
 
     A what-if supposes the facts in `add`, and none of those in `remove`. "Is it because of X?"
     cites a statement as `cause`, or else a `thing` or a `predicate`. A constraint sets `limits`
@@ -109,6 +115,7 @@ class Request:
     decides: bool = False
     guess: "tuple[str, Request] | None" = None
     taken: str = ""
+    chosen: str = ""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,9 @@ SHOWN = 3
 
 BACK = "Go back", Request(Act.BACK)
 CHANGE = "What would change that?", Request(Act.COUNTERFACTUAL)
+DISCARD = "Discard it", Request(Act.REJECT, decides=True)
 HELP = "Help", Request(Act.HELP)
+KEEP = "Keep it", Request(Act.ACCEPT, decides=True)
 OTHER = "Any other reason?", Request(Act.ALTERNATIVE)
 RULES = "What are the rules?", Request(Act.GLOBAL)
 SHOW = "Show me", Request(Act.PICTURE)

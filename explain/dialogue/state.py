@@ -117,6 +117,9 @@ class State:
             missed=tuple(one.rule if one.kind == "absent" else None for one in focus.reasons),
             rule=focus.rule,
             case=next((c for c in claims if predicate(c) in targets and not variables(c)), None),
+            holds=bool(focus.answer and focus.answer.proof),
+            supposed=bool(self.explainer.change),
+            pending=bool(self.pending),
         )
 
     @property

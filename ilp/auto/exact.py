@@ -64,7 +64,8 @@ def exact(
     )
     fits = partial(_fits, head.places, limits.i, bool(task.negatives))
     least = max(settings.minpos, settings.minposfrac * task.positives)
-    recursive = least <= 1 and any(mode.template == head.template for mode in bodies)
+    has_room = least <= 1 and language.most_literals > 1  # A step has a literal before its call.
+    recursive = has_room and any(mode.template == head.template for mode in bodies)
 
     near = None
     if recursive and not strict and min(task.positives, task.negatives) >= FEW:

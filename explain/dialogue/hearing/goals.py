@@ -125,7 +125,8 @@ class Clause(Passage):
                 if token.stems & self._glossary.stems:
                     cost += 2 * DOUBTFUL  # The form whose word this is makes the better offer.
                 else:
-                    cost += 0.3 if noun and at in titles else DOUBTFUL
+                    # More than any focus makes up for: the word may name another thing.
+                    cost += 0.3 if noun and at in titles else 1.2 * DOUBTFUL
             elif token.stems <= self._glossary.stems - LIGHT:
                 cost += 0.4
         return cost, negations % 2 == 1

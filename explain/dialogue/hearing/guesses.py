@@ -17,8 +17,9 @@ from ilp.corrections import Correction
 from prolog.terms import Term, arguments, predicate, variables
 
 LIKELY, SURE, CERTAIN = 0.3, 0.7, 0.85  # from which a guess is offered, is answered, and overrules
+BEYOND_DOUBT = 0.95  # from which one may end the chat
 LOST = ("I do not know", "I did not follow", "Because of what", "I need an exact value.")
-WONDERS = re.compile(r"\b(why|how)\b", re.IGNORECASE)
+SETS_NO_LIMIT = re.compile(r"\b(why|how|imagine|pretend|suppose|what if)\b|^say\b", re.IGNORECASE)
 # The exact reading falls back on these acts, and may so miss these kinds.
 MISTAKABLE = {
     Act.DEFINE: ("reason", "whether"),
@@ -27,7 +28,7 @@ MISTAKABLE = {
     Act.REJECT: ("back", "end"),
     Act.REVIEW: ("scores",),
 }
-GENERAL = ("rules", "scores", "review", "accept", "reject", "help", "end", "back")  # name no case
+CASELESS = ("rules", "scores", "review", "accept", "reject", "help", "end", "back")
 FIXED = {
     "rules": speech.RULES,
     "scores": ("How accurate is the model?", Request(Act.GLOBAL, scores=True)),
@@ -50,7 +51,7 @@ class Guesses:
 
     def amend(self, request: Request, line: str, context: Context) -> Request:
         """`request`, as the exact reading gave it, with a guess in its place or beside it."""
-        if request.limits and not context.made and WONDERS.search(line):
+        if request.limits and not context.made and SETS_NO_LIMIT.search(line):
             request = unclear("I did not follow that.")  # "She has only 3, so why…?" sets no limit.
         is_lost = request.doubt.startswith(LOST) or request == Request(Act.CORRECT)
         if not is_lost and (request.act not in MISTAKABLE or "(" in line):
@@ -67,7 +68,9 @@ class Guesses:
         is_outdone = kind == "whether" and sentence not in (request.candidates or [sentence])
         if is_outdone and predicate(guess.goal or "") not in self._reader.targets:
             return request
-        if probability >= SURE and not (is_outdone or _is_rash(kind, sketch, guess.goal)):
+        changes = kind == "constrain" or (kind == "correct" and not sketch.things)
+        needed = BEYOND_DOUBT if kind == "end" else CERTAIN if changes else SURE
+        if probability >= needed and not (is_outdone or _is_rash(kind, sketch, guess)):
             return replace(guess, taken=sentence)
         return replace(request, guess=offer) if request.doubt else request
 
@@ -90,7 +93,7 @@ class Guesses:
             case "why":
                 stated = sketch.goal()
                 if goal := stated if stated and not variables(stated) else case:
-                    yield self._why(goal)
+                    yield self._why(goal, context)
             case "reason" if reasons := sketch.reasons():
                 if not reasons[1:]:
                     request = Request(Act.DRILL_DOWN, reason=reasons[0])
@@ -109,7 +112,8 @@ class Guesses:
             case "counterfactual" if case:
                 feature = sketch.feature if sketch.asks_amount else None
                 request = Request(Act.COUNTERFACTUAL, case, predicate=feature)
-                yield f"What would change whether {self._wording.statement(case)}?", request
+                what = f"What {speech.title(feature)}" if feature else "What"
+                yield f"{what} would change whether {self._wording.statement(case)}?", request
             case "near-miss" if case:
                 other = sketch.rival(case)
                 whom = "a near miss" if other is None else self._wording.mention(other)
@@ -120,20 +124,25 @@ class Guesses:
                 yield f"Leave {speech.title(predicate(fact))} unchanged", request
             case "correct" if case and not variables(case) and not sketch.feature:
                 yield self._flipped(case)
+            case "accept" | "reject" if speech.KEEP[0] in context.choices:
+                yield speech.KEEP if kind == "accept" else speech.DISCARD
             case _ if kind in FIXED:
                 if context.claim or kind not in ("reason", "alternative"):
                     yield FIXED[kind]
 
-    def _why(self, goal: Term) -> Offer:
+    def _why(self, goal: Term, context: Context) -> Offer:
         """The reader's own word for the verdict may be its opposite, so the true one is meant."""
-        holds = self._reader.holds(goal)
-        return (speech.why if holds else speech.why_not)(self._explainer, goal)
+        if context.supposed and goal == context.claim:
+            return (speech.why if context.holds else speech.why_not)(self._explainer, goal)
+        if proof := self._explainer.answer(goal).proof:
+            return speech.why(self._explainer, proof.term)  # It has the class filled in.
+        return speech.why_not(self._explainer, goal)
 
     def _flipped(self, case: Term) -> Offer:
         holds, text = self._reader.holds(case), self._reader.knowledge.text(case)
         truth = (self._wording.negated if holds else self._wording.statement)(case)
         label = Correction("negative" if holds else "positive", text)
-        return f"That is wrong: {truth}", Request(Act.CORRECT, corrections=(label,))
+        return f"The verdict should be that {truth}", Request(Act.CORRECT, corrections=(label,))
 
     def _definitions(self, sketch: Sketch) -> Iterator[Offer]:
         if key := sketch.feature:
@@ -152,11 +161,20 @@ class Guesses:
             yield f"Is it because of {self._wording.mention(others[0])}?", request
 
 
-def _is_rash(kind: str, sketch: Sketch, goal: Term | None) -> bool:
-    """Whether a word that the guess passes over could well change the answer."""
+def _is_rash(kind: str, sketch: Sketch, guess: Request) -> bool:
+    """Whether it decides on a preview, or a word that it passes over could change the answer."""
+    goal = guess.goal
     return (
-        (kind == "whether" and not sketch.says_only(goal))
-        or (kind == "which" and bool(sketch.things) and not sketch.has_word_of(goal or ""))
+        guess.decides
+        or (kind == "correct" and _is_rash_correction(sketch, guess.corrections[0]))
+        or (kind == "whether" and not sketch.says_only(goal))
+        or (kind == "which" and not sketch.has_word_of(goal or ""))
         or (kind == "because" and sketch.says("only", "alone", "solely"))
-        or (kind not in GENERAL and sketch.may_mean_another(goal))
+        or (kind not in CASELESS and sketch.may_mean_another(goal))
     )
+
+
+def _is_rash_correction(sketch: Sketch, label: Correction) -> bool:
+    """Whether it would replace a preview, or the line may mean or state another verdict."""
+    agrees = sketch.is_denied == (label.kind == "negative")
+    return sketch.context.pending or sketch.context.supposed or (bool(sketch.things) and not agrees)

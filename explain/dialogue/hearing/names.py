@@ -52,7 +52,11 @@ class Names:
         if self._is_whole:
             self._add(self._knowledge.names)
         else:
-            self._add(explainer.lexicon.names)
+            labels = explainer.labels  # No fact has them.
+            heads = [place for mode in self._model.task.head_modes for place, _ in mode.places()]
+            for kind in {place.type for place in heads if place.sign == "#"}:
+                self.typed[kind] = self.joined([self.typed[kind], Members(self._knowledge, labels)])
+            self._add([*explainer.lexicon.names, *(one for one in labels if isinstance(one, str))])
             self._seek(self._synonyms)
 
     def spelled(self, text: str) -> list[str]:

@@ -217,11 +217,24 @@ class Reader:
         clause = self.clause(tokens, Context(), self.glossary.stems | self.glossary.nouns)
         return [token for token in clause.rest(*clause.mentions) if token.word not in cues.WORDS]
 
+    def is_row(self, tokens: Sequence[Token], at: int) -> bool:
+        """Whether the number at `at` is an id after its noun, as in "customer 2"."""
+        if not at or not tokens[at].word.isdecimal():
+            return False
+        noun, number = self.wording.vocabulary.noun, int(tokens[at].word)
+        return any(
+            tokens[at - 1].stems & self.glossary.rows & stems(f"{noun(kind)} row case id")
+            and stems(noun(kind)) <= self.glossary.rows
+            and number in members
+            for kind, members in self.glossary.typed.items()
+        )
+
     def doubt(self, tokens: Sequence[Token]) -> str:
         if self.glossary.columns:
             named = self.glossary.name_places(tokens)
             for at, (noun, number) in enumerate(pairwise(tokens), 1):
-                if noun.stems & self.glossary.rows and number.word.isdigit() and at not in named:
+                is_known = at in named or self.is_row(tokens, at)
+                if noun.stems & self.glossary.rows and number.word.isdigit() and not is_known:
                     return f"The model knows no {noun.word} {number.word}."
         words = list(dict.fromkeys(f"“{token.raw[:40]}”" for token in self.strange(tokens)))
         return (

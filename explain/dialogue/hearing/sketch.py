@@ -23,6 +23,12 @@ _AMOUNT = smallwords.any_of(r"how (?!come|do|can|could|would|might|to)\w+")
 _ORDINAL = smallwords.any_of(
     rf"({'|'.join(word for word in smallwords.NUMBERS if word[-2:] in ('st', 'nd', 'rd', 'th'))})"
 )
+_INEXACT = smallwords.any_of(
+    r"by|more|less|extra|fewer|(over|under|above|below|beyond|past|least|most|than)(?= \d)"
+)
+_BECOMES = smallwords.any_of("to|into|became|turned")
+_POINTING = (*smallwords.PRONOUNS, *smallwords.POINTERS, "i", "my")
+_VERBS = ("is", "was", "has", "had", "does", "did", "got", "gets", "can", "never")
 _SMALL = LIGHT | smallwords.IDLE
 
 
@@ -32,9 +38,17 @@ class Sketch:
         self._tokens = tokens = reader.tokens(line, context, reworded=False)
         mentions = [m for m in reader.clause(tokens, context).mentions if m.terms and not m.weak]
         self._named = [m for m in mentions if not m.pronoun and not variables(m.terms[0])]
+        # In "Tom is seen by Ann", Ann comes first.
+        self._named.sort(key=lambda mention: self._before(mention.span.start) != "by")
+        self._ids = {at for at in range(len(tokens)) if reader.is_row(tokens, at)}
+        things = (
+            m.terms[0]
+            for m in self._named
+            if not isinstance(m.terms[0], int | float) or m.span[-1] in self._ids
+        )
+        self.things = [*dict.fromkeys(things)]
         terms = dict.fromkeys(mention.terms[0] for mention in self._named)
-        self.things = [term for term in terms if not isinstance(term, int | float)]
-        self.numbers: list[Term] = [term for term in terms if isinstance(term, int | float)]
+        self.numbers = [term for term in terms if term not in self.things]
         self._strange = reader.strange(tokens)
         self.asks_amount = bool(find(_AMOUNT, tokens)[0])
         self.is_denied = sum(t.word in ("not", "never", "no") for t in tokens) % 2 == 1
@@ -51,9 +65,11 @@ class Sketch:
 
     def may_mean_another(self, goal: Term | None) -> bool:
         """Whether an unknown word may name a thing, where `goal` has one that is not named."""
-        if goal is not None and all(t in self.things or variables(t) for t in arguments(goal)):
+        unnamed = {t for t in arguments(goal or "") if t not in self.things and not variables(t)}
+        if goal is not None and not unnamed:
             return any(map(self._is_name, self._strange))
-        points = self.says(*smallwords.PRONOUNS, *smallwords.POINTERS, "i", "my")
+        unnamed.discard(self._reader.classes.label(goal or ""))
+        points = sum(token.word in _POINTING for token in self._tokens) >= max(len(unnamed), 1)
         for token in self._strange:
             kind = english.word_class(english.without_s(token.word))
             is_noun = kind in ("thing", "person", "stuff") and not points
@@ -62,8 +78,16 @@ class Sketch:
         return bool(self.numbers and not (self.things or points or self.feature))
 
     def _is_name(self, token: Token) -> bool:
+        """Whether it is written as a name or an id is, or stands where a person would."""
         at = self._tokens.index(token)
-        return token.raw.istitle() and at > 0 and not self._tokens[at - 1].is_mark
+        is_capital = token.raw.istitle() and self._before(at) not in ("", ".", "!", "?")
+        is_id = token.word[0].isalpha() and token.word[-1].isdigit()
+        is_subject = any(after.word in _VERBS for after in self._tokens[at + 1 : at + 2])
+        is_party = is_subject or (self._before(at) == "for" and not is_familiar(token))
+        return is_capital or is_id or (is_party and not self.things)
+
+    def _before(self, at: int) -> str:
+        return self._tokens[at - 1].word if at else ""
 
     def says_only(self, goal: Term | None) -> bool:
         """Whether it has no unknown word and no other thing, either of which may matter."""
@@ -101,8 +125,8 @@ class Sketch:
 
     def _is_new(self, case: Term, kinds: list[str]) -> bool:
         members = [self._glossary.members[kind] for kind in kinds]
-        named = (thing for thing in self.things if any(thing in each for each in members))
-        return any(thing not in arguments(case) for thing in named)
+        named = [thing for thing in self.things if any(thing in each for each in members)]
+        return named != [thing for thing in dict.fromkeys(arguments(case)) if thing in named]
 
     def rival(self, case: Term) -> Term | None:
         """Another thing that is named, and could stand in `case`."""
@@ -122,7 +146,11 @@ class Sketch:
         spare = stems(" ".join(cues.WORDS)) - self._glossary.stems
         readings = self._reader.clause(known, self.context, spare).readings()
         near = [r for r in readings if r.cost < min(DOUBTFUL, readings[0].cost + MARGIN) and r.said]
+        near = [r for r in near if not self._is_type(predicate(r.goal))]
         return near[0].goal if len(near) == 1 and self.has_word_of(near[0].goal) else None
+
+    def _is_type(self, key: Predicate) -> bool:
+        return key[1] == 1 and key[0] in self._glossary.typed
 
     def has_word_of(self, goal: Term) -> bool:
         heard = {root(stem) for token in self._tokens for stem in token.stems - _SMALL}
@@ -133,8 +161,9 @@ class Sketch:
         """The one predicate but the target of which the line has most words."""
         words = [token.word for token in self._tokens]
         implied = (noun for noun, ways in MEASURES.items() if {*words} & {*ways.split("|")})
-        scores = self._reader.named([*self._tokens, *split(" ".join(implied))])
-        scores = {k: n for k, n in scores.items() if k[1] != 1 or k[0] not in self._glossary.typed}
+        rest = (t for at, t in enumerate(self._tokens, 1) if at not in self._ids)
+        scores = self._reader.named([*rest, *split(" ".join(implied))])
+        scores = {key: score for key, score in scores.items() if not self._is_type(key)}
         best = [key for key, score in scores.items() if score == max(scores.values()) >= 1]
         return best[0] if len(best) == 1 else None
 
@@ -159,6 +188,8 @@ class Sketch:
         [fact], statements = facts, Statements(self._reader)
         stated = [Token(TERM, "", fact)]
         if self._reader.knowledge.is_stated(fact):
+            if find(_BECOMES, self._tokens)[0]:
+                return None
             stated += split("not")
         with suppress(Doubt):
             return statements.change(stated, self.context, False)
@@ -175,7 +206,7 @@ class Sketch:
             is_so = knowledge.is_stated(with_argument(goal, 1, "yes"))
             return with_argument(goal, 1, "no" if is_so else "yes") if key == self.feature else None
         if isinstance(arguments(seen[0])[1], int | float):
-            fitting = [] if self.says("by", "more", "less", "extra", "fewer") else self.numbers
+            fitting = [] if find(_INEXACT, self._tokens)[0] else self.numbers
             fitting = [value for value in fitting if value in values]
         else:
             members = self._glossary.members[self._glossary.types(goal)[1]]

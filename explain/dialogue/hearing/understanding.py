@@ -79,7 +79,7 @@ class Understander:
             if not (0 < number <= len(context.choices) or (number == -1 and context.choices)):
                 return unclear("No choice has that number.")
             choice = context.choices[number - (number > 0)]
-            return self._exactly(choice, replace(context, choices=()))
+            return replace(self._exactly(choice, replace(context, choices=())), chosen=choice)
         request = self._request(tokens, context)
         if not request.doubt:
             # "But it is heavy, so why not?" states a fact, and asks about the focus.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from explain.correcting import propose
 from explain.dialogue import speech
 from explain.dialogue.moves import Act, Request
-from explain.dialogue.speech import RULES, Speech
+from explain.dialogue.speech import DISCARD, KEEP, RULES, Speech
 from explain.dialogue.state import State
 from explain.explainer import Explainer
 from explain.words import english
@@ -15,8 +15,6 @@ from prolog.errors import Error
 from prolog.terms import head_and_body
 
 CHANGED = "Someone else has corrected the model since your last question."
-KEEP = "Keep it", Request(Act.ACCEPT, decides=True)
-DISCARD = "Discard it", Request(Act.REJECT, decides=True)
 LIST = "List the corrections", Request(Act.CORRECT, listed=True)
 HOW = """Say what is wrong, in one of these ways:
 - “That is wrong,” and then the right verdict or the right fact;
