@@ -19,6 +19,7 @@ beings: what if is_a(rex, dog) => what-if +is_a(rex,dog)
 beings: what if isa(bobby, fox) => unclear The model knows no isa/2. Did you mean is_a/2?
 beings: what if is_a(bobby) => unclear The model knows no is_a/1. Did you mean is_a/2?
 beings: what if Bobby were a rabbit => unclear That is already so.
+trains: what if t1 had no short car => unclear Which car do you mean?
 beings: what if Argo were a cat or a sheep => unclear I did not follow that.
 beings: what would it take for Argo to hunt Samson => counterfactual tracks_down(argo,samson)
 beings: what would it take for Argo to hunt Bobby => whether tracks_down(argo,bobby)

@@ -85,6 +85,8 @@ class Statements:
         untrue = [one for one in readings if self._is_so(one.goal) == one.negated]
         reading = self.one(untrue or readings[:1], "What if")
         goal = reading.goal
+        if not typed:
+            self._check_subject(goal, tokens)
         if not reading.said and variables(goal) and any(t.word == "the" for t in tokens):
             # "The screen" is that of the case, and not every screen.
             members = self._reader.glossary.members[self._reader.glossary.types(goal)[0]]
@@ -104,6 +106,16 @@ class Statements:
         keep = keep or (besides and predicate(goal)[0] in IS_A)
         instead = any(token.word == "instead" for token in tokens)
         return Change((goal,), () if keep else self._replaced(goal, instead))
+
+    def _check_subject(self, goal: Term, tokens: Sequence[Token]) -> None:
+        """In "the train had no short car", it is not the train that is short."""
+        glossary = self._reader.glossary
+        for thing, kind in zip(arguments(goal)[:1], glossary.types(goal), strict=False):
+            noun = self._wording.vocabulary.noun(kind) if kind in glossary.typed else ""
+            is_other = not variables(thing) and thing not in glossary.members[kind]
+            is_known = any(thing in members for members in glossary.typed.values())
+            if noun and is_other and is_known and any(t.stems == stems(noun) for t in tokens):
+                raise Doubt(f"Which {noun} do you mean? Name it, and say what would be different.")
 
     def _by_value(self, tokens: Sequence[Token], context: Context) -> list[Reading]:
         """ "It snows" and "Dan is in York" give a value, which few predicates may take."""
