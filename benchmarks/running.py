@@ -29,9 +29,9 @@ def arguments(peer: str, about: str, pattern: str, timeout: float) -> argparse.N
     return options
 
 
-def report(folder: Path, *words: str) -> dict[str, Any]:
-    """A command's JSON, with `elapsed` and `cpu` seconds and its largest process's `megabytes`."""
-    command, start = [sys.executable, "-m", "proofwalk", *words, "--json"], perf_counter()
+def measured(folder: Path, *words: str) -> tuple[bytes, dict[str, float]]:
+    """A command's output, its `elapsed` and `cpu` seconds and its largest process's `megabytes`."""
+    command, start = [sys.executable, "-m", "proofwalk", *words], perf_counter()
     with (
         (folder / "log").open("w") as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,
@@ -44,7 +44,13 @@ def report(folder: Path, *words: str) -> dict[str, Any]:
         sys.exit((folder / "log").read_text())
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     cpu = usage.ru_utime + usage.ru_stime
-    return {**json.loads(output), "elapsed": elapsed, "cpu": cpu, "megabytes": megabytes}
+    return output, {"elapsed": elapsed, "cpu": cpu, "megabytes": megabytes}
+
+
+def report(folder: Path, *words: str) -> dict[str, Any]:
+    """A command's JSON, with what it cost."""
+    output, cost = measured(folder, *words, "--json")
+    return {**json.loads(output), **cost}
 
 
 def learn(task: Path, folder: Path, *options: str) -> dict[str, Any]:

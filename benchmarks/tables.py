@@ -4,19 +4,18 @@ pip install wittgenstein river
 python benchmarks/tables.py [proofwalk] [tree] [ripper] [scale] [growth]
 """
 
-import os
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
 import warnings
-from contextlib import closing
+from contextlib import chdir, closing
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from running import measured
 from sklearn import datasets
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
@@ -89,16 +88,10 @@ def synthetic(count):
 
 
 def timed(label, command, folder):
-    """A whole command. Its memory is that of the largest process."""
-    start, program = time.perf_counter(), Path(sys.executable).with_name("proofwalk")
-    process = subprocess.Popen([program, *command.split()], cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, used = os.wait4(process.pid, 0)
-    assert status == 0, command
-    print(
-        f"{label}, {command.split()[0]}: {time.perf_counter() - start:.1f} s, "
-        f"CPU {sum(used[:2]):.1f} s, {used.ru_maxrss // 1024} MB",
-        flush=True,
-    )
+    with chdir(folder):
+        _, cost = measured(Path(), *command.split())
+    text = "{elapsed:.1f} s, CPU {cpu:.1f} s, {megabytes:.0f} MB".format(**cost)
+    print(f"{label}, {command.split()[0]}: {text}", flush=True)
 
 
 def scale():

@@ -126,7 +126,8 @@ class Step:
         steps = [self]
         for index in path:
             if not 0 <= index < len(steps[-1].reasons):
-                raise Error("This proof has no such step. Start again from its goal.")
+                place = write_place(path)
+                raise Error(f"This proof has no step {place}. Ask about the goal again.")
             steps.append(steps[-1].reasons[index])
         return steps
 
@@ -218,3 +219,7 @@ class Step:
     @lazy
     def _steps(self) -> list["Step"]:
         return [Step(self._teller, **premise) for premise in self._below]
+
+
+def write_place(path: Sequence[int]) -> str:
+    return ".".join(map(str, path))

@@ -209,14 +209,14 @@ def test_a_goal_without_a_proof_says_what_that_means(flawed, name, verdict, rema
     [
         ("/why", {}, "no goal"),
         ("/why", {"goal": "tracks_down(boby, dandelion)"}, "Did you mean bobby?"),
-        ("/why", {"goal": BOBBY, "at": "7"}, "no such step"),
+        ("/why", {"goal": BOBBY, "at": "7"}, "no step 7"),
         ("/why", {"goal": BOBBY, "at": "-1"}, "not the place of a step"),
         ("/examples", {"page": "0"}, "no page 0"),
         ("/examples", {"page": "two"}, "whole number"),
         ("/examples", {"rule": "3"}, "no rule 3"),
         ("/examples", {"show": "odd"}, "no filter odd"),
         ("/examples", {"q": "x" * 201}, "200 characters"),
-        ("/why", {"goal": BOBBY, "step": "0.9"}, "no such step"),
+        ("/why", {"goal": BOBBY, "step": "0.9"}, "no step 0.9"),
         ("/examples", {"set": "odd"}, "no set odd"),
     ],
 )

@@ -314,4 +314,6 @@ def test_any_goal_keeps_its_constants_as_written(name, constants, typed):
     for form in (words.sentence, words.negated, words.question):
         assert [constant for constant in constants if constant not in form(goal)] == []
     general = compound(name, *map(Var, constants))
-    assert " if " in words.rule(general, (general, general))  # One could read "A bird is a bird".
+    assert " if " in words.rule(general, (general, general))
+    single = words.rule(general, (general,))
+    assert " if " in single or re.fullmatch(r"An? (.+) is an? \1\.", single)  # "A bird is a bird."

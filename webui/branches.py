@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from flask import url_for
 from markupsafe import Markup
 
-from explain.tree import Step
+from explain.tree import Step, write_place
 from prolog.errors import Error
 
 Place = tuple[int, ...]
@@ -82,10 +82,6 @@ class Outline:
 
 def _within(place: Place, above: Place) -> bool:
     return place[: len(above)] == above
-
-
-def write_place(place: Place) -> str:
-    return ".".join(map(str, place))
 
 
 def read_place(text: str) -> Place:

@@ -14,9 +14,9 @@ from explain.dialogue import aif
 from explain.dialogue.moves import Reply
 from explain.explainer import Explainer
 from explain.review import review
-from explain.tree import Step
+from explain.tree import Step, write_place
 from prolog.errors import Error
-from webui.branches import Outline, read_place, write_place
+from webui.branches import Outline, read_place
 from webui.listing import Query, list_examples
 from webui.markup import figure
 from webui.sessions import current

@@ -19,6 +19,7 @@ DISCARD = "Discard it", Request(Act.REJECT, decides=True)
 HELP = "Help", Request(Act.HELP)
 KEEP = "Keep it", Request(Act.ACCEPT, decides=True)
 OTHER = "Any other reason?", Request(Act.ALTERNATIVE)
+REVIEW = "What should I check?", Request(Act.REVIEW)
 RULES = "What are the rules?", Request(Act.GLOBAL)
 SHOW = "Show me", Request(Act.PICTURE)
 WHY_NOT = "Why not?", Request(Act.WHY_NOT)
@@ -36,6 +37,10 @@ class Speech:
     offers: Sequence[Offer] = ()
     act: Act | None = None
     drawing: Drawing | None = None
+
+
+def whether(explainer: Explainer, goal: Term) -> Offer:
+    return f"{english.capital(explainer.wording.question(goal))}?", Request(Act.WHETHER, goal)
 
 
 def why(explainer: Explainer, goal: Term) -> Offer:

@@ -134,14 +134,8 @@ def _proved(engine: Engine, task: Task, settings: Settings, rules: list[Rule] | 
     pos, neg = map(bitset, engine.call("coverage:proved", String(text(rules))))
     engine.call("coverage:start", settings.inferences)
     missed, wrong = (1 << task.positives) - 1 & ~pos, neg.bit_count()
-    limited = wrong > unless_stated(task, settings, noise=math.inf).noise
-    if (
-        limited
-        or wrong
-        and settings.minacc
-        or neg & task.marks.barred
-        or missed & task.marks.needed
-    ):
+    most = 0 if settings.minacc else unless_stated(task, settings, noise=math.inf).noise
+    if wrong > most or neg & task.marks.barred or missed & task.marks.needed:
         return None
     clauses = [engine.call("coverage:clause_term", String(text([rule])[1:-1])) for rule in rules]
     uncovered = [(n, _NOISE) for n in indexes(missed)]

@@ -183,7 +183,7 @@ known(table(Spec), Place) :- !,
     (   indicated(Spec, Predicates)
     ->  true
     ;   saved
-    ->  findall(One, ( sub_term(Part, Spec), indicated(Part, [One]) ), Predicates)
+    ->  findall(One, mentioned(Spec, One), Predicates)
     ;   refuse(Place, "Only plain tables are supported. Write table Name/Arity.", [])
     ),
     maplist(force_table, Predicates), retable(Predicates).

@@ -1,6 +1,6 @@
 :- module(names,
           [ own/1, declare_own/1, renamed/2, stored_head/2, own_goal/2, library_goal/1,
-            is_arithmetic/1, goal_predicate/2, indicated/2 ]).
+            is_arithmetic/1, goal_predicate/2, indicated/2, mentioned/2 ]).
 :- use_module(printing, [print_plainly/1]).
 
 /** <module> Which predicate a name in a task means
@@ -70,6 +70,10 @@ goal_predicate(Goal, Name/Arity) :-
 %!  indicated(+Spec, -Predicates) is semidet.
 %   Spec, as in dynamic/1 or table/1, lists these Predicates and nothing else.
 indicated(Spec, Predicates) :- ground(Spec), phrase(indicated(Spec), Predicates), !.
+
+%!  mentioned(+Spec, -Predicate) is nondet.
+%   Spec lists Predicate, whatever else it holds.
+mentioned(Spec, Predicate) :- sub_term(Part, Spec), indicated(Part, [Predicate]).
 
 indicated([]) --> [].
 indicated([First|Rest]) --> indicated(First), indicated(Rest).

@@ -20,7 +20,7 @@ declare_heads(Clauses) :-
 
 declare_dynamic(Spec) :-
     must_be(ground, Spec),
-    forall(( sub_term(Part, Spec), indicated(Part, [Predicate]) ), declare_own(Predicate)).
+    forall(mentioned(Spec, Predicate), declare_own(Predicate)).
 
 %!  add_clause(+Place, +Clause) is det.
 add_clause(Place, Clause) :- add_clause(assertz, Place, Clause, _).

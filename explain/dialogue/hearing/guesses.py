@@ -12,7 +12,6 @@ from explain.dialogue.hearing.sketch import Sketch
 from explain.dialogue.moves import Act, Context, Request
 from explain.dialogue.speech import Offer
 from explain.explainer import Explainer
-from explain.words import english
 from ilp.corrections import Correction
 from prolog.terms import Term, arguments, predicate, variables
 
@@ -35,7 +34,7 @@ FIXED = {
     "example": ("Give me an example", Request(Act.WHY, afresh=True)),
     "reason": ("Tell me more", Request(Act.DRILL_DOWN)),
     "alternative": speech.OTHER,
-    "review": ("What should I check?", Request(Act.REVIEW)),
+    "review": speech.REVIEW,
     "picture": speech.SHOW,
     "back": speech.BACK,
     "accept": ("I agree", Request(Act.ACCEPT)),
@@ -75,14 +74,13 @@ class Guesses:
         return replace(request, guess=offer) if request.doubt else request
 
     def _offers(self, kind: str, sketch: Sketch) -> Iterator[Offer]:
-        case, context = sketch.case(), sketch.context
+        case, context = sketch.case, sketch.context
         if kind in ("because", "what-if") and sketch.says("him", "her", "them"):
             case = self._reader.case_in_view(context) or case  # Who is named does it to the case.
         match kind:
             case "whether" if goal := sketch.goal() or sketch.fact() or case:
-                question = english.capital(self._wording.question(goal))
-                yield f"{question}?", Request(Act.WHETHER, goal)
-            case "which" if goal := sketch.goal() or sketch.case(is_open=True):
+                yield speech.whether(self._explainer, goal)
+            case "which" if goal := sketch.goal() or sketch.open_case:
                 question = self._wording.question(goal)
                 if sketch.is_denied:
                     question = f"is it false that {self._wording.statement(goal)}"

@@ -49,9 +49,12 @@ class Sketch:
         self.things = [*dict.fromkeys(things)]
         terms = dict.fromkeys(mention.terms[0] for mention in self._named)
         self.numbers = [term for term in terms if term not in self.things]
-        self._strange = reader.strange(tokens)
         self.asks_amount = bool(find(_AMOUNT, tokens)[0])
         self.is_denied = sum(t.word in ("not", "never", "no") for t in tokens) % 2 == 1
+
+    @cached_property
+    def _strange(self) -> list[Token]:
+        return self._reader.strange(self._tokens)
 
     @property
     def outline(self) -> list[Token]:
@@ -96,8 +99,17 @@ class Sketch:
     def says(self, *words: str) -> bool:
         return any(token.word in words for token in self._tokens)
 
-    def case(self, is_open: bool = False) -> Term | None:
-        """The model's question on the things named. Unless it `is_open`, the rest is as in view."""
+    @cached_property
+    def case(self) -> Term | None:
+        """The model's question on the things named, with the rest as in view."""
+        return self._case(is_open=False)
+
+    @property
+    def open_case(self) -> Term | None:
+        """Likewise, with the rest left open."""
+        return self._case(is_open=True)
+
+    def _case(self, is_open: bool) -> Term | None:
         reader, claim = self._reader, self.context.claim
         is_list = claim and variables(claim) and predicate(claim) in reader.targets
         before = claim if is_list else reader.case_in_view(self.context)
@@ -106,7 +118,7 @@ class Sketch:
         key = predicate(before) if before else reader.targets[0]
         goal, label = anything(*key), reader.classes.places.get(key)
         kinds, left = self._glossary.types(goal), [*self.things, *self.numbers]
-        if before and not (is_open or is_list or self._is_new(before, kinds)):
+        if before and not (is_open or is_list or self._is_new(before)):
             return before
         if is_open and self.says("he", "she", "him", "her"):
             left += [*arguments(before or ""), *self.context.things][:1]
@@ -123,23 +135,26 @@ class Sketch:
                 goal = with_argument(goal, at, arguments(before)[at])
         return goal
 
-    def _is_new(self, case: Term, kinds: list[str]) -> bool:
-        members = [self._glossary.members[kind] for kind in kinds]
-        named = [thing for thing in self.things if any(thing in each for each in members)]
+    def _fitting(self, case: Term) -> list[Term]:
+        """The things named that could stand in `case`."""
+        members = [self._glossary.members[kind] for kind in self._glossary.types(case)]
+        return [thing for thing in self.things if any(thing in each for each in members)]
+
+    def _is_new(self, case: Term) -> bool:
+        named = self._fitting(case)
         return named != [thing for thing in dict.fromkeys(arguments(case)) if thing in named]
 
     def rival(self, case: Term) -> Term | None:
         """Another thing that is named, and could stand in `case`."""
-        members = [self._glossary.members[kind] for kind in self._glossary.types(case)]
-        others = (thing for thing in self.things if thing not in arguments(case))
-        return next((thing for thing in others if any(thing in each for each in members)), None)
+        return next((one for one in self._fitting(case) if one not in arguments(case)), None)
 
     def goal(self) -> Term | None:
         """What the part that asks would state without its unknown words."""
         parts: list[list[Token]] = [[]]
         for token in self._tokens:
-            parts += [[]] * (token.word in _BREAKS)
-            parts[-1] = [*parts[-1], token]
+            if token.word in _BREAKS:
+                parts.append([])
+            parts[-1].append(token)
         parts = [part for part in parts if not all(token.is_mark for token in part)]
         part = next((part for part in reversed(parts) if find(_ASKS, part)[0]), parts[-1])
         known = [token for token in part if token not in self._strange]
@@ -173,7 +188,7 @@ class Sketch:
             return None
         goal = anything(*key)
         members = self._glossary.members[self._glossary.types(goal)[0]] if key[1] else ()
-        things = (*self.things, *arguments(self.case() or ""), *self.context.things)
+        things = (*self.things, *arguments(self.case or ""), *self.context.things)
         owner = next((thing for thing in things if thing in members), None)
         return None if owner is None else with_argument(goal, 0, owner)
 

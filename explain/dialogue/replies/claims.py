@@ -12,7 +12,6 @@ from explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech
 from explain.dialogue.state import Focus, State
 from explain.patterns import negation, positive
 from explain.tree import Step
-from explain.words import english
 from explain.words.english import count
 from ilp.outcomes import Verdict
 from prolog.terms import Term, arguments, variables
@@ -155,8 +154,7 @@ def _failing(state: State, goal: Term) -> Speech:
     explainer = state.explainer
     if any(map(variables, explainer.knowledge.instances(goal)[:1])):
         text = "I can list only the cases in which that holds."
-        question = f"{english.capital(explainer.wording.question(goal))}?"
-        return Speech(text, [(question, Request(Act.WHETHER, goal))], Act.UNCLEAR)
+        return Speech(text, [speech.whether(explainer, goal)], Act.UNCLEAR)
     take_up(state, goal)
     found = explainer.predict(explainer.knowledge.text(goal))
     failed = [one.goal for one in found if one.verdict == Verdict.NO]

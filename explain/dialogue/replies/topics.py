@@ -110,7 +110,7 @@ def _scores(explainer: Explainer) -> Speech:
             lines.append(f"The model is right on {right:,} of {count(total, f'{part} example')}.")
     if not explainer.test:
         lines.append("It has no test examples, so it may do worse on new cases.")
-    return Speech(" ".join(lines), [("What should I check?", Request(Act.REVIEW)), RULES])
+    return Speech(" ".join(lines), [speech.REVIEW, RULES])
 
 
 def _list_rules(state: State, lead: str, wanted: list[Rule]) -> Speech:
