@@ -119,8 +119,9 @@ def write(contents: Contents, file: BinaryIO) -> None:
 
 
 def load(path: Path) -> Contents:
+    data = read_bytes(path, "proofwalk saves no model that large. Check that it is the right file.")
     try:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(path))) as archive:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _unpacked(archive, str(path))
     except (Error, MemoryError):
         raise

@@ -158,14 +158,14 @@ def _marked(text: str) -> bool:
     return "begin_in_pos" in text and bool(PACK_MARK.search(text))
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, if_large: str = "Use a sample.") -> bytes:
     try:
         if path.stat().st_size <= MAX_FILE_BYTES:
             with path.open("rb") as file:  # A pipe or a device states no size.
                 data = file.read(-1 if path.is_file() else MAX_FILE_BYTES + 1)
             if len(data) <= MAX_FILE_BYTES:
                 return data
-        raise Error(f"This file is over {MAX_FILE_BYTES // 10**6} MB. Use a sample.", str(path))
+        raise Error(f"This file is over {MAX_FILE_BYTES // 10**6} MB. {if_large}", str(path))
     except FileNotFoundError:
         near = did_you_mean(path.name, (file.name for file in path.parent.glob("*")))
         raise Error(f"There is no such file.{near or ' Check the path.'}", str(path)) from None

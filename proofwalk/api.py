@@ -10,7 +10,7 @@ import ilp.model
 from explain import opening
 from explain.tree import Step
 from ilp import modelfile
-from ilp.imports import GIVEAWAY, Options, contents_of, is_table
+from ilp.imports import Giveaway, Options, contents_of, is_table
 from ilp.modelfile import Contents
 from ilp.outcomes import Verdict
 from ilp.sources import Sources, read_text
@@ -179,7 +179,7 @@ def cv(
     train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
     contents = _contents(task, Options(target, id, pos, neg), settings)
     # Such a column is in every fold, so the score would not show it.
-    contents.warnings += (Notice(line) for line in contents.inferred if GIVEAWAY in line)
+    contents.warnings += (Notice(line) for line in contents.inferred if isinstance(line, Giveaway))
     return cross_validate(contents, train, folds, executor_at(cluster, jobs), trusted)
 
 

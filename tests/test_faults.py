@@ -212,13 +212,15 @@ def test_the_api_keeps_the_rules_of_the_default_search():
 
 
 def test_large_files_are_refused_under_a_memory_cap(folder):
-    with (folder / "big.b").open("wb") as file:
-        file.truncate(500_000_001)
+    for name in ("big.b", "huge.model"):
+        with (folder / name).open("wb") as file:
+            file.truncate(500_000_001)
     with zipfile.ZipFile(folder / "big.model", "w") as archive:
         archive.writestr("model.json", "{}")
         archive.filelist[0].file_size = 2_000_000_001
     cap = resource.RLIMIT_DATA, 400_000_000
     assert "over 500 MB" in ending(start(folder, "learn", "big.b", limit=cap), 1)
+    assert "no model that large" in ending(start(folder, "rules", "huge.model", limit=cap), 1)
     assert "over 2 GB" in ending(start(folder, "rules", "big.model", limit=cap), 1)
 
 

@@ -104,7 +104,7 @@ def test_large_case_is_cut_down_around_the_proof(given):
     shown = {node.notes[0].text for node in drawing.nodes[1:]}
     assert len(drawing.nodes) == 45
     assert {"a76", "a77", "a78"} <= shown
-    assert "facts further away" in drawing.caption
+    assert "further facts" in drawing.caption
 
 
 def test_list_example_shows_its_items(given):

@@ -23,7 +23,7 @@ size(+a,-d) gt(+d,+d) advisedby(+person,+person) publication(-title,+person)
 publication(+title,-person) professor(+person) lives_in(+person,-town) neighbour(+person,+person)
 capital(+city,-country) author(+book,-person) owner(+person,-car) flex(+part,-flexval)
 samecourse(+course,+course) taughtby(+course,-person,-quarter) in_front(+train,-car,-car)
-alert(#kind,+drug,-ring)
+alert(#kind,+drug,-ring) bought(+customer,-item) directed(+film,-person) rated(+film,#stars)
 """
 
 # Each goal or rule is followed by its sentence, indented.
@@ -78,6 +78,26 @@ alert(halide,d1,r1)
     d1 has an “alert” entry with kind halide and ring r1.
 mix(a1,b1,c1)
     “mix” holds for a1, b1 and c1.
+survived(p1)
+    p1 survived.
+\+ has_defaulted(p1)
+    p1 did not default.
+acted_in(ann,f1)
+    ann acted in f1.
+\+ wrote(ann,b1)
+    ann did not write b1.
+\+ bought(ann,_)
+    ann did not buy any item.
+sold(h1)
+    h1 is sold.
+ordered_in(o1,may)
+    o1 is ordered in may.
+passed_by(b1,senate)
+    b1 is passed by senate.
+directed(f1,ann)
+    f1 is linked by “directed” to ann.
+rated(f1,good)
+    f1 has the rated value good.
 in_shed(x)
     x is in a shed.
 open(x)

@@ -90,13 +90,13 @@ def _reworded(
 def _supposed(verb: str, holds: bool) -> str:
     past = _SUPPOSED.get(verb) or _MODALS.get(verb)
     if holds:
-        return past or f"were to {english.without_s(verb)}"
+        return past or f"were to {english.base(verb)}"
     if past and verb != "has":
         first, _, rest = past.partition(" ")
         return f"{first} not {rest}".rstrip()
-    return f"did not {english.without_s(verb)}"
+    return f"did not {english.base(verb)}"
 
 
 def _resulting(verb: str, holds: bool) -> str:
-    bare = _RESULTING.get(verb) or ("" if verb in _MODALS else english.without_s(verb))
+    bare = _RESULTING.get(verb) or ("" if verb in _MODALS else english.base(verb))
     return f"would{' not' * (not holds)} {bare}".rstrip()

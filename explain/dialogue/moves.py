@@ -41,6 +41,13 @@ class Act(StrEnum):
 EXPLAINING = (Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN, Act.ALTERNATIVE)
 
 
+class Lost(str):
+    """A doubt about what a line says, which a guess may settle. Others are about the model."""
+
+
+LOST = Lost("I did not follow that.")
+
+
 @dataclass(frozen=True)
 class Context:
     """What a line may point back at.

@@ -14,6 +14,7 @@ from explain.words.vocabulary import Vocabulary
 from prolog.terms import Compound, Term, Var, arguments, conjuncts, predicate, subterms, variables
 
 Mood = Literal["state", "deny", "ask"]
+_NOT_TRUE = "it is not true that "
 _COLLECTS = ("findall", "bagof", "setof")
 _TWO_ADJECTIVES = re.compile(r"( (?:that|who) is \w+) and (?:that|who) is (\w+)$")
 _BOUNDS = {"greater than": "more than", "equal to": "exactly", "different from": "other than"}
@@ -177,7 +178,6 @@ class Writer:
             text = _as_a_whole(f"{self.mentions.text(goal)} holds", mood)
         elif inner is not None:
             text = self._asked_denial(inner) or _as_a_whole(self._clause(inner, "deny"), mood)
-            text = re.sub("^is it true that it is not true", "is it not true", text)
         elif isinstance(goal, Compound) and self._is_control(goal):
             text = self._control(goal)
             folded = self.mentions.bounded.intersection(variables(goal))
@@ -326,7 +326,9 @@ def _attach(text: str, mention: str) -> str:
 
 
 def _as_a_whole(text: str, mood: Mood) -> str:
-    return {"state": "", "deny": "it is not true that ", "ask": "is it true that "}[mood] + text
+    if mood == "ask" and text.startswith(_NOT_TRUE):
+        return f"is it not true that {text.removeprefix(_NOT_TRUE)}"
+    return {"state": "", "deny": _NOT_TRUE, "ask": "is it true that "}[mood] + text
 
 
 def _joined(clauses: Sequence[str], always_comma: bool = False) -> str:

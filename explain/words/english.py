@@ -10,6 +10,14 @@ def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def pairs(text: str) -> dict[str, str]:
+    return dict(pair.split("=") for pair in text.split())
+
+
+def _pasts(verbs: str) -> dict[str, str]:
+    return {re.sub("(?<=[^aeiou])y$", "i", v).removesuffix("e") + "ed": v for v in verbs.split()}
+
+
 PREPOSITIONS = _set(
     "about above across after against along among around as at before behind below beneath beside "
     "between beyond by during for from in inside into near of on onto outside over than through to "
@@ -22,6 +30,24 @@ _UNCOUNTED = _set(
     "access advice blood bread cash data electricity equipment evidence experience food fur "
     "furniture grass hair health help homework ice information insurance knowledge land meat milk "
     "money music permission rain rice sand skin snow software sugar traffic water weather wool work"
+)
+# Past forms, with their bases, that a name uses for what its subject did: `survived`, `acted_in`.
+ACTS = _pasts(
+    "act arrive belong churn compete crash default die escape fail graduate happen live "
+    "participate pass recover relapse reply resign respond stay succeed survive vote work"
+) | pairs(
+    "ate=eat came=come chose=choose drank=drink drove=drive fell=fall flew=fly gave=give grew=grow "
+    "knew=know occurred=occur ran=run rode=ride sang=sing saw=see spoke=speak starred=star "
+    "stole=steal swam=swim took=take travelled=travel went=go won=win wore=wear wrote=write"
+)
+# These do so only before an object. Elsewhere they may be passive: `sold`, `ordered_in`.
+PAST = (
+    ACTS
+    | _pasts(
+        "attend author borrow click complete create direct finish follow invent join like order "
+        "play produce publish purchase rate receive rent review sign study use view visit watch"
+    )
+    | pairs("bought=buy built=build met=meet sent=send sold=sell taught=teach")
 )
 _IRREGULAR_PLURALS = _set("children feet men people teeth women")
 # Names of predicates use these otherwise than running text does.
@@ -107,6 +133,11 @@ def without_s(word: str) -> str:
     if re.search(r"(ss|sh|ch|x|o)es$", word):
         likely = word[:-2]
     return word[:-1] if is_word(word[:-1]) and not is_word(likely) else likely
+
+
+def base(verb: str) -> str:
+    """As it stands after "does" or "did"."""
+    return PAST.get(verb) or without_s(verb)
 
 
 def with_s(verb: str) -> str:

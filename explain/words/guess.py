@@ -50,6 +50,8 @@ class Role:
 
 def guess(name: str, roles: Sequence[Role]) -> Phrase:
     words = english.words_of(name, frozenset(role.noun for role in roles if len(role.noun) > 2))
+    if deed := _deed(words, roles):
+        return Phrase.of(FIRST, f" {deed}") if len(roles) == 1 else _between(deed)
     if len(roles) == 1:
         return _property(words)
     if len(roles) == 2:
@@ -59,6 +61,23 @@ def guess(name: str, roles: Sequence[Role]) -> Phrase:
 
 def _between(text: str, slot: Slot = SECOND) -> Phrase:
     return Phrase.of(FIRST, f" {text} ", slot)
+
+
+def _deed(words: list[str], roles: Sequence[Role]) -> str:
+    """The words, if they say what the first argument did: "survived", "acted in", "bought"."""
+    verb, *others = words[words[0] == "has" and len(words) > 1 :]
+    if not set(others) <= (PREPOSITIONS | PARTICLES) - {"by"} or len(roles) not in (1, 2):
+        return ""
+    if len(roles) == 1:
+        fits = verb in english.ACTS and set(others) <= PARTICLES
+    elif others:
+        fits = verb in english.ACTS
+    else:
+        # In directed(film, person) the one who acts comes last, and rated(film, 5) names a value.
+        first, second = (r.noun in _PEOPLE or word_class(r.noun) == "person" for r in roles)
+        is_value = roles[1].numeric or ("#" in roles[1].signs and not first)
+        fits = verb in english.PAST and not is_value and (first or not second)
+    return " ".join([verb, *others]) if fits else ""
 
 
 def _property(words: list[str]) -> Phrase:

@@ -47,7 +47,7 @@ class Phrase:
         match parts:
             case (Slot() as subject, str(after), *more) if not _SCOPED.search(text):
                 found = re.match(r" ([a-z]+)(?= |$)", after)
-                if found and _is_finite(found[1]):
+                if found and _is_finite(found[1]) and not after.startswith(f"{found[0]} by "):
                     return cls(subject, found[1], (after[found.end() :], *more))
         return cls(None, "", parts)
 
@@ -55,14 +55,14 @@ class Phrase:
     def denied_verb(self) -> str:
         if self.verb in english.AUXILIARIES:
             return "cannot" if self.verb == "can" else f"{self.verb} not"
-        return f"does not {english.without_s(self.verb)}"
+        return " not".join(self.asked_verb)
 
     @property
     def asked_verb(self) -> tuple[str, str]:
         """What stands before and after the subject in a question."""
         if self.verb in english.AUXILIARIES:
             return self.verb, ""
-        return "does", f" {english.without_s(self.verb)}"
+        return "did" if self.verb in english.PAST else "does", f" {english.base(self.verb)}"
 
     @property
     def label(self) -> str:
@@ -83,5 +83,5 @@ _SCOPED = re.compile(
 
 
 def _is_finite(word: str) -> bool:
-    base = english.without_s(word)
+    base = english.base(word)
     return word in english.AUXILIARIES or (base != word and english.word_class(word) != "adverb")

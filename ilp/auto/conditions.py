@@ -63,7 +63,8 @@ class Condition:
 class Pool:
     """The conditions under the head of `coverage`. The task must be separable.
 
-    None has over `longest` literals.
+    None has over `longest` literals. With that limit, the search is only for an answer shorter
+    than an exact one, and many examples earn it no more effort.
     """
 
     def __init__(
@@ -81,6 +82,7 @@ class Pool:
         limits = unless_stated(task, settings, i=math.inf, clauselength=LONGEST + 1)
         self._layers, root = limits.i, coverage.root
         self._longest = int(min(limits.clauselength - 1, longest))
+        self._most_evidence = 4 if longest == math.inf else 1
         head = saturator.head_modes[int(root.literal[0])]
         first, *forms = (
             Form(mode.template, tuple(mode.places), mode.predicate, mode.recall)
@@ -105,7 +107,8 @@ class Pool:
         left = examples[POS].bit_count() / self._bare.pos.bit_count()
         effort = STARTING * min(max(left, 0.2), share)
         evidence = min(each.bit_count() for each in examples) / 300  # more can bear more conditions
-        return self._grow(self._bare, examples, effort * min(max(evidence, 1), 4), self._longest)
+        effort *= min(max(evidence, 1), self._most_evidence)
+        return self._grow(self._bare, examples, effort, self._longest)
 
     def refine(self, condition: Condition, pos: int, neg: int) -> list[Condition]:
         """Longer ones, chosen to tell the positives `pos` from the negatives `neg`."""

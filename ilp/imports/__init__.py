@@ -14,8 +14,11 @@ from prolog.errors import Error
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
 DATABASES = (".sqlite", ".sqlite3", ".db")
 TABLE_MARK = "% Learned as a table, while it holds only these modes and one value a cell.\n"
-GIVEAWAY = "alone gives the class"
 ONTOLOGIES = (".owl", ".ttl", ".rdf", ".jsonld", ".nt", ".n3")
+
+
+class Giveaway(str):
+    """The note on a column that alone gives the class."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ilp.imports import GIVEAWAY
+from ilp.imports import Giveaway
 from ilp.tables.table import Column, Mask
 
 FEWEST = 10  # rows of each class, below which a clean split says little
@@ -46,9 +46,9 @@ def decides(column: Column, its: Mask) -> bool:
     return parts or is_computed(column, its)
 
 
-def doubt(name: str) -> str:
+def doubt(name: str) -> Giveaway:
     advice = f'write "{name}" = "ignore" under [read]'
-    return f"{name} {GIVEAWAY}. If it is only known afterwards, {advice}."
+    return Giveaway(f"{name} alone gives the class. If it is only known afterwards, {advice}.")
 
 
 def _gap(column: Column, its: Mask) -> float:

@@ -13,7 +13,7 @@ from explain.dialogue.hearing import smallwords, vetoes
 from explain.dialogue.hearing.glossary import Glossary
 from explain.dialogue.hearing.numerals import plain_numbers
 from explain.dialogue.hearing.tokens import Token, root, split, stems
-from explain.dialogue.moves import Act, Context, Request
+from explain.dialogue.moves import LOST, Act, Context, Request
 from explain.explainer import Explainer
 from explain.patterns import anything, with_argument
 from explain.words import english
@@ -22,6 +22,8 @@ from prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, v
 MOST_FACTS = 200
 _IDLE = stems("be have a the of with for to in on at by get do not it one and or as than")
 _BREAKS = (",", ";", ".", "!", "?", "and", "but", "or", "nor")
+# "She has only 3, so why…?" sets no limit.
+_WONDERS = re.compile(r"\b(why|how|imagine|pretend|suppose|what if)\b|^say\b", re.IGNORECASE)
 _NTH = re.compile(
     r"\b(first|second|third|fourth|fifth|former|latter|last)\b|"
     r"\b(?:number|part|change|constraint|offer|option) (\d)\b"
@@ -84,6 +86,8 @@ class Constraints:
                 limits += self._limits(cue, subjects[0], context)
         if not limits and not lifted and context.made:
             return self._pointed(tokens, context)
+        if limits and not context.made and _WONDERS.search(line):
+            return Request(Act.UNCLEAR, doubt=LOST)
         request = Request(Act.CONSTRAIN, limits=(*limits,), lifted=(*lifted,))
         return request if limits or lifted else None
 

@@ -1,15 +1,14 @@
 """The likeliest question in a line that is not wholly understood: its gist, about what it names."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from explain.contrast.limits import Limit
 from explain.dialogue import speech
 from explain.dialogue.hearing.gist import gist
-from explain.dialogue.hearing.reader import Reader, unclear
+from explain.dialogue.hearing.reader import Reader
 from explain.dialogue.hearing.sketch import Sketch
-from explain.dialogue.moves import Act, Context, Request
+from explain.dialogue.moves import Act, Context, Lost, Request
 from explain.dialogue.speech import Offer
 from explain.explainer import Explainer
 from ilp.corrections import Correction
@@ -17,8 +16,6 @@ from prolog.terms import Term, arguments, predicate, variables
 
 LIKELY, SURE, CERTAIN = 0.3, 0.7, 0.85  # from which a guess is offered, is answered, and overrules
 BEYOND_DOUBT = 0.95  # from which one may end the chat
-LOST = ("I do not know", "I did not follow", "Because of what", "I need an exact value.")
-SETS_NO_LIMIT = re.compile(r"\b(why|how|imagine|pretend|suppose|what if)\b|^say\b", re.IGNORECASE)
 # The exact reading falls back on these acts, and may so miss these kinds.
 MISTAKABLE = {
     Act.DEFINE: ("reason", "whether"),
@@ -50,9 +47,7 @@ class Guesses:
 
     def amend(self, request: Request, line: str, context: Context) -> Request:
         """`request`, as the exact reading gave it, with a guess in its place or beside it."""
-        if request.limits and not context.made and SETS_NO_LIMIT.search(line):
-            request = unclear("I did not follow that.")  # "She has only 3, so why…?" sets no limit.
-        is_lost = request.doubt.startswith(LOST) or request == Request(Act.CORRECT)
+        is_lost = isinstance(request.doubt, Lost) or request == Request(Act.CORRECT)
         if not is_lost and (request.act not in MISTAKABLE or "(" in line):
             return request
         sketch = Sketch(self._reader, line, context)

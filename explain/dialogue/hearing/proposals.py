@@ -11,7 +11,7 @@ from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader, unclear
 from explain.dialogue.hearing.smallwords import ANYTHING, NEGATIONS
 from explain.dialogue.hearing.statements import Doubt, Statements
 from explain.dialogue.hearing.tokens import Token, find, split, stems, without
-from explain.dialogue.moves import Act, Context, Request
+from explain.dialogue.moves import Act, Context, Lost, Request
 from explain.patterns import anything, negation, with_argument
 from explain.words import english
 from prolog.terms import Term, arguments, compound, predicate, variables
@@ -177,7 +177,7 @@ class Proposals:
             if things:
                 return replace(request, thing=things[-1])
         if not readings:
-            raise Doubt("Because of what?")
+            raise Doubt(Lost("Because of what?"))
         rivals = readings if readings[1:] else []  # A lone reading needs no proof.
         true = [one for one in rivals if self._reader.holds(one.goal) != one.negated]
         meant = self._statements.one(true or readings, "Is it because")

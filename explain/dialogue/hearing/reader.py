@@ -8,7 +8,7 @@ from explain.dialogue.hearing import cues, rewording, smallwords
 from explain.dialogue.hearing.glossary import Glossary
 from explain.dialogue.hearing.goals import Clause, Reading
 from explain.dialogue.hearing.tokens import TERM, Token, find, root, split, stems, tokenise, without
-from explain.dialogue.moves import Act, Context, Request
+from explain.dialogue.moves import LOST, Act, Context, Lost, Request
 from explain.explainer import Explainer
 from explain.patterns import anything, negation, with_argument
 from explain.words import english
@@ -237,11 +237,7 @@ class Reader:
                 if noun.stems & self.glossary.rows and number.word.isdigit() and not is_known:
                     return f"The model knows no {noun.word} {number.word}."
         words = list(dict.fromkeys(f"“{token.raw[:40]}”" for token in self.strange(tokens)))
-        return (
-            f"I do not know {english.listed(words[:3], 'or')}."
-            if words
-            else "I did not follow that."
-        )
+        return Lost(f"I do not know {english.listed(words[:3], 'or')}.") if words else LOST
 
     def unknown(self, goal: Term) -> str:
         """An argument that neither the task nor another argument knows."""

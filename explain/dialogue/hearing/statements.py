@@ -7,7 +7,7 @@ from explain.dialogue.hearing.goals import DOUBTFUL, Reading
 from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader
 from explain.dialogue.hearing.smallwords import NEGATIONS
 from explain.dialogue.hearing.tokens import Token, stems
-from explain.dialogue.moves import Context
+from explain.dialogue.moves import Context, Lost
 from explain.knowledge import IS_A
 from explain.patterns import anything, with_argument
 from explain.words import english
@@ -78,7 +78,7 @@ class Statements:
         if not readings:
             words = (token.word for token in tokens)
             vague = any(english.is_comparative(w) or w in ("over", "under", "by") for w in words)
-            raise Doubt("I need an exact value." if vague else self._reader.doubt(tokens))
+            raise Doubt(Lost("I need an exact value.") if vague else self._reader.doubt(tokens))
         typed = any(token.term == readings[0].goal for token in tokens)
         if not typed:
             readings = [one for one in readings if self._facts_like(one.goal, 1)] or readings

@@ -19,26 +19,19 @@ _BRACKETS = re.compile(r"""'(?:[^'\\]|\\.)*'|"[^"]*"|[][()]""")
 _BEFORE_IS = ("what", "who", "that", "it", "he", "she", "there", "why", "how", "where", "here")
 
 
-def _pairs(text: str) -> dict[str, str]:
-    return dict(pair.split("=") for pair in text.split())
-
-
-_SHORT = _pairs(
+_SHORT = english.pairs(
     "'re=are 've=have 'd=would 'll=will 'm=am cannot=can,not can't=can,not cant=can,not "
     "won't=will,not whats=what,is whos=who,is whys=why,is thats=that,is im=i,am u=you ur=your "
     "pls=please plz=please thx=thanks wanna=want,to gimme=give,me lemme=let,me wat=what wht=what"
 )
-_IRREGULAR = _pairs(
+_IRREGULAR = english.PAST | english.pairs(
     "am=be is=be are=be was=be were=be been=be has=have had=have having=have got=have does=do "
-    "did=do goes=go went=go gone=go ate=eat eaten=eat taught=teach bought=buy sold=sell made=make "
-    "wrote=write written=write gave=give given=give took=take taken=take knew=know known=know "
-    "saw=see seen=see held=hold built=build caught=catch paid=pay won=win lost=lose led=lead "
-    "flew=fly ran=run swam=swim drove=drive driven=drive sent=send met=meet bitten=bite "
-    "chose=choose chosen=choose drank=drink drunk=drink wore=wear worn=wear spoke=speak sang=sing "
-    "spoken=speak sung=sing grew=grow grown=grow broke=break broken=break kept=keep fed=feed "
-    "brought=bring lent=lend spent=spend stole=steal stolen=steal rode=ride ridden=ride sat=sit "
-    "children=child people=person men=man women=woman feet=foot teeth=tooth leaves=leaf "
-    "came=come wives=wife mice=mouse color=colour neighbor=neighbour an=a"
+    "did=do goes=go gone=go eaten=eat made=make written=write given=give taken=take known=know "
+    "seen=see held=hold caught=catch paid=pay lost=lose led=lead driven=drive bitten=bite "
+    "chosen=choose drunk=drink worn=wear spoken=speak sung=sing grown=grow broke=break "
+    "broken=break kept=keep fed=feed brought=bring lent=lend spent=spend stolen=steal ridden=ride "
+    "sat=sit children=child people=person men=man women=woman feet=foot teeth=tooth leaves=leaf "
+    "wives=wife mice=mouse color=colour neighbor=neighbour an=a"
 )
 
 
