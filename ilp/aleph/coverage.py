@@ -165,6 +165,10 @@ class Coverage:
                 for each, yes in zip(family, covers, strict=False):
                     each.record(side, examples, bitset(yes), 0)
 
+    def groups(self, component: Component) -> int:
+        """The most proofs that it takes on either side, or ALL if examples share none."""
+        return max(each.firsts.bit_count() if each else ALL for each in self._sharing(component))
+
     def clause(self, component: Component) -> Term:
         term: Term = self._engine.call("coverage:clause_term", String(f"[{component.text}]"))
         return term
@@ -205,7 +209,7 @@ class Coverage:
         if used not in self._groups:
             question = String(f"{self.root.text}-[{','.join(used)}]")
             self._groups[used] = [
-                _Groups(side) if len(side) <= MOST_GROUPS else None
+                _Groups(side) if len(side) <= min(MOST_GROUPS, sum(map(len, side)) / 2) else None
                 for side in self._engine.call("coverage:groups", question)
             ]
         return self._groups[used]

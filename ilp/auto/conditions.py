@@ -33,6 +33,7 @@ SAMPLED = 20  # examples of each side that suggest the literals for a chain; ten
 MOST_CHILDREN = 150  # of one chain, ten times as many for the head
 MOST_PATHS = 12  # to variables of one type
 STARTING, REFINING = 1500, 120  # effort, in conditions that are proved on a small set of examples
+FEWEST_PROOFS = 200  # that a chain is charged for, however many examples share each
 MOST_EFFORT = 300  # on the children of one chain
 
 _Candidate = tuple[Chain, Form, Shape]
@@ -280,8 +281,7 @@ class Pool:
     def _price(self, parent: Condition, chain: Chain) -> float:
         """Examples that agree on the variables of a chain share one proof."""
         examples = parent.pos.bit_count() + parent.neg.bit_count()
-        shared = len(chain.heads) < len(self._bare.chain.variables)
-        proofs = min(examples, 200) if shared else examples
+        proofs = min(examples, max(self._coverage.groups(chain.component), FEWEST_PROOFS))
         return 0.5 + max(math.sqrt(proofs) / 30, proofs / 1500)
 
     def _fits(self, chain: Chain) -> bool:
