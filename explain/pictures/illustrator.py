@@ -149,7 +149,8 @@ class Illustrator:
     ) -> list[Term]:
         """Adds the facts nearest to what is drawn, while there is room. Returns them."""
         most = most if sketch.hub is None else MOST_PARTS
-        pending = {f: ends for f, ends in self._nearby(sketch, case).items() if f not in used}
+        nearby = self._nearby(sketch, case, most)
+        pending = {fact: ends for fact, ends in nearby.items() if fact not in used}
         drawn = []
         while pending:
             reached = sketch.boxes.keys() - {sketch.hub}
@@ -166,8 +167,8 @@ class Illustrator:
                     sketch.left_out[FURTHER] = None
         return drawn
 
-    def _nearby(self, sketch: Sketch, case: Term | None) -> dict[Term, list[Term]]:
-        """The facts within two links of what is drawn, with their ends.
+    def _nearby(self, sketch: Sketch, case: Term | None, most: int) -> dict[Term, list[Term]]:
+        """The facts within two links of what is drawn, with their ends, up to `most` things.
 
         Only the links that lead away from a case are followed, so that other cases stay out.
         """
@@ -184,12 +185,14 @@ class Illustrator:
                 and (case is None or case in arguments(fact) or arguments(fact)[0] in seen)
             }
             # The outermost things get their properties, but no more links.
-            kept = {f: ends for f, ends in reached.items() if distance < 2 or seen.issuperset(ends)}
+            goes_on = distance < 2 and (len(seen) < most or sketch.hub is not None)
+            kept = {f: ends for f, ends in reached.items() if goes_on or seen.issuperset(ends)}
             if len(facts) == MOST_FACTS or len(kept) < len(reached):
                 sketch.left_out[FURTHER] = None
             found |= kept
             onward = (ends for ends in kept.values() if sketch.hub in (None, *ends) or distance)
             frontier = list(dict.fromkeys(e for ends in onward for e in ends if e not in seen))
+            frontier = frontier[: most - len(seen)] if sketch.hub is None else frontier
             seen.update(frontier)
         return found
 
