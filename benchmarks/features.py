@@ -121,7 +121,12 @@ study, a question | | | =participant.post("/ask", line="why {yes}?", page="0", t
 """
 PAGES = ["/", "/examples", "/why?goal={yes}", "/why?goal={no}"]
 QUESTIONS = ["{yes}?", "what would change {no}?", "near miss for {no}", "why not {no}?"]
-CROWDS = {f"{PEOPLE} browsing": PAGES, f"{PEOPLE} browsing and asking": PAGES + QUESTIONS}
+# What everybody does, and the slow question that one more person keeps asking meanwhile.
+CROWDS = {
+    f"{PEOPLE} browsing": (PAGES, ""),
+    f"{PEOPLE} browsing and asking": (PAGES + QUESTIONS, ""),
+    f"{PEOPLE} beside a correction": (PAGES + QUESTIONS, "ignore {cause}"),
+}
 STUDY = """title = "Timing"\nmodel = "{}"\nconsent = "Agree."\ncases = {}
 [conditions.all]\nshow = "both"\ndrill_down = true\n[questions]\neach_case = ["accuracy"]"""
 
@@ -313,7 +318,7 @@ def cell(inputs: Inputs, face: str, text: str, cases: int, clock: Callable[[], f
     return f"{median(times[1:]):,.0f} ({times[0]:,.0f})" if times[1:] else f"{times[0]:,.0f}"
 
 
-def crowd(inputs: Inputs, steps: list[str]) -> str:
+def crowd(inputs: Inputs, steps: list[str], slow: str) -> str:
     """The 95th percentile by the clock, while everybody takes `steps` at random."""
 
     def browse(seed: int, browser: Browser) -> list[float]:
@@ -327,7 +332,10 @@ def crowd(inputs: Inputs, steps: list[str]) -> str:
 
     browsers = [Browser(inputs.served) for _ in range(PEOPLE)]
     with ThreadPoolExecutor(PEOPLE) as threads:
-        times = [time for its in threads.map(browse, range(PEOPLE), browsers) for time in its]
+        jobs = [threads.submit(browse, *each) for each in enumerate(browsers)]
+        while slow and not all(job.done() for job in jobs):
+            Browser(inputs.served).say(slow.format_map(inputs.cases[0]))
+    times = [time for job in jobs for time in job.result()]
     return f"{quantiles(times, n=20)[-1]:,.0f}"
 
 
@@ -347,9 +355,9 @@ def measured(inputs: Inputs, only: str, clock: Callable[[], float]) -> Iterator[
             if re.search(only, name):
                 ways = zip(FACES, texts, strict=True)
                 yield [name, *(tried(cell, inputs, *way, cases, clock) for way in ways)]
-    for name, steps in CROWDS.items():
+    for name, doings in CROWDS.items():
         if re.search(only, name):
-            yield [name, "–", "–", tried(crowd, inputs, steps)]
+            yield [name, "–", "–", tried(crowd, inputs, *doings)]
 
 
 def main() -> None:

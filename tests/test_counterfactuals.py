@@ -53,6 +53,18 @@ def test_numbers_move_together_when_limits_stop_each_alone(given):
     assert sorted(found[0].add) in (["gift(a,500)", "pay(a,1500)"], ["gift(a,600)", "pay(a,1400)"])
 
 
+def test_the_parts_of_other_cases_leave_effort_for_the_next_rule(given):
+    others = "".join(f"has(s{n},c{n}). ore(c{n}). shut(c{n}). " for n in range(5000))
+    model = given(
+        ":- modeb(*, has(+thing, -part)). :- modeb(1, ore(+part)). :- modeb(1, shut(+part)).\n"
+        f"has(a, c). ore(c). old(s1). big(s1). {others}",
+        "t(X) :- has(X, Y), ore(Y), shut(Y). t(X) :- old(X), big(X).",
+    )
+    found = [sorted(each.add) for each in model.counterfactuals("t(a)")]
+    assert found[0] == ["shut(c)"]
+    assert ["big(a)", "old(a)"] in found
+
+
 def test_every_proof_is_broken_however_many(given):
     facts = [f"has(a,{name})" for name in "bcdefghijk"]
     model = given("".join(f"{fact}. " for fact in facts), "t(X) :- has(X, _).")

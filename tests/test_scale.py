@@ -52,6 +52,22 @@ def test_one_search_for_all_constants_and_proofs_in_pieces_cover_the_same():
         assert quick.run(covers, True) == (12, expected)  # Not under the cut.
 
 
+def groups(engine):
+    facts = "".join(f"old(p{n}). " for n in range(40)) + "big(c0). big(c1)."
+    modes = ":- modeh(1, t(+p, +c)). :- modeb(1, old(+p)). :- modeb(1, big(+c)).\n"
+    goals = [f"t(p{n}, c{n % 2})" for n in range(40)]
+    task = proofwalk.Task(modes + facts, goals[:30], goals[30:])
+    task = jobs.open_task(engine, Contents(task.sources()), False)[0]
+    bottom = Saturator(engine, task, Settings()).bottom(0)
+    cache = coverage.Coverage(engine, bottom.head.shape, True)
+    return [cache.groups(cache.root[each.shape]) for each in bottom.body]
+
+
+def test_only_examples_with_the_same_values_count_as_sharing_a_proof():
+    with Worker() as worker:
+        assert sorted(worker.run(groups)) == [2, coverage.ALL]
+
+
 def search(engine, task, most):
     coverage.MOST_BYTES, trim, kept = most, coverage.Coverage.trim, []
     coverage.Coverage.trim = lambda cache: (trim(cache), kept.append(len(cache.root)))

@@ -24,6 +24,7 @@ publication(+title,-person) professor(+person) lives_in(+person,-town) neighbour
 capital(+city,-country) author(+book,-person) owner(+person,-car) flex(+part,-flexval)
 samecourse(+course,+course) taughtby(+course,-person,-quarter) in_front(+train,-car,-car)
 alert(#kind,+drug,-ring) bought(+customer,-item) directed(+film,-person) rated(+film,#stars)
+contents(+crate,#goods)
 """
 
 # Each goal or rule is followed by its sentence, indented.
@@ -88,6 +89,8 @@ acted_in(ann,f1)
     ann did not write b1.
 \+ bought(ann,_)
     ann did not buy any item.
+contents(c1,fruit)
+    c1 has the contents fruit.
 sold(h1)
     h1 is sold.
 ordered_in(o1,may)

@@ -65,9 +65,9 @@ _CLASSES = {
     ),
     **dict.fromkeys(
         _set(
-            "age category class colour color cost count gender grade head height label length "
-            "level name position predecessor price rank score sex shape status successor sum tail "
-            "type value weight"
+            "age category class colour color content cost count gender grade head height label "
+            "length level name position predecessor price rank score sex shape status successor "
+            "sum tail type value weight"
         ),
         "attribute",
     ),

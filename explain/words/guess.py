@@ -150,8 +150,10 @@ def _relation(words: list[str], left: Role, right: Role) -> Phrase | None:
     measures = english.without_s(first) == first and (
         right.type.startswith(first) or right.noun == "thing"
     )
-    counts = right.numeric and word_class(english.without_s(first)) != "attribute"
-    verb = _verb(words, nouns_too=not counts and "of" not in others)
+    # It has 2 wheels but costs 2, and tracks a fox but has the contents fruit.
+    is_attribute = word_class(english.without_s(first)) == "attribute"
+    is_noun = not is_attribute if right.numeric else is_attribute and right.signs == "#"
+    verb = _verb(words, nouns_too=not is_noun and "of" not in others)
     if verb and not (measures and left.type != right.type and not others):
         if not others or last in PREPOSITIONS | PARTICLES:
             return _between(f"{verb} {_object(others)}".strip())

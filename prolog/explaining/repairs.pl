@@ -65,12 +65,15 @@ lose :- nb_setval(lost, true), fail.
 
 new(Seen, Term) :- copy_term(Term, Plain, _), trie_insert(Seen, Plain).
 
-%   The answers of Goal, until they have led to enough ways. Any of 1,000 things may fill a place.
+%   The answers of Goal, until they have led to enough ways or the effort is spent. Any of 1,000
+%   things may fill a place.
 sampled(Goal) :-
     nb_getval(ways, Start),
     call(Goal),
     nb_getval(ways, Now),
-    ( Now - Start < 16 -> true ; !, lose ).
+    ( Now - Start < 16, \+ spent -> true ; !, lose ).
+
+spent :- statistics(inferences, Now), b_getval(end, End), Now > End.
 
 %   Numbers are tried nearest first, so one in each direction is enough.
 outline(Old-New, Old-Outline) :-
@@ -218,7 +221,7 @@ edit(Edit, Room-Edits, Left-[Edit|Edits]) :-
 %!  made(+Goal, +Above)// is nondet.
 %   Edits under which Goal might hold. A Room of -1 leaves the rest to be seen once they are made.
 made(_, _, -1-Edits, -1-Edits) :- !.
-made(_, _) --> { statistics(inferences, Now), b_getval(end, End), Now > End }, !, { throw(spent) }.
+made(_, _) --> { spent }, !, { throw(spent) }.
 made(Goal, Above) --> { control(Goal, Plain) }, !, made(Plain, Above).
 made((First, Rest), Above) --> !, made(First, Above), made(Rest, Above).
 made((Either ; Or), Above) --> !, ( made(Either, Above) ; made(Or, Above) ).
