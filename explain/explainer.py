@@ -82,7 +82,7 @@ class Explainer:
         )
         vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
         self.wording = Wording(vocabulary)
-        self.footing = cache(partial(Footing, model, self.knowledge, vocabulary.noun))
+        self.footing = cache(partial(Footing, model, self.knowledge, vocabulary))
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
         unwritten = model.partial.files if model.partial else frozenset[str]()
@@ -137,6 +137,15 @@ class Explainer:
         return [label for label in labels if label is not None and not variables(label)]
 
     @cached_property
+    def sides(self) -> tuple[str, str] | None:
+        """What a table of two classes calls the model's yes and its no."""
+        if not (table := self.model.contents.table) or table.positive is None:
+            return None
+        names = self.model.contents.layout.get("target", {}).get("reading", {}).get("labels", {})
+        yes, no = sorted(table.classes, key=lambda label: label != table.positive)[:2]
+        return names.get(yes, yes), names.get(no, no)
+
+    @cached_property
     def confusions(self) -> dict[str, Confusion]:
         """The scores by class of `train` and `test`, where each case has one class."""
         found = {"train": confusion(self, TRAIN[0]), "test": confusion(self, TEST[0])}
@@ -169,7 +178,7 @@ class Explainer:
         return WhyNot(answer.verdict, answer.text, answer.tree)
 
     def counterfactuals(self, goal: str) -> Counterfactuals:
-        return counterfactuals(self, self.knowledge.goal(goal))
+        return counterfactuals(self, self.case(self.knowledge.goal(goal)))
 
     def verdict(self, goal: Term) -> tuple[Verdict, str]:
         """The verdict on a ground `goal` and the remark that goes with it, without the proof."""
@@ -188,6 +197,13 @@ class Explainer:
             answer.tree.remark = f"{answer.tree.remark} {remark}".strip()
             return replace(answer, text=f"{answer.text} {answer.tree.remark}".strip())
         return answer
+
+    def case(self, goal: Term) -> Term:
+        """`goal` with the class that the model gives, if it asks for that and there is just one."""
+        if variables(goal) != [self.classes.label(goal)]:
+            return goal
+        answer = self._answer(goal)
+        return answer.proof.term if answer.proof and len(answer.instances) == 1 else goal
 
     def _answer(self, goal: Term) -> Answer:
         replies = self._prove(goal)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
 from explain.patterns import anything, cell
+from explain.words.figures import is_day
 from ilp.model import Model
 from prolog.errors import Error, did_you_mean
 from prolog.nesting import check_nesting
@@ -29,6 +30,7 @@ MAX_QUESTION = 100_000
 MAX_INSTANCES = 1_000_000
 MANY = 5000
 KEPT = 4096
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _LAST_QUOTED = re.compile(r"(,\s*')([^'\\\n]+)(?='\s*\))")
 
 
@@ -61,11 +63,23 @@ class Knowledge:
 
     def _folded(self, term: Term) -> Term:
         match term:
+            case Compound(name, (case, value)) if day := self._day(value):
+                return compound(name, case, day)
             case Compound(name, (case, str(value))):
                 return compound(name, case, self._category(value))
             case Compound(name, parts):
                 return compound(name, *map(self._folded, parts))
         return term
+
+    def _day(self, value: Term) -> int | None:
+        """An importer keeps 2024-01-31, which Prolog takes for a difference, as 20240131."""
+        match value:
+            case Compound("-", (Compound("-", (int(year), int(month))), int(day))):
+                value = f"{year}-{month:02}-{day:02}"
+        if isinstance(value, str) and _DAY.fullmatch(value) and not self._has_facts(value):
+            number = int(value.replace("-", ""))
+            return number if is_day(number) else None
+        return None
 
     def respelt(self, facts: str) -> str:
         """A file's text, with its categories as `parse` reads them and its lines in place."""

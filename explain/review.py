@@ -7,9 +7,11 @@ from typing import Any
 
 from explain.answers import Rule
 from explain.explainer import Explainer
+from explain.patterns import cell
 from explain.words import english
 from ilp.model import TRAIN
 from ilp.outcomes import Outcomes, Verdict
+from prolog.terms import Term, arguments, predicate, subterms
 
 FEW = 3  # examples that only one rule covers
 MOST = 10  # labels
@@ -78,8 +80,19 @@ def review(explainer: Explainer) -> Review:
 
 def _suspect(explainer: Explainer, doubt: float, positive: bool, index: int, why: str) -> Suspect:
     written, wording = _example(explainer, positive, index), explainer.wording
-    label = (wording.statement if positive else wording.negated)(explainer.knowledge.parse(written))
-    return Suspect(written, positive, round(doubt, 3), f"The data says that {label}, but {why}.")
+    goal = explainer.knowledge.parse(written)
+    label = (wording.statement if positive else wording.negated)(goal)
+    text = f"The data says that {label}, but {why}.{_gaps(explainer, goal)}"
+    return Suspect(written, positive, round(doubt, 3), text)
+
+
+def _gaps(explainer: Explainer, goal: Term) -> str:
+    """The empty cells of a table's row that a rule tests, since they may be the cause."""
+    vocabulary, tested = explainer.wording.vocabulary, subterms((*explainer.model.clauses,))
+    names = dict.fromkeys(predicate(one)[0] for one in tested if vocabulary.column(one))
+    cells = (cell(name, arguments(goal)[0]) for name in names if explainer.model.contents.table)
+    nouns = [vocabulary.column(one) for one in cells if vocabulary.is_unknown(one)]
+    return f" The row has no value for {english.listed(nouns, 'or')}." if nouns else ""
 
 
 def _thin(explainer: Explainer, pos: Outcomes) -> list[ThinRule]:

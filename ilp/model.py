@@ -117,6 +117,11 @@ class Model:
         return counts if counts.total else self.contents.tested
 
     @property
+    def counts_rows(self) -> bool:
+        """Whether a table's test scores count rows: a right one as `tp`, a wrong one as `fn`."""
+        return bool(self.contents.table and self.contents.table.positive is None)
+
+    @property
     def warnings(self) -> list[Notice]:
         shown = self.contents.sources.shown
         notices = dict.fromkeys([*self.contents.warnings, *self.worker.warnings])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from explain.confusion import Confusion
@@ -41,7 +42,7 @@ def summary(explainer: Explainer) -> Iterator[str]:
         if matrix := explainer.confusions.get(part):
             yield from by_class(title, matrix)
         elif counts:
-            yield score(title, counts)
+            yield score(title, counts, part == "test" and explainer.model.counts_rows)
     if quality := explainer.model.contents.quality:
         yield str(quality)
 
@@ -68,7 +69,10 @@ def by_class(title: str, matrix: Confusion) -> Iterator[str]:
         yield f"    {name}: {row[name]:,} of {row.total():,}{wrong}"
 
 
-def score(title: str, counts: Counts) -> str:
+def score(title: str, counts: Counts, by_rows: bool) -> str:
+    if by_rows:
+        right = f"{counts.tp:,} of {counts.total:,} rows get the right class"
+        return f"{title}: {right} ({counts.accuracy:.1%})"
     undecided = f", {counts.undecided:,} undecided" if counts.undecided else ""
     return (
         f"{title}: {counts.tp + counts.tn:,} of {counts.total:,} right ({counts.accuracy:.1%}): "
@@ -92,13 +96,8 @@ def learned(explainer: Explainer) -> dict[str, Any]:
     }
 
 
-def _rows_right(title: str, counts: Counts) -> str:
-    right = f"{counts.tp:,} of {counts.total:,} rows get the right class"
-    return f"{title}: {right} ({counts.accuracy:.1%})"
-
-
 def folds(result: "Validation") -> Iterator[str]:
-    line = _rows_right if result.by_rows else score
+    line = partial(score, by_rows=result.by_rows)
     for index, counts in enumerate(result.folds):
         yield line(f"Fold {index + 1}", counts)
         yield f"    rules: {result.rules[index]:,}; seconds: {result.seconds[index]:.2f}"

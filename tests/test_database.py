@@ -57,7 +57,7 @@ def background(path, target):
 def test_a_rule_reaches_across_tables_and_the_file_is_untouched(shop, run):
     before = shop.read_bytes()
     shown = run("learn", shop, "--target", "customers.churned", "-o", "shop.model").stdout
-    assert "A customer is churned if the customer is the buyer of an order that has the" in shown
+    assert "A customer churned if the customer is the buyer of an order that has the" in shown
     assert "churned(A) :- buyer_of(A, B), status(B, late)." in shown
     assert "orders.buyer refers to customers, by the schema." in shown
     assert "Customer 2 is churned." in run("why", "shop.model", "2").stdout

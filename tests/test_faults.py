@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 from test_modelfile import FIXTURES
 from test_study import filled, write
@@ -167,6 +168,8 @@ def interrupted(folder, command, *args):
     (folder / "t.n").write_text("t(c). t(d).")
     process = start(folder, command, *args, "--trusted")
     assert any("busy" in line for line in process.stderr)
+    while psutil.Process(process.pid).status() != psutil.STATUS_SLEEPING:
+        time.sleep(0.01)  # It has yet to read what Prolog reported before.
     process.send_signal(signal.SIGINT)
     said = ending(process, 130)
     assert said.endswith("Interrupted.\n")

@@ -158,7 +158,7 @@ def test_a_row_may_have_a_number_for_its_id(tmp_path):
         base.executemany("INSERT INTO customer VALUES (?, ?, ?)", rows)
     with proofwalk.learn(tmp_path / "shop.db", target="customer.churned") as model:
         known, unknown = (after(model, f"how come customer {n} bailed").text for n in (12, 99))
-    assert known.startswith(TAKEN + "Why is customer 12 churned?")
+    assert known.startswith(TAKEN + "Why did customer 12 churn?")
     assert unknown == "The model knows no customer 99."
 
 

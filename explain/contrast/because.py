@@ -63,6 +63,9 @@ class Because:
 def read_cause(explainer: Explainer, text: str) -> Cause:
     """The cause that Prolog `text` names: `bird(tweety)`, `bird/1` or `bird`, `rabbit`."""
     knowledge = explainer.knowledge
+    for name, heading in explainer.lexicon.columns.items():
+        if heading.casefold() == text.strip().casefold() and knowledge.own((name, 2)):
+            return Cause(predicate=(name, 2))
     term = knowledge.parse(text)
     named = sorted(one for one in knowledge.predicates if term in (one[0], compound("/", *one)))
     # To find that nothing has a name takes long, so a predicate's name gets a quick look.

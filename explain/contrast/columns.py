@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence, Set
 from decimal import Decimal
 from functools import cached_property
 
+from explain.words.figures import day_at, day_number, is_day
 from ilp.task import Place
 from prolog.terms import Term
 
@@ -46,7 +47,15 @@ class Column:
         return Decimal(10) ** (finest if len(distinct) >= MANY else min(finest, 0))
 
     def steps(self, number: float) -> Decimal:
+        """For dates a step is a day, and 20240000 lies between two."""
+        if self._are_days:
+            return Decimal(sum(day_at(number, up).toordinal() for up in (False, True))) / 2
         return Decimal(str(number)) / self.step
+
+    def at(self, steps: int) -> float:
+        if self._are_days:
+            return day_number(steps)
+        return self.number(steps * self.step)
 
     def number(self, value: float | Decimal) -> float:
         """`value` in the data's own type, since Prolog tells 3 from 3.0."""
@@ -56,7 +65,7 @@ class Column:
         """Numbers to try, typical first: at and beside each of `marks`, in the data, beyond it."""
         low, high, distinct = self.numbers[0], self.numbers[-1], sorted(set(self.numbers))
         far = (round(self.steps(n)) for n in (low - self.spread, high + 10 * self.spread))
-        ends = self.beside([float(steps * self.step) for steps in far])
+        ends = self.beside([*map(self.at, far)])
         some = distinct[:: math.ceil(len(distinct) / SAMPLES)]
         return self.typical_first({*some, *self.beside(marks), min(ends), max(ends)})
 
@@ -65,10 +74,8 @@ class Column:
         found = set()
         for mark in filter(math.isfinite, marks):
             near = self.steps(mark)
-            found |= {
-                self.number(n * self.step) for n in (math.ceil(near) - 1, math.floor(near) + 1)
-            }
-            if mark == int(mark) or not self._whole:
+            found |= {self.at(math.ceil(near) - 1), self.at(math.floor(near) + 1)}
+            if is_day(mark) if self._are_days else mark == int(mark) or not self._whole:
                 found.add(self.number(mark))
         return {max(n, self.number(0)) for n in found} if self.numbers[0] >= 0 else found
 
@@ -78,6 +85,10 @@ class Column:
     @property
     def middle(self) -> float:
         return self.numbers[len(self.numbers) // 2]
+
+    @cached_property
+    def _are_days(self) -> bool:
+        return bool(self.numbers) and all(map(is_day, set(self.numbers)))
 
     @cached_property
     def _whole(self) -> bool:

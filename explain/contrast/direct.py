@@ -26,7 +26,7 @@ class Option(NamedTuple):
     cost: float
     bits: int
     edit: Edit | None = None
-    is_loss: bool = False  # of a number
+    is_loss: bool = False
 
 
 class Branch(NamedTuple):

@@ -9,6 +9,7 @@ from explain.lazy import lazy
 from explain.patterns import positive
 from explain.tree import Step, Teller
 from explain.words import english
+from explain.words.figures import day_at
 from explain.words.guess import COMPARISONS
 from ilp.outcomes import Verdict
 from prolog.terms import Compound, Term, arguments, predicate
@@ -76,8 +77,11 @@ class Attempt(Step):
             against = f"{self._listed([held.pop()])}, which the rule excludes"
         elif short := _shortfall(failed):
             value, miss, bound = short
-            number = self._teller.wording.vocabulary.number
-            limit = f"{miss} {number(bound)}"
+            vocabulary = self._teller.wording.vocabulary
+            limit = f"{miss} {(number := vocabulary.number)(bound)}"
+            if vocabulary.is_day(bound):
+                day = day_at(bound, upward=miss.endswith("below"))
+                limit = f"{miss.replace('below', 'before').replace('above', 'after')} {day}"
             sources = [step for step in held if value in arguments(step.term)]
             source = self._listed(sources) if len(sources) == 1 else ""
             against = f"{number(value)} is {limit}"

@@ -1,7 +1,7 @@
 """The facts that a verdict could rest on, and which edits to them make sense."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -10,6 +10,7 @@ from explain.contrast.columns import Column
 from explain.contrast.relations import Relation
 from explain.knowledge import Knowledge
 from explain.patterns import VALUE, with_argument
+from explain.words.vocabulary import Vocabulary
 from ilp.model import Model
 from prolog.terms import (
     Predicate,
@@ -49,9 +50,9 @@ class Footing:
     """The rules and the base predicates under one predicate of a model."""
 
     def __init__(
-        self, model: Model, knowledge: Knowledge, noun: Callable[[str], str], root: Predicate
+        self, model: Model, knowledge: Knowledge, vocabulary: Vocabulary, root: Predicate
     ) -> None:
-        """`noun` says what a thing of a type is called."""
+        self._column, noun = vocabulary.column, vocabulary.noun
         self.call, self._knowledge, self._task = model.worker.call, knowledge, model.task
         self.cost = lru_cache(SAMPLE)(self._cost)
         self.rules: dict[Predicate, list[Term]] = {}
@@ -125,8 +126,8 @@ class Footing:
         return compound(name, *(v if named or self.is_invented(v) else 0 for v, named in is_named))
 
     def is_loss(self, edit: Edit) -> bool:
-        """Whether a number merely goes missing, which is a last resort."""
-        return not edit.new and bool(self.of(edit).measure)
+        """Whether a number or a table's cell merely goes missing, which is a last resort."""
+        return not edit.new and bool(self.of(edit).measure or self._column(edit.old))
 
     def is_choice(self, edit: Edit) -> bool:
         """Whether `edit` puts one named value in place of another."""

@@ -62,7 +62,7 @@ class NearMiss:
 
 
 def near_miss(explainer: Explainer, goal: Term) -> NearMiss:
-    if variables(goal):
+    if variables(goal := explainer.case(goal)):
         raise Error("A near miss is for one case. Give each variable a value.")
     answer = explainer.answer(goal)
     if answer.verdict == Verdict.UNDECIDED:

@@ -1,5 +1,6 @@
 """Why a case has one class rather than another."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,11 +38,17 @@ def read_label(explainer: Explainer, text: str) -> Term:
         raise Error(
             "This model says yes or no, and has no classes to compare. Ask why, or why not."
         )
-    for write in (explainer.knowledge.text, explainer.wording.name):
-        for label in explainer.labels:
-            if write(label).casefold() == text.strip().casefold():
-                return label
+    for label in explainer.labels:
+        if explainer.knowledge.text(label).casefold() == text.strip().casefold():
+            return label
     names = [*map(explainer.wording.name, explainer.labels)]
+    return explainer.labels[names.index(read_class(text, names))]
+
+
+def read_class(text: str, names: Sequence[str]) -> str:
+    for name in names:
+        if name.casefold() == text.strip().casefold():
+            return name
     hint = did_you_mean(text, names) or f" Use {english.listed(names[:10], 'or')}."
     raise Error(f"There is no class {text}.{hint}")
 

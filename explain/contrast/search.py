@@ -148,8 +148,8 @@ class Search:
             if share and (moved := self._footing.numbers(edit)):
                 column, old, new = moved
                 last = max(new, column.numbers[-1]) if new > old else min(new, column.numbers[0])
-                value = round(column.steps(new + share * (last - new))) * column.step
-                further[at] = self._footing.with_value(edit, column.number(value))
+                value = column.at(round(column.steps(new + share * (last - new))))
+                further[at] = self._footing.with_value(edit, value)
         return tuple(further)
 
     @property
@@ -204,7 +204,7 @@ class Search:
         self.complete &= not reply["lost"]
         self._effort += 3 + reply["inferences"] // INFERENCES
         ways = [[Edit(*arguments(pair)) for pair in reversed(way)] for way in reply["ways"]]
-        # Where a number can move, it goes missing only once that has been tried.
+        # Where a value can change, it goes missing only once that has been tried.
         movable = {way[0].old for way in ways if way[0].new and not way[1:]} - {*change.add}
         grown = []
         for more in ways:
@@ -261,7 +261,7 @@ class Search:
         near, far = math.floor(sign * column.steps(old)), math.ceil(sign * column.steps(new))
         middle, best = far - 1, edits  # Most numbers are beside their threshold already.
         while near < middle:
-            edit = self._footing.with_value(edits[at], column.number(sign * middle * column.step))
+            edit = self._footing.with_value(edits[at], column.at(sign * middle))
             tried = (*edits[:at], edit, *edits[at + 1 :])
             if self._flips(tried):
                 best, far = tried, middle

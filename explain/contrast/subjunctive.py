@@ -33,7 +33,9 @@ def conditional(
     for part in change.parts:
         fact = substitute((part.add or part.remove)[0], nameless)
         subject, rest = _reworded(wording, fact, bool(part.add), _supposed)
-        if part.add and part.remove:
+        if not part.add and (noun := wording.vocabulary.column(fact)):
+            subject, rest = f"the {noun} of {wording.case(fact)}", "were unknown"
+        elif part.add and part.remove:
             rest = (rest + _instead(wording, part.remove[0], fact)).replace(") (", ", ")
         elif part.add and predicate(fact)[0] in IS_A and (things := arguments(part.add[0])):
             rest += " as well" * bool(explainer.knowledge.parents(things[0]))

@@ -6,10 +6,12 @@ from dataclasses import replace
 from explain.answers import Answer
 from explain.contrast.changes import Change
 from explain.explainer import Explainer
-from explain.patterns import cell
+from explain.patterns import anything, cell
 from ilp.outcomes import Verdict
 from prolog.errors import Error
 from prolog.terms import Term, arguments, predicate, variables
+
+MANY = 20  # cells that show what a column holds
 
 
 def what_if(
@@ -44,12 +46,25 @@ def compared(world: Explainer, goal: Term) -> Answer:
     answer = world.answer(goal)
     if not world.change:
         return replace(answer, text=f"Those are the facts already. {answer.text}")
-    before = world.actual.answer(goal).verdict
-    effect = f"turns the answer from {before} to {answer.verdict}"
-    if before == answer.verdict:
-        effect = "does not change the answer"
+    effect = _effect(world, goal, world.actual.answer(goal), answer)
     supposed = world.change.statement(world.wording)
-    return replace(answer, text=f"Suppose that {supposed}. That {effect}.\n{answer.text}")
+    text = f"Suppose that {supposed}. That {effect}.\n{answer.text}"
+    is_denied = answer.verdict == Verdict.NO and world.classes.label(goal) is not None
+    if is_denied and not variables(instead := world.case(world.classes.with_label(goal))):
+        text += f" {world.wording.sentence(instead)}"
+    return replace(answer, text=text)
+
+
+def _effect(world: Explainer, goal: Term, before: Answer, after: Answer) -> str:
+    """A goal with variables may stay a yes, and hold of other things."""
+    if before.verdict != after.verdict:
+        return f"turns the answer from {before.verdict} to {after.verdict}"
+    if set(before.instances) == set(after.instances):
+        return "does not change the answer"
+    old, new = (world.classes.label(each.case(goal)) for each in (world.actual, world))
+    if old is None or new is None or variables((old, new)):
+        return "changes the cases in which it holds"
+    return f"turns the class from {world.wording.name(old)} to {world.wording.name(new)}"
 
 
 def checked(explainer: Explainer, change: Change) -> Change:
@@ -67,8 +82,21 @@ def checked(explainer: Explainer, change: Change) -> Change:
     for fact in change.remove:
         if not knowledge.is_stated(fact):
             raise Error(_missing(explainer, fact))
+    for fact in change.add:
+        _check_cell(explainer, fact)
     new = (fact for fact in change.add if not knowledge.is_stated(fact))
     return Change((*dict.fromkeys(new),), (*dict.fromkeys(change.remove),))
+
+
+def _check_cell(explainer: Explainer, fact: Term) -> None:
+    noun = explainer.wording.vocabulary.column(fact)
+    if noun and not isinstance(arguments(fact)[1], int | float):
+        others = explainer.knowledge.facts(anything(*predicate(fact)), MANY)
+        if others and all(isinstance(arguments(other)[1], int | float) for other in others):
+            is_date = noun in explainer.wording.vocabulary.dates
+            wanted = "a date, such as 2024-01-31" if is_date else "a number"
+            written = explainer.knowledge.text(fact)
+            raise Error(f"{written} does not fit its column. Give {wanted}.")
 
 
 def _missing(explainer: Explainer, fact: Term) -> str:

@@ -88,7 +88,7 @@ class Grader:
                 degree = CUT + max(past, default=-width) / (2 * width)
                 limit = f"{side} {each.bound}"
                 if explainer.lexicon.readings.get(each.feature) in DATES:
-                    day = day_at(str(each.bound), upward=side in ("at least", "under"))
+                    day = day_at(each.bound, upward=side in ("at least", "under"))
                     limit = f"{_OF_DAYS[side]} {day}"
                 return f"{noun} {limit}", min(max(degree, 0), 1)
             match substitute(literal, known):

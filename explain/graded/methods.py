@@ -6,7 +6,7 @@ from explain.contrast import blackbox
 from explain.contrast.changes import Change
 from explain.contrast.counterfactuals import MOST, Counterfactual, Counterfactuals, counterfactuals
 from explain.contrast.limits import Limits
-from explain.contrast.rivals import read_label
+from explain.contrast.rivals import read_class, read_label
 from explain.contrast.subjunctive import outcome
 from explain.explainer import Explainer
 from explain.graded.genetic import evolved
@@ -24,7 +24,11 @@ def towards(
     explainer: Explainer, goal: Term, method: str | None, to: str | None
 ) -> Counterfactuals:
     """The changes that give the case of `goal` the class `to`, or else flip the verdict."""
-    if to is not None:
+    if to is not None and explainer.sides:
+        wanted = read_class(to, explainer.sides) == explainer.sides[0]
+        if not variables(goal) and bool((answer := explainer.answer(goal)).proof) == wanted:
+            raise Error(f"{answer.text} Name the other class.")
+    elif to is not None:
         label = read_label(explainer, to)
         if explainer.classes.label(goal) is None:
             raise Error(
@@ -33,7 +37,7 @@ def towards(
         goal = explainer.classes.with_label(goal, label)
         if not variables(goal) and (proof := explainer.answer(goal).proof):
             raise Error(f"{proof.text} Name another class.")
-    return by_method(explainer, goal, method)
+    return by_method(explainer, explainer.case(goal), method)
 
 
 def by_method(

@@ -118,9 +118,9 @@ class Vocabulary:
             )
             return Phrase(Slot(0), "has", (" ", value)), arguments(goal)
         if key in BUILT_IN and not self.own(key):
-            if key[0] in TIMES and all(map(self._is_day, arguments(goal))):
-                first, limit = arguments(goal)
-                limit = day_at(str(limit), upward=key[0] in (">=", "<"))
+            if key[0] in TIMES and all(map(self.is_day, arguments(goal))):
+                first, number = arguments(goal)
+                limit = str(day_at(float(str(number)), upward=key[0] in (">=", "<")))
                 return Phrase.of(_A, f" is {TIMES[key[0]]} ", _B), (first, limit)
             return BUILT_IN[key], arguments(goal)
         return self._guess(key[0], self.roles(goal, numbers)), arguments(goal)
@@ -165,12 +165,12 @@ class Vocabulary:
 
     def number(self, value: float) -> str:
         """`value` out of its column: as a day, or grouped unless it could be a year or a code."""
-        if self._is_day(value):
-            return day_at(str(value), upward=True)
+        if self.is_day(value):
+            return str(day_at(value, upward=True))
         plain = not all(map(form_of, self._columns.values())) and abs(value) < 10_000
         return f"{value:,}" if self._columns and not plain else str(value)
 
-    def _is_day(self, value: Term) -> bool:
+    def is_day(self, value: Term) -> bool:
         """Whether `value` is written as the table's dates are, and no column of amounts has it."""
         others = (name for name, noun in self._columns.items() if noun not in self.dates)
         fits = self.dates and isinstance(value, int) and _DAY.fullmatch(str(value))

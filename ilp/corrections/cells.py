@@ -40,7 +40,7 @@ def _cell(table: Table, correction: Correction, term: Term) -> Cell:
     if not isinstance(value, int | float | str) or isinstance(value, str) == (
         column.categories is None
     ):
-        wanted = "a number, or a date as 20240131"
+        wanted = "a number, or a date such as 2024-01-31"
         wanted = wanted if column.categories is None else "a name, in quotes if need be"
         raise Error(f"{correction.subject} does not fit its column. Give {wanted}.")
     if isinstance(value, str) and value not in (known := column.categories or ()):

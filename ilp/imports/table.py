@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from ilp.imports import Options, stated, toml_text
@@ -39,6 +40,11 @@ def read(data: Any, options: Options) -> Contents:
         labelled = reading.values(frame[target]).notna().to_numpy()
         layout, notes = _layout(frame[labelled], target, reading, options, kinds)
         table = _labelled(layout, frame, labelled)
+    empty = {
+        each.heading: np.isnan(table.columns[each.name].values).sum() for each in layout.fields
+    }
+    if gaps := [f"{heading} ({count:,})" for heading, count in empty.items() if count]:
+        notes.append(f"    Empty cells, which pass no condition: {_listed(gaps)}")
     notes += (doubt(each.heading) for each in layout.fields if _gives_away(table, each.name))
     if not labelled.all():
         notes.append(f"Rows left out because they have no {target}: {(~labelled).sum():,}.")

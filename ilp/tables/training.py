@@ -143,7 +143,22 @@ def _uncovered(
     reasons = {each.example: each.reason for each in searched}
     is_free = not (stated(model.task) or searched or rules.rules)
     usual = _CHANCE if is_free else unpaid(model.task, _strict(model))
+    gaps = _gaps(table, rules)
     return [
-        Uncovered(text, _OUTRANKED if taken[row] else reasons.get(text, usual))
+        Uncovered(text, gaps.get(row) or (_OUTRANKED if taken[row] else reasons.get(text, usual)))
         for row, text in zip(rows, model.worker.call("rules:goal_texts", goals), strict=True)
     ]
+
+
+def _gaps(table: Table, rules: RuleList) -> dict[int, str]:
+    """The reason for each row that fails a rule of its own class only on empty cells."""
+    found: dict[int, str] = {}
+    for number, rule in enumerate(rules.rules, 1):
+        empty = {c.column: np.isnan(table.columns[c.column].values) for c in rule.conditions}
+        might = table.labels.equals(rule.label) & ~rule.holds(table)
+        for condition in rule.conditions:
+            might &= condition.holds(table) | empty[condition.column]
+        for row in np.flatnonzero(might).tolist():
+            names = " and ".join(name for name, is_empty in empty.items() if is_empty[row])
+            found.setdefault(row, f"Rule {number} needs a value for {names}. Fill in the row.")
+    return found

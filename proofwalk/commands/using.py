@@ -66,10 +66,12 @@ def predict(
 @as_json
 def score(model: "Model", test: str, as_json: bool) -> None:
     """Score a saved model on other examples."""
+    from ilp.imports import is_table
     from proofwalk import reports
 
     counts = model.score(test)
-    show(as_json, lambda: {"test": asdict(counts)}, [reports.score("Test", counts)])
+    line = reports.score("Test", counts, model.explainer.model.counts_rows and is_table(test))
+    show(as_json, lambda: {"test": asdict(counts)}, [line])
 
 
 @commands.command()

@@ -121,6 +121,10 @@ class Glossary:
     def name_places(self, tokens: Sequence[Token]) -> set[int]:
         return {at for span, _ in self.names_in(tokens) for at in span}
 
+    def class_places(self, tokens: Sequence[Token]) -> set[int]:
+        kinds, names = self.labels.values(), self.names_in(tokens)
+        return {at for span, atoms in names if any(atoms[0] in k for k in kinds) for at in span}
+
     def things_in(self, tokens: Sequence[Token]) -> list[str]:
         return [atom for _, atoms in self.names_in(tokens) for atom in atoms]
 

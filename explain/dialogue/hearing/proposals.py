@@ -83,7 +83,7 @@ class Proposals:
             return None
         goal = request.goal or context.claim
         denied = any(token.stems <= NEGATIONS for token in tokens if not token.is_mark)
-        denied = denied or bool(find(openings.REFUSAL, tokens)[0])
+        denied = denied or self._is_refusal(tokens)
         wanted = goal is not None and self._reader.holds(goal) == denied
         return request if wanted and request.act == Act.COUNTERFACTUAL else None
 
@@ -109,13 +109,17 @@ class Proposals:
         if variables(case.goal):
             return Request(Act.GLOBAL, predicate=predicate(case.goal))
         # What is wished for may be so already, and then there is nothing to change.
-        refusal = bool(
-            find(openings.REFUSAL, tokens)[1]
-        ) and not self._reader.glossary.stems & stems("refuse reject decline deny")
+        refusal = self._is_refusal(tokens)
         granted = (case.said or refusal) and self._reader.holds(case.goal) != (
             case.negated ^ refusal
         )
         return Request(Act.WHETHER if granted else Act.COUNTERFACTUAL, case.goal, predicate=feature)
+
+    def _is_refusal(self, tokens: list[Token]) -> bool:
+        """Whether "declined" or the like stands for a no, and is no word or class of the task."""
+        glossary = self._reader.glossary
+        places = find(openings.REFUSAL, tokens)[1] - glossary.class_places(tokens)
+        return bool(places) and not glossary.stems & stems("refuse reject decline deny")
 
     def _claim_in(self, tokens: list[Token], context: Context) -> Term | None:
         """The claim, or the like about the one case that `tokens` name."""
@@ -214,7 +218,7 @@ class Proposals:
                 re.match(r"the (?!.* (of|for) )", " ".join(t.word for t in said))
                 and said[1].stems <= self._reader.glossary.columns
             ):
-                part = [*split("its"), *said[1:]]  # "The income" is that of the case in focus.
+                part = [*split("its"), *part[part.index(said[1]) :]]  # That of the case in focus.
             if lead in ("without", "remove"):
                 part = [*split("not"), *part]
             if lead != "if" and all(token.term is None for token in said):
@@ -281,7 +285,11 @@ class Proposals:
 
     def _case(self, tokens: list[Token], context: Context, spare: str) -> Reading | None:
         """The goal that `tokens` are about, or None for the focus. A lone name has `said` 0."""
-        spare, reader = f"{spare} {openings.OF_OUTCOME}", self._reader
+        reader = self._reader
+        classes = [tokens[at].stems for at in reader.glossary.class_places(tokens)]
+        spare = " ".join(
+            w for w in f"{spare} {openings.OF_OUTCOME}".split() if stems(w) not in classes
+        )
         idle = stems(spare) - reader.glossary.stems
         words = ((at, token) for at, token in enumerate(tokens) if not token.is_mark)
         tokens = without(tokens, {at for at, token in words if token.stems <= idle})

@@ -4,7 +4,9 @@ answered as a guess that the reply spells out."""
 import re
 from dataclasses import replace
 
+from explain.dialogue import speech
 from explain.dialogue.hearing import smallwords, terms
+from explain.dialogue.hearing.cells import Cells
 from explain.dialogue.hearing.constraints import Constraints
 from explain.dialogue.hearing.goals import DOUBTFUL
 from explain.dialogue.hearing.guesses import Guesses
@@ -41,10 +43,19 @@ class Understander:
         self._questions = Questions(reader, len(explainer.model.clauses))
         self._constraints = Constraints(explainer, self._glossary)
         self._objections = Objections(explainer, reader)
+        self._cells = Cells(explainer, reader)
         self._guesses = Guesses(explainer, reader)
 
     def understand(self, line: str, context: Context) -> Request:
-        return self._guesses.amend(self._exactly(line, context), line, context)
+        if len(line) > LONGEST_LINE:
+            return self._exactly(line, context)
+        typed = self._cells.with_fractions(line, context)
+        line = self._cells.with_denial(typed)
+        request = self._guesses.amend(self._exactly(line, context), line, context)
+        if line != typed and request.act == Act.WHETHER and request.goal and not request.denied:
+            # Its yes or no is about the first class.
+            return replace(request, taken=speech.whether(self._explainer, request.goal)[0])
+        return request
 
     def _exactly(self, line: str, context: Context) -> Request:
         fits = len(line) <= LONGEST_LINE and line.count("(") + line.count("[") <= 2 * MOST_WORDS

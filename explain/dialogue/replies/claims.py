@@ -10,13 +10,16 @@ from explain.dialogue.moves import Act, Request
 from explain.dialogue.replies import denials
 from explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech
 from explain.dialogue.state import Focus, State
+from explain.explainer import Explainer
 from explain.patterns import negation, positive
 from explain.tree import Step
+from explain.words import english
 from explain.words.english import count
 from ilp.outcomes import Verdict
-from prolog.terms import Term, arguments, variables
+from prolog.terms import String, Term, arguments, variables
 
 MOST_LISTED, LONGEST_CHOICE, MOST_WAYS = 8, 70, 30
+MOST_COUNTED = 5000
 
 
 def whether(state: State, request: Request) -> Speech:
@@ -144,9 +147,21 @@ def verdict(state: State) -> Speech:
     if answer.undecided:
         lines.append(f"The model cannot decide {count(answer.undecided, 'other case')}.")
     # The question may have been about all of them, or about none, so this is no "yes".
-    lead = f"In {count(len(answer.instances), 'case')}, {explainer.wording.statement(claim)}:"
+    cases = count(len(answer.instances), "case") + _subjects(explainer, claim, answer.instances)
+    lead = f"In {cases}, {explainer.wording.statement(claim)}:"
     text = "\n".join([lead, *lines])
     return Speech(text, [speech.why(explainer, goal) for goal in goals[:SHOWN]])
+
+
+def _subjects(explainer: Explainer, claim: Term, instances: Sequence[str]) -> str:
+    """ "How many customers have a ticket?" counts the customers, and not their tickets."""
+    first, role = arguments(claim)[0], explainer.wording.vocabulary.roles(claim)[0]
+    if len(variables(claim)) < 2 or not variables(first) or len(instances) > MOST_COUNTED:
+        return ""
+    goals = explainer.model.worker.call("questions:parsed", String(f"[{','.join(instances)}]"))
+    number = len({arguments(goal)[0] for goal in goals})
+    noun = english.with_s(role.noun or "thing")
+    return f", with {number:,} different {noun}" if 1 < number < len(instances) else ""
 
 
 def _failing(state: State, goal: Term) -> Speech:
@@ -175,10 +190,7 @@ def take_up(state: State, goal: Term) -> None:
     """A question for the class of a case becomes the claim that it has that class."""
     known = state.focus.answer if goal == state.focus.claim else None
     answer = known or state.explainer.answer(goal)
-    asks_class = variables(goal) == [state.explainer.classes.label(goal)]
-    if asks_class and answer.proof and len(answer.instances) == 1:
-        goal = answer.proof.term
-    state.move(Focus(goal, answer))
+    state.move(Focus(state.explainer.case(goal), answer))
 
 
 def _open(state: State, steps: tuple[Step, ...], act: Act | None = None) -> Speech:

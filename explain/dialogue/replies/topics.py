@@ -166,6 +166,12 @@ def _thing(explainer: Explainer, thing: Term) -> Speech:
     """A concept by its place in the hierarchy, and any thing by its main facts."""
     wording, name = explainer.wording, explainer.wording.mention(thing)
     groups = explainer.model.worker.call("definitions:about", thing, MOST_FACTS)
+    if isinstance(thing, int) and explainer.knowledge.listed:  # Customer 4 is no tenure of 4.
+        kinds_at = (wording.vocabulary.roles(g["facts"][0])[g["position"] - 1] for g in groups)
+        pairs = zip(groups, kinds_at, strict=True)
+        groups = [
+            g for g, role in pairs if role.type in explainer.knowledge.listed or not role.type
+        ]
     members = [g for g in groups if g["position"] == 2 and predicate(g["facts"][0])[0] in IS_A]
     groups = [group for group in groups if group not in members]
     # Its own facts come first, and one of each kind before a second of any.

@@ -1,0 +1,59 @@
+"""A line in a table's own terms: 30% as a fraction, and the second class as a no."""
+
+import re
+from decimal import Decimal
+from functools import cache
+
+from explain.dialogue.hearing import cues
+from explain.dialogue.hearing.reader import Reader
+from explain.dialogue.hearing.tokens import split, stem
+from explain.dialogue.moves import Context
+from explain.explainer import Explainer
+from explain.patterns import anything
+from prolog.terms import Predicate, arguments, predicate
+
+MOST_FACTS = 300
+_PERCENT = re.compile(r"(?<![\w.])(\d{1,9}(?:\.\d{1,9})?) ?(?:%|per ?cent\b)", re.IGNORECASE)
+_CLAUSE = re.compile(r"(?:(?!\b(?:and|but)\b|[,;] ).)+", re.IGNORECASE)
+
+
+class Cells:
+    def __init__(self, explainer: Explainer, reader: Reader) -> None:
+        self._reader, self._sizes = reader, cache(self._largest)
+        self._yes, self._no = explainer.sides or ("", "")
+
+    def with_fractions(self, line: str, context: Context) -> str:
+        """`line` with 0.3 for 30%, where it is about numbers that all lie within ±1."""
+        facts = context.made[-1].add if context.made else [context.goal or ""]
+        meant = [*map(predicate, facts)]
+
+        def converted(clause: re.Match[str]) -> str:
+            scores = self._reader.named(split(clause[0]))
+            scores = {key: score for key, score in scores.items() if score and self._sizes(key)}
+            meant[:] = [key for key in scores if scores[key] == max(scores.values())] or meant
+            sizes = [*filter(None, map(self._sizes, meant))]
+            is_fraction = sizes and max(sizes) <= 1
+            return _PERCENT.sub(_fraction, clause[0]) if is_fraction else clause[0]
+
+        return _CLAUSE.sub(converted, line) if _PERCENT.search(line) else line
+
+    def with_denial(self, line: str) -> str:
+        """`line` with "not left" for "stayed", unless that word may mean something else."""
+        glossary, no = self._reader.glossary, self._no.casefold()
+        is_taken = no in cues.WORDS or stem(no) in glossary.stems or glossary.names.spelled(no)
+        if is_taken or not no[:1].isalpha() or "(" in line:
+            return line
+        word = rf"(?<!\w)(not )?(?:{re.escape(no)}|{re.escape(stem(no))}(?:e?s|e|ing)?)(?!\w)"
+        return re.sub(
+            word, lambda found: "not " * (not found[1]) + self._yes, line, flags=re.IGNORECASE
+        )
+
+    def _largest(self, key: Predicate) -> float:
+        """The size of the largest number that the predicate gives a thing, or 0 if none."""
+        facts = self._reader.knowledge.facts(anything(*key), MOST_FACTS) if key[1] == 2 else []
+        values = (arguments(fact)[1] for fact in facts)
+        return max((abs(one) for one in values if isinstance(one, int | float)), default=0)
+
+
+def _fraction(percent: re.Match[str]) -> str:
+    return f"{Decimal(percent[1]) / 100:f}"

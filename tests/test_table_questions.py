@@ -1,0 +1,166 @@
+"""Questions about a table, in the terms of its own cells."""
+
+import sqlite3
+from contextlib import closing
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import proofwalk
+from explain.contrast.columns import Column
+from explain.words.figures import day_at, day_number, is_day
+from webui.app import create_app
+
+
+def frame(size=400):
+    draw = np.random.default_rng(0)
+    days = pd.Timestamp("2018-01-01") + pd.to_timedelta(draw.integers(0, 20, size) * 150, "D")
+    rows = pd.DataFrame(
+        {
+            "Hired": days.strftime("%Y-%m-%d"),
+            "Grade": draw.choice(["A", "A-", "B+"], size),
+            "Debt ratio": draw.integers(5, 70, size) / 100,
+            "Job": draw.choice(["full", "part", "idle"], size),
+        }
+    )
+    rows.loc[0] = "2019-03-04", "A", 0.6, "full"
+    rows.loc[1] = "2019-03-04", "A-", 0.6, "idle"
+    return rows
+
+
+def decided(rows):
+    causes = [rows.Job == "idle", rows["Debt ratio"] >= 0.5]
+    return rows.assign(Decision=np.select(causes, ["Declined", "Referred"], "Approved"))
+
+
+@pytest.fixture(scope="module")
+def staff():
+    rows = frame()
+    left = (rows.Hired >= "2023") | (rows.Grade == "A-")
+    rows = rows.assign(Status=np.where(left, "Left", "Stayed"))
+    with proofwalk.learn(rows, target="Status", pos="Left") as model:
+        yield model
+
+
+@pytest.fixture(scope="module")
+def credit():
+    with proofwalk.learn(decided(frame()), target="Decision", test=decided(frame(50))) as model:
+        yield model
+
+
+def last(model, *lines):
+    chat = model.chat()
+    return [chat.ask(line).text for line in lines][-1]
+
+
+def test_a_what_if_tells_of_the_new_class(credit):
+    text = credit.what_if("1", ["debt_ratio(1, 0.2)"]).text
+    assert "That turns the class from Referred to Approved." in text
+    text = credit.what_if("decision(1, referred)", ["debt_ratio(1, 0.2)"]).text
+    assert text.endswith("Row 1 has the decision Approved.")
+    assert "does not change" in credit.what_if("1", ["debt_ratio(1, 0.65)"]).text
+
+
+def test_a_what_if_tells_when_other_cases_hold(given):
+    assert "changes the cases" in given("p(a). q(b).").what_if("p(X)", ["p(b)"]).text
+
+
+def test_an_id_stands_for_the_row_in_its_own_class(credit):
+    assert credit.counterfactuals("1").text.endswith("would not have the decision Referred.")
+    assert credit.near_miss("1").case.goal == "decision('1',referred)"
+    assert credit.because("1", "Debt ratio").text.startswith("Yes")
+
+
+def test_a_counterfactual_gives_a_real_date(staff):
+    [found] = [one for one in staff.counterfactuals("1") if "hired" in one.add[0]]
+    assert found.add == ["hired('1',20230101)"]
+    assert "2023-01-01 instead of 2019-03-04" in found.text
+    assert "2019-03-04, before 2023-01-01" in repr(staff.why_not("1"))
+
+
+@given(st.integers(2000_00_00, 2030_00_00))
+def test_the_numbers_beside_a_limit_on_dates_are_the_nearest_days(limit):
+    before, after = day_at(limit - 0.5, upward=False), day_at(limit + 0.5, upward=True)
+    assert (after - before).days == 1 + is_day(limit)
+    days = [day_number(day.toordinal()) for day in (before, after)]
+    assert days[0] < limit < days[1]
+    column = Column([day_number(date(2020, 1, 1).toordinal() + n) for n in range(9)], [], set())
+    assert column.beside([limit]) == {*days, *[limit] * is_day(limit)}
+
+
+@pytest.mark.parametrize("day", ["2024-03-01", "'2024-03-01'", "20240301"])
+def test_a_date_may_be_supposed_as_it_is_printed(staff, day):
+    assert staff.what_if("1", [f"hired(1, {day})"]).verdict == "yes"
+
+
+def test_a_supposed_value_must_fit_its_column(staff):
+    with pytest.raises(proofwalk.Error, match="Give a date"):
+        staff.what_if("1", ["hired(1, soon)"])
+
+
+def test_a_category_keeps_its_sign(staff):
+    assert "from no to yes" in last(staff, "why not row 1?", "what if the grade were A-?")
+
+
+def test_a_percentage_is_a_fraction_where_the_column_has_those(credit):
+    text = last(credit, "why is row 1 referred?", "what if the debt ratio were 30%?")
+    assert "a debt ratio of 0.3 (instead of 0.6)" in text
+    lines = "what would make row 1 approved?", "I can't go below 55%"
+    assert "at least 0.55" in last(credit, *lines)
+
+
+def test_a_class_called_declined_is_no_mere_no(credit):
+    text = last(credit, "what class is row 1?", "what would make it declined?")
+    assert text.endswith("row 1 would have the decision Declined.")
+
+
+def test_no_counterfactual_empties_a_cell_where_a_value_would_do(credit):
+    found = credit.counterfactuals("2", to="Approved")
+    assert found
+    assert all(len(one.add) == len(one.remove) == 2 for one in found)
+
+
+def test_the_second_class_is_the_models_no(staff):
+    assert last(staff, "why did row 1 stay?").startswith("Row 1 does not have the status Left.")
+    assert last(staff, "does row 1 have the status Stayed?").splitlines() == [
+        "I take that as: Does row 1 have the status Left?",
+        "No: by this model, row 1 does not have the status Left.",
+    ]
+    assert staff.counterfactuals("2", to="stayed").text.endswith("would not have the status Left.")
+    with pytest.raises(proofwalk.Error, match="Name the other class"):
+        staff.counterfactuals("2", to="Left")
+
+
+def test_a_test_table_is_scored_by_rows_and_not_linked(credit):
+    assert "Test: 50 of 50 rows get the right class" in repr(credit)
+    page = create_app(credit.explainer).test_client().get("/").text
+    assert "50 examples" in page
+    assert "set=test" not in page
+
+
+def test_empty_cells_are_named_as_the_cause_of_a_mistake():
+    rows = decided(frame())
+    rows.loc[0, "Debt ratio"] = None
+    with proofwalk.learn(rows, target="Decision") as model:
+        assert "Empty cells, which pass no condition: Debt ratio (1)" in repr(model)
+        assert "needs a value for debt_ratio" in model.uncovered[0].reason
+        assert model.review().labels[0].text.endswith("The row has no value for debt ratio.")
+
+
+def test_an_id_is_no_amount_and_a_count_is_of_cases(tmp_path):
+    people = pd.DataFrame({"months": [2, 3, 4, 5] * 5, "lost": ["yes", "no"] * 10})
+    tickets = pd.DataFrame({"customer_id": [0, 0, 2, 2, 4], "days": [4, 4, 9, 9, 9]})
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as file:
+        people.to_sql("customers", file, index_label="id")
+        tickets.to_sql("tickets", file, index_label="id")
+    with proofwalk.learn(tmp_path / "shop.db", target="lost") as model:
+        facts = last(model, "tell me about customer 4")
+        assert "Customer 4 has 2 months" in facts
+        assert "4 months" not in facts
+        assert "4 days" not in facts
+        count = last(model, "how many customers have a ticket?")
+        assert count.startswith("In 5 cases, with 3 different customers,")
