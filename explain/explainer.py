@@ -29,6 +29,7 @@ from ilp.imitation import Label
 from ilp.model import TEST, TRAIN, Model
 from ilp.modelfile import Uncovered
 from ilp.outcomes import Counts, Verdict
+from ilp.sources import UNWRITTEN
 from media.album import Album, collect
 from media.drawing import Drawing
 from prolog.errors import Error, Notice
@@ -86,8 +87,9 @@ class Explainer:
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
         unwritten = model.partial.files if model.partial else frozenset[str]()
-        if model.contents.table or model.contents.sources.imported:
-            unwritten |= {model.contents.sources.entry}
+        sources = model.contents.sources
+        if model.contents.table or sources.texts[sources.entry].startswith(UNWRITTEN):
+            unwritten |= {sources.entry}
         self._teller = Teller(model.worker, self.wording, self.illustrator, self.measure, unwritten)
 
     @property

@@ -1,8 +1,11 @@
 """The mistakes in a task's declarations that leave a search with nothing to find."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
+
+from rapidfuzz.distance import OSA
 
 from ilp.auto.stated import prescribed
 from ilp.settings import Settings, read_settings
@@ -10,7 +13,7 @@ from ilp.sources import POPPER_FILES
 from ilp.task import Mode, Task
 from prolog.engine import Engine
 from prolog.errors import Notice, did_you_mean
-from prolog.terms import Predicate
+from prolog.terms import Predicate, arguments
 
 BIAS = POPPER_FILES[0]
 
@@ -26,6 +29,7 @@ def check(engine: Engine, task: Task, strategy: str) -> None:
     notices = [*_examples(task, settings, free, survey["misfits"]), *_limits(task, settings)]
     if settings.refine != "user":
         notices += [*_undefined(task, survey), *_determinations(task, heads, survey["calls"])]
+        notices += _slips(task)
         notices += _types(
             task, heads, math.inf if deeper or not settings.construct_bottom else settings.i
         )
@@ -114,6 +118,21 @@ def _determinations(task: Task, heads: list[Mode], calls: list[dict[str, Any]]) 
         advice = hint or f" Declare one with mode{kind[0]}/2."
         message = f"{_shown(missing)} has no {kind} mode, so this determination does nothing."
         yield Notice(message + advice, *place)
+
+
+def _slips(task: Task) -> Iterator[Notice]:
+    """Types that have no sign, and outputs that miss an input by a letter."""
+    uses = Counter(place.type for mode in task.modes for place, _ in mode.places())
+    inputs = {kind for mode in task.modes for kind in _kinds(mode, "+")}
+    for mode in task.body_modes:
+        for kind in [each for each in arguments(mode.template) if each in inputs][:1]:
+            advice = f"Write +{kind} for an input, -{kind} for an output or #{kind} for a constant."
+            yield _at(mode, f"Without a sign, {kind} is a name here and no type. {advice}")
+        for kind in (each for each in _kinds(mode, "-") if uses[each] == 1 and each[-1].isalpha()):
+            for meant in sorted(
+                one for one in inputs if len(one) > 3 and OSA.distance(one, kind) == 1
+            ):
+                yield _at(mode, f"No other mode has the type {kind}. Did you mean {meant}?")
 
 
 def _types(task: Task, heads: list[Mode], i: float) -> Iterator[Notice]:

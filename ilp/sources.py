@@ -11,6 +11,7 @@ from typing import ClassVar, NamedTuple
 
 from prolog.errors import Error, did_you_mean
 
+UNWRITTEN = "% Imported. No file holds these lines.\n"
 MAX_FILE_BYTES = 500_000_000
 POPPER_FILES = ("bias.pl", "bk.pl", "exs.pl")
 PACK_MARK = re.compile(r"^[^%\n]*?:-\s*begin_in_pos\b", re.MULTILINE)

@@ -1,6 +1,8 @@
 """The default strategy on whole tasks."""
 
+import math
 import random
+from itertools import product
 
 import pytest
 from conftest import CASES
@@ -97,3 +99,46 @@ def test_a_spent_time_limit_is_the_reason():
         assert len(model.uncovered) == model.train.fn
     with pytest.raises(proofwalk.Error, match="above 0"):
         proofwalk.learn(CASES / "exception", time=0)
+
+
+def test_no_rule_is_kept_for_a_head_that_a_more_general_one_takes_in():
+    modes = ":- modeh(1, t(+x, +x, +x)). :- modeb(1, p(+x)). :- modeb(1, q(+x)). "
+    cases = sorted(product(range(6), repeat=3), key=lambda case: len(set(case)))
+    sides = [[f"t{c}" for c in cases if (c[0] < 2 or c[2] > 4) == side] for side in (True, False)]
+    with proofwalk.learn(proofwalk.Task(modes + "p(0). p(1). q(5).", *sides)) as model:
+        assert sorted(rule.clause for rule in model.rules) == [
+            "t(A, B, C) :- p(A).",
+            "t(A, B, C) :- q(C).",
+        ]
+
+
+def test_a_closure_is_learned_over_facts_that_run_in_a_circle():
+    edges = ["ab", "bc", "ca", "cd", "de", "fg", "gh", "he"]
+    reach = {*product("abc", "abcde"), *map(tuple, ["de", "fg", "fh", "fe", "gh", "ge", "he"])}
+    pairs = list(product("abcdefgh", repeat=2))
+    task = proofwalk.Task(
+        ":- modeh(1, t(+x, +x)). :- modeb(*, edge(+x, -x)). :- modeb(*, t(+x, +x)). "
+        + "".join(f"edge({a}, {b}). " for a, b in edges),
+        *(
+            [f"t({a}, {b})" for a, b in pairs if ((a, b) in reach) == side]
+            for side in (True, False)
+        ),
+    )
+    with proofwalk.learn(task) as model:
+        assert [rule.clause for rule in model.rules] == [
+            "t(A, B) :- edge(A, B).",
+            "t(A, B) :- edge(A, C), t(C, B).",
+        ]
+
+
+def test_programs_whose_numbers_explode_do_not_stop_the_search():
+    task = proofwalk.Task(
+        """:- modeh(1, f(+n, -n)). :- modeb(1, f(+n, -n)). :- modeb(1, zero(+n)).
+        :- modeb(1, inc(+n, -n)). :- modeb(1, dec(+n, -n)). :- modeb(1, mult(+n, +n, -n)).
+        zero(0). inc(X, Y) :- Y is X + 1. dec(X, Y) :- X > 0, Y is X - 1.
+        mult(X, Y, Z) :- Z is X * Y.""",
+        [f"f({n}, {math.factorial(n)})" for n in range(7)],
+        [f"f{pair}" for pair in [(0, 0), (1, 2), (2, 1), (2, 3), (3, 3), (4, 12), (5, 20)]],
+    )
+    with proofwalk.learn(task) as model:
+        assert [model.predict(f"f(8, {n})") for n in (40320, 40321)] == ["yes", "no"]

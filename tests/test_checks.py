@@ -25,6 +25,8 @@ def warnings(background, positives="t(a). t(b).", negatives="t(c)."):
         (":- modeb(1, parnet(+x, -x)).", "never defined, so this mode finds nothing. Did you mean"),
         (":- modeb(1, link(+x)). :- determination(t/1, link/1).", "Did you mean link/2?"),
         (":- modeb(1, not(q(+x))). :- determination(t/1, not/1).", "q/1 is never defined"),
+        (":- modeb(1, p(x)).", "Without a sign, x is a name here and no type. Write +x for"),
+        ("link(Ann, b).", "Ann is a variable, and stands for anything. For a name write 'Ann'"),
         (":- modeb(1, p(+y)).", "Nothing produces the type y, so no mode with +y is ever used."),
         (
             ":- set(i, 1). :- modeb(1, link(+x, -y)). :- modeb(1, p(+y)). "
@@ -102,3 +104,19 @@ def test_the_command_finds_what_learn_warns_of_and_reads_the_wording(run, tmp_pa
 )
 def test_an_uncovered_seed_is_told_what_stands_in_its_way(background, examples, settings, expected):
     assert expected in reasons(learn(background, *examples, **settings))["t(1)"]
+
+
+def test_an_output_that_misses_an_input_by_a_letter_is_a_slip():
+    modes = ":- modeh(1, t(+node)). :- modeb(1, link(+node, -nod)). :- determination(t/1, link/2)."
+    assert warnings(f"{modes} link(a, b).") == [
+        "task.b:1: No other mode has the type nod. Did you mean node?"
+    ]
+
+
+def test_a_variable_in_an_example_is_pointed_out():
+    [warning] = warnings(SOUND + "same(X, X). any(_). first(X, [X|Rest]).", negatives="t(C).")
+    assert warning.startswith("task.n:1: C is a variable")
+
+
+def test_declarations_need_no_neck():
+    assert warnings(SOUND.replace(":- ", "")) == []

@@ -152,3 +152,30 @@ def test_a_case_far_from_every_rule_gets_all_the_changes_it_needs(given):
 def test_a_goal_with_variables_is_refused(beings):
     with pytest.raises(proofwalk.Error, match="Give each variable a value"):
         beings.counterfactuals("tracks_down(X, bobby)")
+
+
+def test_numbers_that_name_the_cases_are_no_amounts(given):
+    model = given(
+        ":- modeb(*, edge(+thing, -thing)). :- modeb(1, red(+thing)). "
+        "edge(1, 2). edge(2, 3). edge(3, 4). red(3).",
+        "t(X) :- edge(X, Y), red(Y).",
+        "t(2).",
+    )
+    assert ([], ["red(3)"]) in changes(model.counterfactuals("t(2)"))
+    assert (["red(2)"], []) in changes(model.counterfactuals("t(1)"))
+
+
+def test_facts_about_numbers_are_said_to_be_left_alone(given):
+    model = given(":- modeb(1, zero(+int)). zero(0).", "t(X) :- zero(X).", "t(0).")
+    assert model.counterfactuals("t(0)").note.endswith("what “zero” says of a number.")
+
+
+def test_a_class_is_not_offered_in_the_place_of_an_individual(given):
+    model = given(
+        "is_a(b, male). is_a(male, person). is_a(a, male). is_a(c, male). child(c, b). "
+        "is(X, Y) :- is_a(X, Y). is(X, Z) :- is_a(X, Y), is(Y, Z).",
+        "t(X) :- child(X, Y), is(Y, person).",
+    )
+    added = [fact for each in model.counterfactuals("t(a)") for fact in each.add]
+    assert "child(a,b)" in added
+    assert "child(a,male)" not in added

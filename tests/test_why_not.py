@@ -172,3 +172,9 @@ def test_every_reason_is_true_in_plain_prolog(given, tmp_path, facts, first, sec
     query = "forall((claim(C), \\+ C), print(C)), write(checked)"
     command = ["swipl", "-q", "-g", query, "-t", "halt", str(tmp_path / "plain.pl")]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "checked"
+
+
+def test_a_forall_that_fails_shows_its_counterexample(given):
+    model = given("score(a, 70). score(a, 40).", "t(X) :- forall(score(X, M), M >= 50).")
+    assert "a has a score of 40." in "\n".join(model.why_not("t(a)").lines(4))
+    assert model.because("t(a)", "score").text.startswith("Yes.")

@@ -91,6 +91,8 @@ acted_in(ann,f1)
     ann did not buy any item.
 contents(c1,fruit)
     c1 has the contents fruit.
+edge(n1,n2)
+    n1 has an edge to n2.
 sold(h1)
     h1 is sold.
 ordered_in(o1,may)
@@ -133,6 +135,8 @@ RULES = r"""
 active(A) :- atm(A,B,cl,93,C), bond(A,D,E,1), bond(A,F,E,2)
     A drug is active if it has an atom with element cl and value 93, has a bond with value 1 to
     a second atom, and has a bond with value 2 to the second atom.
+in_front(A,B,B)
+    “in front” holds with a train, a first car and the car as its second car in every case.
 active(A) :- ring_size_5(A,B)
     A drug is active if it has a ring of size 5.
 tracks_down(A,B) :- is(A,carnivore), is(B,herbivore)

@@ -167,6 +167,9 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
                     seen.add(key)
                     queue.append(failed)
                     yield negation(failed)
+        if predicate(item) == ("forall", 2) and (denial := explainer.answer(item).denial):
+            queue += denial.reasons  # Its counterexample.
+            yield from (step.term for step in denial.reasons)
         if not own and calls(explainer, [item])[0]:
             yield None
 

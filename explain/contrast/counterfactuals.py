@@ -11,6 +11,7 @@ from explain.contrast.footing import change_of
 from explain.contrast.limits import Limits
 from explain.contrast.search import Search
 from explain.contrast.subjunctive import conditional
+from explain.words import english
 from ilp.outcomes import Verdict
 from prolog.errors import Error
 from prolog.terms import Term, predicate, variables
@@ -125,9 +126,15 @@ def counterfactuals(
         notes.append(f"The search gave up before it found a change{' to the case' * bool(found)}.")
     elif not found or case is None:
         kind = f"{'allowed ' * bool(allowed.each)}change to the {'case' if found else 'facts'}"
-        notes.append(f"No {kind} would alter the verdict.")
+        notes.append(f"No {kind} would alter the verdict{untouched(explainer, goal)}.")
     if found and not search.complete:
         notes.append("The search was cut short, so a smaller change may exist.")
     complete &= search.complete
     local = case is not None and not search.is_direct
     return Counterfactuals(goal, verdict, found, complete, " ".join(notes), search.exhausted, local)
+
+
+def untouched(explainer: "Explainer", goal: Term) -> str:
+    """The clause which owns that facts about numbers themselves were not tried, if any were not."""
+    names = sorted(f"“{name}”" for name, _ in explainer.footing(predicate(goal)).fixed)
+    return f", unless it changed what {english.listed(names, 'or')} says of a number" * bool(names)

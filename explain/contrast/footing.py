@@ -60,12 +60,14 @@ class Footing:
         self.fixed: set[Predicate] = set()  # whose facts are no matter of the case
         self._calls: dict[Predicate, list[Predicate]] = {}
         modes = [(mode.predicate, mode) for mode in model.task.modes]
+        heads = (place for mode in model.task.head_modes for place, _ in mode.places())
+        cases = {one.type for one in heads if one.sign == "+" and noun(one.type) != "number"}
         for about in self.call("footing:survey", *root, SAMPLE):
             key = about["name"], about["arity"]
             self.rules[key], self._calls[key] = about["rules"], [*map(tuple, about["calls"])]
             if about["facts"] or not (about["rules"] or key in model.task.targets):
                 own = [mode for its, mode in modes if its == key]
-                relation = Relation(key, about["columns"], own, knowledge.listed)
+                relation = Relation(key, about["columns"], own, knowledge.listed, cases)
                 # Nothing could make 3 even.
                 kinds = [{*map(noun, column.types)} for column in relation.columns]
                 if kinds and all("number" in each for each in kinds):
@@ -230,6 +232,13 @@ class Footing:
             return True
         if isinstance(value, int | float):
             return bool(column.numbers) or not column.counts
+        usual = itertools.islice(column.counts, FILLERS)
+        if (
+            self._knowledge.is_kind(value)
+            and column.counts
+            and not any(map(self._knowledge.is_kind, usual))
+        ):
+            return False  # Nobody has the class "female" for a child.
         columns = (each for relation in self.relations.values() for each in relation.columns)
         types = {kind for each in columns if value in each.counts for kind in each.types}
         return not types or bool(types & column.types)

@@ -15,11 +15,19 @@ class Relation:
     """`at` is the place whose value can be replaced, if there is one."""
 
     def __init__(
-        self, key: Predicate, values: list[Sequence[Term]], modes: list[Mode], ids: set[Term]
+        self,
+        key: Predicate,
+        values: list[Sequence[Term]],
+        modes: list[Mode],
+        ids: set[Term],
+        cases: set[str],
     ) -> None:
+        """The numbers of the types in `ids` or `cases` are names, and those in `ids` are keys."""
         name, arity = key
         self._values = values
-        self.columns = [Column(each, _places(modes, at), ids) for at, each in enumerate(values)]
+        self.columns = [
+            Column(each, _places(modes, at), ids | cases) for at, each in enumerate(values)
+        ]
         self.is_link = name in IS_A and arity == 2
         measures = [at for at in range(1, arity) if self.columns[at].is_measure]
         at = measures[-1] if measures else arity - 1

@@ -7,6 +7,7 @@ from explain.answers import Answer
 from explain.contrast.changes import Change
 from explain.explainer import Explainer
 from explain.patterns import anything, cell
+from explain.words import english
 from ilp.outcomes import Verdict
 from prolog.errors import Error
 from prolog.terms import Term, arguments, predicate, variables
@@ -61,10 +62,14 @@ def _effect(world: Explainer, goal: Term, before: Answer, after: Answer) -> str:
         return f"turns the answer from {before.verdict} to {after.verdict}"
     if set(before.instances) == set(after.instances):
         return "does not change the answer"
-    old, new = (world.classes.label(each.case(goal)) for each in (world.actual, world))
-    if old is None or new is None or variables((old, new)):
+    if variables(goal) != [world.classes.label(goal)]:
         return "changes the cases in which it holds"
-    return f"turns the class from {world.wording.name(old)} to {world.wording.name(new)}"
+
+    def classes(answer: Answer) -> str:
+        labels = (world.classes.label(world.knowledge.parse(one)) for one in answer.instances)
+        return english.listed([world.wording.name(label) for label in labels if label is not None])
+
+    return f"turns the class from {classes(before)} to {classes(after)}"
 
 
 def checked(explainer: Explainer, change: Change) -> Change:

@@ -142,6 +142,8 @@ def _relation(words: list[str], left: Role, right: Role) -> Phrase | None:
         return _between("is", Slot(1, "kind"))
     if text in ("is", "has"):
         return _between(text, Slot(1, "owned" if text == "has" else "plain"))
+    if _LINKS.fullmatch(text) and left.type == right.type and not right.numeric:
+        return _between(f"has {english.indefinite(text)} to")
     if first == "is":
         return _predicative([*others, "of"] if _KIN.fullmatch(last) else others)
     if first in english.AUXILIARIES and others:

@@ -197,8 +197,8 @@ def _dated(bound: str) -> str:
 
 def _placed(mention: str, slot: Slot) -> str:
     """`mention` with the part that it plays, where its slot names one."""
-    if slot.rank and slot.noun == "value":
-        return f"{mention} as its {slot.rank} value"
     if slot.rank:
-        return f"{mention} in {slot.rank} place"
+        part = f"{slot.rank} {slot.noun}"
+        is_plain = mention in (english.some(part), slot.rank == "first" and english.some(slot.noun))
+        return english.some(part) if is_plain else f"{mention} as its {part}"
     return f"{mention} as its {slot.noun}" if slot.noun else mention

@@ -23,9 +23,9 @@ LONGEST, NEW_VARIABLES = 10, 5  # in a body, unless the task states limits
 PATIENCE = 4_000_000  # the least effort spent on improving a program, for each of its literals
 FEW, SAMPLE = 20, 100  # of each side: the least that can show a wrong label, and the most tried
 _EXACTLY = "a search for a small program that fits every example"
-_NEARLY = "a search for a small recursive program that fits nearly every example"
+_NEARLY = "a search for a small program that fits nearly every example"
 _NOISE = (
-    "The best small recursive program does not cover it, so it is taken for noise. Check its "
+    "The best small program does not cover it, so it is taken for noise. Check its "
     "label, or set noise to 0 for an exact fit."
 )
 
@@ -93,9 +93,11 @@ def exact(
     best, below = None, near.size + near.mistakes if near else math.inf
     if recursive and (not near or near.mistakes):
         cover.widen(1, math.inf)
-        share = 0.1 if near else 1
-        recursion = Recursion(language, head.template, head.places, (pos, neg), fits, share)
-        best = recursion.search(min(below, size(cover.best)), settings.max_clauses)
+        recursion = partial(Recursion, language, head.template, head.places, (pos, neg), fits)
+        room = min(below, size(cover.best)), settings.max_clauses
+        best = recursion(0.1 if near else 1).search(*room)
+        if not best and len(language.facts) == len(dict(modes)):  # The facts may run in a circle.
+            best = recursion(0.1).search(*room, cyclic=True)
     for width in WIDTHS[: 1 if near else None]:
         before = min(below, size(best), size(cover.best))
         narrow = cover.widen(width, before)

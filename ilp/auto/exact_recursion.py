@@ -59,9 +59,9 @@ class Recursion:
         self._choices, self._share = 0, share
         self._slack = 0  # negatives that one rule may prove
 
-    def search(self, below: float, most_rules: float) -> list[Rule] | None:
-        """The smallest program under the size `below`."""
-        self._engine.call("programs:start", self._template, self._inputs)
+    def search(self, below: float, most_rules: float, cyclic: bool = False) -> list[Rule] | None:
+        """The smallest program under the size `below`. A `cyclic` one may need tabling to end."""
+        self._engine.call("programs:start", self._template, self._inputs, int(cyclic))
         longest = min(self._language.most_literals, LONGEST)
         counts = range(2, int(min(most_rules, MOST_RULES)) + 1)
         growing, left = self._grow(longest), dict.fromkeys(counts, int(self._share * MOST_PROGRAMS))

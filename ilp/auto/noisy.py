@@ -4,6 +4,9 @@ which rules are selected, and those of the selected rules are refined for the ne
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
 from ilp.aleph import reasons
 from ilp.aleph.bottom import Saturator
@@ -38,6 +41,12 @@ _BARRED = "No rule was found for it within the modes and the settings {}. Add a 
 _LIMITS = "clauselength i depth noise minacc minpos minposfrac max_vars max_body max_clauses"
 
 
+class _Found(NamedTuple):
+    clause: Term
+    pos: int
+    neg: int
+
+
 def noisy(
     engine: Engine, task: Task, settings: Settings, budget: Budget, strict: bool, below: float
 ) -> tuple[Theory, float]:
@@ -50,12 +59,12 @@ def noisy(
     saturator = Saturator(engine, task, settings)
     if not saturator.separable:
         return Theory([]), math.inf
-    left, wrong, clauses = (1 << task.positives) - 1 & ~task.marks.settled, 0, list[Term]()
+    left, found = (1 << task.positives) - 1 & ~task.marks.settled, list[_Found]()
     if saturator.predefined:
         left &= ~proved(engine, [])[0]
     fitting = sum(1 << seed for seed, fits in enumerate(saturator.seeds) if fits)
     untried, nodes, why = left & fitting, 0, dict.fromkeys(indexes(left & ~fitting), reasons.MISFIT)
-    while untried and len(clauses) < settings.max_clauses:
+    while untried and len(found) < settings.max_clauses:
         coverage = Coverage(engine, saturator.head((untried & -untried).bit_length() - 1), True)
         root, own = (
             coverage.root,
@@ -64,23 +73,34 @@ def noisy(
         pool = Pool(engine, task, settings, saturator, coverage, own.share(0.8), below - 2)
         problem = stated_problem(task, settings, root.pos & left, root.neg, strict)
         room = settings.max_vars - len({term for term in root.literal if isinstance(term, str)})
-        problem = replace(problem, rules=settings.max_clauses - len(clauses), variables=room)
+        problem = replace(problem, rules=settings.max_clauses - len(found), variables=room)
         problem = replace(problem, barred=task.marks.barred, needed=task.marks.needed)
         learner = _Rounds(pool, problem, own, _incomplete(task))
         share = RELEARNING if task.demands.start else 1
         for rules in learner.learn(task.marks.settled, share, not (strict or task.marks.settled)):
-            so_far = [*clauses, *map(learner.clause, rules)]
+            so_far = [*(each.clause for each in found), *map(learner.clause, rules)]
             engine.report(Found(engine.call("rules:texts", so_far)))
-        clauses += map(learner.clause, rules)
-        pos, neg = covered(rules)
-        left, wrong, untried = left & ~pos, wrong | neg, untried & ~root.pos
+        found = _needed([*found, *(_Found(learner.clause(r), r.pos, r.neg) for r in rules)])
+        untried &= ~root.pos
         nodes += learner.nodes
         why |= dict.fromkeys(indexes(root.pos) if learner.by_chance else (), _CHANCE)
-        engine.report(Progress(task.positives - untried.bit_count(), task.positives, len(clauses)))
+        engine.report(Progress(task.positives - untried.bit_count(), task.positives, len(found)))
+    left &= ~reduce(or_, (each.pos for each in found), 0)
+    wrong, clauses = reduce(or_, (each.neg for each in found), 0), [each.clause for each in found]
     reason = reasons.LATE if budget.expired else unpaid(task, strict)
     uncovered = [(n, why.get(n, reason)) for n in indexes(left)]
     chosen = "rules by description length, with exceptions and thresholds allowed"
     return Theory(clauses, uncovered, nodes, chosen=chosen), left.bit_count() + wrong.bit_count()
+
+
+def _needed(found: list[_Found]) -> list[_Found]:
+    """A head that repeats a variable is a case of one that does not, so their rules may overlap."""
+    kept = list(found)
+    for each in sorted(found, key=lambda each: each.pos.bit_count()):
+        others = [other for other in kept if other is not each]
+        if not each.pos & ~reduce(or_, (other.pos for other in others), 0):
+            kept = others
+    return kept
 
 
 def stated_problem(task: Task, settings: Settings, pos: int, neg: int, strict: bool) -> Problem:

@@ -21,7 +21,7 @@ class NoisyRecursion(Recursion):
         self._slack = int(NOISE * (len(self._pos) + len(self._neg)))
         self._best, self._cost = list[int](), min(len(self._pos), len(self._neg))
         self._tried: set[frozenset[int]] = set()
-        self._engine.call("programs:start", self._template, self._inputs)
+        self._engine.call("programs:start", self._template, self._inputs, 0)
         steps: dict[int, int] = {}
         for _ in self._grow(min(self._language.most_literals, LONGEST)):
             bases, steps = (dict(chain(*kind.values())) for kind in (self._bases, self._steps))

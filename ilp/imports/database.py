@@ -15,7 +15,7 @@ from ilp.imports.relations import Background, fact, partners
 from ilp.imports.schema import Database, read_database
 from ilp.imports.table import positive_class, read_target, stated_kinds
 from ilp.modelfile import Contents
-from ilp.sources import Sources
+from ilp.sources import UNWRITTEN, Sources
 from prolog.errors import Error
 from prolog.terms import encode
 
@@ -52,6 +52,7 @@ def _contents(path: Path, options: Options) -> Contents:
     background = Background(database, table, column)
     _word_target(background, column, reading, positive)
     texts = _task(background, labels, positive)
+    texts["b"] = UNWRITTEN + texts["b"]
     texts["toml"] = toml_text(background.sections, own)
     sources = Sources(f"{stem}.b", {f"{stem}.{suffix}": text for suffix, text in texts.items()})
     sources.folder = path if path.is_dir() else path.parent

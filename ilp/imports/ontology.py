@@ -14,7 +14,7 @@ from ilp.imports.naming import unbraced
 from ilp.imports.rdf import Graph, local_name
 from ilp.imports.writing import clause_line, mode_lines, written
 from ilp.modelfile import Contents
-from ilp.sources import Sources, read_text
+from ilp.sources import UNWRITTEN, Sources, read_text
 from prolog.errors import Error, Notice, did_you_mean
 from prolog.terms import compound, head_and_body, predicate
 
@@ -34,7 +34,7 @@ def read(path: Path, options: Options) -> Contents:
     if not axioms.individuals:
         hint = " Put its @context into the file." * ("outside context" in graph.left_out)
         raise Error(f"No individual was found.{hint or ' Add some to the file.'}", str(path))
-    texts = {"b": _background(axioms, target)}
+    texts = {"b": UNWRITTEN + _background(axioms, target)}
     for suffix, file in (("f", options.pos), ("n", options.neg)):
         names = _examples(Path(file), axioms) if file else []
         texts[suffix] = "".join(clause_line(compound(target, name)) for name in names)

@@ -1,4 +1,4 @@
-:- module(mistakes, [mistake/2, misread/2, saved/0, too_deep/2]).
+:- module(mistakes, [mistake/2, misread/2, unquoted/4, saved/0, too_deep/2]).
 
 /** <module> Terms that cannot be taken as they were meant, and what to say of each */
 
@@ -24,6 +24,18 @@ misread(Term, "Term expansion is not supported. Write out the clauses that it wo
     ( subsumes_term(term_expansion(_, _), Head) ; subsumes_term(term_expansion(_, _, _, _), Head) ).
 misread((_ :- Body), "A full stop has no space after it. Add one, or for a dict use get_dict/3.") :-
     sub_term(Part, Body), dotted(Part).
+
+%!  unquoted(+Term, +Singletons, +Role, -Message) is nondet.
+%   Term is a fact about names and numbers, but for a lone variable that looks meant for a name.
+unquoted(Term, Singletons, Role, Message) :-
+    is_list(Singletons), member(Name=Variable, Singletons), \+ sub_atom(Name, 0, _, _, '_'),
+    ( Role == background -> sub_atom(Name, 1, 1, _, Second), char_type(Second, lower) ; true ),
+    ( Role == labelled -> arg(1, Term, Fact) ; Fact = Term ),
+    compound(Fact), Fact \= (_ :- _), Fact \= (_ --> _), Fact =.. [_|Arguments],
+    once(( member(Argument, Arguments), Argument == Variable )),
+    forall(member(Other, Arguments), ( var(Other) ; atom(Other) ; number(Other) )),
+    format(string(Message), "~w is a variable, and stands for anything. For a name write '~w', \c
+                             and for anything write _.", [Name, Name]).
 
 %!  saved is semidet.
 %   The task is that of a saved model, which must open even with something that is misread.

@@ -98,10 +98,12 @@ read_alone(Purpose, Items) :-
     ).
 
 items(Stream, File, Role, Purpose, Items, Stop, Last) :-
-    next_term(Stream, [], Term, Line),
+    next_term(Stream, [singletons(Lone)], Term, Line),
     (   nonvar(Term), stop(Term, Stop)
     ->  Items = [], Last = Line
-    ;   (   item(Term, File:Line, Role, Read)
+    ;   forall(unquoted(Term, Lone, Role, Message),
+               warn_once(unquoted(File), File:Line, "~w", [Message])),
+        (   item(Term, File:Line, Role, Read)
         ->  ( Purpose == load, Read = clause(Clause) -> admit(Clause, File, Line, What) ; What = Read ),
             Items = [(File:Line)-What|Rest]
         ;   Items = Rest
@@ -195,6 +197,7 @@ item(Term, Place, _, mistake(Message)) :-
 item(Term, File:_, _, mistake("This name is not UTF-8 text. Save the file as UTF-8.")) :-
     garbled(File), term_to_atom(Term, Text), sub_atom(Text, _, _, _, '\uFFFD'), !.
 item((:- Directive), Place, _, directive(Directive)) :- !, \+ syntax_directive(Directive, Place).
+item(Bare, _, background, directive(Bare)) :- bare_declaration(Bare), !.
 item((?- Directive), Place, Role, What) :- !, item((:- Directive), Place, Role, What).
 item((Head --> Body), _, background, What) :- !,
     (   catch(dcg_translate_rule((Head --> Body), Clause), error(_, _), fail)
@@ -205,6 +208,10 @@ item((false :- Body), _, background, clause((aleph_false :- Body))) :- !.
 item(Clause, _, background, clause(Clause)) :- !.
 item((_ :- _), _, _, mistake("An example must be a fact. Move this rule to the background.")) :- !.
 item(Goal, _, Role, What) :- example_item(Role, Goal, What).
+
+bare_declaration(modeh(Recall, Mode)) :- ( Recall == (*) ; integer(Recall) ), compound(Mode).
+bare_declaration(modeb(Recall, Mode)) :- bare_declaration(modeh(Recall, Mode)).
+bare_declaration(determination(One, Other)) :- subsumes_term(_/_-_/_, One-Other).
 
 example_item(_, Term, mistake(Message)) :- too_deep(Term, Message), !.
 example_item(Role, Term, What) :- atom_concat(Prefix, labelled, Role), !,

@@ -45,6 +45,7 @@ way(Goal, Body, branch(Number)) :-
 branches((Either ; Or), [Either|More]) :- \+ choice((Either ; Or), _, _, _), !,
     ( branches(Or, More) -> true ; More = [Or] ).
 branches(Goal, [Goal]) :- ( Goal = (_, _) ; choice(Goal, _, _, _) ), !.
+branches(forall(If, Then), [\+ (If, \+ Then)]).
 branches(once(Goal), [Goal]).
 branches(call(Goal), [Goal]).
 

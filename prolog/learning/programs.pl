@@ -1,4 +1,4 @@
-:- module(programs, [examples/3, listable/2, start/3, add/4, calls/1, first_fit/3]).
+:- module(programs, [examples/3, listable/2, start/4, add/4, calls/1, first_fit/3]).
 :- set_prolog_flag(optimise, true).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/names', [goal_predicate/2]).
@@ -9,10 +9,11 @@
 /** <module> Many small recursive programs, tried as plain Prolog would run them
 
 Rules are written as in coverage.pl, and a program is a list of their numbers. The target is never
-tabled here, so a program that passes ends without tabling too.
+tabled here, so a program that passes ends without tabling too, unless cycles are allowed.
 */
 
-:- dynamic rule/3,                      % Number, Places, Program
+:- dynamic rule/3,                      % Number, Places, Care-Program
+           care/1,                      % none, numbers or cycles: what each call is checked for
            goal/2,                      % Set, Places: in standard order, whatever the file's
            inputs/2,                    % Places, Inputs
            called/2.                    % Hash, Inputs
@@ -46,10 +47,17 @@ listable(Templates, raw(Listable)) :-
             ),
             Listable).
 
-%!  start(+Template, +Inputs, -Reply) is det.
-%   Template is the target's, and Inputs are the indexes of its input places.
-start(Template, Indexes, _{}) :-
-    maplist(retractall, [rule(_, _, _), inputs(_, _), called(_, _)]),
+%!  start(+Template, +Inputs, +Cyclic, -Reply) is det.
+%   Template is the target's, and Inputs are the indexes of its input places. If Cyclic is 1, a
+%   call that a proof has made before fails, as it adds nothing under tabling.
+start(Template, Indexes, Cyclic, _{}) :-
+    maplist(retractall, [rule(_, _, _), inputs(_, _), called(_, _), care(_)]),
+    (   Cyclic == 1
+    ->  assertz(care(cycles))
+    ;   goal(_, Row), member(Value, Row), integer(Value)
+    ->  assertz(care(numbers))
+    ;   assertz(care(none))
+    ),
     template(Template, Places, Goal, Callable),
     maplist(place(Places), Indexes, Inputs),
     assertz(inputs(Places, Inputs)),
@@ -71,14 +79,14 @@ add(First, Text, Slack, raw(Sound)) :-
     findall(Number,
             (   nth0(Index, Rules, [[Target|Head]|Literals]),
                 Number is First + Index,
-                foldl(conjoined(Target, Program), Literals, true, Body),
-                assertz((rule(Number, Head, Program) :- Body)),
+                foldl(conjoined(Target, Care-Program), Literals, true, Body),
+                assertz((rule(Number, Head, Care-Program) :- Body)),
                 sound([Number], Slack, _),
                 ( Literals = [_, _] -> ignore(sound([spy, Number], Slack, _)) ; true )
             ),
             Sound).
 
-conjoined(Target, Program, [Target|Places], Body, (Body, proves(Program, Places))) :- !.
+conjoined(Target, Care-Program, [Target|Places], Body, (Body, calls(Care, Program, Places))) :- !.
 conjoined(_, _, Literal, Body, (Body, Callable)) :- literal(Literal, _, Callable).
 
 %!  calls(-Reply) is det.
@@ -124,5 +132,20 @@ gives(Goal, Expected) :-
     Outcome = Expected.
 
 proves(Program, Places) :-
+    care(Care),
+    ( Care == cycles -> trie_new(Seen), With = cycles(Seen) ; With = Care ),
+    calls(With, Program, Places).
+
+calls(none, Program, Places) :- applies(none, Program, Places).
+calls(numbers, Program, Places) :- small(Places), applies(numbers, Program, Places), small(Places).
+calls(cycles(Seen), Program, Places) :-
+    trie_insert(Seen, Places), applies(cycles(Seen), Program, Places).
+
+applies(Care, Program, Places) :-
     ( Number = given ; member(Number, Program) ),
-    rule(Number, Places, Program).
+    rule(Number, Places, Care-Program).
+
+% A number that is squared at each call fills the memory within a few dozen inferences.
+small([]).
+small([Place|Places]) :-
+    ( integer(Place), Place \== 0, msb(abs(Place)) > 4096 -> throw(too_large) ; small(Places) ).

@@ -50,11 +50,12 @@ def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     """The files of the task that `learn` would make of `data`."""
     from explain import opening
     from ilp.imports import TABLE_MARK, contents_of
+    from ilp.sources import UNWRITTEN
 
     model = opening.from_task(contents_of(data, options), lambda _: None).model
     model.worker.close()
     sources = model.contents.sources
-    texts = dict(sources.texts)
+    texts = {name: text.removeprefix(UNWRITTEN) for name, text in sources.texts.items()}
     if model.contents.table:
         from ilp.tables.reopening import LAYOUT_MARK
         from ilp.tables.task import files

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
-from explain.contrast.counterfactuals import Counterfactuals
+from explain.contrast.counterfactuals import Counterfactuals, untouched
 from explain.contrast.limits import Limit, Limits, measure
 from explain.contrast.refusals import said, veto
 from explain.dialogue import speech
@@ -161,7 +161,7 @@ def _nothing(state: State, found: Counterfactuals, further: bool) -> str:
         change += " to the case"
     within = " within your constraints" if state.limits else ""
     if found.exhausted:
-        return f"No {change} would do it{within}."
+        return f"No {change} would do it{within}{untouched(state.explainer, found.goal)}."
     return f"I found no {change}{within}, though I gave up before trying them all."
 
 
