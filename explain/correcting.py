@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from explain.answers import Rule
-from explain.contrast.changes import Change
+from explain.contrast.changes import Change, differing
 from explain.contrast.whatif import checked, displaced
 from explain.explainer import Explainer
 from explain.patterns import anything, is_negation, positive
@@ -104,6 +104,7 @@ def _preview(explainer: Explainer, new: list[Correction], undo: Iterable[int]) -
     earlier = dict(enumerate(old.contents.corrections, 1))
     for number in set(undo) - earlier.keys():
         raise Error(f"There is no correction {number}. The model has {len(earlier)}.")
+    undo = sorted({*undo, *(other for n in undo for other in _halves(explainer, earlier, n))})
     first = undo[0] if undo else len(earlier) + 1
     start = earlier[first].before if undo else tuple(old.contents.rules)
     later = [each for number, each in earlier.items() if number > first and number not in undo]
@@ -119,6 +120,16 @@ def _preview(explainer: Explainer, new: list[Correction], undo: Iterable[int]) -
         corrected = Explainer(model)
     corrected.ask = explainer.ask
     return Preview(explainer, corrected)
+
+
+def _halves(explainer: Explainer, kept: dict[int, Correction], number: int) -> Iterator[int]:
+    """A value that was replaced is one fact added and one removed. Neither is undone alone."""
+    own, parse = kept[number], explainer.knowledge.parse
+    for beside in kept.keys() & {number - 1, number + 1}:
+        other = kept[beside]
+        is_pair = {own.kind, other.kind} == {"add", "remove"} and own.before == other.before
+        if is_pair and differing(parse(own.subject), parse(other.subject)):
+            yield beside
 
 
 def _checked(world: Explainer, correction: Correction) -> list[Correction]:

@@ -22,12 +22,18 @@ class Ids:
     def rows(self) -> frozenset[str]:
         return frozenset(self._table.ids)
 
+    @cached_property
+    def _folded(self) -> dict[str, str]:
+        return {row.casefold(): row for row in self._table.ids}
+
     def quoted(self, text: str) -> str:
         """`text` with quotes around its id and its label."""
         if not (found := len(text) <= LONGEST and _GOAL.fullmatch(text)):
             return text
         name, row, value = found.groups()
         column = self._table.columns.get(name, self._table.labels)
+        if row not in self.rows and not (row.isdecimal() or _VARIABLE.fullmatch(row)):
+            row = self._folded.get(row.casefold(), row)
         if row.isdecimal() or (row in self.rows and not _VARIABLE.fullmatch(row)):
             row = encode(row)
         if (

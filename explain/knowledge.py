@@ -3,10 +3,10 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
-from explain.patterns import anything, cell
+from explain.patterns import anything, cell, with_argument
 from explain.words.figures import is_day
 from ilp.model import Model
 from prolog.errors import Error, did_you_mean
@@ -61,14 +61,27 @@ class Knowledge:
         term: Term = self._call("questions:parsed", String(text.replace("\0", " ")))
         return self._folded(term) if self.is_imported else term
 
+    def parse_all(self, texts: Iterable[str]) -> list[Term]:
+        """Goals that Prolog has written, in one call."""
+        return list(self._call("questions:parsed", String(f"[{','.join(texts)}]")))
+
     def _folded(self, term: Term) -> Term:
         match term:
             case Compound(name, (case, value)) if day := self._day(value):
-                return compound(name, case, day)
+                term = compound(name, case, day)
             case Compound(name, (case, str(value))):
-                return compound(name, case, self._category(value))
+                term = compound(name, case, self._category(value))
             case Compound(name, parts):
-                return compound(name, *map(self._folded, parts))
+                term = compound(name, *map(self._folded, parts))
+        return self._with_rows(term) if self.listed else term
+
+    def _with_rows(self, term: Term) -> Term:
+        """The database calls `visit_11` just 11."""
+        for mode in (each for each in self._task.modes if each.predicate == predicate(term)):
+            for at, (place, value) in enumerate(mode.places(term)):
+                is_id = isinstance(value, int) and place.type not in self.listed
+                if is_id and self._has_facts(row := f"{place.type}_{value}"):
+                    term = with_argument(term, at, row)
         return term
 
     def _day(self, value: Term) -> int | None:

@@ -12,12 +12,14 @@ from test_coverage import ORACLE, tasks
 
 import proofwalk
 from ilp.aleph.bottom import Saturator
-from ilp.aleph.coverage import Coverage
+from ilp.aleph.coverage import Component, Coverage
+from ilp.auto.chains import Chain, Form
 from ilp.auto.conditions import Pool
 from ilp.auto.numbers import _cuts, rounded
 from ilp.budget import Budget
 from ilp.reader import load_task
 from ilp.settings import read_settings
+from ilp.task import Place
 from prolog.bridge import find_swipl
 from prolog.terms import encode
 from prolog.worker import Worker
@@ -178,3 +180,12 @@ def test_at_least_and_at_most_are_cut_in_the_same_gaps(rows):
         return [{value for value, _ in rows if (sign * value >= cut) == (sign > 0)} for cut in cuts]
 
     assert parts(1) == parts(-1)
+
+
+def test_a_chain_does_not_step_back_along_the_key_that_it_came_by():
+    head = Form(-1, (Place("+", "buyer"),), ("t", 1))
+    forth = Form(-2, (Place("+", "buyer"), Place("-", "order")), ("has", 2), inverse=("of", 2))
+    back = Form(-3, (Place("+", "order"), Place("-", "buyer")), ("of", 2), single=True)
+    chain = Chain.bare(Component(None, (-1, "H0"), (-1, "H0")), head).add(forth, ("H0", ""))
+    assert not [*chain.wirings(back, chain.fresh)]
+    assert [*chain.wirings(back._replace(single=False), chain.fresh)]

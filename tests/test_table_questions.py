@@ -92,6 +92,11 @@ def test_the_numbers_beside_a_limit_on_dates_are_the_nearest_days(limit):
     assert column.beside([limit]) == {*days, *[limit] * is_day(limit)}
 
 
+def test_a_year_is_no_date(staff):
+    with pytest.raises(proofwalk.Error, match="Give a date"):
+        staff.what_if("1", ["hired(1, 2025)"])
+
+
 @pytest.mark.parametrize("day", ["2024-03-01", "'2024-03-01'", "20240301"])
 def test_a_date_may_be_supposed_as_it_is_printed(staff, day):
     assert staff.what_if("1", [f"hired(1, {day})"]).verdict == "yes"
@@ -151,16 +156,94 @@ def test_empty_cells_are_named_as_the_cause_of_a_mistake():
         assert model.review().labels[0].text.endswith("The row has no value for debt ratio.")
 
 
-def test_an_id_is_no_amount_and_a_count_is_of_cases(tmp_path):
-    people = pd.DataFrame({"months": [2, 3, 4, 5] * 5, "lost": ["yes", "no"] * 10})
-    tickets = pd.DataFrame({"customer_id": [0, 0, 2, 2, 4], "days": [4, 4, 9, 9, 9]})
-    with closing(sqlite3.connect(tmp_path / "shop.db")) as file:
+@pytest.mark.parametrize(
+    ("typed", "value"), [("-$5", "-5"), ("−5", "-5"), ("minus 5", "-5"), ("2 million", "2,000,000")]
+)
+def test_a_number_keeps_its_sign_and_its_size(credit, typed, value):
+    text = last(credit, "why is row 1 referred?", f"what if the debt ratio were {typed}?")
+    assert f"a debt ratio of {value} (instead" in text
+
+
+def test_a_relative_amount_is_not_taken_for_the_value(credit):
+    chat = credit.chat()
+    chat.ask("why is row 1 referred?")
+    assert chat.ask("what if the debt ratio were 2 points higher?").act == "unclear"
+
+
+def test_undoing_a_corrected_value_brings_back_the_old_one(credit):
+    lines = "Actually, row 1 has a debt ratio of 0.2", "keep it", "undo correction 1", "keep it"
+    assert last(credit, *lines, "what is the debt ratio of row 1?").endswith("of 0.6.")
+
+
+def test_the_plain_word_denies_a_negative_target():
+    rows = frame()
+    rows["not_renewed"] = rows.Job == "idle"
+    with proofwalk.learn(rows, target="not_renewed") as model:
+        assert last(model, "who is renewed?").startswith(
+            f"That fails in {(~rows.not_renewed).sum()}"
+        )
+        assert last(model, "is row 1 renewed?").startswith("I take that as: ")
+        assert model.chat().ask("why is row 1 renewed?").act == "why-not"
+
+
+def test_a_frames_categories_stay_categories():
+    rows = frame().assign(Line=pd.Categorical([101, 205, 310, 412] * 100))
+    with proofwalk.learn(rows.assign(Late=rows.Line == 205), target="Late") as model:
+        assert [rule.clause for rule in model.rules] == ["late(A) :- line(A, '205')."]
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    """A customer stays, unless a ticket that is urgent has taken long."""
+    draw, path = np.random.default_rng(0), tmp_path_factory.mktemp("shop") / "shop.db"
+    tickets = pd.DataFrame(
+        {
+            "customer_id": [0, 0, 4, *draw.integers(5, 100, 197)],
+            "days": [4, 4, 9, *draw.integers(1, 10, 197)],
+            "kind": ["urgent"] * 3 + [*draw.choice(["urgent", "routine"], 197)],
+        }
+    )
+    gone = tickets.query("kind == 'urgent' & days > 5").customer_id
+    people = pd.DataFrame({"months": [2, 3, 4, 5] * 25, "stays": ~np.isin(range(100), gone)})
+    people["member"] = ["yes", "no", None, None, "no"] * 20
+    with closing(sqlite3.connect(path)) as file:
         people.to_sql("customers", file, index_label="id")
         tickets.to_sql("tickets", file, index_label="id")
-    with proofwalk.learn(tmp_path / "shop.db", target="lost") as model:
-        facts = last(model, "tell me about customer 4")
-        assert "Customer 4 has 2 months" in facts
-        assert "4 months" not in facts
-        assert "4 days" not in facts
-        count = last(model, "how many customers have a ticket?")
-        assert count.startswith("In 5 cases, with 3 different customers,")
+    with proofwalk.learn(path, target="stays") as model:
+        yield model, tickets.customer_id.nunique()
+
+
+def test_an_id_is_no_amount_and_a_count_is_of_cases(shop):
+    model, customers = shop
+    facts = last(model, "tell me about customer 4")
+    assert "Customer 4 has 2 months" in facts
+    assert "4 months" not in facts
+    assert "4 days" not in facts
+    count = last(model, "how many customers have a ticket?")
+    assert count.startswith(f"In 200 cases, with {customers} different customers,")
+
+
+def test_unknown_values_are_counted_apart(shop):
+    text = last(shop[0], "who is not a member?")
+    assert text.startswith("That fails in 40 of 100 cases")
+    assert text.endswith("In 40 other cases the value is unknown.")
+
+
+def test_a_related_row_goes_by_its_id_in_the_database(shop):
+    assert shop[0].what_if("4", ["kind(2, routine)"]).verdict == "yes"
+
+
+def test_a_value_of_another_table_is_no_fact_of_the_case(shop):
+    assert shop[0].chat().ask("does customer 4 have an urgent ticket?").act == "unclear"
+
+
+def test_no_counterfactual_takes_a_row_from_another_case(shop):
+    found = shop[0].counterfactuals("1")
+    assert found
+    assert not any(one.remove for one in found)
+
+
+def test_a_cause_is_followed_through_an_exception(shop):
+    for case in ("0", "4"):
+        assert shop[0].because(case, "days").text.startswith("Yes.")
+        assert shop[0].because(case, "months").text.startswith("No.")

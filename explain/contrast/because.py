@@ -148,14 +148,14 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
             if item.kind == "builtin" and calls(explainer, [item.term])[0]:
                 yield None
             continue
-        own = explainer.knowledge.own(predicate(item))
+        own = explainer.knowledge.own(predicate(item)) or predicate(item) == (",", 2)
         for trial in explainer.model.worker.call("arguments:trials", item) if own else ():
             if not trial["fail"]:
                 yield None
             unmet = [*trial["fail"], *trial["lost"]]
             held = dict.fromkeys([*trial["values"], *map(positive, filter(is_negation, unmet))])
-            for proof in (explainer.answer(one).proof for one in held):
-                if proof and proof.goal not in seen:
+            for proof in (proof for one in held for proof in _proofs(explainer, one)):
+                if proof.goal not in seen:
                     seen.add(proof.goal)
                     queue.append(proof)
                     yield proof.term
@@ -172,6 +172,14 @@ def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
             yield from (step.term for step in denial.reasons)
         if not own and calls(explainer, [item])[0]:
             yield None
+
+
+def _proofs(explainer: Explainer, goal: Term) -> list[Step]:
+    """Of `goal`, or of each part of an exception that holds."""
+    proof = explainer.answer(goal).proof
+    if proof and (parts := conjuncts(proof.term))[1:]:
+        return [step for part in parts for step in _proofs(explainer, part)]
+    return [proof] if proof else []
 
 
 def _patterns(explainer: Explainer, cause: Cause) -> list[Term]:

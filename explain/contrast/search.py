@@ -233,8 +233,11 @@ class Search:
         return edits if about and self._allowed.allows(change.add, change.remove) else None
 
     def _is_about_case(self, edit: Edit) -> bool:
-        end = 1 if self._footing.of(edit).is_link else None
-        things = [thing for fact in edit for thing in arguments(fact)[:end]]
+        """Another customer's order is no part of the case, even if it would become one."""
+        relation = self._footing.of(edit)
+        end = 1 if relation.is_link else None
+        facts = [edit.fact] if relation.is_owned else edit
+        things = [thing for fact in facts for thing in arguments(fact)[:end]]
         mine = (t in (self._case or ()) or self._footing.is_invented(t) for t in things)
         return not things or any(mine)
 

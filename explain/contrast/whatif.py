@@ -8,6 +8,7 @@ from explain.contrast.changes import Change
 from explain.explainer import Explainer
 from explain.patterns import anything, cell
 from explain.words import english
+from explain.words.figures import is_day
 from ilp.outcomes import Verdict
 from prolog.errors import Error
 from prolog.terms import Term, arguments, predicate, variables
@@ -95,10 +96,15 @@ def checked(explainer: Explainer, change: Change) -> Change:
 
 def _check_cell(explainer: Explainer, fact: Term) -> None:
     noun = explainer.wording.vocabulary.column(fact)
-    if noun and not isinstance(arguments(fact)[1], int | float):
+    is_date = noun in explainer.wording.vocabulary.dates
+
+    def fits(one: Term) -> bool:
+        value = arguments(one)[1]
+        return isinstance(value, int | float) and (not is_date or is_day(value))
+
+    if noun and not fits(fact):
         others = explainer.knowledge.facts(anything(*predicate(fact)), MANY)
-        if others and all(isinstance(arguments(other)[1], int | float) for other in others):
-            is_date = noun in explainer.wording.vocabulary.dates
+        if others and all(map(fits, others)):
             wanted = "a date, such as 2024-01-31" if is_date else "a number"
             written = explainer.knowledge.text(fact)
             raise Error(f"{written} does not fit its column. Give {wanted}.")

@@ -28,6 +28,7 @@ class Form(NamedTuple):
     predicate: Predicate
     recall: int | None = None
     single: bool = False
+    inverse: tuple[str | int, ...] = ()  # the predicate that it merely turns round
 
     def inputs(self, arguments: Sequence[int | str]) -> list[int | str]:
         return [a for a, place in zip(arguments, self.places, strict=True) if place.sign == "+"]
@@ -138,6 +139,9 @@ class Chain:
             same = other == form and form.inputs(arguments) == form.inputs(own)
             if same and (form.single or arguments == tuple(own)):
                 return arguments
+            is_back = form.single and other.inverse == form.predicate  # from an order to its buyer
+            if is_back and form.inputs(arguments[::-1]) == form.inputs(own):
+                return arguments[::-1]
         return ()
 
     def _choices(self, place: Place) -> list[str]:

@@ -90,7 +90,7 @@ class Pool:
             for mode in (head, *saturator.body_modes[head.predicate])
             if not mode.lazy
         )
-        forms = [form._replace(single=self._single(form)) for form in forms]
+        forms = [self._surveyed(form) for form in forms]
         bare = Chain.bare(root, first)
         self._bare = Condition(bare, root.pos, root.neg, links=tuple(bare.variables))
         self._numbers = Numbers(engine, bare, forms)
@@ -138,9 +138,10 @@ class Pool:
         denied = (arguments(clause_of(head, body[start:end]))[1] for start, end in pairwise(ends))
         return clause_of(head, (*body[: ends[0]], *(compound("\\+", each) for each in denied)))
 
-    def _single(self, form: Form) -> bool:
-        signs = [place.sign for place in form.places]
-        return "-" in signs and self._engine.call("candidates:single", form.template, signs)
+    def _surveyed(self, form: Form) -> Form:
+        signs, call = [place.sign for place in form.places], self._engine.call
+        single = "-" in signs and call("candidates:single", form.template, signs)
+        return form._replace(single=single, inverse=(*call("candidates:inverse", form.template),))
 
     def _grow(
         self, start: Condition, focus: Examples, effort: float, steps: int

@@ -111,6 +111,8 @@ def infer(cells: pd.Series, stated: str = "") -> Reading:
     """The reading that fits `cells`, or the `stated` kind or style."""
     style = stated if any(stated in styles for styles in STYLES.values()) else ""
     kind = next((kind for kind in STYLES if style in STYLES[kind]), stated or _kind(cells))
+    if kind == "number" and not stated and cells.name in cells.attrs.get("codes", ()):
+        kind = "category"  # as a frame's dtype says
     if kind in STYLES:
         reading = Reading(kind, style)
         values, style = reading._measured(cells)

@@ -63,7 +63,10 @@ def tidy(frame: pd.DataFrame) -> pd.DataFrame:
     """A caller's frame as a file's would be. The named levels of its index become columns."""
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = frame.reset_index(named) if named else frame
-    return _trimmed(frame.set_axis(range(1, len(frame) + 1)).set_axis(_headings(frame), axis=1))
+    frame = frame.set_axis(range(1, len(frame) + 1)).set_axis(_headings(frame), axis=1)
+    trimmed, kinds = _trimmed(frame), frame.select_dtypes("category").dtypes
+    trimmed.attrs["codes"] = [name for name, kind in kinds.items() if not kind.ordered]
+    return trimmed
 
 
 def folded(text: str) -> str:

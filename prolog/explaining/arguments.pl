@@ -10,15 +10,14 @@
 /** <module> How each rule fares in a case, what the rules can consult, and what goes with it */
 
 %!  trials(+Goal, -Trials) is det.
-%   For each rule whose head fits Goal: the conditions that `hold` together, and those that `fail`
-%   beside them for each choice of values. In a rule that fails, other choices are `lost` at a
+%   For each rule whose head fits Goal, or for a conjunction itself: the conditions that `hold`
+%   together, and those that `fail` beside them for each choice of values. In a rule that fails, other choices are `lost` at a
 %   condition that holds for some. `values` are the goals that made those choices. A trial is
 %   `whole` if every condition was settled.
 trials(Goal, Trials) :-
     findall(_{rule: Number, hold: Hold, fail: Fail, values: Values, lost: Lost,
               whole: @(Whole)},
-            ( own_clause(Goal, Body, Ref),
-              ( origin(Ref, learned(Number)) -> true ; Number = @(null) ),
+            ( body(Goal, Body, Number),
               comma_list(Body, Literals),
               foldl(tried, Literals, trial([], [], true), trial(Held, Failed, Whole)),
               findall(term(One), ( holds(Held, Verdict), Verdict == yes,
@@ -30,6 +29,11 @@ trials(Goal, Trials) :-
               findall(term(One), ( ( member(_-Given, All) ; member(_-Given, Others) ),
                                    member(One, Given) ), Values) ),
             Trials).
+
+body(Goal, Goal, @(null)) :- Goal = (_, _), !.
+body(Goal, Body, Number) :-
+    own_clause(Goal, Body, Ref),
+    ( origin(Ref, learned(Number)) -> true ; Number = @(null) ).
 
 lost(Held, Instance) :-
     append(Before, [Literal|_], Held),

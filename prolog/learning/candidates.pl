@@ -1,9 +1,11 @@
 :- module(candidates,
-          [instances/2, ranges/2, single/3, mixed/3, builtin/2, number_of/2, compares/2]).
+          [instances/2, ranges/2, single/3, inverse/2, mixed/3, builtin/2, number_of/2,
+           compares/2]).
 :- set_prolog_flag(optimise, true).
 :- use_module(coverage, [clause_parts/4, commutes/2, example_in/4]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/names', [own_goal/2]).
+:- use_module('../core/program', [own_clause/3]).
 :- use_module(saturation, [literal/3, template/4, signed/4, numbers/1, numbered_rows/3]).
 :- use_module('../core/verdicts', [attempt/2, budgeted/3]).
 
@@ -93,6 +95,18 @@ single(Template, Signs, @(Reply)) :-
         sort(1, @<, Distinct, Distinct)
     ->  Reply = true
     ;   Reply = false
+    ).
+
+%!  inverse(+Template, -Reply) is det.
+%   Reply is the predicate that Template does no more than turn round, as [Name, 2], or else [].
+inverse(Template, Reply) :-
+    template(Template, Places, Goal, _),
+    (   Places = [_, _], Goal =.. [_|Arguments], Arguments == Places, own_goal(Goal, _),
+        findall(Goal-Body, limit(2, own_clause(Goal, Body, _)), [Head-Only]),
+        Head =.. [_, A, B], var(A), var(B), A \== B,
+        compound(Only), Only =.. [Name, Second, First], Second-First == B-A
+    ->  Reply = [Name, 2]
+    ;   Reply = []
     ).
 
 %!  mixed(+Template, +Place, -Reply) is det.

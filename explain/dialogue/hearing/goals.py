@@ -9,11 +9,12 @@ from explain.dialogue.hearing.glossary import LIGHT, Form, Place
 from explain.dialogue.hearing.references import Mention, Passage
 from explain.dialogue.hearing.tokens import root, stem, stems
 from explain.words import english
-from prolog.terms import Term, Var, arguments, substitute, subterms, variables
+from prolog.terms import Term, Var, arguments, predicate, substitute, subterms, variables
 
 DOUBTFUL = 1.0  # A reading that costs this much is offered, never acted on.
 MOST_MENTIONS = 12
 _BE, _HAVE = stem("be"), stem("have")
+_NOT = stems("not no non never")
 _ALSO = {
     _BE: stems("kind type sort belong member instance category class made"),
     _HAVE: stems("possess contain own include carry"),
@@ -89,8 +90,10 @@ class Clause(Passage):
         roots, own_roots = set(map(root, heard)), set(map(root, own))
         nouns = frozenset().union(*(place.nouns for place in form.places))
         cost = 0.0
+        # "Is it renewed?" denies not_renewed.
+        negations = len(_NOT & stems(predicate(form.pattern)[0]) - heard)
         for word in form.words - heard:
-            if root(word) in roots:
+            if root(word) in roots or (negations and word in _NOT):
                 cost += 0.2
             elif word in LIGHT:
                 cost += 0.05 if content or (word == _BE and len(form.words) > 1) else DOUBTFUL
@@ -104,7 +107,6 @@ class Clause(Passage):
             cost += 0 if valued and self._fits(form.places[1], used[1].terms) else DOUBTFUL
         if not content and not form.words & {_HAVE} and _HAVE in heard:
             cost += DOUBTFUL
-        negations = 0
         titles = {mention.span.start - 1 for mention in used} | {
             mention.span.stop
             for mention in used
@@ -244,7 +246,8 @@ class Clause(Passage):
                     elsewhere = any(self._fits(other, [term]) for other in form.places)
                     is_open = len(placed) < len(form.places) or variables((*terms,))
                     counted = isinstance(term, int | float) or self._fits(place, [0.1])
-                    stray = counted or guessed or (elsewhere and is_open)
+                    is_closed = bool(self._knowledge.listed)  # as a database's types are
+                    stray = counted or guessed or is_closed or (elsewhere and is_open)
                     cost += DOUBTFUL + 0.4 if stray else 0.45
                 if mention.pronoun:
                     cost += 0.2 * bool(rank) + 0.02 * rank + DOUBTFUL * (terms.count(term) > 1)

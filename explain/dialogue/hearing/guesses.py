@@ -160,7 +160,7 @@ def _is_rash(kind: str, sketch: Sketch, guess: Request) -> bool:
     return (
         guess.decides
         or (kind == "correct" and _is_rash_correction(sketch, guess.corrections[0]))
-        or (kind == "whether" and not sketch.says_only(goal))
+        or (kind == "whether" and (sketch.is_inexact or not sketch.says_only(goal)))
         or (kind == "which" and not sketch.has_word_of(goal or ""))
         or (kind == "because" and sketch.says("only", "alone", "solely"))
         or (kind not in CASELESS and sketch.may_mean_another(goal))

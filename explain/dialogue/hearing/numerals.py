@@ -1,9 +1,11 @@
 """Amounts as a reader may write them, turned into digits."""
 
 import re
+from decimal import Decimal
 
 _SIGNS = dict.fromkeys(("<=", "=<", "≤"), "at most") | dict.fromkeys((">=", "≥"), "at least")
 _SIGNS |= {"<": "must be under", ">": "must be over"}
+_MAGNITUDES = {"thousand": 3, "million": 6, "billion": 9}
 _UNITS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
@@ -26,11 +28,18 @@ def _counted(found: re.Match[str]) -> str:
     return str(total + group)
 
 
+def signed(line: str) -> str:
+    """`line` with "−$500" and "minus 500" as -500, and "7 billion" in digits."""
+    line = re.sub(r"(?i)(?<![\w)])(?:[-−–]|minus )[$€£¥]?(?=\d)", "-", line)
+    amount = rf"(?i)(?<![\w.,])(\d{{1,9}}(?:\.\d{{1,9}})?) ?({'|'.join(_MAGNITUDES)})\b"
+    return re.sub(amount, lambda m: f"{Decimal(m[1]).scaleb(_MAGNITUDES[m[2].lower()]):f}", line)
+
+
 def plain_numbers(line: str) -> str:
     """`line` with "2,800", "2.8k" and "twenty-eight hundred" as 2800, and signs as words."""
     line = re.sub(r"(?<=[^\W\d])/\d\b", "", line)
     line = re.sub(r"(<=|=<|>=|[<>≤≥])(?= ?-?\d)", lambda found: f" {_SIGNS[found[0]]} ", line)
     line = _SPELLED.sub(_counted, line)
     line = re.sub(r"(?<![\w.])\d{1,3}([, ]\d{3})+(?!\d)", lambda m: re.sub(r"\D", "", m[0]), line)
-    thousands = r"(?i)(?<![\w.])(\d{1,9}(?:\.\d+)?) ?(?:k|thousand|grand)\b"
+    thousands = r"(?i)(?<![\w.])(\d{1,9}(?:\.\d+)?) ?(?:k|grand)\b"
     return re.sub(thousands, lambda found: f"{float(found[1]) * 1000:.0f}", line)

@@ -204,6 +204,13 @@ class Questions:
         best = self._reader.truest(readings, context)
         if act == Act.WHETHER and best.negated and variables(best.goal) and asker:
             return Request(act, best.goal, denied=True)
+        if (
+            act == Act.WHETHER
+            and best.negated
+            and not any(stems(w) & smallwords.NEGATIONS for w in words)
+        ):
+            # Its yes or no is about the model's own, negative word.
+            return Request(act, best.goal, taken=self._reader.asked(act, best))
         return self._on_goal(act, best, context)
 
     def is_contrary(self, request: Request) -> bool:

@@ -67,7 +67,7 @@ ANYWHERE = (
             "compare 1 and 2",
         ),
         # The value itself answers "does she earn over 2000?".
-        (rf"^((?:does|is|was) (?!.*(?:any|some|every)).*[a-z§]) (?:{_BOUNDS}) -?[\d.]+$", "1 X"),
+        (rf"^((?:does|is|was) (?!.*(?:any|some|every)).*[a-z§]\d*) (?:{_BOUNDS}) -?[\d.]+$", "1 X"),
         (r"(?<=does )(?:nobody|no one)|(?<=can )(?:nobody|no one)|(?<=is )nobody", "anyone not"),
         (r"(?<=example )(?:of|for) (?:that|this|the) rule", ""),
         (r"^i (?:had )?(?:expected|thought|assumed|was expecting)(?= .* why)", "but"),

@@ -50,6 +50,8 @@ class Sketch:
         terms = dict.fromkeys(mention.terms[0] for mention in self._named)
         self.numbers = [term for term in terms if term not in self.things]
         self.asks_amount = bool(find(_AMOUNT, tokens)[0])
+        compares = any(english.is_comparative(token.word) for token in tokens)
+        self.is_inexact = bool(self.numbers) and (compares or bool(find(_INEXACT, tokens)[0]))
         self.is_denied = sum(t.word in ("not", "never", "no") for t in tokens) % 2 == 1
 
     @cached_property
@@ -221,7 +223,7 @@ class Sketch:
             is_so = knowledge.is_stated(with_argument(goal, 1, "yes"))
             return with_argument(goal, 1, "no" if is_so else "yes") if key == self.feature else None
         if isinstance(arguments(seen[0])[1], int | float):
-            fitting = [] if find(_INEXACT, self._tokens)[0] else self.numbers
+            fitting = [] if self.is_inexact else self.numbers
             fitting = [value for value in fitting if value in values]
         else:
             members = self._glossary.members[self._glossary.types(goal)[1]]

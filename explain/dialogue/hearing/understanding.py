@@ -10,6 +10,7 @@ from explain.dialogue.hearing.cells import Cells
 from explain.dialogue.hearing.constraints import Constraints
 from explain.dialogue.hearing.goals import DOUBTFUL
 from explain.dialogue.hearing.guesses import Guesses
+from explain.dialogue.hearing.numerals import signed
 from explain.dialogue.hearing.objections import Objections
 from explain.dialogue.hearing.proposals import Proposals
 from explain.dialogue.hearing.questions import Questions
@@ -49,7 +50,7 @@ class Understander:
     def understand(self, line: str, context: Context) -> Request:
         if len(line) > LONGEST_LINE:
             return self._exactly(line, context)
-        typed = self._cells.with_fractions(line, context)
+        typed = self._cells.with_fractions(signed(line), context)
         line = self._cells.with_denial(typed)
         request = self._guesses.amend(self._exactly(line, context), line, context)
         if line != typed and request.act == Act.WHETHER and request.goal and not request.denied:

@@ -59,9 +59,11 @@ def correct(state: State, request: Request) -> Speech:
     except Error as error:
         return Speech(str(error), [LIST, RULES])
     state.pending = request, preview
+    left = preview.explainer.model.contents.corrections
+    undone = [one for one in kept if request.undone and one not in left]
     lines = [
         *(f"Correction: {worded(explainer, one)}" for one in request.corrections),
-        *(f"Undo: {worded(explainer, one)}" for one in request.undone),
+        *(f"Undo: {worded(explainer, one)}" for one in undone),
         *preview.lines(),
         "Keep it?",
     ]

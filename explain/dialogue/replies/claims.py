@@ -11,12 +11,12 @@ from explain.dialogue.replies import denials
 from explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech
 from explain.dialogue.state import Focus, State
 from explain.explainer import Explainer
-from explain.patterns import negation, positive
+from explain.patterns import anything, negation, positive
 from explain.tree import Step
 from explain.words import english
 from explain.words.english import count
 from ilp.outcomes import Verdict
-from prolog.terms import String, Term, arguments, variables
+from prolog.terms import Term, arguments, predicate, variables
 
 MOST_LISTED, LONGEST_CHOICE, MOST_WAYS = 8, 70, 30
 MOST_COUNTED = 5000
@@ -158,8 +158,7 @@ def _subjects(explainer: Explainer, claim: Term, instances: Sequence[str]) -> st
     first, role = arguments(claim)[0], explainer.wording.vocabulary.roles(claim)[0]
     if len(variables(claim)) < 2 or not variables(first) or len(instances) > MOST_COUNTED:
         return ""
-    goals = explainer.model.worker.call("questions:parsed", String(f"[{','.join(instances)}]"))
-    number = len({arguments(goal)[0] for goal in goals})
+    number = len({arguments(goal)[0] for goal in explainer.knowledge.parse_all(instances)})
     noun = english.with_s(role.noun or "thing")
     return f", with {number:,} different {noun}" if 1 < number < len(instances) else ""
 
@@ -173,10 +172,25 @@ def _failing(state: State, goal: Term) -> Speech:
     take_up(state, goal)
     found = explainer.predict(explainer.knowledge.text(goal))
     failed = [one.goal for one in found if one.verdict == Verdict.NO]
+    unknown = _unknown(explainer, goal, failed)
+    failed = [one for one in failed if one not in unknown]
     goals = [explainer.knowledge.parse(one) for one in failed[:MOST_LISTED]]
     lines = speech.bullets((explainer.wording.sentence(negation(g)) for g in goals), len(failed))
+    lines += [f"In {count(len(unknown), 'other case')} the value is unknown."] * bool(unknown)
     lead = f"That fails in {len(failed):,} of {count(len(found), 'case')}{':' if failed else '.'}"
     return Speech("\n".join([lead, *lines]), [speech.why_not(explainer, g) for g in goals[:SHOWN]])
+
+
+def _unknown(explainer: Explainer, goal: Term, failed: list[str]) -> set[str]:
+    """Those of the `failed` instances of `goal` that read an empty cell."""
+    if (
+        not explainer.wording.vocabulary.column(goal)
+        or predicate(goal) in explainer.model.task.targets
+    ):
+        return set()
+    filled = {arguments(fact)[0] for fact in explainer.knowledge.facts(anything(*predicate(goal)))}
+    goals = zip(failed, explainer.knowledge.parse_all(failed), strict=True)
+    return {text for text, one in goals if arguments(one)[0] not in filled}
 
 
 def reasons(state: State) -> Speech:
