@@ -11,7 +11,7 @@ from explain.patterns import cell
 from explain.words import english
 from ilp.model import TRAIN
 from ilp.outcomes import Outcomes, Verdict
-from prolog.terms import Term, arguments, predicate, subterms
+from prolog.terms import Term, arguments, head_and_body, predicate, subterms
 
 FEW = 3  # examples that only one rule covers
 MOST = 10  # labels
@@ -99,8 +99,12 @@ def _thin(explainer: Explainer, pos: Outcomes) -> list[ThinRule]:
     found, covered = [], defaultdict(list)
     for index, numbers in sorted(pos.yes.items()):
         covered[numbers].append(index)
-    for rule in explainer.rules:
+    parts = [*map(head_and_body, explainer.model.clauses)]
+    called = {predicate(goal) for _, body in parts for goal in body}
+    for rule, (head, body) in zip(explainer.rules, parts, strict=True):
         own = covered[rule.number,]
+        if predicate(head) in called - {*map(predicate, body)}:
+            continue  # A base case serves examples that it does not cover itself.
         if rule.pos <= FEW or 0 < len(own) <= FEW:
             but = f", and only {len(own)} that no other rule covers" * (len(own) < rule.pos)
             text = f"Rule {rule.number} covers {_count(rule.pos, 'positive')}{but}."

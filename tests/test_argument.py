@@ -200,3 +200,15 @@ def test_the_page_shows_the_arguments_and_offers_the_dialogue(birds):
     assert "A2 attacks A1." in client.get("/why?goal=flies(b21)").text
     assert client.get("/arguments.json?goal=flies(b21)").json["extensions"] == [["A2"]]
     assert len(client.get("/dialogue.aif.json").json["locutions"]) == 2
+
+
+def test_a_value_that_passes_by_being_no_other_is_not_called_unused(given):
+    model = given("colour(a, red). colour(b, blue).", "t(X) :- \\+ colour(X, blue).")
+    assert model.because("t(a)", "colour(a, red)").text.startswith("Not by that value.")
+
+
+def test_a_near_miss_marks_the_right_one_of_two_like_conditions(given):
+    rule = "t(X) :- next(X, Y), \\+ on(_, X), \\+ on(_, Y)."
+    model = given("next(a, b). next(c, d). on(e, d).", rule, "t(a).", "t(c).")
+    [point] = [one for one in model.near_miss("t(a)").case.points if one.deciding]
+    assert point.goal.endswith(",b)")

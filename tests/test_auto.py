@@ -142,3 +142,36 @@ def test_programs_whose_numbers_explode_do_not_stop_the_search():
     )
     with proofwalk.learn(task) as model:
         assert [model.predict(f"f(8, {n})") for n in (40320, 40321)] == ["yes", "no"]
+
+
+def test_append_is_learned_among_predicates_that_build_lists():
+    draw = random.Random(0)
+    pairs = [[draw.choices(range(9), k=draw.randrange(4)) for _ in "ab"] for _ in range(30)]
+    wrong = ((a, b, c) for a, b in pairs for c in (b + a, b, a[1:] + b) if c != a + b)
+    task = proofwalk.Task(
+        """:- modeh(1, app(+l, +l, -l)). :- modeb(1, app(+l, +l, -l)). :- modeb(1, empty(+l)).
+        :- modeb(1, head(+l, -e)). :- modeb(1, tail(+l, -l)). :- modeb(1, cons(+e, +l, -l)).
+        :- modeb(1, same(+l, -l)).
+        head([H|_], H). tail([_|T], T). empty([]). cons(H, T, [H|T]). same(L, L).""",
+        [f"app{a, b, a + b}" for a, b in pairs],
+        [f"app{case}" for case in wrong],
+    )
+    with proofwalk.learn(task) as model:
+        assert len(model.rules) == 2
+        assert model.predict("app([1,2,3,4,5], [6], [1,2,3,4,5,6])") == "yes"
+        assert "Rule" not in repr(model.review())  # The base case serves every example.
+
+
+def test_a_rule_that_recursion_takes_in_is_dropped():
+    pairs = [*product(range(7), repeat=2)]
+    pairs.sort(key=lambda pair: pair[1] - pair[0] != 2)
+    goals = {f"anc(p{a}, p{b})": a < b for a, b in pairs}
+    goals |= {f"dad(p{a}, p{b})": b == a + 1 for a, b in pairs}
+    task = proofwalk.Task(
+        ":- modeh(1, anc(+p, +p)). :- modeh(1, dad(+p, +p)). :- modeb(*, anc(+p, +p)). "
+        ":- modeb(*, parent(+p, -p)). " + "".join(f"parent(p{n}, p{n + 1}). " for n in range(6)),
+        *([goal for goal in goals if goals[goal] == side] for side in (True, False)),
+    )
+    with proofwalk.learn(task) as model:
+        assert model.train.accuracy == 1
+        assert sum(rule.clause.startswith("anc") for rule in model.rules) == 2

@@ -86,7 +86,10 @@ def test_a_stated_target_may_go_but_none_is_added(given):
 def test_the_world_changes_only_when_the_case_cannot(given):
     found = given("open(shop). q(a).", "t(_) :- open(shop).").counterfactuals("t(a)")
     assert changes(found) == [([], ["open(shop)"])]
-    assert found.note == "No change to the case would alter the verdict."
+    assert (
+        found.note
+        == "No change to the case would alter the verdict, so the above is about other facts."
+    )
 
 
 @pytest.mark.parametrize(
@@ -124,7 +127,10 @@ def test_of_many_things_that_would_do_one_is_offered(given):
 
 def test_no_fact_about_a_list_is_changed(given):
     model = given("empty([]).", "t(X) :- empty(X).", "t([]).")
-    assert model.counterfactuals("t([2])").text == "No change to the facts would alter the verdict."
+    assert model.counterfactuals("t([2])").text == (
+        "No change to the facts would alter the verdict, "
+        "short of changing what holds of lists as such."
+    )
 
 
 def test_no_fact_of_arithmetic_is_changed(given):
@@ -167,7 +173,7 @@ def test_numbers_that_name_the_cases_are_no_amounts(given):
 
 def test_facts_about_numbers_are_said_to_be_left_alone(given):
     model = given(":- modeb(1, zero(+int)). zero(0).", "t(X) :- zero(X).", "t(0).")
-    assert model.counterfactuals("t(0)").note.endswith("what “zero” says of a number.")
+    assert model.counterfactuals("t(0)").note.endswith("what holds of numbers as such.")
 
 
 def test_a_class_is_not_offered_in_the_place_of_an_individual(given):

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from explain.contrast.correlation import Correlation, general, strongest
 from explain.contrast.usage import any_fit, calls, namers, users
 from explain.explainer import Explainer
-from explain.patterns import anything, is_negation, negation, positive
+from explain.patterns import VALUE, anything, is_negation, negation, positive, with_argument
 from explain.tree import Step
 from explain.words import english
 from ilp.outcomes import Verdict
@@ -123,6 +123,13 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
     text = f"{lead} The model never uses {name}."
     if concept is not None and users(explainer, *patterns):
         text = f"{lead} No rule names {name}, and {basis} does not rest on it."
+    if (
+        cause.fact is not None
+        and not false
+        and (rules := users(explainer, *_other_values(cause.fact)))
+    ):
+        text = f"Not by that value. The model tests only for others there, through {rules}."
+        return Because(verdict, "elsewhere", text)
     head = general(goal)
     if concept is not None:
         patterns += _with_constant(explainer, concept)
@@ -180,6 +187,13 @@ def _proofs(explainer: Explainer, goal: Term) -> list[Step]:
     if proof and (parts := conjuncts(proof.term))[1:]:
         return [step for part in parts for step in _proofs(explainer, part)]
     return [proof] if proof else []
+
+
+def _other_values(fact: Term) -> list[Term]:
+    """An object may be red in a model that only rules out blue and green."""
+    return (
+        [with_argument(fact, -1, VALUE)] if arguments(fact)[1:] and fact == positive(fact) else []
+    )
 
 
 def _patterns(explainer: Explainer, cause: Cause) -> list[Term]:

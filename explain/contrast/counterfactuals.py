@@ -1,20 +1,20 @@
 """The smallest changes to the facts that flip a verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from explain.contrast import blackbox
 from explain.contrast.changes import Change
-from explain.contrast.footing import change_of
+from explain.contrast.footing import Footing, change_of
 from explain.contrast.limits import Limits
 from explain.contrast.search import Search
 from explain.contrast.subjunctive import conditional
 from explain.words import english
 from ilp.outcomes import Verdict
 from prolog.errors import Error
-from prolog.terms import Term, predicate, variables
+from prolog.terms import Term, predicate, subterms, variables
 
 if TYPE_CHECKING:
     from explain.explainer import Explainer
@@ -126,7 +126,9 @@ def counterfactuals(
         notes.append(f"The search gave up before it found a change{' to the case' * bool(found)}.")
     elif not found or case is None:
         kind = f"{'allowed ' * bool(allowed.each)}change to the {'case' if found else 'facts'}"
-        notes.append(f"No {kind} would alter the verdict{untouched(explainer, goal)}.")
+        tail = ", so the above is about other facts" if found else untouched(explainer, goal)
+        notes.append(f"No {kind} would alter the verdict{tail}.")
+    notes += _circles(footing, found)
     if found and not search.complete:
         notes.append("The search was cut short, so a smaller change may exist.")
     complete &= search.complete
@@ -135,6 +137,15 @@ def counterfactuals(
 
 
 def untouched(explainer: "Explainer", goal: Term) -> str:
-    """The clause which owns that facts about numbers themselves were not tried, if any were not."""
-    names = sorted(f"“{name}”" for name, _ in explainer.footing(predicate(goal)).fixed)
-    return f", unless it changed what {english.listed(names, 'or')} says of a number" * bool(names)
+    """The clause which owns that facts such as `zero(0)` or `empty([])` were not tried."""
+    kinds = ["numbers"] * bool(explainer.footing(predicate(goal)).fixed)
+    kinds += ["lists"] * any(isinstance(part, tuple) for part in subterms(goal))
+    return f", short of changing what holds of {english.listed(kinds, 'or')} as such" * bool(kinds)
+
+
+def _circles(footing: Footing, found: Iterable[Counterfactual]) -> Iterator[str]:
+    """Why a change may hold a removal that the verdict does not need."""
+    for name in (name for names in footing.orders[1:] for name in names):
+        sides = ((each.change.add, each.change.remove) for each in found)
+        if any(all((name, 2) in map(predicate, facts) for facts in both) for both in sides):
+            yield f"As in the data, “{name}” is kept from leading in a circle."

@@ -38,6 +38,7 @@ class Attempt(Step):
         self.asked = step.asked
         self.fails: str = reply["fails"]
         self.chosen: bool = reply["chosen"]
+        self.before: int = reply.get("before", 0)  # how many of `held` precede what fails
         self.distance = reply["cause"] != "condition", reply["unmet"], -len(reply["holds"])
 
     @property

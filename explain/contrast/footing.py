@@ -89,7 +89,7 @@ class Footing:
         return [*setting, compound("orders", self.orders)]
 
     @cached_property
-    def orders(self) -> Term:
+    def orders(self) -> tuple[tuple[str, ...], ...]:
         """The lists of predicates whose facts may lead in no circle."""
         plain = (key for key, one in self.relations.items() if not one.is_link and one.is_order)
         return (tuple(self._knowledge.links), *((name,) for name, _ in plain))

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass
 from itertools import zip_longest
-from operator import ne
 from typing import Any
 
 from explain.contrast.likeness import nearest
@@ -106,11 +105,20 @@ def _sides(explainer: Explainer, proof: Step, denied: Term) -> tuple[Side, Side]
     missed: list[Step] = []
     failed: list[Step] = []
     if attempt:
-        place = _place(explainer.knowledge.parse(attempt.fails), met)
-        decisive, held = met[place : place + 1] or met, attempt.held
+        held, places = attempt.held, dict[str, int]()
+        for step in held[: attempt.before]:
+            places[step.goal] = _place(step.asked, met, max(places.values(), default=-1) + 1)
+        start = max(places.values(), default=-1) + 1
+        place = _place(explainer.knowledge.parse(attempt.fails), met, start)
+        decisive = met[place : place + 1] or met
         failed = [step for step in attempt.reasons if step not in [one.plain for one in held]]
         missed = sorted(
-            attempt.reasons, key=lambda step: place if step in failed else _place(step.asked, met)
+            attempt.reasons,
+            key=lambda step: (
+                place
+                if step in failed
+                else places.get(step.goal, _place(step.asked, met, place + 1))
+            ),
         )
     denial = wording.sentence(negation(denied))
     return (
@@ -119,13 +127,12 @@ def _sides(explainer: Explainer, proof: Step, denied: Term) -> tuple[Side, Side]
     )
 
 
-def _place(goal: Term, steps: list[Step]) -> int:
-    """The index of the step that meets the same condition as `goal`; past the end if none does."""
-    mine, misfits = positive(goal), {}
-    for index, step in enumerate(steps):
-        if predicate(theirs := positive(step.asked)) == predicate(mine):
-            misfits[index] = sum(map(ne, arguments(mine), arguments(theirs)))
-    return min(misfits, key=misfits.__getitem__, default=len(steps))
+def _place(goal: Term, steps: list[Step], start: int) -> int:
+    """The index of the next step from `start` with the relation of `goal`, or else of an earlier
+    one; past the end if there is none."""
+    mine = predicate(positive(goal))
+    alike = [at for at, step in enumerate(steps) if predicate(positive(step.asked)) == mine]
+    return min(alike, key=lambda at: at < start, default=len(steps))
 
 
 def _points(steps: list[Step], deciding: list[Step]) -> tuple[Point, ...]:

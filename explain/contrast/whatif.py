@@ -114,6 +114,8 @@ def _missing(explainer: Explainer, fact: Term) -> str:
     written, answer = explainer.knowledge.text(fact), explainer.answer(fact)
     if answer.verdict != Verdict.YES or not answer.proof:
         return f"There is no fact {written} to remove. Name one that the model has."
+    if answer.proof.kind == "fact":
+        return f"{written} is one case of a fact with variables. Change that in the task."
     grounds = [answer.proof]
     while grounds and (grounds[0].kind != "fact" or grounds[0].term == fact):
         grounds = grounds[1:] + grounds[0].premises

@@ -12,6 +12,7 @@ from itertools import islice, product
 
 from ilp.aleph.lazy import Lazy
 from ilp.aleph.splitting import Splitter
+from ilp.budget import Budget
 from ilp.settings import Settings
 from ilp.task import Mode, Task
 from prolog.engine import Engine
@@ -22,6 +23,7 @@ Row = tuple[int, ...]
 Shape = tuple[int | str, ...]
 
 MOST_CALLS = 2_000_000
+PIECE = 20_000  # calls between two looks at the clock
 MOST_RENAMINGS = 100  # of one literal, under splitvars
 _TOO_MANY = (
     "This mode has {:,} combinations of inputs for one example, and the limit is {:,}. "
@@ -126,8 +128,8 @@ class Saturator:
         template, *values = self.seeds[seed]
         return _Clause(self.head_modes[template], values).finish().head.shape
 
-    def bottom(self, seed: int) -> Bottom:
-        """The bottom clause of a positive that fits a head mode."""
+    def bottom(self, seed: int, budget: Budget | None = None) -> Bottom:
+        """The bottom clause of a positive that fits a head mode; a bare head, if time runs out."""
         template, *values = self.seeds[seed]
         head_mode = self.head_modes[template]
         modes = self.body_modes[head_mode.predicate]
@@ -149,11 +151,14 @@ class Saturator:
             calls = {mode: new for mode in modes if (new := rows.get(mode.input_types))}
             if not calls:
                 break
-            self._ask(calls, seed)
-            for mode, inputs in calls.items():
-                for row in inputs:
-                    for answer in mode.answers[row]:
-                        clause.add(mode, answer, last_layer=layer == 1)
+            for piece in _pieces(calls):
+                if budget and budget.expired:
+                    return _Clause(head_mode, values).finish()
+                self._ask(piece, seed)
+                for mode, inputs in piece.items():
+                    for row in inputs:
+                        for answer in mode.answers[row]:
+                            clause.add(mode, answer, last_layer=layer == 1)
         return (self._split(head_mode, values, clause) if self._equalities else clause).finish()
 
     def _split(self, head_mode: _Mode, values: list[int], plain: "_Clause") -> "_Clause":
@@ -243,6 +248,16 @@ class _Clause:
         for n, kind, its_sign in mode.variables:
             if its_sign == sign:
                 self.known[kind][values[n]] = None
+
+
+def _pieces(calls: dict[_Mode, list[Row]]) -> list[dict[_Mode, list[Row]]]:
+    if sum(map(len, calls.values())) <= PIECE:
+        return [calls]
+    return [
+        {mode: rows[at : at + PIECE]}
+        for mode, rows in calls.items()
+        for at in range(0, len(rows), PIECE)
+    ]
 
 
 def _in_order(mode: _Mode, terms: Row) -> Row:

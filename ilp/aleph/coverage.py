@@ -14,6 +14,7 @@ from itertools import chain
 from operator import or_
 
 from ilp.aleph.bottom import Shape
+from ilp.budget import Budget
 from prolog.engine import Engine
 from prolog.terms import String, Term
 
@@ -22,6 +23,7 @@ _SETS = "pos", "neg"
 ALL = 2**53
 MOST_BYTES = 2**28  # in the cache of one head, when a search starts
 PIECE = 4096  # examples that are proved under one budget of inferences
+CLAUSES = 5  # of a recursive task, any of which may loop, between two looks at the clock
 SIBLINGS = 4  # components that differ in one constant, from which one search serves them all
 MOST_GROUPS = 2000  # each has a bitset of its own, so more would cost more than they save
 
@@ -219,16 +221,23 @@ class TheoryCoverage(Coverage):
     """Coverage for a recursive task, in which a clause is proved together with the earlier `rules`.
 
     It holds only until the next rule is added. A clause that leaves an example undecided covers
-    no positive, so a rule that loops is never chosen.
+    no positive, so a rule that loops is never chosen. Nor is one that is met once time is up.
     """
 
-    def __init__(self, engine: Engine, head: Shape, rules: Sequence[Component]) -> None:
+    def __init__(
+        self, engine: Engine, head: Shape, rules: Sequence[Component], budget: Budget
+    ) -> None:
         super().__init__(engine, head, grouped=False)
-        self._rules = _listed(rules)
+        self._rules, self._budget = _listed(rules), budget
 
     def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
-        jobs = ",".join(_job([component], side, todo, limit) for component, todo in asked)
-        results = self._engine.call("coverage:covers_with", self._rules, String(f"[{jobs}]"))
+        results: list[list[list[int]]] = []
+        while some := asked[len(results) : len(results) + CLAUSES]:
+            jobs = String(f"[{','.join(_job([one], side, todo, limit) for one, todo in some)}]")
+            if self._budget.expired:
+                results += [[]] * len(some)
+            else:
+                results += self._engine.call("coverage:covers_with", self._rules, jobs)
         for (component, todo), result in zip(asked, results, strict=True):
             if not result:
                 component.pos, component.neg, component.tried = 0, self.root.neg, [-1, -1]

@@ -220,7 +220,7 @@ class _Learner:
         if self._budget.expired:
             self._reasons[seed] = reasons.LATE
             return None
-        bottom = self._saturator.bottom(seed)
+        bottom = self._saturator.bottom(seed, self._budget)
         self._hooks.focus(bottom)
         coverage = self._coverage(bottom.head.shape)
         coverage.trim()
@@ -243,7 +243,7 @@ class _Learner:
             )
             if task.command == "induce_features" and len(self._features) < settings.max_features:
                 search.good = []
-            search.run(pos, neg, math.inf if exhaustive else task.positives)
+            search.run(pos, neg, math.inf if exhaustive else task.positives, self._budget)
             if search.best is None or whole or self._holds_whole(coverage, search, neg):
                 break
         self._nodes += search.nodes
@@ -254,7 +254,8 @@ class _Learner:
         if not search.best_pos & self._uncovered:
             left = (coverage.root.pos & (counted | self._uncovered)).bit_count()
             hooked = self._hooks.defined
-            self._reasons[seed] = reasons.plain(bottom, search.nodes, left, settings, hooked)
+            plain = reasons.plain(bottom, search.nodes, left, settings, hooked)
+            self._reasons[seed] = reasons.LATE if self._budget.expired else plain
             return None
         return coverage, search
 
@@ -302,7 +303,9 @@ class _Learner:
     def _coverage(self, head: Shape) -> Coverage:
         if head not in self._coverages:
             if self._saturator.recursive:
-                self._coverages[head] = TheoryCoverage(self._engine, head, self._rules)
+                self._coverages[head] = TheoryCoverage(
+                    self._engine, head, self._rules, self._budget
+                )
             else:
                 self._coverages[head] = Coverage(self._engine, head, self._separable)
         return self._coverages[head]

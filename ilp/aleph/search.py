@@ -18,6 +18,7 @@ from ilp.aleph.hooks import Hooks
 from ilp.aleph.refinement import Body, Family, Refiner
 from ilp.aleph.scores import PERFECT_FACTS, SCORES, Context, Score, score_to_beat
 from ilp.aleph.successors import Successors
+from ilp.budget import Budget
 from ilp.settings import Settings
 
 _Children = tuple[Family, list[Component]]
@@ -71,9 +72,9 @@ class Search:
         self.nodes = 1
         self.good: list[Component] | None = None  # if a list, it gets every acceptable clause
 
-    def run(self, pos: int, neg: int, enough: float) -> None:
-        """Stops early at a clause that covers `enough` positives."""
-        self._pos, self._neg, self._enough = pos, neg, enough
+    def run(self, pos: int, neg: int, enough: float, budget: Budget) -> None:
+        """Stops early at a clause that covers `enough` positives, or when time is up."""
+        self._pos, self._neg, self._enough, self._budget = pos, neg, enough, budget
         total = 0
         for longest, width in self._rounds():
             self._round(longest, width)
@@ -110,6 +111,8 @@ class Search:
             if self._longest > 1 and pos.bit_count() >= self._needed(1, self.score):
                 batch.append(self._refiner.first(pos, neg))
         while self.nodes < self._settings.nodes and self.best_pos.bit_count() < self._enough:
+            if self._budget.expired:
+                break
             if batch:
                 self._visit(batch)
                 batch = []

@@ -41,6 +41,7 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
     elif not separable:
         with learning(engine, task, budget.share(0.5)) as learner:
             plain = replace(learner.induce(), chosen="Aleph's search, which proves each rule whole")
+        plain = _trimmed(engine, plain, settings)
     elif task.marks.settled and not strict:  # An exact fit of what is left would fit its noise.
         plain = Theory([])
     else:
@@ -69,6 +70,21 @@ def _from_positives(engine: Engine, task: Task, budget: Budget) -> Theory:
     with learning(engine, _with(task, evalfn="posonly", **size), budget) as learner:
         learner.demand_bodies()
         return replace(learner.induce(), chosen="to learn from positives only (evalfn=posonly)")
+
+
+def _trimmed(engine: Engine, theory: Theory, settings: Settings) -> Theory:
+    """Without the rules that later, recursive ones have made needless."""
+
+    def verdicts(clauses: list[Term]) -> list[list[int]]:
+        engine.call("rules:install", engine.call("rules:texts", clauses), settings.inferences)
+        return [engine.call("rules:holding", side, "all") for side in ("pos", "neg")]
+
+    with _started(engine, settings):
+        kept, wanted = theory.clauses, verdicts(theory.clauses)
+        for clause in sorted(kept, key=lambda each: -_size(Theory([each]))) if kept[2:] else ():
+            if verdicts(rest := [each for each in kept if each != clause]) == wanted:
+                kept = rest
+    return replace(theory, clauses=kept)
 
 
 def _with(task: Task, **values: Term) -> Task:

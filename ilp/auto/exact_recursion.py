@@ -8,7 +8,8 @@ no example needs to show one.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import islice, product
+from itertools import count as counting
+from itertools import groupby, islice, product
 
 from ilp.aleph.bottom import Row
 from ilp.auto.exact_cover import Rule
@@ -17,7 +18,7 @@ from ilp.task import Place
 from prolog.terms import String
 
 MOST_BODIES = 3000  # of one length
-MOST_STEPS = 5000  # of one length
+MOST_STEPS = 5000  # of one length, with the call in one place
 MOST_PROGRAMS = 100_000  # proved, for each number of rules
 MOST_CHOICES = 3_000_000  # of a rule for a program, for each size and number of rules
 FAN_OUT = 10  # a body's rows of bindings, for each row of its goals
@@ -56,6 +57,7 @@ class Recursion:
         self._steps: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._bases: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._calls = cache(lambda types: [*language.fillings(template, places, types)])
+        self._ends = cache(self._try_ending)
         self._choices, self._share = 0, share
         self._slack = 0  # negatives that one rule may prove
 
@@ -121,9 +123,10 @@ class Recursion:
             yield
 
     def _add_steps(self, prefixes: list[Body], length: int) -> None:
-        found = ((rule, body) for body in prefixes for rule in self._finished(body, length))
-        some = islice(found, int(self._share * MOST_STEPS))
-        self._store(self._steps, [(rule, body.examples) for rule, body in some])
+        for _, alike in groupby(prefixes, lambda body: len(body.literals)):
+            found = ((rule, body) for body in alike for rule in self._finished(body, length))
+            some = islice(found, int(self._share * MOST_STEPS))
+            self._store(self._steps, [(rule, body.examples) for rule, body in some])
 
     def _add_bases(self, bodies: list[Body], seen: set[int]) -> None:
         """Of those that give no output and hold for the same calls, the first stands for all."""
@@ -166,10 +169,23 @@ class Recursion:
     def _finished(self, body: Body, length: int) -> Iterator[Rule]:
         """The steps of `length` body literals in which the call follows `body`."""
         for call in self._calls(body.table.types):
-            if [call.literal[n + 1] for n in self._inputs] != list(range(len(self._inputs))):
+            given = tuple(call.literal[n + 1] for n in self._inputs)
+            is_new = given != tuple(range(len(self._inputs)))
+            has_suffix = len(body.literals) + 1 < length
+            if is_new and (not has_suffix or call.new and self._ends(body.literals, given)):
                 late = set(range(len(body.table.types), len(body.table.types + call.new)))
                 literals = (*body.literals, call.literal)
                 yield from self._suffixed(literals, body.table.types + call.new, late, length)
+
+    def _try_ending(self, literals: Rule, given: Row) -> bool:
+        """Whether calls on `given` come to an end. What follows the call cannot change that."""
+        fresh = counting(max(variables(literals) | {len(given)}) + 1)
+        rows = (
+            (self._template, *(next(own) if p.sign == "+" else next(fresh) for p in self._places))
+            for own in (counting(), iter(given))
+        )
+        head, call = rows
+        return bool(self._engine.call("programs:ends", String(text([(head, *literals, call)]))))
 
     def _suffixed(
         self, literals: Rule, types: Types, late: set[int], length: int

@@ -37,6 +37,10 @@ _CHANCE = (
     "No rule for it does better than chance would. Add examples, or facts and modes that bear on "
     "it, or set noise to 0 for an exact fit."
 )
+_MUTUAL = (
+    "No rule was found for it. Where several targets call each other, the search finds only rules "
+    "that pay one at a time. Learn one target, with the others in the background."
+)
 _BARRED = "No rule was found for it within the modes and the settings {}. Add a mode or loosen one."
 _LIMITS = "clauselength i depth noise minacc minpos minposfrac max_vars max_body max_clauses"
 
@@ -55,7 +59,7 @@ def noisy(
     A theory of `below` literals or more is of no use to the caller.
     """
     modes = tuple(mode for mode in task.body_modes if mode.predicate not in task.targets)
-    task = replace(task, body_modes=modes)
+    task, usual = replace(task, body_modes=modes), unpaid(task, strict)
     saturator = Saturator(engine, task, settings)
     if not saturator.separable:
         return Theory([]), math.inf
@@ -87,7 +91,7 @@ def noisy(
         engine.report(Progress(task.positives - untried.bit_count(), task.positives, len(found)))
     left &= ~reduce(or_, (each.pos for each in found), 0)
     wrong, clauses = reduce(or_, (each.neg for each in found), 0), [each.clause for each in found]
-    reason = reasons.LATE if budget.expired else unpaid(task, strict)
+    reason = reasons.LATE if budget.expired else usual
     uncovered = [(n, why.get(n, reason)) for n in indexes(left)]
     chosen = "rules by description length, with exceptions and thresholds allowed"
     return Theory(clauses, uncovered, nodes, chosen=chosen), left.bit_count() + wrong.bit_count()
@@ -128,6 +132,8 @@ def unpaid(task: Task, strict: bool) -> str:
     limits = ", ".join(name for name in _LIMITS.split() if name in stated(task))
     if strict:
         return _BARRED.format(limits)
+    if len(task.targets) > 1 and any(mode.predicate in task.targets for mode in task.body_modes):
+        return _MUTUAL
     return _UNPAID + f" The task also limits {limits}." * bool(limits)
 
 

@@ -75,8 +75,11 @@ wrap_groups :-
 enter(Predicate, Clauses) :-
     (   enabled, group(Predicate, Group)
     ->  ordered:in_order(Group, Clauses)
-    ;   call(Clauses)
+    ;   call(Clauses), returned
     ).
+
+%   An answer comes back through every wrapper above it, and the budget must count that work.
+returned.
 
 %!  tabling(+State) is det.
 %   Turn tabling `on` or `off`. It starts off, so that a stated proof depth counts no wrappers.

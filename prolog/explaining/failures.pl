@@ -99,8 +99,9 @@ tried(note(Ref, _, reached(Body, Held, Goal, Goals, Setup)-Constraints), Attempt
         ( \+ chosen(Before, Fails) -> Chosen = false ; Chosen = true )
     ),
     append(Before, After, Holds),
-    described(Ref, Holds, Fails, Against, _{cause: condition, unmet: Unmet, chosen: @(Chosen)},
-              Attempt).
+    length(Before, Count),
+    described(Ref, Holds, Fails, Against,
+              _{cause: condition, unmet: Unmet, chosen: @(Chosen), before: Count}, Attempt).
 
 premises(Held, Premises) :-
     reverse(Held, Groups),

@@ -1,4 +1,4 @@
-:- module(programs, [examples/3, listable/2, start/4, add/4, calls/1, first_fit/3]).
+:- module(programs, [examples/3, listable/2, start/4, add/4, ends/2, calls/1, first_fit/3]).
 :- set_prolog_flag(optimise, true).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/names', [goal_predicate/2]).
@@ -77,14 +77,25 @@ note_call(Places) :-
 add(First, Text, Slack, raw(Sound)) :-
     term_string(Rules, Text),
     findall(Number,
-            (   nth0(Index, Rules, [[Target|Head]|Literals]),
+            (   nth0(Index, Rules, [Head|Literals]),
                 Number is First + Index,
-                foldl(conjoined(Target, Care-Program), Literals, true, Body),
-                assertz((rule(Number, Head, Care-Program) :- Body)),
+                keep(Number, [Head|Literals]),
                 sound([Number], Slack, _),
                 ( Literals = [_, _] -> ignore(sound([spy, Number], Slack, _)) ; true )
             ),
             Sound).
+
+%!  ends(+Text, -Reply) is det.
+%   Reply is true if the one rule in Text, which calls the target, ends on every positive.
+ends(Text, @(Reply)) :-
+    term_string([Rule], Text),
+    keep(trial, Rule),
+    ( ending([trial]) -> Reply = true ; Reply = false ),
+    retractall(rule(trial, _, _)).
+
+keep(Number, [[Target|Head]|Literals]) :-
+    foldl(conjoined(Target, Care-Program), Literals, true, Body),
+    assertz((rule(Number, Head, Care-Program) :- Body)).
 
 conjoined(Target, Care-Program, [Target|Places], Body, (Body, calls(Care, Program, Places))) :- !.
 conjoined(_, _, Literal, Body, (Body, Callable)) :- literal(Literal, _, Callable).
@@ -112,7 +123,9 @@ first_fit(Text, Slack, raw(Reply)) :-
 %   At most Slack negatives have a proof, and the search for all proofs of a positive ends.
 sound(Program, Slack, Proved) :-
     wrong(Program, neg, yes, Slack, Proved),
-    forall(goal(pos, Places), gives(( proves(Program, Places), fail ), no)).
+    ending(Program).
+
+ending(Program) :- forall(goal(pos, Places), gives(( proves(Program, Places), fail ), no)).
 
 %   Count examples of Set get Verdict. Fails if that is over Slack, or if one is undecided.
 wrong(Program, Set, Verdict, Slack, Count) :-
