@@ -1,6 +1,7 @@
 """The pool's conditions say what plain Prolog says, on synthetic tasks."""
 
 import os
+import random
 import subprocess
 from pathlib import Path
 from unittest import mock
@@ -189,3 +190,16 @@ def test_a_chain_does_not_step_back_along_the_key_that_it_came_by():
     chain = Chain.bare(Component(None, (-1, "H0"), (-1, "H0")), head).add(forth, ("H0", ""))
     assert not [*chain.wirings(back, chain.fresh)]
     assert [*chain.wirings(back._replace(single=False), chain.fresh)]
+
+
+def test_a_threshold_is_cut_again_for_its_own_rule():
+    draw = random.Random(0)
+    cases = [(f"p{n}", draw.randrange(100), n % 5 == 0) for n in range(800)]
+    facts = "".join(f"size({p}, {size}). " + f"rare({p}). " * rare for p, size, rare in cases)
+    goals = {f"t({p})": size >= (52 if rare else 60) for p, size, rare in cases}
+    task = proofwalk.Task(
+        f":- modeh(1, t(+p)). :- modeb(1, size(+p, -s)). :- modeb(1, rare(+p)). {facts}",
+        *([goal for goal in goals if goals[goal] == side] for side in (True, False)),
+    )
+    with proofwalk.learn(task) as model:
+        assert (model.train.accuracy, len(model.rules)) == (1, 2)

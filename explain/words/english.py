@@ -45,7 +45,7 @@ PAST = (
     ACTS
     | _pasts(
         "attend author borrow click complete create direct finish follow invent join like order "
-        "play produce publish purchase rate receive rent review sign study use view visit watch"
+        "play produce publish purchase rate receive rent review sign study view visit watch"
     )
     | pairs("bought=buy built=build met=meet sent=send sold=sell taught=teach")
 )

@@ -54,6 +54,7 @@ class Condition:
     undecided_neg: int = 0
     idle: int = 0  # steps at its end that rule out no example, and only bring in variables
     links: tuple[str, ...] = ()  # the variables of which a further literal must use one
+    parent: "Condition | None" = None
 
     @property
     def size(self) -> int:
@@ -112,8 +113,11 @@ class Pool:
         return self._grow(self._bare, examples, effort, self._longest)
 
     def refine(self, condition: Condition, pos: int, neg: int) -> list[Condition]:
-        """Longer ones, chosen to tell the positives `pos` from the negatives `neg`."""
-        return self._grow(condition, (pos, neg), REFINING, 3)
+        """Longer ones, and other thresholds, that tell the examples `pos` from `neg`."""
+        found = self._grow(condition, (pos, neg), REFINING, 3)
+        if condition.parent and self._numbers.is_threshold(condition.chain.body[-1][0]):
+            found += self._children(condition.parent, (pos, neg))
+        return found
 
     def apart(self, pos: int, neg: int) -> list[Condition]:
         """Short ones for a few examples, which the samples may have missed."""
@@ -199,7 +203,7 @@ class Pool:
             yes = found.pos & parent.pos, found.neg & parent.neg & ~neg
             idle = parent.idle + 1 if yes == holds else 0
             links = tuple(name for name in each.locals if not idle or name not in chain.variables)
-            self._known[key] = Condition(each, *yes, pos, neg, idle, links)
+            self._known[key] = Condition(each, *yes, pos, neg, idle, links, parent)
         return [self._known[key] for key in reversed(keyed)]
 
     def _settle(self, side: int, chains: Iterable[Chain], examples: int) -> None:

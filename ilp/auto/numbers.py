@@ -88,6 +88,9 @@ class Numbers:
                     child.component.record(side, seen[side], yes, 0)
                 yield child
 
+    def is_threshold(self, form: Form) -> bool:
+        return form in (self._at_least, self._at_most)
+
     def comparisons(self, chain: Chain, one: str, other: str) -> list[tuple[Chain, Form, Shape]]:
         """That `one` is above `other`, and that it is below, each after the chain that it needs."""
         guarded = self._guarded(chain, one, other)
