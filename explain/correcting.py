@@ -6,7 +6,7 @@ from functools import cached_property
 
 from explain.answers import Rule
 from explain.contrast.changes import Change, differing
-from explain.contrast.whatif import checked, displaced
+from explain.contrast.whatif import checked, displaced, is_cell
 from explain.explainer import Explainer
 from explain.patterns import anything, is_negation, positive
 from ilp.corrections import Correction
@@ -123,11 +123,13 @@ def _preview(explainer: Explainer, new: list[Correction], undo: Iterable[int]) -
 
 
 def _halves(explainer: Explainer, kept: dict[int, Correction], number: int) -> Iterator[int]:
-    """A value that was replaced is one fact added and one removed. Neither is undone alone."""
+    """A cell's new value is one fact added and one removed. Neither is undone alone."""
     own, parse = kept[number], explainer.knowledge.parse
     for beside in kept.keys() & {number - 1, number + 1}:
         other = kept[beside]
-        is_pair = {own.kind, other.kind} == {"add", "remove"} and own.before == other.before
+        is_pair = {own.kind, other.kind} == {"add", "remove"} and is_cell(
+            explainer, parse(own.subject)
+        )
         if is_pair and differing(parse(own.subject), parse(other.subject)):
             yield beside
 

@@ -67,7 +67,7 @@ class Knowledge:
 
     def _folded(self, term: Term) -> Term:
         match term:
-            case Compound(name, (case, value)) if day := self._day(value):
+            case Compound(name, (case, value)) if day := self._day(name, value):
                 term = compound(name, case, day)
             case Compound(name, (case, str(value))):
                 term = compound(name, case, self._category(value))
@@ -84,15 +84,15 @@ class Knowledge:
                     term = with_argument(term, at, row)
         return term
 
-    def _day(self, value: Term) -> int | None:
+    def _day(self, name: str, value: Term) -> int | None:
         """An importer keeps 2024-01-31, which Prolog takes for a difference, as 20240131."""
         match value:
             case Compound("-", (Compound("-", (int(year), int(month))), int(day))):
                 value = f"{year}-{month:02}-{day:02}"
-        if isinstance(value, str) and _DAY.fullmatch(value) and not self._has_facts(value):
-            number = int(value.replace("-", ""))
-            return number if is_day(number) else None
-        return None
+        if not (isinstance(value, str) and _DAY.fullmatch(value) and self.own((name, 2))):
+            return None
+        number, cells = int(value.replace("-", "")), self.facts(anything(name, 2), 10)
+        return number if is_day(number) and any(is_day(arguments(c)[1]) for c in cells) else None
 
     def respelt(self, facts: str) -> str:
         """A file's text, with its categories as `parse` reads them and its lines in place."""

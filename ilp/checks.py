@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import Indel
 
 from ilp.auto.stated import prescribed
 from ilp.settings import Settings, read_settings
@@ -29,7 +29,7 @@ def check(engine: Engine, task: Task, strategy: str) -> None:
     notices = [*_examples(task, settings, free, survey["misfits"]), *_limits(task, settings)]
     if settings.refine != "user":
         notices += [*_undefined(task, survey), *_determinations(task, heads, survey["calls"])]
-        notices += _slips(task)
+        notices += _slips(engine, task)
         notices += _types(
             task, heads, math.inf if deeper or not settings.construct_bottom else settings.i
         )
@@ -120,18 +120,17 @@ def _determinations(task: Task, heads: list[Mode], calls: list[dict[str, Any]]) 
         yield Notice(message + advice, *place)
 
 
-def _slips(task: Task) -> Iterator[Notice]:
-    """Types that have no sign, and outputs that miss an input by a letter."""
+def _slips(engine: Engine, task: Task) -> Iterator[Notice]:
+    """Types that have no sign, and outputs that are a letter longer or shorter than an input."""
     uses = Counter(place.type for mode in task.modes for place, _ in mode.places())
-    inputs = {kind for mode in task.modes for kind in _kinds(mode, "+")}
+    inputs = sorted({kind for mode in task.modes for kind in _kinds(mode, "+")})
     for mode in task.body_modes:
-        for kind in [each for each in arguments(mode.template) if each in inputs][:1]:
+        bare = (each for each in arguments(mode.template) if each in inputs)
+        for kind in [each for each in bare if not engine.call("questions:known", each)][:1]:
             advice = f"Write +{kind} for an input, -{kind} for an output or #{kind} for a constant."
             yield _at(mode, f"Without a sign, {kind} is a name here and no type. {advice}")
         for kind in (each for each in _kinds(mode, "-") if uses[each] == 1 and each[-1].isalpha()):
-            for meant in sorted(
-                one for one in inputs if len(one) > 3 and OSA.distance(one, kind) == 1
-            ):
+            for meant in (one for one in inputs if one[3:] and Indel.distance(one, kind) == 1):
                 yield _at(mode, f"No other mode has the type {kind}. Did you mean {meant}?")
 
 

@@ -175,3 +175,20 @@ def test_a_rule_that_recursion_takes_in_is_dropped():
     with proofwalk.learn(task) as model:
         assert model.train.accuracy == 1
         assert sum(rule.clause.startswith("anc") for rule in model.rules) == 2
+
+
+def test_an_exact_rule_for_a_repeated_variable_is_not_traded_for_a_looser_one():
+    people = [f"p{n}" for n in range(30)]
+    desks = [(a, a) for a in people] + [*zip(people[:3], people[20:], strict=False)]
+    bosses = [*zip(people[15:], people, strict=False)]
+    facts = [f"staff({a})." for a in people[:20]] + [f"desk({a}, {b})." for a, b in desks]
+    facts += (f"boss({a}, {b})." for a, b in bosses)
+    true = [*desks[:20], *bosses, ("p1", "p29")]
+    false = [*desks[20:], *zip(people, people[3:], strict=False)]
+    task = proofwalk.Task(
+        ":- modeh(1, t(+p, +p)). :- modeb(1, staff(+p)). :- modeb(1, desk(+p, +p)). "
+        f":- modeb(1, boss(+p, +p)). {' '.join(facts)}",
+        *([f"t({a}, {b})" for a, b in side] for side in (true, false)),
+    )
+    with proofwalk.learn(task) as model:
+        assert (model.train.fp, model.train.fn) == (0, 1)

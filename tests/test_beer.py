@@ -25,3 +25,18 @@ def test_the_thesis_dialogue():
         assert "bitterness (21" in ask("why is beer 1 not a Lager?").text
         assert ask("another explanation").text.startswith("Offer 2: If beer 1 had a straw colour")
         assert ask("ok, I accept that").act == "accept"
+
+
+def test_limits_take_the_tasks_comparatives_and_the_datas_digits():
+    with proofwalk.learn(EXAMPLES / "beer") as model:
+        ask = model.chat().ask
+        ask("what would make beer 7 a Stout?")
+        assert ask("beer 7 can't get darker").text.startswith(
+            "Noted: beer 7's colour does not go up."
+        )
+        ask("what would make beer 1 not a Blanche?")
+        assert ask("the strength must be above 0.042").text.startswith(
+            "Noted: beer 1's strength is over 0.042."
+        )
+        ask("what if its colour were 60?")
+        assert "As supposed, beer 1 has a colour of 60" in ask("show me").text

@@ -185,3 +185,21 @@ def test_a_class_is_not_offered_in_the_place_of_an_individual(given):
     added = [fact for each in model.counterfactuals("t(a)") for fact in each.add]
     assert "child(a,b)" in added
     assert "child(a,male)" not in added
+
+
+def test_an_amount_in_the_head_is_still_an_amount(given):
+    model = given(
+        ":- modeh(1, fast(+road, +speed)). :- modeb(1, limit(+road, -speed)). limit(r, 30).",
+        "fast(R, S) :- limit(R, L), S > L.",
+        "fast(r, 40).",
+    )
+    assert changes(model.counterfactuals("fast(r, 20)")) == [(["limit(r,19)"], ["limit(r,30)"])]
+
+
+def test_a_recursive_condition_leaves_effort_for_the_one_before_it(given):
+    places = "".join(f"in(t{n}, c{n % 6}). " for n in range(30)) + "in(c0, europe). in(c1, asia). "
+    model = given(
+        f"{places} in(A, B) :- in(A, C), in(C, B). home(a, t1). home(b, t0).",
+        "t(X) :- home(X, Y), in(Y, europe).",
+    )
+    assert model.counterfactuals("t(a)")[0].add[0].startswith("home(a,")

@@ -1,5 +1,6 @@
 import pytest
 
+import proofwalk
 from explain.words.lexicon import Lexicon
 from explain.words.vocabulary import Vocabulary
 from explain.words.wording import Wording
@@ -92,3 +93,14 @@ def test_a_mistake_is_an_error_with_its_line(parse, text, line, advice):
         Lexicon.read(text, "task.toml", parse)
     assert (caught.value.file, caught.value.line) == ("task.toml", line)
     assert advice in caught.value.message
+
+
+def test_a_limit_stands_before_the_unit_of_its_wording(tmp_path):
+    (rules := tmp_path / "rules.pl").write_text("t(A) :- weight(A, W), W =< 8.")
+    task = proofwalk.Task(
+        ":- modeh(1, t(+dog)). :- modeb(1, weight(+dog, -kg)). weight(a, 3).",
+        "t(a).",
+        wording='[wording]\n"weight(A, W)" = "{A} weighs {W} kg"',
+    )
+    with proofwalk.learn(task, rules=rules) as model:
+        assert model.rules[0].text.endswith("if it weighs at most 8 kg.")

@@ -185,3 +185,26 @@ def test_python_obeys_the_topoi(tmp_path, changes, added):
 def test_a_bad_topos_is_placed(tmp_path, changes, message):
     with pytest.raises(proofwalk.Error, match=rf"task\.toml:2: \[changes\] .*{message}"):
         with_changes(tmp_path, changes)
+
+
+@pytest.mark.parametrize("line", ["Bobby can't be a carnivore", "Bobby must stay a herbivore"])
+def test_a_limit_on_a_kind_holds_for_its_subkinds(beings, line):
+    chat = beings.chat()
+    chat.ask("what would it take for Bobby to track down Fluffy?")
+    replies = [chat.ask(each).text for each in (line, *["anything else?"] * 3)]
+    assert "Offer 2: If Fluffy" in replies[0]
+    assert not any("instead of a rabbit, Bobby" in one and "If Bobby" in one for one in replies)
+
+
+def test_an_offer_within_a_new_limit_is_said_to_stand(loans):
+    chat = loans.chat()
+    chat.ask("what would it take for Lars to get a loan?")
+    assert "Offer 1 still stands" in chat.ask("I can't earn more than 2800").text
+
+
+def test_a_cause_with_a_bound_says_what_it_was_taken_for(loans):
+    chat = loans.chat()
+    chat.ask("why does Tom get a loan?")
+    for line in ("is it because he earns less than 2000?", "is it because he is too young?"):
+        assert chat.ask(line).text.startswith("I take that as: Does “")
+    assert chat.ask("what if he were 36?").text == "That is already so."

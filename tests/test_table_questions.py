@@ -88,7 +88,9 @@ def test_the_numbers_beside_a_limit_on_dates_are_the_nearest_days(limit):
     assert (after - before).days == 1 + is_day(limit)
     days = [day_number(day.toordinal()) for day in (before, after)]
     assert days[0] < limit < days[1]
-    column = Column([day_number(date(2020, 1, 1).toordinal() + n) for n in range(9)], [], set())
+    column = Column(
+        [day_number(date(2020, 1, 1).toordinal() + n) for n in range(9)] + [99991231], [], set()
+    )
     assert column.beside([limit]) == {*days, *[limit] * is_day(limit)}
 
 
@@ -105,6 +107,8 @@ def test_a_date_may_be_supposed_as_it_is_printed(staff, day):
 def test_a_supposed_value_must_fit_its_column(staff):
     with pytest.raises(proofwalk.Error, match="Give a date"):
         staff.what_if("1", ["hired(1, soon)"])
+    with pytest.raises(proofwalk.Error, match="Give a number"):
+        staff.what_if("1", ["debt_ratio(1, 2024-01-31)"])
 
 
 def test_a_category_keeps_its_sign(staff):
@@ -135,6 +139,8 @@ def test_the_second_class_is_the_models_no(staff):
         "I take that as: Does row 1 have the status Left?",
         "No: by this model, row 1 does not have the status Left.",
     ]
+    limit = last(staff, "what would change row 1?", "the debt ratio must stay above 0.5")
+    assert "is over 0.5." in limit
     assert staff.counterfactuals("2", to="stayed").text.endswith("would not have the status Left.")
     with pytest.raises(proofwalk.Error, match="Name the other class"):
         staff.counterfactuals("2", to="Left")
@@ -184,6 +190,24 @@ def test_the_plain_word_denies_a_negative_target():
         )
         assert last(model, "is row 1 renewed?").startswith("I take that as: ")
         assert model.chat().ask("why is row 1 renewed?").act == "why-not"
+
+
+def test_a_tables_own_words_and_units_are_left_as_they_are():
+    draw = np.random.default_rng(0)
+    rows = pd.DataFrame(
+        {
+            "Fee": [f"{n / 10}%" for n in draw.integers(1, 10, 100)],
+            "Revenue (million)": draw.integers(10, 30, 100),
+            "No of kids": draw.integers(2, 6, 100),
+        }
+    )
+    with proofwalk.learn(rows.assign(Odd=rows.Fee > "0.5%"), target="Odd") as model:
+        for line, value in (
+            ("what if the fee were 0.95%?", "a fee of 0.95 "),
+            ("what if the revenue were 7 million?", "(million) of 7 "),
+            ("what if row 1 had 1 kid?", "kids of 1 "),
+        ):
+            assert value in last(model, "why row 1?", line)
 
 
 def test_a_frames_categories_stay_categories():

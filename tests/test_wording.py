@@ -93,6 +93,10 @@ contents(c1,fruit)
     c1 has the contents fruit.
 edge(n1,n2)
     n1 has an edge to n2.
+published(dune,chilton)
+    dune is linked by “published” to chilton.
+starred(e1)
+    e1 is starred.
 sold(h1)
     h1 is sold.
 ordered_in(o1,may)

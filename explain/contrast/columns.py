@@ -88,7 +88,9 @@ class Column:
 
     @cached_property
     def _are_days(self) -> bool:
-        return bool(self.numbers) and all(map(is_day, set(self.numbers)))
+        quarter = len(self.numbers) // 4  # At an end there may be a stand-in, such as 9999-12-31.
+        usual = set(self.numbers[quarter : len(self.numbers) - quarter])
+        return bool(usual) and all(map(is_day, usual))
 
     @cached_property
     def _whole(self) -> bool:

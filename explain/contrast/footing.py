@@ -60,9 +60,13 @@ class Footing:
         self.fixed: set[Predicate] = set()  # whose facts are no matter of the case
         self._calls: dict[Predicate, list[Predicate]] = {}
         modes = [(mode.predicate, mode) for mode in model.task.modes]
-        heads = (place for mode in model.task.head_modes for place, _ in mode.places())
-        cases = {one.type for one in heads if one.sign == "+" and noun(one.type) != "number"}
-        for about in self.call("footing:survey", *root, SAMPLE):
+        survey = self.call("footing:survey", *root, SAMPLE)
+        # Facts are about a node, which is thus a name, but only give a speed, which is an amount.
+        stated = {(about["name"], about["arity"]) for about in survey if about["facts"]}
+        subjects = {p.type for key, mode in modes if key in stated for p, _ in mode.places()[:1]}
+        heads = {place.type for mode in model.task.head_modes for place, _ in mode.places()}
+        cases = {kind for kind in heads & subjects if noun(kind) != "number"}
+        for about in survey:
             key = about["name"], about["arity"]
             self.rules[key], self._calls[key] = about["rules"], [*map(tuple, about["calls"])]
             if about["facts"] or not (about["rules"] or key in model.task.targets):

@@ -1,12 +1,12 @@
 """What a counterfactual may change: a task's topoi and a reader's constraints."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from explain.patterns import fits
-from prolog.terms import Term, arguments
+from explain.patterns import fits, with_argument
+from prolog.terms import Term, arguments, predicate
 
 Kind = Literal["fixed", "never", "keep", "up", "down", "range"]
 
@@ -17,6 +17,7 @@ class Limit:
 
     They are `fixed`, `never` added, or always kept; or their last number goes only `up`, only
     `down`, or to a value in the `range`. A limit is broken only if those in `also` are too.
+    A limit on a kind takes in its subkinds, if `above` gives the kinds that a kind belongs to.
     """
 
     pattern: Term
@@ -25,9 +26,13 @@ class Limit:
     high: float = math.inf
     text: str = ""
     also: tuple["Limit", ...] = ()
+    above: Callable[[Term], Iterable[Term]] | None = field(default=None, compare=False)
 
     def covers(self, fact: Term) -> bool:
-        return fits(fact, self.pattern)
+        is_alike = predicate(fact) == predicate(self.pattern)
+        kinds = self.above(arguments(fact)[-1]) if self.above and is_alike else ()
+        wider = (with_argument(fact, -1, kind) for kind in kinds)
+        return any(fits(each, self.pattern) for each in (fact, *wider))
 
     def span(self, now: float) -> tuple[float, float]:
         """The values that a number may be given, ends included."""
@@ -48,7 +53,7 @@ class Limit:
     def forbids(self, add: Sequence[Term], remove: Sequence[Term]) -> bool:
         new, old = [*filter(self.covers, add)], [*filter(self.covers, remove)]
         if self.kind in ("fixed", "never", "keep"):
-            broken = bool({"never": new, "keep": old}.get(self.kind, new + old))
+            broken = bool({"never": new, "keep": old and not new}.get(self.kind, new + old))
         else:
             before, after = dict(map(measure, old)), dict(map(measure, new))
             broken = not before.keys() <= after.keys() or not all(

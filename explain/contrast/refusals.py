@@ -54,6 +54,9 @@ def said(limit: Limit, wording: Wording) -> str:
         subject = f"{named[0]}'s {noun}"
     else:
         subject = (noun or f"“{name}”") + (f" for {english.listed(named)}" if named else "")
-    ends = {"at least": limit.low, "at most": limit.high}
-    bounds = [f"{word} {wording.name(end)}" for word, end in ends.items() if abs(end) < math.inf]
+    bounds = []
+    for end, reached, missed in ((limit.low, "at least", "over"), (limit.high, "at most", "under")):
+        if abs(end) < math.inf:  # `short_of` leaves a number out by the last digit of a float.
+            near = float(f"{end:.14g}") if isinstance(end, float) else end
+            bounds.append(f"{reached if near == end else missed} {wording.name(near)}")
     return f"{subject} {_VERBS.get(limit.kind) or 'is ' + (' and '.join(bounds) or 'free')}"

@@ -31,13 +31,17 @@ def what_if(
     return compared(explainer.supposing(change), claim)
 
 
+def is_cell(explainer: Explainer, fact: Term) -> bool:
+    """Whether it gives a column's value or a foreign key, of which a row has one."""
+    key = predicate(fact)
+    recalls = {mode.recall for mode in explainer.model.task.body_modes if mode.predicate == key}
+    is_key = explainer.knowledge.listed and key[1] == 2 and recalls == {1}
+    return bool(is_key or explainer.wording.vocabulary.column(fact))
+
+
 def displaced(explainer: Explainer, new: Term) -> list[Term]:
-    """The facts that `new` takes the place of, since a table's cell holds one value."""
-    modes = (mode for mode in explainer.model.task.body_modes if mode.predicate == predicate(new))
-    is_key = (
-        explainer.knowledge.listed and predicate(new)[1] == 2 and {m.recall for m in modes} == {1}
-    )
-    if not (is_key or explainer.wording.vocabulary.column(new)):
+    """The facts that `new` takes the place of."""
+    if not is_cell(explainer, new):
         return []
     held = explainer.knowledge.facts(cell(predicate(new)[0], arguments(new)[0]))
     return [fact for fact in held if fact != new]
@@ -100,11 +104,11 @@ def _check_cell(explainer: Explainer, fact: Term) -> None:
 
     def fits(one: Term) -> bool:
         value = arguments(one)[1]
-        return isinstance(value, int | float) and (not is_date or is_day(value))
+        return is_day(value) if is_date else isinstance(value, int | float)
 
     if noun and not fits(fact):
         others = explainer.knowledge.facts(anything(*predicate(fact)), MANY)
-        if others and all(map(fits, others)):
+        if any(map(fits, others)) and not any(isinstance(arguments(o)[1], str) for o in others):
             wanted = "a date, such as 2024-01-31" if is_date else "a number"
             written = explainer.knowledge.text(fact)
             raise Error(f"{written} does not fit its column. Give {wanted}.")

@@ -27,12 +27,13 @@ def plot(
     used = {predicate(part)[0] for rule in explainer.model.clauses for part in subterms(rule)}
     scales.sort(key=lambda scale: (scale.feature not in then, scale.feature not in used))
     name = "" if goal is None or case is None else explainer.wording.case(goal)
+    lead = "As supposed" if explainer.change else "As it is"
     panels, told = [], []
     for scale in scales[:MOST_PANELS]:
         here, there = now.get(scale.feature), then.get(scale.feature)
         title = scale.noun + f" ({scale.unit})" * bool(scale.unit)
         panels.append(Panel(title, (*scale.terms.items(),), here, there))
-        told.append(_told(scale, name, here, there))
+        told.append(_told(scale, f"{lead}, {name}", here, there))
     caption = f"Blue marks {name}." if now else "Each term, and how well it fits each value."
     if any(panel.changed is not None for panel in panels):
         caption += " Dashed green marks its counterfactual."
@@ -48,11 +49,11 @@ def _values(facts: Iterable[Term]) -> dict[str, float]:
     return {name: value for name, value in last if isinstance(value, int | float)}
 
 
-def _told(scale: Scale, name: str, here: float | None, there: float | None) -> str:
+def _told(scale: Scale, opening: str, here: float | None, there: float | None) -> str:
     spans = (f"{term} up to {grades.figure(high)}" for term, (_, high) in scale.spans.items())
     text = f"From {grades.figure(scale.low)}, {scale.noun} is {', '.join(spans)}."
     if here is not None:
-        text += f" As it is, {name} has {grades.value(scale, here)}."
+        text += f" {opening} has {grades.value(scale, here)}."
     if there is not None:
         text += f" Its counterfactual has {grades.value(scale, there)}."
     return text

@@ -40,7 +40,7 @@ ACTS = _pasts(
     "knew=know occurred=occur ran=run rode=ride sang=sing saw=see spoke=speak starred=star "
     "stole=steal swam=swim took=take travelled=travel went=go won=win wore=wear wrote=write"
 )
-# These do so only before an object. Elsewhere they may be passive: `sold`, `ordered_in`.
+# These do so only between a person and an object. Elsewhere they may be passive: `sold`.
 PAST = (
     ACTS
     | _pasts(

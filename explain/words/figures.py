@@ -31,7 +31,7 @@ def day_number(ordinal: int) -> int:
     return day.year * 10_000 + day.month * 100 + day.day
 
 
-def is_day(number: float) -> bool:
+def is_day(number: object) -> bool:
     with suppress(ValueError):
         if isinstance(number, int) and 1600_00_00 < number < 2200_00_00:
             return bool(date(number // 10_000, number // 100 % 100, number % 100))

@@ -69,14 +69,15 @@ def _deed(words: list[str], roles: Sequence[Role]) -> str:
     if not set(others) <= (PREPOSITIONS | PARTICLES) - {"by"} or len(roles) not in (1, 2):
         return ""
     if len(roles) == 1:
-        fits = verb in english.ACTS and set(others) <= PARTICLES
+        fits = verb in english.ACTS.keys() - {"starred"} and set(others) <= PARTICLES
     elif others:
         fits = verb in english.ACTS
     else:
-        # In directed(film, person) the one who acts comes last, and rated(film, 5) names a value.
+        # In published(book, firm) the one who acts comes last, and rated(film, 5) names a value.
         first, second = (r.noun in _PEOPLE or word_class(r.noun) == "person" for r in roles)
         is_value = roles[1].numeric or ("#" in roles[1].signs and not first)
-        fits = verb in english.PAST and not is_value and (first or not second)
+        is_active = verb in english.PAST if first else verb in english.ACTS and not second
+        fits = is_active and not is_value
     return " ".join([verb, *others]) if fits else ""
 
 

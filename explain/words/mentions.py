@@ -146,11 +146,16 @@ class Mentions:
                 return known
             return _placed(known, slot)
         self.met.add(variable)
+        if slot.unit and re.search(r"\d$", self.bounds.get(variable, "")):
+            self.bounded.add(variable)
+            return self.bounds[variable]
         if article != "a":
             self._quantified.add(variable)
         own = slot.noun if slot.style == "value" else self.types.get(variable, "")
         if slot.style == "detail" and own in ("", "number", "thing"):
             own = slot.noun
+        if slot.unit == own != "" and variable not in self.recalled:
+            return "some" if article == "a" else article
         counted = english.is_plural(own) and (variable in self.bounds or variable in self.recalled)
         noun = self.nouns[variable] = f"number of {own}" if counted else own or "thing"
         if own and slot.noun == own and not slot.rank and variable in self.bounds:

@@ -23,6 +23,7 @@ class Slot:
     noun: str = ""
     rank: str = ""
     form: str = ""  # of a number: see figures.py
+    unit: str = ""  # the word that follows, as in "weighs {W} kg"
 
 
 Parts: TypeAlias = tuple[str | Slot, ...]

@@ -148,6 +148,11 @@ class Vocabulary:
                     parts[at + 1] = Slot(slot.index, "value", noun, form=form_of(noun, read))
                 elif self.column(goal) and value == arguments(goal)[1]:
                     parts[at + 1] = replace(slot, form="date" * (read in DATES))
+        for at, (slot, after) in enumerate(pairwise(parts)):
+            unit = re.match(r" ?([^\s,.;]+)", after) if isinstance(after, str) else None
+            is_unit = unit and unit[1] not in english.PREPOSITIONS
+            if isinstance(slot, Slot) and slot == Slot(slot.index) and unit and is_unit:
+                parts[at] = Slot(slot.index, unit=unit[1])
         return replace(phrase, rest=tuple(parts))
 
     def named(self, goal: Term) -> Term:

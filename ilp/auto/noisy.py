@@ -84,12 +84,11 @@ def noisy(
         for rules in learner.learn(task.marks.settled, share, not (strict or task.marks.settled)):
             so_far = [*(each.clause for each in found), *map(learner.clause, rules)]
             engine.report(Found(engine.call("rules:texts", so_far)))
-        found = _needed([*found, *(_Found(learner.clause(r), r.pos, r.neg) for r in rules)])
-        untried &= ~root.pos
+        found = _needed([*found, *(learner.found(rule, root.pos) for rule in rules)])
+        left, untried = left & ~covered(rules)[0], untried & ~root.pos
         nodes += learner.nodes
         why |= dict.fromkeys(indexes(root.pos) if learner.by_chance else (), _CHANCE)
         engine.report(Progress(task.positives - untried.bit_count(), task.positives, len(found)))
-    left &= ~reduce(or_, (each.pos for each in found), 0)
     wrong, clauses = reduce(or_, (each.neg for each in found), 0), [each.clause for each in found]
     reason = reasons.LATE if budget.expired else usual
     uncovered = [(n, why.get(n, reason)) for n in indexes(left)]
@@ -175,6 +174,12 @@ class _Rounds:
         meanings = [meaning for test, meaning in self._meanings.items() if test in rule.tests]
         required, excepted = ([c for c, negated in meanings if negated == n] for n in (False, True))
         return self._pool.clause(required, excepted)
+
+    def found(self, rule: Rule, pos: int) -> _Found:
+        """With all of `pos` that it covers, and not only those that were left for it."""
+        for each, negated in map(self._meanings.__getitem__, rule.tests):
+            pos &= ~(each.pos | each.undecided_pos) if negated else each.pos
+        return _Found(self.clause(rule), pos, rule.neg)
 
     def _is_chance(self, rules: list[Rule]) -> bool:
         """Only a loose fit is doubted. Conditions overlap more than a table's columns do, so their

@@ -209,9 +209,12 @@ item(Clause, _, background, clause(Clause)) :- !.
 item((_ :- _), _, _, mistake("An example must be a fact. Move this rule to the background.")) :- !.
 item(Goal, _, Role, What) :- example_item(Role, Goal, What).
 
-bare_declaration(modeh(Recall, Mode)) :- ( Recall == (*) ; integer(Recall) ), compound(Mode).
+bare_declaration(modeh(Recall, Mode)) :-
+    ( Recall == (*) ; integer(Recall), Recall > 0 ), ground(Mode), compound(Mode),
+    forall(arg(_, Mode, Place), ( member(Sign, [+, -, #]), Place =.. [Sign, Type], atom(Type) )).
 bare_declaration(modeb(Recall, Mode)) :- bare_declaration(modeh(Recall, Mode)).
-bare_declaration(determination(One, Other)) :- subsumes_term(_/_-_/_, One-Other).
+bare_declaration(determination(Target/Arity, Name/Count)) :-
+    atom(Target), atom(Name), integer(Arity), integer(Count).
 
 example_item(_, Term, mistake(Message)) :- too_deep(Term, Message), !.
 example_item(Role, Term, What) :- atom_concat(Prefix, labelled, Role), !,

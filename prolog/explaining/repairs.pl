@@ -286,12 +286,14 @@ derived(Goal, Above, State0, State) :-
         new(Seen, Goal-State)
     ).
 
-%   Solutions that leave the same to be done are followed once.
+%   Solutions that leave the same to be done are followed once. A recursive condition could use up
+%   the effort before an earlier one has been edited.
 conditions(Body, Goal, Seen, Above, State0, State) :-
     (   nonvar(Body), Body = (First, Rest)
     ->  made(First, Above, State0, State1),
         new(Seen, left(Goal, Rest, State1)),
-        conditions(Rest, Goal, Seen, Above, State1, State)
+        Later = conditions(Rest, Goal, Seen, Above, State1, State),
+        ( Above = [_], \+ \+ ( subgoal(Rest, Next), tabled(Next) ) -> sharing(Later) ; call(Later) )
     ;   made(Body, Above, State0, State)
     ).
 

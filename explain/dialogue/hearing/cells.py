@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from functools import cache
 
-from explain.dialogue.hearing import cues
 from explain.dialogue.hearing.reader import Reader
-from explain.dialogue.hearing.tokens import split, stem
+from explain.dialogue.hearing.smallwords import NEGATIONS
+from explain.dialogue.hearing.tokens import split, stem, stems
 from explain.dialogue.moves import Context
 from explain.explainer import Explainer
 from explain.patterns import anything
@@ -21,6 +21,8 @@ class Cells:
     def __init__(self, explainer: Explainer, reader: Reader) -> None:
         self._reader, self._sizes = reader, cache(self._largest)
         self._yes, self._no = explainer.sides or ("", "")
+        fields = explainer.model.contents.layout.get("fields", ())
+        self._percents = {(f["name"], 2) for f in fields if f["reading"].get("unit") == "percent"}
 
     def with_fractions(self, line: str, context: Context) -> str:
         """`line` with 0.3 for 30%, where it is about numbers that all lie within ±1."""
@@ -28,25 +30,22 @@ class Cells:
         meant = [*map(predicate, facts)]
 
         def converted(clause: re.Match[str]) -> str:
-            scores = self._reader.named(split(clause[0]))
+            scores = self._reader.named(tokens := split(clause[0]))
             scores = {key: score for key, score in scores.items() if score and self._sizes(key)}
             meant[:] = [key for key in scores if scores[key] == max(scores.values())] or meant
             sizes = [*filter(None, map(self._sizes, meant))]
-            is_fraction = sizes and max(sizes) <= 1
-            return _PERCENT.sub(_fraction, clause[0]) if is_fraction else clause[0]
+            is_fraction = sizes and max(sizes) <= 1 and self._percents.isdisjoint(meant)
+            is_name = "%" in "".join(self._reader.glossary.things_in(tokens))
+            return _PERCENT.sub(_fraction, clause[0]) if is_fraction and not is_name else clause[0]
 
-        return _CLAUSE.sub(converted, line) if _PERCENT.search(line) else line
+        return _CLAUSE.sub(converted, line) if _PERCENT.search(line) and "(" not in line else line
 
     def with_denial(self, line: str) -> str:
-        """`line` with "not left" for "stayed", unless that word may mean something else."""
-        glossary, no = self._reader.glossary, self._no.casefold()
-        is_taken = no in cues.WORDS or stem(no) in glossary.stems or glossary.names.spelled(no)
-        if is_taken or not no[:1].isalpha() or "(" in line:
+        """`line` with "not left" for "stayed". A first class such as "fail" would deny itself."""
+        if not (no := self._no.casefold())[:1].isalpha() or stems(self._yes) & NEGATIONS:
             return line
         word = rf"(?<!\w)(not )?(?:{re.escape(no)}|{re.escape(stem(no))}(?:e?s|e|ing)?)(?!\w)"
-        return re.sub(
-            word, lambda found: "not " * (not found[1]) + self._yes, line, flags=re.IGNORECASE
-        )
+        return re.sub(word, lambda found: "not " * (not found[1]) + self._yes, line, flags=re.I)
 
     def _largest(self, key: Predicate) -> float:
         """The size of the largest number that the predicate gives a thing, or 0 if none."""

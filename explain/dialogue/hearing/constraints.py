@@ -11,7 +11,7 @@ from explain.contrast.limits import Limit, measure
 from explain.contrast.refusals import veto
 from explain.dialogue.hearing import smallwords, vetoes
 from explain.dialogue.hearing.glossary import Glossary
-from explain.dialogue.hearing.numerals import plain_numbers
+from explain.dialogue.hearing.numerals import plain_numbers, scaled
 from explain.dialogue.hearing.tokens import Token, root, split, stems
 from explain.dialogue.moves import LOST, Act, Context, Request
 from explain.explainer import Explainer
@@ -44,6 +44,13 @@ class Constraints:
         self._knowledge = explainer.knowledge
         self._veto = partial(veto, wording=explainer.wording)
         self._glossary = glossary
+        ways = [
+            (word, f"{way} in {scale.noun}")
+            for scale in explainer.scales.values()
+            for word, way in ((scale.less, "lower"), (scale.more, "higher"))
+        ]
+        uses = Counter(word for word, _ in ways)  # "Darker" is higher in colour.
+        self._ways = {w: way for w, way in ways if uses[w] == 1 and w not in ("lower", "higher")}
         targets, idle = explainer.model.task.targets, set(map(root, _IDLE))
         self._roots = {
             k: roots - idle for k, roots in glossary.roots_of.items() if k not in targets
@@ -51,7 +58,8 @@ class Constraints:
 
     def read(self, line: str, context: Context) -> Request | None:
         """None if `line` is about something else."""
-        tokens = split(plain_numbers(line))
+        plain = plain_numbers(scaled(line, self._glossary.stems))
+        tokens = [new for old in split(plain) for new in self._plain(old)]
         words = _words(tokens)
         if vetoes.LIFTS.search(words) and (context.limits or "constraint" in words):
             return self._lifted(tokens, context)
@@ -69,7 +77,8 @@ class Constraints:
         limits: list[Limit] = []
         lifted: list[Limit] = []
         for clause in self._clauses(tokens, context):
-            said = _words(clause)
+            ids = self._glossary.name_places(clause)  # The 7 of "beer 7" bounds nothing.
+            said = _words([t for at, t in enumerate(clause) if at not in ids or t.word.isalpha()])
             subjects = self._subjects(clause, context)
             if any(s.values for s in subjects) and not (
                 context.made or context.limits or vetoes.FREEZES.search(words)
@@ -90,6 +99,9 @@ class Constraints:
             return Request(Act.UNCLEAR, doubt=LOST)
         request = Request(Act.CONSTRAIN, limits=(*limits,), lifted=(*lifted,))
         return request if limits or lifted else None
+
+    def _plain(self, token: Token) -> list[Token]:
+        return split(self._ways[token.word]) if token.word in self._ways else [token]
 
     @staticmethod
     def _is_firm(words: str) -> bool:
@@ -172,6 +184,9 @@ class Constraints:
             args = (value if value in subject.values else hole for value, hole in pairs)
             limit = Limit(Compound(fact.name, (*args,)))
         held = self._knowledge.facts(limit.pattern, 1)
+        if subject.values and predicate(fact)[0] in self._knowledge.links:
+            limit = replace(limit, above=self._knowledge.ancestors)
+            held = [*filter(limit.covers, self._knowledge.facts(subject.pattern, MOST_FACTS))]
         parts = [p for p in (context.made[-1].parts if context.made else ()) if _in(p, limit)]
         freezes = vetoes.FREEZES.search(words)
         if measure(fact)[1] is not None:

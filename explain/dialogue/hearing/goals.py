@@ -14,7 +14,6 @@ from prolog.terms import Term, Var, arguments, predicate, substitute, subterms, 
 DOUBTFUL = 1.0  # A reading that costs this much is offered, never acted on.
 MOST_MENTIONS = 12
 _BE, _HAVE = stem("be"), stem("have")
-_NOT = stems("not no non never")
 _ALSO = {
     _BE: stems("kind type sort belong member instance category class made"),
     _HAVE: stems("possess contain own include carry"),
@@ -91,9 +90,9 @@ class Clause(Passage):
         nouns = frozenset().union(*(place.nouns for place in form.places))
         cost = 0.0
         # "Is it renewed?" denies not_renewed.
-        negations = len(_NOT & stems(predicate(form.pattern)[0]) - heard)
+        negations = int("not" in stems(predicate(form.pattern)[0]) - heard)
         for word in form.words - heard:
-            if root(word) in roots or (negations and word in _NOT):
+            if root(word) in roots or (negations and word == "not"):
                 cost += 0.2
             elif word in LIGHT:
                 cost += 0.05 if content or (word == _BE and len(form.words) > 1) else DOUBTFUL

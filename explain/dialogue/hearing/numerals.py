@@ -1,11 +1,12 @@
 """Amounts as a reader may write them, turned into digits."""
 
 import re
+from collections.abc import Container
 from decimal import Decimal
 
 _SIGNS = dict.fromkeys(("<=", "=<", "≤"), "at most") | dict.fromkeys((">=", "≥"), "at least")
 _SIGNS |= {"<": "must be under", ">": "must be over"}
-_MAGNITUDES = {"thousand": 3, "million": 6, "billion": 9}
+_MAGNITUDES = {"k": 3, "grand": 3, "thousand": 3, "million": 6, "billion": 9}
 _UNITS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
@@ -29,17 +30,20 @@ def _counted(found: re.Match[str]) -> str:
 
 
 def signed(line: str) -> str:
-    """`line` with "−$500" and "minus 500" as -500, and "7 billion" in digits."""
-    line = re.sub(r"(?i)(?<![\w)])(?:[-−–]|minus )[$€£¥]?(?=\d)", "-", line)
-    amount = rf"(?i)(?<![\w.,])(\d{{1,9}}(?:\.\d{{1,9}})?) ?({'|'.join(_MAGNITUDES)})\b"
+    """`line` with "−$500" and "minus 500" as -500."""
+    return re.sub(r"(?i)(?<!\S)(?:[-−–]|minus )[$€£¥]?(?=\d)", "-", line)
+
+
+def scaled(line: str, own: Container[str]) -> str:
+    """`line` with "7 billion" and "2.8k" in digits, unless the task has that word as its `own`."""
+    units = "|".join(unit for unit in _MAGNITUDES if unit not in own) or "(?!)"
+    amount = rf"(?i)(?<![\w.,])(\d{{1,9}}(?:\.\d{{1,9}})?) ?({units})\b"
     return re.sub(amount, lambda m: f"{Decimal(m[1]).scaleb(_MAGNITUDES[m[2].lower()]):f}", line)
 
 
 def plain_numbers(line: str) -> str:
-    """`line` with "2,800", "2.8k" and "twenty-eight hundred" as 2800, and signs as words."""
+    """`line` with "2,800" and "twenty-eight hundred" as 2800, and signs as words."""
     line = re.sub(r"(?<=[^\W\d])/\d\b", "", line)
     line = re.sub(r"(<=|=<|>=|[<>≤≥])(?= ?-?\d)", lambda found: f" {_SIGNS[found[0]]} ", line)
     line = _SPELLED.sub(_counted, line)
-    line = re.sub(r"(?<![\w.])\d{1,3}([, ]\d{3})+(?!\d)", lambda m: re.sub(r"\D", "", m[0]), line)
-    thousands = r"(?i)(?<![\w.])(\d{1,9}(?:\.\d+)?) ?(?:k|grand)\b"
-    return re.sub(thousands, lambda found: f"{float(found[1]) * 1000:.0f}", line)
+    return re.sub(r"(?<![\w.])\d{1,3}([, ]\d{3})+(?!\d)", lambda m: re.sub(r"\D", "", m[0]), line)

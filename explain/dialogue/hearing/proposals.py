@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from explain.dialogue import speech
 from explain.dialogue.hearing import openings, rewording
 from explain.dialogue.hearing.goals import Reading, completes
 from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader, unclear
@@ -14,7 +15,7 @@ from explain.dialogue.hearing.tokens import Token, find, split, stems, without
 from explain.dialogue.moves import Act, Context, Lost, Request
 from explain.patterns import anything, negation, with_argument
 from explain.words import english
-from prolog.terms import Term, arguments, compound, predicate, variables
+from prolog.terms import Predicate, Term, arguments, compound, predicate, variables
 
 
 class Proposals:
@@ -170,7 +171,7 @@ class Proposals:
             vague = self._statements.readings(cited, context, openings.OF_DEGREE)
             readings = [replace(one, negated=False) for one in vague if variables(one.goal)]
         if feature and not any(one.said for one in readings):
-            return replace(request, predicate=feature)
+            return self._of_feature(request, feature, cited)
         if not any(one.said for one in readings):
             try:
                 things = self._statements.lone(cited, context, "")
@@ -185,9 +186,17 @@ class Proposals:
         rivals = readings if readings[1:] else []  # A lone reading needs no proof.
         true = [one for one in rivals if self._reader.holds(one.goal) != one.negated]
         meant = self._statements.one(true or readings, "Is it because")
-        if variables(meant.goal) and meant.said < 2 and not meant.negated:
-            return replace(request, predicate=predicate(meant.goal))
+        is_vague = meant.said < 2 or any(token.raw == "X" for token in cited)
+        if variables(meant.goal) and is_vague and not meant.negated:
+            return self._of_feature(request, predicate(meant.goal), cited)
         return replace(request, cause=negation(meant.goal) if meant.negated else meant.goal)
+
+    def _of_feature(self, request: Request, key: Predicate, cited: list[Token]) -> Request:
+        """The answer says nothing of "too young" or "over 2000", so it tells what it answers."""
+        degrees = stems(f"{openings.OF_DEGREE} too X")  # X is what rewording leaves of a bound.
+        says_more = any(token.word[-1:].isdigit() or token.stems & degrees for token in cited)
+        taken = f"Does {speech.title(key)} matter?" * says_more
+        return replace(request, predicate=key, taken=taken)
 
     def _what_if(self, tokens: list[Token], context: Context) -> Request:
         parts = list(self._parts(tokens))
@@ -202,6 +211,7 @@ class Proposals:
         terms = (term for m in named if not m.pronoun and not m.weak for term in m.terms)
         first = [term for term in terms if isinstance(term, str)][:1]
         later, claim = context, context.claim
+        already = "That is so in the actual facts." if context.supposed else "That is already so."
         asks_last = [lead for lead, part in parts if part][-1:] == [""]
         # A lone "he" is whoever was just named, but "would he hunt him?" asks the claim again.
         lone = sum(m.pronoun for m in self._reader.clause(question, context).mentions) == 1
@@ -240,7 +250,7 @@ class Proposals:
         if not add and not remove:
             if supposed and goal is not None:
                 return Request(Act.WHETHER, goal)
-            raise Doubt("That is already so." if supposed else "What shall I suppose?")
+            raise Doubt(already if supposed else "What shall I suppose?")
         goal = goal or self._other_case(arguments((*add, *remove)[0])[:1], claim)
         return Request(
             Act.WHAT_IF, goal, add=(*dict.fromkeys(add),), remove=(*dict.fromkeys(remove),)

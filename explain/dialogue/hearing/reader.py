@@ -34,7 +34,7 @@ class Reader:
     def __init__(self, explainer: Explainer) -> None:
         self.knowledge, self.wording = explainer.knowledge, explainer.wording
         self.targets = explainer.model.task.targets
-        self._answer = explainer.answer
+        self.answer = explainer.answer
         self.classes, self._labels = explainer.classes, explainer.labels
         self.glossary = Glossary(explainer)
         case, target = self.glossary.case if self._labels else "", self.target()
@@ -135,7 +135,7 @@ class Reader:
         return next((r for r in alike if self.holds(r.goal)), alike[0])
 
     def holds(self, goal: Term | None) -> bool:
-        return goal is not None and bool(self._answer(goal).proof)
+        return goal is not None and bool(self.answer(goal).proof)
 
     def alike(self, goal: Term, other: Term) -> bool:
         """Whether a reader could not tell the two apart."""
@@ -194,7 +194,7 @@ class Reader:
         thing = next((one for one in context.things if one in members), None)
         if thing is None or thing in arguments(context.case or ""):
             return context.case
-        answer = self._answer(case := with_argument(case, at, thing))
+        answer = self.answer(case := with_argument(case, at, thing))
         return answer.proof.term if answer.proof else case
 
     def target(self) -> Term | None:

@@ -82,6 +82,7 @@ class Statements:
         typed = any(token.term == readings[0].goal for token in tokens)
         if not typed:
             readings = [one for one in readings if self._facts_like(one.goal, 1)] or readings
+        readings = [one for one in readings if self._is_usual(one.goal)] or readings
         untrue = [one for one in readings if self._is_so(one.goal) == one.negated]
         reading = self.one(untrue or readings[:1], "What if")
         goal = reading.goal
@@ -94,9 +95,7 @@ class Statements:
         if reading.negated:
             stated = self._knowledge.facts(goal, MOST_FACTS)
             if untrue and not stated and not typed:
-                said = self._wording.statement(goal)
-                text = f"That {said} follows from other facts. I can only take away a given fact."
-                raise Doubt(text, f"Why {self._wording.question(goal)}?")
+                raise self._derived(goal)
             return Change(remove=tuple(stated or [goal] * typed))
         if variables(goal):
             raise Doubt(f"I need an exact value to suppose that {self._wording.statement(goal)}.")
@@ -105,7 +104,17 @@ class Statements:
         besides = typed or any(token.word in ("also", "too", "well") for token in tokens)
         keep = keep or (besides and predicate(goal)[0] in IS_A)
         instead = any(token.word == "instead" for token in tokens)
-        return Change((goal,), () if keep else self._replaced(goal, instead))
+        old = () if keep else self._replaced(goal, instead)
+        if instead and not (keep or old) and arguments(goal)[1:]:
+            other = with_argument(goal, -1, Var("Old"))
+            if not self._knowledge.facts(other, 1) and (proof := self._reader.answer(other).proof):
+                raise self._derived(proof.term)
+        return Change((goal,), old)
+
+    def _derived(self, goal: Term) -> Doubt:
+        said = self._wording.statement(goal)
+        text = f"That {said} follows from other facts. I can only take away a given fact."
+        return Doubt(text, f"Why {self._wording.question(goal)}?")
 
     def _check_subject(self, goal: Term, tokens: Sequence[Token]) -> None:
         """In "the train had no short car", it is not the train that is short."""

@@ -10,13 +10,13 @@ from explain.dialogue.hearing.cells import Cells
 from explain.dialogue.hearing.constraints import Constraints
 from explain.dialogue.hearing.goals import DOUBTFUL
 from explain.dialogue.hearing.guesses import Guesses
-from explain.dialogue.hearing.numerals import signed
+from explain.dialogue.hearing.numerals import scaled, signed
 from explain.dialogue.hearing.objections import Objections
 from explain.dialogue.hearing.proposals import Proposals
 from explain.dialogue.hearing.questions import Questions
 from explain.dialogue.hearing.reader import MOST_WORDS, Reader, is_yes_no, numbered, unclear
 from explain.dialogue.hearing.tokens import Token, find, split, stems
-from explain.dialogue.moves import Act, Context, Request
+from explain.dialogue.moves import Act, Context, Lost, Request
 from explain.explainer import Explainer
 from explain.words import english
 from prolog.terms import predicate, variables
@@ -50,10 +50,19 @@ class Understander:
     def understand(self, line: str, context: Context) -> Request:
         if len(line) > LONGEST_LINE:
             return self._exactly(line, context)
-        typed = self._cells.with_fractions(signed(line), context)
-        line = self._cells.with_denial(typed)
-        request = self._guesses.amend(self._exactly(line, context), line, context)
-        if line != typed and request.act == Act.WHETHER and request.goal and not request.denied:
+        line = self._cells.with_fractions(signed(line), context)
+        request = self._exactly(line, context)
+        if isinstance(request.doubt, Lost):
+            request = self._respelled(line, context) or request
+        return self._guesses.amend(request, line, context)
+
+    def _respelled(self, line: str, context: Context) -> Request | None:
+        """The request with "7 million" in digits, and a table's second class as a denial."""
+        plain = scaled(line, self._glossary.stems)
+        denial = self._cells.with_denial(plain)
+        if denial == line or (request := self._exactly(denial, context)).doubt:
+            return None
+        if denial != plain and request.act == Act.WHETHER and request.goal and not request.denied:
             # Its yes or no is about the first class.
             return replace(request, taken=speech.whether(self._explainer, request.goal)[0])
         return request

@@ -69,6 +69,9 @@ def following(state: State, lead: str = "") -> Speech:
         return by_method(explainer, goal, state.method, Limits((*kept, *wanted)), len(made) + 1)
 
     nothing = _nothing(state, obedient := search(*topoi), bool(made))
+    if standing:
+        still = made[standing[0] - 1].statement(explainer.wording)
+        nothing += f" Offer {standing[0]} still stands: {still}."
     for dropped in (None, *topoi):
         found = search(*(one for one in topoi if one is not dropped)) if dropped else obedient
         if found.verdict == Verdict.UNDECIDED or found.note.startswith(blackbox.REFUSED):
@@ -88,13 +91,9 @@ def following(state: State, lead: str = "") -> Speech:
             drawing = plot(explainer, goal, change) if graded and change.add else None
             drawing = drawing or _drawing(explainer, goal, found.verdict, change, text)
             return Speech(f"{lead}\n{text}".strip(), _choices(state, change), drawing=drawing)
-    text = nothing
-    if standing:
-        text += f" Offer {standing[0]} still stands: "
-        text += f"{made[standing[0] - 1].statement(explainer.wording)}."
     wider = [speech.CHANGE] if state.feature else speech.openers(explainer)
     choices = [*_withdrawals(state), *wider]
-    return Speech(f"{lead}\n{text}".strip(), choices)
+    return Speech(f"{lead}\n{nothing}".strip(), choices)
 
 
 def constrain(state: State, request: Request) -> Speech:
