@@ -123,11 +123,7 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
     text = f"{lead} The model never uses {name}."
     if concept is not None and users(explainer, *patterns):
         text = f"{lead} No rule names {name}, and {basis} does not rest on it."
-    if (
-        cause.fact is not None
-        and not false
-        and (rules := users(explainer, *_other_values(cause.fact)))
-    ):
+    if not false and (rules := users(explainer, *_other_values(cause.fact or ""))):
         text = f"Not by that value. The model tests only for others there, through {rules}."
         return Because(verdict, "elsewhere", text)
     head = general(goal)
@@ -191,9 +187,7 @@ def _proofs(explainer: Explainer, goal: Term) -> list[Step]:
 
 def _other_values(fact: Term) -> list[Term]:
     """An object may be red in a model that only rules out blue and green."""
-    return (
-        [with_argument(fact, -1, VALUE)] if arguments(fact)[1:] and fact == positive(fact) else []
-    )
+    return [with_argument(fact, -1, VALUE)] if arguments(fact)[1:] else []
 
 
 def _patterns(explainer: Explainer, cause: Cause) -> list[Term]:

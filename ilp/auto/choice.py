@@ -81,7 +81,7 @@ def _trimmed(engine: Engine, theory: Theory, settings: Settings) -> Theory:
 
     with _started(engine, settings):
         kept, wanted = theory.clauses, verdicts(theory.clauses)
-        for clause in sorted(kept, key=lambda each: -_size(Theory([each]))) if kept[2:] else ():
+        for clause in sorted(kept, key=lambda each: -_literals(head_and_body(each)[1])):
             if verdicts(rest := [each for each in kept if each != clause]) == wanted:
                 kept = rest
     return replace(theory, clauses=kept)

@@ -5,10 +5,10 @@ the call's outputs into the head's. Base cases are judged on the calls that the 
 no example needs to show one.
 """
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import count as counting
 from itertools import groupby, islice, product
 
 from ilp.aleph.bottom import Row
@@ -179,12 +179,11 @@ class Recursion:
 
     def _try_ending(self, literals: Rule, given: Row) -> bool:
         """Whether calls on `given` come to an end. What follows the call cannot change that."""
-        fresh = counting(max(variables(literals) | {len(given)}) + 1)
-        rows = (
-            (self._template, *(next(own) if p.sign == "+" else next(fresh) for p in self._places))
-            for own in (counting(), iter(given))
+        fresh = itertools.count(max(variables(literals) | {len(given)}) + 1)
+        head, call = (
+            (self._template, *(next(own if p.sign == "+" else fresh) for p in self._places))
+            for own in (iter(range(len(given))), iter(given))
         )
-        head, call = rows
         return bool(self._engine.call("programs:ends", String(text([(head, *literals, call)]))))
 
     def _suffixed(
