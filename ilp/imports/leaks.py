@@ -82,7 +82,7 @@ class _Leaks:
                 self.doubts[place] = doubt(f"{name}.{each}")
         if name != self._table and len(set(classes)) == 1:
             is_whole = pairs["case"].nunique() == (labels == classes[0]).sum()
-            is_named = mentions(name, self._column if classes[0] == "yes" else classes[0])
+            is_named = mentions(name, self._column if classes[0] == "yes" else str(classes[0]))
             is_bare = not values and len(self._database.outgoing(name)) == keys
             is_list = is_whole and (is_bare or (is_own and len(pairs) >= FEWEST))
             if is_named or is_list or any(name == each for each, _ in self.columns):

@@ -76,7 +76,8 @@ class Holding:
         for row in (self.places[name] for name in names if name in self.places):
             for column in self.table.columns.values():
                 distances += column.distances(row)[rows]
-        return {self.table.ids[row] for row in rows[np.argsort(distances, kind="stable")[:NEAR]]}
+        nearest = rows[np.argsort(distances, kind="stable")[:NEAR]].tolist()
+        return {self.table.ids[row] for row in nearest}
 
     def exported(self) -> str:
         """The program with the facts of every row."""
