@@ -6,6 +6,8 @@ JANUS := .venv/janus/bin
 demo: setup
 	@$(BIN)/proofwalk demo $(if $(PORT),--port $(PORT))
 
+# Tests also run plain swipl, which set-up may have put into .venv.
+test: export PATH := $(CURDIR)/$(BIN):$(PATH)
 test: FOR = test
 test: setup
 	$(BIN)/ruff check .
