@@ -127,11 +127,10 @@ def _halves(explainer: Explainer, kept: dict[int, Correction], number: int) -> I
     own, parse = kept[number], explainer.knowledge.parse
     for beside in kept.keys() & {number - 1, number + 1}:
         other = kept[beside]
-        is_pair = {own.kind, other.kind} == {"add", "remove"} and is_cell(
-            explainer, parse(own.subject)
-        )
-        if is_pair and differing(parse(own.subject), parse(other.subject)):
-            yield beside
+        if {own.kind, other.kind} == {"add", "remove"}:
+            fact = parse(own.subject)
+            if is_cell(explainer, fact) and differing(fact, parse(other.subject)):
+                yield beside
 
 
 def _checked(world: Explainer, correction: Correction) -> list[Correction]:

@@ -200,11 +200,11 @@ class Explainer:
             return replace(answer, text=f"{answer.text} {answer.tree.remark}".strip())
         return answer
 
-    def case(self, goal: Term) -> Term:
+    def case(self, goal: Term, answer: Answer | None = None) -> Term:
         """`goal` with the class that the model gives, if it asks for that and there is just one."""
         if variables(goal) != [self.classes.label(goal)]:
             return goal
-        answer = self._answer(goal)
+        answer = answer or self._answer(goal)
         return answer.proof.term if answer.proof and len(answer.instances) == 1 else goal
 
     def _answer(self, goal: Term) -> Answer:

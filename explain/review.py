@@ -88,9 +88,11 @@ def _suspect(explainer: Explainer, doubt: float, positive: bool, index: int, why
 
 def _gaps(explainer: Explainer, goal: Term) -> str:
     """The empty cells of a table's row that a rule tests, since they may be the cause."""
+    if not explainer.model.contents.table:
+        return ""
     vocabulary, tested = explainer.wording.vocabulary, subterms((*explainer.model.clauses,))
     names = dict.fromkeys(predicate(one)[0] for one in tested if vocabulary.column(one))
-    cells = (cell(name, arguments(goal)[0]) for name in names if explainer.model.contents.table)
+    cells = (cell(name, arguments(goal)[0]) for name in names)
     nouns = [vocabulary.column(one) for one in cells if vocabulary.is_unknown(one)]
     return f" The row has no value for {english.listed(nouns, 'or')}." if nouns else ""
 

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from rapidfuzz.distance import Indel
-
 from ilp.auto.stated import prescribed
 from ilp.settings import Settings, read_settings
 from ilp.sources import POPPER_FILES
@@ -130,6 +128,8 @@ def _slips(engine: Engine, task: Task) -> Iterator[Notice]:
             advice = f"Write +{kind} for an input, -{kind} for an output or #{kind} for a constant."
             yield _at(mode, f"Without a sign, {kind} is a name here and no type. {advice}")
         for kind in (each for each in _kinds(mode, "-") if uses[each] == 1 and each[-1].isalpha()):
+            from rapidfuzz.distance import Indel
+
             for meant in (one for one in inputs if one[3:] and Indel.distance(one, kind) == 1):
                 yield _at(mode, f"No other mode has the type {kind}. Did you mean {meant}?")
 

@@ -11,9 +11,9 @@
 
 %!  trials(+Goal, -Trials) is det.
 %   For each rule whose head fits Goal, or for a conjunction itself: the conditions that `hold`
-%   together, and those that `fail` beside them for each choice of values. In a rule that fails, other choices are `lost` at a
-%   condition that holds for some. `values` are the goals that made those choices. A trial is
-%   `whole` if every condition was settled.
+%   together, and those that `fail` beside them for each choice of values. In a rule that fails,
+%   other choices are `lost` at a condition that holds for some. `values` are the goals that made
+%   those choices. A trial is `whole` if every condition was settled.
 trials(Goal, Trials) :-
     findall(_{rule: Number, hold: Hold, fail: Fail, values: Values, lost: Lost,
               whole: @(Whole)},

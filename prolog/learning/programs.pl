@@ -97,7 +97,8 @@ keep(Number, [[Target|Head]|Literals]) :-
     foldl(conjoined(Target, Care-Program), Literals, true, Body),
     assertz((rule(Number, Head, Care-Program) :- Body)).
 
-conjoined(Target, Care-Program, [Target|Places], Body, (Body, calls(Care, Program, Places))) :- !.
+conjoined(Target, Care-Program, [Target|Places], Body,
+          (Body, with_care(Care, Program, Places))) :- !.
 conjoined(_, _, Literal, Body, (Body, Callable)) :- literal(Literal, _, Callable).
 
 %!  calls(-Reply) is det.
@@ -147,11 +148,12 @@ gives(Goal, Expected) :-
 proves(Program, Places) :-
     care(Care),
     ( Care == cycles -> trie_new(Seen), With = cycles(Seen) ; With = Care ),
-    calls(With, Program, Places).
+    with_care(With, Program, Places).
 
-calls(none, Program, Places) :- applies(none, Program, Places).
-calls(numbers, Program, Places) :- small(Places), applies(numbers, Program, Places), small(Places).
-calls(cycles(Seen), Program, Places) :-
+with_care(none, Program, Places) :- applies(none, Program, Places).
+with_care(numbers, Program, Places) :-
+    small(Places), applies(numbers, Program, Places), small(Places).
+with_care(cycles(Seen), Program, Places) :-
     trie_insert(Seen, Places), applies(cycles(Seen), Program, Places).
 
 applies(Care, Program, Places) :-

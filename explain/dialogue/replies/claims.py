@@ -154,7 +154,7 @@ def verdict(state: State) -> Speech:
 
 
 def _subjects(explainer: Explainer, claim: Term, instances: Sequence[str]) -> str:
-    """ "How many customers have a ticket?" counts the customers, and not their tickets."""
+    """A question such as "How many customers have a ticket?" counts customers, not tickets."""
     first, role = arguments(claim)[0], explainer.wording.vocabulary.roles(claim)[0]
     if len(variables(claim)) < 2 or not variables(first) or len(instances) > MOST_COUNTED:
         return ""
@@ -204,7 +204,7 @@ def take_up(state: State, goal: Term) -> None:
     """A question for the class of a case becomes the claim that it has that class."""
     known = state.focus.answer if goal == state.focus.claim else None
     answer = known or state.explainer.answer(goal)
-    state.move(Focus(state.explainer.case(goal), answer))
+    state.move(Focus(state.explainer.case(goal, answer), answer))
 
 
 def _open(state: State, steps: tuple[Step, ...], act: Act | None = None) -> Speech:

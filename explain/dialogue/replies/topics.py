@@ -155,9 +155,9 @@ def _term(state: State, request: Request) -> Speech | None:
         lines = [grades.meaning(scale, term) for scale in scales]
     else:
         lines = [grades.definition(scale) for scale in scales if request.predicate]
-        lines[:0] = (
-            _definition(explainer, f"{scales[0].feature}/2", scales[0].feature) if lines else []
-        )
+        if lines:
+            feature = scales[0].feature
+            lines = [*_definition(explainer, f"{feature}/2", feature), *lines]
     if not lines:
         return None
     offers = [offer for offer in state.offers.items() if offer != SHOW]
