@@ -18,7 +18,7 @@ MISSING = ("?", "na", "n/a", "#n/a", "nan", "null", "\\n", "<na>")
 # These are labels among labels, but gaps among numbers, dates, or yes and no.
 GAPS = {*MISSING, "-", "--", "–", "—", ".", "none", "unknown", "missing", "n.a.", "nat"}
 GAPS |= {"#div/0!", "#value!"}
-SAMPLE = 300
+SAMPLE, COMMONEST = 300, 30  # of a column's distinct cells, from which its kind is told
 KINDS = ("category", "ignore", *STYLES, *STYLES["number"], *STYLES["date"])
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _PLACE = re.compile(r"[A-Z]{2}|EMEA|APAC|LATAM")  # among which NA is one too
@@ -159,27 +159,45 @@ def first_line(marked: pd.Series) -> int:
 def _kind(cells: pd.Series) -> str:
     if cells.dtype.kind in "iuf" and cells.count():
         return "flag" if set(cells.dropna().unique()[:3]) == {0, 1} else "number"
-    distinct = texts(cells).dropna().drop_duplicates()
-    spread = distinct.iloc[:: len(distinct) // SAMPLE + 1].tolist()
-    given = [text for text in spread if folded(text) not in GAPS]
+    counts = texts(cells).value_counts()
+    spread = counts.index[:: len(counts) // SAMPLE + 1]
+    tried = list(dict.fromkeys([*counts.index[:COMMONEST], *spread]))
+    given = [text for text in tried if folded(text) not in GAPS]
     words, sample = set(map(_loose, given)), pd.Series(given, dtype="str")
+    gap_words = set(map(folded, tried)) & GAPS - set(MISSING)
     if not words:
-        return "category" if set(map(folded, spread)) - set(MISSING) else "empty"
-    if words <= set(FLAGS) and (
-        len({FLAGS[word] for word in words}) == 2 or min(map(len, words)) > 1
-    ):
+        return "category" if gap_words else "empty"
+    if _are_flags(words, gap_words):
         return "flag"
     padded = any(text[0] == "0" and text[1:].isdecimal() for text in given)  # as postcodes are
     if not padded and (plain := _plain(sample)) is not None and not plain.hasnans:
         return "number"
     for kind in () if padded else STYLES:
         if kind == "number" or may_be_date(sample).mean() > 0.5:
-            fitting = max(parse(sample).count() for parse in STYLES[kind].values())
-            # A few strays among many numbers are mistakes, and reading the column reports them.
-            if fitting == len(sample) or fitting >= max(8, 0.8 * len(sample)):
+            read = max((parse(sample) for parse in STYLES[kind].values()), key=pd.Series.count)
+            strays = counts[sample[read.isna()].tolist()]
+            if strays.empty:
                 return kind
-    labels = distinct.str.lower().nunique()
+            if read.count() >= max(8, 0.8 * len(sample)):
+                # A few strays are mistakes, and reading the column reports them.
+                return "category" if _are_codes(strays, counts.sum()) else kind
+    labels = counts.index.str.lower().nunique()
     return "text" if labels > max(20, cells.count() / 2) else "category"
+
+
+def _are_flags(words: set[str], gap_words: set[str]) -> bool:
+    """Whether `words` say yes or no, and the `gap_words` beside them are no answers themselves."""
+    if not words <= set(FLAGS):
+        return False
+    if len({FLAGS[word] for word in words}) == 1:
+        return not gap_words and min(map(len, words)) > 1
+    # Beside True and False, None is how a program writes an empty cell.
+    return "none" not in gap_words or words <= {"true", "false", "0", "1"}
+
+
+def _are_codes(strays: pd.Series, cells: int) -> bool:
+    """Whether texts with these counts are too common among so many `cells` to be mistakes."""
+    return bool(strays.sum() >= max(5, 3 * len(strays), min(cells / 50, 100)))
 
 
 def _plain(cells: pd.Series) -> pd.Series | None:
