@@ -4,11 +4,10 @@ import codecs
 import csv
 import io
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -20,6 +19,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from ilp.imports.naming import claim
+from ilp.imports.typed import compound, spelled
 from ilp.sources import read_bytes
 from prolog.errors import Error, did_you_mean
 
@@ -29,9 +29,9 @@ CODE_PAGES = tuple(f"cp{page}" for page in range(1250, 1258))
 # A table has too few words to tell these from the Western encoding.
 OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
 _WORD = re.compile(r"[^\W\d]{2,}")
-_LITERAL = re.compile(r'".*?"|[\\_].')  # text in a cell's format
 HEAD_ROWS = 200
 MAX_COLUMNS = 5_000
+NO_ROWS = "This table has no rows. Give a header, with rows under it."
 # Numbers that can be read in one way only.
 DECIMALS = {
     "decimal point": re.compile(r"\D*(\d+\.(\d\d?|\d{4,})|0\.\d+|[\d,]+,\d{3}\.\d+)\D*"),
@@ -42,7 +42,7 @@ DECIMALS = {
 def read_frame(path: Path, column: str | None = None) -> pd.DataFrame:
     """The index holds each row's line in the file. Cells that a file does not type are text.
 
-    Of a workbook, it is the first table with that `column`, or else the first.
+    Of a workbook, it is the first visible table with that `column`, or else the first.
     """
     data, suffix = read_bytes(path), path.suffix.lower()
     try:
@@ -60,12 +60,19 @@ def read_frame(path: Path, column: str | None = None) -> pd.DataFrame:
 
 
 def tidy(frame: pd.DataFrame) -> pd.DataFrame:
-    """A caller's frame as a file's would be. The named levels of its index become columns."""
+    """A caller's frame as a file's would be. The named levels of its index become columns.
+
+    `attrs["compound"]` says which columns hold binary data, lists or records.
+    """
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = frame.reset_index(named) if named else frame
     frame = frame.set_axis(range(1, len(frame) + 1)).set_axis(_headings(frame), axis=1)
+    held = {name: what for name, cells in frame.items() if (what := compound(cells))}
+    for name in held:
+        frame[name] = spelled(frame[name])
     trimmed, kinds = _trimmed(frame), frame.select_dtypes("category").dtypes
     trimmed.attrs["codes"] = [name for name, kind in kinds.items() if not kind.ordered]
+    trimmed.attrs["compound"] = held
     return trimmed
 
 
@@ -93,38 +100,21 @@ def has_column(name: str, frame: pd.DataFrame) -> bool:
 
 
 def _sheet(data: bytes, column: str | None) -> pd.DataFrame:
-    tables = []
-    with pd.ExcelFile(io.BytesIO(data), engine="calamine") as book:
-        for name in book.sheet_names:
-            grid = pd.read_excel(book, name, header=None, dtype=object, na_filter=False)
-            if min(grid.shape) > 1:
-                tables.append((name, grid))
-                with suppress(Error):
-                    if not column or has_column(column, _under_header(_trimmed(grid[:HEAD_ROWS]))):
-                        break
-        else:
-            name, grid = tables[0] if tables else (name, grid)
-    grid = grid.set_axis(range(1, len(grid) + 1))
-    for place, first in _percentages(data, str(name)).items():
-        numbers = pd.to_numeric(grid.loc[first:, place], errors="coerce").dropna()
-        grid.loc[numbers.index, place] = (numbers * 100).map("{:.13g}%".format)
-    frame = _under_header(_trimmed(grid))
-    frame.attrs["workbook"] = True
-    return frame
+    from ilp.imports.workbooks import visible_sheets
 
-
-def _percentages(data: bytes, sheet: str) -> dict[int, int]:
-    """The columns that show 0.12 as 12%, as a CSV file saved from them would, and from what row."""
-    from openpyxl import load_workbook  # type: ignore[import-untyped]
-
-    found: dict[int, int] = {}
-    # Calamine gives no formats, and reads workbooks that openpyxl cannot, such as .xls.
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for cell in chain.from_iterable(book[sheet].iter_rows(max_row=HEAD_ROWS)):
-            if type(cell.value) in (int, float) and "%" in _LITERAL.sub("", cell.number_format):
-                found.setdefault(cell.column - 1, cell.row)
-    return found
+    first = None
+    for sheet in visible_sheets(data):
+        with suppress(Error):  # This sheet holds no table.
+            header = _header_line(_trimmed(sheet.grid[:HEAD_ROWS]))
+            frame = _under_header(_trimmed(sheet.shown(header)))
+            frame.attrs["workbook"] = True
+            if frame.shape[1] > 1 and (not column or has_column(column, frame)):
+                return frame
+            if first is None or first.shape[1] == 1:
+                first = frame
+    if first is None:
+        raise Error(NO_ROWS)
+    return first
 
 
 def _encoding(data: bytes) -> str:
@@ -208,22 +198,27 @@ def _grid(text: str, separator: str, width: int) -> pd.DataFrame:
     return pd.DataFrame(list(rows.values()), list(rows), dtype="str")
 
 
-def _under_header(grid: pd.DataFrame) -> pd.DataFrame:
+def _header_line(grid: pd.DataFrame) -> int:
     """The header is the first row that fills most columns. Any above it are titles."""
+    filled = grid.notna().sum(axis=1)
+    filled = filled[filled > 0].head(HEAD_ROWS)
+    if len(filled) < 2:
+        raise Error(NO_ROWS)
+    # A header may lack one name: that of the row numbers.
+    enough = max(filled.median() - 1, min(2, filled.max()), filled.max() / 2 + 0.5)
+    return int((filled >= enough).idxmax())
+
+
+def _under_header(grid: pd.DataFrame) -> pd.DataFrame:
     known = grid.notna().to_numpy()
     grid = grid.loc[np.asarray(known.any(axis=1)), np.asarray(known.any(axis=0))]
-    filled = grid.head(HEAD_ROWS).notna().sum(axis=1).to_numpy()
-    if len(grid) < 2:
-        raise Error("This table has no rows. Give a header, with rows under it.")
-    # A header may lack one name: that of the row numbers.
-    enough = max(np.median(filled) - 1, min(2, filled.max()), filled.max() / 2 + 0.5)
-    at = int((filled >= enough).argmax())
+    at = grid.index.searchsorted(_header_line(grid.head(HEAD_ROWS)))
     header, rows = grid.iloc[at], grid.iloc[at + 1 :]
     repeated = rows.iloc[:, -1] == header.iloc[-1]
     if repeated.any():
         rows = rows.drop(rows[repeated].index[(rows[repeated] == header).all(axis=1)])
     if rows.empty:
-        raise Error("This table has no rows. Give a header, with rows under it.")
+        raise Error(NO_ROWS)
     return rows.set_axis(_headings(header), axis=1).infer_objects()
 
 

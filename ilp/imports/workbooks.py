@@ -1,0 +1,93 @@
+"""A workbook's sheets as they are shown: with merged cells filled, and percentages as such."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from itertools import chain
+from typing import Any
+
+import pandas as pd
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+_LITERAL = re.compile(r'".*?"|[\\_].')  # text in a cell's format
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The index of `grid` holds the rows' numbers, from 1. Its columns count from 0."""
+
+    data: bytes
+    sheet: CalamineSheet
+    grid: pd.DataFrame
+
+    def shown(self, header: int) -> pd.DataFrame:
+        """The rows from the `header` on. A merged cell's value is in each cell that it covers."""
+        grid = self.grid.copy()
+        for place, lines in self._percentages().items():
+            numbers = pd.to_numeric(grid.loc[grid.index.intersection(lines), place], "coerce")
+            numbers = numbers.dropna()
+            grid.loc[numbers.index, place] = (numbers * 100).map("{:.13g}%".format)
+        cells = grid.to_numpy(copy=True)
+        filled = cells != ""
+        first = header - 1
+        for (top, left), (bottom, right) in sorted(self.sheet.merged_cell_ranges):
+            if top >= len(cells) or left >= cells.shape[1] or not filled[top, left]:
+                continue
+            cells[top : bottom + 1, left] = cells[top, left]
+            if top <= first:
+                # A heading that is several rows high has the names of other columns at its foot.
+                first = max(first, bottom)
+            elif filled[top].sum() > 1:  # One that is alone in its row is a caption.
+                named = [
+                    at for at in range(left, min(right + 1, grid.shape[1])) if cells[first, at]
+                ]
+                cells[top : bottom + 1, named] = cells[top, left]
+        return pd.DataFrame(cells, grid.index, dtype=object)[first:]
+
+    def _percentages(self) -> dict[int, list[int]]:
+        """For each column, the rows in which it shows a number such as 0.12 as 12%."""
+        from openpyxl import load_workbook  # type: ignore[import-untyped]
+
+        found: dict[int, list[int]] = {}
+        # Calamine gives no formats, and reads workbooks that openpyxl cannot, such as .xls.
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            book = load_workbook(io.BytesIO(self.data), read_only=True, data_only=True)
+            sheet = book[self.sheet.name]
+            sheet.reset_dimensions()  # Some programs state a wrong size.
+            # Openpyxl is slow, so its cells are read only if some style is a percentage.
+            if any(map(_is_percentage, _formats(book))):
+                for cell in chain.from_iterable(sheet.iter_rows()):
+                    if type(cell.value) in (int, float) and _is_percentage(cell.number_format):
+                        found.setdefault(cell.column - 1, []).append(cell.row)
+        return found
+
+
+def visible_sheets(data: bytes) -> Iterator[Sheet]:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    for about in book.sheets_metadata:
+        if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
+            rows = [list(map(_value, row)) for row in sheet.to_python(skip_empty_area=False)]
+            yield Sheet(data, sheet, pd.DataFrame(rows, range(1, len(rows) + 1), dtype=object))
+
+
+def _value(cell: object) -> object:
+    """A workbook has no whole numbers, and calamine drops the time of a moment at midnight."""
+    if isinstance(cell, float) and cell.is_integer():
+        return int(cell)
+    return datetime.combine(cell, time()) if type(cell) is date else cell
+
+
+def _formats(book: Any) -> list[str]:
+    from openpyxl.styles.numbers import BUILTIN_FORMATS  # type: ignore[import-untyped]
+
+    built_in = (BUILTIN_FORMATS.get(style.numFmtId, "") for style in book._cell_styles)
+    return [*built_in, *book._number_formats]
+
+
+def _is_percentage(number_format: str) -> bool:
+    return "%" in _LITERAL.sub("", number_format)
