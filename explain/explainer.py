@@ -270,7 +270,10 @@ class Explainer:
         if contents.sources.folder:
             try:
                 contents.pictures = collect(
-                    contents.sources.folder, lexicon.pictures, lambda: self.knowledge.names
+                    contents.sources.folder,
+                    lexicon.pictures,
+                    lambda: self.knowledge.names,
+                    contents.sources.allowed,
                 )
             except ValueError as error:
                 raise Error(str(error), name) from None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from importlib import import_module
 
+from ilp.confinement import OutsideError
 from ilp.declarations import declared_task
 from ilp.imports.modes import infer_modes
 from ilp.settings import TEST_FILES, Settings, read_settings
@@ -95,7 +96,7 @@ def _read_tests(engine: Engine, sources: Sources, settings: Iterable[Declared]) 
     for role, setting in latest.items():
         for value in setting.value if isinstance(setting.value, tuple) else (setting.value,):
             path = value.text if isinstance(value, String) else value
-            if isinstance(path, str) and (name := sources.named(path)):
+            if isinstance(path, str) and (name := _test_file(sources, path, setting)):
                 read(engine, sources, name, role, set())
                 continue
             problem = (
@@ -107,6 +108,13 @@ def _read_tests(engine: Engine, sources: Sources, settings: Iterable[Declared]) 
                 raise Error(problem)
             engine.warn(Notice(f"{problem} It is left out.", setting.file, setting.line))
     return bool(latest)
+
+
+def _test_file(sources: Sources, path: str, setting: Declared) -> str | None:
+    try:
+        return sources.named(path, by_user=setting.file is None)
+    except OutsideError as error:
+        raise Error(error.message, setting.file, setting.line) from None
 
 
 def _defaults() -> list[tuple[str, Term]]:

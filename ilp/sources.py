@@ -9,6 +9,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from ilp.confinement import OutsideError, confined
 from prolog.errors import Error, did_you_mean
 
 UNWRITTEN = "% Imported. No file holds these lines.\n"
@@ -21,8 +22,8 @@ PACK_MARK = re.compile(r"^[^%\n]*?:-\s*begin_in_pos\b", re.MULTILINE)
 class Sources:
     """A task's files, by their paths from its folder.
 
-    With a `folder`, a file that is not in `texts` yet is read from there. Without one, the
-    task can read nothing outside itself.
+    With a `folder`, a file that is not in `texts` yet is read from there, or from one of the
+    `allowed` folders. Without one, the task can read nothing outside itself.
     """
 
     entry: str
@@ -30,16 +31,19 @@ class Sources:
     folder: Path | None = None
     title: str = ""
     imported: tuple[Path, ...] = ()  # the files of data that the texts were made from
+    allowed: tuple[Path, ...] = ()
     sees_working_directory: ClassVar[bool] = True
 
     @classmethod
-    def find(cls, path: str | Path) -> "Sources":
+    def find(cls, path: str | Path, allowed: tuple[Path, ...] = ()) -> "Sources":
         """The task at a stem, at one of its files, or alone in a folder."""
-        path = next(entry for each in FORMATS if (entry := each.entry(Path(path))))
+        given = Path(path)
+        path = next(entry for each in FORMATS if (entry := each.entry(given)))
         if path.name == POPPER_FILES[0] and not path.exists() and path.with_name("bk.pl").exists():
             message = "A Popper task needs this file. Write it, with head_pred and body_pred facts."
             raise Error(message, str(path))
-        return cls(path.name, {path.name: read_text(path)}, path.parent)
+        text = read_text(path if path == given else confined(path, path.parent, *allowed))
+        return cls(path.name, {path.name: text}, path.parent, allowed=allowed)
 
     @property
     def stem(self) -> str:
@@ -65,15 +69,21 @@ class Sources:
 
     def get(self, name: str) -> str | None:
         if name not in self.texts and self.folder and (self.folder / name).is_file():
-            self.texts[name] = read_text(self.folder / name)
+            self.texts[name] = self.read(self.folder / name)
         return self.texts.get(name)
 
-    def named(self, path: str) -> str | None:
+    def read(self, path: Path) -> str:
+        """The text of a file that the task leads to, and that the user did not name."""
+        return read_text(confined(path, *filter(None, [self.folder]), *self.allowed))
+
+    def named(self, path: str, by_user: bool = False) -> str | None:
         """The name of the file at `path`, from the task's folder or else the working directory."""
         name = posixpath.normpath(path)
-        may_look = self.get(name) is None and self.folder and self.sees_working_directory
-        if may_look and Path(name).is_file():
-            self.texts[name] = read_text(Path(name))
+        if self.folder and self.sees_working_directory and name not in self.texts:
+            if found := next(filter(Path.is_file, (self.folder / name, Path(name))), None):
+                self.texts[name] = read_text(found) if by_user else self.read(found)
+        else:
+            self.get(name)
         return name if name in self.texts else None
 
     def add(self, name: str, text: str) -> str:
@@ -102,8 +112,11 @@ class Sources:
         """The name of the file that the file `by` means by `spec`."""
         name = posixpath.normpath(posixpath.join(posixpath.dirname(by), spec))
         for candidate in (f"{name}.pl", name):
-            if self.get(candidate) is not None:
-                return candidate
+            try:
+                if self.get(candidate) is not None:
+                    return candidate
+            except OutsideError as error:
+                raise Error(error.message, by, line) from None
         raise Error(f"There is no file {spec} or {spec}.pl to consult. Check its path.", by, line)
 
 

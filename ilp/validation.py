@@ -11,7 +11,7 @@ from ilp.executor import Executor
 from ilp.model import TRAIN, Model, example_files
 from ilp.modelfile import Contents
 from ilp.outcomes import Counts, Outcomes
-from ilp.sources import Sources, read_text
+from ilp.sources import Sources
 from ilp.task import Task
 from prolog.engine import Engine
 from prolog.errors import Error, Notice
@@ -79,7 +79,7 @@ def cross_validate(
     model = Model(contents, trusted)
     with model.guard():
         folder = contents.sources.folder
-        folds = _given(folder / "folds") if folder and count is None else []
+        folds = _given(folder / "folds", contents.sources) if folder and count is None else []
         folds = folds or _stratified(model, wanted)
         model.worker.close()
         whole = contents.portable()
@@ -105,13 +105,13 @@ def _check_count(count: int, examples: int) -> None:
         raise Error(f"{examples:,} distinct examples cannot fill {count:,} folds. Use fewer.")
 
 
-def _given(folder: Path) -> list[_Fold]:
+def _given(folder: Path, sources: Sources) -> list[_Fold]:
     stems = {path.stem for path in folder.glob("*.[fn]") if path.stem.isdecimal()}
     folds = []
     for stem in sorted(stems, key=lambda stem: (int(stem), stem)):
         files = example_files(folder / stem).items()
         roles = {f"{folder.name}/{path.name}": f"other_{role}" for path, role in files}
-        folds.append(_Fold({}, {name: read_text(folder.parent / name) for name in roles}, roles))
+        folds.append(_Fold({}, {name: sources.read(folder.parent / name) for name in roles}, roles))
     return folds
 
 

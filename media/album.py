@@ -3,9 +3,10 @@
 import posixpath
 import threading
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from shlex import quote
 
 Region = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels of the upright picture."""
@@ -121,9 +122,15 @@ class Album:
 
 
 def collect(
-    folder: Path, entries: Mapping[str, Entry], names: Callable[[], Iterable[str]] | None = None
+    folder: Path,
+    entries: Mapping[str, Entry],
+    names: Callable[[], Iterable[str]] | None = None,
+    allowed: Sequence[Path] = (),
 ) -> dict[str, bytes]:
-    """Reads the files that `entries` name and those of `names` in pictures/; or ValueError."""
+    """Reads the files that `entries` name and those of `names` in pictures/; or ValueError.
+
+    They must lie in `folder`, or in one of the `allowed` folders.
+    """
     # Exactly this name, even on macOS: a task kept in a home folder must not take in ~/Pictures.
     shelves = (path for path in folder.glob("p*") if path.name == FOLDER)
     found = (f"{FOLDER}/{path.name}" for shelf in shelves for path in shelf.glob("*"))
@@ -132,15 +139,17 @@ def collect(
         used = set(map(_folded, names()))
         files = {file for file in files if _folded(PurePosixPath(file).stem) in used}
     files |= {posixpath.normpath(entry.file) for entry in entries.values()}
-    return {file: _read(folder, file) for file in sorted(files)}
+    return {file: _read(folder, file, allowed) for file in sorted(files)}
 
 
-def _read(folder: Path, file: str) -> bytes:
+def _read(folder: Path, file: str, allowed: Sequence[Path]) -> bytes:
     path = Path(posixpath.realpath(folder / file))
-    if file.startswith(("/", "../")) or not path.is_relative_to(folder.resolve()):
+    inside = path.is_relative_to(folder.resolve()) and not file.startswith(("/", "../"))
+    if not (inside or any(map(path.is_relative_to, allowed))):
         raise ValueError(
             f"The picture {file} lies outside the task's folder. "
-            "Copy it into the folder and give its path from there."
+            "Copy it into the folder and give its path from there, or add "
+            f"--allow {quote(posixpath.relpath(path.parent))}"
         )
     if not file.lower().endswith(SUFFIXES):
         raise ValueError(f"{file} is not a kind of picture that can be shown. Use PNG or JPEG.")

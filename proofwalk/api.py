@@ -10,6 +10,7 @@ import ilp.model
 from explain import opening
 from explain.tree import Step
 from ilp import modelfile
+from ilp.confinement import Allow, allowed_folders
 from ilp.imports import Giveaway, Options, contents_of, is_table
 from ilp.modelfile import Contents
 from ilp.outcomes import Verdict
@@ -85,6 +86,7 @@ def learn(
     aleph: str | Path | None = None,
     corrections: str | Path | None = None,
     cluster: str | None = None,
+    allow: Allow = (),
     trusted: bool = False,
     progress: Callable[[Any], None] | None = None,
 ) -> Model:
@@ -93,6 +95,7 @@ def learn(
     A table needs its `target` column, and may have an `id`; an ontology needs `pos` and `neg`.
     `command` and `settings` override the task's own. `test` is a table, or a stem of examples.
     `time` limits the search, in seconds. `trusted` lifts the sandbox. `fuzzy` adds degrees.
+    `allow` names folders that the task may read besides its own.
     `corrections` is a saved model whose corrections are made again.
     `cluster` is the address of a Dask scheduler, to which the task's data goes.
     """
@@ -102,7 +105,8 @@ def learn(
     if sum(map(bool, (command, rules, aleph))) > 1:
         raise Error("Rules come from a command, from a file or from Aleph. Give only one of these.")
     executor = executor_at(cluster)
-    contents = _contents(task, Options(target, id, pos, neg), settings)
+    options = Options(target, id, pos, neg, allowed_folders(allow, trusted))
+    contents = _contents(task, options, settings)
     if isinstance(test, str | Path) and is_table(test):
         Path(test).stat()  # A wrong path should show before the search.
     elif isinstance(test, str | Path):
@@ -141,10 +145,12 @@ def check(
     pos: str | Path | None = None,
     neg: str | Path | None = None,
     settings: Mapping[str, object] | None = None,
+    allow: Allow = (),
     trusted: bool = False,
 ) -> list[Notice]:
     """The mistakes in `task` and its wording that can be found without learning."""
-    contents = _contents(task, Options(target, id, pos, neg), settings)
+    options = Options(target, id, pos, neg, allowed_folders(allow, trusted))
+    contents = _contents(task, options, settings)
     explainer = opening.from_task(contents, ilp.model.Model.check, trusted)
     with Model(explainer) as model:
         return model.warnings
@@ -166,6 +172,7 @@ def cv(
     fuzzy: bool = False,
     jobs: int | None = None,
     cluster: str | None = None,
+    allow: Allow = (),
     trusted: bool = False,
 ) -> "Validation":
     """Cross-validate on `folds` stratified folds; by default on the task's own, or else on five.
@@ -177,7 +184,8 @@ def cv(
     from ilp.validation import cross_validate
 
     train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
-    contents = _contents(task, Options(target, id, pos, neg), settings)
+    options = Options(target, id, pos, neg, allowed_folders(allow, trusted))
+    contents = _contents(task, options, settings)
     # Such a column is in every fold, so the score would not show it.
     contents.warnings += (Notice(line) for line in contents.inferred if isinstance(line, Giveaway))
     return cross_validate(contents, train, folds, executor_at(cluster, jobs), trusted)

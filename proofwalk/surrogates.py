@@ -13,6 +13,7 @@ from explain.contrast import blackbox
 from explain.explainer import Explainer
 from explain.knowledge import Knowledge
 from ilp import training
+from ilp.confinement import Allow, allowed_folders
 from ilp.imitation import Label, Quality
 from ilp.imports import Options, contents_of, needing
 from ilp.model import TRAIN
@@ -46,17 +47,20 @@ class Case:
         return [arguments(fact) for fact in self._knowledge.facts(compound(name, *pattern))]
 
 
-def surrogate(predict: Predict, data: Any, *, target: str | None = None) -> Model:
+def surrogate(
+    predict: Predict, data: Any, *, target: str | None = None, allow: Allow = ()
+) -> Model:
     """Learn rules from the answers of `predict`, which takes many cases and gives a class each.
 
     `data` is a frame or an array of its inputs, and `target` then names what it predicts.
-    Or it is a task, and `predict` takes a list of `Case`.
+    Or it is a task, and `predict` takes a list of `Case`. `allow` is as for `learn`.
     """
     if not callable(predict):
         raise Error("The black box must be a function. Give a classifier's `predict` method.")
     if isinstance(data, str | Path | Task):
         task = Contents(data.sources()) if isinstance(data, Task) else None
-        return Model(_of_task(predict, task or contents_of(data, Options(target))))
+        options = Options(target, allowed=allowed_folders(allow))
+        return Model(_of_task(predict, task or contents_of(data, options)))
     with needing("tables"):
         import proofwalk.coding  # noqa: F401
     return Model(_of_rows(predict, data, target))

@@ -210,6 +210,7 @@ def test_test_files_are_found_and_kept(learn, write):
     model = learn(
         FACTS + ":- set(test_pos, ['own.f', \"data/near.f\"]).\n:- set(test_neg, 'gone.n').",
         {"own.f": "t(a)."},
+        allow="data",
     )
     assert (model.test.tp, model.test.fn, model.test.total) == (2, 1, 3)
     assert "no file gone.n" in warned(model)["t.b:4"]

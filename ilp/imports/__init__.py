@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ilp.confinement import confined
 from ilp.modelfile import Contents
 from ilp.sources import Sources, read_text
 from prolog.errors import Error
@@ -23,12 +24,16 @@ class Giveaway(str):
 
 @dataclass(frozen=True)
 class Options:
-    """What to learn: a `target` column, and the `id` column, or files of examples."""
+    """What to learn: a `target` column, and the `id` column, or files of examples.
+
+    `allowed` has the folders that the task may read besides its own.
+    """
 
     target: str | None = None
     id: str | None = None
     pos: str | Path | None = None
     neg: str | Path | None = None
+    allowed: tuple[Path, ...] = field(default=(), compare=False)
 
 
 class Importer(NamedTuple):
@@ -63,7 +68,7 @@ def contents_of(data: Any, options: Options) -> Contents:
             return _imported(importer, Path(data), options)
     if options != Options():
         raise Error("A Prolog task names its own examples. Leave out --id.")
-    contents = Contents(Sources.find(data))
+    contents = Contents(Sources.find(data, options.allowed))
     if contents.sources.texts[contents.sources.entry].startswith(TABLE_MARK):
         from ilp.tables.reopening import reopened
 
@@ -72,12 +77,27 @@ def contents_of(data: Any, options: Options) -> Contents:
 
 
 def _imported(importer: Importer, data: Any, options: Options) -> Contents:
+    if isinstance(data, Path):
+        _check_links(data, options.allowed)
     with needing(importer.extra):
         contents: Contents = import_module(f"{__name__}.{importer.module}").read(data, options)
     if isinstance(data, Path):
         inside = (file for file in data.glob("*") if file.suffix.lower() in TABLES)
         contents.sources.imported = tuple(file.resolve() for file in (data, *inside))
+    contents.sources.allowed = options.allowed
     return contents
+
+
+def _check_links(data: Path, allowed: tuple[Path, ...]) -> None:
+    """The tables and the wording that are read along with `data` must not lead elsewhere."""
+    if data.is_dir():
+        name = f"{data.resolve().name}.toml"
+        tables = [file for file in data.glob("[!.~]*") if file.suffix.lower() in TABLES]
+        files = [*tables, data / name, data / "task.toml", data.resolve().with_name(name)]
+    else:
+        files = [data.with_suffix(".toml"), data.resolve().with_name(f"{data.stem}.toml")]
+    for file in filter(Path.is_file, files):
+        confined(file, file.parent, *allowed)
 
 
 @contextmanager

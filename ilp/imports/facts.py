@@ -11,7 +11,7 @@ from prolog.terms import encode
 
 
 def read(path: Path, options: Options) -> Contents:
-    sources = Sources.find(path)
+    sources = Sources.find(path, options.allowed)
     if options.id or options.target or sources.is_pack or sources.reader != "ilp.reader":
         raise Error("This task names its own examples. Leave out --target, --id, --pos and --neg.")
     for suffix, file in (("f", options.pos), ("n", options.neg)):

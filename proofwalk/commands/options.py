@@ -44,6 +44,9 @@ data_options = together(
         "--pos", metavar="FILE", help="The positive examples, or a table's positive class."
     ),
     click.option("--neg", metavar="FILE", help="The negative examples, for an ontology or facts."),
+    click.option(
+        "--allow", metavar="FOLDER", multiple=True, help="Let the task read this folder too."
+    ),
 )
 
 

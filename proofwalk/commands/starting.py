@@ -29,12 +29,14 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 @data_options
 def init(folder: Path, example: str | None, data: str | None, **options: Any) -> None:
     """Copy an example to FOLDER, or write DATA there as a task."""
+    from ilp.confinement import allowed_folders
     from ilp.imports import Options
 
     if data and example:
         raise click.UsageError("Give --example or --from, not both.")
     if not data and any(options.values()):
-        raise click.UsageError("--target, --id, --pos and --neg go with --from.")
+        raise click.UsageError("--target, --id, --pos, --neg and --allow go with --from.")
+    options["allowed"] = allowed_folders(options.pop("allow"))
     if folder.exists() and any(folder.iterdir()):
         raise Error("This folder is not empty. Name a new one.", str(folder))
     shipped, typed = EXAMPLES / (example or "beings"), quote(str(folder))
