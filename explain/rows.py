@@ -17,7 +17,7 @@ from ilp.tables.table import Table
 from prolog.terms import Compound, Term
 
 _OPPOSITE: dict[str, Any] = {">=": "<", "=<": ">", "==": "\\==", "\\==": "=="}
-_OPPOSITE |= {">": "=<", "<": ">="}
+_OPPOSITE |= {">": "=<", "<": ">=", "empty": "filled", "filled": "empty"}
 
 
 class Classified(NamedTuple):
@@ -38,7 +38,7 @@ class Graded(Classified):
 def classify(explainer: Explainer, data: Any) -> list[Classified]:
     with needing("tables"):
         from ilp.imports import newrows
-    layout, rules, table = newrows.read(explainer.model, data)
+    layout, rules, table, unseen = newrows.read(explainer.model, data)
     labels, vocabulary = layout.target.reading.labels, explainer.wording.vocabulary
     flags = {field.name for field in layout.fields if field.reading.kind == "flag"}
     head = goal(table, ROW, rules.default)
@@ -46,10 +46,12 @@ def classify(explainer: Explainer, data: Any) -> list[Classified]:
     def stated(*conditions: Condition) -> str:
         return RuleWriter(vocabulary, head, body_of(Rule("", conditions))).conditions()
 
+    def noun(column: str) -> str:
+        return vocabulary.column(Compound(column, (ROW, ROW)))
+
     def missed(condition: Condition, unknown: bool) -> str:
-        if unknown:
-            noun = vocabulary.column(Compound(condition.column, (ROW, ROW)))
-            return f"the {vocabulary.noun('row')}'s {noun} is unknown"
+        if unknown and condition.relation != "filled":
+            return f"the {vocabulary.noun('row')}'s {noun(condition.column)} is unknown"
         if condition.column in flags and condition.relation == "==":
             return stated(replace(condition, value="no" if condition.value == "yes" else "yes"))
         return stated(replace(condition, relation=_OPPOSITE[condition.relation]))
@@ -74,6 +76,12 @@ def classify(explainer: Explainer, data: Any) -> list[Classified]:
 
     grounds = zip(table.ids, _grounds(rules, table), strict=True)
     found = [Classified(row, *outcome(*its)) for row, its in grounds]
+    remarks = {
+        row: "".join(f" No training row had the {noun(name)} “{text}”." for name, text in news)
+        for row, news in unseen.items()
+    }
+    for row, remark in remarks.items():
+        found[row] = found[row]._replace(reason=found[row].reason + remark)
     if explainer.model.contents.edges is None:
         return found
 
@@ -88,7 +96,9 @@ def classify(explainer: Explainer, data: Any) -> list[Classified]:
         numbers = (n + 1 for n, rule in enumerate(every) if rule.label == label and holds[n][row])
         if strengths := [grader.strength(n, goal(table, row, label)) for n in numbers]:
             best, old = max(strengths, key=lambda each: each.degree), found[row]
-            reason = outcome(best.rule - 1, -1, False)[1] if old.rule else old.reason
+            reason = old.reason
+            if old.rule:
+                reason = outcome(best.rule - 1, -1, False)[1] + remarks.get(row, "")
             found[row] = new = Graded(*old[:2], f"{reason} {best.text}", old.rule and best.rule)
             new.degree = best.degree
     return found

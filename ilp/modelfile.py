@@ -157,9 +157,10 @@ def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
         raise ValueError
     contents = _contents(fields, read)
     if fields["table"]:
-        from ilp.tables.storing import restored
+        from ilp.tables.storing import migrated, restored
 
         contents.table = restored(fields["table"], read("columns"))
+        contents.layout = migrated(contents.layout)
     return contents
 
 

@@ -14,7 +14,8 @@ _NUMBER = (int, float)
 _OUTCOMES = {"size": int, "yes": [[int]], "undecided": [int]}
 _METHOD = {"strategy": str, "command": (str, None), "limit": (_NUMBER, None)}
 _READING = {"kind": str, "style": str, "labels": {str: str}}
-_FIELD = {"heading": str, "name": str, "reading": (_READING, _READING | {"unit": str})}
+_READINGS = (_READING, _READING | {"unit": str}, _READING | {"unit": str, "first_year": int})
+_FIELD = {"heading": str, "name": str, "reading": _READINGS}
 _LAYOUT = {"target": _FIELD, "fields": [_FIELD], "id": (str, None), "positive": (str, None)}
 _TABLE = {
     "ids": [(str, *_NUMBER)],

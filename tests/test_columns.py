@@ -54,7 +54,7 @@ def large(monkeypatch):
 def test_a_threshold_is_round_and_an_exception_is_an_inequality():
     explainer = learned(loans(200))
     assert [rule.clause for rule in explainer.rules] == [
-        "approved(A) :- income(A, B), B>=3000, colour(A, C), C\\==red."
+        "approved(A) :- colour(A, B), B\\==red, income(A, C), C>=3000."
     ]
     assert explainer.train.accuracy == 1
 

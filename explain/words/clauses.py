@@ -91,6 +91,8 @@ class Writer:
             ending, described = self._ending(goal), None
             brought = ending if ending and self.mentions.is_new(ending) else None
             said = "" if again else "it" if not runs and it and subject == it else None
+            if (cell := self._bare_cell(goal)) and cell.args[0] == it:
+                said = "it"
             text = self._clause(goal, "state", said, nested=len(goals) > 1)
             if again:
                 runs[-1].append(text)
@@ -110,7 +112,7 @@ class Writer:
 
     def _ending(self, goal: Term) -> Var | None:
         """The variable whose noun ends the clause for `goal`."""
-        if self._is_control(goal) or self._denied(goal):
+        if self._is_control(goal) or self._denied(goal) or self._bare_cell(goal):
             return None
         phrase, values = self.vocabulary.phrase(goal, self._numbers)
         match phrase:
@@ -161,6 +163,8 @@ class Writer:
 
     def _subject(self, goal: Term) -> Var | None:
         """The known variable that the clause for `goal` opens with."""
+        if self._bare_cell(goal):
+            return None
         goal = self._denied(goal) or goal
         if self._is_control(goal) or self._denied(goal) or isinstance(goal, Var):
             return None
@@ -170,6 +174,8 @@ class Writer:
 
     def _clause(self, goal: Term, mood: Mood, said: str | None = None, nested: bool = False) -> str:
         """`goal` in words. `said` replaces its subject; `nested` brackets a clause with parts."""
+        if cell := self._bare_cell(goal):
+            return self._emptiness(cell, mood, said, is_empty=cell != goal)
         inner = self._denied(goal)
         if inner is not None and mood != "ask":
             return self._clause(inner, "deny" if mood == "state" else "state", said, nested)
@@ -196,6 +202,26 @@ class Writer:
         if mood == "deny":  # A negation binds nothing.
             self.mentions.met = before
         return text
+
+    def _bare_cell(self, goal: Term) -> Compound | None:
+        """The goal that reads a table's cell, if `goal` only asks whether that is empty."""
+        cell = self._denied(goal) or goal
+        if not (isinstance(cell, Compound) and self.vocabulary.column(cell)):
+            return None
+        is_condition = cell != goal or goal in self.body
+        is_class = self.vocabulary.classes.label(cell) is not None
+        return cell if is_condition and not is_class and self._is_idle(cell.args[1]) else None
+
+    def _emptiness(self, cell: Compound, mood: Mood, said: str | None, is_empty: bool) -> str:
+        noun, row = self.vocabulary.column(cell), cell.args[0]
+        if said == "it":
+            subject = f"its {noun}"
+        elif isinstance(row, Var):
+            subject = f"{self.mentions.fill(Slot(0), row)}'s {noun}"
+        else:
+            subject = f"the {noun} of {self._row(cell) or self.mentions.text(row)}"
+        state = "empty" if is_empty != (mood == "deny") else "not empty"
+        return f"is {subject} {state}" if mood == "ask" else f"{subject} is {state}"
 
     def _asked_denial(self, goal: Term) -> str:
         """As in "does Bobby not track down Argo", if `goal` is that plain."""

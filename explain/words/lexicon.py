@@ -75,7 +75,8 @@ class Lexicon:
         inferred = tables.pop("inferred") if isinstance(tables.get("inferred"), dict) else {}
         for name, entries in inferred.items():
             if isinstance(own := tables.setdefault(name, {}), dict) and isinstance(entries, dict):
-                tables[name] = own | entries | own
+                # Under [read], the importer tells what came of the user's "keep".
+                tables[name] = own | entries | ({} if name == "read" else own)
         for name, table in tables.items():
             if name not in SECTIONS or not isinstance(table, dict):
                 choices = ", ".join(f"[{section}]" for section in SECTIONS)

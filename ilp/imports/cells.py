@@ -1,7 +1,8 @@
 """What a column holds, and its cells as values: numbers, dates, yes or no, and categories."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ilp.imports.frames import folded
-from ilp.imports.spellings import STYLES, may_be_date
+from ilp.imports.spellings import FIRST_YEAR, STYLES, may_be_date
 from prolog.errors import Error
 
 FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "ja", "wahr", "oui", "vrai"), "yes")
@@ -19,7 +20,7 @@ MISSING = ("?", "na", "n/a", "#n/a", "nan", "null", "\\n", "<na>")
 GAPS = {*MISSING, "-", "--", "–", "—", ".", "none", "unknown", "missing", "n.a.", "nat"}
 GAPS |= {"#div/0!", "#value!"}
 SAMPLE, COMMONEST = 300, 30  # of a column's distinct cells, from which its kind is told
-KINDS = ("category", "ignore", *STYLES, *STYLES["number"], *STYLES["date"])
+KINDS = ("category", "ignore", "keep", *STYLES, *STYLES["number"], *STYLES["date"])
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _PLACE = re.compile(r"[A-Z]{2}|EMEA|APAC|LATAM")  # among which NA is one too
 _ID = re.compile(r"(.*[\W_])?(id|uuid|guid)|id[\W_].*")
@@ -34,13 +35,15 @@ class Reading:
 
     `kind` is number, date, flag, category, text or empty. `style` is the spelling of numbers or
     dates that the column has shown, and `labels` has each category's usual spelling. The `unit` of
-    numbers is percent, fraction (all within ±1) or plain; older models have none.
+    numbers is percent, fraction (all within ±1), plain, or stored (12% is what its file stores:
+    0.12 in a workbook). A year of two digits is one of the hundred from `first_year`.
     """
 
     kind: str
     style: str = ""
     labels: dict[str, str] = field(default_factory=dict)
     unit: str = ""
+    first_year: int = FIRST_YEAR
 
     def values(self, cells: pd.Series) -> pd.Series:
         """Floats for numbers, and for dates as in 20240131; otherwise text. Missing is NaN."""
@@ -51,15 +54,13 @@ class Reading:
             flags = _each(cells, lambda text: FLAGS.get(_loose(text)))
             _refuse(cells, flags, "yes or no")
             return flags
-        # A spreadsheet takes the zeros off a code such as 01234.
-        known = {label.lstrip("0"): label for label in self.labels if label.isdecimal()}
-        known |= {
-            key: label for form in (_loose, str) for label in self.labels if (key := form(label))
-        }
+        matches = [(form, _by_form(self.labels, form)) for form in _FORMS]
 
         def label(text: str) -> str | None:
             own = folded(text)
-            return known.get(own) or (None if own in MISSING else known.get(_loose(own), own))
+            if own in self.labels or own in MISSING:
+                return own if own in self.labels else None
+            return next((known[form(own)] for form, known in matches if form(own) in known), own)
 
         return _each(cells, label)
 
@@ -74,16 +75,21 @@ class Reading:
                     f"{bare[line]:g}% or {bare[line] * 100:g}%. Write it with the sign.",
                     line=line,
                 )
-        elif self.unit == "fraction" or (not self.unit and cells.attrs.get("workbook")):
+        elif self.unit == "fraction" or (self.unit == "stored" and cells.attrs.get("workbook")):
             return values.mask(_is_percent(cells), (values / 100).round(15))
         return values
 
     def _measured(self, cells: pd.Series) -> tuple[pd.Series, str]:
         """The values, and the style if only one fits."""
-        if self.kind == "number" and (plain := _plain(cells)) is not None:
+        # With no sign of the file's own style, 1.234 is read as the model's own rows were.
+        has_commas = self.style == "decimal comma" and "decimals" not in cells.attrs
+        has_commas &= isinstance(cells.dtype, pd.StringDtype)
+        if self.kind == "number" and not has_commas and (plain := _plain(cells)) is not None:
             return plain, self.style
         codes, distinct = texts(cells).factorize()
-        read = {style: parse(pd.Series(distinct)) for style, parse in STYLES[self.kind].items()}
+        years = {"first_year": self.first_year} if self.kind == "date" else {}
+        parsers = STYLES[self.kind].items()
+        read = {style: parse(pd.Series(distinct), **years) for style, parse in parsers}
         most = max(values.count() for values in read.values())
         fits = {
             style: pd.Series(np.append(values, np.nan)[codes], cells.index)
@@ -109,6 +115,9 @@ class Reading:
 
 def infer(cells: pd.Series, stated: str = "") -> Reading:
     """The reading that fits `cells`, or the `stated` kind or style."""
+    if stated == "keep":
+        reading = infer(cells)
+        return infer(cells, "category") if reading.kind == "text" else reading
     style = stated if any(stated in styles for styles in STYLES.values()) else ""
     kind = next((kind for kind in STYLES if style in STYLES[kind]), stated or _kind(cells))
     if kind == "number" and not stated and cells.name in cells.attrs.get("codes", ()):
@@ -225,6 +234,27 @@ def _is_percent(cells: pd.Series) -> pd.Series:
 def _loose(text: str) -> str:
     """What a label shares with its other spellings: in wide letters, with a full stop, as 3.0."""
     return re.sub(r"(?<=[^\W\d]{2})\.$|^(\d+)\.0$", r"\1", folded(text.translate(_NARROW)))
+
+
+def _unspaced(text: str) -> str:
+    """Without the spaces and hyphens between words. A minus sign stays, and 1-2 is not 12."""
+    text = re.sub(r"(?<=\d)( ?[-‐‑–] | |[-‐‑–])(?=\d)", " ", _loose(text))
+    return re.sub(r"(?<=\w)[-‐‑– ]+(?=[^\W\d])|(?<=[^\W\d])[-‐‑– ](?=\d)", "", text)
+
+
+def _unpadded(text: str) -> str:
+    """A spreadsheet takes the zeros off a code such as 01234."""
+    return re.sub(r"^0+(?=\d+$)", "", _loose(text))
+
+
+_FORMS = (_loose, _unpadded, _unspaced)  # in which an unseen label may match a known one
+
+
+def _by_form(labels: Iterable[str], form: Callable[[str], str]) -> dict[str, str]:
+    """The labels that no other is like in this `form`."""
+    forms = {label: form(label) for label in labels}
+    counts = Counter(forms.values())
+    return {key: label for label, key in forms.items() if counts[key] == 1}
 
 
 def _each(cells: pd.Series, read: Callable[[str], str | None]) -> pd.Series:

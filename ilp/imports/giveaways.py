@@ -1,5 +1,7 @@
 """Whether one column tells the classes apart so well that it may be known only with them."""
 
+from pathlib import Path
+
 import numpy as np
 
 from ilp.imports import Giveaway
@@ -8,6 +10,21 @@ from ilp.tables.table import Column, Mask
 FEWEST = 10  # rows of each class, below which a clean split says little
 STRAYS = 0.02  # of a class
 GAP = 1 / 3  # of the column's range
+APART = 0.85  # between the shares of two classes' cells that are filled
+MISTAKES = 1 / 3  # of the smaller class
+
+
+def is_filled_by_class(column: Column, its: Mask) -> bool:
+    """Whether a cell's being filled all but tells which rows are `its`.
+
+    A date of cancelling does: nearly all who left have one, and hardly any who stayed.
+    """
+    filled, smaller = ~np.isnan(column.values), min(its.sum(), (~its).sum())
+    if smaller < FEWEST:
+        return False
+    apart = abs(filled[its].mean() - filled[~its].mean())
+    mistakes = min((filled != its).sum(), (filled == its).sum())
+    return bool(apart >= APART and mistakes <= MISTAKES * smaller)
 
 
 def is_computed(column: Column, its: Mask) -> bool:
@@ -17,13 +34,15 @@ def is_computed(column: Column, its: Mask) -> bool:
     """
     if min(its.sum(), (~its).sum()) < FEWEST:
         return False
-    blanks = [np.isnan(column.values)]
     if column.categories is None:
-        blanks.append(blanks[0] | (column.values == 0))
+        empty, zero = np.isnan(column.values), column.values == 0
         varies = len(np.unique(column.values)) > FEWEST
-        if varies and _gap(column, its) > GAP * np.ptp(column.values[~blanks[0]]):
+        if varies and _gap(column, its) > GAP * np.ptp(column.values[~empty]):
             return True
-    return any(abs(blank[its].mean() - blank[~its].mean()) >= 1 - STRAYS for blank in blanks)
+        blank = empty | zero
+        if zero.any() and abs(blank[its].mean() - blank[~its].mean()) >= 1 - STRAYS:
+            return True
+    return is_filled_by_class(column, its)
 
 
 def repeats(column: Column, labels: Column) -> bool:
@@ -49,6 +68,17 @@ def decides(column: Column, its: Mask) -> bool:
 def doubt(name: str) -> Giveaway:
     advice = f'write "{name}" = "ignore" under [read]'
     return Giveaway(f"{name} alone gives the class. If it is only known afterwards, {advice}.")
+
+
+def left_out(name: str, own: Path | None) -> Giveaway:
+    """The note on a column that is filled by class. `own` is the user's file, if data has one."""
+    advice = f'set frame.attrs["read"] = {{"{name}": "keep"}}'
+    if own:
+        advice = f'write "{name}" = "keep" under [read] in {own.name}'
+    return Giveaway(
+        f"{name} is left out: whether it is filled all but gives the class, so it may be known "
+        f"only afterwards. To keep it, {advice}."
+    )
 
 
 def _gap(column: Column, its: Mask) -> float:

@@ -4,7 +4,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
+from ilp.imports.cells import texts
 from ilp.imports.frames import find_column
 from ilp.imports.layout import Layout, opened
 from ilp.model import Model
@@ -20,6 +22,7 @@ class NewRows(NamedTuple):
     layout: Layout
     rules: RuleList
     table: Table
+    unseen: dict[int, list[tuple[str, str]]]  # by row: columns, and labels that are new to them
 
 
 def read(model: Model, data: Any, labelled: bool = False) -> NewRows:
@@ -36,6 +39,7 @@ def read(model: Model, data: Any, labelled: bool = False) -> NewRows:
     used = {condition.column for rule in rules.rules for condition in rule.conditions}
     with opened(data, layout.fields[0].heading) as frame:
         table = layout.table(frame, used)
+        unseen = {} if labelled else _unseen(layout, frame)
         if labelled:
             labels = layout.target.reading.values(frame[find_column(layout.target.heading, frame)])
             if not (strange := labels[~labels.isin(own.classes)].dropna()).empty:
@@ -47,9 +51,21 @@ def read(model: Model, data: Any, labelled: bool = False) -> NewRows:
             places = labels.map({label: place for place, label in enumerate(own.classes)})
             table = replace(table, labels=Column(np.asarray(places, float), own.classes))
             table = table.take(np.flatnonzero(labels.notna()))
-    return NewRows(layout, rules, table)
+    return NewRows(layout, rules, table, unseen)
+
+
+def _unseen(layout: Layout, frame: pd.DataFrame) -> dict[int, list[tuple[str, str]]]:
+    found: dict[int, list[tuple[str, str]]] = {}
+    for field in layout.fields:
+        if field.reading.kind == "category":
+            cells = frame[find_column(field.heading, frame)]
+            labels = field.reading.values(cells)
+            rows = np.flatnonzero(labels.notna() & ~labels.isin(field.reading.labels))
+            for row, text in zip(rows.tolist(), texts(cells.iloc[rows]), strict=True):
+                found.setdefault(row, []).append((field.name, text))
+    return found
 
 
 def score(model: Model, data: Any) -> Counts:
-    _, rules, table = read(model, data, labelled=True)
+    _, rules, table, _ = read(model, data, labelled=True)
     return scores.counts(table, *(scores.outcomes(rules, table, side) for side in (True, False)))

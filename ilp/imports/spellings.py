@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+FIRST_YEAR = 1950  # As on Windows, 55 is 1955.
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr|zł)"
 _TIME = r"(?i)[T ,]+\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(Z|UTC|[+-]\d\d:?\d\d)?$"
 
@@ -31,7 +32,7 @@ def may_be_date(texts: pd.Series) -> pd.Series:
     return texts.str.contains(r"\d[-/.]\d\d?[-/.]\d|\d.*[A-Za-z]{3}.*\d\d|[A-Za-z]{3}.* \d.*\d{4}")
 
 
-def _dates(texts: pd.Series, order: str) -> pd.Series:
+def _dates(texts: pd.Series, order: str, first_year: int = FIRST_YEAR) -> pd.Series:
     """The time of day is left out. Dates with dots always have the day first."""
     for pattern, plain in (
         (_TIME, ""),
@@ -52,8 +53,8 @@ def _dates(texts: pd.Series, order: str) -> pd.Series:
         if not values.hasnans:
             break
         days = day_numbers(pd.to_datetime(texts[values.isna()], format=form, errors="coerce"))
-        if "%y" in form:  # As on Windows, 55 is 1955. Python would make it 2055.
-            days = days.mask(days > 2050_00_00, days - 100_00_00)
+        if "%y" in form:
+            days = (days - first_year * 10_000) % 100_00_00 + first_year * 10_000
         values = values.fillna(days)
     return values
 
@@ -64,7 +65,7 @@ def day_numbers(days: pd.Series) -> pd.Series:
     return numbers
 
 
-STYLES: dict[str, dict[str, Callable[[pd.Series], pd.Series]]] = {
+STYLES: dict[str, dict[str, Callable[..., pd.Series]]] = {
     "number": {
         "decimal point": partial(_numbers, point=".", group=","),
         "decimal comma": partial(_numbers, point=",", group="."),

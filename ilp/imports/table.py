@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ilp.imports import Options, stated, toml_text
+from ilp.imports import Giveaway, Options, stated, toml_text
 from ilp.imports.cells import KINDS, Reading, infer, is_identifier, texts
 from ilp.imports.frames import find_column, folded
-from ilp.imports.giveaways import decides, doubt, repeats
+from ilp.imports.giveaways import decides, doubt, is_filled_by_class, left_out, repeats
 from ilp.imports.layout import Field, Layout, as_column, opened
 from ilp.imports.naming import column_wording, mentions, noun_of, predicate_names, unbraced
 from ilp.modelfile import Contents
@@ -36,16 +36,19 @@ def read(data: Any, options: Options) -> Contents:
     own = path.with_suffix(".toml") if path else None
     with opened(data, str(options.target or "")) as frame:
         target, reading = read_target(frame, options)
-        kinds = stated_kinds(own, lambda name: find_column(name, frame))
+        given = None if path else data.attrs.get("read")
+        kinds = stated_kinds(own, lambda name: find_column(name, frame), given)
         labelled = reading.values(frame[target]).notna().to_numpy()
-        layout, notes = _layout(frame[labelled], target, reading, options, kinds)
+        layout, notes, leaks = _layout(frame[labelled], target, reading, options, kinds, own)
         table = _labelled(layout, frame, labelled)
     empty = {
         each.heading: np.isnan(table.columns[each.name].values).sum() for each in layout.fields
     }
     if gaps := [f"{heading} ({count:,})" for heading, count in empty.items() if count]:
-        notes.append(f"    Empty cells, which pass no condition: {_listed(gaps)}")
-    notes += (doubt(each.heading) for each in layout.fields if _gives_away(table, each.name))
+        notes.append(f"    Empty cells: {_listed(gaps)}")
+    notes += leaks
+    unstated = (each for each in layout.fields if kinds.get(each.heading) != "keep")
+    notes += (doubt(each.heading) for each in unstated if _gives_away(table, each.name))
     if not labelled.all():
         notes.append(f"Rows left out because they have no {target}: {(~labelled).sum():,}.")
     contents = task.contents(table, path.stem if path else "table", toml_text(_words(layout), own))
@@ -87,41 +90,56 @@ def read_target(frame: pd.DataFrame, options: Options) -> tuple[str, Reading]:
     return target, reading
 
 
-def stated_kinds(own: Path | None, find: Callable[[str], T]) -> dict[T, str]:
-    """The `[read]` section of the user's file, by what `find` takes each name for."""
+def stated_kinds(
+    own: Path | None, find: Callable[[str], T], given: dict[str, str] | None = None
+) -> dict[T, str]:
+    """The `[read]` section, `given` or in the user's file, by what `find` takes each name for."""
     kinds = {}
-    for name, kind in stated(own, "read").items():
+    for name, kind in (given or stated(own, "read")).items():
         try:
             kinds[find(name)] = kind
             if kind not in KINDS:
                 raise Error(f"{kind} is no way to read a column. Write one of {', '.join(KINDS)}.")
         except Error as error:
-            raise Error(f"[read] {name}: {error.message}", str(own)) from None
+            raise Error(f"[read] {name}: {error.message}", own and str(own)) from None
     return kinds
 
 
 def _layout(
-    frame: pd.DataFrame, target: str, classes: Reading, options: Options, kinds: dict[str, str]
-) -> tuple[Layout, list[str]]:
-    """The layout that the rows suggest, and that in words."""
+    frame: pd.DataFrame,
+    target: str,
+    classes: Reading,
+    options: Options,
+    kinds: dict[str, str],
+    own: Path | None,
+) -> tuple[Layout, list[str], list[Giveaway]]:
+    """The layout that the rows suggest, that in words, and notes on the leaks that it omits."""
     named = None if options.id in (None, "") else find_column(str(options.id), frame)
     if named == target:
         raise Error(f"The column {target} cannot be both the target and the id. Change one.")
-    readings, unused = {}, {}
+    readings, unused, leaks = {}, {}, []
+    labels = as_column(classes.values(frame[target]))
+    members = [labels.equals(label) for label in labels.categories or ()]
     for heading in map(str, frame.columns.drop([target, *filter(None, [named])])):
         reading = readings[heading] = infer(frame[heading], kinds.get(heading, ""))
         if reading.kind in ("empty", "ignore"):
             unused[heading] = "empty" if reading.kind == "empty" else "ignored"
-        elif heading not in kinds and _identifies(frame[heading], reading):
-            unused[heading] = "names or free text" if reading.kind == "text" else "an identifier"
-        elif heading not in kinds and mentions(heading, target):
-            pair = reading.values(frame[heading]), classes.values(frame[target])
-            if repeats(*map(as_column, pair)):
+        elif reading.kind == "text":
+            unused[heading] = "names or free text"
+        elif heading not in kinds:
+            column = as_column(values := reading.values(frame[heading]))
+            if is_identifier(heading, values, reading):
+                unused[heading] = "an identifier"
+            elif mentions(heading, target) and repeats(column, labels):
                 unused[heading] = "repeats the target"
+            elif values.hasnans and any(is_filled_by_class(column, its) for its in members):
+                leaks.append(heading)
     key = named or _key(frame, [each for each in unused if each not in kinds])
-    used = [heading for heading in readings if heading not in unused]
+    used = [heading for heading in readings if heading not in (*unused, *leaks)]
+    warnings = [left_out(heading, own) for heading in leaks]
     if not used:
-        raise Error("No column is left to learn from. Add one that is no identifier or free text.")
+        advice = " ".join(warnings) or "Add one that is no identifier or free text."
+        raise Error(f"No column is left to learn from. {advice}")
     names = predicate_names([target, *used], taken=["row"])
     layout = Layout(
         Field(target, names[target], classes),
@@ -130,12 +148,7 @@ def _layout(
         positive_class(frame[target], classes, options.pos),
     )
     unused.pop(key or "", None)
-    return layout, _notes(layout, len(frame), unused)
-
-
-def _identifies(cells: pd.Series, reading: Reading) -> bool:
-    values = cells if reading.kind == "text" else reading.values(cells)
-    return is_identifier(str(cells.name), values, reading)
+    return layout, _notes(layout, len(frame), unused), warnings
 
 
 def _key(frame: pd.DataFrame, identifiers: list[str]) -> str | None:

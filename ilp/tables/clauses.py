@@ -1,6 +1,5 @@
 """A table's rows and rules as Prolog terms, and such rules back again."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
@@ -54,11 +53,12 @@ def body_of(rule: Rule) -> tuple[Term, ...]:
         name, cell = condition.column, Var(f"Cell {condition.column}")
         if condition.relation == "==":
             body.append(compound(name, ROW, condition.value))
+        elif condition.relation == "empty":
+            body.append(compound("\\+", compound(name, ROW, Var(f"No {name}"))))
         else:
             body.append(compound(name, ROW, cell))
-            body += [compound(condition.relation, cell, condition.value)] * (
-                condition.value != -math.inf
-            )
+            if condition.relation != "filled":
+                body.append(compound(condition.relation, cell, condition.value))
     return tuple(dict.fromkeys(body))
 
 
@@ -83,8 +83,12 @@ def read_rule(clause: Term, table: Table) -> tuple[Rule, list[str]] | None:
             case Compound(name, (first, Var() as cell)) if (
                 first == row and name in table.columns and cell not in (row, *cells)
             ):
-                cells[cell] = Condition(name, ">=", -math.inf)  # any cell that is known
+                cells[cell] = Condition(name, "filled")
                 conditions.append(cells[cell])
+            case Compound("\\+", (Compound(name, (first, Var() as cell)),)) if (
+                first == row and name in table.columns and cell not in (row, *cells)
+            ):
+                conditions.append(Condition(name, "empty"))
             case Compound("==" | "\\==" as relation, (cell, str(value))) if cell in cells:
                 conditions.append(replace(cells[cell], relation=relation, value=value))
             case Compound(name, (cell, int(bound) | float(bound))) if (

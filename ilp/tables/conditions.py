@@ -15,6 +15,8 @@ CATEGORIES = 100  # of a column: those with the most positives, and those with t
 def conditions(name: str, column: Column, rows: Mask, its: Mask, cuts: int) -> Iterator[Condition]:
     """Those that may part the `rows` that are `its` from the others, with up to `cuts` cuts."""
     known = rows & ~np.isnan(column.values)
+    if known.any() and (rows & ~known).any():
+        yield from (Condition(name, "empty"), Condition(name, "filled"))
     values, counts = np.unique(column.values[known], return_counts=True)
     positives = np.diff(
         np.sort(column.values[known & its]).searchsorted(values, "right"), prepend=0

@@ -55,7 +55,8 @@ def learn(
     limits, budget, (*order, default) = limits or Limits(), budget or Budget(), class_order(table)
     rules, left, several = list[Rule](), np.ones(len(table), bool), table.positive is None
     firm = np.isin(np.arange(len(table)), limits.firm)
-    usable = {name: column for name, column in table.columns.items() if name not in limits.banned}
+    # By name, so that the order of the columns settles no tie.
+    usable = {name: table.columns[name] for name in sorted(table.columns.keys() - limits.banned)}
     for place, label in enumerate(order):
         its, given = table.labels.equals(label), limits.problem
         good = (rule for rule in limits.start if not (rule.holds(table) & left & firm & ~its).any())
@@ -202,7 +203,8 @@ class _Search:
         for each in offered:
             if each not in self._tests:
                 pos, neg = (_bitset(each.holds(side)) for side in self._sides)
-                named, bulk = int(each.relation != "=="), 1 + NEGATION * (each.relation == "\\==")
+                named = int(each.relation not in ("==", "empty", "filled"))
+                bulk = 1 + NEGATION * (each.relation in ("\\==", "empty", "filled"))
                 self._tests[each] = bits.Test(pos, neg, 1 + named, bulk, named)
         return len(self._tests) > before
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ilp.modelfile import Contents
+from ilp.tables.storing import migrated
 from ilp.tables.table import Column, Table, Value
 from ilp.tables.task import files, with_table
 
@@ -35,7 +36,7 @@ def reopened(contents: Contents) -> Contents:
         return contents
     if saved := re.search(f"^{LAYOUT_MARK}(.*)", texts[f"{stem}.b"], re.MULTILINE):
         with suppress(ValueError, KeyError, TypeError):
-            return _laid_out(contents, table, json.loads(saved[1]))
+            return _laid_out(contents, table, migrated(json.loads(saved[1])))
     return with_table(contents, table)
 
 

@@ -7,20 +7,23 @@ import numpy as np
 
 from ilp.tables.table import Mask, Rows, Table, Value
 
-Relation = Literal[">=", "=<", ">", "<", "==", "\\=="]
+Relation = Literal[">=", "=<", ">", "<", "==", "\\==", "empty", "filled"]
 ORDERS = {">=": np.greater_equal, "=<": np.less_equal, ">": np.greater, "<": np.less}
 
 
 @dataclass(frozen=True)
 class Condition:
-    """A test of one cell, which a missing cell never passes."""
+    """A test of one cell. An empty cell passes only "empty", which like "filled" has no value."""
 
     column: str
     relation: Relation
-    value: Value
+    value: Value = ""
 
     def holds(self, table: Table) -> Mask:
         column = table.columns[self.column]
+        if self.relation in ("empty", "filled"):
+            empty: Mask = np.isnan(column.values)
+            return empty if self.relation == "empty" else ~empty
         if self.relation == "==":
             return column.equals(self.value)
         if self.relation == "\\==":

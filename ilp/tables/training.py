@@ -81,7 +81,8 @@ def _limits(model: Model, table: Table) -> learner.Limits:
     if len(fixed) < len(demands.fixed):
         raise Error(
             "A table's rule can only compare a row's cells with values. Write a condition such "
-            "as `region(A, north)`, `region(A, X), X \\== north` or `age(A, X), X > 30`."
+            "as `region(A, north)`, `region(A, X), X \\== north`, `age(A, X), X > 30` or "
+            "`\\+ age(A, _)`."
         )
     if any(called(rule) & demands.forbidden for rule in demands.fixed):
         raise Unmet("A rule must use a column that is forbidden. Undo one of the two.")
@@ -154,10 +155,11 @@ def _gaps(table: Table, rules: RuleList) -> dict[int, str]:
     """The reason for each row that fails a rule of its own class only on empty cells."""
     found: dict[int, str] = {}
     for number, rule in enumerate(rules.rules, 1):
-        empty = {c.column: np.isnan(table.columns[c.column].values) for c in rule.conditions}
+        needed = (c.column for c in rule.conditions if c.relation != "empty")
+        empty = {name: np.isnan(table.columns[name].values) for name in needed}
         might = table.labels.equals(rule.label) & ~rule.holds(table)
         for condition in rule.conditions:
-            might &= condition.holds(table) | empty[condition.column]
+            might &= condition.holds(table) | empty.get(condition.column, False)
         for row in np.flatnonzero(might).tolist():
             names = " and ".join(name for name, is_empty in empty.items() if is_empty[row])
             found.setdefault(row, f"Rule {number} needs a value for {names}. Fill in the row.")
