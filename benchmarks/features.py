@@ -133,7 +133,9 @@ STUDY = """title = "Timing"\nmodel = "{}"\nconsent = "Agree."\ncases = {}
 
 class Browser:
     def __init__(self, address: str, first: str = "/") -> None:
-        self._address, self._opener = address, build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        self._address, _, token = address.rstrip("/").partition("/?token=")
+        self._opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        self._opener.addheaders = [("Authorization", f"token {token}")]
         self._token = re.search(r'name="token" value="(.*?)"', self.get(first).decode())[1]
 
     def get(self, page: str, *request: object) -> bytes:
@@ -266,7 +268,7 @@ def run(words: list[str]) -> subprocess.Popen:
 
 
 def address(server: subprocess.Popen) -> str:
-    return next(m[0] for line in server.stdout if (m := re.search(r"http://[\d.:]+", line)))
+    return next(m[0] for line in server.stdout if (m := re.search(r"http://\S+", line)))
 
 
 def cpu() -> float:

@@ -90,6 +90,12 @@ def test_a_condition_may_have_a_limit(shortcut):
         assert ">=1" in chat.ask("it must also have a weight of at least 1").text.replace(" ", "")
 
 
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """A server saves its corrections in the current folder."""
+    monkeypatch.chdir(tmp_path)
+
+
 def test_keep_clash_list_and_undo(beings):
     chat, goal = beings.chat(), "tracks_down(argo, tweety)"
     assert chat.ask("it also has to be a mammal").text == "Which rule do you mean?"

@@ -7,15 +7,14 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 
 import proofwalk
 from webui import uploads
-from webui.app import create_app
-from webui.corrections import rescue
-from webui.sessions import Visits
 
 FORM = {"Content-Type": "multipart/form-data; boundary=x"}
 
@@ -29,15 +28,17 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
-            env=os.environ | {"TMPDIR": str(folder)},
+            env=os.environ | {"TMPDIR": str(folder), "PROOFWALK_TOKEN": "sesame"},
         )
-        self.port = int(self.process.stdout.readline().strip("/\n").rpartition(":")[2])
+        self.port = urlsplit(self.process.stdout.readline()).port
         self.cookie = ""
         self.token = self.ask("GET", "/start").split('name="token" value="')[1].split('"')[0]
 
     def ask(self, method, path, body=None, headers=FORM):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=30)
-        connection.request(method, path, body, headers | {"Cookie": self.cookie})
+        connection.request(
+            method, path, body, headers | {"Cookie": self.cookie, "Authorization": "token sesame"}
+        )
         with connection.getresponse() as response:
             self.cookie = response.getheader("Set-Cookie", self.cookie).partition(";")[0]
             return response.read().decode()
@@ -57,7 +58,9 @@ def server(tmp_path_factory):
         server.upload("a,b\n1,2\n")
         assert [file.name for file in folder.rglob("*.csv")] == ["t.csv"]
     finally:
-        server.process.send_signal(signal.SIGTERM)
+        for number in signal.SIGTERM, signal.SIGHUP:
+            server.process.send_signal(number)
+            time.sleep(0.02)
     assert server.process.communicate(timeout=30) == ("", "Stopped.\n")
     assert (server.process.returncode, list(folder.iterdir())) == (0, [])
 
@@ -90,30 +93,3 @@ def test_a_large_upload_is_told_of_a_full_disk(server):
     page = server.upload("a,b\n" * 500_000)
     resource.prlimit(pid, size, before)
     assert "disk has no room for this upload" in page
-
-
-def test_corrections_that_nobody_downloaded_outlast_the_server(beings, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    app = create_app(beings.explainer)
-    client, models = app.test_client(), app.extensions["visits"].corrected
-    token = client.get("/chat.json").json["token"]
-    for line in "Argo should not track down Tweety", "keep it":
-        assert list(rescue(models)) == []
-        client.post("/chat.json", data={"token": token, "line": line})
-    for name in "beings.corrected.model", "beings.corrected2.model":
-        assert name in next(rescue(models))
-    with proofwalk.load(name) as model:
-        assert model.predict("tracks_down(argo, tweety)") == "no"
-    client.get("/download")
-    assert list(rescue(models)) == []
-
-
-def test_corrections_outlast_a_change_of_model(beings, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    visits = Visits(None, read_only=False)
-    _, visit = visits.find("")
-    visit.use(beings.explainer)
-    for line in "Argo should not track down Tweety", "keep it":
-        visit.chat.ask(line)
-    visit.use(None)
-    assert "beings.corrected.model" in next(rescue(visits.corrected))

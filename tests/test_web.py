@@ -9,6 +9,7 @@ import pytest
 
 import proofwalk
 from webui.app import create_app
+from webui.guards import PROXY_ADVICE
 from webui.server import serve
 
 BOBBY = "tracks_down(bobby, dandelion)"
@@ -245,7 +246,7 @@ def test_markup_in_names_and_questions_stays_text(flawed, path, goal):
 def test_a_foreign_host_is_told_nothing(client, path):
     refusal = client.get(path, headers={"Host": "localhost.example.org"})
     assert refusal.status_code == 400
-    assert refusal.text == "Open this page at 127.0.0.1 or localhost.\n"
+    assert refusal.text == f"Open this page at 127.0.0.1 or localhost. {PROXY_ADVICE}\n"
 
 
 def test_a_port_in_use_names_the_next_step(beings):

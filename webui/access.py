@@ -1,4 +1,4 @@
-"""Under which names the pages answer, and whether their visitors may change or take a model."""
+"""Under which names the pages answer, and who may read, change or take a model."""
 
 import socket
 from dataclasses import dataclass
@@ -12,10 +12,15 @@ READ_ONLY = "This server is read-only. Its owner can start it with --writable."
 
 @dataclass(frozen=True)
 class Access:
-    """`host` is where the server listens, as the owner wrote it."""
+    """`host` is where the server listens, as the owner wrote it.
+
+    A visitor must know the `token`, if there is one. `proxy_names` lead here through a proxy.
+    """
 
     host: str = HOST
     writable: bool = False
+    token: str | None = None
+    proxy_names: tuple[str, ...] = ()
 
     @property
     def is_local(self) -> bool:
@@ -35,7 +40,7 @@ class Access:
         """A foreign site can point a name of its own at this machine, but never a bare address."""
         if self.is_everywhere and (_address(name) or name == socket.gethostname().lower()):
             return True
-        return name in (HOST, "localhost", self.host.lower())
+        return name in (HOST, "localhost", self.host.lower(), *self.proxy_names)
 
 
 LOCAL = Access()

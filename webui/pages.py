@@ -16,10 +16,11 @@ from explain.explainer import Explainer
 from explain.review import review
 from explain.tree import Step, write_place
 from prolog.errors import Error
-from webui.branches import Outline, read_place
+from webui.branches import Outline, Place, read_place
 from webui.listing import Query, list_examples
 from webui.markup import figure
 from webui.sessions import current
+from webui.tabs import OutOfDate
 from webui.talk import follow, subject, turns_to_rules
 
 pages = Blueprint("pages", __name__)
@@ -31,7 +32,7 @@ pages.add_app_template_global(figure)
 def rules() -> ResponseReturnValue:
     visit, model = current(), current().explainer
     if not _wants_json():
-        return render_template("rules.html", chat=visit.chat, review=visit.latest.kept(review))
+        return _with_chat("rules.html", review=visit.latest.kept(review))
     return {
         "name": model.name,
         "rules": [rule.as_json() for rule in model.rules],
@@ -66,10 +67,9 @@ def why() -> ResponseReturnValue:
             "reasons": [reason.as_json(0) for reason in steps[-1].reasons] if steps else [],
         }
     visit, depth = current(), len(outline.top)
-    follow(visit, answer.goal, outline.focus if steps else ())
-    return render_template(
+    return _with_chat(
         "why.html",
-        chat=visit.chat,
+        (answer.goal, outline.focus if steps else ()),
         answer=answer,
         outline=outline,
         debate=visit.latest.kept(_debate, answer.goal),
@@ -116,7 +116,18 @@ def dialogue() -> ResponseReturnValue:
 @pages.post("/chat")
 @pages.post("/chat.json", endpoint="ask_json")
 def ask() -> ResponseReturnValue:
-    reply = current().chat.ask(request.form.get("line", ""))
+    chat, line = current().chat, request.form.get("line", "")
+    # The Undo buttons name corrections by their numbers, which hold for one version.
+    if request.form.get("version") not in (None, str(chat.latest.version)):
+        raise OutOfDate
+    with chat.lock:
+        if "turn" in request.form:
+            reply = chat.ask_at(request.form["turn"], line)
+        else:
+            if "goal" in request.args:
+                answer, outline = _question()
+                follow(current(), answer.goal, outline.focus)
+            reply = chat.ask(line)
     return _reply_json(reply) if _wants_json() else redirect(f"{_page_beside(reply)}#line", 303)
 
 
@@ -125,6 +136,16 @@ def keep_view(endpoint: str, values: dict[str, Any]) -> None:
     """A reader who chose pictures keeps them from page to page."""
     if request.args.get("view") == "pictures":
         values.setdefault("view", "pictures")
+
+
+def _with_chat(template: str, step: tuple[str, Place] | None = None, **values: Any) -> str:
+    """A page beside the dialogue, which first turns to `step`."""
+    chat = current().chat
+    with chat.lock:
+        if step:
+            follow(current(), *step)
+        shown = {"turns": chat.turns, "bookmark": chat.bookmark(), "version": chat.latest.version}
+    return render_template(template, chat=chat, **shown, **values)
 
 
 def _page_beside(reply: Reply) -> str:

@@ -1,5 +1,6 @@
 """Uploaded data that is no task yet: a look at it, and the choices that make it one."""
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,13 +29,18 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Draft:
-    """One table, several, or an ontology with `lists` of examples. Its files go when it does."""
+    """One table, several, or an ontology with `lists` of examples. Its files go when it does.
+
+    Its form names it by `key`, and `choices` are what that form last sent.
+    """
 
     path: Path
     scratch: TemporaryDirectory[str]
     name: str
     sheets: dict[str, Sheet] = field(default_factory=dict)
     lists: dict[str, list[str]] = field(default_factory=dict)
+    choices: dict[str, str] = field(default_factory=dict)
+    key: str = field(default_factory=secrets.token_hex)
 
     @property
     def is_table(self) -> bool:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import Any
+from urllib.parse import urlencode
 
 from flask import Flask
 from waitress import wasyncore
@@ -23,9 +24,9 @@ from explain.explainer import Explainer
 from prolog.errors import Error
 from webui.access import HOST, LOCAL, Access
 from webui.app import create_app, too_much
-from webui.corrections import rescue
 from webui.listing import grouped
 
+STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 CONNECTIONS = 1000
 """A browser keeps six open, and past this limit nobody is answered."""
 
@@ -37,11 +38,7 @@ def serve(
         subject.model.worker.stand_by()
     app = create_app(subject, access)
     may = "read" if access.read_only else "read, correct, upload and download"
-    try:
-        run(app, port, announce, f"{may}, data included", subject)
-    finally:
-        for line in rescue([*app.extensions["visits"].corrected]):
-            print(line, file=sys.stderr)
+    run(app, port, announce, f"{may}, data included", subject)
 
 
 def run(
@@ -63,25 +60,40 @@ def run(
             # If it used files for these, a full disk would cut the connection without a word.
             inbuf_overflow=limit,
             outbuf_overflow=sys.maxsize,
+            clear_untrusted_proxy_headers=False,  # They tell the guards the browser's address.
         )
         server.channel_class = _Channel
         with suppress(KeyboardInterrupt):
             _tune_process()
-            name = HOST if access.host == "0.0.0.0" else access.host
-            announce(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/")
+            announce(_address(access, listener.getsockname()[1]))
             if not access.is_local:
-                announce(f"There is no login: whoever can reach this port can {may}.")
+                who = "has this address" if access.token else "can reach this port"
+                announce(f"Whoever {who} can {may}. The connection is not encrypted.")
             Thread(target=_warm_up, args=(app, subject), daemon=True).start()
             wasyncore.loop(1, use_poll=True, map=channels)
         server.task_dispatcher.shutdown(timeout=1)  # Its own `run` waits five seconds.
-    print("Stopped.", file=sys.stderr)
+    with suppress(OSError):  # The terminal may be gone.
+        print("Stopped.", file=sys.stderr)
+
+
+def _address(access: Access, port: int) -> str:
+    name = HOST if access.host == "0.0.0.0" else access.host
+    query = f"?{urlencode({'token': access.token})}" if access.token else ""
+    return f"http://{f'[{name}]' if ':' in name else name}:{port}/{query}"
+
+
+def _stop(*_: object) -> None:
+    """A closed terminal sends two signals, and the second must not cut the tidying short."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def _tune_process() -> None:
     # A kill or a closed terminal tidies up as Ctrl-C does, unless `nohup` says otherwise.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):  # macOS starts with 256 files.
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * CONNECTIONS), hard))

@@ -2,65 +2,58 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Hashable
-from functools import lru_cache, partial
-from typing import TypeVar
-from urllib.parse import urlsplit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-from flask import Response, after_this_request, current_app, g, request
+from flask import after_this_request, current_app, g
 
-from explain.dialogue.chat import Chat
-from explain.dialogue.latest import Latest
 from explain.explainer import Explainer
+from webui import login
 from webui.preview import Draft
+from webui.served import Served
 from webui.start_job import Job
+from webui.tabs import TabbedChat
 
 MAX_VISITS, MAX_SHARING = 64, 1000  # One with a model of its own costs a process.
-NOT_SAVED = "It is not saved yet: download the model to keep it."
-T = TypeVar("T")
+DRAFTS_KEPT = 4
 
 
 class NoModel(Exception):
     """This browser has yet to choose a model on the start page."""
 
 
-class Served(Latest):
-    """A model on the pages. `on_disk` has the lists of corrections that some file holds.
-
-    Once it is corrected it joins the `corrected`, and so outlasts the visits that use it.
-    """
-
-    def __init__(self, explainer: Explainer, read_only: bool, corrected: set["Served"]) -> None:
-        def keep(_: Explainer) -> str:
-            corrected.add(self)
-            return NOT_SAVED
-
-        super().__init__(explainer, None if read_only else keep)
-        self.on_disk = [explainer.model.contents.corrections]
-        self._kept = lru_cache(512)(lambda lookup, *args: lookup(*args))
-
-    def kept(self, lookup: Callable[..., T], *args: Hashable) -> T:
-        """`lookup(explainer, *args)`, once for all readers: opening a step proves nothing again."""
-        found: T = self._kept(lookup, self.explainer, *args)
-        return found
-
-
 class Visit:
-    """One browser's model and dialogue. Every form that it posts must carry `token`."""
+    """One browser's model and dialogue. Every form that it posts must carry `token`.
+
+    `drafts` are its latest uploads of data, which other tabs may still show, and `draft` is the one
+    that the start page shows now.
+    """
 
     def __init__(self, shared: Served | None, serve: Callable[[Explainer], Served]) -> None:
         self.token = secrets.token_urlsafe()
         self.job: Job | None = None
         self.draft: Draft | None = None
-        self.choices: dict[str, str] = {}
+        self.drafts: dict[str, Draft] = {}
         self.served, self._serve = shared, serve
-        self._chat: Chat | None = None
+        self.files: list[Path] = []  # They hold the corrections to its earlier models.
+        self.origin: object = None  # The upload and choices that the model was learned from.
+        self._chat: TabbedChat | None = None
+        self._lock = threading.Lock()
 
-    def use(self, explainer: Explainer | None) -> None:
+    def show(self, draft: Draft | None) -> None:
+        self.draft = draft
+        if draft:
+            others = [one for one in self.drafts.values() if one is not draft]
+            self.drafts = {one.key: one for one in [*others, draft][-DRAFTS_KEPT:]}
+
+    def use(self, explainer: Explainer | None, origin: object = None) -> None:
         """Turn to a model of this browser's own, with a fresh dialogue."""
         if self.served:
             self.explainer.model.worker.close()
+            self.files += filter(None, [self.served.path])
         self.served, self._chat = self._serve(explainer) if explainer else None, None
+        self.origin = origin
 
     @property
     def latest(self) -> Served:
@@ -73,22 +66,26 @@ class Visit:
         return self.latest.explainer
 
     @property
-    def worth(self) -> tuple[bool, bool]:
-        """What forgetting this visit would lose: a model, a dialogue."""
-        return bool(self.job or self.draft), self._chat is not None
+    def worth(self) -> tuple[bool, bool, bool]:
+        """What forgetting this visit would lose: corrections, a model, a dialogue."""
+        return (
+            bool(self.job and self.served and self.served.failure),
+            bool(self.job or self.draft),
+            self._chat is not None,
+        )
 
     @property
-    def chat(self) -> Chat:
-        self._chat = self._chat or Chat(self.latest)
-        return self._chat
+    def chat(self) -> TabbedChat:
+        with self._lock:
+            self._chat = self._chat or TabbedChat(self.latest)
+            return self._chat
 
 
 class Visits:
     """The visits by their cookies, the longest unseen first."""
 
     def __init__(self, explainer: Explainer | None, read_only: bool) -> None:
-        self.corrected: set[Served] = set()
-        self._serve = partial(Served, read_only=read_only, corrected=self.corrected)
+        self._serve = partial(Served, folder=None if read_only else Path())
         self._shared = self._serve(explainer) if explainer else None
         self._known: dict[str, Visit] = {}
         self._lock = threading.Lock()
@@ -116,15 +113,9 @@ class Visits:
 def current() -> Visit:
     """The visit of the browser that made this request."""
     if "visit" not in g:
-        # Servers on one host share their cookies, whatever the port.
-        name = f"proofwalk-{urlsplit(request.host_url).port or 80}"
-        key, g.visit = current_app.extensions["visits"].find(request.cookies.get(name, ""))
-
-        @after_this_request
-        def remember(response: Response) -> Response:
-            if key != request.cookies.get(name):
-                response.set_cookie(name, key, httponly=True, samesite="Lax")
-            return response
-
+        given = login.cookie("proofwalk")
+        key, g.visit = current_app.extensions["visits"].find(given or "")
+        if key != given:
+            after_this_request(lambda response: login.set_cookie(response, "proofwalk", key))
     visit: Visit = g.visit
     return visit

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +17,7 @@ from webui.access import require_writable
 from webui.corrections import download
 from webui.sessions import NoModel, current
 from webui.start_job import Job
+from webui.tabs import OutOfDate
 
 start = Blueprint("start", __name__, url_prefix="/start")
 start.add_url_rule("/download", view_func=download)
@@ -50,8 +52,8 @@ def example() -> ResponseReturnValue:
     name = request.form.get("name", "")
     if name not in _examples():
         raise Error(f"There is no example {name}. Choose one from the list.")
-    current().draft = None
-    return _begin(_examples()[name], name)
+    current().show(None)
+    return _begin(_examples()[name], name, origin=name)
 
 
 @start.post("/upload")
@@ -62,11 +64,11 @@ def upload() -> ResponseReturnValue:
     visit, name = current(), files[0][0] if len(files) == 1 else f"{len(files)} files"
     try:
         path = uploads.unpack(files, Path(scratch.name))
-        visit.draft, visit.choices = preview.draft(path, name, scratch), {}
+        visit.show(draft := preview.draft(path, name, scratch))
     except Error as error:
         scratch.cleanup()
         raise uploads.as_uploaded(error) from None
-    if not visit.draft:
+    if not draft:
         return _begin(path, name, scratch.cleanup)
     if visit.job:
         visit.job.cancel()
@@ -76,18 +78,23 @@ def upload() -> ResponseReturnValue:
 
 @start.post("/data")
 def data() -> ResponseReturnValue:
-    """Learn from the data in preview, which stays for another choice."""
-    visit = current()
-    if not (draft := visit.draft):
-        raise Error("There is no data to learn from. Upload it again.")
-    visit.choices = request.form.to_dict()
-    # The job holds on to the draft, so that a new upload cannot take its files away.
-    return _begin(draft.path, draft.name, lambda: draft, draft.options(visit.choices))
+    """Learn from the data that the form's page showed, which stays for another choice."""
+    visit, form = current(), request.form
+    draft = visit.drafts.get(form["draft"]) if "draft" in form else visit.draft
+    if not draft:
+        raise Error("The data on that page is no longer here. Upload it again.")
+    visit.show(draft)
+    draft.choices.update(form.to_dict())
+    options = draft.options(form)
+    # The job holds on to the draft, so that new uploads cannot take its files away.
+    return _begin(draft.path, draft.name, lambda: draft, options, (draft.key, options))
 
 
 @start.post("/cancel")
 def cancel() -> ResponseReturnValue:
     if job := current().job:
+        if request.form.get("job", job.key) != job.key:
+            raise OutOfDate
         job.cancel()
     return _to_page()
 
@@ -105,13 +112,31 @@ def _to_page(_: object = None) -> ResponseReturnValue:
 
 
 def _begin(
-    path: Path, name: str, tidy: Callable[[], object] = lambda: None, options: Options | None = None
+    path: Path,
+    name: str,
+    tidy: Callable[[], object] = lambda: None,
+    options: Options | None = None,
+    origin: object = None,
 ) -> ResponseReturnValue:
-    """The model in use stays until the new one is ready."""
+    """The model in use stays until the new one is ready.
+
+    The same `origin` would give the same model, so that one stays, with its corrections.
+    """
     visit = current()
+    is_same = origin is not None and origin == visit.origin
+    served = None if is_same else visit.served
+    if served and served.failure and request.form.get("discard") != served.edition:
+        tidy()
+        raise Error(
+            f"The corrections to {served.explainer.name} are not saved, and would be lost. "
+            "Download the model first. Then tick the box to discard them here, and try again."
+        )
     if visit.job:
         visit.job.cancel()
-    visit.job = Job(path, name, visit.use, tidy, options)
+    if is_same and visit.job:
+        visit.job.state = "done"
+    else:
+        visit.job = Job(path, name, partial(visit.use, origin=origin), tidy, options)
     return _to_page()
 
 

@@ -1,6 +1,7 @@
 """Learning or opening a model in the background, while a page watches."""
 
 import logging
+import secrets
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -32,7 +33,7 @@ class Job:
         tidy: Callable[[], object],
         options: Options | None = None,
     ) -> None:
-        self.name = name
+        self.name, self.key = name, secrets.token_hex()
         self.state: Literal["running", "done", "failed", "cancelled", "dismissed"] = "running"
         self.progress: Progress | None = None
         self.problem = ""

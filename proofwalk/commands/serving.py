@@ -1,8 +1,11 @@
 """The commands that serve pages, and the one that sums up a served study."""
 
+import os
+import secrets
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -20,6 +23,24 @@ port = click.option(
 )
 host = click.option(
     "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
+)
+
+
+def _host_names(_context: object, _option: object, given: tuple[str, ...]) -> tuple[str, ...]:
+    """A whole address will do for its name."""
+    try:
+        return tuple(urlsplit(one if "//" in one else f"//{one}").hostname or one for one in given)
+    except ValueError:
+        raise click.BadParameter("Give a host name, such as rules.example.org.") from None
+
+
+proxy_names = click.option(
+    "--proxy-name",
+    "proxy_names",
+    metavar="NAME",
+    multiple=True,
+    callback=_host_names,
+    help="A host name under which a proxy offers these pages.",
 )
 study_file = click.argument(
     "file", metavar="STUDY.toml", type=click.Path(dir_okay=False, path_type=Path)
@@ -40,12 +61,18 @@ def demo(port: int) -> None:
 @trusted
 @port
 @host
+@proxy_names
 @click.option("--writable", is_flag=True, help="Let other machines correct, upload and download.")
-def serve(path: str | None, facts: str | None, trusted: bool, port: int, **access: Any) -> None:
+@click.option("--no-token", is_flag=True, help="Let everyone in, as behind a login of your own.")
+def serve(
+    path: str | None, facts: str | None, trusted: bool, port: int, no_token: bool, **access: Any
+) -> None:
     """Browse a model.
 
     With no MODEL, start from an example or an upload.
     """
+    if not no_token:
+        access["token"] = os.environ.get("PROOFWALK_TOKEN") or secrets.token_hex(24)
     if path is not None:
         with proofwalk.load(path, facts=facts, trusted=trusted) as model:
             _serve(model, port, **access)
@@ -72,8 +99,9 @@ def _serve(model: "Model | None", port: int, **access: Any) -> None:
 @study_file
 @port
 @host
+@proxy_names
 @trusted
-def study(file: Path, port: int, host: str, trusted: bool) -> None:
+def study(file: Path, port: int, host: str, proxy_names: tuple[str, ...], trusted: bool) -> None:
     """Serve an experiment on a model's explanations."""
     from webui import server
     from webui.access import Access
@@ -82,7 +110,7 @@ def study(file: Path, port: int, host: str, trusted: bool) -> None:
 
     planned, database = design.read(file, trusted), file.with_suffix(".sqlite")
     with planned.explainer.model.worker:
-        app = create_app(planned, database, Access(host))
+        app = create_app(planned, database, Access(host, proxy_names=proxy_names))
         warn(planned.explainer.warnings)
         note(f"Answers go to {database}.")
         server.run(app, port, click.echo, "take part")

@@ -49,6 +49,8 @@ document.addEventListener("submit", (event) => {
   const body = new URLSearchParams(new FormData(form, event.submitter));
   form.reset();
   inTurn(async () => {
+    // A typed line follows this tab's latest reply, and a choice the reply that offered it.
+    if (!form.closest("#turns")) body.set("turn", find("#turns [name=turn]").value);
     const parts = ["#lead", "#stage", ".masthead nav", "footer"];
     const action = new URL(location.search || "?", form.action);
     const address = await take(parts, action, { method: "POST", body }).catch((error) => {
