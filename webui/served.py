@@ -1,10 +1,11 @@
 """A model on the pages, whose corrections are on disk as soon as they are kept."""
 
-import os
 import re
 import secrets
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
@@ -13,7 +14,6 @@ from explain.dialogue.latest import Latest
 from explain.explainer import Explainer
 from ilp import modelfile
 from ilp.replacing import replacing
-from ilp.saving import locked, numbered
 from prolog.errors import Error
 
 T = TypeVar("T")
@@ -62,22 +62,33 @@ class Served(Latest):
             try:
                 self._write(self._folder / f"{self.stem}.corrected")
                 self.failure = None
-            except Error as error:
-                cause = error.__context__
+            except (Error, OSError) as error:
+                cause = error if isinstance(error, OSError) else error.__context__
                 self.failure = f"{cause.strerror}." if isinstance(cause, OSError) else str(error)
             return True
 
     def _write(self, stem: Path) -> None:
         """Replaces only the file that it wrote itself, and that nobody has changed since."""
-        with locked(stem):
-            path = self.path
-            if not path or _signature(path) != self._written:
-                path = next(p for p in numbered(str(stem), ".model") if not os.path.lexists(p))
+        own = self.path if self.path and _signature(self.path) == self._written else None
+        path = own or _reserve(stem)
+        try:
             with replacing(path) as file:
-                if not path.exists():
-                    os.fchmod(file.fileno(), 0o600)  # It holds the training data.
                 modelfile.write(self.explainer.model.contents, file)
-            self.path, self._written = path, _signature(path)
+        except Error:
+            if not own:
+                path.unlink()
+            raise
+        self.path, self._written = path, _signature(path)
+
+
+def _reserve(stem: Path) -> Path:
+    """An empty file under the first free name. It is private, since a model holds its data."""
+    numbers = count(1)
+    while True:
+        path = Path(f"{stem}{n if (n := next(numbers)) > 1 else ''}.model")
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)
+            return path
 
 
 def _signature(path: Path) -> tuple[int, int, int] | None:
