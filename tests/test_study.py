@@ -17,15 +17,18 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from test_browser import browser, served  # noqa: F401
 
+import proofwalk
 from proofwalk import Error
 from webui.study import design as designs
 from webui.study.app import create_app
 from webui.study.dialogue import Dialogue
+from webui.study.facts import known
 from webui.study.store import Store, reading
 
 MANUAL = (Path(__file__).parents[1] / "docs/studies.md").read_text(encoding="utf-8")
@@ -103,6 +106,8 @@ def test_manual_lists_the_scales():
     ("line", "answered_in"),
     [
         ("why does Bobby track down dandelion?", "words pictures full"),
+        ("why?", "words pictures full"),
+        ("how come?", "words pictures full"),
         ("help", "words pictures full"),
         ("show me", "pictures full"),
         ("say it in words", "words full"),
@@ -132,7 +137,10 @@ def test_a_condition_decides_what_is_answered(design, line, answered_in):
         dialogue.take("why does Bobby track down dandelion?")
         first, turn, after = dialogue.shown
         assert turn.allowed == (name in answered_in), name
-        assert (bool(first.reply.drawing), first.in_words) == (name != "words", name != "pictures")
+        assert (bool(first.reply.drawing), bool(first.words)) == (
+            name != "words",
+            name != "pictures",
+        )
         if not turn.allowed:
             assert turn.reply.text.startswith("That is not part of this study.")
             assert (turn.reply.drawing, after.reply.root) == (None, BOBBY)
@@ -163,6 +171,80 @@ def test_counterfactuals_can_be_negotiated_without_drill_down(design):
     assert "Offer 3" in dialogue.shown[-1].reply.text
 
 
+def test_with_pictures_no_words_are_lost_that_the_drawing_does_not_stand_for(design):
+    dialogue = Dialogue(design, design.conditions["pictures"], BOBBY)
+    lines = ("why does Bobby not track down dandelion?", "why is Bobby a herbivore?")
+    for line in (*lines, "any other reason?", "back", "back"):
+        dialogue.take(line)
+    assert [(turn.words, bool(turn.reply.drawing)) for turn in dialogue.shown] == [
+        ("", True),
+        ("In fact, by this model, it is so.", True),
+        ("", True),
+        ("There is no other reason why Bobby is a herbivore.", False),
+        ("", True),
+        ("This is where we started.", False),
+    ]
+
+
+@pytest.fixture(scope="module")
+def parcels():
+    """Synthetic rows, whose class follows from the last of 71 columns."""
+    noise = {f"mark {n}": [row * (n + 3) % 7 for row in range(30)] for n in range(70)}
+    sizes = ["small"] * 10 + ["medium"] * 10 + ["large"] * 10
+    frame = pd.DataFrame(noise | {"weight": [row + 0.5 for row in range(30)], "size": sizes})
+    with proofwalk.learn(frame, target="size", fuzzy=True) as model:
+        yield model.explainer
+
+
+@pytest.mark.parametrize("goal", ["size(15,medium)", "size(15,large)"])
+@pytest.mark.parametrize("drill_down", [False, True])
+def test_any_class_of_the_row_on_the_page_can_be_asked_about(parcels, goal, drill_down):
+    def reply(line, *more_pages):
+        design = designs.Design("", "", "", parcels, {}, (designs.Page(goal), *more_pages), {})
+        dialogue = Dialogue(design, designs.Condition("text", drill_down, False), goal)
+        dialogue.take(line)
+        return dialogue.shown[-1]
+
+    for line in ("why not small?", "why medium rather than small?"):
+        turn = reply(line)
+        assert turn.allowed and "small" in turn.words and "Offer" not in turn.words
+    assert not reply("why is row 3 not large?").allowed
+    assert not reply("why not small?", designs.Page("size(15,small)", verdict="no")).allowed
+
+
+def test_a_prediction_page_starts_with_the_columns_that_the_rules_read(parcels):
+    sentences, left_out = known(parcels, "size(3,small)")
+    assert "weight" in sentences[0] and (len(sentences), left_out) == (60, 11)
+    assert all(sentence.startswith("Row 3 ") for sentence in sentences)
+
+
+def test_a_prediction_page_never_cuts_the_deciding_facts(given):
+    orders = "".join(f"order(a, o{n}). on_time(o{n}). " for n in range(100))
+    modes = ":- modeb(*, order(+thing, -order)). :- modeb(1, late(+order)). "
+    model = given(f"{modes} {orders} order(a, z). late(z).", "t(X) :- order(X, O), late(O).")
+    sentences, _ = known(model.explainer, "t(a)")
+    assert len(sentences) == 60
+    assert sentences[-2:] == [model.explainer.say(fact) for fact in ("order(a, z)", "late(z)")]
+
+
+def test_other_facts_are_refused_once_someone_has_taken_part(file):
+    file.write_text('facts = "new.pl"\n' + STUDY.replace("(dandelion, bobby)", "(rex, bobby)"))
+
+    def start(facts):
+        file.with_name("new.pl").write_text(facts)
+        design = designs.read(file)
+        with design.explainer.model.worker:
+            client = create_app(design, file.with_suffix(".sqlite")).test_client()
+            form, _ = filled(client.get("/").text)
+            client.post("/consent", data=form | {"agree": "yes"})
+
+    start("is_a(rex, dog).")
+    start("% A note changes nothing.\r\nis_a(rex, dog).\r\n")
+    for facts in ("is_a(rex, flower).", "is_a(rex, fox)."):
+        with pytest.raises(Error, match="given to other facts"):
+            start(facts)
+
+
 def test_consent_repeats_and_a_restart(design, file):
     def server():
         return create_app(design, file.with_suffix(".sqlite"))
@@ -188,8 +270,14 @@ def test_consent_repeats_and_a_restart(design, file):
     ]
     assert client.post("/answer", data=form | answers | {"accuracy": 8}).status_code == 400
     assert client.post("/answer", data=form | answers | {"page": 1}).status_code == 409
-    for again in ({}, {"accuracy": 1}):
-        assert client.post("/answer", data=form | answers | again).status_code == 303
+    stale = client.post("/ask", data=form | {"line": "why?"})
+    assert stale.status_code == 409 and "this question was not stored" in stale.text
+    for _ in range(2):
+        assert client.post("/answer", data=form | answers).status_code == 303
+    stale = client.post("/answer", data=form | answers | {"accuracy": 1})
+    assert stale.status_code == 409 and "these answers were not stored" in stale.text
+    assert client.post("/ask", data=form | {"line": "why?", "turn": 2}).status_code == 409
+    assert rows(file, "SELECT count(*) FROM events") == [(2,)]
     assert rows(file, "SELECT goal, score FROM answers") == [(BOBBY, 7)] * 5
     client.post("/answer", data=form | answers | {"page": 1})
     assert "<li>Rusty is a fox.</li>" in client.get("/").text
@@ -304,4 +392,31 @@ def test_a_walk_in_chromium(browser, file):  # noqa: F811
         ("why", 1),
         ("drill-down", 2),
         ("why-not", 1),
+    ]
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_going_back_in_chromium_ticks_nothing_on_another_page(browser, file, scripts):  # noqa: F811
+    with served("study", file) as address, browser.new_page(java_script_enabled=scripts) as page:
+
+        def press(button):
+            with page.expect_navigation():
+                page.get_by_role("button", name=button).click()
+
+        def rate(point):
+            for radio in page.get_by_role("radio", name=point).all():
+                radio.check()
+            press("Continue")
+
+        page.goto(address)
+        page.get_by_role("checkbox").check()
+        press("Start")
+        rate("6")
+        page.go_back(wait_until="networkidle")
+        expect(page.get_by_text("Page 2 of 5")).to_be_visible()
+        expect(page.locator(":checked")).to_have_count(0)
+        rate("2")
+    assert rows(file, "SELECT DISTINCT goal, score FROM answers ORDER BY rowid") == [
+        (BOBBY, 6),
+        ("tracks_down(dandelion,bobby)", 2),
     ]

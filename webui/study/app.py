@@ -7,6 +7,7 @@ import threading
 import time
 from collections import defaultdict
 from dataclasses import asdict
+from functools import cache, partial
 from pathlib import Path
 
 from flask import Flask, Response, abort, current_app, g, redirect, render_template, request
@@ -14,20 +15,24 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from prolog.errors import Error
-from prolog.terms import predicate
 from webui.access import LOCAL, Access
 from webui.guards import guarded
 from webui.markup import figure
 from webui.study.design import SCALES, Design, Page
 from webui.study.dialogue import Dialogue
+from webui.study.facts import known
 from webui.study.store import Participant, Store
 
-MAX_TURNS, MAX_LINE, MAX_FACTS, DIALOGUES_KEPT = 50, 500, 60, 200
+MAX_TURNS, MAX_LINE, DIALOGUES_KEPT = 50, 500, 200
 COOKIE_SECONDS = 30 * 24 * 3600
+OUT_OF_DATE = (
+    "That page was out of date, so {} not stored. You may have two tabs open, or have gone back."
+)
 
 
 def create_app(design: Design, database: Path, access: Access = LOCAL) -> Flask:
     study = Study(design, Store(database, design.title, design.digest, design.conditions))
+    study.store.hold_to_facts(design.facts_digest, design.openings)
     app = guarded(access, study.token)
     app.get("/")(study.show)
     for view in (study.consent, study.answer, study.ask):
@@ -46,6 +51,7 @@ class Study:
     def __init__(self, design: Design, store: Store) -> None:
         self.design, self.store = design, store
         self._cookie = f"proofwalk-study-{design.digest[:12]}"  # The port may change on a restart.
+        self._known = cache(partial(known, design.explainer))
         self._dialogues: dict[Participant, Dialogue] = {}
         self._talking: dict[int, threading.Lock] = defaultdict(threading.Lock)
 
@@ -53,6 +59,7 @@ class Study:
         who = self.store.find(self._digest("secret"))
         page = self._page(who) if who else None
         turns = self._talk(who, page).shown if who and page and page.explains else []
+        listed = page and page.verdict and page.goal not in self.design.descriptions
         return render_template(
             "study.html",
             token=self.token(),
@@ -61,7 +68,7 @@ class Study:
             turns=turns,
             longest=MAX_LINE,
             may_ask=len(turns) <= MAX_TURNS,
-            facts=self._facts(page.goal) if page and page.verdict else [],
+            known=self._known(page.goal) if page and listed else None,
         )
 
     def consent(self) -> ResponseReturnValue:
@@ -72,26 +79,29 @@ class Study:
 
     def answer(self) -> ResponseReturnValue:
         who, page = self._submitted()
-        if page:
-            answers = {}
-            if page.verdict:
-                given = _chosen("prediction", ["yes", "no"])
-                answers["prediction"] = given, int(given == page.verdict)
-            for name in page.scales:
-                given = _chosen(name, [str(n + 1) for n in range(SCALES[name].points)])
-                answers[name] = given, int(given)
-            self.store.answer(who, page.goal, answers, page == self.design.pages[-1])
+        answers = {}
+        if page.verdict:
+            given = _chosen("prediction", ["yes", "no"])
+            answers["prediction"] = given, int(given == page.verdict)
+        for name in page.scales:
+            given = _chosen(name, [str(n + 1) for n in range(SCALES[name].points)])
+            answers[name] = given, int(given)
+        if not self.store.answer(who, page.goal, answers, page == self.design.pages[-1]):
+            abort(409, OUT_OF_DATE.format("these answers were") + " Your first answers stand.")
         return redirect("/", 303)
 
     def ask(self) -> ResponseReturnValue:
         who, page = self._submitted()
         line = request.form.get("line", "").strip()
-        if page and not page.explains:
+        if who != self.store.find(self._digest("secret")):
+            abort(409, OUT_OF_DATE.format("this question was"))
+        if not page.explains:
             abort(403, "No questions can be asked on this page.")
         if not 0 < len(line) <= MAX_LINE:
             abort(400, f"Type a question of at most {MAX_LINE} characters.")
-        if page:
-            self._talk(who, page, line, request.form.get("turn", 0, type=int))
+        turn = request.form.get("turn", 0, type=int)
+        if [one.line for one in self._talk(who, page, line, turn).shown[turn : turn + 1]] != [line]:
+            abort(409, OUT_OF_DATE.format("this question was"))
         return redirect("/#line", 303)
 
     def token(self) -> str:
@@ -111,18 +121,18 @@ class Study:
     def _page(self, who: Participant) -> Page | None:
         return self.design.pages[who.page] if who.page < len(self.design.pages) else None
 
-    def _submitted(self) -> tuple[Participant, Page | None]:
-        """The sender and the page of their form, or no page if they have answered it before."""
+    def _submitted(self) -> tuple[Participant, Page]:
+        """The page of the form, and the sender as they were on it. They may have moved on."""
         who = self.store.find(self._digest("secret"))
         if not who:
             abort(403, "Read the consent page first.")
         number = request.form.get("page", -1, type=int)
-        if not 0 <= number <= who.page:
+        if not 0 <= number <= min(who.page, len(self.design.pages) - 1):
             abort(409, "That is not the page that you are on.")
-        return who, self._page(who) if number == who.page else None
+        return who._replace(page=number), self.design.pages[number]
 
     def _talk(self, who: Participant, page: Page, line: str = "", turn: int = 0) -> Dialogue:
-        """The dialogue, with `line` as a new turn unless it is the `turn` already stored."""
+        """The dialogue, with `line` added if `turn` is the next one."""
         started = time.time()
         with self._talking[who.id]:
             # It is put back only once it agrees with the store.
@@ -133,7 +143,7 @@ class Study:
                     self._log(who, page, dialogue, started)
                 for said in lines[1:]:
                     dialogue.take(said)
-            if line and lines[turn : turn + 1] != [line] and len(lines) <= MAX_TURNS:
+            if line and turn == len(dialogue.shown) <= MAX_TURNS:
                 dialogue.take(line)
                 self._log(who, page, dialogue, started)
             self._dialogues[who] = dialogue
@@ -155,17 +165,6 @@ class Study:
             ended=time.time(),
             **(asdict(reply.measures) if reply.measures else {}),
         )
-
-    def _facts(self, goal: str) -> list[str]:
-        """What is known of the things in a case to predict. It is the same in every condition."""
-        if goal in self.design.descriptions:
-            return []
-        explainer = self.design.explainer
-        term, things = explainer.knowledge.parse(goal), explainer.illustrator.things
-        explainer.knowledge.fetch(term)
-        facts = (fact for one in things.parts(term).things for fact in things.about((one,)))
-        given = (fact for fact in facts if predicate(fact) not in explainer.model.task.targets)
-        return [*dict.fromkeys(map(explainer.wording.sentence, given))][:MAX_FACTS]
 
     def unstored(self, error: sqlite3.OperationalError) -> ResponseReturnValue:
         current_app.logger.error("An answer was not stored: %s. Free some disk space.", error)

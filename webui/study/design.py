@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from explain import opening
+from explain.dialogue.moves import Act
 from explain.explainer import Explainer
 from explain.patterns import positive
 from explain.words.lexicon import line_of, read_toml
 from ilp.outcomes import Verdict
 from prolog.errors import Error, did_you_mean
 from prolog.terms import predicate, variables
+from webui.study.facts import facts_of
 
 
 class Scale(NamedTuple):
@@ -73,7 +75,29 @@ class Design:
         conditions = sorted((name, *vars(one).values()) for name, one in self.conditions.items())
         pages = [(page.goal, page.scales, page.verdict) for page in self.pages]
         rules = [rule.clause for rule in self.explainer.rules]
-        return hashlib.sha256(repr((conditions, pages, rules)).encode()).hexdigest()
+        return _digest(conditions, pages, rules)
+
+    @property
+    def openings(self) -> dict[str, str]:
+        """For each case to explain, whether its dialogue opens with why or with why not."""
+        goals = (page.goal for page in self.pages if page.explains)
+        return {g: Act.WHY if self.explainer.why(g).proof else Act.WHY_NOT for g in goals}
+
+    @property
+    def facts_digest(self) -> str:
+        """Changes with the `facts` file, and with what the model itself holds about the cases."""
+        explainer = self.explainer
+        lines = (
+            line.strip() for text in explainer.model.facts.values() for line in text.split("\n")
+        )
+        added = [line for line in lines if line and not line.startswith("%")]
+        goals = (page.goal for page in self.pages if page.goal)
+        grounds = [sorted(map(explainer.knowledge.text, facts_of(explainer, g))) for g in goals]
+        return _digest(added, grounds, [*map(str, self.openings.values())])
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

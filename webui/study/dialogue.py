@@ -1,15 +1,18 @@
 """A dialogue that keeps to one case, and to what a participant's condition offers."""
 
+import re
 from collections import deque
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
 from explain.dialogue.chat import Chat
+from explain.dialogue.hearing import cues
 from explain.dialogue.moves import Act, Context, Reply, Request
+from explain.dialogue.replies import claims, steering
 from explain.dialogue.speech import Speech
 from explain.patterns import positive
-from prolog.terms import Compound, predicate, subterms
+from prolog.terms import Compound, Term, predicate, subterms
 from webui.study.design import Condition, Design
 
 ALWAYS = {
@@ -22,10 +25,12 @@ DRAWN = {Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN, Act.ALTERNATIVE, Act.DEFINE, Act.
 
 
 class Turn(NamedTuple):
+    """`words` are as much of the reply's text as is shown."""
+
     line: str
     reply: Reply
     allowed: bool
-    in_words: bool
+    words: str
 
 
 class Declined(Exception):
@@ -39,6 +44,9 @@ class Dialogue(Chat):
         explainer = design.explainer
         self._condition, self._case = condition, explainer.knowledge.parse(goal)
         self._hidden = {explainer.knowledge.parse(one.goal) for one in design.pages if one.verdict}
+        # Any class of the case may be asked about, unless one of them is still to be predicted.
+        self._classes = explainer.classes
+        self._any_class = not any(self._classes.are_rivals(self._case, g) for g in self._hidden)
         self._acts = set(ALWAYS)
         self._guide = "You can ask why the model decided this case as it did"
         if condition.drill_down:
@@ -60,19 +68,46 @@ class Dialogue(Chat):
             state.update(before)
             text = f"That is not part of this study. {self._guide}."
             reply = Reply(declined.args[0], None, text, choices=tuple(self._state.offers))
-            self.shown.append(Turn(line, reply, allowed=False, in_words=True))
+            self.shown.append(Turn(line, reply, allowed=False, words=text))
 
     def _show(self, line: str, reply: Reply) -> Turn:
         if reply.act not in DRAWN or self._state.context.act == Act.COUNTERFACTUAL:
             reply = replace(reply, drawing=None)  # It would only repeat the proof.
-        return Turn(line, reply, True, self._condition.show != "pictures" or not reply.drawing)
+        if self._condition.show != "pictures" or not reply.drawing:
+            return Turn(line, reply, True, reply.text)
+        # A drawing replaces only the words that it stands for: those about the step in focus.
+        drawn = reply.drawing.alt if reply.act == Act.PICTURE else steering.retell(self._state).text
+        if drawn not in reply.text:
+            return Turn(line, replace(reply, drawing=None), True, reply.text)
+        return Turn(line, reply, True, reply.text.replace(drawn, "").strip())
 
     def _understand(self, line: str, context: Context) -> Request:
         request = super()._understand(line, context)
+        if request.act == Act.DRILL_DOWN and not self._condition.drill_down:
+            request = self._as_why(line, context) or request
         if not self._may_ask(request):
             raise Declined(request.act)
+        is_rival = request.goal is not None and self._classes.label(request.goal) is not None
+        if request.act == Act.WHY_NOT and is_rival and not self._condition.counterfactuals:
+            # Asked about the claim in focus, "why not?" adds no offer of what would change it.
+            claims.take_up(self._state, request.goal or "")
+            request = replace(request, goal=None)
         # A guess is worded by the verdict, which it would give away.
         return replace(request, guess=None)
+
+    def _as_why(self, line: str, context: Context) -> Request | None:
+        """Where no reason may be opened, "why?" and "why not setosa?" are about the claim."""
+        plain = super()._understand(line, replace(context, reasons=()))
+        if plain.act == Act.DRILL_DOWN and plain.goal is plain.reason is None:
+            words = " ".join(re.findall(r"\w+", line.lower()))
+            return Request(Act.WHY) if cues.WHY.pattern.search(words) else None
+        return plain if plain.act in (Act.WHY, Act.WHY_NOT) else None
+
+    def _is_own(self, goal: Term | None) -> bool:
+        """Whether `goal` is about the case on the page."""
+        if goal is None or not self._any_class:
+            return goal == self._case
+        return goal == self._case or self._classes.are_rivals(goal, self._case)
 
     def _may_ask(self, request: Request) -> bool:
         targets = self._state.actual.model.task.targets
@@ -83,11 +118,13 @@ class Dialogue(Chat):
         act, show = request.act, self._condition.show
         if act == Act.ALTERNATIVE and self._state.context.act == Act.COUNTERFACTUAL:
             act = Act.COUNTERFACTUAL
+        if act == Act.NEAR_MISS and self._any_class and request.thing in self._state.actual.labels:
+            act = Act.WHY  # "Why this class rather than that?"
         shown = show != "pictures" if request.in_words else show != "text" or act != Act.PICTURE
         return (
             shown
             and act in self._acts
-            and cases <= {self._case}
+            and all(map(self._is_own, cases))
             and request.predicate not in targets
             and not request.afresh
         )
@@ -96,7 +133,7 @@ class Dialogue(Chat):
         """A line can be understood as one act and answered as another, so judge where it led."""
         focus = self._state.focus
         in_sight = {positive(step.term) for step in (*focus.steps, *focus.reasons)}
-        if focus.claim != self._case or in_sight & self._hidden:
+        if not self._is_own(focus.claim) or in_sight & self._hidden:
             return False
         if focus.topic and focus.topic.act != Act.DEFINE:
             return False
@@ -114,6 +151,6 @@ class Dialogue(Chat):
             line: offer
             for line, offer in state.offers.items()
             if self._may_ask(offer) and offer.act != Act.PICTURE
-            if self._condition.drill_down or offer.goal in (None, self._case)
+            if self._condition.drill_down or offer.goal is None or self._is_own(offer.goal)
         }
         return replace(reply, choices=tuple(state.offers))

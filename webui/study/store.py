@@ -51,6 +51,9 @@ CREATE TABLE events (           -- one participant and goal make one dialogue
     PRIMARY KEY (participant, goal, turn)
 );
 """
+# A digest of the facts. Databases from before this table gain it when their study next starts.
+FACTS = "CREATE TABLE IF NOT EXISTS facts (digest TEXT NOT NULL)"
+ADVICE = "Undo the change, or move this file away to start afresh."
 
 
 class Participant(NamedTuple):
@@ -63,7 +66,7 @@ class Store:
     """Each method returns only when its change is on the disk. Repeating one changes nothing."""
 
     def __init__(self, path: Path, title: str, design: str, conditions: Iterable[str]) -> None:
-        self._lock = threading.Lock()
+        self._lock, self._path = threading.Lock(), path
         try:
             path.touch(0o600)
             self._database = sqlite3.connect(path, timeout=60, check_same_thread=False)
@@ -75,11 +78,9 @@ class Store:
             with self._transaction() as run:
                 taken = run("SELECT design FROM study, participants LIMIT 1").fetchone()
                 if taken and taken[0] != design:
-                    raise Error(
-                        "These answers were given to other rules, cases, conditions or questions. "
-                        "Undo the change, or move this file away to start afresh.",
-                        str(path),
-                    )
+                    other = "other rules, cases, conditions or questions"
+                    raise Error(f"These answers were given to {other}. {ADVICE}", str(path))
+                run(FACTS)
                 run("DELETE FROM study")
                 run("DELETE FROM conditions")
                 run("INSERT INTO study VALUES (?, ?)", (title, design))
@@ -94,6 +95,19 @@ class Store:
         with self._lock, self._database:
             self._database.execute("BEGIN IMMEDIATE")
             yield self._database.execute
+
+    def hold_to_facts(self, digest: str, openings: dict[str, str]) -> None:
+        """Refuse other facts than those that participants have seen.
+
+        Where no digest was stored, the activity that last opened each case must be in `openings`.
+        """
+        with self._transaction() as run:
+            held = run("SELECT digest FROM facts, participants LIMIT 1").fetchone()
+            seen = dict(run("SELECT goal, activity FROM events WHERE turn = 0 ORDER BY rowid"))
+            if held[0] != digest if held else not seen.items() <= openings.items():
+                raise Error(f"These answers were given to other facts. {ADVICE}", str(self._path))
+            run("DELETE FROM facts")
+            run("INSERT INTO facts VALUES (?)", (digest,))
 
     def find(self, secret: str) -> Participant | None:
         with self._transaction() as run:
@@ -117,8 +131,11 @@ class Store:
 
     def answer(
         self, who: Participant, goal: str, answers: dict[str, tuple[str, int]], last: bool
-    ) -> None:
-        """Ends the page that `who` is on, with each question's answer and score."""
+    ) -> bool:
+        """Ends the page that `who` is on, with each question's answer and score.
+
+        False if that page has ended with other answers, which stay.
+        """
         now = time.time()
         with self._transaction() as run:
             turn = "UPDATE participants SET page = page + 1, finished = ? WHERE id = ? AND page = ?"
@@ -126,6 +143,8 @@ class Store:
                 for question, given in answers.items():
                     row = (who.id, goal, question, *given, now)
                     run("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", row)
+            query = "SELECT question, answer, score FROM answers WHERE participant = ? AND goal = ?"
+            return answers == {row[0]: row[1:] for row in run(query, (who.id, goal))}
 
     def log(self, **event: object) -> None:
         """The keywords are the columns of `events`."""
