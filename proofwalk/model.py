@@ -1,6 +1,7 @@
 """The model of the Python API: what can be asked of learned rules."""
 
 import math
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -19,7 +20,6 @@ from explain.explainer import Explainer
 from explain.graded.methods import towards
 from explain.review import Review, review
 from explain.tree import Step
-from ilp import modelfile
 from ilp.aleph import features
 from ilp.corrections import Correction, requested
 from ilp.executor import Executor, Local
@@ -27,6 +27,7 @@ from ilp.imitation import Quality
 from ilp.imports import is_table, needing
 from ilp.modelfile import Uncovered
 from ilp.outcomes import Counts, Verdict
+from ilp.saving import save_model
 from prolog.errors import Error, Notice
 from proofwalk import exports, paths, reports
 from proofwalk.failing import plainly
@@ -45,6 +46,7 @@ class Model:
     def __init__(self, explainer: Explainer, preview: "Preview | None" = None) -> None:
         self.explainer, self.preview = explainer, preview
         self._core = explainer.model
+        self._earlier: set[Correction] = set()  # of the models that this one was corrected from
 
     @property
     def rules(self) -> list[Rule]:
@@ -155,13 +157,18 @@ class Model:
 
         wanted = requested(kinds, self._core.contents.rules, rule)
         preview = propose(self.explainer, wanted, [undo] if isinstance(undo, int) else undo)
-        return Model(preview.explainer, preview)
+        return self._corrected(preview.explainer, preview)
+
+    def _corrected(self, explainer: Explainer, preview: "Preview | None" = None) -> "Model":
+        model = Model(explainer, preview)
+        model._earlier = {*self._earlier, *self.corrections}
+        return model
 
     def chat(self, output: str | Path | None = None) -> "Dialogue":
         """A new dialogue, whose `ask` takes a question in English. See its `model`."""
         from proofwalk.dialogue import Dialogue
 
-        return Dialogue(self.explainer, output)
+        return Dialogue(self, output)
 
     def predict_rows(self, rows: "str | Path | DataFrame") -> "list[Classified]":
         """The class of each row of a table, with its reason."""
@@ -174,11 +181,18 @@ class Model:
         """The counts on the rows of a table, or on the examples in `test`.f and `test`.n."""
         return score_on(self._core, test)
 
-    @plainly()
     def save(self, path: str | Path) -> None:
-        """Write the model, which holds the task's data, to one file."""
-        paths.check_for_model(Path(path))
-        modelfile.save(self._core.contents, Path(path))
+        """Write the model, which holds the task's data, to one file.
+
+        A file that holds another task or other corrections is backed up, with a warning.
+        """
+        if backup := self._save(Path(path)):
+            warnings.warn(backup, stacklevel=2)
+
+    @plainly()
+    def _save(self, path: Path, in_place: bool = False) -> str | None:
+        paths.check_for_model(path)
+        return save_model(self._core.contents, path, self._earlier, in_place)
 
     @plainly()
     def export(self, path: str | Path, goal: str | None = None, sample: int | None = None) -> None:

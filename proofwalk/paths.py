@@ -2,13 +2,12 @@
 
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from shlex import quote
 
-from ilp import modelfile
 from ilp.imports import is_table
 from ilp.replacing import replacing
+from ilp.saving import numbered, saved_at
 from prolog.errors import Error
 
 
@@ -23,12 +22,6 @@ def model_to_open(path: Path) -> Path:
     if path.name.rstrip(".").endswith(")") and not path.exists():
         raise Error("There is no such model. Give the model first, then the goal.", str(path))
     return path
-
-
-def saved_at(path: Path) -> modelfile.Contents | None:
-    with suppress(Error):
-        return modelfile.load(path) if path.is_file() else None
-    return None
 
 
 def check_for_model(path: Path) -> None:
@@ -49,8 +42,7 @@ def check_writable(path: Path) -> None:
 
 def write_anew(stem: str, suffix: str, data: bytes) -> Path:
     """Write under the first name that is free."""
-    paths = (Path(f"{stem}{n if n > 1 else ''}{suffix}") for n in count(1))
-    path = next(each for each in paths if not each.exists())
+    path = next(each for each in numbered(stem, suffix) if not each.exists())
     with replacing(path) as file:
         file.write(data)
     return path

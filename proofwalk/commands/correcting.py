@@ -54,7 +54,9 @@ def correct(
         with old.correct(**options) as new:
             assert new.preview
             if output:
-                new.save(output)
+                in_place = Path(output).resolve() == Path(path).resolve()
+                if backup := new._save(Path(output), in_place):
+                    note(backup)
             warn(new.warnings)
             changed = {"changed": [asdict(each) for each in new.preview.changed]}
             show(as_json, lambda: reports.learned(new.explainer) | changed, new.preview.lines())
