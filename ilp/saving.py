@@ -62,7 +62,7 @@ def _locked(path: Path) -> Iterator[None]:
     """Saves in one folder take turns. The folder is locked because the file itself is replaced."""
     with ExitStack() as stack:
         with suppress(OSError):  # `replacing` reports a bad path; some file systems have no locks.
-            folder = os.open(os.path.dirname(os.path.realpath(path)), os.O_RDONLY | os.O_DIRECTORY)
+            folder = os.open(Path(os.path.realpath(path)).parent, os.O_RDONLY | os.O_DIRECTORY)
             stack.callback(os.close, folder)
             fcntl.flock(folder, fcntl.LOCK_EX)
         yield

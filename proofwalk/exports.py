@@ -8,10 +8,13 @@ from explain.contrast.counterfactuals import counterfactuals
 from explain.dialogue import aif, speech
 from explain.explainer import Explainer
 from explain.graded.plots import plot
+from explain.patterns import positive
+from explain.tree import Step
 from ilp.replacing import replacing
 from media.drawing import Drawing
 from prolog.errors import Error
-from prolog.terms import variables
+from prolog.terms import predicate, variables
+from proofwalk.paths import check_for_export
 
 
 def export(explainer: Explainer, path: Path, goal: str | None, sample: int | None = None) -> None:
@@ -22,7 +25,7 @@ def export(explainer: Explainer, path: Path, goal: str | None, sample: int | Non
         if goal or writer is not _page:
             raise Error("A sample is for an .html file with no goal. Leave it out.")
         writer = partial(_page, sample=sample)
-    explainer.model.contents.sources.protect(path)
+    check_for_export(explainer.model.contents, path)
     data = writer(explainer, goal)
     with replacing(path) as file:
         file.write(data)
@@ -48,7 +51,14 @@ def _figure(explainer: Explainer, goal: str | None) -> Drawing:
         if explainer.scales and not variables(claim)
         else ()
     )
-    return plot(explainer, claim, next(iter(changes), None)) or explainer.drawing(answer.tree)
+    terms = plot(explainer, claim, next(iter(changes), None), among=_names_in(answer.tree))
+    return terms or explainer.illustrator.step(answer.tree, bare=True)
+
+
+def _names_in(tree: Step) -> set[str]:
+    """The names of the predicates in the steps nearest the top."""
+    steps = (reason for path in aif.walk(tree) for reason in tree.at(path).reasons)
+    return {predicate(positive(step.term))[0] for step in steps}
 
 
 def _png(explainer: Explainer, goal: str | None) -> bytes:

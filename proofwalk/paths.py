@@ -1,14 +1,20 @@
 """The paths that users give: which may be written, and what to say of a wrong one."""
 
+import posixpath
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 
-from ilp.imports import is_table
+from ilp.imports import DATABASES, ONTOLOGIES, TABLES, is_table
+from ilp.modelfile import Contents
 from ilp.replacing import replacing
 from ilp.saving import numbered, saved_at
+from ilp.sources import read_bytes
+from media.album import FOLDER as PICTURES
 from prolog.errors import Error
+
+EXPORTED = b"exported by proofwalk"  # in the first comment of an exported program
 
 
 def model_to_open(path: Path) -> Path:
@@ -32,6 +38,33 @@ def check_for_model(path: Path) -> None:
     if path.suffix != ".model" and path.is_file() and path.stat().st_size and not saved_at(path):
         raise Error("This file is no model, and would be lost. Choose another path.", str(path))
     check_writable(path)
+
+
+def check_for_export(contents: Contents, path: Path) -> None:
+    """Refuse one of the task's own files, also if it has been moved or edited since learning."""
+    contents.sources.protect(path)
+    places = path.absolute(), path.resolve()
+    if path.is_file() and any(_is_task_file(contents, one) for one in places):
+        raise Error("This is one of the task's own files. Choose another path.", str(path))
+
+
+def _is_task_file(contents: Contents, path: Path) -> bool:
+    """A model holds no path, so a file is known by its name, and by the files beside it."""
+    sources, data = contents.sources, read_bytes(path)
+    if path.name in {Path(name).name for name in sources.texts}:
+        return EXPORTED not in data[:200]
+    if data in contents.pictures.values():
+        return True
+    names = {
+        *sources.texts,
+        *(f"{sources.stem}{end}" for end in (*TABLES, *DATABASES, *ONTOLOGIES)),
+    }
+    return any(
+        (inside in contents.pictures or posixpath.dirname(inside) == PICTURES)
+        and any((folder / name).is_file() for name in names)
+        for folder in path.parents
+        for inside in [path.relative_to(folder).as_posix()]
+    )
 
 
 def check_writable(path: Path) -> None:

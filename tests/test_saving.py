@@ -162,3 +162,33 @@ def test_all_that_was_saved_is_in_some_file(model, tmp_path_factory, saves):
     for title, subjects in saves:
         alike = (file for file in files if file.sources.title == title)
         assert any(subjects <= {one.subject for one in file.corrections} for file in alike)
+
+
+@pytest.mark.parametrize("how", ["as it was", "edited", "unused", "linked", "moved"])
+def test_export_refuses_a_picture_of_the_task(beings, tmp_path, how):
+    shutil.copytree(EXAMPLES / "beings", tmp_path / "beings")
+    path = picture = tmp_path / "beings/pictures" / ("yeti.png" if how == "unused" else "cat.png")
+    if how == "moved":
+        path = picture = picture.rename(tmp_path / "pet.png")
+    elif how != "as it was":
+        picture.write_bytes(b"drawn since")
+    if how == "linked":
+        (path := tmp_path / "link.png").symlink_to(picture)
+    before = picture.read_bytes()
+    with pytest.raises(proofwalk.Error, match="task's own files"):
+        beings.export(path)
+    assert picture.read_bytes() == before
+
+
+def test_export_refuses_an_edited_source_and_replaces_its_own_files(tmp_path):
+    (tmp_path / "t.b").write_text(":- modeh(1, t(+a)). :- modeb(1, p(+a)). :- [facts].")
+    (tmp_path / "t.f").write_text("t(a). t(b).")
+    (tmp_path / "facts.pl").write_text("p(a). p(b).")
+    (tmp_path / "out").mkdir()
+    with proofwalk.learn(tmp_path / "t") as learned:
+        (tmp_path / "facts.pl").write_text("p(a). p(b). p(c).")
+        with pytest.raises(proofwalk.Error, match="task's own files"):
+            learned.export(tmp_path / "facts.pl")
+        for name in 2 * ["out/facts.pl", "rules.svg"]:
+            learned.export(tmp_path / name)
+    assert (tmp_path / "facts.pl").read_text() == "p(a). p(b). p(c)."

@@ -51,10 +51,15 @@ def reply_html(reply: Reply) -> str:
     explainer = reply.explainer
     assert explainer
     proof = explainer.why(reply.root).tree if reply.root else None
+    steps = [proof.at(reply.path)] if proof else []
+    if drawing := reply.drawing:
+        step = next(iter(steps), reply.goal and explainer.why(reply.goal).tree)
+        if step and drawing == explainer.drawing(step):
+            drawing = explainer.illustrator.step(step, bare=True)
     return _cell(
         reply=reply,
-        drawing=reply.drawing and markup.figure(reply.drawing, explainer.album, reply.text),
-        forest=grow([proof.at(reply.path)] if proof else [], NOTEBOOK_SHARE),
+        drawing=drawing and markup.figure(drawing, explainer.album, reply.text),
+        forest=grow(steps, NOTEBOOK_SHARE),
     )
 
 

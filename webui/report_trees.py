@@ -48,7 +48,8 @@ def grow(proofs: list[Step], share: float = 1) -> Forest:
         node = queue.popleft()
         step = node.step
         if drawings > 0 and ink > 0:
-            node.drawing = figure(step.illustrator.step(step), step.illustrator.album, step.text)
+            drawing = step.illustrator.step(step, bare=True)
+            node.drawing = figure(drawing, step.illustrator.album, step.text)
             drawings, ink = drawings - 1, ink - len(node.drawing)
         else:
             forest.undrawn += 1

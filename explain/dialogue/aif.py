@@ -63,7 +63,10 @@ def document(turns: Iterable[tuple[str, Reply]]) -> bytes:
         {"participantID": str(number), "firstname": name, "surname": ""}
         for number, name in enumerate(SPEAKERS, 1)
     ]
-    return json.dumps(graph.parts | {"participants": people}, indent=1).encode() + b"\n"
+    parts = graph.parts | {"participants": people}
+    parts |= {"schemefulfillments": [], "descriptorfulfillments": []}
+    # AIFdb reads the parts at the top, and xAIF tools read them under "AIF".
+    return json.dumps(parts | {"AIF": parts, "dialog": True}, indent=1).encode() + b"\n"
 
 
 class _Graph:

@@ -12,7 +12,7 @@ from explain.dialogue.citing import cited
 from explain.dialogue.latest import Latest
 from explain.dialogue.moves import Act, Context, Reply, Request
 from explain.dialogue.protocol import PROTOCOL
-from explain.dialogue.replies import agenda, amending, claims, manners, showing, supposing
+from explain.dialogue.replies import agenda, amending, claims, kinds, manners, showing, supposing
 from explain.dialogue.speech import HELP, Speech
 from explain.dialogue.state import State
 from explain.explainer import Explainer
@@ -70,11 +70,15 @@ class Chat:
             before = state.explainer
             request = state.offers.get(line.strip()) or supposing.ends(state, line)
             request = amending.decision(state, line) or request
+            is_english = not request and "(" not in line
             request = request or self._understand(line, state.context)
             request = supposing.settle(state, state.offers.get(request.chosen, request), line)
             if request.in_words:
                 state.pictures = False
-            said = PROTOCOL[request.act].handler(state, request)
+            if is_english := is_english and not request.chosen:
+                request = kinds.transitive(state.explainer, request)
+            said = kinds.chain(state, request) if is_english else None
+            said = said or PROTOCOL[request.act].handler(state, request)
             said = supposing.remarked(state, before, request, said)
             if request.taken:
                 said = replace(said, text=f"I take that as: {request.taken}\n{said.text}")

@@ -1,6 +1,6 @@
 """Chooses what a plot of the terms shows: the features, a case, and its counterfactual."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from explain.contrast.changes import Change
 from explain.explainer import Explainer
@@ -14,10 +14,18 @@ MOST_PANELS = 6
 
 
 def plot(
-    explainer: Explainer, goal: Term | None = None, change: Change | None = None, only: str = ""
+    explainer: Explainer,
+    goal: Term | None = None,
+    change: Change | None = None,
+    only: str = "",
+    among: Container[str] | None = None,
 ) -> Drawing | None:
-    """The terms of the features, or of `only` one; None if `goal` has no value on any scale."""
+    """The terms of the features, or of `only` one; None if `goal` has no value on any scale.
+
+    Features that are not `among` those given are left out.
+    """
     scales = [scale for name, scale in explainer.scales.items() if only in ("", name)]
+    scales = [scale for scale in scales if among is None or scale.feature in among]
     case = next((one for one in arguments(goal or "")[:1] if not variables(one)), None)
     asked = () if case is None else (cell(s.feature, case) for s in scales)
     now = _values(fact for each in asked for fact in explainer.knowledge.facts(each, 1))

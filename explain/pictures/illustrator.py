@@ -1,7 +1,8 @@
 """Chooses what a drawing shows: a step with its reasons, a thing among its facts, or rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from explain.knowledge import Knowledge
@@ -33,36 +34,40 @@ class Illustrator:
             task, knowledge, wording, lambda name: knowledge.is_kind(name) or self._shown([name])
         )
 
-    def picture(self, thing: Term) -> Picture | None:
+    def picture(self, thing: Term, links: Sequence[Term] | None = None) -> Picture | None:
+        """The thing's own picture, or its kind's. With `links`, only a kind that they lead to."""
         if self.album.empty or not isinstance(thing, str):
             return None
-        name = self._wording.name
-        ancestors = ((str(kind), name(kind)) for kind in self._knowledge.ancestors(thing))
-        return self.album.find(thing, name(thing), ancestors)
+        name, kinds = self._wording.name, self._knowledge.ancestors(thing)
+        if links is not None:
+            kinds = _reached(thing, kinds, links)
+        return self.album.find(thing, name(thing), ((str(kind), name(kind)) for kind in kinds))
 
     def pictures(self, goal: Term) -> list[Picture]:
         things = dict.fromkeys(arguments(positive(goal)))
         return [picture for thing in things if (picture := self.picture(thing))]
 
-    def step(self, step: "Step") -> Drawing:
-        """The step's conclusion, and the facts that it rests on or else its own reasons."""
+    def step(self, step: "Step", bare: bool = False) -> Drawing:
+        """The step's conclusion, and the facts that it rests on or else its own reasons.
+
+        A `bare` drawing is for sharing. It shows no fact that the step does not rest on, and no
+        picture of a kind that would give one away.
+        """
         if step.kind == "absent" and step.reasons and step.reasons[0].term == step.term:
             step = step.reasons[0]  # the rule that comes nearest
         direct = step.kind == "learned" and self._shown(arguments(step.term))
         reasons = step.reasons if direct else _grounds(step) or step.reasons
-        return self.goal(step.term, [reason.term for reason in reasons])
+        terms = [reason.term for reason in reasons]
+        if not bare:
+            return self.goal(step.term, terms)
+        links = [one.term for one in (step, *_grounds(step)) if is_link(one.term)]
+        sketch, used = self._marked(step.term, terms)
+        return self._finished(sketch, step.term, used, partial(self.picture, links=links))
 
     def goal(self, goal: Term, reasons: Sequence[Term] = ()) -> Drawing:
         """A goal that holds, among the facts around it. Negate one that does not hold."""
-        reasons = list(dict.fromkeys(reasons))
-        used = reasons[:MOST_REASONS]
+        sketch, used = self._marked(goal, reasons)
         case = self.things.parts(positive(goal)).case
-        sketch = self._sketch(case)
-        sketch.add(goal, marked=True, concluded=bool(used))
-        for reason in used:
-            sketch.add(reason, marked=True)
-        if len(reasons) > len(used):
-            sketch.left_out[f"{len(reasons) - len(used)} more reasons"] = None
         if not used and sketch.hub is not None and [*sketch.boxes] == [case]:
             # A molecule's atoms say nothing about its weight.
             for fact in self.things.about((case,)):
@@ -73,11 +78,32 @@ class Illustrator:
             self._surround(sketch, case, [goal, *used], MOST_BOXES)
         elif any(map(is_link, used)):
             self._surround(sketch, case, [goal, *used], min(len(sketch.boxes) + 3, MOST_PICTURES))
+        return self._finished(sketch, goal, used, self.picture)
+
+    def _marked(self, goal: Term, reasons: Sequence[Term]) -> tuple[Sketch, list[Term]]:
+        """A sketch of the goal and its first reasons, and those reasons."""
+        reasons = list(dict.fromkeys(reasons))
+        used = reasons[:MOST_REASONS]
+        sketch = self._sketch(self.things.parts(positive(goal)).case)
+        sketch.add(goal, marked=True, concluded=bool(used))
+        for reason in used:
+            sketch.add(reason, marked=True)
+        if len(reasons) > len(used):
+            sketch.left_out[f"{len(reasons) - len(used)} more reasons"] = None
+        return sketch, used
+
+    def _finished(
+        self,
+        sketch: Sketch,
+        goal: Term,
+        used: list[Term],
+        picture: Callable[[Term], Picture | None],
+    ) -> Drawing:
         key = " Green is the conclusion, and blue what it rests on." if used else ""
         if used and is_negation(goal):
             key = " What is marked shows why not."
         told = map(self._sentence, used)
-        return sketch.drawing(self._sentence(goal) + key, self.picture, told)
+        return sketch.drawing(self._sentence(goal) + key, picture, told)
 
     def thing(self, thing: Term) -> Drawing:
         """A concept in its semantic net, or a case among its facts."""
@@ -201,6 +227,15 @@ class Illustrator:
 
     def _sentence(self, goal: Term) -> str:
         return self._wording.sentence(goal).removesuffix(".") + "."
+
+
+def _reached(thing: Term, kinds: Iterable[Term], links: Sequence[Term]) -> Iterator[Term]:
+    """Those of the thing's `kinds`, nearest first, that `links` lead to."""
+    reached = {thing}
+    for kind in kinds:
+        if any(below in reached and above == kind for below, above in map(arguments, links)):
+            reached.add(kind)
+            yield kind
 
 
 def _grounds(step: "Step") -> list["Step"]:

@@ -11,6 +11,7 @@ from explain.dialogue.hearing.tokens import TERM, Token, find, root, split, stem
 from explain.dialogue.moves import LOST, Act, Context, Lost, Request
 from explain.explainer import Explainer
 from explain.patterns import anything, negation, with_argument
+from explain.pictures.things import is_link
 from explain.words import english
 from prolog.errors import Error
 from prolog.terms import (
@@ -139,6 +140,8 @@ class Reader:
 
     def alike(self, goal: Term, other: Term) -> bool:
         """Whether a reader could not tell the two apart."""
+        if is_link(goal) and is_link(other) and arguments(goal) == arguments(other):
+            return True  # "is a" and "is a kind of"
         phrase, say = self.wording.vocabulary.phrase, self.wording.statement
         return phrase(goal) == phrase(other) or say(goal) == say(other)
 

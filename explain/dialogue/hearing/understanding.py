@@ -16,6 +16,7 @@ from explain.dialogue.hearing.proposals import Proposals
 from explain.dialogue.hearing.questions import Questions
 from explain.dialogue.hearing.reader import MOST_WORDS, Reader, is_yes_no, numbered, unclear
 from explain.dialogue.hearing.tokens import Token, find, split, stems
+from explain.dialogue.hearing.unused import Unused
 from explain.dialogue.moves import Act, Context, Lost, Request
 from explain.explainer import Explainer
 from explain.words import english
@@ -46,6 +47,7 @@ class Understander:
         self._objections = Objections(explainer, reader)
         self._cells = Cells(explainer, reader)
         self._guesses = Guesses(explainer, reader)
+        self._unused = Unused(explainer, reader)
 
     def understand(self, line: str, context: Context) -> Request:
         if len(line) > LONGEST_LINE:
@@ -54,7 +56,9 @@ class Understander:
         request = self._exactly(line, context)
         if isinstance(request.doubt, Lost):
             request = self._respelled(line, context) or request
-        return self._guesses.amend(request, line, context)
+        amended = self._guesses.amend(request, line, context)
+        is_guess = amended is not request and not amended.doubt
+        return self._unused.checked(amended, line, context, is_guess)
 
     def _respelled(self, line: str, context: Context) -> Request | None:
         """The request with "7 million" in digits, and a table's second class as a denial."""
