@@ -1,3 +1,4 @@
+import json
 import errno
 import os
 import pty
@@ -284,7 +285,8 @@ def test_a_typed_chat_has_a_history_and_is_saved_after_ctrl_c(beings_file, tmp_p
         os.write(keys, b"\n")  # readline misses a signal that comes just before it waits.
     os.close(keys)
     assert chat.returncode == 130
-    assert (tmp_path / "a.aif.json").read_text().count("Reader: who is Bobby") == 2
+    nodes = json.loads((tmp_path / "a.aif.json").read_text())["nodes"]
+    assert str(nodes).count("Reader: who is Bobby") == 2
 
 
 @pytest.mark.parametrize("words", ["init zoo", "results study.toml -o ."])

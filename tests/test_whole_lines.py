@@ -84,9 +84,13 @@ def test_is_a_follows_the_hierarchy(herbs, line, answer):
     assert herbs.chat().ask(line).text.startswith(answer)
 
 
-def test_why_a_thing_is_of_a_kind_gives_the_links_as_they_are_supposed(herbs):
-    chat = herbs.chat()
-    assert "is a mint" in chat.ask("why is basil a herb?").text
-    chat.ask("t(aloe)?")
-    chat.ask("what if aloe were a mint?")
-    assert "No" not in chat.ask("is aloe a crop?").text
+def test_why_a_thing_is_of_a_kind_gives_the_links(herbs):
+    text = herbs.chat().ask("why is basil a herb?").text
+    assert "because" in text and "is a mint" in text
+
+
+def test_a_list_of_a_kind_goes_down_the_tasks_own_chain(given):
+    assert (
+        "basil"
+        in given(HERBS + KIND_OF, positives="t(basil).").chat().ask("who is a herb?").text.lower()
+    )

@@ -118,11 +118,8 @@ def learn(
     with model:
         core = model.explainer.model
         path = Path(output or f"{core.task.name}.model")
-        if (old := paths.saved_at(path)) and {*old.corrections} - {*model.corrections}:
-            name = f"{path.with_suffix('')}.corrected"
-            kept = paths.write_anew(name, ".model", path.read_bytes())
-            note(f"{path} held corrections. It is kept, for use with --corrections {kept}.")
-        model.save(path)
+        if backup := model._save(path):
+            note(backup)
         if features or core.features:
             features = features or str(path.with_suffix(".features.csv"))
             model.export_features(features)
