@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from ilp.imports.frames import folded
 from ilp.imports.spellings import FIRST_YEAR, STYLES, may_be_date
+from ilp.imports.typed import seconds
 from prolog.errors import Error
 
 FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "ja", "wahr", "oui", "vrai"), "yes")
@@ -168,6 +169,8 @@ def first_line(marked: pd.Series) -> int:
 def _kind(cells: pd.Series) -> str:
     if cells.dtype.kind in "iuf" and cells.count():
         return "flag" if set(cells.dropna().unique()[:3]) == {0, 1} else "number"
+    if cells.count() and seconds(cells) is not None:
+        return "number"
     counts = texts(cells).value_counts()
     spread = counts.index[:: len(counts) // SAMPLE + 1]
     tried = list(dict.fromkeys([*counts.index[:COMMONEST], *spread]))
@@ -211,6 +214,8 @@ def _are_codes(strays: pd.Series, cells: int) -> bool:
 
 def _plain(cells: pd.Series) -> pd.Series | None:
     """The numbers, if they are typed as such or spelled as a program writes them."""
+    if (durations := seconds(cells)) is not None:
+        return durations
     if cells.dtype.kind in "iufb":
         # By way of text, so that 0.1 in single precision stays 0.1.
         values = (cells.astype("str") if cells.dtype == "float32" else cells).astype(float)

@@ -16,6 +16,7 @@ from ilp.imports.frames import find_column, folded
 from ilp.imports.giveaways import decides, doubt, is_filled_by_class, left_out, repeats
 from ilp.imports.layout import Field, Layout, as_column, opened
 from ilp.imports.naming import column_wording, mentions, noun_of, predicate_names, unbraced
+from ilp.imports.typed import seconds
 from ilp.modelfile import Contents
 from ilp.tables import task
 from ilp.tables.table import Table
@@ -44,6 +45,9 @@ def read(data: Any, options: Options) -> Contents:
     empty = {
         each.heading: np.isnan(table.columns[each.name].values).sum() for each in layout.fields
     }
+    numbers = (each.heading for each in layout.fields if each.reading.kind == "number")
+    if durations := [heading for heading in numbers if seconds(frame[heading]) is not None]:
+        notes.append(f"    Durations, in seconds: {_listed(durations)}")
     if gaps := [f"{heading} ({count:,})" for heading, count in empty.items() if count]:
         notes.append(f"    Empty cells: {_listed(gaps)}")
     notes += leaks
@@ -120,7 +124,11 @@ def _layout(
     readings, unused, leaks = {}, {}, []
     labels = as_column(classes.values(frame[target]))
     members = [labels.equals(label) for label in labels.categories or ()]
+    compound = {k: v for k, v in frame.attrs.get("compound", {}).items() if k not in kinds}
     for heading in map(str, frame.columns.drop([target, *filter(None, [named])])):
+        if heading in compound:
+            unused[heading] = compound[heading]
+            continue
         reading = readings[heading] = infer(frame[heading], kinds.get(heading, ""))
         if reading.kind in ("empty", "ignore"):
             unused[heading] = "empty" if reading.kind == "empty" else "ignored"
@@ -134,12 +142,13 @@ def _layout(
                 unused[heading] = "repeats the target"
             elif values.hasnans and any(is_filled_by_class(column, its) for its in members):
                 leaks.append(heading)
-    key = named or _key(frame, [each for each in unused if each not in kinds])
+    key = named or _key(frame, [each for each in unused if each not in (*kinds, *compound)])
     used = [heading for heading in readings if heading not in (*unused, *leaks)]
     warnings = [left_out(heading, own) for heading in leaks]
     if not used:
-        advice = " ".join(warnings) or "Add one that is no identifier or free text."
-        raise Error(f"No column is left to learn from. {advice}")
+        advice = " ".join(warnings) or "Add one of numbers, dates or categories."
+        passed = f" Left out: {_with_reasons(unused)}." if unused else ""
+        raise Error(f"No column is left to learn from.{passed} {advice}")
     names = predicate_names([target, *used], taken=["row"])
     layout = Layout(
         Field(target, names[target], classes),
@@ -193,9 +202,12 @@ def _notes(layout: Layout, rows: int, unused: dict[str, str]) -> list[str]:
         if headings := [field.heading for field in layout.fields if field.reading.kind == kind]:
             notes.append(f"    {title}: {_listed(headings)}")
     if unused:
-        reasons = [f"{heading} ({reason})" for heading, reason in unused.items()]
-        notes.append(f"    Not learned from: {', '.join(reasons)}")
+        notes.append(f"    Not learned from: {_with_reasons(unused)}")
     return notes
+
+
+def _with_reasons(unused: dict[str, str]) -> str:
+    return ", ".join(f"{heading} ({reason})" for heading, reason in unused.items())
 
 
 def _words(layout: Layout) -> dict[str, dict[str, str]]:
