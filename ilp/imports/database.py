@@ -10,6 +10,7 @@ from ilp.imports.cells import Reading
 from ilp.imports.frames import find_column
 from ilp.imports.keys import find_place, infer_keys, state_keys
 from ilp.imports.leaks import remove_leaks
+from ilp.imports.lookups import find_labels
 from ilp.imports.naming import noun_of, unbraced
 from ilp.imports.relations import Background, fact, partners
 from ilp.imports.schema import Database, read_database
@@ -48,6 +49,7 @@ def _contents(path: Path, options: Options) -> Contents:
         database.keys[table] = (find_column(name, database.frames[table]),)
     labels, reading, positive = _classes(database, table, column, options)
     infer_keys(database, (table, column))
+    find_labels(database, table)
     remove_leaks(database, table, column, labels)
     background = Background(database, table, column)
     _word_target(background, column, reading, positive)

@@ -17,6 +17,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+import pyarrow.parquet as pq
 
 from ilp.imports.naming import claim
 from ilp.imports.typed import compound, spelled
@@ -47,7 +48,7 @@ def read_frame(path: Path, column: str | None = None) -> pd.DataFrame:
     data, suffix = read_bytes(path), path.suffix.lower()
     try:
         if suffix == ".parquet":
-            return tidy(pd.read_parquet(io.BytesIO(data)))
+            return tidy(pq.read_table(io.BytesIO(data)).to_pandas(integer_object_nulls=True))
         return _sheet(data, column) if suffix.startswith(".xls") else _delimited(data)
     except Error as error:
         error.file = str(path)
@@ -219,15 +220,21 @@ def _under_header(grid: pd.DataFrame) -> pd.DataFrame:
         rows = rows.drop(rows[repeated].index[(rows[repeated] == header).all(axis=1)])
     if rows.empty:
         raise Error(NO_ROWS)
-    return rows.set_axis(_headings(header), axis=1).infer_objects()
+    rows = rows.set_axis(_headings(header), axis=1)
+    return pd.DataFrame({name: _typed(cells) for name, cells in rows.items()}, rows.index)
+
+
+def _typed(cells: pd.Series) -> pd.Series:
+    """Objects in the type that they share, unless that is a float too short for a long id."""
+    typed = cells.infer_objects()
+    return cells if typed.dtype.kind == "f" and typed.abs().max() >= 2**53 else typed
 
 
 def _trimmed(frame: pd.DataFrame) -> pd.DataFrame:
     def trimmed(cells: pd.Series) -> pd.Series:
         if cells.dtype == object or isinstance(cells.dtype, pd.CategoricalDtype):
-            cells = cells.astype(object).map(
-                lambda c: c.strip() or None if isinstance(c, str) else c
-            )
+            stripped = [c.strip() or None if isinstance(c, str) else c for c in cells]
+            cells = _typed(pd.Series(stripped, cells.index, object))
         elif isinstance(cells.dtype, pd.StringDtype):
             text = pc.utf8_trim_whitespace(pa.array(cells))
             cells = pd.Series(pc.if_else(pc.equal(text, ""), None, text), cells.index, "str")

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ilp.imports import stated
 from ilp.imports.frames import find_column, has_column
+from ilp.imports.ids import refuse_rounded
 from ilp.imports.naming import claim, singular, words
 from ilp.imports.schema import Database, Id, Reference
 from prolog.errors import Error
@@ -87,12 +88,12 @@ def infer_keys(database: Database, target: tuple[str, str]) -> None:
                 database.references.append(found)
     for table in database.frames:
         if key := database.keys.get(table):
-            _check_unique(database, table)
+            _check_key(database, table, key)
             database.notes.append(f"The key of {table} is {', '.join(key)}.")
-    database.notes += [
-        f"{each.table}.{', '.join(each.columns)} refers to {each.parent}, by {each.origin}."
-        for each in database.references
-    ]
+    for each in database.references:
+        _check_key(database, each.parent, database.referred(each))
+        _check_exact(database, each.table, each.columns)
+        database.notes.append(_link_note(database, each))
     _add_unlisted(
         database, [(table, column) for table in database.frames for column in free(table)]
     )
@@ -129,15 +130,33 @@ def _is_unique(database: Database, table: str, column: str) -> bool:
     return len(set(ids) - {None}) == len(ids)
 
 
-def _check_unique(database: Database, table: str) -> None:
+def _check_key(database: Database, table: str, columns: tuple[str, ...]) -> None:
+    if (table, columns) in database.enforced:
+        return
+    _check_exact(database, table, columns)
     seen = set()
-    for key in filter(None, database.ids(table, database.keys[table])):
+    for key in filter(None, database.ids(table, columns)):
         if key in seen:
             raise Error(
-                f"Two rows of {table} have the id {', '.join(key)}. "
-                "Remove one, or name the table's key under [keys]."
+                f"Two rows of {table} have the id {', '.join(key)} in {', '.join(columns)}. "
+                "Remove one, or name another key under [keys]."
             )
         seen.add(key)
+
+
+def _check_exact(database: Database, table: str, columns: tuple[str, ...]) -> None:
+    try:
+        for column in columns:
+            refuse_rounded(database.frames[table][column].rename(f"{table}.{column}"))
+    except Error as error:
+        raise Error(f"In row {error.line}: {error.message}") from None
+
+
+def _link_note(database: Database, link: Reference) -> str:
+    note = f"{link.table}.{', '.join(link.columns)} refers to {link.parent}, by {link.origin}."
+    rows = zip(database.ids(link.table, link.columns), database.parents(link), strict=True)
+    lost = sum(key is not None and parent is None for key, parent in rows)
+    return f"{note} Rows whose key leads nowhere: {lost:,}." if lost else note
 
 
 def _referred(
@@ -179,5 +198,6 @@ def _add_unlisted(database: Database, places: Iterable[tuple[str, str]]) -> None
         ids = {key[0]: None for table, c in group for key in database.ids(table, (c,)) if key}
         database.frames[name], database.keys[name] = pd.DataFrame({"id": list(ids)}), ("id",)
         for table, column in group:
+            _check_exact(database, table, (column,))
             database.references.append(Reference(table, (column,), name, "its name"))
             database.notes.append(f"{table}.{column} is an id, but refers to no table.")

@@ -112,8 +112,12 @@ class Background:
                 self._add_reference(each, pairs, owners)
 
     def _add_column(self, table: str, column: str, rows: Sequence[Row], owners: list[str]) -> None:
-        reading, values = self.database.read(table, column)
         is_kept = (table, column) in self.database.plain or (table, column) in self.database.kinds
+        held = self.database.frames[table].attrs.get("compound", {}).get(column)
+        if held and not is_kept:
+            self.database.notes.append(f"{table}.{column} is left out: it holds {held}.")
+            return
+        reading, values = self.database.read(table, column)
         if not values.count() or (is_identifier(column, values, reading) and not is_kept):
             self.database.notes.append(f"{table}.{column} is left out: it is an id, text or empty.")
             return
