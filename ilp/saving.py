@@ -43,7 +43,7 @@ def save_model(
         if in_place:
             message = "Someone else changed this model meanwhile, so nothing was saved. Try again."
             raise Error(message, str(path))
-        return f"{path} {held}. It is kept{use} {_back_up(path, label)}."
+        return f"{path} {held}. It is kept{use} {back_up(path, label)}."
 
 
 def saved_at(path: Path) -> Contents | None:
@@ -68,10 +68,10 @@ def _locked(path: Path) -> Iterator[None]:
         yield
 
 
-def _back_up(path: Path, label: str) -> Path:
+def back_up(path: Path, label: str, suffix: str = ".model") -> Path:
     """Copy the file, with its permissions, to a free name. An equal copy is not made twice."""
     data, label = read_bytes(path), re.sub(r"[^\w-]", "_", label)[:50]
-    names = numbered(f"{path.with_suffix('')}.{label}", ".model")
+    names = numbered(f"{str(path).removesuffix(suffix)}.{label}", suffix)
     copy = next(n for n in names if not n.exists() or (n.is_file() and read_bytes(n) == data))
     if not copy.exists():
         with replacing(copy) as file:

@@ -192,3 +192,9 @@ def test_export_refuses_an_edited_source_and_replaces_its_own_files(tmp_path):
         for name in 2 * ["out/facts.pl", "rules.svg"]:
             learned.export(tmp_path / name)
     assert (tmp_path / "facts.pl").read_text() == "p(a). p(b). p(c)."
+
+
+def test_a_saved_chat_keeps_the_earlier_dialogue(run, beings_file, tmp_path):
+    run("chat", beings_file, "--save", "talk.aif.json", stdin="who is Bobby\n")
+    assert "talk.old.aif.json" in run("chat", beings_file, "--save", "talk.aif.json").stderr
+    assert "who is Bobby" in (tmp_path / "talk.old.aif.json").read_text()

@@ -120,8 +120,13 @@ def why(
 @as_json
 def chat(model: "Model", save: str | None, output: str | None, as_json: bool) -> None:
     """Question and correct the model in English."""
+    from explain.dialogue.aif import SUFFIX
+    from ilp.saving import back_up
+
     dialogue = model.chat(output)
     if save:
+        if save.lower().endswith(SUFFIX) and Path(save).is_file() and Path(save).stat().st_size:
+            note(f"The earlier {save} is kept as {back_up(Path(save), 'old', SUFFIX)}.")
         # Written now, to refuse a bad name before anything is said, and again however it ends.
         dialogue.export(save)
         click.get_current_context().call_on_close(lambda: dialogue.export(save))

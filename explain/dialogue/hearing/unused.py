@@ -77,7 +77,7 @@ class Unused:
         """The goals that the answer is about."""
         in_view = [context.goal, context.claim] if request.goal is None else [request.goal]
         if request.reason is not None:
-            in_view += context.reasons[request.reason :][:1]
+            yield from context.reasons[request.reason :][:1]
         yield from filter(None, [*in_view, request.cause, *request.add, *request.remove])
         yield from (limit.pattern for limit in request.limits)
         yield from (self._reader.knowledge.parse(one.subject) for one in request.corrections)
