@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
@@ -14,6 +13,7 @@ from explain.dialogue.latest import Latest
 from explain.explainer import Explainer
 from ilp import modelfile
 from ilp.replacing import replacing
+from ilp.saving import numbered
 from prolog.errors import Error
 
 T = TypeVar("T")
@@ -44,11 +44,9 @@ class Served(Latest):
     def whereabouts(self) -> str:
         if self.failure:
             return f"It could not be saved: {self.failure} Download the model to keep it."
-        return (
-            f"Saved as {self.path}, in the folder where the server was started."
-            if self.path
-            else ""
-        )
+        if not self.path:
+            return ""
+        return f"Saved as {self.path}, in the folder where the server was started."
 
     def kept(self, lookup: Callable[..., T], *args: Hashable) -> T:
         """`lookup(explainer, *args)`, once for all readers: opening a step proves nothing again."""
@@ -83,9 +81,9 @@ class Served(Latest):
 
 def _reserve(stem: Path) -> Path:
     """An empty file under the first free name. It is private, since a model holds its data."""
-    numbers = count(1)
+    paths = numbered(str(stem), ".model")
     while True:
-        path = Path(f"{stem}{n if (n := next(numbers)) > 1 else ''}.model")
+        path = next(paths)
         with suppress(FileExistsError):
             path.touch(0o600, exist_ok=False)
             return path
