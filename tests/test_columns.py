@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from explain import opening
 from ilp import modelfile, training
 from ilp.executor import Local
+from ilp.saving import save_model
 from ilp.tables import scores, task
 from ilp.tables.clauses import clauses, rule_list
 from ilp.tables.learner import learn
@@ -99,7 +100,7 @@ def test_a_large_table_scores_as_prolog_would(several, request):
 
 def test_any_row_of_a_large_table_is_explained(large, tmp_path):
     table = loans(200)
-    modelfile.save(learned(table).model.contents, tmp_path / "m.pw")
+    save_model(learned(table).model.contents, tmp_path / "m.pw")
     explainer = opening.from_file(tmp_path / "m.pw")
     model, lacking = Model(explainer), explainer.model.partial.lacking(table.ids)
     yes = [table.ids[row] for row in sorted(lacking) if table.labels.cell(row) == "yes"]
@@ -117,7 +118,7 @@ def test_any_row_of_a_large_table_is_explained(large, tmp_path):
 
 def test_a_small_tables_model_keeps_its_cells(tmp_path):
     with (model := learned(loans(20)).model).worker:
-        modelfile.save(model.contents, tmp_path / "m.pw")
+        save_model(model.contents, tmp_path / "m.pw")
     income = modelfile.load(tmp_path / "m.pw").table.columns["income"]
     assert [income.cell(row) for row in range(3)] == [None, 3900, 1800]
 

@@ -100,9 +100,9 @@ def test_a_forked_process_leaves_its_parents_worker_alone():
 
 def test_a_kill_during_a_save_leaves_nothing(folder):
     script = (
-        "import os; from pathlib import Path; from ilp import modelfile as m;"
+        "import os; from pathlib import Path; from ilp import modelfile as m, saving;"
         "os.fsync = lambda _: os.kill(os.getpid(), 9);"
-        f"m.save(m.load(Path({str(FIXTURES / 'table.model')!r})), Path('old.model'))"
+        f"saving.save_model(m.load(Path({str(FIXTURES / 'table.model')!r})), Path('old.model'))"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=folder).returncode == -9
 
