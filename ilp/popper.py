@@ -10,7 +10,7 @@ from ilp.reader import read
 from ilp.sources import POPPER_FILES, Sources
 from prolog.engine import Engine
 from prolog.errors import Error
-from prolog.terms import Predicate, Term, compound, encode
+from prolog.terms import Predicate, String, Term, compound, encode
 
 if TYPE_CHECKING:
     from ilp.bias import Bias
@@ -29,17 +29,22 @@ def read_task(engine: Engine, sources: Sources) -> str:
         read(engine, sources, name, role, set())
     engine.call("loader:load_more")
     if DECLARATIONS not in sources.texts:
-        sources.texts[DECLARATIONS] = _translated(engine, sources.texts[BIAS])
+        sources.texts[DECLARATIONS] = _translated(engine, sources)
     engine.begin(BIAS, sources.texts[DECLARATIONS], "background")
     engine.call("reader:proceed")
     return EXAMPLES
 
 
-def _translated(engine: Engine, text: str) -> str:
+def _translated(engine: Engine, sources: Sources) -> str:
     """Aleph's directives, each on the line of the bias that it comes from."""
     with needing("popper"):
         from ilp.bias import evaluate
-    bias = evaluate(text)
+
+    def include(path: str, by: str, line: int) -> tuple[str, str]:
+        name = sources.consulted(path, by, line)
+        return name, sources.texts[name]
+
+    bias = evaluate(sources.texts[BIAS], include)
     lines: defaultdict[int, str] = defaultdict(str)
     for line, directive in _Translation(engine, bias).directives():
         lines[line] += f":- {encode(directive)}. "
@@ -66,14 +71,13 @@ class _Translation:
                     message = f"{name}/{arity} has no type. Give every predicate one, or none."
                     raise Error(message, BIAS, line)
         self._single = set()
-        for kind, line in bias.single.items():
+        for kind, constraint in bias.single.items():
             if all(
                 self._given(head).count(kind) == 1 == self._kinds(head).count(kind)
                 for head in self._heads
             ):
-                self._single.add(kind)
-            else:
-                bias.ignore("This constraint", line, f" The target needs one input of type {kind}.")
+                self._single.add(kind)  # The modes say as much, and make the search smaller.
+                bias.restrictions.remove(constraint)
 
     def directives(self) -> Iterator[tuple[int, Term]]:
         for head, line in self._heads.items():
@@ -87,6 +91,11 @@ class _Translation:
             if name != "max_clauses" or self._recursion:
                 for (value,), line in (self._bias.facts[name] or {(default,): 1}).items():
                     yield line, compound("set", name, value)
+        if not self._bias.facts["non_datalog"]:
+            yield 1, compound("popper_bias", "datalog")
+        if rules := self._bias.supporting(self._bias.restrictions):
+            program = self._bias.program(rules).replace("\n", " ")
+            yield rules[0].line, compound("popper_bias", String(program))
 
     def _ways(self, body: Predicate) -> dict[str, Term]:
         """The signs with which a predicate may be called, each with its recall."""

@@ -3,7 +3,7 @@
 import io
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
@@ -11,11 +11,13 @@ from typing import ClassVar, NamedTuple
 
 from ilp.confinement import OutsideError, confined
 from prolog.errors import Error, did_you_mean
+from prolog.nesting import QUOTED
 
 UNWRITTEN = "% Imported. No file holds these lines.\n"
 MAX_FILE_BYTES = 500_000_000
 POPPER_FILES = ("bias.pl", "bk.pl", "exs.pl")
 PACK_MARK = re.compile(r"^[^%\n]*?:-\s*begin_in_pos\b", re.MULTILINE)
+_ENCODING = QUOTED + r"|[:?]-\s*encoding\(\s*'?(?P<name>utf8|text|iso_latin_1|octet)'?\s*\)"
 
 
 @dataclass
@@ -195,5 +197,21 @@ def read_text(path: Path) -> str:
 
 
 def decoded(data: bytes) -> str:
-    """Bytes that are not UTF-8 become U+FFFD, which the reader accepts only in comments."""
+    """Bytes that are not UTF-8 become U+FFFD, which the reader accepts only in comments.
+
+    Prolog's `encoding/1` governs the bytes after it, and then says utf8, as the text is saved.
+    """
+    if b"iso_latin_1" in data or b"octet" in data:
+        data = b"".join(_as_utf8(data))
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()
+
+
+def _as_utf8(data: bytes) -> Iterator[bytes]:
+    start, is_latin = 0, False
+    directives = (found for found in re.finditer(_ENCODING.encode(), data) if found["name"])
+    for found in (*directives, None):
+        part = data[start : found.start("name") if found else None]
+        yield part.decode("latin-1").encode() if is_latin else part
+        if found:
+            yield b"utf8"
+            start, is_latin = found.end("name"), found["name"] in (b"iso_latin_1", b"octet")

@@ -1,13 +1,14 @@
 """The one call into SWI-Prolog, text in and text out, through pyswip or janus-swi."""
 
 import ctypes
+import locale
 import os
 import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -46,8 +47,18 @@ def connect() -> Bridge:
     name = os.environ.get("PROOFWALK_BRIDGE") or installed[0]
     if name not in installed:
         raise Error(f"The bridge {name} is not installed. Install it, or unset PROOFWALK_BRIDGE.")
+    _use_unicode_locale()
     with _without_init_file():
         return _janus() if name == "janus" else _pyswip()
+
+
+def _use_unicode_locale() -> None:
+    """Prolog asks the C library which characters are letters, and in which case."""
+    for name in ("C.UTF-8", "en_US.UTF-8"):  # Older macOS has only the second.
+        with suppress(locale.Error):
+            locale.setlocale(locale.LC_CTYPE, name)
+            os.environ["LC_ALL"] = name
+            return
 
 
 @contextmanager

@@ -8,12 +8,12 @@ MAX_NESTING = 10_000
 _BRACKETS = bytes.maketrans(b"[{", b"(("), bytes(set(range(256)) - set(b"()[]{}"))
 # No possessive repeats: Python before 3.11.5 matches them wrongly.
 _TEXTS = "|".join(rf"{quote}[^{quote}\\]*(?:\\.[^{quote}\\]*)*{quote}" for quote in "'\"`")
-_QUOTED = rf"(?s)\b0'\\?.|{_TEXTS}|%[^\n]*|/\*.*?\*/"
+QUOTED = rf"(?s)\b0'\\?.|{_TEXTS}|%[^\n]*|/\*.*?\*/"
 _STRIDE = 500
 
 
 def check_nesting(text: str, file: str | None = None) -> None:
-    if _is_deep(text) and _is_deep(re.sub(_QUOTED, "", text)):
+    if _is_deep(text) and _is_deep(re.sub(QUOTED, "", text)):
         raise Error(f"A term is nested {MAX_NESTING:,} levels deep. Use a list in its place.", file)
 
 

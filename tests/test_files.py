@@ -162,11 +162,13 @@ def test_directives_mean_what_they_do_in_prolog(learn, background):
 
 
 def test_what_would_change_the_program_is_never_left_out_in_silence(learn):
-    model = learn(
-        FACTS + "goal_expansion(q, true).\n:- set_prolog_flag(occurs_check, true).\n"
-        "count :- nb_getval(k, C), nb_setarg(1, C, 0)."
-    )
-    assert sorted(warned(model)) == ["t.b:3", "t.b:4", "t.b:5"]
+    for refused, name in (
+        ("goal_expansion(q, true).", "goal_expansion"),
+        (":- set_prolog_flag(occurs_check, true).", "occurs_check"),
+        ("count :- nb_getval(k, C), nb_setarg(1, C, 0).", "nb_setarg"),
+    ):
+        with pytest.raises(Error, match=f"t.b:3: .*{name}"):
+            learn(FACTS + refused)
     for refused in ("q(X) :- p(X).p(c).", "q(D) :- D.key == a."):
         with pytest.raises(Error, match="t.b:3: A full stop has no space"):
             learn(FACTS + refused)

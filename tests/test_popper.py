@@ -67,7 +67,7 @@ def test_what_is_not_honoured_is_named_and_never_run(tmp_path):
     other, mark = tmp_path / "other.lp", tmp_path / "mark"
     other.write_text("body_pred(secret,1).")
     found = bias.evaluate(
-        f'enable_pi.\n:- body_literal(_,red,_,_).\n#include "{other}".\nmax_var(3).\n'
+        f'enable_pi.\n:- depth(_,3).\n#include "{other}".\nmax_var(3).\n'
         f'#script (python)\nopen("{mark}", "w")\n#end.\n'
     )
     assert {one.line: one.message.partition(" is not")[0] for one in found.notices} == {
@@ -106,7 +106,7 @@ def test_one_variable_of_a_type_makes_it_an_input_everywhere(folder):
         assert (modes(model, "has"), model.warnings) == (["+-"], [])
     with proofwalk.learn(folder(BIAS + TYPES + ONE % "toy"), strategy="aleph") as model:
         assert modes(model, "has") == ["+-", "-+"]
-        assert [one.line for one in model.warnings] == [6]
+        assert (model.explainer.model.contents.rules, model.warnings) == ([RULE], [])
 
 
 def test_a_rule_without_directions_is_called_only_in_ways_that_work(folder):
@@ -151,3 +151,101 @@ def test_check_finds_a_misspelt_body_predicate(folder):
         4,
         "bigg/1 is never defined, so this body_pred finds nothing. Did you mean big/1?",
     )
+
+
+def learned(path, strategy="auto", **settings):
+    with proofwalk.learn(path, strategy=strategy, settings=settings) as model:
+        assert model.warnings == []
+        return model.explainer.model.contents.rules
+
+
+SEARCHES = pytest.mark.parametrize("search", [{}, {"strategy": "aleph"}, {"noise": 0}], ids=str)
+
+
+@SEARCHES
+@pytest.mark.parametrize(
+    "restriction",
+    [
+        "bad_body(red,Vars) :- vars(_,Vars).",
+        "bad_body(P,(V,)) :- banned(P), vars(1,(V,)), V != 0. banned(red).",
+        ":- body_literal(_,red,_,_).",
+        "warm(C) :- body_literal(C,shiny,1,_). :- clause(C), not warm(C).",
+    ],
+)
+def test_bad_body_and_constraints_are_obeyed(folder, search, restriction):
+    path = folder(f"{BIAS}body_pred(shiny,1).\n{restriction}", BK + "shiny(x). shiny(y). shiny(z).")
+    [rule] = learned(path, **search)
+    assert "shiny(B)" in rule and "red" not in rule
+
+
+@SEARCHES
+def test_every_head_variable_is_used_unless_the_bias_says_otherwise(folder, search):
+    text = "head_pred(f,2). body_pred((p;q;r),1). "
+    bk = "p(a). p(b). p(c). q(x). q(y). r(a)."
+    exs = "pos(f(a,x)). pos(f(b,y)). pos(f(c,x)). neg(f(d,x)). neg(f(e,y))."
+    assert learned(folder(text, bk, exs), **search) == ["f(A, B) :- p(A), q(B)."]
+    assert learned(folder(text + "non_datalog.", bk, exs), **search) == ["f(A, B) :- p(A)."]
+
+
+def test_rules_for_noisy_examples_keep_to_the_bias(folder):
+    bk = "".join(f"p({n}). twin({n}). " for n in range(40)) + "q(x)."
+    sides = {n: "pos" if (n < 40) != (n % 17 == 0) else "neg" for n in range(80)}
+    exs = "".join(f"{side}(f({n},x)).\n" for n, side in sides.items())
+    text = "head_pred(f,2). body_pred((p;q;twin),1). bad_body(p,Vars) :- vars(_,Vars)."
+    assert learned(folder(text, bk, exs)) == ["f(A, B) :- q(B), twin(A)."]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "bad_body(red,1,Vars) :- vars(_,Vars).",
+        "bad_body(P,Vars) :- vars(_,Vars), prop(P).",
+        ":- body_literal(red,_).",
+        "enable_recursion. :- not clause(1).",
+        "max_body(2) :- clause(1).",
+        "helper(V) :- vars(1,V).",
+        "max_vars(3). #external big.",
+        "#program later. ",
+        "#minimize{1,X : body_pred(X,1)}.",
+    ],
+)
+def test_no_statement_is_ignored_in_silence(statement):
+    assert [one.line for one in bias.evaluate(BIAS + statement).notices] == [5]
+
+
+def test_a_bias_includes_only_files_that_the_task_may_read(folder, tmp_path):
+    path = folder('head_pred(good,1). #include "modes.lp".')
+    (path / "modes.lp").write_text('body_pred(has,2).\n#include "../common.lp".')
+    (tmp_path / "common.lp").write_text("body_pred((red;big),1).")
+    with pytest.raises(Error, match="modes.lp:2: .*outside the task's folder.*--allow"):
+        proofwalk.check(path)
+    with proofwalk.learn(path, strategy="aleph", allow=tmp_path) as model:
+        assert (model.train.tp, model.train.fp, model.warnings) == (2, 0, [])
+
+
+def test_examples_may_be_derived_by_rules(folder, tmp_path):
+    exs = """pos(good(a)).
+    pos(good(X)) :- second(X).
+    neg(good(X)) :- box(X), \\+ pos(good(X)).
+    second(b).
+    """
+    bk = BK + ":- forall(has(X,_), assertz(box(X)))."
+    with proofwalk.learn(folder(bk=bk, exs=exs), strategy="aleph") as model:
+        assert (model.train.tp, model.train.tn, model.train.total, model.warnings) == (2, 3, 5, [])
+        model.save(tmp_path / "toys.model")
+    with proofwalk.load(tmp_path / "toys.model") as model:
+        assert model.predict("good(b)")
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("pos(good(X)) :- between(1, inf, X).", "This rule for examples"),
+        ("pos(good(X)) :- X > 1.", "no value yet"),
+        ("pos(X) :- member(X, [1]).", "no goal"),
+        ("pos(good(a)) :- shell(true).", "sandbox"),
+    ],
+)
+def test_a_bad_rule_for_examples_is_located(folder, rule, words):
+    with pytest.raises(Error, match=f"exs.pl:6: .*{words}"):
+        proofwalk.check(folder(exs=EXS + rule))

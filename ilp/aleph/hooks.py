@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from ilp.aleph.bottom import Bottom, Shape
 from ilp.aleph.coverage import Component
+from ilp.restrictions import Restrictions
 from ilp.settings import Settings
 from ilp.task import Task
 from prolog.engine import Engine
@@ -31,6 +33,7 @@ class Hooks:
     ) -> None:
         self._engine, self._rules, self._root = engine, rules, root
         self.everything: int | None = None  # if set, too many negatives for a rule to cover
+        self._restrictions = Restrictions(task)
         defined = set(engine.call("hooks:start"))
         for setting, name, arity in (("evalfn", "cost", 3), ("refine", "refine", 2)):
             if getattr(settings, setting) != "user":
@@ -59,6 +62,8 @@ class Hooks:
         """Whether `clause` may join the rules: it is not pruned, and breaks no constraint."""
         if self.everything is not None and (label[2] == 1 or 0 < self.everything == label[1]):
             return False
+        if self._restrictions and not self._restrictions.allow_clause(self._term(clause)):
+            return False
         return not self._judges or bool(
             self._engine.call("hooks:allowed", _candidate(clause), label, self._rules)
         )
@@ -86,6 +91,11 @@ class Hooks:
                 child = child[tuple(literal)]
             found.append((child, bool(complete)))
         return found
+
+    def _term(self, clause: Component | Term) -> Term:
+        if isinstance(clause, Component):
+            return cast(Term, self._engine.call("coverage:clause_term", _candidate(clause)))
+        return clause
 
 
 def _candidate(clause: Component | Term) -> Term:

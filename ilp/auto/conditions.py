@@ -16,6 +16,7 @@ from ilp.auto.chains import MOST_WIRINGS, NEW, Chain, Examples, Form, listed, sa
 from ilp.auto.numbers import Numbers, lower_first
 from ilp.auto.stated import unless_stated
 from ilp.budget import Budget
+from ilp.restrictions import Literal, Restrictions
 from ilp.settings import Settings
 from ilp.task import Place, Task
 from prolog.engine import Engine
@@ -92,6 +93,8 @@ class Pool:
             if not mode.lazy
         )
         forms = [self._surveyed(form) for form in forms]
+        self.restrictions = Restrictions(task)
+        self._head = Literal(head.predicate[0], root.literal[1:])
         bare = Chain.bare(root, first)
         self._bare = Condition(bare, root.pos, root.neg, links=tuple(bare.variables))
         self._numbers = Numbers(engine, bare, forms)
@@ -127,6 +130,11 @@ class Pool:
         """Whether a rule with these, none of them negated, binds the outputs of the head."""
         outputs = {name for name, each in self._bare.chain.variables.items() if each.depth is None}
         return not outputs.difference(*(each.chain.heads for each in conditions))
+
+    def unmentioned(self, conditions: Sequence[Condition]) -> set[str]:
+        """The head's variables that a rule with these lacks, where it must have them all."""
+        needed = set(self._bare.chain.variables if self.restrictions.datalog else ())
+        return needed.difference(*(each.chain.heads for each in conditions))
 
     def clause(self, required: Sequence[Condition], excepted: Sequence[Condition] = ()) -> Term:
         """The rule. The variables that an exception brings in stay inside it."""
@@ -167,7 +175,8 @@ class Pool:
         for each in sorted(met, key=lambda each: (each.size, len(each.chain.variables))):
             bound = (name for name, one in each.chain.variables.items() if one.depth is None)
             cover = each.pos, each.neg, each.undecided_pos, each.undecided_neg, *bound
-            distinct.setdefault(cover, each)
+            mentioned = frozenset(each.chain.heads if self.restrictions.datalog else ())
+            distinct.setdefault((cover, mentioned), each)
         return [each for each in distinct.values() if each is not start]
 
     def _children(self, parent: Condition, focus: Examples) -> list[Condition]:
@@ -294,6 +303,10 @@ class Pool:
             len(set(chain.body)) == len(chain.body) <= self._longest
             and chain.depth <= self._layers
             and len(chain.variables) <= self._settings.max_vars
+            and all(
+                self.restrictions.allow_literal(self._head, Literal(form.predicate[0], arguments))
+                for form, arguments in chain.body
+            )
         )
 
 

@@ -4,7 +4,7 @@ import math
 from functools import partial
 from typing import NamedTuple
 
-from ilp.aleph.bottom import Saturator
+from ilp.aleph.bottom import Row, Saturator
 from ilp.aleph.coverage import bitset, indexes
 from ilp.auto.exact_cover import Cover, Rule, size
 from ilp.auto.exact_recursion import Recursion, text
@@ -12,6 +12,7 @@ from ilp.auto.exact_tables import Body, Language, Table, variables
 from ilp.auto.noisy_recursion import NoisyRecursion
 from ilp.auto.stated import unless_stated
 from ilp.budget import Budget
+from ilp.restrictions import Literal, Restrictions
 from ilp.settings import Settings
 from ilp.task import Place, Task
 from ilp.theory import Theory
@@ -62,7 +63,17 @@ def exact(
         limits.max_vars,
         limits.clauselength - 1,
     )
-    fits = partial(_fits, head.places, limits.i, bool(task.negatives))
+    restrictions = Restrictions(task)
+    names = {mode.template: mode.predicate[0] for mode in (head, *bodies)}
+
+    def literal(row: Row) -> Literal:
+        return Literal(names[row[0]], row[1:])
+
+    def fits(rule: Rule) -> bool:
+        if not _fits(head.places, limits.i, bool(task.negatives), rule):
+            return False
+        return not restrictions or restrictions.allow(*map(literal, rule))
+
     least = max(settings.minpos, settings.minposfrac * task.positives)
     has_room = least <= 1 and language.most_literals > 1  # A step has a literal before its call.
     recursive = has_room and any(mode.template == head.template for mode in bodies)
@@ -83,12 +94,14 @@ def exact(
     types = tuple(place.type for place in head.places)
     table = Table.of(language, types, pos + neg)
     inputs = frozenset(n for n, place in enumerate(head.places) if place.sign == "+")
+    root = head.template, *range(len(types))
     cover = Cover(
-        (head.template, *range(len(types))),
+        root,
         Body((), table, table.full, inputs),
         ((1 << len(pos)) - 1, (1 << len(neg)) - 1 << len(pos)),
         settings.max_clauses,
         allows,
+        lambda row: restrictions.allow_literal(literal(root), literal(row)),
     )
     best, below = None, near.size + near.mistakes if near else math.inf
     if recursive and (not near or near.mistakes):

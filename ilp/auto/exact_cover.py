@@ -19,7 +19,10 @@ def size(program: Sequence[Rule] | None) -> float:
 
 
 class Cover:
-    """`best` is the smallest program so far. `allows` judges a rule and the positives it covers."""
+    """`best` is the smallest program so far. `allows` judges a rule and the positives it covers.
+
+    No rule is built on a literal that is not `usable`.
+    """
 
     def __init__(
         self,
@@ -28,7 +31,9 @@ class Cover:
         examples: tuple[int, int],
         most_rules: float,
         allows: Callable[[Rule, int], bool],
+        usable: Callable[[Row], bool],
     ) -> None:
+        self._usable = usable
         self._head, self._root, self._most_rules, self._allows = head, root, most_rules, allows
         self._pos, self._neg = examples
         self._language = root.table.language
@@ -89,7 +94,7 @@ class Cover:
                 self._narrow = True
                 break
             literals = (*body.literals, option.literal)
-            if frozenset(literals) not in seen:
+            if frozenset(literals) not in seen and self._usable(option.literal):
                 self._language.effort += 2000
                 key = outline(literals, len(self._head) - 1)
                 if key not in seen and (longer := body.then(option, rows)):

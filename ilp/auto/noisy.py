@@ -171,13 +171,14 @@ class _Rounds:
         yield insist(self._problem, list(self._meanings), [] if self.by_chance else rules)
 
     def clause(self, rule: Rule) -> Term:
-        meanings = [meaning for test, meaning in self._meanings.items() if test in rule.tests]
+        tests = self._padded(rule.tests)
+        meanings = [meaning for test, meaning in self._meanings.items() if test in tests]
         required, excepted = ([c for c, negated in meanings if negated == n] for n in (False, True))
         return self._pool.clause(required, excepted)
 
     def found(self, rule: Rule, pos: int) -> _Found:
         """With all of `pos` that it covers, and not only those that were left for it."""
-        for each, negated in map(self._meanings.__getitem__, rule.tests):
+        for each, negated in map(self._meanings.__getitem__, self._padded(rule.tests)):
             pos &= ~(each.pos | each.undecided_pos) if negated else each.pos
         return _Found(self.clause(rule), pos, rule.neg)
 
@@ -223,5 +224,33 @@ class _Rounds:
                     self._meanings[Test(*fails, size, size + NEGATION, variables)] = each, True
 
     def _complete(self, tests: frozenset[Test]) -> bool:
+        pool, restrictions = self._pool, self._pool.restrictions
+        if not pool.complete(self._required(tests)):
+            return False
+        if pool.unmentioned(self._required(self._padded(tests))):
+            return False
+        return not restrictions.constrained or restrictions.allow_clause(
+            self.clause(self._problem.rule(tests))
+        )
+
+    def _required(self, tests: frozenset[Test]) -> list[Condition]:
         meanings = map(self._meanings.__getitem__, tests)
-        return self._pool.complete([condition for condition, negated in meanings if not negated])
+        return [condition for condition, negated in meanings if not negated]
+
+    def _padded(self, tests: frozenset[Test]) -> frozenset[Test]:
+        """With the shortest tests that mention the head's other variables and lose no positive."""
+        while missing := self._pool.unmentioned(self._required(tests)):
+            rule, problem = self._problem.rule(tests), self._problem
+            room = problem.variables - sum(test.variables for test in tests)
+            fitting = (
+                test
+                for test, (condition, negated) in self._meanings.items()
+                if not (negated or rule.pos & ~test.pos)
+                and test.size <= problem.clauselength - rule.size
+                and test.variables <= room
+                and missing & condition.chain.heads
+            )
+            if not (shortest := min(fitting, key=lambda test: test.size, default=None)):
+                break
+            tests |= {shortest}
+        return tests

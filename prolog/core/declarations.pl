@@ -4,7 +4,7 @@
 :- use_module(examples, [example/3]).
 :- use_module(messages).
 
-/** <module> Aleph's own predicates, as a task calls them: declarations, commands and helpers */
+/** <module> Aleph's own predicates, as a task calls them: declarations, commands and settings */
 
 :- dynamic declaration/2.               % Term, Place
 :- dynamic default/2, given/2.          % Name, Value
@@ -24,6 +24,7 @@ declared(commutative(Predicate), commutative(Predicate)).
 declared(default_class(Head), default_class(Head)).
 declared(ids(Type), ids(Type)).
 declared(incomplete(Predicate), incomplete(Predicate)).
+declared(popper_bias(Text), popper_bias(Text)).
 declared(Goal, Command) :-
     member(Command, [induce, induce_cover, induce_max, induce_features]),
     ( Goal = Command ; Goal =.. [Command, _] ).
@@ -81,7 +82,3 @@ goals:provided(setting(Name, Value), declarations:current_setting(Name, Value)).
 goals:provided(aleph_setting(Name, Value), declarations:current_setting(Name, Value)).
 goals:provided(noset(Name), declarations:unset(Name)).
 goals:provided(example(Number, Set, Goal), declarations:numbered_example(Number, Set, Goal)).
-goals:provided(aleph_member(Item, List), lists:member(Item, List)).
-goals:provided(aleph_delete(Item, List, Rest), lists:select(Item, List, Rest)).
-goals:provided(aleph_reverse(List, Reversed), lists:reverse(List, Reversed)).
-goals:provided(aleph_random(Number), system:(Number is random_float)).

@@ -56,7 +56,7 @@ checked(run(Place), Goal, Guarded) :- guarded(Place, Goal, Guarded).
 checked(export, Goal, Goal).
 
 %   What stands for a provided predicate in a program that runs without us.
-standalone(Module:Goal, Module:Goal) :- memberchk(Module, [lists, system]), !.
+standalone(system:Goal, Goal) :- !.
 standalone(declarations:Goal, lists:member(Arguments, Answers)) :-
     Goal =.. [Name|Arguments],
     memberchk(Name, [current_setting, numbered_example]), !,
@@ -65,6 +65,7 @@ standalone(_, true).
 
 %   Goal names predicates in an argument that is no plain goal.
 respelt(Parameters>>Body, Parameters>>Translated) :- translated(export, Body, Translated).
+respelt(tnot(Goal), tnot(in_order_tabled(Translated))) :- translated(export, Goal, Translated).
 respelt(Goal, Translated) :-
     Goal =.. [Verb, Clause|Rest],
     memberchk(Verb, [assert, asserta, assertz, retract, retractall, clause]),

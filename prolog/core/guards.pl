@@ -173,6 +173,12 @@ harmless([ (',')/2, (;)/2, (->)/2, (\+)/1, not/1, !/0, true/0, fail/0, (=)/2, (\
            (\==)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, (is)/2, var/1, nonvar/1,
            atom/1, number/1, integer/1, float/1, arg/3, name/2, findall/3, length/2, member/2,
            append/3, last/2, current_prolog_flag/2 ]).
+%   Built-ins that only inspect or build terms, and that library(sandbox) does not list.
+harmless([ (\=@=)/2, bounded_number/3, collation_key/2, copy_term_nat/4,
+           current_arithmetic_function/1, dcg_translate_rule/4, divmod/4, dwim_match/2,
+           dwim_match/3, float_parts/4, get_string_code/3, is_most_general_term/1, same_term/2,
+           string_bytes/3, term_singletons/2, text_to_string/2, var_number/2, wildcard_match/2,
+           wildcard_match/3, frozen/2, undefined/0 ]).
 %   What library(sandbox) does not know, or cannot see through. A task can open no stream.
 harmless([ write/1, write/2, writeln/1, writeln/2, writeq/1, writeq/2, print/1, nl/0, nl/1, tab/1,
            tab/2, put_char/1, put_char/2, write_canonical/1, portray_clause/1, flush_output/0,

@@ -12,7 +12,10 @@
 :- use_module(reader, [take_items/1, read_so_far/1, read_alone/2]).
 :- use_module(verdicts, [budgeted/3]).
 :- use_module(messages).
-:- use_module(mistakes, [saved/0]).
+:- use_module(mistakes, [unsupported/3]).
+:- use_module(flags, [check_flag/3]).
+:- use_module(helpers, []).
+:- autoload(derived, [derive_examples/2]).
 
 /** <module> From what was read to a running task
 
@@ -64,10 +67,16 @@ load_more(_{}) :-
     declare_changing(Items),
     call_cleanup(forall(member(Place-clause(Clause), Items), load_clause(Place, Clause)),
                  end_stream(_)),
-    add_examples(Items),
     retable_all,
-    directives(Items),
-    retable_all,
+    (   ( memberchk(_-examples(_, _, _), Items) ; memberchk(_-helper(_), Items) )
+    ->  directives(Items),              % A rule for examples may need what they assert.
+        retable_all,
+        derive_examples(Items, Examples),
+        add_examples(Examples)
+    ;   add_examples(Items),
+        directives(Items),
+        retable_all
+    ),
     check_definitions(Runs, Items),
     check_rules.
 
@@ -90,15 +99,13 @@ runs([(File:Line)-What|Items], Last, Runs) :-
 defines(facts(Predicate), clause, Predicate).
 defines(clause(Clause), clause, Predicate) :- head_predicate(Clause, Predicate).
 defines(example(pos, Goal), example, Predicate) :- head_predicate(Goal, Predicate).
+defines(examples(pos, Goal, _), example, Predicate) :- goal_predicate(Goal, Predicate).
 
 check_definitions(Runs, Items) :-
     sort(1, @=<, Runs, Sorted),
     group_pairs_by_key(Sorted, Groups),
     forall(member(Predicate-Sources, Groups), check_definition(Predicate, Sources, Items)).
 
-check_definition(goal_expansion/_, [source(clause, File, Line)|_], _) :- !,
-    warn(File:Line, "Goals are not expanded, and run as they are written. Define each as a \c
-                     predicate.", []).
 check_definition(Predicate, Sources, Items) :-
     (   memberchk(source(clause, First, _), Sources),
         member(source(clause, File, Line), Sources), File \== First,
@@ -180,24 +187,26 @@ known(initialization(Goal, When), Place) :- When == now, !, directive(Goal, Plac
 known(initialization(Goal, _), Place) :- !, assertz(postponed(Goal, Place)).
 known(initialization(Goal), Place) :- !, assertz(postponed(Goal, Place)).
 known(table(Spec), Place) :- !,
-    (   indicated(Spec, Predicates)
+    (   indicated(Spec, Predicates), \+ restrains(Spec)
     ->  true
-    ;   saved
-    ->  findall(One, mentioned(Spec, One), Predicates)
-    ;   refuse(Place, "Only plain tables are supported. Write table Name/Arity.", [])
+    ;   unsupported(Place, "Only plain tables are supported. Write table Name/Arity.", []),
+        findall(One, mentioned(Spec, One), Predicates)
     ),
     maplist(force_table, Predicates), retable(Predicates).
-known(set_prolog_flag(Flag, Value), Place) :-
-    atom(Flag),
-    memberchk(Flag, [occurs_check, prefer_rationals, iso, float_overflow, float_zero_div,
-                     float_undefined, float_rounding]),
-    \+ current_prolog_flag(Flag, Value), !,
-    warn(Place, "A task cannot change the flag ~q, so this directive is left out. Check that \c
-                 no clause needs it.", [Flag]).
+known(set_prolog_flag(Flag, Value), Place) :- !, check_flag(Flag, Value, Place).
+known(encoding(Name), Place) :- !,      % Python has decoded the file.
+    (   atom(Name), memberchk(Name, [utf8, text, ascii, iso_latin_1, octet])
+    ->  true
+    ;   unsupported(Place, "The encoding ~q is not supported. Save the file as UTF-8, and remove \c
+                            this directive.", [Name])
+    ).
 known(Goal, _) :-
     goal_predicate(Goal, Predicate),
-    memberchk(Predicate, [ (discontiguous)/1, (multifile)/1, style_check/1, encoding/1,
-                           set_prolog_flag/2, (meta_predicate)/1 ]).
+    memberchk(Predicate, [(discontiguous)/1, (multifile)/1, style_check/1, (meta_predicate)/1]).
+
+%   An option such as max_answers(2) changes a table's answers. Those that are names do not.
+restrains(Spec) :-
+    sub_term(_ as Options, Spec), sub_term(Option, Options), compound(Option), Option \= (_, _).
 
 is_script(Goals) :- subgoal(Goals, Goal), \+ own_goal(Goal, _), is_command(Goal), !.
 
@@ -218,8 +227,8 @@ check_goal(Goal, (Head :- Body), Place, Roots-Reached) :-
                   here. Calls with an expression on the right are taken as arithmetic; rename \c
                   your predicate to leave no doubt.", [])
     ;   Goal = nb_setarg(_, Changed, _), subgoal(Body, nb_getval(_, Copy)), Copy == Changed
-    ->  warn(Place, "nb_getval/2 gives a copy, so nb_setarg/3 leaves the global variable as it \c
-                     was. Store the new value with nb_setval/2.", [])
+    ->  unsupported(Place, "nb_getval/2 gives a copy, so nb_setarg/3 leaves the global variable as \c
+                            it was. Store the new value with nb_setval/2.", [])
     ;   ( memberchk(Caller, Roots) ; memberchk(Caller, Reached) ),
         \+ own_goal(Goal, _), \+ goals:provided(Goal, _), forbidden(Goal)
     ->  goal_predicate(Goal, Predicate),

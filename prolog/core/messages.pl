@@ -48,6 +48,8 @@ error_text(Ball, Text) :-
         ->  true
         ;   Format = "the error ~W", Arguments = [Formal, [quoted(true), max_depth(6)]]
         )
+    ;   Ball == undefined
+    ->  Format = "an answer that is undefined", Arguments = []
     ;   Format = "the exception ~W", Arguments = [Ball, [quoted(true), max_depth(6)]]
     ),
     format(string(Text), Format, Arguments).

@@ -1,4 +1,6 @@
-:- module(mistakes, [mistake/2, misread/2, unquoted/4, saved/0, too_deep/2]).
+:- module(mistakes, [mistake/2, misread/2, unquoted/4, saved/0, too_deep/2,
+                     unsupported/3]).
+:- use_module(messages, [refuse/3, warn/3]).
 
 /** <module> Terms that cannot be taken as they were meant, and what to say of each */
 
@@ -18,10 +20,12 @@ mistake(Term, "Two clauses run together. Put a space or a new line after the ful
 
 %!  misread(+Term, -Message) is nondet.
 %   Term would load, but not with the meaning that it has in Prolog.
-misread(Term, "Term expansion is not supported. Write out the clauses that it would make.") :-
+misread(Term, Message) :-
     ( Term = (Left :- _) -> true ; Left = Term ),
     strip_module(Left, _, Head),
-    ( subsumes_term(term_expansion(_, _), Head) ; subsumes_term(term_expansion(_, _, _, _), Head) ).
+    compound(Head), compound_name_arity(Head, Name, Arity),
+    memberchk(Name, [term_expansion, goal_expansion]), memberchk(Arity, [2, 4]),
+    format(string(Message), "~w/~d is not supported. Write out what it would make.", [Name, Arity]).
 misread((_ :- Body), "A full stop has no space after it. Add one, or for a dict use get_dict/3.") :-
     sub_term(Part, Body), dotted(Part).
 
@@ -42,6 +46,11 @@ unquoted(Term, Singletons, Role, Message) :-
 :- dynamic saved/0.
 
 reopen(_{}) :- assertz(saved).
+
+%!  unsupported(+Place, +Format, +Arguments) is det.
+%   Refuse what would not run as it does in Prolog. A saved model opens, with a warning.
+unsupported(Place, Format, Arguments) :-
+    ( saved -> warn(Place, Format, Arguments) ; refuse(Place, Format, Arguments) ).
 
 dotted(Term) :- compound(Term), compound_name_arity(Term, '.', 2).
 

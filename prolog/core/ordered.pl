@@ -2,10 +2,12 @@
 
 % in_order(+Group, :Goal) gives the answers of a recursive Goal in Prolog's own order for as long as
 % plain Prolog keeps finding them, and then the rest from a table. It ends on cyclic data. Where the
-% program itself declared the table, no answer comes twice.
+% program itself declared the table, no answer comes twice. Answers that may be undefined come from
+% the table alone, since only it knows their conditions.
 :- meta_predicate in_order(+, 0).
 :- table in_order_tabled/1, in_order_answers/3.
 
+in_order(declared(well_founded), Goal) :- !, in_order_tabled(Goal).
 in_order(Group, Goal) :-
     (   nb_current(in_order, Group-Way)
     ->  ( Way == plain -> call(Goal) ; in_order_tabled(Goal) )

@@ -4,6 +4,7 @@
 :- use_module(program, [head_predicate/2]).
 :- use_module(consulting).
 :- use_module(mistakes).
+:- use_module(flags, [reading_flag/1]).
 :- use_module(conditions, [holds/3]).
 :- use_module(messages).
 
@@ -11,8 +12,8 @@
 
 Python supplies the text of each file, so Prolog opens none. An item is `Place-What`, where What is
 clause(Clause), example(Set, Goal), directive(Goal), mistake(Message), facts(Predicate) for the
-first of the ground facts that were asserted at once, or `end` for the end of a file. Directives that
-change how the rest is read are carried out at once too.
+first of the ground facts that were asserted at once, `end` for the end of a file, or an item of
+derived.pl. Directives that change how the rest is read are carried out at once too.
 */
 
 :- dynamic reading/3.                   % Stream, File, Role: innermost first
@@ -196,7 +197,8 @@ item(Term, Place, _, mistake(Message)) :-
     misread(Term, Message), ( saved -> warn(Place, "~w", [Message]), fail ; ! ).
 item(Term, File:_, _, mistake("This name is not UTF-8 text. Save the file as UTF-8.")) :-
     garbled(File), term_to_atom(Term, Text), sub_atom(Text, _, _, _, '\uFFFD'), !.
-item((:- Directive), Place, _, directive(Directive)) :- !, \+ syntax_directive(Directive, Place).
+item((:- Directive), Place, _, directive(Left)) :- !,
+    beyond_syntax(Directive, Place, Left), Left \== true.
 item(Bare, _, background, directive(Bare)) :- bare_declaration(Bare), !.
 item((?- Directive), Place, Role, What) :- !, item((:- Directive), Place, Role, What).
 item((Head --> Body), _, background, What) :- !,
@@ -206,8 +208,10 @@ item((Head --> Body), _, background, What) :- !,
     ).
 item((false :- Body), _, background, clause((aleph_false :- Body))) :- !.
 item(Clause, _, background, clause(Clause)) :- !.
+item(Term, _, _, mistake(Message)) :- too_deep(Term, Message), !.
+item(Clause, _, Role, What) :- atom_concat(Prefix, labelled, Role), !, labelled(Clause, Prefix, What).
 item((_ :- _), _, _, mistake("An example must be a fact. Move this rule to the background.")) :- !.
-item(Goal, _, Role, What) :- example_item(Role, Goal, What).
+item(Goal, _, Set, example(Set, Goal)).
 
 bare_declaration(modeh(Recall, Mode)) :-
     ( Recall == (*) ; integer(Recall), Recall > 0 ), ground(Mode), compound(Mode),
@@ -216,20 +220,34 @@ bare_declaration(modeb(Recall, Mode)) :- bare_declaration(modeh(Recall, Mode)).
 bare_declaration(determination(Target/Arity, Name/Count)) :-
     atom(Target), atom(Name), integer(Arity), integer(Count).
 
-example_item(_, Term, mistake(Message)) :- too_deep(Term, Message), !.
-example_item(Role, Term, What) :- atom_concat(Prefix, labelled, Role), !,
-    (   compound(Term), Term =.. [Side, Goal], memberchk(Side, [pos, neg]), callable(Goal)
-    ->  atom_concat(Prefix, Side, Set), What = example(Set, Goal)
-    ;   What = mistake("Write an example as pos(Goal) or neg(Goal). Other facts belong in bk.pl.")
+labelled(Clause, Prefix, What) :-
+    ( Clause = (Head :- Body) -> true ; Head = Clause, Body = true ),
+    (   compound(Head), Head =.. [Side, Goal], memberchk(Side, [pos, neg])
+    ->  atom_concat(Prefix, Side, Set),
+        ( Body == true, callable(Goal) -> What = example(Set, Goal) ; What = examples(Set, Goal, Body) )
+    ;   What = helper(Clause)
     ).
-example_item(Set, Goal, example(Set, Goal)).
+
+%   Carry out the goals of Directive that change the syntax. Left has the others.
+beyond_syntax(Directive, Place, Left) :-
+    (   nonvar(Directive), Directive = (First, Rest)
+    ->  beyond_syntax(First, Place, Some),
+        (   Some == true
+        ->  beyond_syntax(Rest, Place, Left)
+        ;   ground(Some)                % Otherwise Rest may need the values that it finds.
+        ->  beyond_syntax(Rest, Place, Others), Left = (Some, Others)
+        ;   Left = (Some, Rest)
+        )
+    ;   syntax_directive(Directive, Place)
+    ->  Left = true
+    ;   Left = Directive
+    ).
 
 syntax_directive(Directive, Place) :-
     catch(syntax_directive(Directive), error(Formal, _),
           refuse(Place, "This directive cannot be carried out (~q). Correct or remove it.", [Formal])).
 
 syntax_directive(Directive) :- var(Directive), !, fail.
-syntax_directive((First, Rest)) :- syntax_directive(First), syntax_directive(Rest).
 syntax_directive(module(_, Exports)) :-
     is_list(Exports),
     forall(member(Export, Exports), ignore(syntax_directive(Export))).
@@ -237,8 +255,7 @@ syntax_directive(op(Priority, Kind, Names)) :-
     flatten([Names], List),
     forall(member(Name, List), ( strip_module(Name, _, Plain), op(Priority, Kind, task:Plain) )).
 syntax_directive(set_prolog_flag(Flag, Value)) :-
-    atom(Flag),
-    memberchk(Flag, [double_quotes, back_quotes]),
+    reading_flag(Flag),
     set_prolog_flag(task:Flag, Value).
 
 %!  parse(+Text, -Term, -Names) is det.

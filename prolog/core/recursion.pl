@@ -1,4 +1,5 @@
-:- module(recursion, [retable/1, force_table/1, tabling/1, group/2, tabled/1, forget_tables/0]).
+:- module(recursion, [retable/1, force_table/1, tabling/1, group/2, tabled/1, forget_tables/0,
+                      three_valued/1]).
 :- use_module(names).
 :- use_module(graph).
 
@@ -7,7 +8,8 @@
 Recursive Datalog predicates are tabled, so that cycles and left recursion end. Tabling would
 reorder their answers, which matters under a cut or a finite recall, so each is wrapped in
 ordered.pl. Predicates that call each other form a group, named after its first member. A group
-under `:- table` is declared(First), and need not be recursive.
+under `:- table` is declared(First), and need not be recursive. Those that reach tnot/1 or
+undefined/0 are all declared(well_founded).
 */
 
 :- use_module(ordered, []).
@@ -47,10 +49,30 @@ tabled_group(Predicate, Group) :-
     ),
     Members = [First|_],
     (   member(Member, Members), forced(Member)
-    ->  Group = declared(First)
+    ->  (   three_valued(Callee), memberchk(Callee, Callees)
+        ->  Group = declared(well_founded)
+        ;   Group = declared(First)
+        )
     ;   Group = First,
         forall(member(Callee, Callees), finite(Callee)),
         \+ ( member(Member, Members), calls(Member, Callee), impure(Callee, Members) )
+    ).
+
+%!  three_valued(?Callee) is nondet.
+%   A call of Callee may be neither true nor false, under the well-founded semantics.
+three_valued(library(tnot/1)).
+three_valued(library(undefined/0)).
+
+goals:provided(tnot(Goal), recursion:tabled_not(Goal)).
+
+%   To tnot/1 our wrapper is no table, so the goal gets one around it.
+tabled_not(Goal) :-
+    must_be(callable, Goal),
+    strip_module(Goal, _, Plain),
+    goal_predicate(Plain, Predicate),
+    (   group(Predicate, _)
+    ->  stored_head(Plain, Stored), tnot(ordered:in_order_tabled(task:Stored))
+    ;   permission_error(tnot, non_tabled_procedure, Predicate)
     ).
 
 %   Callee makes no value that was not already in the program or the question.

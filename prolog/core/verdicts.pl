@@ -1,8 +1,9 @@
 :- module(verdicts,
           [ verdict/2, attempt/2, afresh/2, undoing/1, budgeted/3, budget/1, set_budget/1,
             depth_bounded/2 ]).
-:- use_module(graph, [stateful/0]).
-:- use_module(recursion, [tabling/1, forget_tables/0]).
+:- use_module(graph, [calls/2, stateful/0]).
+:- use_module(recursion, [tabling/1, forget_tables/0, three_valued/1]).
+:- use_module(library(wfs), [call_delays/2]).
 :- use_module(messages).
 
 /** <module> Yes, no or undecided
@@ -40,9 +41,26 @@ attempt(Goal, Verdict) :-
 %!  budgeted(:Goal, +Budget, -Outcome) is det.
 %   Outcome is yes, no, undecided(budget) or undecided(thrown(Ball)).
 budgeted(Goal, Budget, Outcome) :-
-    (   catch(call_with_inference_limit(Goal, Budget, Result), Ball, Result = thrown(Ball))
+    ( may_be_undefined -> Call = well_founded(Goal) ; Call = Goal ),
+    (   catch(call_with_inference_limit(Call, Budget, Result), Ball, Result = thrown(Ball))
     ->  outcome(Result, Outcome)
     ;   Outcome = no
+    ).
+
+%   A stateful task may build such a call as it runs.
+may_be_undefined :- ( stateful ; three_valued(Callee), calls(_, Callee) ), !.
+
+%   Prolog lets an undefined goal succeed, and notes the conditions aside. Only an answer without
+%   conditions is true. A goal that has no other throws `undefined`, and so does a list with one.
+well_founded(Module:findall(Term, Goal, All)) :- !,
+    findall(Term, ( call_delays(Module:Goal, Delays), ( Delays == true -> true ; throw(undefined) ) ),
+            All).
+well_founded(Goal) :-
+    Doubt = doubt(false),
+    (   call_delays(Goal, Delays),
+        ( Delays == true -> true ; nb_setarg(1, Doubt, true), fail )
+    ->  true
+    ;   Doubt = doubt(true), throw(undefined)
     ).
 
 outcome(inference_limit_exceeded, undecided(budget)) :- !.
@@ -54,6 +72,10 @@ warn_undecided(budget, Budget) :-
     warn_once(budget, nowhere,
               "A proof was given up after ~D steps, so its goal is undecided. Look for a rule \c
                that calls itself without end, or raise the setting `inferences`.", [Budget]).
+warn_undecided(thrown(Ball), _) :- Ball == undefined, !,
+    warn_once(undefined, nowhere,
+              "A goal is neither true nor false under the well-founded semantics, so it is \c
+               undecided. Look for undefined/0, or a loop through tnot/1.", []).
 warn_undecided(thrown(Ball), _) :-
     error_text(Ball, Text),
     (   Ball = error(Formal, Context), callable(Formal)

@@ -1,0 +1,119 @@
+"""What a Popper bias demands of each learned rule: Datalog, `bad_body` and its constraints.
+
+To judge a rule, it is described in Popper's own predicates and solved together with the bias.
+"""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ilp.imports import needing
+from ilp.task import Task
+from prolog.terms import String, Term, arguments, conjuncts, head_and_body, predicate
+
+OTHER_VARIABLES = 3  # that a rule is supposed to have, when one of its literals is judged alone
+# Popper numbers the head's variables from 0. The others may take the next numbers in any order.
+_POPPER = """
+1 { __numbered(X,N) : __free(N) } 1 :- __own(X).
+:- __numbered(X,N), __numbered(Y,N), X < Y.
+clause(0).
+head_var(C,V) :- head_literal(C,_,_,Vars), var_member(V,Vars).
+body_var(C,V) :- body_literal(C,_,_,Vars), var_member(V,Vars).
+clause_var(C,V) :- head_var(C,V).
+clause_var(C,V) :- body_var(C,V).
+var_member(V,Vars) :- var_pos(V,Vars,_).
+:- body_literal(_,P,_,Vars), bad_body(P,Vars).
+"""
+
+
+class Literal(NamedTuple):
+    """A predicate's name, and its variables under any names."""
+
+    name: str
+    arguments: Sequence[Hashable]
+
+
+class Restrictions:
+    """False for a task that has none. `constrained` says that it has more than Datalog."""
+
+    def __init__(self, task: Task) -> None:
+        stated = [each.value for each in task.declarations if each.name == "popper_bias"]
+        self.datalog, self.constrained = "datalog" in stated, False
+        self._of_literals = self._of_rules = ""
+        self._types = {m.predicate: [place.type for place, _ in m.places()] for m in task.modes}
+        self._holds = cache(self._solve)
+        if text := " ".join(each.text for each in stated if isinstance(each, String)):
+            with needing("popper"):
+                from ilp.bias import BAD_BODY, parse
+            bias = parse(text)  # Any task or model can state this text, so it is checked again.
+            self.constrained = True
+            self._of_rules = bias.program(bias.rules)
+            if any(BAD_BODY in rule.defines for rule in bias.rules):
+                self._of_literals = bias.program(rule for rule in bias.rules if rule.defines)
+
+    def __bool__(self) -> bool:
+        return self.datalog or self.constrained
+
+    def allow(self, head: Literal, *body: Literal) -> bool:
+        if self.datalog and set(head.arguments).difference(*(each.arguments for each in body)):
+            return False
+        if not all(self.allow_literal(head, each) for each in body):
+            return False
+        return not self.constrained or self._holds(self._of_rules, _numbered(head, *body), 0)
+
+    def allow_literal(self, head: Literal, literal: Literal) -> bool:
+        """Whether `literal` is no `bad_body` in some rule for `head`."""
+        return not self._of_literals or self._holds(
+            self._of_literals, _numbered(head, literal), OTHER_VARIABLES
+        )
+
+    def allow_clause(self, clause: Term) -> bool:
+        head, body = head_and_body(clause)
+        return self.allow(*(each for goal in (head, *body) for each in _literals(goal)))
+
+    def _solve(self, program: str, rule: tuple[Literal, ...], spare: int) -> bool:
+        from ilp.bias import satisfiable
+
+        return satisfiable("\n".join([program, _POPPER, *self._described(rule, spare)]))
+
+    def _described(self, rule: tuple[Literal, ...], spare: int) -> Iterator[str]:
+        given, used = len({*rule[0].arguments}), len({x for each in rule for x in each.arguments})
+        yield f"var(0..{used + spare - 1}). __own({given}..{used - 1})."
+        yield f"__free({given}..{used + spare - 1}). body_size(0,{len(rule) - 1})."
+        yield f"__numbered(X,X) :- X = 0..{given - 1}."
+        for position, (name, variables) in enumerate(rule):
+            arity, names = len(variables), [f"V{each}" for each in variables]
+            row = f"({''.join(f'{each},' for each in names)})"
+            actual = ", ".join(["#true", *(f"__numbered({x},V{x})" for x in variables)])
+            possible = ", ".join(["#true", *(f"var({each})" for each in names)])
+            kind = "body" if position else "head"
+            yield f"{kind}_literal(0,{_symbol(name)},{arity},{row}) :- {actual}."
+            yield f"vars({arity},{row}) :- {possible}."
+            for n, each in enumerate(names):
+                yield f"var_pos({each},{row},{n}) :- {possible}."
+            for each, its in zip(names, self._types.get((name, arity), ()), strict=False):
+                yield f"var_type(0,{each},{_symbol(its)}) :- {actual}."
+
+
+def _literals(goal: Term) -> Iterator[Literal]:
+    if predicate(goal) == ("\\+", 1):
+        for each in conjuncts(arguments(goal)[0]):
+            yield from _literals(each)
+    else:
+        yield Literal(predicate(goal)[0], arguments(goal))
+
+
+def _numbered(*rule: Literal) -> tuple[Literal, ...]:
+    """With its variables numbered as they first occur."""
+    numbers: dict[Hashable, int] = {}
+    return tuple(
+        Literal(name, tuple(numbers.setdefault(each, len(numbers)) for each in variables))
+        for name, variables in rule
+    )
+
+
+def _symbol(name: str) -> str:
+    """A name as clingo reads it: in quotes, unless it is plain."""
+    safe = re.sub(r"[^\w .+-]", "?", name, flags=re.ASCII)
+    return safe if re.fullmatch(r"_*[a-z]\w*", safe) else f'"{safe}"'
