@@ -1,36 +1,37 @@
-"""A classifier's input as a table and a task, cell for cell, and a changed row as input again."""
+"""A classifier's input as a table and a task, and a changed row as input again."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from explain import opening
 from explain.explainer import Explainer
 from ilp.imports import toml_text
-from ilp.imports.cells import FLAGS, texts
+from ilp.imports.cells import FLAGS, Reading, infer
+from ilp.imports.frames import tidy
+from ilp.imports.layout import Field
 from ilp.imports.naming import column_wording, predicate_name, predicate_names
-from ilp.imports.spellings import day_numbers
 from ilp.jobs import Learned
 from ilp.model import Model
 from ilp.tables import clauses, task
 from ilp.tables.rules import RuleList
 from ilp.tables.table import Column, Table
+from prolog.errors import Error
 
 
 @dataclass(frozen=True)
 class Coding:
-    """`headings` go by the names of their predicates. Those `numeric` are not categories, and
-    of them, `dates` are held as in 20240131."""
+    """`fields` are the columns in their order, by the names of their predicates."""
 
     target: str
     positive: str | None
-    headings: dict[str, str]
-    numeric: frozenset[str]
-    dates: frozenset[str] = frozenset()
+    fields: dict[str, Field]
 
     @classmethod
     def of(cls, frame: pd.DataFrame, target: str | None, classes: set[str]) -> Self:
@@ -39,34 +40,28 @@ class Coding:
         positive = flags["yes"] if len(classes) == 2 and flags.keys() == {"yes", "no"} else None
         target = target or ("class" if positive is None else "positive")
         given = [name if isinstance(name, str) else f"x{name}" for name in frame.columns]
-        names = dict(zip(predicate_names(given).values(), given, strict=True))
-        kinds = dict(zip(names, (each.kind for each in frame.infer_objects().dtypes), strict=True))
-        numeric, dates = (frozenset(n for n in names if kinds[n] in its) for its in ("iufM", "M"))
-        return cls(predicate_name(target, set(names)), positive, names, numeric, dates)
+        stated, rows = frame.attrs.get("read", {}), _tidied(frame, given)
+        with _as_value_error():
+            fields = {
+                name: Field(heading, name, _reading(rows[heading], stated.get(heading, "")))
+                for heading, name in predicate_names(rows.columns).items()
+            }
+        return cls(predicate_name(target, set(fields)), positive, fields)
 
     def table(self, frame: pd.DataFrame, labels: Sequence[str] = (), prefix: str = "r") -> Table:
-        columns = {
-            name: self._column(name, cells)
-            for name, (_, cells) in zip(self.headings, frame.items(), strict=True)
-        }
+        rows = _tidied(frame, [field.heading for field in self.fields.values()])
+        with _as_value_error():
+            columns = {name: _column(field, rows) for name, field in self.fields.items()}
         ids = [f"{prefix}{row}" for row in range(len(frame))]
         return Table(ids, columns, Column.of_texts(labels), self.target, self.positive)
-
-    def _column(self, name: str, cells: pd.Series) -> Column:
-        if name not in self.numeric:
-            return Column.of_texts(texts(cells))
-        numbers = day_numbers(pd.to_datetime(cells)) if name in self.dates else pd.to_numeric(cells)
-        values = numbers.to_numpy(float, na_value=np.nan)
-        if np.isinf(values).any():
-            raise ValueError(f"The column {cells.name} holds infinity. Give a number, or NaN.")
-        return Column(values)
 
     def explainer(self, table: Table, rules: RuleList, other: Table | None = None) -> Explainer:
         """`rules`, learned from `table`. The `other` rows are test cases if they have classes."""
         words = defaultdict[str, dict[str, str]](dict)
-        nouns = self.headings | ({self.target: self.target} if self.positive is None else {})
-        for name, heading in nouns.items():
-            kind = "date" if name in self.dates else "category"
+        nouns = {name: (field.heading, field.reading.kind) for name, field in self.fields.items()}
+        nouns |= {self.target: (self.target, "category")} if self.positive is None else {}
+        for name, (heading, kind) in nouns.items():
+            kind = "category" if kind == "flag" else kind  # Its values keep their spelling.
             for section, entries in column_wording(name, heading, kind).items():
                 words[section] |= entries
         contents = task.contents(table, "table", toml_text(words))
@@ -88,13 +83,59 @@ class Coding:
         """One row with other `cells`, in the frame's own types where those can hold them."""
         one = frame.iloc[[row]].copy()
         for name, value in cells.items():
-            place = list(self.headings).index(name)
+            place = list(self.fields).index(name)
             column = frame.iloc[:, place]
-            if name in self.dates and value is not None:
-                value = pd.to_datetime(str(value), format="%Y%m%d")
-            elif name not in self.numeric and value is not None:
-                value = next(iter(column[texts(column) == str(value)]), value)
+            value = None if value is None else _cell(self.fields[name], column, value)
             new = pd.Series([np.nan if value is None else value], one.index)
             fits = value is not None and (column.dtype.kind == "f" or (column == value).any())
             one.isetitem(place, new.astype(column.dtype) if fits else new)  # type: ignore[arg-type]
         return one
+
+
+@contextmanager
+def _as_value_error() -> Iterator[None]:
+    """scikit-learn expects bad input to raise a ValueError."""
+    try:
+        yield
+    except Error as error:
+        raise ValueError(f'{error.message} For a frame, [read] is frame.attrs["read"].') from None
+
+
+def _tidied(frame: pd.DataFrame, headings: list[str]) -> pd.DataFrame:
+    rows = tidy(frame.reset_index(drop=True).set_axis(headings, axis=1).infer_objects())
+    for heading, cells in rows.items():
+        if cells.dtype.kind == "f" and np.isinf(cells.to_numpy(float, na_value=0)).any():
+            raise ValueError(f"The column {heading} holds infinity. Give a number, or NaN.")
+    return rows
+
+
+def _reading(cells: pd.Series, stated: str) -> Reading:
+    """As `learn` reads a column, but none is left out, and 0 and 1 stay numbers to scale."""
+    if cells.name in cells.attrs["compound"] or cells.name in cells.attrs["codes"]:
+        return infer(cells, stated or "category")
+    return infer(cells, stated or ("number" if cells.dtype.kind in "iuf" else "keep"))
+
+
+def _column(field: Field, rows: pd.DataFrame) -> Column:
+    """Labels are spelled as in the training rows, since that is how callers write them."""
+    if field.reading.kind == "number" and infer_dtype(rows[field.heading]) == "boolean":
+        rows = rows[[field.heading]].astype("boolean").astype("Float64")
+    column, spelling = field.column(rows), field.reading.labels
+    if column.categories is None:
+        return column
+    return replace(column, categories=tuple(spelling.get(c, c) for c in column.categories))
+
+
+def _cell(field: Field, cells: pd.Series, value: Any) -> Any:
+    """The cell that is read as `value`: one of `cells`, or else a new one of their type."""
+    if field.reading.kind == "number" and cells.dtype.kind in "iuf":
+        return value
+    column = _column(field, _tidied(cells.to_frame(), [field.heading]))
+    alike = column.values == value if column.categories is None else column.equals(str(value))
+    if alike.any():
+        return cells.iloc[alike.argmax()]
+    held = infer_dtype(cells)
+    if field.reading.kind == "date":
+        day = pd.to_datetime(str(value), format="%Y%m%d")
+        return day.date() if held == "date" else day
+    return pd.Timedelta(seconds=value) if held.startswith("timedelta") else value

@@ -103,7 +103,7 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
     def ask(world: Explainer, goal: Term) -> Label | None:
         row, cells = arguments(goal)[0], dict[str, Any]()
         for fact in (*world.change.remove, *world.change.add):
-            if predicate(fact)[0] in coding.headings and arguments(fact)[0] == row:
+            if predicate(fact)[0] in coding.fields and arguments(fact)[0] == row:
                 cells[predicate(fact)[0]] = arguments(fact)[1] if fact in world.change.add else None
         if row not in places:
             return None

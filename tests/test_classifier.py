@@ -1,6 +1,8 @@
 import pickle
 import subprocess
 import sys
+from datetime import date, timedelta
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -71,3 +73,35 @@ def test_dates_are_compared():
     fitted = RuleClassifier().fit(X, (X.start >= "2024-01-01").rename("late"))
     assert fitted.sentences() == ["A row is late if it has a start on or after 2024-01-01."]
     assert fitted.predict(pd.DataFrame({"start": ["2025-05-05", None]})).tolist() == [True, False]
+
+
+TYPES = {
+    "date": lambda n: date(2024, 1, 1) + timedelta(days=n),
+    "decimal": lambda n: Decimal(n) / 4,
+    "duration": lambda n: timedelta(minutes=n),
+    "with pd.NA": lambda n: n if n else pd.NA,
+    "money": lambda n: f"${n * 100:,}",
+}
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_a_threshold_holds_of_unseen_values_of_any_type(name):
+    X = pd.DataFrame({"x": map(TYPES[name], range(100))}, dtype=object)
+    y = np.arange(100) > 50
+    fitted = RuleClassifier().fit(X[::2], y[::2])
+    assert fitted.score(X[1::2], y[1::2]) >= 0.98
+
+
+@pytest.mark.parametrize(
+    ("fitted", "asked"), [(bool, int), (bool, float), (int, bool), (int, object)]
+)
+def test_booleans_are_ones_and_zeros(fitted, asked):
+    X, y = pd.DataFrame({"x": [True, False] * 10}), ["a", "b"] * 10
+    new = pd.concat([X.astype(asked), pd.DataFrame({"x": [None]}, dtype=object)])
+    for rows in (X.astype(asked), new):
+        assert RuleClassifier().fit(X.astype(fitted), y).predict(rows).tolist()[:20] == y
+
+
+def test_a_cell_that_does_not_fit_is_a_value_error(fruit):
+    with pytest.raises(ValueError, match="heavy in the column Net weight is not a number"):
+        RuleClassifier().fit(*fruit).predict(fruit[0].assign(**{"Net weight": "heavy"}))

@@ -157,7 +157,7 @@ def test_empty_cells_are_named_as_the_cause_of_a_mistake():
     rows = decided(frame())
     rows.loc[0, "Debt ratio"] = None
     with proofwalk.learn(rows, target="Decision") as model:
-        assert "Empty cells, which pass no condition: Debt ratio (1)" in repr(model)
+        assert "Empty cells: Debt ratio (1)" in repr(model)
         assert "needs a value for debt_ratio" in model.uncovered[0].reason
         assert model.review().labels[0].text.endswith("The row has no value for debt ratio.")
 
