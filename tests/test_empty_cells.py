@@ -69,3 +69,18 @@ def test_a_frame_keeps_it_and_its_cell_can_be_emptied_or_filled():
         assert model.rules[0].text == "A row is risky if its income is empty."
         assert "If row 1 had an income of" in str(model.counterfactuals("1"))
         assert "If the income of row 2 were" in str(model.counterfactuals("2"))
+
+
+def test_a_database_asks_for_empty_cells_and_leaves_out_the_same_columns(tmp_path, loans):
+    people = loans[1].rename_axis("id")
+    people.assign(closed=people.age.where(people.risky | (people.index < 3))).to_csv(
+        tmp_path / "people.csv"
+    )
+    (tmp_path / "visits.csv").write_text("id,person_id,cost\n1,1,5\n2,2,5\n")
+    with proofwalk.learn(tmp_path, target="people.risky") as model:
+        assert "people.closed is left out: it is filled or empty" in repr(model)
+        assert "has an empty “income” cell" in model.rules[0].text
+        assert model.train.accuracy == 1
+        assert "had an income of" in str(model.counterfactuals("risky(0)"))
+    (tmp_path / "task.toml").write_text('[read]\n"people.closed" = "keep"')
+    assert "closed_is_empty" in str(contents_of(tmp_path, Options("risky")).sources.texts)

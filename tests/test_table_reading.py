@@ -1,5 +1,6 @@
 """How cells are read: codes, gaps, unseen values, and the reading that a model keeps."""
 
+import runpy
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import proofwalk
+from ilp.imports import Options, contents_of, frames
 from ilp.imports.cells import infer
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -102,3 +104,28 @@ def test_the_order_of_the_columns_does_not_change_the_rules():
         with proofwalk.learn(ordered, target="ok") as model:
             texts.append([rule.text for rule in model.rules])
     assert texts[0] == texts[1] != []
+
+
+@pytest.mark.parametrize("backend", ["pyarrow", "numpy_nullable"])
+def test_a_frame_of_any_backend_gives_the_same_task(backend):
+    frame = pd.DataFrame(
+        {
+            "town": ["Bern ", "", None, "Basel"] * 3,
+            "rent": ["1,200", "900", "", " "] * 3,
+            "rooms": [1, None, 3, 3] * 3,
+            "day": pd.to_datetime(["2024-01-31", None, "2023-05-05", "2023-05-06"] * 3),
+            "lift": [True, None, False, True] * 3,
+            "ok": [0, 1] * 6,
+        }
+    )
+    plain, other = (
+        contents_of(each, Options("ok")).sources.texts
+        for each in (frame, frame.convert_dtypes(dtype_backend=backend))
+    )
+    assert other == plain
+
+
+def test_pandas_2_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr(pd, "__version__", "2.2.3")
+    with pytest.raises(proofwalk.Error, match="need pandas 3, and this is pandas 2.2.3"):
+        runpy.run_path(frames.__file__)

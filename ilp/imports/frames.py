@@ -24,6 +24,10 @@ from ilp.imports.typed import compound, spelled
 from ilp.sources import read_bytes
 from prolog.errors import Error, did_you_mean
 
+# Before 3, pandas turns an empty cell into the text "None".
+if int(pd.__version__.partition(".")[0]) < 3:
+    raise Error(f"Tables need pandas 3, and this is pandas {pd.__version__}. Upgrade it.")
+
 SEPARATORS = "\t;,|"
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "cp949", "gb18030", "big5")
 CODE_PAGES = tuple(f"cp{page}" for page in range(1250, 1258))
@@ -232,6 +236,8 @@ def _typed(cells: pd.Series) -> pd.Series:
 
 def _trimmed(frame: pd.DataFrame) -> pd.DataFrame:
     def trimmed(cells: pd.Series) -> pd.Series:
+        if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.kind in "OU":
+            cells = pd.Series(pa.array(cells).to_pylist(), cells.index, object)
         if cells.dtype == object or isinstance(cells.dtype, pd.CategoricalDtype):
             stripped = [c.strip() or None if isinstance(c, str) else c for c in cells]
             cells = _typed(pd.Series(stripped, cells.index, object))

@@ -14,35 +14,36 @@ APART = 0.85  # between the shares of two classes' cells that are filled
 MISTAKES = 1 / 3  # of the smaller class
 
 
-def is_filled_by_class(column: Column, its: Mask) -> bool:
-    """Whether a cell's being filled all but tells which rows are `its`.
+def is_filled_by_class(column: Column, labels: Column) -> bool:
+    """Whether a cell's being filled all but tells the rows of one class from the others.
 
     A date of cancelling does: nearly all who left have one, and hardly any who stayed.
     """
-    filled, smaller = ~np.isnan(column.values), min(its.sum(), (~its).sum())
-    if smaller < FEWEST:
-        return False
-    apart = abs(filled[its].mean() - filled[~its].mean())
-    mistakes = min((filled != its).sum(), (filled == its).sum())
-    return bool(apart >= APART and mistakes <= MISTAKES * smaller)
+    filled = ~np.isnan(column.values)
+
+    def tells(its: Mask) -> bool:
+        if (smaller := min(its.sum(), (~its).sum())) < FEWEST:
+            return False
+        apart = abs(filled[its].mean() - filled[~its].mean())
+        mistakes = min((filled != its).sum(), (filled == its).sum())
+        return bool(apart >= APART and mistakes <= MISTAKES * smaller)
+
+    return not filled.all() and any(tells(labels.equals(c)) for c in labels.categories or ())
 
 
 def is_computed(column: Column, its: Mask) -> bool:
-    """Whether it is empty or 0 in one class alone, or has numbers far apart for the two.
+    """Whether it is 0 in one class alone, or has numbers far apart for the two.
 
     A cause leaves no such mark: its values run up to the threshold from both sides.
     """
-    if min(its.sum(), (~its).sum()) < FEWEST:
+    if column.categories is not None or min(its.sum(), (~its).sum()) < FEWEST:
         return False
-    if column.categories is None:
-        empty, zero = np.isnan(column.values), column.values == 0
-        varies = len(np.unique(column.values)) > FEWEST
-        if varies and _gap(column, its) > GAP * np.ptp(column.values[~empty]):
-            return True
-        blank = empty | zero
-        if zero.any() and abs(blank[its].mean() - blank[~its].mean()) >= 1 - STRAYS:
-            return True
-    return is_filled_by_class(column, its)
+    empty, zero = np.isnan(column.values), column.values == 0
+    varies = len(np.unique(column.values)) > FEWEST
+    if varies and _gap(column, its) > GAP * np.ptp(column.values[~empty]):
+        return True
+    blank = empty | zero
+    return bool(zero.any() and abs(blank[its].mean() - blank[~its].mean()) >= 1 - STRAYS)
 
 
 def repeats(column: Column, labels: Column) -> bool:

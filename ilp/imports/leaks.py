@@ -6,7 +6,7 @@ from itertools import permutations
 import pandas as pd
 
 from ilp.imports.frames import folded
-from ilp.imports.giveaways import FEWEST, decides, doubt, is_computed
+from ilp.imports.giveaways import FEWEST, decides, doubt, is_computed, is_filled_by_class
 from ilp.imports.layout import as_column
 from ilp.imports.naming import mentions
 from ilp.imports.schema import Database, Reference
@@ -59,7 +59,7 @@ class _Leaks:
     def _values(self, name: str) -> Iterator[tuple[str, pd.Series]]:
         database = self._database
         for each in database.values(name):
-            if (name, each) not in database.plain:
+            if (name, each) not in database.plain and database.kinds.get((name, each)) != "keep":
                 yield each, database.read(name, each)[1]
         for each in (column for key in database.outgoing(name) for column in key.columns):
             ids = database.ids(name, (each,))
@@ -76,7 +76,11 @@ class _Leaks:
             found = pairs.assign(label=classes, value=met.to_numpy()).dropna()
             if each in values and _is_copy(found, labels, mentions(each, self._column)):
                 self.columns[place] = "repeats"
-            elif its is not None and is_computed(column := as_column(met), its):
+            elif not is_own:
+                continue
+            elif is_filled_by_class(column := as_column(met), as_column(labels[pairs["case"]])):
+                self.columns.setdefault(place, "is filled or empty according to")
+            elif its is not None and is_computed(column, its):
                 self.columns.setdefault(place, "seems to be computed from")
             elif its is not None and each in values and decides(column, its):
                 self.doubts[place] = doubt(f"{name}.{each}")

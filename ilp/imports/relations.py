@@ -133,9 +133,17 @@ class Background:
         self._add(name, facts, [[*inputs, f"{'-' if is_measure else '#'}{written(kind)}"]], 1)
         self.word_column(name, column, reading.kind, len(owners))
         self.name_labels(reading)
-        has_gaps = reading.kind == "category" and values.hasnans
-        if has_gaps and len(owners) == 1 and values.nunique() > 2:
-            self._add_other_than(name, noun_of(column), inputs[0], kind, values.dropna().unique())
+        if values.hasnans and len(owners) == 1:
+            noun = noun_of(column)
+            self._add_empty(name, noun, inputs[0])
+            if reading.kind == "category" and values.nunique() > 2:
+                self._add_other_than(name, noun, inputs[0], kind, values.dropna().unique())
+
+    def _add_empty(self, column: str, noun: str, owner: str) -> None:
+        name = self._name(f"{column} is empty")
+        self._declare(name, [[owner]], 1, True)
+        self.clauses.append(f"{written(name)}(A) :- \\+ {written(column)}(A, _).")
+        self.word(name, 1, f"{{A}} has an empty “{noun}” cell")
 
     def _add_other_than(
         self, column: str, noun: str, owner: str, kind: str, labels: Iterable[str]

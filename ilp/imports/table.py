@@ -123,7 +123,6 @@ def _layout(
         raise Error(f"The column {target} cannot be both the target and the id. Change one.")
     readings, unused, leaks = {}, {}, []
     labels = as_column(classes.values(frame[target]))
-    members = [labels.equals(label) for label in labels.categories or ()]
     compound = {k: v for k, v in frame.attrs.get("compound", {}).items() if k not in kinds}
     for heading in map(str, frame.columns.drop([target, *filter(None, [named])])):
         if heading in compound:
@@ -140,7 +139,7 @@ def _layout(
                 unused[heading] = "an identifier"
             elif mentions(heading, target) and repeats(column, labels):
                 unused[heading] = "repeats the target"
-            elif values.hasnans and any(is_filled_by_class(column, its) for its in members):
+            elif is_filled_by_class(column, labels):
                 leaks.append(heading)
     key = named or _key(frame, [each for each in unused if each not in (*kinds, *compound)])
     used = [heading for heading in readings if heading not in (*unused, *leaks)]
