@@ -117,7 +117,7 @@ table, --method gen | counterfactuals {saved_table} {row} --method gen | \
 table, near-miss | near-miss {saved_table} {row} | repr(table.near_miss(row)) | \
     =table_pages.say("near miss for {row}")
 surrogate, counterfactuals | | repr(imitation.counterfactuals(row.replace("(", "(r"))) |
-study, a question | | | =participant.post("/ask", line="why {yes}?", page="0", turn="99")
+study, a question | | | =participant.ask_in_study("why {yes}?")
 """
 PAGES = ["/", "/examples", "/why?goal={yes}", "/why?goal={no}"]
 QUESTIONS = ["{yes}?", "what would change {no}?", "near miss for {no}", "why not {no}?"]
@@ -140,7 +140,8 @@ class Browser:
 
     def get(self, page: str, *request: object) -> bytes:
         with self._opener.open(Request(self._address + page, *request), timeout=120) as response:
-            return response.read()
+            self._shown: bytes = response.read()
+        return self._shown
 
     def post(self, page: str, /, **form: object) -> bytes:
         boundary, data = encode_multipart(form | {"token": self._token})
@@ -149,6 +150,10 @@ class Browser:
     def say(self, line: str) -> None:
         reply = json.loads(self.post("/chat.json", line=line))
         assert reply["act"] != "unclear", (line, reply["text"])
+
+    def ask_in_study(self, line: str) -> None:
+        turn = re.search(r'name="turn" value="(.*?)"', self._shown.decode())[1]
+        self.post("/ask", line=line, page="0", turn=turn)
 
     def use(self, step: str) -> object:
         return self.get(step) if step.startswith("/") else self.say(step)
