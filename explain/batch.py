@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from explain.deep import inner_first
 from explain.explainer import Explainer
-from ilp import jobs
 from ilp.executor import Executor
-from ilp.model import Model
+from ilp.model import AddedFacts, Model
 from ilp.modelfile import Contents
 from prolog.errors import Error
 from prolog.worker import Worker
@@ -28,15 +28,17 @@ def explain_all(explainer: Explainer, goals: Lines, depth: float, executor: Exec
         (contents, model.trusted, model.facts, goals[start : start + size], depth)
         for start in range(0, len(goals), size)
     ]
-    return [answer for answers in executor.map(_share, shares) for answer in answers]
+    return [answer for parts in executor.map(_share, shares) for answer in parts[-1]]
 
 
-def _share(worker: Worker, share: tuple[Contents, bool, dict[str, str], Lines, float]) -> Answers:
+def _share(
+    worker: Worker, share: tuple[Contents, bool, list[AddedFacts], Lines, float]
+) -> list[Any]:
     contents, trusted, facts, goals, depth = share
     model = Model.open(replace(contents), trusted, worker)
-    for name, text in facts.items():
-        worker.prepare(jobs.add_facts, model.task, name, text)
-    return _answers(Explainer(model), goals, depth)
+    for each in facts:
+        model.load_facts(each)
+    return inner_first(_answers(Explainer(model), goals, depth))
 
 
 def _answers(explainer: Explainer, goals: Lines, depth: float) -> Answers:

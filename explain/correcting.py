@@ -80,7 +80,9 @@ def propose(
     explainer, corrections = explainer.actual, list(corrections)
     added = (explainer.knowledge.parse(each.subject) for each in corrections if each.kind == "add")
     world = explainer.supposing(checked(explainer, Change(tuple(added))))
-    return _preview(explainer, [c for each in corrections for c in _checked(world, each)], undo)
+    new = [c for each in corrections for c in _checked(world, each)]
+    new[1:] = [replace(each, joined=True) for each in new[1:]]
+    return _preview(explainer, new, undo)
 
 
 def reapply(explainer: Explainer, corrections: Iterable[Correction]) -> Preview:
@@ -115,8 +117,8 @@ def _preview(explainer: Explainer, new: list[Correction], undo: Iterable[int]) -
             raise Error(f"Correction {number} is about the rule that this one made. Undo it too.")
     model = relearning.model([*dict.fromkeys([*old.contents.corrections[: first - 1], *later])])
     with model.guard():
-        for name, text in old.facts.items():
-            model.add_facts(name, text)
+        for facts in old.facts:
+            model.add_facts(facts)
         corrected = Explainer(model)
     corrected.ask = explainer.ask
     return Preview(explainer, corrected)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from operator import methodcaller
 from pathlib import Path
 
+from explain.contrast.whatif import cell_names
 from explain.explainer import Explainer
-from explain.knowledge import Knowledge
 from ilp import modelfile
-from ilp.model import Model
+from ilp.model import AddedFacts, Model
 from ilp.sources import read_text
 from prolog.worker import Worker
 
@@ -33,6 +33,8 @@ def from_file(
     model = Model.open(modelfile.load(path), trusted, worker)
     with model.guard():
         if facts:
-            model.add_facts(str(facts), Knowledge(model).respelt(read_text(facts)))
+            plain = Explainer(model)
+            text = plain.knowledge.respelt(read_text(facts))
+            model.add_facts(AddedFacts(str(facts), text, cell_names(plain)))
         model.worker.prepare(methodcaller("call", "footing:indexed"))
         return Explainer(model)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["learned", "rule", "fact", "builtin", "absent"]
 SHORTEST_FOLD, LONGEST_FOLD = 4, 100
+DEEPEST_INDENT = 100  # levels, after which an outline starts again at the margin
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,11 @@ class Step:
         """The steps for the literals of the branch taken, in order."""
         return [step for step in self._steps if not step.aside]
 
+    @property
+    def guards(self) -> list["Step"]:
+        """The conditions that had to fail: of an if-then-else, or before an earlier rule's cut."""
+        return [step for step in self._steps if step.aside]
+
     @lazy
     def reasons(self) -> list["Step"]:
         """The premises for a reader, with the failed conditions that chose the branch.
@@ -117,6 +123,11 @@ class Step:
                 yield from [None] * (reply["verdict"] == "undecided")
                 return
             yield Step(self._teller, self._handle, way=reply).plain
+
+    def every_premise(self) -> list["Step | None"]:
+        """The premises and guards of all the `ways`; None on giving up."""
+        reply = self._teller.worker.call("alternatives:premises", self._handle)
+        return [Step(self._teller, one) for one in reply["handles"]] if reply["whole"] else [None]
 
     def at(self, path: Sequence[int]) -> "Step":
         return self.trail(path)[-1]
@@ -152,14 +163,26 @@ class Step:
         return self._teller.measure(" ".join(step.text for step in steps), goals, len(levels) - 1)
 
     def as_json(self, depth: float = 1) -> dict[str, Any]:
+        root = self._fields()
+        stack = [(self, root, depth)]  # A proof may be deeper than Python can recurse.
+        while stack:
+            step, fields, left = stack.pop()
+            for below in step._steps if left > 0 else ():
+                own = below._fields()
+                key = "guards" if below.aside else "premises"
+                fields.setdefault(key, []).append(own)
+                stack.append((below, own, left - 1))
+            if left <= 0 and step._below:
+                fields["premises"] = None
+        return root
+
+    def _fields(self) -> dict[str, Any]:
         fields = {
             "goal": self.goal,
             "text": self.text,
             "kind": self.kind,
             "pictures": [picture.as_json() for picture in self.pictures],
-            "premises": [step.as_json(depth - 1) for step in self.premises]
-            if depth > 0 or not self._below
-            else None,
+            "premises": [],
         }
         places = {
             "file": self.file,
@@ -179,16 +202,20 @@ class Step:
         name = {"absent": "no proof exists", "builtin": "computed"}.get(self.kind, self.kind)
         return f"{name}, {self.file}:{self.line}" if self.file else name
 
-    def outline(self, depth: float = 1, indent: str = "") -> Iterator[str]:
+    def outline(self, depth: float = 1) -> Iterator[str]:
         """The tree as lines of text. At unlimited depth nothing is folded."""
-        more = "" if depth > 0 or self.is_leaf else " …"
-        yield f"{self.text}{more}  [{self.source}]"
-        steps = [] if depth <= 0 else self._steps if depth == float("inf") else self.reasons
-        for step in steps:
-            branch, trunk = ("└─ ", "   ") if step is steps[-1] else ("├─ ", "│  ")
-            lines = step.outline(depth - 1, indent + trunk)
-            yield indent + branch + next(lines)
-            yield from lines
+        stack = [(self, 0, "", "")]
+        while stack:
+            step, level, lead, indent = stack.pop()
+            is_open = level < depth
+            more = "" if is_open or step.is_leaf else " …"
+            yield f"{lead}{step.text}{more}  [{step.source}]"
+            steps = [] if not is_open else step._steps if depth == float("inf") else step.reasons
+            if level and level % DEEPEST_INDENT == 0:
+                indent = f"(level {level:,}) "
+            for at, below in enumerate(reversed(steps)):
+                branch, trunk = ("├─ ", "│  ") if at else ("└─ ", "   ")
+                stack.append((below, level + 1, indent + branch, indent + trunk))
 
     def lines(self, depth: float = 1) -> list[str]:
         return [*self.outline(depth), *filter(None, [self.remark])]

@@ -71,8 +71,12 @@ def add_files(engine: Engine, task: Task, sources: Sources, roles: dict[str, str
     engine.call("examples:check_targets", task.targets)
 
 
-def add_facts(engine: Engine, task: Task, name: str, text: str) -> None:
-    """Add facts about new cases. One that no rule could ever use is a slip of the pen."""
+def add_facts(engine: Engine, name: str, text: str, cells: Sequence[str]) -> list[Term]:
+    """Add facts ahead of the task's own, and return those of the predicates `cells`.
+
+    A fact that no rule could ever use is a slip of the pen.
+    """
+    sizes = engine.call("additions:sizes")
     known = {f"{name}/{arity}" for name, arity in engine.call("questions:predicates")}
     engine.begin(name, text, "background")
     for predicate, arity, line in engine.call("loader:read_facts"):
@@ -80,6 +84,7 @@ def add_facts(engine: Engine, task: Task, name: str, text: str) -> None:
             hint = did_you_mean(stated, known) or " Use the predicates of its task."
             raise Error(f"The model knows no {stated}.{hint}", name, line)
     engine.call("loader:load_more")
+    return list(engine.call("additions:bring_forward", sizes, cells))
 
 
 def read_theory(engine: Engine, name: str, text: str) -> list[dict[str, Any]]:

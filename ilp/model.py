@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,13 +12,22 @@ from ilp.modelfile import Contents
 from ilp.outcomes import Counts, Outcomes
 from ilp.sources import Sources, read_text
 from prolog.errors import Error, Notice
-from prolog.terms import Term
+from prolog.terms import Term, arguments
 from prolog.worker import Worker
 
 if TYPE_CHECKING:
     from ilp.tables.holding import Holding
 
 TRAIN, TEST = ("pos", "neg"), ("test_pos", "test_neg")
+
+
+@dataclass(frozen=True)
+class AddedFacts:
+    """A file of facts. A row has one value for each of the binary predicates `cells`."""
+
+    name: str
+    text: str
+    cells: tuple[str, ...]
 
 
 class Model:
@@ -31,7 +41,7 @@ class Model:
         self.worker = worker or Worker()
         self.clauses: list[Term] = []
         self.features: list[Term] = []  # those of induce_features, which are not saved
-        self.facts: dict[str, str] = {}  # about new cases: the text of each file
+        self.facts: list[AddedFacts] = []
         # A table's sources are written from its columns, which have the corrections already.
         files = replace(contents, table=None, corrections=[]) if contents.table else contents
         with self.guard():
@@ -81,11 +91,17 @@ class Model:
         self.contents.uncovered = learned.uncovered
         self.contents.warnings = list(dict.fromkeys(self.contents.warnings + self.worker.warnings))
 
-    def add_facts(self, name: str, text: str) -> None:
-        """Add facts about new cases, for this run only."""
-        self.worker.prepare(jobs.add_facts, self.task, name, text)
-        self.facts[name] = text
+    def add_facts(self, facts: AddedFacts) -> None:
+        """Add facts for this run only, and prove the examples with them."""
+        self.load_facts(facts)
         self.outcomes = self._assess()
+
+    def load_facts(self, facts: AddedFacts) -> None:
+        values = self.worker.prepare(jobs.add_facts, facts.name, facts.text, facts.cells)
+        if self.partial:  # A row's old cells must be there to be replaced.
+            self.partial.fetch(arguments(value)[0] for value in values)
+        self.worker.prepare(methodcaller("call", "additions:fill_cells", values))
+        self.facts.append(facts)
 
     def example_texts(self, role: str) -> list[str]:
         if self.partial and role in TRAIN:

@@ -24,6 +24,7 @@ _TABLE = {
     "target": str,
     "positive": (str, None),
 }
+_CORRECTION = {"kind": get_args(Kind), "subject": str, "rule": (str, None), "before": [str]}
 _MODEL = {
     "format": int,
     "entry": str,
@@ -39,7 +40,7 @@ _MODEL = {
     "answers": {str: (bool, str, *_NUMBER)},
     "quality": ({each.name: _NUMBER for each in fields(Quality)}, None),
     "method": (_METHOD, {}),
-    "corrections": [{"kind": get_args(Kind), "subject": str, "rule": (str, None), "before": [str]}],
+    "corrections": [(_CORRECTION, _CORRECTION | {"joined": bool})],
     "overwritten": [[(str, _NUMBER, None)]],
     "edges": ({str: _NUMBER}, None),
     "sources": {str: str},

@@ -1,5 +1,6 @@
 % Checks proofs against a task's own files. It shares no code with proofwalk.
-% swipl check_proofs.pl -- TASK.b STEPS: STEPS holds rule(Clause) and step(Kind, Goal, Premises).
+% swipl check_proofs.pl -- TASK.b STEPS: STEPS holds rule(Clause), step(Kind, Goal, Premises) and
+% guarded(Goal, Denials).
 :- op(500, fy, #), op(500, fy, *).
 :- dynamic stated/2.
 :- initialization(main, main).
@@ -9,6 +10,8 @@ main([Task, Steps]) :-
     read_file_to_terms(Steps, Terms, [encoding(utf8)]),
     forall(member(rule(Clause), Terms), state(Clause)),
     forall(( member(Step, Terms), Step = step(_, _, _), \+ true_step(Step) ), print(false(Step))),
+    forall(( member(guarded(Goal, Denials), Terms), \+ guarded(Goal, Denials) ),
+           print(false(guarded(Goal, Denials)))),
     write(checked).
 
 read_task(File) :-
@@ -32,6 +35,18 @@ true_step(step(Kind, Goal, Premises)) :-
     memberchk(Kind, [rule, learned]),
     stated(Goal, Body),
     phrase(branch(Body), Premises).
+
+% Some clause for Goal comes after no cut, or Denials deny what leads to each such cut.
+guarded(Goal, Denials) :-
+    findall(Goal-Body, stated(Goal, Body), Clauses),
+    append(Earlier, [_-Own|_], Clauses),
+    \+ ( comma_list(Own, Literals), member(Literal, Literals), Literal == fail ),
+    forall(( member(_-Body, Earlier), before_cut(Body, Guard) ), memberchk(\+ Guard, Denials)), !.
+
+before_cut(Body, Guard) :-
+    once(comma_list(Body, Literals)),
+    append(Front, [Cut|_], Literals), Cut == !, !,
+    ( Front == [] -> Guard = true ; once(comma_list(Guard, Front)) ).
 
 branch((A, B)) --> !, branch(A), branch(B).
 branch((If -> Then ; Else)) --> !, ( branch((If, Then)) ; { \+ holds(If) }, branch(Else) ).

@@ -21,7 +21,11 @@ def swipl(*args):
 def steps(step):
     premises = ",".join(f"({premise['goal']})" for premise in step["premises"])
     yield f"step({step['kind']}, ({step['goal']}), [{premises}])."
-    for premise in step["premises"]:
+    guards = step.get("guards", [])
+    if step["kind"] in ("fact", "rule", "learned"):
+        denials = ",".join(f"({guard['goal']})" for guard in guards)
+        yield f"guarded(({step['goal']}), [{denials}])."
+    for premise in (*guards, *step["premises"]):
         yield from steps(premise)
 
 
@@ -73,6 +77,18 @@ def test_beings_gives_the_papers_rules(beings, tmp_path):
 def test_the_checker_rejects_a_false_step(beings, tmp_path):
     false = "step(rule, is(bobby, plant), [is_a(bobby, rabbit)])."
     assert "false(" in check_proofs(beings, EXAMPLES / "beings/task.b", tmp_path, false)
+
+
+def test_the_checker_wants_the_guard_before_a_cut(given, tmp_path):
+    (task := tmp_path / "task.b").write_text(
+        """age(a, 30). age(b, 12). p(X) :- adult(X), age(X, N), band(N, high).
+        adult(X) :- age(X, N), N < 18, !, fail. adult(_).
+        band(N, low) :- N < 20, !. band(N, middle) :- N < 25, !. band(_, high)."""
+    )
+    model = given(task.read_text())
+    assert check_proofs(model, task, tmp_path) == "checked"
+    for false in ("guarded(adult(a), []).", "step(absent, \\+ (age(b, N), N < 18), [])."):
+        assert "false(" in check_proofs(model, task, tmp_path, false)
 
 
 def test_an_export_keeps_prologs_order_under_a_cut(given, tmp_path):

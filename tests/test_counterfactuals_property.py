@@ -15,7 +15,7 @@ BACKGROUND = """
 :- modeb(*, edge(+thing, -thing)).
 """
 HELPERS = """
-:- dynamic p/1, q/1, edge/2, colour/2, size/2.
+:- dynamic p/1, q/1, open/1, edge/2, colour/2, size/2.
 gteq(X, Y) :- number(X), number(Y), X >= Y.
 reach(X, Y) :- edge(X, Y).
 reach(X, Y) :- reach(X, Z), edge(Z, Y).
@@ -24,6 +24,22 @@ either(X) :- ( p(X) -> colour(X, blue) ; q(X) ).
 unless(X) :- q(X), !, fail.
 unless(X) :- size(X, S), S > 3.
 busy(X) :- findall(Y, edge(X, Y), Ys), length(Ys, N), N >= 2.
+grown(X) :- size(X, S), S < 4, !, fail.
+grown(_).
+band(S, low) :- S < 3, !.
+band(S, middle) :- S < 7, !.
+band(_, high).
+fee(X, F) :- p(X), !, F = 0.
+fee(X, F) :- colour(X, red), !, F = 5.
+fee(_, 9).
+open(X) :- q(X), !, fail.
+open(a). open(b). open(c).
+first(X) :- edge(X, Y), !, p(Y).
+lead(X) :- ( edge(X, Y) -> q(Y) ; p(X) ).
+branching(X) :- ( p(X), ! ; q(X) ), colour(X, blue).
+branching(X) :- size(X, S), S > 6.
+meets(Test, X) :- call(Test, X).
+built(Name, X) :- Goal =.. [Name, X], Goal.
 """
 ATTRIBUTES = [  # Rules of these alone are solved directly.
     *(f"{name}(X)" for name in ("p", "q", "plain")),
@@ -42,9 +58,21 @@ CONDITIONS = [
     "edge(Y{n}, X), \\+ p(Y{n})",
     "reach(X, {thing})",
 ]
+CONTROL = [
+    *(f"{name}(X)" for name in ("grown", "open", "first", "lead", "branching")),
+    "size(X, S{n}), band(S{n}, B{n}), B{n} == high",
+    "fee(X, F{n}), F{n} > {size}",
+    "meets(q, X)",
+    "meets(grown, X)",
+    "built(p, X)",
+    "call(colour, X, {colour})",
+    "G{n} =.. [size, X, S{n}], call(G{n}), S{n} > {size}",
+    "maplist([Y]>>q(Y), [X])",
+]
 ORACLE = """
 holds(G, Add, Remove) :-
-    snapshot(( maplist(retract, Remove), maplist(assertz, Add), abolish_all_tables, G )).
+    snapshot(( maplist(retract, Remove), reverse(Add, Last), maplist(asserta, Last),
+               abolish_all_tables, G )).
 main :- read(Trials), forall(member(G-Add-Remove, Trials),
                              ( holds(G, Add, Remove) -> write(1) ; write(0) )).
 """
@@ -88,9 +116,10 @@ def plain_prolog(program, trials):
     return {trial: bit == "1" for trial, bit in zip(trials, done.stdout, strict=True)}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(22))
 def test_counterfactuals_flip_have_no_spare_part_and_start_smallest(given, tmp_path, seed):
-    facts, rules = generate(random.Random(seed), ATTRIBUTES if seed % 12 >= 8 else CONDITIONS)
+    conditions = CONTROL if seed >= 12 else ATTRIBUTES if seed >= 8 else CONDITIONS
+    facts, rules = generate(random.Random(seed), conditions)
     program = HELPERS + "".join(f"{fact}.\n" for fact in facts)
     model = given(BACKGROUND + program, rules, " ".join(f"t({x})." for x in THINGS))
     (tmp_path / "plain.pl").write_text(f":- table reach/2.\n{program}{rules}{ORACLE}")

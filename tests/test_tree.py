@@ -1,8 +1,13 @@
+import json
 import math
+import pickle
 
+import hypothesis
 from conftest import CASES
+from hypothesis import strategies as st
 
 import proofwalk
+from explain import deep
 
 
 def goals(steps):
@@ -61,3 +66,33 @@ def test_a_long_chain_folds_except_at_full_depth():
         assert len(chain.premises) == 2
         assert [step.kind for step in chain.reasons] == ["fact"] * 25
         assert len(list(chain.outline(math.inf))) == 50
+
+
+def test_a_proof_deeper_than_python_recurses_is_shown_whole(given, run, tmp_path):
+    depth = 2_000
+    model = given(f"down(0). down(N) :- N > 0, M is N - 1, down(M). p(a) :- down({depth}).")
+    proof = model.why("t(a)")
+    lines = proof.lines(math.inf)
+    assert len(lines) == 3 * depth + 3 and max(map(len, lines)) < 500
+    fields = proof.as_json(math.inf)
+    text = deep.dumps(fields)
+    assert text.count('"goal"') == len(lines)
+    assert deep.dumps(pickle.loads(pickle.dumps(deep.inner_first(fields)))[-1]) == text
+    model.save(tmp_path / "m.model")
+    (tmp_path / "goals").write_text("t(a)")
+    assert text in run("why", "m.model", "--goals", "goals", "--depth", "all").stdout
+
+
+@hypothesis.given(
+    st.recursive(
+        st.none() | st.integers() | st.text(),
+        lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+        max_leaves=8,
+    )
+)
+@hypothesis.settings(max_examples=10)
+def test_deep_json_is_written_as_shallow_json_is(value):
+    nested, levels = value, 12_000
+    for _ in range(levels):
+        nested = [nested]
+    assert deep.dumps(nested) == "[" * levels + json.dumps(value) + "]" * levels

@@ -1,16 +1,15 @@
 """Whether a verdict is because of a given fact, predicate or concept."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import islice, starmap
 from typing import Any, Literal
 
 from explain.contrast.correlation import Correlation, general, strongest
+from explain.contrast.grounds import Grounds
 from explain.contrast.usage import any_fit, calls, namers, users
 from explain.explainer import Explainer
-from explain.patterns import VALUE, anything, is_negation, negation, positive, with_argument
-from explain.tree import Step
+from explain.patterns import VALUE, anything, is_negation, positive, with_argument
 from explain.words import english
 from ilp.outcomes import Verdict
 from prolog.errors import Error, did_you_mean
@@ -101,12 +100,15 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
     # The goal may be one of the background's, which no rule calls.
     consulted = any_fit(calls(explainer, [goal])[0], patterns)
     in_reach = rules or consulted or concept is not None
-    for hit in islice(_grounds(explainer, answer.proof or goal), MOST_GROUNDS if in_reach else 0):
+    walk = Grounds(explainer)
+    for hit in islice(walk.under(answer.proof or goal), MOST_GROUNDS if in_reach else 0):
         grounds.append(hit)
         if hit is None or not _mentions(hit, cause, patterns):
             continue
         if false or cause.fact is None or is_negation(hit) == is_negation(cause.fact):
             lead = "No, the opposite is so." if false else "Yes."
+            if answer.proof and walk.past_first_proof:
+                basis = f"another proof that {claim}"
             text = f"{lead} {english.capital(basis)} rests on this: {say(hit)}."
             written = explainer.knowledge.text(hit)
             return Because(verdict, "opposite" if false else "used", text, written)
@@ -133,56 +135,6 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
     if found:
         return Because(verdict, "correlated", f"{text} {found.text}", correlation=found)
     return Because(verdict, "unused", text)
-
-
-def _grounds(explainer: Explainer, start: Step | Term) -> Iterator[Term | None]:
-    """What a proof, or the failure of a goal, rests on, nearest first; None for what is unknown."""
-    queue, seen = deque([start]), set()
-    while queue:
-        item = queue.popleft()
-        if isinstance(item, Step):
-            if item.kind == "absent":
-                queue.append(positive(item.term))
-            below = [] if item.kind == "absent" else [*item.premises, *item.reasons]
-            for step in (step for step in below if step.goal not in seen):
-                seen.add(step.goal)
-                queue.append(step)
-                yield step.term
-            if item.kind == "builtin" and calls(explainer, [item.term])[0]:
-                yield None
-            continue
-        own = explainer.knowledge.own(predicate(item)) or predicate(item) == (",", 2)
-        for trial in explainer.model.worker.call("arguments:trials", item) if own else ():
-            if not trial["fail"]:
-                yield None
-            unmet = [*trial["fail"], *trial["lost"]]
-            held = dict.fromkeys([*trial["values"], *map(positive, filter(is_negation, unmet))])
-            for proof in (proof for one in held for proof in _proofs(explainer, one)):
-                if proof.goal not in seen:
-                    seen.add(proof.goal)
-                    queue.append(proof)
-                    yield proof.term
-            for failed in unmet:
-                if (
-                    not is_negation(failed)
-                    and (key := explainer.knowledge.text(failed)) not in seen
-                ):
-                    seen.add(key)
-                    queue.append(failed)
-                    yield negation(failed)
-        if predicate(item) == ("forall", 2) and (denial := explainer.answer(item).denial):
-            queue += denial.reasons  # Its counterexample.
-            yield from (step.term for step in denial.reasons)
-        if not own and calls(explainer, [item])[0]:
-            yield None
-
-
-def _proofs(explainer: Explainer, goal: Term) -> list[Step]:
-    """Of `goal`, or of each part of an exception that holds."""
-    proof = explainer.answer(goal).proof
-    if proof and (parts := conjuncts(proof.term))[1:]:
-        return [step for part in parts for step in _proofs(explainer, part)]
-    return [proof] if proof else []
 
 
 def _other_values(fact: Term) -> list[Term]:

@@ -90,7 +90,7 @@ class Footing:
                 setting.append(compound("rests", compound("/", *key), bases))
             if self.rules[key]:
                 setting.append(compound("ruled", compound("/", *key)))
-        return [*setting, compound("orders", self.orders)]
+        return [*setting, compound("marks", (*marks,)), compound("orders", self.orders)]
 
     @cached_property
     def orders(self) -> tuple[tuple[str, ...], ...]:

@@ -42,6 +42,7 @@ class Search:
         self._wanted, self._allowed, self._case = wanted, allowed, case
         self._verdict, self._ways = cache(self._prove), cache(self._expand)
         self._topic = cache(lambda edit: footing.topic(edit, case))
+        self._guessed = False  # that other numbers than those tried would do no better
         self._cramped, self._effort, self._budget = False, 0, EFFORT
         self.complete = self.exhausted = True
         self.is_direct = False  # Then the verdict rests on the case alone.
@@ -116,7 +117,9 @@ class Search:
                 break
         self.exhausted &= self.complete and not self._cramped
         if not found:
-            return [] if self.complete else self._dive()
+            ranked = [] if self.complete else self._dive()
+            self.complete &= not self._guessed
+            return ranked
         self.complete = sure
         return sorted(found.values(), key=self._cost)
 
@@ -180,10 +183,9 @@ class Search:
         return []
 
     def _flips(self, edits: Edits) -> bool:
-        return self._verdict(frozenset(edits)) == self._wanted and self._confirms(change_of(edits))
+        return self._verdict(change := change_of(edits)) == self._wanted and self._confirms(change)
 
-    def _prove(self, edits: frozenset[Edit]) -> str:
-        change = change_of(tuple(sorted(edits, key=repr)))
+    def _prove(self, change: Change) -> str:
         if not self._allowed.allows(change.add, change.remove):
             return "forbidden"
         self._effort += 1
@@ -202,6 +204,8 @@ class Search:
         world = self._goal, change.add, change.remove
         reply = self._footing.call("repairs:ways", *world, room, effort * INFERENCES, setting)
         self.complete &= not reply["lost"]
+        guesses = (change_of((Edit(*arguments(pair)),)) for pair in reply["guessed"])
+        self._guessed |= any(self._allowed.allows(each.add, each.remove) for each in guesses)
         self._effort += 3 + reply["inferences"] // INFERENCES
         ways = [[Edit(*arguments(pair)) for pair in reversed(way)] for way in reply["ways"]]
         # Where a value can change, it goes missing only once that has been tried.

@@ -24,7 +24,8 @@ def what_if(
         tuple(map(explainer.knowledge.parse, [texts] if isinstance(texts, str) else texts))
         for texts in (add, remove)
     )
-    change = checked(explainer, Change(added, removed))
+    latest = {_slot(explainer, fact): fact for fact in added}
+    change = checked(explainer, Change((*latest.values(),), removed))
     old = [fact for new in change.add for fact in displaced(explainer, new)]
     change = Change(change.add, (*dict.fromkeys([*change.remove, *old]),))
     claim = explainer.supposing(Change(change.add)).knowledge.goal(goal)
@@ -39,12 +40,22 @@ def is_cell(explainer: Explainer, fact: Term) -> bool:
     return bool(is_key or explainer.wording.vocabulary.column(fact))
 
 
+def cell_names(explainer: Explainer) -> tuple[str, ...]:
+    """The names of the predicates whose facts are cells."""
+    keys = sorted(explainer.knowledge.predicates)
+    return tuple(name for name, arity in keys if is_cell(explainer, anything(name, arity)))
+
+
+def _slot(explainer: Explainer, fact: Term) -> Term:
+    """The same for two facts if one takes the place of the other."""
+    return cell(predicate(fact)[0], arguments(fact)[0]) if is_cell(explainer, fact) else fact
+
+
 def displaced(explainer: Explainer, new: Term) -> list[Term]:
     """The facts that `new` takes the place of."""
     if not is_cell(explainer, new):
         return []
-    held = explainer.knowledge.facts(cell(predicate(new)[0], arguments(new)[0]))
-    return [fact for fact in held if fact != new]
+    return [fact for fact in explainer.knowledge.facts(_slot(explainer, new)) if fact != new]
 
 
 def compared(world: Explainer, goal: Term) -> Answer:

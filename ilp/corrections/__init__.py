@@ -17,13 +17,14 @@ class Correction:
 
     `rule` is the clause in which to forbid or require, since a rule's number does not last. A
     required condition shares that clause's variables by name. `before` has the rules to go back
-    to if the correction is undone.
+    to if the correction is undone. It is `joined` if it was made together with the one before it.
     """
 
     kind: Kind
     subject: str
     rule: str | None = None
     before: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    joined: bool = field(default=False, compare=False, repr=False)
 
     def __str__(self) -> str:
         place = f" in the rule {' '.join(self.rule.split()).rstrip('.')}" if self.rule else ""

@@ -11,7 +11,7 @@ from prolog.terms import String, Term, arguments, predicate
 
 def amend(engine: Engine, task: Task, corrections: Iterable[Correction]) -> Task:
     has_classes = any(each.name == "default_class" for each in task.declarations)
-    for number, correction in enumerate(corrections, 1):
+    for number, correction in _in_order_of_loading(corrections):
         if correction.kind not in ("forbid", "require"):
             term = engine.call("questions:parsed", String(correction.subject))
             if has_classes and correction.kind == "positive":
@@ -22,6 +22,18 @@ def amend(engine: Engine, task: Task, corrections: Iterable[Correction]) -> Task
             positives, negatives = engine.call("corrections:counts")
             task = replace(task, positives=positives, negatives=negatives)
     return task
+
+
+def _in_order_of_loading(corrections: Iterable[Correction]) -> list[tuple[int, Correction]]:
+    """Each added fact goes to the front, so those added together are loaded last to first."""
+    ordered: list[tuple[int, Correction]] = []
+    together = 0  # how many facts at the end were added with this one
+    for number, correction in enumerate(corrections, 1):
+        is_fact = correction.kind == "add"
+        together = together if is_fact and correction.joined else 0
+        ordered.insert(len(ordered) - together, (number, correction))
+        together += is_fact
+    return ordered
 
 
 def are_rivals(one: Term, other: Term) -> bool:

@@ -15,10 +15,11 @@ with_changes(Add, Remove, Goal) :-
 
 change(Add, Remove) :-
     forall(( member(Fact, Remove), stated(Fact, Ref) ), erase(Ref)),
-    forall(member(Fact, Add), suppose(Fact)),
+    reverse(Add, Backwards),
+    forall(member(Fact, Backwards), suppose(Fact)),
     forget_tables.
 
-%   A fact goes before its predicate's rules, lest one with a cut hide it.
+%   Added facts go first, in their order, so that no clause with a cut can hide them.
 suppose(Fact) :- program:add_clause(asserta, supposed, Fact, _).
 
 stated(Fact, Ref) :-

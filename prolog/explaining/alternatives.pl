@@ -19,6 +19,22 @@ way(Handle, Number, Reply) :-
     ;   Reply = _{verdict: Verdict}
     ).
 
+%!  premises(+Handle, -Reply) is det.
+%   Reply has the handles of the premises in all the ways, and says if the search for them ended.
+premises(Handle, _{handles: Handles, whole: @(Whole)}) :-
+    read_back(Handle, Run-Goal),
+    tabling(on),
+    All = findall(text(Premise), distinct(Premise, premise(Run, Goal, Premise)), Handles),
+    undoing(attempt(with_question(All), Verdict)),
+    ( Verdict == yes -> Whole = true ; Whole = false, Handles = [] ).
+
+premise(Run, Goal, Premise) :-
+    proofs:resumed(Run-Goal, Call, Exit),
+    reason(Call, Exit, clause(_, Premises)),
+    Exit = Goal,
+    member(Each, Premises),
+    ( Each = aside(Premise) -> true ; Premise = Each ).
+
 nth_way(Run, Goal, Number, Fields) :-
     proofs:resumed(Run-Goal, Call, Exit),
     call_nth(reason(Call, Exit, Reason), Number),

@@ -1,6 +1,8 @@
 :- module(arguments, []).
 :- use_module('../core/names', [own_goal/2]).
-:- use_module('../core/goals', [callable_goal/2, subgoal/2, shared/3, shares/2]).
+:- use_module(failures, [linked/4]).
+:- use_module('../core/control', [normal/3, denials/3, may_call/2]).
+:- use_module('../core/goals', [callable_goal/2, shared/3]).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [own_clause/3, origin/2]).
 :- use_module('../core/examples', [example/3]).
@@ -10,34 +12,51 @@
 /** <module> How each rule fares in a case, what the rules can consult, and what goes with it */
 
 %!  trials(+Goal, -Trials) is det.
-%   For each rule whose head fits Goal, or for a conjunction itself: the conditions that `hold`
-%   together, and those that `fail` beside them for each choice of values. In a rule that fails,
-%   other choices are `lost` at a condition that holds for some. `values` are the goals that made
-%   those choices. A trial is `whole` if every condition was settled.
+%   For each rule whose head fits Goal, or each branch of a control construct: the conditions that
+%   `hold` together, and those that `fail` beside them for each choice of values. In a rule that
+%   fails, other choices are `lost` at a condition that holds for some. `values` are the goals that
+%   made those choices. A trial is `whole` if every condition was settled. It is `barred` by the
+%   guards that hold before the cuts of earlier clauses.
 trials(Goal, Trials) :-
     findall(_{rule: Number, hold: Hold, fail: Fail, values: Values, lost: Lost,
-              whole: @(Whole)},
-            ( body(Goal, Body, Number),
-              comma_list(Body, Literals),
+              barred: Barred, whole: @(Whole)},
+            ( body(Goal, Body, Number, Denials),
+              findall(term(One), ( member(\+ One, Denials), holds([One], Verdict), Verdict \== no ), Barred),
+              once(comma_list(Body, Literals)),
               foldl(tried, Literals, trial([], [], true), trial(Held, Failed, Whole)),
               findall(term(One), ( holds(Held, Verdict), Verdict == yes,
-                                   member(One, Held), One \== true ), Hold),
+                                   member(Each, Held), literal(Each, One) ), Hold),
               findall(One, ( member(failed(_, Some), Failed), member(One, Some) ), All),
               findall(term(One), member(One-_, All), Fail),
               findall(One, ( Failed \== [], lost(Held, One) ), Others),
               findall(term(One), member(One-_, Others), Lost),
               findall(term(One), ( ( member(_-Given, All) ; member(_-Given, Others) ),
-                                   member(One, Given) ), Values) ),
+                                   member(Each, Given), literal(Each, One) ), Values) ),
             Trials).
 
-body(Goal, Goal, @(null)) :- Goal = (_, _), !.
-body(Goal, Body, Number) :-
-    own_clause(Goal, Body, Ref),
+body(Goal, Body, @(null), []) :- \+ own_goal(Goal, _), !,
+    normal(Goal, [], Normal),
+    ( Normal = (_, _) ; Normal = (_ ; _) ; Normal = (\+ _) ; Normal \=@= Goal ), !,
+    branch(Normal, Body).
+body(Goal, Body, Number, Denials) :-
+    copy_term(Goal, Call),
+    own_clause(Goal, Own, Ref),
+    denials(Call, Ref, Denials),
+    normal(Own, Goal, Body),
     ( origin(Ref, learned(Number)) -> true ; Number = @(null) ).
+
+branch(Body, Branch) :-
+    ( Body = (Either ; Or) -> ( branch(Either, Branch) ; branch(Or, Branch) ) ; Branch = Body ).
+
+%   The literals of a condition that holds.
+literal(Condition, Literal) :-
+    normal(Condition, [], Normal),
+    once(comma_list(Normal, Literals)),
+    member(Literal, Literals), Literal \== true.
 
 lost(Held, Instance) :-
     append(Before, [Literal|_], Held),
-    include(shares(Literal), Before, Linked), Linked \== [],
+    linked(Before, Literal, Linked, _), Linked \== [],
     append(Before, [\+ Literal], Literals),
     instances(Literal-Linked, Literals, Instances),
     member(Instance, Instances).
@@ -53,7 +72,7 @@ tried(Literal, trial(Held, Failed, Whole), Trial) :-
     (   Verdict == yes
     ->  Trial = trial(Longer, Failed, Whole)
     ;   Verdict == no,
-        include(shares(Literal), Held, Linked),
+        linked(Held, Literal, Linked, _),
         instances(Literal-Linked, Held, Instances)
     ->  append(Failed, [failed(Literal, Instances)], More),
         Trial = trial(Held, More, Whole)
@@ -87,14 +106,14 @@ reached(Body, Rules, Seen, Call) :-
     called(Body, Goal),
     trie_insert(Seen, Goal),
     (   Call = Goal
-    ;   nonvar(Goal), copy_term(Goal, Head), program:written(_, Head, Own),
+    ;   copy_term(Goal, Head), program:written(_, Head, Own),
         ( Rules == with, Call = (Head :- Own) ; reached(Own, Rules, Seen, Call) )
     ).
 
 %   Structures are left open, so that there are only so many calls. An unknown goal is a variable.
 called(Body, Call) :-
-    subgoal(Body, Goal),
-    (   Goal = call(Unknown), var(Unknown)
+    may_call(Body, Goal),
+    (   var(Goal)
     ->  true
     ;   own_goal(Goal, _),
         Goal =.. [Name|Given], maplist(opened, Given, Kept), Call =.. [Name|Kept]

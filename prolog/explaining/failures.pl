@@ -1,6 +1,7 @@
-:- module(failures, []).
+:- module(failures, [linked/4]).
 :- use_module(proofs, []).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
+:- use_module('../core/control', [applied/2]).
 :- use_module('../core/goals', [shares/2]).
 :- use_module('../core/graph', [changes/1, stateful/0]).
 :- use_module('../core/globals', [bindings/1]).
@@ -47,7 +48,7 @@ branches((Either ; Or), [Either|More]) :- \+ choice((Either ; Or), _, _, _), !,
 branches(Goal, [Goal]) :- ( Goal = (_, _) ; choice(Goal, _, _, _) ), !.
 branches(forall(If, Then), [\+ (If, \+ Then)]).
 branches(once(Goal), [Goal]).
-branches(call(Goal), [Goal]).
+branches(Call, [Goal]) :- applied(Call, Goal).
 
 choice(Goal, If, Then, Else) :- subsumes_term((_ -> _ ; _), Goal), Goal = (If -> Then ; Else).
 choice((If -> Then), If, Then, If).
@@ -59,6 +60,8 @@ walk([Goal|Goals], Held, Search) :-
     must_be(callable, Goal),
     (   Goal = (First, Rest)
     ->  walk([First, Rest|Goals], Held, Search)
+    ;   applied(Goal, Inner), \+ contains_var(!, Inner)
+    ->  walk([Inner|Goals], Held, Search)
     ;   Goal == !
     ->  Search = search(Notes, _, _, Cut),
         prolog_cut_to(Cut),
@@ -151,6 +154,8 @@ groups([First|Goals], Holds, Unmet) :-
     ( Verdict == yes -> premises([Found], Premises), append(Premises, More, Holds) ; Holds = More ),
     ( Verdict == no -> Unmet is Count + 1 ; Unmet = Count ).
 
+%!  linked(+Goals, +Term, -Linked, -Others) is det.
+%   Linked are the Goals that share a variable with Term, directly or through each other.
 linked(Goals, Term, Linked, Others) :-
     partition(shares(Term), Goals, Near, Far),
     term_variables(Term, Before), term_variables(Term-Near, After),

@@ -1,18 +1,27 @@
 :- module(footing, [stated/1, rule/3]).
-:- use_module('../core/names', [own/1, stored_head/2]).
-:- use_module('../core/graph', [reachable/2]).
+:- use_module(library(ugraphs), [reachable/3]).
+:- use_module('../core/names', [own/1, own_goal/2, stored_head/2, goal_predicate/2]).
+:- use_module('../core/control', [may_call/2]).
 :- use_module('../core/program', [own_clause/3, facts_only/1, origin/2]).
 
 /** <module> The facts that a verdict could rest on */
 
 %!  stated(+Fact) is nondet.
-stated(Fact) :- stored_head(Fact, Stored), clause(task:Stored, true), ground(Stored).
+%   A ground fact. An instance of a clause such as `adult(_)` is none.
+stated(Fact) :-
+    stored_head(Fact, Stored),
+    goal_predicate(Fact, Predicate),
+    (   facts_only(Predicate)
+    ->  clause(task:Stored, true)
+    ;   clause(task:Stored, true, Ref), is_ground_fact(Ref)
+    ),
+    ground(Stored).
+
+is_ground_fact(Ref) :- clause(task:Fact, true, Ref), ground(Fact).
 
 %!  rule(+Head, -Body, -Ref) is nondet.
 %   A clause other than a ground fact.
-rule(Head, Body, Ref) :-
-    own_clause(Head, Body, Ref),
-    \+ ( clause(task:Fact, true, Ref), ground(Fact) ).
+rule(Head, Body, Ref) :- own_clause(Head, Body, Ref), \+ is_ground_fact(Ref).
 
 %!  indexed(-Reply) is det.
 %   Prolog indexes a place when it is first asked about. For a large predicate that takes longer
@@ -27,17 +36,31 @@ indexed(_{}) :-
 %!  survey(+Name, +Arity, +Most, -Predicates) is det.
 %   A predicate and all that it calls: what each calls, its rules, and up to Most facts by column.
 survey(Name, Arity, Most, Predicates) :-
-    findall(Reply, ( called(Name/Arity, Callee), described(Callee, Most, Reply) ), Predicates).
+    reached([Name/Arity], [], Graph),
+    findall(Reply, ( member(Callee-_, Graph), described(Callee, Graph, Most, Reply) ), Predicates).
 
-called(Caller, Predicate) :-
-    reachable([Caller], Callees),
-    ord_add_element(Callees, Caller, All),
-    member(Predicate, All),
-    own(Predicate).
+%   The call graph from some predicates on, as library(ugraphs) has it.
+reached([], Seen, Graph) :- sort(Seen, Graph).
+reached([Caller|Callers], Seen, Graph) :-
+    (   ( memberchk(Caller-_, Seen) ; \+ own(Caller) )
+    ->  reached(Callers, Seen, Graph)
+    ;   findall(Callee, callee(Caller, Callee), Found),
+        sort(Found, Callees),
+        append(Callees, Callers, Next),
+        reached(Next, [Caller-Callees|Seen], Graph)
+    ).
 
-described(Name/Arity, Most, _{name: Name, arity: Arity, calls: Calls, rules: Rules, facts: Count,
-                              columns: Columns}) :-
-    findall([Callee, Places], called(Name/Arity, Callee/Places), Calls),
+%   A goal that is built while the rule runs may be of any predicate.
+callee(Name/Arity, Callee) :-
+    functor(Head, Name, Arity),
+    program:written(_, Head, Body),
+    may_call(Body, Goal),
+    ( var(Goal) -> own(Callee) ; own_goal(Goal, _), goal_predicate(Goal, Callee) ).
+
+described(Name/Arity, Graph, Most, _{name: Name, arity: Arity, calls: Calls, rules: Rules,
+                                     facts: Count, columns: Columns}) :-
+    reachable(Name/Arity, Graph, Callees),
+    findall([Callee, Places], member(Callee/Places, Callees), Calls),
     functor(Head, Name, Arity),
     findall(term((Head :- Body)), ( \+ facts_only(Name/Arity), rule(Head, Body, _) ), Rules),
     once(findnsols(Most, Head, stated(Head), Facts)),

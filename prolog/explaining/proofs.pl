@@ -1,6 +1,7 @@
 :- module(proofs, []).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
-:- use_module('../core/goals', [callable_goal/2, extended/3]).
+:- use_module('../core/control', [applied/2, denials/3]).
+:- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/graph', [changes/1]).
 :- use_module('../core/globals', [bindings/1]).
 :- use_module('../core/guards', [with_question/1]).
@@ -15,8 +16,9 @@
 A premise is `Run-Goal`, with Goal as the finished proof has it. Run is `exact` for a goal that was
 called just so. Otherwise it is ran(Setup, Call, Exit): goals that restore the task's state and
 constraints, the goal as Prolog called it, and as that call left it. Calling it the same way again
-retraces the same clause and the same branches, cuts included. The condition of an if-then-else
-that failed is no premise, but is kept beside them as aside(Premise).
+retraces the same clause and the same branches, cuts included. A condition that had to fail is no
+premise, but is kept beside them as aside(Premise): that of an if-then-else, or the guard before the
+cut of an earlier clause.
 */
 
 %!  step(+Handle, -Step) is det.
@@ -89,9 +91,12 @@ handle(Premise, _{handle: text(Premise), aside: @(false)}).
 %!  resolved(?Goal, -Ref, -Premises) is nondet.
 %   Goal's solutions in Prolog's order, each with its clause and the literals that it ran.
 resolved(Goal, Ref, Premises) :-
+    copy_term(Goal, Call, _),
     prolog_current_choice(Cut),
     own_clause(Goal, Body, Ref),
-    body(Body, Cut, Premises, []).
+    body(Body, Cut, Own, []),
+    denials(Call, Ref, Denials),
+    findall(aside(exact-Denial), member(Denial, Denials), Premises, Own).
 
 body(Goal, _) --> { var(Goal) }, !, { instantiation_error(Goal) }.
 body(_:Goal, Cut) --> !, body(Goal, Cut).
@@ -110,9 +115,8 @@ body('|'(Either, Or), Cut) --> !, body((Either ; Or), Cut).
 body((If -> Then), Cut) --> !, ( opaque(If) -> body(Then, Cut) ).
 body((If *-> Then), Cut) --> !, opaque(If), body(Then, Cut).
 body(once(Goal), _) --> !, ( opaque(Goal) -> [] ).
-body(Call, _) -->
-    { Call =.. [call, Closure|Extra], extended(Closure, Extra, Goal) }, !,
-    opaque(Goal).
+body(ignore(Goal), Cut) --> !, body((Goal -> true ; true), Cut).
+body(Call, _) --> { applied(Call, Goal) }, !, opaque(Goal).
 body(Goal, _) --> literal(Goal).
 
 opaque(Goal) --> { prolog_current_choice(Cut) }, body(Goal, Cut).

@@ -1,6 +1,7 @@
 :- module(repairs, []).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
-:- use_module('../core/goals', [callable_goal/2, extended/3, subgoal/2]).
+:- use_module('../core/control', [normal/3, applied/2, guards/3, denials/3, may_call/2]).
+:- use_module('../core/goals', [callable_goal/2, subgoal/2]).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [own_clause/3]).
 :- use_module('../core/recursion', [tabled/1]).
@@ -14,6 +15,7 @@
 A goal that holds can only fail once its present proof is broken, and one that fails can only hold
 once a rule is completed. Each way to do so is a list of edits `Old-New`, where `[]` is no fact.
 Ways are hopeful, and may leave values open: the caller fills them in and proves the goal again.
+Rules are read in the normal form of control.pl. Where that cannot be followed, ways count as lost.
 
 The setting is a list of:
   - base(Predicate, Attribute), whose facts may be edited. Attribute is `none` or
@@ -21,6 +23,7 @@ The setting is a list of:
   - rests(Predicate, Bases), for each predicate that is a base or depends on one.
   - ruled(Predicate), if it has other clauses than ground facts.
   - about(Things, Links), if only facts about Things may be edited. A link is about its subject.
+  - marks(Numbers), those that the rules name. Values holds the numbers at and beside them.
   - orders(Orders), the lists of predicates whose facts must make no circle.
 */
 
@@ -35,6 +38,7 @@ verdict(Goal, Add, Remove, Orders, Verdict) :-
 
 %!  ways(+Goal, +Add, +Remove, +Room, +Inferences, +Setting, -Reply) is det.
 %   The ways with up to Room edits. Reply says if more Room might give others, and if any were lost.
+%   It lists as `guessed` the edits whose number stands for others that might have fared better.
 ways(Goal, Add, Remove, Room, Inferences, Setting, Reply) :-
     statistics(inferences, Start),
     End is Start + Inferences,
@@ -43,18 +47,23 @@ ways(Goal, Add, Remove, Room, Inferences, Setting, Reply) :-
     nb_setval(cramped, false),
     nb_setval(lost, false),
     nb_setval(ways, 0),
+    nb_setval(guessed, []),
+    b_setval(replayed, []),
     with_changes(Add, Remove, findall(term(Edits), way(Goal, Add, Room, Edits), Ways)),
     nb_getval(cramped, Cramped),
     nb_getval(lost, Lost),
+    nb_getval(guessed, Guessed),
     statistics(inferences, Now),
     Used is Now - Start,
-    Reply = _{ways: Ways, cramped: @(Cramped), lost: @(Lost), inferences: Used}.
+    Reply = _{ways: Ways, cramped: @(Cramped), lost: @(Lost), guessed: term(Guessed),
+              inferences: Used}.
 
 way(_, Add, _, [Fact-[]]) :-
     set(orders(Orders)), circle(Orders, Add, Facts), !, member(Fact, Facts).
 way(Goal, _, Room, Edits) :-
     trie_new(Seen),
-    Found = ( with_question(( holds(Goal) -> Way = broken(Goal) ; Way = made(Goal, []) )),
+    normal(Goal, [], Normal),
+    Found = ( with_question(( holds(Goal) -> Way = broken(Normal) ; Way = made(Normal, []) )),
               call(Way, Room-[], _-Edits), Edits \== [], maplist(relevant, Edits),
               maplist(outline, Edits, Outline), new(Seen, Outline) ),
     catch(call_with_inference_limit(Found, 1_000_000, Result), _, lose),
@@ -121,59 +130,106 @@ comparison(Goal) :-
 rests(Goal, Bases) :-
     own_goal(Goal, _), goal_predicate(Goal, Predicate), set(rests(Predicate, Bases)).
 
-%!  plain(+Goal, -Plain) is semidet.
-%   Plain says a control construct with "and", "or" and "not".
-plain(_:Goal, Goal).
-plain('|'(Either, Or), (Either ; Or)).
-plain((Choice ; Or), (If, Then ; \+ If, Or)) :-
-    nonvar(Choice), ( Choice = (If -> Then) ; Choice = (If *-> Then) ).
-plain((If -> Then), (If, Then)).
-plain((If *-> Then), (If, Then)).
-plain(once(Goal), Goal).
-plain(not(Goal), \+ Goal).
-plain(forall(If, Then), \+ (If, \+ Then)).
-plain(Call, Goal) :- Call =.. [call, Closure|Extra], extended(Closure, Extra, Goal).
-
-control(Goal, Plain) :- \+ own_goal(Goal, _), plain(Goal, Plain).
+%   Goal was not known when its rule was normalised, and now it is.
+known(Goal, Normal) :- applied(Goal, Inner), normal(Inner, Inner, Normal).
 
 %   A clause for Goal, other than a ground fact. It applies unless an earlier one reaches its cut.
 clause_for(Goal, Ref, Body) :-
     goal_predicate(Goal, Predicate),
     set(ruled(Predicate)),
-    findall(Ref0-(Goal :- Own), rule(Goal, Own, Ref0), Clauses),
-    append(Earlier, [Ref-Clause|_], Clauses),
-    Clause = (Head :- Last),
-    foldl(unless_cut(Goal), Earlier, (Goal = Head, Last), Body).
+    copy_term(Goal, Head, _),
+    rule(Head, Own, Ref),
+    guards(Goal, Ref, Guards),
+    normal(Own, Head, Normal),
+    foldl(unless_cut(Goal), Guards, (Goal = Head, Normal), Body).
 
-unless_cut(Goal, _-(Head :- Own), Body, Guarded) :-
-    ( before_cut(Own, Guard) -> Guarded = (\+ (Goal = Head, Guard), Body) ; Guarded = Body ).
+unless_cut(Goal, Head-Guard, Body, (\+ (Goal = Head, Normal), Body)) :- normal(Guard, [], Normal).
 
-before_cut(Body, true) :- Body == !.
-before_cut(Body, Guard) :-
-    nonvar(Body), Body = (First, Rest),
-    ( First == ! -> Guard = true ; Guard = (First, More), before_cut(Rest, More) ).
+%   The conditions under which Call gets as far as a ground Fact, past the cuts before it.
+uncut(Call, Fact, Normal) :-
+    (   goal_predicate(Call, Predicate), set(ruled(Predicate)),
+        ground(Fact), changes:stated(Fact, Ref),
+        denials(Call, Ref, [First|Rest])
+    ->  comma_list(Body, [First|Rest]), normal(Body, [], Normal)
+    ;   Normal = true
+    ).
 
 %   Goal collects the answers of Inner, as findall/3 does.
-collects(Goal, Inner) :-
+collects(Goal, Normal) :-
     \+ comparison(Goal),
-    subgoal(Goal, Inner), Inner \== Goal, once(( subgoal(Inner, Part), rests(Part, _) )), !.
+    may_call(Goal, Inner), nonvar(Inner), Inner \== Goal, editable(Inner), !,
+    normal(Inner, Inner, Normal).
+
+editable(Body) :- may_call(Body, Part), ( var(Part) ; rests(Part, _) ), !.
+
+%   Edits could change which answer of Goal comes first.
+commits(Goal) :- \+ ground(Goal), editable(Goal).
+
+%   The ways through Goal are lost if it is a cut in a branch, is unknown, has effects, or may
+%   recover from an error by other facts.
+noticed(Goal) :-
+    (   \+ comparison(Goal),
+        (   Goal == !
+        ;   may_call(Goal, Part), ( var(Part) ; has_effects(Part) )
+        ;   Goal = catch(_, _, Recovery), editable(Recovery)
+        )
+    ->  \+ lose
+    ;   true
+    ).
+
+%   To try the numbers beside each mark settles a comparison with one, but no other use of a number.
+note_numbers(Goal, Edits) :-
+    forall(( member(Edit, Edits), new_number(Edit, Number), contains_var(Number, Goal),
+             \+ settles(Goal) ),
+           guess(Edit)).
+
+note_numbers(Goal, State, State) :- State = _-Edits, note_numbers(Goal, Edits).
+
+new_number(_-New, Number) :- attribute(New, At, _, [_|_]), arg(At, New, Number), number(Number).
+
+settles(Goal) :-
+    Goal =.. [Name|Sides],
+    (   memberchk(Name, [=, =.., number, integer, float, atom, atomic, var, nonvar, ground])
+    ->  true
+    ;   memberchk(Name, [<, >, =<, >=, =:=, =\=, ==, \==, \=]), maplist(atomic, Sides),
+        set(marks(Marks)), member(Side, Sides), ( memberchk(Side, Marks) ; \+ number(Side) )
+    ), !.
+
+guess(Edit) :-
+    nb_getval(guessed, Edits),
+    ( ( \+ ground(Edit) ; memberchk(Edit, Edits) ) -> true ; nb_setval(guessed, [Edit|Edits]) ).
+
+has_effects(Goal) :-
+    \+ own_goal(Goal, _), goal_predicate(Goal, Predicate), graph:changes_state(Predicate).
 
 %!  proof(+Goal, +Above)// is nondet.
 %   What a proof rests on. Given such a list, it checks that the same proof works with its facts.
-proof(Goal, Above) --> { control(Goal, Plain) }, !, proof(Plain, Above).
+proof(Goal, Above) --> { known(Goal, Normal) }, !, proof(Normal, Above).
 proof((First, Rest), Above) --> !, proof(First, Above), proof(Rest, Above).
 proof((Either ; Or), Above) --> !, ( proof(Either, Above) ; proof(Or, Above) ).
 proof(\+ Goal, _) --> !, { \+ run(Goal), copy_term(Goal, Copy) }, [absent(Copy)].
+proof(once(Goal), Above) --> { \+ own_goal(once(Goal), _) }, !,
+    ( { commits(Goal), copy_term(Goal, Copy) } -> [first(Copy)] ; [] ),
+    once_proof(Goal, Above).
 proof(Goal, Above) --> { rests(Goal, _) }, !,
-    (   [fact(Fact)], { var(Fact) -> stated(Goal), Fact = Goal ; Fact = Goal }
+    (   [fact(Fact)],
+        { copy_term(Goal, Call, _), ( var(Fact) -> stated(Goal), Fact = Goal ; Fact = Goal ),
+          uncut(Call, Fact, Uncut) },
+        ( { Uncut == true } -> [] ; proof(Uncut, Above) )
     ;   [rule(Ref)],
         { tabled(Goal) -> run(Goal), \+ ( member(Other, Above), Other == Goal ) ; true },
         { clause_for(Goal, Ref, Body) },
         proof(Body, [Goal|Above])
     ).
 proof(Goal, _) -->
+    { noticed(Goal), b_getval(replayed, Edits), note_numbers(Goal, Edits) },
     ( { collects(Goal, Inner), copy_term(Inner, Copy) } -> [collected(Copy)] ; [] ),
     { run(Goal) }.
+
+%   A proof that is being checked has its facts given. Otherwise Prolog's first answer is proved.
+once_proof(Goal, Above, Proof, Rest) :-
+    ( var(Proof), \+ ground(Goal) -> once(run(Goal)) ; true ),
+    once(proof(Goal, Above, Proof, Rest)).
 
 %!  broken(+Goal)// is nondet.
 %   Edits that spoil the first proof of Goal. The state is Room-Edits.
@@ -182,6 +238,7 @@ broken(Goal) -->
     spoilt(Part, Goal, Proof).
 
 spoilt(absent(Goal), _, _) --> made(Goal, []).
+spoilt(first(Goal), _, _) --> made(Goal, []).
 spoilt(collected(Goal), _, _) --> recounted(Goal).
 spoilt(fact(Fact), Goal, Proof) -->
     { base(Fact, _), about(Fact) },
@@ -192,15 +249,18 @@ spoilt(fact(Fact), Goal, Proof) -->
 
 survives(Goal, Proof, Old, New) :-
     maplist(replayed(Old, New), Proof, Same),
+    b_setval(replayed, [Old-New]),
     catch(phrase(proof(Goal, []), Same), error(_, _), fail).
 
 replayed(Old, New, fact(Fact), fact(Now)) :- !, ( Fact == Old -> Now = New ; Now = Fact ).
 replayed(_, _, rule(Ref), rule(Ref)) :- !.
 replayed(_, _, _, _).
 
-recounted(Inner) -->
-    { copy_term(Inner, Goal) },
-    ( { run(Goal) }, broken(Goal) ; made(Goal, []) ).
+recounted(Inner, State0, State) :-
+    copy_term(Inner, Goal),
+    ( run(Goal), broken(Goal, State0, State) ; made(Goal, [], State0, State) ),
+    State = _-Edits,
+    note_numbers(collected(Edits), Edits).
 
 %!  altered(+Old, ?New) is nondet.
 altered(Old, New) :-
@@ -222,19 +282,30 @@ edit(Edit, Room-Edits, Left-[Edit|Edits]) :-
 %   Edits under which Goal might hold. A Room of -1 leaves the rest to be seen once they are made.
 made(_, _, -1-Edits, -1-Edits) :- !.
 made(_, _) --> { spent }, !, { throw(spent) }.
-made(Goal, Above) --> { control(Goal, Plain) }, !, made(Plain, Above).
+made(Goal, Above) --> { known(Goal, Normal) }, !, made(Normal, Above).
 made((First, Rest), Above) --> !, made(First, Above), made(Rest, Above).
 made((Either ; Or), Above) --> !, ( made(Either, Above) ; made(Or, Above) ).
 made(\+ Goal, _) --> !,
     ( ( unsettled(Goal) ; touched(Goal) ; { \+ run(Goal) } ) -> [] ; broken(Goal) ).
+made(once(Goal), Above, State0, State) :- \+ own_goal(once(Goal), _), !,
+    (   made(Goal, Above, State0, State)
+    ;   commits(Goal), \+ unsettled(Goal, State0, _),    % An earlier answer may be in the way.
+        broken(Goal, State0, _-Edits), State = -1-Edits
+    ).
 made(Goal, Above) --> { rests(Goal, _) }, !,
-    (   { base(Goal, _) }, fact(Goal)
-    ;   { \+ base(Goal, _), stated(Goal) }
+    (   { copy_term(Goal, Call, _) },
+        ( { base(Goal, _) } -> note_numbers(Goal), fact(Goal) ; { stated(Goal) } ),
+        { uncut(Call, Goal, Uncut) },
+        ( { Uncut == true } -> [] ; made(Uncut, Above) )
     ;   derived(Goal, Above)
     ).
-made(Goal, _) --> { Goal \= (_ = _) }, unsettled(Goal), !.
-made(Goal, _) --> { catch(run(Goal), error(_, _), fail) }.
+made(Goal, _) --> note_numbers(Goal), { noticed(Goal), \+ builds(Goal) }, unsettled(Goal), !.
+made(Goal, _) --> { catch(run(Goal), error(Error, _), ( Error == instantiation_error, lose )) }.
 made(Goal, _, State, -1-Edits) :- collects(Goal, Inner), recounted(Inner, State, _-Edits).
+
+%   Goal works as well on values that are still open.
+builds(_ = _).
+builds(_ =.. [Name|_]) :- atom(Name).
 
 fact(Goal, State, State) :-
     State = _-Edits,
@@ -359,7 +430,7 @@ touched(Goal, State, State) :-
     member(Old-New, Edits),
     ( Old == [] -> Fact = New ; Fact = Old ),
     goal_predicate(Fact, Predicate),
-    subgoal(Goal, Part),
+    may_call(Goal, Part), nonvar(Part),
     rests(Part, Bases),
     (   Bases == [Predicate], \+ clause_for(Part, _, _)
     ->  ( \+ Part \= Old ; \+ Part \= New )

@@ -1,10 +1,10 @@
 """Many answers at once: `predict --rows` and `why --goals`."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import proofwalk
+from explain import deep
 from proofwalk.commands.terminal import note, show
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def show_proofs(model: "Model", goals: Path, depth: float, cluster: str | None) 
         raise
     if not answers:
         raise proofwalk.Error("This file has no goal. Write one on each line.", str(goals))
-    show(False, list, map(json.dumps, answers))
+    show(False, list, map(deep.dumps, answers))
 
 
 def _fields(row: "Classified") -> dict[str, Any]:

@@ -1,0 +1,80 @@
+"""What a verdict rests on: the steps of its proofs, or the conditions that fail."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from explain.contrast.usage import calls
+from explain.explainer import Explainer
+from explain.patterns import is_negation, negation, positive
+from explain.tree import Step
+from prolog.terms import Term, conjuncts, predicate
+
+
+class Grounds:
+    """One walk, nearest grounds first. None stands for a ground that could not be followed."""
+
+    def __init__(self, explainer: Explainer) -> None:
+        self._explainer = explainer
+        self._queue: deque[Step | Term] = deque()  # steps that hold, and goals that fail
+        self._derived: deque[Step] = deque()  # steps that may have other proofs
+        self._seen: set[str] = set()
+        self.past_first_proof = False
+
+    def under(self, start: Step | Term) -> Iterator[Term | None]:
+        self._queue.append(start)
+        while self._queue or self._derived:
+            if not self._queue:
+                self.past_first_proof = True
+                yield from self._entered(self._derived.popleft().every_premise())
+            elif isinstance(item := self._queue.popleft(), Step):
+                yield from self._of_step(item)
+            else:
+                yield from self._of_failure(item)
+
+    def _entered(self, steps: Iterable[Step | None]) -> Iterator[Term | None]:
+        for step in steps:
+            if step is None:
+                yield None
+            elif step.goal not in self._seen:
+                self._seen.add(step.goal)
+                self._queue.append(step)
+                yield step.term
+
+    def _of_step(self, step: Step) -> Iterator[Term | None]:
+        if step.kind == "absent":
+            self._queue.append(positive(step.term))
+        elif step.kind == "builtin":
+            yield from self._unopened(step.term)
+        else:
+            self._derived.append(step)
+            yield from self._entered([*step.premises, *step.guards, *step.reasons])
+
+    def _of_failure(self, goal: Term) -> Iterator[Term | None]:
+        explainer = self._explainer
+        trials = explainer.model.worker.call("arguments:trials", goal)
+        for trial in trials:
+            if not (trial["fail"] or trial["barred"]):
+                yield None
+            unmet = [*trial["fail"], *trial["lost"]]
+            exceptions = [*trial["barred"], *map(positive, filter(is_negation, unmet))]
+            held = dict.fromkeys([*trial["values"], *exceptions])
+            yield from self._entered(step for one in held for step in self._proofs(one))
+            for failed in (one for one in unmet if not is_negation(one)):
+                if (key := explainer.knowledge.text(negation(failed))) not in self._seen:
+                    self._seen.add(key)
+                    self._queue.append(failed)
+                    yield negation(failed)
+        if not trials and not explainer.knowledge.own(predicate(goal)):
+            yield from self._unopened(goal)
+
+    def _unopened(self, builtin: Term) -> Iterator[None]:
+        """A built-in such as findall/3 hides the goals that it calls."""
+        if calls(self._explainer, [builtin])[0]:
+            yield None
+
+    def _proofs(self, goal: Term) -> list[Step]:
+        """Of `goal`, or of each part of an exception that holds."""
+        proof = self._explainer.answer(goal).proof
+        if proof and (parts := conjuncts(proof.term))[1:]:
+            return [step for part in parts for step in self._proofs(part)]
+        return [proof] if proof else []
