@@ -12,7 +12,6 @@ from ilp.corrections import Cell, Correction
 from ilp.imitation import Label, Quality
 from ilp.modelshape import is_sound, leads_outside
 from ilp.outcomes import Counts, Outcomes
-from ilp.replacing import replacing
 from ilp.sources import MAX_FILE_BYTES, Sources, read_bytes
 from prolog.errors import Error, Notice
 
@@ -62,12 +61,6 @@ class Contents:
     def portable(self) -> "Contents":
         """A copy that looks in no folder, for a job on any machine. Load the task first."""
         return replace(self, sources=replace(self.sources, folder=None))
-
-
-def save(contents: Contents, path: Path) -> None:
-    contents.sources.protect(path)
-    with replacing(path) as file:
-        write(contents, file)
 
 
 def write(contents: Contents, file: BinaryIO) -> None:
