@@ -105,7 +105,7 @@ def stated_kinds(
             if kind not in KINDS:
                 raise Error(f"{kind} is no way to read a column. Write one of {', '.join(KINDS)}.")
         except Error as error:
-            raise Error(f"[read] {name}: {error.message}", own and str(own)) from None
+            raise Error(f"[read] {name}: {error.message}", str(own) if own else None) from None
     return kinds
 
 
