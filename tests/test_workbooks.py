@@ -71,3 +71,13 @@ def test_a_header_may_be_two_rows_high(tmp_path):
     frame = read(workbook(rows, ["A1:A2", "B1:C1", "D1:D2"]), tmp_path)
     assert list(frame) == ["town", "art", "maths", "y"]
     assert frame.maths.to_dict() == {3: 2, 4: 4}
+
+
+def test_a_label_beside_the_table_takes_no_rows_for_a_header(tmp_path):
+    rows = [["Survey", "v", "y"], *([None, n, "no"] for n in range(8))]
+    assert read(workbook(rows, ["A1:A9"]), tmp_path).v.tolist() == [*range(8)]
+
+
+def test_a_table_may_start_far_down(tmp_path):
+    book = workbook([*[[]] * 250, ["v", "y"], [1, "yes"], [2, "no"]])
+    assert read(book, tmp_path).v.to_dict() == {252: 1, 253: 2}

@@ -110,7 +110,7 @@ def _sheet(data: bytes, column: str | None) -> pd.DataFrame:
     first = None
     for sheet in visible_sheets(data):
         with suppress(Error):  # This sheet holds no table.
-            header = _header_line(_trimmed(sheet.grid[:HEAD_ROWS]))
+            header = _header_line(_trimmed(sheet.grid[(sheet.grid != "").any(axis=1)][:HEAD_ROWS]))
             frame = _under_header(_trimmed(sheet.shown(header)))
             frame.attrs["workbook"] = True
             if frame.shape[1] > 1 and (not column or has_column(column, frame)):

@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+HEADER_ROWS = 4  # at most. A higher cell is a label beside the table.
 _LITERAL = re.compile(r'".*?"|[\\_].')  # text in a cell's format
 
 
@@ -40,7 +41,7 @@ class Sheet:
             cells[top : bottom + 1, left] = cells[top, left]
             if top <= first:
                 # A heading that is several rows high has the names of other columns at its foot.
-                first = max(first, bottom)
+                first = max(first, bottom) if bottom - top < HEADER_ROWS else first
             elif filled[top].sum() > 1:  # One that is alone in its row is a caption.
                 named = [
                     at for at in range(left, min(right + 1, grid.shape[1])) if cells[first, at]
