@@ -159,3 +159,18 @@ def test_the_names_of_rows_that_no_cases_share_stay_identifiers(tmp_path):
     )
     text = background(tmp_path, "customers.y")
     assert "name" not in text and "title" not in text
+
+
+def test_a_lookup_table_of_the_classes_is_left_out_or_pointed_out(tmp_path):
+    rows = (f"{n},{n % 3},{n % 3},{'abc'[n % 3]}" for n in range(60))
+    names = "id,name 0,Gold 1,Silver 2,Bronze"
+    folder(tmp_path, tiers=names, clubs=names, c="id,tier_id,club_id,tier " + " ".join(rows))
+    notes = " ".join(contents_of(tmp_path, Options("c.tier")).inferred)
+    assert "tiers.name is left out: it repeats" in notes
+    assert "clubs.name alone gives the class" in notes
+
+
+def test_a_single_table_with_rounded_ids_is_refused():
+    frame = pd.DataFrame({"id": [1e18 + 2e3, 2e18], "size": [1, 9], "y": ["yes", "no"]})
+    with pytest.raises(Error, match="in the column id is a floating-point number"):
+        proofwalk.learn(frame, target="y")

@@ -90,8 +90,8 @@ def draft(path: Path, name: str, scratch: TemporaryDirectory[str]) -> Draft | No
             raise Error("There is no table, ontology, task or model in this upload. Add one.")
         return None
     with needing("tables"):
+        from ilp.imports.database import read_database
         from ilp.imports.frames import read_frame
-        from ilp.imports.schema import read_database
 
         if not tables[1:]:
             path = (tables + databases)[0]

@@ -5,15 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from ilp.imports import Options, toml_text
+from ilp.imports import TABLES, Options, toml_text
 from ilp.imports.cells import Reading
-from ilp.imports.frames import find_column
+from ilp.imports.frames import find_column, read_frame
 from ilp.imports.keys import find_place, infer_keys, state_keys
 from ilp.imports.leaks import remove_leaks
 from ilp.imports.lookups import find_labels
 from ilp.imports.naming import noun_of, unbraced
 from ilp.imports.relations import Background, fact, partners
-from ilp.imports.schema import Database, read_database
+from ilp.imports.schema import Database
+from ilp.imports.sqlite import read_sqlite
 from ilp.imports.table import positive_class, read_target, stated_kinds
 from ilp.modelfile import Contents
 from ilp.sources import UNWRITTEN, Sources
@@ -27,6 +28,23 @@ def read(path: Path, options: Options) -> Contents:
     except Error as error:
         error.file = error.file or str(path)
         raise
+
+
+def read_database(path: Path) -> Database:
+    if path.is_dir():
+        files = (file for file in sorted(path.glob("[!.~]*")) if file.suffix.lower() in TABLES)
+        database = Database()
+        for file in files:
+            if file.stem in database.frames:
+                raise Error(f"Two files hold a table {file.stem}. Rename one.", str(file))
+            database.frames[file.stem] = read_frame(file)
+    elif not path.is_file():
+        raise Error("There is no such file. Check the path.")
+    else:
+        database = read_sqlite(path)
+    if not database.frames:
+        raise Error("This holds no tables. Give a SQLite file or a folder of CSV files.")
+    return database
 
 
 def _contents(path: Path, options: Options) -> Contents:

@@ -24,7 +24,7 @@ def refuse_rounded(cells: pd.Series) -> None:
         marks = (isinstance(c, int | float) and abs(c) > largest for c in cells.tolist())
         rounded = pd.Series(list(marks), cells.index, bool)
     else:
-        rounded = id_texts(cells).str.fullmatch(_SCIENTIFIC, na=False)
+        rounded = texts(cells).str.fullmatch(_SCIENTIFIC, na=False)
     if rounded.any():
         line = first_line(rounded)
         raise Error(

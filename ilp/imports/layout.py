@@ -11,6 +11,7 @@ import pandas as pd
 
 from ilp.imports.cells import Reading, first_line, texts
 from ilp.imports.frames import find_column, has_column, read_frame, tidy
+from ilp.imports.ids import refuse_rounded
 from ilp.tables.table import Column, Table
 from prolog.errors import Error
 
@@ -69,7 +70,8 @@ class Layout:
     def _ids(self, frame: pd.DataFrame) -> list[str]:
         if not (self.id and has_column(self.id, frame)):
             return list(map(str, range(1, len(frame) + 1)))
-        ids = texts(frame[find_column(self.id, frame)])
+        refuse_rounded(cells := frame[find_column(self.id, frame)])
+        ids = texts(cells)
         if ids.hasnans:
             message = f"This row has no {self.id}. Give it one, or learn with another --id."
             raise Error(message, line=first_line(ids.isna()))

@@ -6,7 +6,7 @@ from itertools import permutations
 import pandas as pd
 
 from ilp.imports.frames import folded
-from ilp.imports.giveaways import FEWEST, decides, doubt, is_computed, is_filled_by_class
+from ilp.imports.giveaways import FEWEST, decides, doubt, is_computed, is_filled_by_class, repeats
 from ilp.imports.layout import as_column
 from ilp.imports.naming import mentions
 from ilp.imports.schema import Database, Reference
@@ -74,10 +74,12 @@ class _Leaks:
         for each, cells in self._cells[name].items():
             met, place = cells[pairs["row"]], (name, each)
             found = pairs.assign(label=classes, value=met.to_numpy()).dropna()
-            if each in values and _is_copy(found, labels, mentions(each, self._column)):
+            called = each if name == self._table else f"{name} {each}"
+            if each in values and _is_copy(found, labels, mentions(called, self._column)):
                 self.columns[place] = "repeats"
             elif not is_own:
-                continue
+                if each in values and repeats(as_column(met), as_column(labels[pairs["case"]])):
+                    self.doubts[place] = doubt(f"{name}.{each}")
             elif is_filled_by_class(column := as_column(met), as_column(labels[pairs["case"]])):
                 self.columns.setdefault(place, "is filled or empty according to")
             elif its is not None and is_computed(column, its):

@@ -9,9 +9,10 @@ from rdflib import BNode
 from rdflib.term import Node
 
 from ilp.imports import Options, toml_text
-from ilp.imports.axioms import COMMENTS, LABELS, PICTURES, Axioms
+from ilp.imports.axioms import Axioms
 from ilp.imports.naming import unbraced
 from ilp.imports.rdf import Graph, local_name
+from ilp.imports.statements import COMMENTS, LABELS, PICTURES
 from ilp.imports.writing import clause_line, mode_lines, written
 from ilp.modelfile import Contents
 from ilp.sources import UNWRITTEN, Sources, read_text

@@ -12,6 +12,7 @@ from typing import Any
 from rdflib import RDF, BNode, Dataset
 from rdflib.term import Node
 
+from ilp.imports import schemaorg
 from ilp.sources import decoded, read_bytes
 from prolog.errors import Error
 
@@ -34,14 +35,13 @@ class Graph:
     def values(self, subject: Node, *links: Node) -> list[Node]:
         return [value for link in links for value in self._about.get((subject, link), ())]
 
-    def items(self, subject: Node, link: Node) -> list[Node]:
-        """The members of the list at `link`."""
-        cells: dict[Node, None] = {}
-        rest = self.values(subject, link)
+    def cells(self, head: Node) -> list[Node]:
+        """The cells of the list that starts at `head`."""
+        cells, rest = dict[Node, None](), [head]
         while rest and rest[0] not in cells:
             cells[rest[0]] = None
             rest = self.values(rest[0], RDF.rest)
-        return [item for cell in cells for item in self.values(cell, RDF.first)]
+        return list(cells)
 
     def _parsed(self, path: Path) -> set[Triple]:
         data = read_bytes(path)
@@ -77,9 +77,10 @@ class Graph:
             return [self._inline(part) for part in context]
         if not isinstance(context, str):
             return context
+        if schemaorg.ADDRESS.fullmatch(context):
+            return schemaorg.CONTEXT
         self.left_out["outside context"] += 1
-        is_schema = re.fullmatch(r"https?://schema\.org/?", context)
-        return {"@vocab": "http://schema.org/"} if is_schema else {}
+        return {}
 
 
 def local_name(node: Node) -> str:

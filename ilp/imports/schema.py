@@ -1,13 +1,10 @@
 """A database: its tables, and the keys that link their rows."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import pandas as pd
 
-from ilp.imports import TABLES
 from ilp.imports.cells import Reading, infer
-from ilp.imports.frames import read_frame
 from ilp.imports.ids import id_texts
 from prolog.errors import Error
 
@@ -117,22 +114,3 @@ class Database:
             if not (each.table == table and column in (None, *each.columns))
             and not (each.parent == table and column in (None, *each.parent_columns))
         ]
-
-
-def read_database(path: Path) -> Database:
-    from ilp.imports.sqlite import read_sqlite
-
-    if path.is_dir():
-        files = (file for file in sorted(path.glob("[!.~]*")) if file.suffix.lower() in TABLES)
-        database = Database()
-        for file in files:
-            if file.stem in database.frames:
-                raise Error(f"Two files hold a table {file.stem}. Rename one.", str(file))
-            database.frames[file.stem] = read_frame(file)
-    elif not path.is_file():
-        raise Error("There is no such file. Check the path.")
-    else:
-        database = read_sqlite(path)
-    if not database.frames:
-        raise Error("This holds no tables. Give a SQLite file or a folder of CSV files.")
-    return database
