@@ -87,9 +87,7 @@ class Design:
     def facts_digest(self) -> str:
         """Changes with the `facts` file, and with what the model itself holds about the cases."""
         explainer = self.explainer
-        lines = (
-            line.strip() for text in explainer.model.facts.values() for line in text.split("\n")
-        )
+        lines = (line.strip() for file in explainer.model.facts for line in file.text.split("\n"))
         added = [line for line in lines if line and not line.startswith("%")]
         goals = (page.goal for page in self.pages if page.goal)
         grounds = [sorted(map(explainer.knowledge.text, facts_of(explainer, g))) for g in goals]
