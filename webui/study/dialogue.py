@@ -85,7 +85,9 @@ class Dialogue(Chat):
         request = super()._understand(line, context)
         if request.act == Act.DRILL_DOWN and not self._condition.drill_down:
             request = self._as_why(line, context) or request
-        if not self._may_ask(request):
+        # Whether a guess is taken or only offered can depend on the verdict, so both are declined.
+        guessed = request.guess[1].goal if request.guess else None
+        if not self._may_ask(request) or not self._may_ask(Request(Act.WHETHER, guessed)):
             raise Declined(request.act)
         is_rival = request.goal is not None and self._classes.label(request.goal) is not None
         if request.act == Act.WHY_NOT and is_rival and not self._condition.counterfactuals:
