@@ -85,7 +85,7 @@ def test_the_command_compares_classes(iris, run, tmp_path):
         (["what would make row 7 setosa?"], "row 7 would have the species setosa."),
         (["why 7?", "is it because of the colour?"], "Yes. The proof that row 7"),
         (["why is row 7 versicolor rather than setosa?"], "versicolor rather than setosa.\nFor"),
-        (["why is row 11 not versicolor?"], "does not apply: the colour of row 11 is unknown."),
+        (["why is row 11 not versicolor?"], "does not apply: the colour of row 11 is empty."),
         (["is row 11 red?"], "That cannot be told: the colour of row 11 is unknown."),
         (["why is row 99 virginica?"], "The model knows no row 99."),
     ],

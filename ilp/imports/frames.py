@@ -211,7 +211,7 @@ def _header_line(grid: pd.DataFrame) -> int:
         raise Error(NO_ROWS)
     # A header may lack one name: that of the row numbers.
     enough = max(filled.median() - 1, min(2, filled.max()), filled.max() / 2 + 0.5)
-    return int(filled.index[(filled >= enough).argmax()])
+    return int(filled.index[int((filled >= enough).argmax())])
 
 
 def _under_header(grid: pd.DataFrame) -> pd.DataFrame:
