@@ -174,3 +174,10 @@ def test_a_single_table_with_rounded_ids_is_refused():
     frame = pd.DataFrame({"id": [1e18 + 2e3, 2e18], "size": [1, 9], "y": ["yes", "no"]})
     with pytest.raises(Error, match="in the column id is a floating-point number"):
         proofwalk.learn(frame, target="y")
+
+
+def test_a_key_without_case_is_matched_so_where_no_foreign_key_is_declared(tmp_path):
+    script = "CREATE TABLE c (id TEXT COLLATE NOCASE PRIMARY KEY, y); CREATE TABLE o (c_id, s)"
+    rows = {"c": [("Ann", 1), ("bob", 0)], "o": [("ANN", "x"), ("Bob", "x")]}
+    text = background(database(tmp_path / "a.db", script, **rows), "c.y")
+    assert "o_c(o_1, 'Ann')." in text and "o_c(o_2, bob)." in text

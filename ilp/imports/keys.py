@@ -81,7 +81,11 @@ def infer_keys(database: Database, target: tuple[str, str]) -> None:
     for each in database.references:
         if len(each.parent_columns or database.keys.get(each.parent, ())) != len(each.columns):
             raise Error(f'Name the key of {each.parent} under [keys], as {each.parent} = "column".')
-    ids = {t: set(database.ids(t, key)) for t, key in database.keys.items() if len(key) == 1}
+    ids = {
+        table: set(database.collated(table, key, database.ids(table, key)))
+        for table, key in database.keys.items()
+        if len(key) == 1
+    }
     for table in list(database.frames):
         for column in free(table):
             if found := _referred(database, table, column, ids):
@@ -163,7 +167,7 @@ def _referred(
     database: Database, table: str, column: str, ids: dict[str, set[Id]]
 ) -> Reference | None:
     """A column refers to a table that it is named after, or whose ids are the words in it."""
-    name, values = _run_together(column), set(filter(None, database.ids(table, (column,))))
+    name, cells = _run_together(column), set(filter(None, database.ids(table, (column,))))
     is_key = database.keys.get(table) == (column,)
     by_name, by_values = [], []
     for parent, known in ids.items():
@@ -172,6 +176,7 @@ def _referred(
             name in _id_names(table) or (len(known), parent) <= (len(ids[table]), table)
         ):
             continue
+        values = set(filter(None, database.collated(parent, database.keys[parent], cells)))
         key = _run_together(*database.keys[parent])
         names = [*_id_names(parent), _run_together(singular(parent), key)]
         names += [key] * (key not in ID_WORDS)

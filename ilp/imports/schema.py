@@ -1,6 +1,8 @@
 """A database: its tables, and the keys that link their rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from string import ascii_lowercase, ascii_uppercase
 
 import pandas as pd
 
@@ -9,6 +11,7 @@ from ilp.imports.ids import id_texts
 from prolog.errors import Error
 
 Id = tuple[str, ...] | None
+_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Reference:
 class Database:
     """Rows are known by their place in a frame. `plain` columns are stated to be mere values,
     and `kinds` are stated ways to read them. `labels` name the rows of lookup tables.
-    SQLite keeps the `enforced` keys unique."""
+    SQLite keeps the `enforced` keys unique, and ignores the case of A to Z in `caseless` ones."""
 
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
     keys: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -39,6 +42,7 @@ class Database:
     kinds: dict[tuple[str, str], str] = field(default_factory=dict)
     labels: set[tuple[str, str]] = field(default_factory=set)
     enforced: set[tuple[str, tuple[str, ...]]] = field(default_factory=set)
+    caseless: set[tuple[str, str]] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     _ids: dict[tuple[str, tuple[str, ...]], list[Id]] = field(default_factory=dict)
     _read: dict[tuple[str, str], tuple[Reading, pd.Series]] = field(default_factory=dict)
@@ -89,8 +93,17 @@ class Database:
         if reference.rows is not None:
             return reference.rows
         columns = self.referred(reference)
-        rows = {key: row for row, key in enumerate(self.ids(reference.parent, columns)) if key}
-        return [rows.get(key or ()) for key in self.ids(reference.table, reference.columns)]
+        known = self.collated(reference.parent, columns, self.ids(reference.parent, columns))
+        rows = {key: row for row, key in enumerate(known) if key}
+        ids = self.collated(reference.parent, columns, self.ids(reference.table, reference.columns))
+        return [rows.get(key or ()) for key in ids]
+
+    def collated(self, table: str, columns: tuple[str, ...], ids: Iterable[Id]) -> Iterable[Id]:
+        """`ids` in the form in which they are compared with that key of `table`."""
+        if not any((table, column) in self.caseless for column in columns):
+            return ids
+        cases = [_LOWER if (table, column) in self.caseless else {} for column in columns]
+        return (key and tuple(map(str.translate, key, cases)) for key in ids)
 
     def steps(self, tables: list[str]) -> dict[str, int]:
         """How many joins lie between `tables` and each table that they reach."""

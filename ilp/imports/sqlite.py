@@ -73,6 +73,10 @@ class _Reader:
         if key := self._headings(table, self._keys[table]):
             database.keys[table] = key
             database.enforced.add((table, key))
+        caseless = [
+            name for name, its in self._collations(table).items() if its.upper() == "NOCASE"
+        ]
+        database.caseless |= {(table, column) for column in self._headings(table, caseless)}
 
     def _refuse_bad_text(self, table: str, names: list[str], query: str) -> None:
         self._file.text_factory = bytearray  # A BLOB comes as bytes, and needs no encoding.
@@ -85,6 +89,14 @@ class _Reader:
                         f"In row {number}: {cell.decode(errors='replace')[:60]} in the column "
                         f"{table}.{name} is not UTF-8 text. Correct or empty the cell."
                     ) from None
+
+    def _collations(self, table: str) -> dict[str, str]:
+        """Of each column of the primary key."""
+        indexed = (
+            "SELECT x.name, x.coll FROM pragma_index_list(?) l, pragma_index_xinfo(l.name) x "
+            "WHERE l.origin = 'pk' AND x.key"
+        )
+        return dict(self._file.execute(indexed, [table]))
 
     def _headings(self, table: str, names: list[str]) -> tuple[str, ...]:
         heading = dict(zip(self._stored[table], self._database.frames[table].columns, strict=True))
@@ -116,12 +128,8 @@ class _Reader:
     ) -> list[int | None] | None:
         """A foreign key compares by the parent's collation and affinity. So does `=`, with the
         parent on its left and a `+` to take away the child's affinity."""
-        indexed = (
-            "SELECT x.name, x.coll FROM pragma_index_list(?) l, pragma_index_xinfo(l.name) x "
-            "WHERE l.origin = 'pk' AND x.key"
-        )
         # PRIMARY KEY (id COLLATE NOCASE) sets a collation that the column itself lacks.
-        collations = dict(self._file.execute(indexed, [parent])) if is_implied else {}
+        collations = self._collations(parent) if is_implied else {}
         near, far = [f"c.{_quoted(c)}" for c in columns], [f"p.{_quoted(c)}" for c in key]
         tests = (
             f"{p} = +{c}" + (f" COLLATE {_quoted(collations[name])}" if name in collations else "")

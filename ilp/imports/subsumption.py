@@ -49,9 +49,9 @@ def implied_subclasses(statements: list[Statement]) -> list[Subclass]:
     restrictions = [each for each in asserted if isinstance(each, Some | HasValue)]
     size = -1
     while size < (size := sum(map(len, wider.values()))):
-        for each in restrictions:
-            for general in _generalised(each, wider, links):
-                wider[each] |= defining.get(general, set())
+        for restriction in restrictions:
+            for general in _generalised(restriction, wider, links):
+                wider[restriction] |= defining.get(general, set())
     return [
         Subclass(kind, wide)
         for kind in sorted(stated)
