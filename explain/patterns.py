@@ -27,7 +27,7 @@ def negation(goal: Term) -> Term:
 
 def positive(goal: Term) -> Term:
     match goal:
-        case Compound("\\+" | "not", (inner,)):
+        case Compound("\\+" | "not" | "tnot", (inner,)):
             return inner
     return goal
 

@@ -34,7 +34,8 @@ _ENDLESS = (
     "Look for a rule that makes new terms without end."
 )
 _ONE_OF_A_TYPE = re.compile(
-    r"#false:-clause\(([A-Z]\w*)\);1!=#count\{([A-Z]\w*):var_type\(\1,\2,([a-z]\w*)\)\}\."
+    r"#false:-clause\(([A-Z]\w*)\);1!=#count\{([A-Z]\w*):"
+    r"(?:clause_var\(\1,\2\),)?var_type\(\1,\2,([a-z]\w*)\)\}\."
 )
 
 

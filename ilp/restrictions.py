@@ -12,11 +12,7 @@ from ilp.imports import needing
 from ilp.task import Task
 from prolog.terms import String, Term, arguments, conjuncts, head_and_body, predicate
 
-OTHER_VARIABLES = 3  # that a rule is supposed to have, when one of its literals is judged alone
-# Popper numbers the head's variables from 0. The others may take the next numbers in any order.
 _POPPER = """
-1 { __numbered(X,N) : __free(N) } 1 :- __own(X).
-:- __numbered(X,N), __numbered(Y,N), X < Y.
 clause(0).
 head_var(C,V) :- head_literal(C,_,_,Vars), var_member(V,Vars).
 body_var(C,V) :- body_literal(C,_,_,Vars), var_member(V,Vars).
@@ -60,40 +56,31 @@ class Restrictions:
             return False
         if not all(self.allow_literal(head, each) for each in body):
             return False
-        return not self.constrained or self._holds(self._of_rules, _numbered(head, *body), 0)
+        return not self.constrained or self._holds(self._of_rules, _numbered(head, *body))
 
     def allow_literal(self, head: Literal, literal: Literal) -> bool:
-        """Whether `literal` is no `bad_body` in some rule for `head`."""
-        return not self._of_literals or self._holds(
-            self._of_literals, _numbered(head, literal), OTHER_VARIABLES
-        )
+        """Whether `literal` is no `bad_body` in a rule for `head`."""
+        return not self._of_literals or self._holds(self._of_literals, _numbered(head, literal))
 
     def allow_clause(self, clause: Term) -> bool:
         head, body = head_and_body(clause)
         return self.allow(*(each for goal in (head, *body) for each in _literals(goal)))
 
-    def _solve(self, program: str, rule: tuple[Literal, ...], spare: int) -> bool:
+    def _solve(self, program: str, rule: tuple[Literal, ...]) -> bool:
         from ilp.bias import satisfiable
 
-        return satisfiable("\n".join([program, _POPPER, *self._described(rule, spare)]))
+        return satisfiable("\n".join([program, _POPPER, *self._described(rule)]))
 
-    def _described(self, rule: tuple[Literal, ...], spare: int) -> Iterator[str]:
-        given, used = len({*rule[0].arguments}), len({x for each in rule for x in each.arguments})
-        yield f"var(0..{used + spare - 1}). __own({given}..{used - 1})."
-        yield f"__free({given}..{used + spare - 1}). body_size(0,{len(rule) - 1})."
-        yield f"__numbered(X,X) :- X = 0..{given - 1}."
+    def _described(self, rule: tuple[Literal, ...]) -> Iterator[str]:
+        yield f"body_size(0,{len(rule) - 1})."
         for position, (name, variables) in enumerate(rule):
-            arity, names = len(variables), [f"V{each}" for each in variables]
-            row = f"({''.join(f'{each},' for each in names)})"
-            actual = ", ".join(["#true", *(f"__numbered({x},V{x})" for x in variables)])
-            possible = ", ".join(["#true", *(f"var({each})" for each in names)])
+            arity, row = len(variables), f"({''.join(f'{each},' for each in variables)})"
             kind = "body" if position else "head"
-            yield f"{kind}_literal(0,{_symbol(name)},{arity},{row}) :- {actual}."
-            yield f"vars({arity},{row}) :- {possible}."
-            for n, each in enumerate(names):
-                yield f"var_pos({each},{row},{n}) :- {possible}."
-            for each, its in zip(names, self._types.get((name, arity), ()), strict=False):
-                yield f"var_type(0,{each},{_symbol(its)}) :- {actual}."
+            yield f"{kind}_literal(0,{_symbol(name)},{arity},{row}). vars({arity},{row})."
+            for n, each in enumerate(variables):
+                yield f"var({each}). var_pos({each},{row},{n})."
+            for each, its in zip(variables, self._types.get((name, arity), ()), strict=False):
+                yield f"var_type(0,{each},{_symbol(its)})."
 
 
 def _literals(goal: Term) -> Iterator[Literal]:

@@ -100,7 +100,15 @@ def test_an_undefined_condition_is_no_ground_for_a_rule(task):
 def test_a_proof_rests_on_nothing_undefined(task):
     with proofwalk.learn(task(PROGRAMS["game"])) as model:
         text = str(model.why("win(4)").as_json(depth=9))
-    assert "move(4,3)" in text and "move(4,0)" not in text
+    assert "move(4,3)" in text and "move(4,0)" not in text and "3 does not win" in text
+
+
+def test_a_saved_model_opens_with_a_flag_that_is_now_refused(task, tmp_path):
+    with proofwalk.learn(task(b"")) as model:
+        model.explainer.model.contents.sources.texts["bk.pl"] = ":- set_prolog_flag(iso, true)."
+        model.save(tmp_path / "t.model")
+    with proofwalk.load(tmp_path / "t.model") as model:
+        assert model.predict("f(a)") and "the flag iso" in model.warnings[0].message
 
 
 def test_hooks_have_alephs_helpers(tmp_path):

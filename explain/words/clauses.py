@@ -151,7 +151,7 @@ class Writer:
     def _denied(self, goal: Term) -> Term | None:
         """The goal that `goal` negates, if any."""
         key = predicate(goal)
-        negates = key in (("\\+", 1), ("not", 1)) and not self.vocabulary.own(key)
+        negates = key in (("\\+", 1), ("not", 1), ("tnot", 1)) and not self.vocabulary.own(key)
         return arguments(goal)[0] if negates else None
 
     def _is_control(self, goal: Term) -> bool:

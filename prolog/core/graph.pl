@@ -33,7 +33,7 @@ callee(_, Body, Callee) :-
     ;   sub_term(Draw, Goal), ( Draw == random_float ; subsumes_term(random(_), Draw) ),
         Callee = state
     ;   Goal = (_ = _), open_compound(Goal), Callee = new_terms
-    ;   ( Goal = (\+ Inner) ; Goal = not(Inner) ),
+    ;   ( Goal = (\+ Inner) ; Goal = not(Inner) ; Goal = tnot(Inner) ),
         subgoal(Inner, Denied),
         goal_predicate(Denied, Negated),
         Callee = negated(Negated)

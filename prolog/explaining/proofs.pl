@@ -142,6 +142,7 @@ momentary(Goal) :-
 
 negation(\+ _).
 negation(not(Goal)) :- \+ own_goal(not(Goal), _).
+negation(tnot(Goal)) :- \+ own_goal(tnot(Goal), _).
 
 %!  size(+Goal, -Size) is semidet.
 %   The smallest proof of a tabled Goal has Size steps. Since each premise's is smaller, no goal
