@@ -31,6 +31,12 @@ def test_the_deciding_fact_is_found(given, rules):
     assert model.chat().ask("does the model use age?").text.startswith("Yes")
 
 
+def test_a_fact_is_found_under_maplist(given):
+    model = given(FACTS + "p(X) :- L = [X], maplist(age, L, Ns), maplist([N]>>(N > 17), Ns).")
+    assert [model.counterfactuals(f"t({x})")[0].add for x in "ab"] == [["age(a,17)"], ["age(b,18)"]]
+    assert [model.because(f"t({x})", "age").answer for x in "ab"] == ["used", "used"]
+
+
 def test_a_guard_is_part_of_the_proof(given):
     step = given(FACTS + ADULT["catch-all"]).why("p(a)")
     assert [guard.goal for guard in step.guards] == ["\\+ (age(a,A),A<18)"]
@@ -54,6 +60,7 @@ def test_the_first_answer_before_a_cut_can_be_changed(given):
         "p(X) :- age(X, N), M is 7 * N + 3, M =:= 7003.",
         "p(X) :- age(X, N), shoe(X, S), N * S =:= 30 * 977.",
         "p(X) :- age(X, N), M is N + 0, M =\\= 7000. p(X) :- \\+ age(X, _).",
+        "q(b). p(X) :- include(q, [X], [_]).",
         "p(X) :- findall(N, age(X, N), Ns), sum_list(Ns, Sum), Sum > 100000.",
     ],
 )

@@ -183,6 +183,12 @@ class Footing:
             filled.append([Edit(old, substitute(new, given)) for old, new in edits])
         return self._fitting(filled)
 
+    def is_sampled(self, edits: Sequence[Edit]) -> bool:
+        """Whether the data has more values for their open places than `filled` tries."""
+        places = (zip(arguments(e.new), self.of(e).columns, strict=False) for e in edits)
+        counts = [len(c.counts) for value, c in itertools.chain(*places) if variables(value)]
+        return bool(counts) and (max(counts) + 1) ** len(counts) > FILLERS
+
     def _fitting(self, sets: list[list[Edit]]) -> list[list[Edit]]:
         """The sets that fit. Where a thing has its one value already, that gives way."""
         added = [*{e for edits in sets for e in edits if not e.old and self.of(e).single}]

@@ -44,10 +44,20 @@ class Grounds:
         if step.kind == "absent":
             self._queue.append(positive(step.term))
         elif step.kind == "builtin":
-            yield from self._unopened(step.term)
+            yield from self._of_builtin(step.term)
         else:
             self._derived.append(step)
             yield from self._entered([*step.premises, *step.guards, *step.reasons])
+
+    def _of_builtin(self, goal: Term) -> Iterator[Term | None]:
+        """One such as forall/2 or maplist/2 opens into the goals that it stands for."""
+        if not calls(self._explainer, [goal])[0]:
+            return
+        trials = self._explainer.model.worker.call("arguments:trials", goal)
+        held = [one for trial in trials if not trial["fail"] for one in trial["hold"]]
+        if not held or goal in held:
+            yield None
+        yield from self._entered(step for one in held for step in self._proofs(one))
 
     def _of_failure(self, goal: Term) -> Iterator[Term | None]:
         explainer = self._explainer
@@ -64,13 +74,9 @@ class Grounds:
                     self._seen.add(key)
                     self._queue.append(failed)
                     yield negation(failed)
-        if not trials and not explainer.knowledge.own(predicate(goal)):
-            yield from self._unopened(goal)
-
-    def _unopened(self, builtin: Term) -> Iterator[None]:
-        """A built-in such as findall/3 hides the goals that it calls."""
-        if calls(self._explainer, [builtin])[0]:
-            yield None
+        is_builtin = not trials and not explainer.knowledge.own(predicate(goal))
+        if is_builtin and calls(explainer, [goal])[0]:
+            yield None  # It hides the goals that it calls, as findall/3 does.
 
     def _proofs(self, goal: Term) -> list[Step]:
         """Of `goal`, or of each part of an exception that holds."""

@@ -42,7 +42,7 @@ class Search:
         self._wanted, self._allowed, self._case = wanted, allowed, case
         self._verdict, self._ways = cache(self._prove), cache(self._expand)
         self._topic = cache(lambda edit: footing.topic(edit, case))
-        self._guessed = False  # that other numbers than those tried would do no better
+        self._guessed = False  # that other values than those tried would do no better
         self._cramped, self._effort, self._budget = False, 0, EFFORT
         self.complete = self.exhausted = True
         self.is_direct = False  # Then the verdict rests on the case alone.
@@ -217,6 +217,7 @@ class Search:
             for filled in self._footing.filled(more, self._case or (), set(things)):
                 if joined := self._joined(edits, filled):
                     grown.append(joined)
+                    self._guessed |= self._footing.is_sampled(more)
         return sorted(dict.fromkeys(grown), key=self._cost), reply["cramped"]
 
     def _joined(self, edits: Edits, more: list[Edit]) -> Edits | None:

@@ -10,7 +10,7 @@ normal form is still Prolog, and has only these constructs:
 
   - `(A, B)`, `(A ; B)` and `\+ A`.
   - once(A), where it matters which answer of A comes first.
-  - call/N, where the goal is not known yet. Normalise it again once its arguments are bound.
+  - call/N and maplist/N, where the goal or the list is not known yet. Normalise it again later.
   - `!`, only for a cut inside a branch, which the other constructs cannot express.
 
 A cut also keeps later clauses from being tried. guards/3 gives the conditions for that.
@@ -65,6 +65,23 @@ synonym('|'(Either, Or), (Either ; Or)).
 synonym(not(Goal), \+ Goal).
 synonym(forall(If, Then), \+ (If, \+ Then)).
 synonym(ignore(Goal), (Goal -> true ; true)).
+synonym(Goal, Calls) :-
+    compound(Goal), compound_name_arguments(Goal, maplist, [Closure|Lists]),
+    once(( member(List, Lists), is_list(List) )),
+    maplist(same_length(List), Lists, Fresh),
+    rows(Fresh, Closure, Each),
+    conjunction([Lists = Fresh|Each], Calls).
+
+same_length(List, _, Fresh) :- same_length(List, Fresh).
+
+%   A call of Closure on the first items of Lists, one on their second items, and so on.
+rows([[]|_], _, []).
+rows(Lists, Closure, [Call|Calls]) :-
+    maplist(first_and_rest, Lists, Items, Rests),
+    Call =.. [call, Closure|Items],
+    rows(Rests, Closure, Calls).
+
+first_and_rest([First|Rest], First, Rest).
 
 conditional(Goal, If, Taken) :-
     nonvar(Goal),

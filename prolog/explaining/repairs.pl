@@ -1,7 +1,7 @@
 :- module(repairs, []).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
 :- use_module('../core/control', [normal/3, applied/2, guards/3, denials/3, may_call/2]).
-:- use_module('../core/goals', [callable_goal/2, subgoal/2]).
+:- use_module('../core/goals', [callable_goal/2, goal_arguments/2, subgoal/2]).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [own_clause/3]).
 :- use_module('../core/recursion', [tabled/1]).
@@ -131,7 +131,10 @@ rests(Goal, Bases) :-
     own_goal(Goal, _), goal_predicate(Goal, Predicate), set(rests(Predicate, Bases)).
 
 %   Goal was not known when its rule was normalised, and now it is.
-known(Goal, Normal) :- applied(Goal, Inner), normal(Inner, Inner, Normal).
+known(Goal, Normal) :-
+    ( applied(Goal, _) -> true ; functor(Goal, maplist, _) ),
+    normal(Goal, Goal, Normal),
+    Normal \== Goal.
 
 %   A clause for Goal, other than a ground fact. It applies unless an earlier one reaches its cut.
 clause_for(Goal, Ref, Body) :-
@@ -165,12 +168,14 @@ editable(Body) :- may_call(Body, Part), ( var(Part) ; rests(Part, _) ), !.
 %   Edits could change which answer of Goal comes first.
 commits(Goal) :- \+ ground(Goal), editable(Goal).
 
-%   The ways through Goal are lost if it is a cut in a branch, is unknown, has effects, or may
-%   recover from an error by other facts.
+%   Ways through Goal are lost if it is a cut in a branch, is unknown, has effects, may recover
+%   from an error by other facts, or gives a closure arguments that are not seen here.
 noticed(Goal) :-
     (   \+ comparison(Goal),
         (   Goal == !
         ;   may_call(Goal, Part), ( var(Part) ; has_effects(Part) )
+        ;   goal_arguments(Goal, Kinds), member(Kind, Kinds),
+            ( integer(Kind), Kind > 0 ; Kind == (//) ), editable(Goal)
         ;   Goal = catch(_, _, Recovery), editable(Recovery)
         )
     ->  \+ lose
