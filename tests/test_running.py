@@ -132,3 +132,9 @@ def test_hooks_have_alephs_helpers(tmp_path):
         assert all(model.predict(f"g({n})") for n in range(6)) and model.warnings == []
         model.export(tmp_path / "exported.pl")
     assert plain(tmp_path / "exported.pl") == ["yes"] * 6
+
+
+def test_a_counterfactual_sees_through_tnot(task):
+    game = b":- table win/1. win(X) :- move(X,Y), tnot(win(Y)). move(c,d). move(d,e)."
+    with proofwalk.learn(task(game)) as model:
+        assert "If d did not move e, c would win." in str(model.counterfactuals("win(c)").as_json())

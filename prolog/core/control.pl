@@ -63,6 +63,7 @@ part(Goal, _, Goal).
 synonym(_:Goal, Goal).
 synonym('|'(Either, Or), (Either ; Or)).
 synonym(not(Goal), \+ Goal).
+synonym(tnot(Goal), \+ Goal).           % They agree on which goals are true.
 synonym(forall(If, Then), \+ (If, \+ Then)).
 synonym(ignore(Goal), (Goal -> true ; true)).
 synonym(Goal, Calls) :-
