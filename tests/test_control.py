@@ -31,6 +31,19 @@ def test_the_deciding_fact_is_found(given, rules):
     assert model.chat().ask("does the model use age?").text.startswith("Yes")
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "fee(gold, 0) :- !. fee(_, 10). p(X) :- tier(X, T), fee(T, F), F < 5.",
+        "p(X) :- tier(X, T), ( T == gold -> true ; fail ).",
+        "p(X) :- tier(X, T), memberchk(T, [gold]).",
+    ],
+)
+def test_a_value_that_only_a_rule_names_is_offered(given, rules):
+    found = given("tier(a, basic). tier(b, plus). " + rules).counterfactuals("t(a)")
+    assert (found[0].add, found[0].remove) == (["tier(a,gold)"], ["tier(a,basic)"])
+
+
 def test_a_fact_is_found_under_maplist(given):
     model = given(FACTS + "p(X) :- L = [X], maplist(age, L, Ns), maplist([N]>>(N > 17), Ns).")
     assert [model.counterfactuals(f"t({x})")[0].add for x in "ab"] == [["age(a,17)"], ["age(b,18)"]]

@@ -304,9 +304,17 @@ made(Goal, Above) --> { rests(Goal, _) }, !,
         ( { Uncut == true } -> [] ; made(Uncut, Above) )
     ;   derived(Goal, Above)
     ).
-made(Goal, _) --> note_numbers(Goal), { noticed(Goal), \+ builds(Goal) }, unsettled(Goal), !.
+made(Goal, _) --> note_numbers(Goal), { noticed(Goal), \+ builds(Goal) }, unsettled(Goal), !,
+    { catch(sampled(suggests(Goal)), error(_, _), fail) ; true }.
 made(Goal, _) --> { catch(run(Goal), error(Error, _), ( Error == instantiation_error, lose )) }.
 made(Goal, _, State, -1-Edits) :- collects(Goal, Inner), recounted(Inner, State, _-Edits).
+
+%   Goal names values for an open place, which the data need not have.
+suggests(Goal) :- own_goal(Goal, _), !, run(Goal).
+suggests(Value == Value).
+suggests(Goal) :-
+    Goal =.. [Name, Value, List], memberchk(Name, [member, memberchk]), is_list(List),
+    member(Value, List).
 
 %   Goal works as well on values that are still open.
 builds(_ = _).
