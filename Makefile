@@ -17,7 +17,7 @@ test: setup
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 	@if [ -x $(JANUS)/pytest ]; then set -x; \
 		PROOFWALK_BRIDGE=janus PROOFWALK_SWIPL="$$PWD/$(JANUS)/swipl" \
-			$(JANUS)/pytest -q tests/test_engine.py tests/test_cases.py; \
+			$(JANUS)/pytest -q tests/prolog/test_engine.py tests/explain/test_cases.py; \
 	else echo "Only the pyswip bridge was tested: see the message from set-up."; fi
 
 # `make setup FOR=test` also sets up what only the tests need.

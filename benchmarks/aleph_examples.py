@@ -17,8 +17,8 @@ from contextlib import chdir, redirect_stderr
 from pathlib import Path
 
 import proofwalk
-from ilp.aleph_runner import run_aleph
-from prolog.errors import Error
+from proofwalk.ilp.aleph.runner import run_aleph
+from proofwalk.prolog.errors import Error
 
 TIMEOUT = 60
 UNSUPPORTED = re.compile(r"induce_(?:tree|constraints|incremental|modes)|rdhyp|abduce|tree_type")

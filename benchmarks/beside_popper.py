@@ -20,7 +20,7 @@ from typing import NamedTuple
 from running import arguments, learn, print_header, print_row
 
 import proofwalk
-from prolog.terms import Compound, Term
+from proofwalk.prolog.terms import Compound, Term
 
 COLUMNS = "Task|Popper (s)|We (s)|Speed-up|Popper's size|Our size|Popper's errors|Our errors"
 SCORE = re.compile(r"FN:(\d+) TN:\d+ FP:(\d+) Size:(\d+)", re.IGNORECASE)

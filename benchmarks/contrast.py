@@ -17,7 +17,7 @@ from typing import TypeVar
 from running import print_header, print_row
 
 import proofwalk
-from explain.contrast.counterfactuals import counterfactuals
+from proofwalk.explain.counterfactual.counterfactuals import counterfactuals
 
 COLUMNS = """Set|Why-not, 95th percentile (ms)|First counterfactual, median (ms)|\
 95th percentile (ms)|Slowest (ms)|Gets one|Known to be smallest|Mean changes"""

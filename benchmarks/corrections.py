@@ -14,7 +14,7 @@ from time import perf_counter
 from running import print_header, print_row
 
 import proofwalk
-from prolog.terms import head_and_body, predicate
+from proofwalk.prolog.terms import head_and_body, predicate
 
 
 def main(task: str) -> None:

@@ -18,8 +18,8 @@ from running import print_header, print_row
 from sklearn.datasets import load_iris, load_wine
 
 import proofwalk
-from prolog.terms import arguments, predicate
 from proofwalk.cli import EXAMPLES
+from proofwalk.prolog.terms import arguments, predicate
 
 CASES, ASKED = 15, 3
 Method = Callable[[int, int], list[Any]]  # From a case's place and a class to changed rows.

@@ -374,8 +374,8 @@ def main() -> None:
     parser.add_argument("--shape", choices=synthetic.SHAPES, default="ships")
     parser.add_argument("--cpu", action="store_true", help="time by CPU, on a busy Linux machine")
     options, rows = parser.parse_args(), {}
-    for package in ("proofwalk", "prolog", "ilp", "explain", "media", "webui"):  # as pip does
-        compileall.compile_dir(Path(proofwalk.__file__).parents[1] / package, quiet=1)
+    for folder in ("", "prolog", "ilp", "explain", "media", "webui"):  # as pip does
+        compileall.compile_dir(Path(proofwalk.__file__).parent / folder, quiet=1)
     for size in options.sizes:
         with TemporaryDirectory() as folder, chdir(folder), Inputs(options.shape, size) as inputs:
             for name, *cells in measured(

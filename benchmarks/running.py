@@ -10,7 +10,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from ilp.aleph_runner import AlephRun, AlephTimeout, run_aleph
+from proofwalk.ilp.aleph.runner import AlephRun, AlephTimeout, run_aleph
 
 
 def arguments(peer: str, about: str, pattern: str, timeout: float) -> argparse.Namespace:

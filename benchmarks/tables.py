@@ -20,8 +20,8 @@ from sklearn import datasets
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
-from ilp.tables.learner import learn
-from ilp.tables.table import Column, Table
+from proofwalk.ilp.learn.table_learner import learn
+from proofwalk.ilp.store.table import Column, Table
 
 
 def tables():

@@ -21,7 +21,7 @@ from statistics import median
 from time import perf_counter
 
 import proofwalk
-from explain.dialogue.moves import Act, Reply
+from proofwalk.explain.dialogue.moves import Act, Reply
 
 QUESTIONS = Path(__file__).with_name("questions")
 EXAMPLES = Path(proofwalk.__file__).with_name("examples")

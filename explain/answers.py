@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from explain.tree import Step
-from ilp.outcomes import Verdict
+from proofwalk.explain.proof import Step
+from proofwalk.ilp.model.outcomes import Verdict
 
 
 @dataclass(frozen=True)

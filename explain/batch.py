@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from explain.deep import inner_first
-from explain.explainer import Explainer
-from ilp.executor import Executor
-from ilp.model import AddedFacts, Model
-from ilp.modelfile import Contents
-from prolog.errors import Error
-from prolog.worker import Worker
+from proofwalk.explain.deep_json import inner_first
+from proofwalk.explain.explainer import Explainer
+from proofwalk.ilp.model.model import AddedFacts, Model
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.running.executor import Executor
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.worker import Worker
 
 WORTH_SHARING = 1_000  # goals, since each local worker has to open the model again
 Lines = Sequence[tuple[int, str]]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from explain.patterns import with_argument
-from ilp.task import Mode
-from prolog.terms import Predicate, Term, Var, arguments, predicate
+from proofwalk.explain.patterns import with_argument
+from proofwalk.ilp.task.task import Mode
+from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate
 
 
 class Classes:

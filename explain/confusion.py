@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ilp.outcomes import Verdict
-from prolog.terms import Term
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.terms import Term
 
 if TYPE_CHECKING:
-    from explain.explainer import Explainer
+    from proofwalk.explain.explainer import Explainer
 
 NO_CLASS, SEVERAL = "no class", "several classes"
 

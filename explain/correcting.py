@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from explain.answers import Rule
-from explain.contrast.changes import Change, differing
-from explain.contrast.whatif import checked, displaced, is_cell
-from explain.explainer import Explainer
-from explain.patterns import anything, is_negation, positive
-from ilp.corrections import Correction
-from ilp.corrections.relearning import Relearning
-from ilp.outcomes import Counts, Verdict
-from prolog.errors import Error, Notice
-from prolog.terms import Term, conjuncts, predicate, variables
+from proofwalk.explain.answers import Rule
+from proofwalk.explain.contrast.changes import Change, differing
+from proofwalk.explain.contrast.whatif import checked, displaced, is_cell
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.patterns import anything, is_negation, positive
+from proofwalk.ilp.corrections import Correction
+from proofwalk.ilp.corrections.relearning import Relearning
+from proofwalk.ilp.model.outcomes import Counts, Verdict
+from proofwalk.prolog.errors import Error, Notice
+from proofwalk.prolog.terms import Term, conjuncts, predicate, variables
 
 SHOWN = 10
 _TESTS = ("<", ">", "=<", ">=", "=", "\\=", "==", "\\==", "=:=", "=\\=")

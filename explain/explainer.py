@@ -6,38 +6,39 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
-from explain.answers import Answer, Example, Prediction, Rule
-from explain.classes import Classes
-from explain.confusion import Confusion, confusion
-from explain.contrast import blackbox, topoi
-from explain.contrast.changes import Change
-from explain.contrast.counterfactuals import Counterfactuals, counterfactuals
-from explain.contrast.failures import WhyNot
-from explain.contrast.footing import Footing
-from explain.graded import reading
-from explain.graded.degrees import Grader
-from explain.knowledge import Knowledge
-from explain.measures import by_modes
-from explain.patterns import negation
-from explain.pictures.illustrator import Illustrator
-from explain.tree import Step, Teller
-from explain.words.lexicon import Lexicon
-from explain.words.vocabulary import Vocabulary
-from explain.words.wording import Wording
-from ilp.fuzzy import MOST_VALUES
-from ilp.imitation import Label
-from ilp.model import TEST, TRAIN, Model
-from ilp.modelfile import Uncovered
-from ilp.outcomes import Counts, Verdict
-from ilp.sources import UNWRITTEN
-from media.album import Album, collect
-from media.drawing import Drawing
-from prolog.errors import Error, Notice
-from prolog.supposing import Supposing
-from prolog.terms import Term, arguments, compound, head_and_body, predicate, variables
+from proofwalk.explain.answers import Answer, Example, Prediction, Rule
+from proofwalk.explain.classes import Classes
+from proofwalk.explain.confusion import Confusion, confusion
+from proofwalk.explain.contrast import blackbox
+from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain.contrast.failures import WhyNot
+from proofwalk.explain.counterfactual import topoi
+from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, counterfactuals
+from proofwalk.explain.counterfactual.edit_space import EditSpace
+from proofwalk.explain.fuzzy import terms
+from proofwalk.explain.fuzzy.degrees import Grader
+from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.language.lexicon import Lexicon
+from proofwalk.explain.language.vocabulary import Vocabulary
+from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.measures import by_modes
+from proofwalk.explain.patterns import negation
+from proofwalk.explain.pictures.illustrator import Illustrator
+from proofwalk.explain.proof import Step, StepContext
+from proofwalk.ilp.learn.fuzzy import MOST_VALUES
+from proofwalk.ilp.model.fidelity import Label
+from proofwalk.ilp.model.model import TEST, TRAIN, Model
+from proofwalk.ilp.model.modelfile import Uncovered
+from proofwalk.ilp.model.outcomes import Counts, Verdict
+from proofwalk.ilp.task.sources import UNWRITTEN
+from proofwalk.media.album import Album, collect
+from proofwalk.media.drawing import Drawing
+from proofwalk.prolog.errors import Error, Notice
+from proofwalk.prolog.supposing import Supposing
+from proofwalk.prolog.terms import Term, arguments, compound, head_and_body, predicate, variables
 
 if TYPE_CHECKING:
-    from explain.dialogue.hearing.understanding import Understander
+    from proofwalk.explain.dialogue.hearing.understanding import Understander
 
 
 class Explainer:
@@ -52,11 +53,11 @@ class Explainer:
         self.topoi = topoi.read(
             self.lexicon.changes, *self._toml, self.knowledge, model.worker.warnings.append
         )
-        self.scales = reading.read(self.lexicon, *self._toml, self.knowledge)
+        self.scales = terms.read(self.lexicon, *self._toml, self.knowledge)
         if model.contents.edges is not None and not self.scales:
-            for name in reading.features(self.lexicon, model.task):
+            for name in terms.features(self.lexicon, model.task):
                 cells = model.worker.call("footing:values", name, MOST_VALUES)
-                if scale := reading.from_data(self.lexicon, name, cells):
+                if scale := terms.from_data(self.lexicon, name, cells):
                     self.scales[name] = scale
         self.actual, self.change = self, Change()
         self.ask: Callable[[Explainer, Term], Label | None] | None = None  # a live black box
@@ -83,14 +84,16 @@ class Explainer:
         )
         vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
         self.wording = Wording(vocabulary)
-        self.footing = cache(partial(Footing, model, self.knowledge, vocabulary))
+        self.footing = cache(partial(EditSpace, model, self.knowledge, vocabulary))
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
         unwritten = model.partial.files if model.partial else frozenset[str]()
         sources = model.contents.sources
         if model.contents.table or sources.texts[sources.entry].startswith(UNWRITTEN):
             unwritten |= {sources.entry}
-        self._teller = Teller(model.worker, self.wording, self.illustrator, self.measure, unwritten)
+        self._context = StepContext(
+            model.worker, self.wording, self.illustrator, self.measure, unwritten
+        )
 
     @property
     def train(self) -> Counts:
@@ -155,7 +158,7 @@ class Explainer:
 
     @cached_property
     def understander(self) -> "Understander":
-        from explain.dialogue.hearing.understanding import Understander
+        from proofwalk.explain.dialogue.hearing.understanding import Understander
 
         return Understander(self)
 
@@ -169,7 +172,7 @@ class Explainer:
     def _degree(self, reply: dict[str, str]) -> float | None:
         if self.model.contents.edges is None or reply["verdict"] != Verdict.YES:
             return None
-        strength = Grader(self).strongest(Step(self._teller, reply["handle"]))[1]
+        strength = Grader(self).strongest(Step(self._context, reply["handle"]))[1]
         return strength.degree if strength else None
 
     def why(self, goal: str) -> Answer:
@@ -212,7 +215,7 @@ class Explainer:
         undecided = sum(reply["verdict"] == Verdict.UNDECIDED for reply in replies)
         for reply in replies:
             if reply["verdict"] == Verdict.YES:
-                proof = Step(self._teller, reply["handle"])
+                proof = Step(self._context, reply["handle"])
                 if self.model.contents.edges is not None:
                     proof, strength = Grader(self).strongest(proof)
                     proof.remark = strength.text if strength else ""
@@ -226,7 +229,7 @@ class Explainer:
             return Answer(written, Verdict.UNDECIDED, text, None)
         denied = negation(goal)
         handle = compound("-", compound("ran", (), denied, denied), denied)
-        denial = Step(self._teller, self.knowledge.text(handle))
+        denial = Step(self._context, self.knowledge.text(handle))
         denial.asked = goal
         lead = (
             "That cannot be told:"

@@ -3,8 +3,8 @@
 import re
 from functools import cached_property
 
-from ilp.tables.table import Table
-from prolog.terms import encode
+from proofwalk.ilp.store.table import Table
+from proofwalk.prolog.terms import encode
 
 _ARGUMENT = r"\s*([^,()]+?)\s*"
 _GOAL = re.compile(rf"\s*(\w+)\({_ARGUMENT}(?:,{_ARGUMENT})?\)[\s.]*")

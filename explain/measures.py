@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from explain.knowledge import Knowledge
-from explain.words.grades import interval
-from explain.words.guess import COMPARISONS
-from explain.words.scales import Scale
-from ilp.task import Task
-from prolog.terms import Predicate, Term, arguments, predicate, subterms
+from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.language.grades import interval
+from proofwalk.explain.language.guess import COMPARISONS
+from proofwalk.explain.language.scales import Scale
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.terms import Predicate, Term, arguments, predicate, subterms
 
 LENGTH_WEIGHT, LONGEST = 0.5, 150  # λ and σ in Stepin (2023)
 

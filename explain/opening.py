@@ -4,12 +4,12 @@ from collections.abc import Callable
 from operator import methodcaller
 from pathlib import Path
 
-from explain.contrast.whatif import cell_names
-from explain.explainer import Explainer
-from ilp import modelfile
-from ilp.model import AddedFacts, Model
-from ilp.sources import read_text
-from prolog.worker import Worker
+from proofwalk.explain.contrast.whatif import cell_names
+from proofwalk.explain.explainer import Explainer
+from proofwalk.ilp.model import modelfile
+from proofwalk.ilp.model.model import AddedFacts, Model
+from proofwalk.ilp.task.sources import read_text
+from proofwalk.prolog.worker import Worker
 
 
 def from_task(

@@ -1,6 +1,6 @@
 """Goals made from other goals: with open places, with another argument, or negated."""
 
-from prolog.terms import Compound, Term, Var, arguments, predicate
+from proofwalk.prolog.terms import Compound, Term, Var, arguments, predicate
 
 VALUE = Var("Value")
 

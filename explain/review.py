@@ -5,13 +5,13 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from explain.answers import Rule
-from explain.explainer import Explainer
-from explain.patterns import cell
-from explain.words import english
-from ilp.model import TRAIN
-from ilp.outcomes import Outcomes, Verdict
-from prolog.terms import Term, arguments, head_and_body, predicate, subterms
+from proofwalk.explain.answers import Rule
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import cell
+from proofwalk.ilp.model.model import TRAIN
+from proofwalk.ilp.model.outcomes import Outcomes, Verdict
+from proofwalk.prolog.terms import Term, arguments, head_and_body, predicate, subterms
 
 FEW = 3  # examples that only one rule covers
 MOST = 10  # labels
@@ -119,7 +119,7 @@ def _example(explainer: Explainer, positive: bool, index: int) -> str:
     """The text of one training example. To write out all would take long."""
     if not (partial := explainer.model.partial):
         return str(explainer.model.worker.call("rules:example_text", TRAIN[not positive], index))
-    from ilp.tables.clauses import goal
+    from proofwalk.ilp.store.clauses import goal
 
     table = partial.table
     rows, labels = table.examples(positive)

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explain.explainer import Explainer
-from explain.graded.degrees import Grader
-from explain.words.rules import RuleWriter
-from ilp.imports import needing
-from ilp.tables.clauses import ROW, body_of, goal
-from ilp.tables.rules import Condition, Rule, RuleList
-from ilp.tables.table import Table
-from prolog.terms import Compound, Term
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.fuzzy.degrees import Grader
+from proofwalk.explain.language.rules import RuleWriter
+from proofwalk.ilp.data import needing
+from proofwalk.ilp.store.clauses import ROW, body_of, goal
+from proofwalk.ilp.store.rules import Condition, Rule, RuleList
+from proofwalk.ilp.store.table import Table
+from proofwalk.prolog.terms import Compound, Term
 
 _OPPOSITE: dict[str, Any] = {">=": "<", "=<": ">", "==": "\\==", "\\==": "=="}
 _OPPOSITE |= {">": "=<", "<": ">=", "empty": "filled", "filled": "empty"}
@@ -37,7 +37,7 @@ class Graded(Classified):
 
 def classify(explainer: Explainer, data: Any) -> list[Classified]:
     with needing("tables"):
-        from ilp.imports import newrows
+        from proofwalk.ilp.data import newrows
     layout, rules, table, unseen = newrows.read(explainer.model, data)
     labels, vocabulary = layout.target.reading.labels, explainer.wording.vocabulary
     flags = {field.name for field in layout.fields if field.reading.kind == "flag"}

@@ -111,7 +111,7 @@ class Album:
         return self._exact.get(name) or self._any_case.get(_folded(name))
 
     def _shrink(self, picture: Picture) -> Thumbnail | None:
-        from media.thumbnail import Unusable, thumbnail
+        from proofwalk.media.thumbnail import Unusable, thumbnail
 
         boxes = [box for box in (picture.box, *picture.parts) if box]
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from media.album import Picture
+from proofwalk.media.album import Picture
 
 
 @dataclass(frozen=True)

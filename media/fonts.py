@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from PIL import ImageFont
 
-from media.text import width
+from proofwalk.media.text import width
 
 # Pillow looks for these in the font folders of Linux and macOS.
 FILES = (

@@ -2,10 +2,22 @@
 
 from collections.abc import Iterator
 
-from media.drawing import Drawing, Panel
-from media.plot import FONT, Axis, Series, plot
-from media.scene import CONCLUDED, INK, LINE, MARK, TINT, Line, Polygon, Scene, Shape, Text, lines
-from media.text import width, wrap
+from proofwalk.media.drawing import Drawing, Panel
+from proofwalk.media.plot import FONT, Axis, Series, plot
+from proofwalk.media.scene import (
+    CONCLUDED,
+    INK,
+    LINE,
+    MARK,
+    TINT,
+    Line,
+    Polygon,
+    Scene,
+    Shape,
+    Text,
+    lines,
+)
+from proofwalk.media.text import width, wrap
 
 SIZE, PITCH, SIDE = 560 + 60j, 170, 40
 DEGREE = Axis(0, 1, {0: "0", 1: "1"})

@@ -4,8 +4,21 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from media.scene import BORDER, INK, LINE, MARGIN, MARK, MUTED, PAPER, Box, Line, Scene, Shape, Text
-from media.text import width, wrap
+from proofwalk.media.scene import (
+    BORDER,
+    INK,
+    LINE,
+    MARGIN,
+    MARK,
+    MUTED,
+    PAPER,
+    Box,
+    Line,
+    Scene,
+    Shape,
+    Text,
+)
+from proofwalk.media.text import width, wrap
 
 FONT = 13
 

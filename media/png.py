@@ -7,11 +7,11 @@ from itertools import pairwise
 from PIL import Image, ImageDraw, ImageOps
 from PIL.PngImagePlugin import PngInfo
 
-from media.album import Album, Thumbnail
-from media.drawing import Drawing
-from media.fonts import font_for, has_glyphs
-from media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
-from media.text import plain
+from proofwalk.media.album import Album, Thumbnail
+from proofwalk.media.drawing import Drawing
+from proofwalk.media.fonts import font_for, has_glyphs
+from proofwalk.media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
+from proofwalk.media.text import plain
 
 SCALE = 4  # Pillow draws jagged lines, so paint at twice the size and halve it.
 MAX_PIXELS = 40e6

@@ -4,10 +4,10 @@ import cmath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from media.album import Album, Picture, Thumbnail
-from media.drawing import Drawing, Edge, Node, Note
-from media.layout import Link, Route, bounds, layout
-from media.text import LEADING, Block, wrap
+from proofwalk.media.album import Album, Picture, Thumbnail
+from proofwalk.media.drawing import Drawing, Edge, Node, Note
+from proofwalk.media.layout import Link, Route, bounds, layout
+from proofwalk.media.text import LEADING, Block, wrap
 
 PAPER, INK, MUTED = "#ffffff", "#1c2530", "#5a6572"
 LINE, BORDER, TINT = "#6b7785", "#c5ccd6", "#f3f5f8"
@@ -69,7 +69,7 @@ class Scene:
 
 def compose(drawing: Drawing, album: Album) -> Scene:
     if drawing.panels:
-        from media.panels import panels  # It is built from the shapes here.
+        from proofwalk.media.panels import panels  # It is built from the shapes here.
 
         return panels(drawing)
     cards = [_Card(node, album, drawing) for node in drawing.nodes]

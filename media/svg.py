@@ -3,10 +3,10 @@
 from base64 import b64encode
 from html import escape
 
-from media.album import Album, Thumbnail
-from media.drawing import Drawing
-from media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
-from media.text import plain
+from proofwalk.media.album import Album, Thumbnail
+from proofwalk.media.drawing import Drawing
+from proofwalk.media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
+from proofwalk.media.text import plain
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 

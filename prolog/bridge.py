@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from prolog.errors import Error
+from proofwalk.prolog.errors import Error
 
 Bridge = Callable[[str], str]
 ENTRY = str(Path(__file__).with_name("core") / "bridge.pl")

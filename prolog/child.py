@@ -11,8 +11,8 @@ from functools import cache
 from importlib import import_module
 from multiprocessing.connection import Connection
 
-from prolog.engine import Engine
-from prolog.errors import Error
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.errors import Error
 
 
 def serve(pipe: Connection, modules: list[str]) -> None:

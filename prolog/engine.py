@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from prolog.bridge import connect
-from prolog.errors import Error, Notice
-from prolog.nesting import check_nesting
-from prolog.terms import Var, decode, encode
+from proofwalk.prolog.bridge import connect
+from proofwalk.prolog.errors import Error, Notice
+from proofwalk.prolog.nesting import check_nesting
+from proofwalk.prolog.terms import Var, decode, encode
 
 
 class Engine:

@@ -2,7 +2,7 @@
 
 import re
 
-from prolog.errors import Error
+from proofwalk.prolog.errors import Error
 
 MAX_NESTING = 10_000
 _BRACKETS = bytes.maketrans(b"[{", b"(("), bytes(set(range(256)) - set(b"()[]{}"))

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from prolog.terms import Term
-from prolog.worker import Worker
+from proofwalk.prolog.terms import Term
+from proofwalk.prolog.worker import Worker
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from prolog.errors import Error
+from proofwalk.prolog.errors import Error
 
 
 @dataclass(frozen=True, slots=True)

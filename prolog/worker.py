@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection, Pipe
 from time import monotonic
 from typing import Any, Self, TypeVar
 
-from prolog.errors import Error, Notice
+from proofwalk.prolog.errors import Error, Notice
 
 T = TypeVar("T")
 Job = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -163,7 +163,7 @@ def _spawn(*modules: str) -> Child:
     pipe, theirs = Pipe()
     with theirs:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "prolog.child", str(theirs.fileno()), *modules],
+            [sys.executable, "-P", "-m", "proofwalk.prolog.child", str(theirs.fileno()), *modules],
             stdin=subprocess.PIPE,
             pass_fds=[theirs.fileno()],
             start_new_session=True,

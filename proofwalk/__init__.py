@@ -20,9 +20,8 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `proofwalk --help` waits for nothing."""
     if name not in (*__all__, "RuleClassifier"):
         raise AttributeError(f"module 'proofwalk' has no attribute {name!r}")
-    refuse_shadows()
     if name == "RuleClassifier":
-        with import_module("ilp.imports").needing("tables"):
+        with import_module("proofwalk.ilp.data").needing("tables"):
             return import_module("proofwalk.classifier").RuleClassifier
     return getattr(
         import_module(f"proofwalk.{'surrogates' if name == 'surrogate' else 'api'}"), name
@@ -31,13 +30,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
-
-
-def refuse_shadows() -> None:
-    from importlib.util import find_spec
-    from pathlib import Path
-
-    for package in ("prolog", "ilp", "media", "explain", "webui"):
-        spec = find_spec(package)
-        if spec and spec.origin and Path(spec.origin).parents[1] != Path(__file__).parents[1]:
-            raise ImportError(f"{spec.origin} hides proofwalk's package `{package}`. Rename it.")

@@ -6,24 +6,24 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import ilp.model
-from explain import opening
-from explain.tree import Step
-from ilp import modelfile
-from ilp.confinement import Allow, allowed_folders
-from ilp.imports import Giveaway, Options, contents_of, is_table
-from ilp.modelfile import Contents
-from ilp.outcomes import Verdict
-from ilp.sources import Sources, read_text
-from prolog.errors import Error, Notice
 from proofwalk import notebook, paths
+from proofwalk.explain import opening
+from proofwalk.explain.proof import Step
 from proofwalk.failing import plainly
+from proofwalk.ilp.data import Giveaway, Options, contents_of, is_table
+from proofwalk.ilp.model import model as core
+from proofwalk.ilp.model import modelfile
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.task.confinement import Allow, allowed_folders
+from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.model import Model, executor_at, score_on
+from proofwalk.prolog.errors import Error, Notice
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from ilp.validation import Validation
+    from proofwalk.ilp.learn.validation import Validation
 
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
@@ -99,8 +99,8 @@ def learn(
     `corrections` is a saved model whose corrections are made again.
     `cluster` is the address of a Dask scheduler, to which the task's data goes.
     """
-    from ilp import training
-    from ilp.fuzzy import soften
+    from proofwalk.ilp.learn import training
+    from proofwalk.ilp.learn.fuzzy import soften
 
     if sum(map(bool, (command, rules, aleph))) > 1:
         raise Error("Rules come from a command, from a file or from Aleph. Give only one of these.")
@@ -110,11 +110,11 @@ def learn(
     if isinstance(test, str | Path) and is_table(test):
         Path(test).stat()  # A wrong path should show before the search.
     elif isinstance(test, str | Path):
-        for path, role in ilp.model.example_files(Path(test)).items():
+        for path, role in core.example_files(Path(test)).items():
             contents.extras[contents.sources.add(path.name, read_text(path))] = role
     old = modelfile.load(paths.model_to_open(Path(corrections))) if corrections else None
 
-    def train(model: ilp.model.Model) -> None:
+    def train(model: core.Model) -> None:
         if rules:
             training.take_rules(model, Path(rules))
         elif aleph:
@@ -126,7 +126,7 @@ def learn(
 
     explainer = opening.from_task(contents, train, trusted)
     if old and old.corrections:
-        from explain.correcting import reapply
+        from proofwalk.explain.correcting import reapply
 
         with explainer.model.worker:
             explainer = reapply(explainer, old.corrections).explainer
@@ -151,7 +151,7 @@ def check(
     """The mistakes in `task` and its wording that can be found without learning."""
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted))
     contents = _contents(task, options, settings)
-    explainer = opening.from_task(contents, ilp.model.Model.check, trusted)
+    explainer = opening.from_task(contents, core.Model.check, trusted)
     with Model(explainer) as model:
         return model.warnings
 
@@ -180,8 +180,8 @@ def cv(
     `jobs` folds are learned at a time; by default, one to a core. With `cluster`, the address of
     a Dask scheduler, they are learned there.
     """
-    from ilp import training
-    from ilp.validation import cross_validate
+    from proofwalk.ilp.learn import training
+    from proofwalk.ilp.learn.validation import cross_validate
 
     train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted))

@@ -10,9 +10,9 @@ from sklearn.utils import Tags, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from ilp.tables.learner import Limits, learn
 from proofwalk.api import Model
 from proofwalk.coding import Coding
+from proofwalk.ilp.learn.table_learner import Limits, learn
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -9,12 +9,12 @@ from typing import Any
 
 import click
 
-from prolog.errors import Error
 from proofwalk.commands import ask, correcting, learning, serving, using
 from proofwalk.commands.starting import EXAMPLES as EXAMPLES
 from proofwalk.commands.starting import init
 from proofwalk.commands.terminal import CONTROLS, note
 from proofwalk.failing import plainly
+from proofwalk.prolog.errors import Error
 
 FIRST_STEPS = """\b
 To start:
@@ -74,6 +74,6 @@ class Commands(click.Group):
 def main(context: click.Context) -> None:
     """Learn readable logic rules from relational data, and question them."""
     if context.invoked_subcommand not in ("init", "results"):
-        from prolog.worker import start_ahead
+        from proofwalk.prolog.worker import start_ahead
 
-        start_ahead("ilp.jobs")
+        start_ahead("proofwalk.ilp.model.jobs")

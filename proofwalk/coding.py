@@ -10,19 +10,19 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from explain import opening
-from explain.explainer import Explainer
-from ilp.imports import toml_text
-from ilp.imports.cells import FLAGS, Reading, infer
-from ilp.imports.frames import tidy
-from ilp.imports.layout import Field
-from ilp.imports.naming import column_wording, predicate_name, predicate_names
-from ilp.jobs import Learned
-from ilp.model import Model
-from ilp.tables import clauses, task
-from ilp.tables.rules import RuleList
-from ilp.tables.table import Column, Table
-from prolog.errors import Error
+from proofwalk.explain import opening
+from proofwalk.explain.explainer import Explainer
+from proofwalk.ilp.data import toml_text
+from proofwalk.ilp.data.cells import FLAGS, Reading, infer
+from proofwalk.ilp.data.frames import tidy
+from proofwalk.ilp.data.layout import Field
+from proofwalk.ilp.data.naming import column_wording, predicate_name, predicate_names
+from proofwalk.ilp.model.jobs import Learned
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.store import clauses, task
+from proofwalk.ilp.store.rules import RuleList
+from proofwalk.ilp.store.table import Column, Table
+from proofwalk.prolog.errors import Error
 
 
 @dataclass(frozen=True)

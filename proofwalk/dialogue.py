@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from explain.dialogue.chat import Chat
-from explain.dialogue.latest import Latest
-from explain.explainer import Explainer
-from prolog.errors import Error
+from proofwalk.explain.dialogue.chat import Chat
+from proofwalk.explain.dialogue.latest import Latest
+from proofwalk.explain.explainer import Explainer
 from proofwalk.paths import check_for_model
+from proofwalk.prolog.errors import Error
 
 if TYPE_CHECKING:
     from proofwalk import Model

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from explain.contrast.counterfactuals import counterfactuals
-from explain.dialogue import aif, speech
-from explain.explainer import Explainer
-from explain.graded.plots import plot
-from explain.patterns import positive
-from explain.tree import Step
-from ilp.replacing import replacing
-from media.drawing import Drawing
-from prolog.errors import Error
-from prolog.terms import predicate, variables
+from proofwalk.explain.counterfactual.counterfactuals import counterfactuals
+from proofwalk.explain.dialogue import aif, speech
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.fuzzy.plots import plot
+from proofwalk.explain.patterns import positive
+from proofwalk.explain.proof import Step
+from proofwalk.ilp.files.atomic import atomic_write
+from proofwalk.media.drawing import Drawing
 from proofwalk.paths import check_for_export
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import predicate, variables
 
 
 def export(explainer: Explainer, path: Path, goal: str | None, sample: int | None = None) -> None:
@@ -27,7 +27,7 @@ def export(explainer: Explainer, path: Path, goal: str | None, sample: int | Non
         writer = partial(_page, sample=sample)
     check_for_export(explainer.model.contents, path)
     data = writer(explainer, goal)
-    with replacing(path) as file:
+    with atomic_write(path) as file:
         file.write(data)
 
 
@@ -62,25 +62,25 @@ def _names_in(tree: Step) -> set[str]:
 
 
 def _png(explainer: Explainer, goal: str | None) -> bytes:
-    from media.png import png
+    from proofwalk.media.png import png
 
     return png(_figure(explainer, goal), explainer.album)
 
 
 def _svg(explainer: Explainer, goal: str | None) -> bytes:
-    from media.svg import svg
+    from proofwalk.media.svg import svg
 
     return svg(_figure(explainer, goal), explainer.album).encode()
 
 
 def _page(explainer: Explainer, goal: str | None, **options: int) -> bytes:
-    from webui import report
+    from proofwalk.webui import report
 
     return report.page(explainer, goal, **options).encode()
 
 
 def _dialogue(explainer: Explainer, goal: str | None) -> bytes:
-    from explain.dialogue.chat import Chat
+    from proofwalk.explain.dialogue.chat import Chat
 
     chat = Chat(explainer, kept=None)
     if goal:

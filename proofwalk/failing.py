@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from prolog.errors import NO_ROOM, Error
+from proofwalk.prolog.errors import NO_ROOM, Error
 
 
 @contextmanager

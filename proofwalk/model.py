@@ -6,38 +6,38 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-import ilp.model
-from explain.answers import Answer, Prediction, Rule
-from explain.batch import explain_all
-from explain.contrast.arguments import Debate, debate
-from explain.contrast.because import Because, because, read_cause
-from explain.contrast.counterfactuals import Counterfactuals
-from explain.contrast.failures import WhyNot
-from explain.contrast.nearmiss import NearMiss, near_miss
-from explain.contrast.rivals import RatherThan, rather_than, read_label
-from explain.contrast.whatif import what_if
-from explain.explainer import Explainer
-from explain.graded.methods import towards
-from explain.review import Review, review
-from explain.tree import Step
-from ilp.aleph import features
-from ilp.corrections import Correction, requested
-from ilp.executor import Executor, Local
-from ilp.imitation import Quality
-from ilp.imports import is_table, needing
-from ilp.modelfile import Uncovered
-from ilp.outcomes import Counts, Verdict
-from ilp.saving import save_model
-from prolog.errors import Error, Notice
 from proofwalk import exports, paths, reports
+from proofwalk.explain.answers import Answer, Prediction, Rule
+from proofwalk.explain.batch import explain_all
+from proofwalk.explain.contrast.arguments import Debate, debate
+from proofwalk.explain.contrast.because import Because, because, read_cause
+from proofwalk.explain.contrast.failures import WhyNot
+from proofwalk.explain.contrast.nearmiss import NearMiss, near_miss
+from proofwalk.explain.contrast.rivals import RatherThan, rather_than, read_label
+from proofwalk.explain.contrast.whatif import what_if
+from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals
+from proofwalk.explain.counterfactual.methods import towards
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.proof import Step
+from proofwalk.explain.review import Review, review
 from proofwalk.failing import plainly
+from proofwalk.ilp.aleph import features
+from proofwalk.ilp.corrections import Correction, requested
+from proofwalk.ilp.data import is_table, needing
+from proofwalk.ilp.model import model as core
+from proofwalk.ilp.model.fidelity import Quality
+from proofwalk.ilp.model.modelfile import Uncovered
+from proofwalk.ilp.model.outcomes import Counts, Verdict
+from proofwalk.ilp.model.saving import save_model
+from proofwalk.ilp.running.executor import Executor, Local
+from proofwalk.prolog.errors import Error, Notice
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from explain.correcting import Preview
-    from explain.rows import Classified
     from proofwalk.dialogue import Dialogue
+    from proofwalk.explain.correcting import Preview
+    from proofwalk.explain.rows import Classified
 
 
 class Model:
@@ -153,7 +153,7 @@ class Model:
         The `kinds` are positive, negative, forbid, require, add and remove. With `rule`, forbid and
         require are about that rule alone. `undo` takes back corrections, numbered from 1.
         """
-        from explain.correcting import propose
+        from proofwalk.explain.correcting import propose
 
         wanted = requested(kinds, self._core.contents.rules, rule)
         preview = propose(self.explainer, wanted, [undo] if isinstance(undo, int) else undo)
@@ -172,7 +172,7 @@ class Model:
 
     def predict_rows(self, rows: "str | Path | DataFrame") -> "list[Classified]":
         """The class of each row of a table, with its reason."""
-        from explain.rows import classify
+        from proofwalk.explain.rows import classify
 
         return classify(self.explainer, rows)
 
@@ -217,16 +217,16 @@ class Model:
         return "\n".join(reports.summary(self.explainer))
 
     def _repr_html_(self) -> str:
-        from webui import report
+        from proofwalk.webui import report
 
         return report.model_html(self.explainer)
 
 
-def score_on(model: ilp.model.Model, test: Any) -> Counts:
+def score_on(model: core.Model, test: Any) -> Counts:
     if not is_table(test):
         return model.score(Path(test))
     with needing("tables"):
-        from ilp.imports import newrows
+        from proofwalk.ilp.data import newrows
     return newrows.score(model, test)
 
 
@@ -236,5 +236,5 @@ def executor_at(cluster: str | None, jobs: int | None = None) -> Executor:
     if jobs is not None:
         raise Error("A cluster runs as many jobs as its workers have threads. Leave out the jobs.")
     with needing("cluster"):
-        from ilp.cluster import Cluster
+        from proofwalk.ilp.running.cluster import Cluster
     return Cluster(cluster)

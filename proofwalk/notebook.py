@@ -1,11 +1,11 @@
 """How answers look in a notebook. `explain` lies below the pages, so it is told from here."""
 
-from explain.dialogue.moves import Reply
-from explain.tree import Step
+from proofwalk.explain.dialogue.moves import Reply
+from proofwalk.explain.proof import Step
 
 
 def _show(answer: Step | Reply) -> str:
-    from webui import report
+    from proofwalk.webui import report
 
     return report.step_html(answer) if isinstance(answer, Step) else report.reply_html(answer)
 

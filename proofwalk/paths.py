@@ -6,13 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 
-from ilp.imports import DATABASES, ONTOLOGIES, TABLES, is_table
-from ilp.modelfile import Contents
-from ilp.replacing import replacing
-from ilp.saving import numbered, saved_at
-from ilp.sources import read_bytes
-from media.album import FOLDER as PICTURES
-from prolog.errors import Error
+from proofwalk.ilp.data import DATABASES, ONTOLOGIES, TABLES, is_table
+from proofwalk.ilp.files.atomic import atomic_write
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.saving import numbered, saved_at
+from proofwalk.ilp.task.sources import read_bytes
+from proofwalk.media.album import FOLDER as PICTURES
+from proofwalk.prolog.errors import Error
 
 EXPORTED = b"exported by proofwalk"  # in the first comment of an exported program
 
@@ -69,13 +69,13 @@ def _is_task_file(contents: Contents, path: Path) -> bool:
 
 def check_writable(path: Path) -> None:
     """Try it before long work, whose result would be lost."""
-    with suppress(CancelledError), replacing(path):
+    with suppress(CancelledError), atomic_write(path):
         raise CancelledError
 
 
 def write_anew(stem: str, suffix: str, data: bytes) -> Path:
     """Write under the first name that is free."""
     path = next(each for each in numbered(stem, suffix) if not each.exists())
-    with replacing(path) as file:
+    with atomic_write(path) as file:
         file.write(data)
     return path

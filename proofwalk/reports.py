@@ -5,12 +5,12 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from explain.confusion import Confusion
-from explain.explainer import Explainer
-from ilp.outcomes import Counts
+from proofwalk.explain.confusion import Confusion
+from proofwalk.explain.explainer import Explainer
+from proofwalk.ilp.model.outcomes import Counts
 
 if TYPE_CHECKING:
-    from ilp.validation import Validation
+    from proofwalk.ilp.learn.validation import Validation
 
 UNCOVERED_SHOWN = 3
 
@@ -50,7 +50,7 @@ def summary(explainer: Explainer) -> Iterator[str]:
 def _order(explainer: Explainer) -> Iterator[str]:
     """How the rules of a table with several classes settle a conflict."""
     if (table := explainer.model.contents.table) and table.positive is None:
-        from ilp.tables.clauses import rule_list
+        from proofwalk.ilp.store.clauses import rule_list
 
         if rules := rule_list(explainer.model.clauses, table):
             *earlier, default = map(explainer.wording.name, rules.order)

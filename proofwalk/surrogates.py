@@ -8,23 +8,23 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from explain import opening
-from explain.contrast import blackbox
-from explain.explainer import Explainer
-from explain.knowledge import Knowledge
-from ilp import training
-from ilp.confinement import Allow, allowed_folders
-from ilp.imitation import Label, Quality
-from ilp.imports import Options, contents_of, needing
-from ilp.model import TRAIN
-from ilp.modelfile import Contents
-from ilp.outcomes import Verdict
-from prolog.errors import Error
-from prolog.terms import Term, Var, arguments, compound, encode, head_and_body, predicate
 from proofwalk.api import Model, Task
+from proofwalk.explain import opening
+from proofwalk.explain.contrast import blackbox
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.knowledge import Knowledge
+from proofwalk.ilp.data import Options, contents_of, needing
+from proofwalk.ilp.learn import training
+from proofwalk.ilp.model.fidelity import Label, Quality
+from proofwalk.ilp.model.model import TRAIN
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.task.confinement import Allow, allowed_folders
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Term, Var, arguments, compound, encode, head_and_body, predicate
 
 if TYPE_CHECKING:
-    from ilp.tables.table import Table
+    from proofwalk.ilp.store.table import Table
 
 Predict = Callable[[Any], Iterable[Any]]
 UNSEEN, MOST_UNSEEN = 4, 2000  # One case in four is kept from the learner, up to so many.
@@ -70,9 +70,9 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
     import numpy as np
     import pandas as pd
 
-    from ilp.tables import clauses
-    from ilp.tables.learner import learn
     from proofwalk.coding import Coding
+    from proofwalk.ilp.learn.table_learner import learn
+    from proofwalk.ilp.store import clauses
 
     frame = pd.DataFrame(data)
     labels = [str(label) for label in _answers(predict, data, len(frame))]
@@ -120,7 +120,7 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
 
 def _of_task(predict: Predict, contents: Contents) -> Explainer:
     if contents.table:  # Its columns hold its own labels, so only its files may be learned from.
-        from ilp.tables.task import is_small
+        from proofwalk.ilp.store.task import is_small
 
         if not is_small(contents.table):
             raise Error("This table is too large to be a task of facts. Give it as a data frame.")

@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 
-from ilp.imports import TABLE_MARK
-from ilp.tables.table import Column, Table
-from ilp.tables.task import files
+from proofwalk.ilp.data import TABLE_MARK
+from proofwalk.ilp.store.table import Column, Table
+from proofwalk.ilp.store.task import files
 
 EXAMPLE = Path(__file__).parents[1] / "proofwalk" / "examples" / "beer"
 COUNT = 240

@@ -6,8 +6,8 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from explain.dialogue.hearing.gist import KINDS, SCALE, WEIGHTS, features, plain
-from explain.dialogue.hearing.tokens import Token, split
+from proofwalk.explain.dialogue.hearing.gist import KINDS, SCALE, WEIGHTS, features, plain
+from proofwalk.explain.dialogue.hearing.tokens import Token, split
 
 DOMAINS = 3  # that must use a word, or it tells of its domain and not of the question
 LINES = 4  # that must have a feature

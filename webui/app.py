@@ -6,14 +6,14 @@ from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.local import LocalProxy
 
-from explain.explainer import Explainer
-from prolog.errors import Error
-from webui import start, uploads
-from webui.access import LOCAL, Access
-from webui.corrections import corrections
-from webui.guards import FORM_BYTES, guarded
-from webui.pages import pages
-from webui.sessions import Visits, current
+from proofwalk.explain.explainer import Explainer
+from proofwalk.prolog.errors import Error
+from proofwalk.webui import start, uploads
+from proofwalk.webui.access import LOCAL, Access
+from proofwalk.webui.corrections import corrections
+from proofwalk.webui.guards import FORM_BYTES, guarded
+from proofwalk.webui.pages import pages
+from proofwalk.webui.sessions import Visits, current
 
 
 def create_app(subject: Explainer | Path, access: Access = LOCAL) -> Flask:

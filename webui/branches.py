@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from flask import url_for
 from markupsafe import Markup
 
-from explain.tree import Step, write_place
-from prolog.errors import Error
+from proofwalk.explain.proof import Step, write_place
+from proofwalk.prolog.errors import Error
 
 Place = tuple[int, ...]
 

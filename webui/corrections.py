@@ -5,11 +5,11 @@ import io
 from flask import Blueprint, request, send_file
 from flask.typing import ResponseReturnValue
 
-from explain.dialogue.replies.amending import CHANGED, worded
-from ilp import modelfile
-from webui.access import require_writable
-from webui.sessions import current
-from webui.tabs import OutOfDate
+from proofwalk.explain.dialogue.replies.amending import CHANGED, worded
+from proofwalk.ilp.model import modelfile
+from proofwalk.webui.access import require_writable
+from proofwalk.webui.sessions import current
+from proofwalk.webui.tabs import OutOfDate
 
 corrections = Blueprint("corrections", __name__)
 corrections.app_context_processor(lambda: {"CHANGED": CHANGED})

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request
 
-from webui import login, markup
-from webui.access import Access
+from proofwalk.webui import login, markup
+from proofwalk.webui.access import Access
 
 FORM_BYTES = 1_000_000
 PROXY_ADVICE = "Behind a proxy, start the server with --proxy-name and the name in the address."

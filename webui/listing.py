@@ -8,9 +8,9 @@ from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from explain.explainer import Explainer
-from explain.patterns import anything
-from prolog.errors import Error
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.patterns import anything
+from proofwalk.prolog.errors import Error
 
 PAGE_SIZE = 50
 MAX_SEARCH = 200

@@ -9,16 +9,16 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from media.album import Album
-from media.drawing import Drawing
-from media.svg import svg
+from proofwalk.media.album import Album
+from proofwalk.media.drawing import Drawing
+from proofwalk.media.svg import svg
 
 OPTIONS: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True}
 FILTERS: dict[str, Callable[..., Any]] = {
     "number": "{:,}".format,
     "pieces": re.compile(r"(?<=\), |:- )").split,
 }
-offline = Environment(loader=PackageLoader("webui"), autoescape=True, **OPTIONS)
+offline = Environment(loader=PackageLoader("proofwalk.webui"), autoescape=True, **OPTIONS)
 offline.filters.update(FILTERS)
 
 

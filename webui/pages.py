@@ -7,21 +7,21 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from explain.answers import Answer
-from explain.contrast.arguments import Debate, debate
-from explain.contrast.rivals import RatherThan, rather_than, read_label, rivals
-from explain.dialogue import aif
-from explain.dialogue.moves import Reply
-from explain.explainer import Explainer
-from explain.review import review
-from explain.tree import Step, write_place
-from prolog.errors import Error
-from webui.branches import Outline, Place, read_place
-from webui.listing import Query, list_examples
-from webui.markup import figure
-from webui.sessions import current
-from webui.tabs import OutOfDate
-from webui.talk import follow, subject, turns_to_rules
+from proofwalk.explain.answers import Answer
+from proofwalk.explain.contrast.arguments import Debate, debate
+from proofwalk.explain.contrast.rivals import RatherThan, rather_than, read_label, rivals
+from proofwalk.explain.dialogue import aif
+from proofwalk.explain.dialogue.moves import Reply
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.proof import Step, write_place
+from proofwalk.explain.review import review
+from proofwalk.prolog.errors import Error
+from proofwalk.webui.branches import Outline, Place, read_place
+from proofwalk.webui.listing import Query, list_examples
+from proofwalk.webui.markup import figure
+from proofwalk.webui.sessions import current
+from proofwalk.webui.tabs import OutOfDate
+from proofwalk.webui.talk import follow, subject, turns_to_rules
 
 pages = Blueprint("pages", __name__)
 pages.add_app_template_global(figure)

@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from ilp.imports import DATABASES, ONTOLOGIES, TABLES, Options, needing
-from ilp.sources import read_text
-from prolog.errors import Error
+from proofwalk.ilp.data import DATABASES, ONTOLOGIES, TABLES, Options, needing
+from proofwalk.ilp.task.sources import read_text
+from proofwalk.prolog.errors import Error
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -90,8 +90,8 @@ def draft(path: Path, name: str, scratch: TemporaryDirectory[str]) -> Draft | No
             raise Error("There is no table, ontology, task or model in this upload. Add one.")
         return None
     with needing("tables"):
-        from ilp.imports.database import read_database
-        from ilp.imports.frames import read_frame
+        from proofwalk.ilp.data.database import read_database
+        from proofwalk.ilp.data.frames import read_frame
 
         if not tables[1:]:
             path = (tables + databases)[0]
@@ -101,7 +101,7 @@ def draft(path: Path, name: str, scratch: TemporaryDirectory[str]) -> Draft | No
 
 
 def _sheet(frame: "DataFrame") -> Sheet:
-    from ilp.imports.cells import infer, is_identifier, texts
+    from proofwalk.ilp.data.cells import infer, is_identifier, texts
 
     kinds = {}
     for name in frame.columns:

@@ -11,13 +11,13 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explain.answers import Example
-from explain.dialogue.moves import Reply
-from explain.explainer import Explainer
-from explain.tree import Step
-from prolog.errors import Error
-from webui import markup
-from webui.report_trees import grow
+from proofwalk.explain.answers import Example
+from proofwalk.explain.dialogue.moves import Reply
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.proof import Step
+from proofwalk.prolog.errors import Error
+from proofwalk.webui import markup
+from proofwalk.webui.report_trees import grow
 
 SAMPLE, MAX_SAMPLE = 10, 200
 SHEETS = ("page", "tree", "report")

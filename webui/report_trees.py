@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from markupsafe import Markup
 
-from explain.tree import Step
-from webui.markup import figure
+from proofwalk.explain.proof import Step
+from proofwalk.webui.markup import figure
 
 MAX_LEVELS, MAX_STEPS, MAX_TEXT_BYTES = 20, 2_000, 2_000_000
 MAX_DRAWINGS, MAX_DRAWING_BYTES = 300, 15_000_000

@@ -9,12 +9,12 @@ from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
-from explain.dialogue.latest import Latest
-from explain.explainer import Explainer
-from ilp import modelfile
-from ilp.replacing import replacing
-from ilp.saving import numbered
-from prolog.errors import Error
+from proofwalk.explain.dialogue.latest import Latest
+from proofwalk.explain.explainer import Explainer
+from proofwalk.ilp.files.atomic import atomic_write
+from proofwalk.ilp.model import modelfile
+from proofwalk.ilp.model.saving import numbered
+from proofwalk.prolog.errors import Error
 
 T = TypeVar("T")
 
@@ -70,7 +70,7 @@ class Served(Latest):
         own = self.path if self.path and _signature(self.path) == self._written else None
         path = own or _reserve(stem)
         try:
-            with replacing(path) as file:
+            with atomic_write(path) as file:
                 modelfile.write(self.explainer.model.contents, file)
         except Error:
             if not own:

@@ -19,12 +19,12 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask
 
-from explain.dialogue.chat import Chat
-from explain.explainer import Explainer
-from prolog.errors import Error
-from webui.access import HOST, LOCAL, Access
-from webui.app import create_app, too_much
-from webui.listing import grouped
+from proofwalk.explain.dialogue.chat import Chat
+from proofwalk.explain.explainer import Explainer
+from proofwalk.prolog.errors import Error
+from proofwalk.webui.access import HOST, LOCAL, Access
+from proofwalk.webui.app import create_app, too_much
+from proofwalk.webui.listing import grouped
 
 STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 CONNECTIONS = 1000

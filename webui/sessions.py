@@ -8,12 +8,12 @@ from pathlib import Path
 
 from flask import after_this_request, current_app, g
 
-from explain.explainer import Explainer
-from webui import login
-from webui.preview import Draft
-from webui.served import Served
-from webui.start_job import Job
-from webui.tabs import TabbedChat
+from proofwalk.explain.explainer import Explainer
+from proofwalk.webui import login
+from proofwalk.webui.preview import Draft
+from proofwalk.webui.served import Served
+from proofwalk.webui.start_job import Job
+from proofwalk.webui.tabs import TabbedChat
 
 MAX_VISITS, MAX_SHARING = 64, 1000  # One with a model of its own costs a process.
 DRAFTS_KEPT = 4

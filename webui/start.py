@@ -10,14 +10,14 @@ from typing import Any
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ilp.imports import Options
-from prolog.errors import NO_ROOM, Error
-from webui import preview, uploads
-from webui.access import require_writable
-from webui.corrections import download
-from webui.sessions import NoModel, current
-from webui.start_job import Job
-from webui.tabs import OutOfDate
+from proofwalk.ilp.data import Options
+from proofwalk.prolog.errors import NO_ROOM, Error
+from proofwalk.webui import preview, uploads
+from proofwalk.webui.access import require_writable
+from proofwalk.webui.corrections import download
+from proofwalk.webui.sessions import NoModel, current
+from proofwalk.webui.start_job import Job
+from proofwalk.webui.tabs import OutOfDate
 
 start = Blueprint("start", __name__, url_prefix="/start")
 start.add_url_rule("/download", view_func=download)

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from explain import opening
-from explain.explainer import Explainer
-from ilp import training
-from ilp.imports import Options, contents_of
-from ilp.modelfile import Contents
-from ilp.theory import Progress
-from prolog.errors import Error
-from prolog.worker import Worker
-from webui.uploads import Confined, as_uploaded, is_model
+from proofwalk.explain import opening
+from proofwalk.explain.explainer import Explainer
+from proofwalk.ilp.data import Options, contents_of
+from proofwalk.ilp.learn import training
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.theory import Progress
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.worker import Worker
+from proofwalk.webui.uploads import Confined, as_uploaded, is_model
 
 
 class Job:

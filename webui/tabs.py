@@ -7,11 +7,11 @@ from threading import RLock
 
 from werkzeug.exceptions import Conflict
 
-from explain.dialogue.chat import TURNS_KEPT, Chat
-from explain.dialogue.latest import Latest
-from explain.dialogue.moves import Reply
-from explain.dialogue.replies import amending
-from explain.dialogue.state import State
+from proofwalk.explain.dialogue.chat import TURNS_KEPT, Chat
+from proofwalk.explain.dialogue.latest import Latest
+from proofwalk.explain.dialogue.moves import Reply
+from proofwalk.explain.dialogue.replies import amending
+from proofwalk.explain.dialogue.state import State
 
 
 class OutOfDate(Conflict):

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from explain.dialogue.moves import Act, Reply
-from explain.explainer import Explainer
-from prolog.errors import Error
-from webui.branches import Place
-from webui.sessions import Visit
+from proofwalk.explain.dialogue.moves import Act, Reply
+from proofwalk.explain.explainer import Explainer
+from proofwalk.prolog.errors import Error
+from proofwalk.webui.branches import Place
+from proofwalk.webui.sessions import Visit
 
 
 def turns_to_rules(reply: Reply) -> bool:

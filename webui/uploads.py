@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from ilp.sources import Sources
-from media.album import FOLDER, SUFFIXES
-from prolog.errors import NO_ROOM, Error
+from proofwalk.ilp.task.sources import Sources
+from proofwalk.media.album import FOLDER, SUFFIXES
+from proofwalk.prolog.errors import NO_ROOM, Error
 
 MAX_BYTES, MAX_FILES = 200_000_000, 10_000
 LIMITS = f"{MAX_BYTES // 10**6} MB and {MAX_FILES:,} files"

@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass
 from itertools import permutations
 from typing import Any, Literal
 
-from explain.contrast.dung import preferred
-from explain.explainer import Explainer
-from explain.patterns import is_negation, positive, with_argument
-from explain.words import english
-from ilp.outcomes import Verdict
-from media.drawing import Drawing, Edge, Node, Note
-from prolog.terms import Term, Var, arguments, head_and_body, predicate, variables
+from proofwalk.explain.contrast.dung import preferred
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import is_negation, positive, with_argument
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.media.drawing import Drawing, Edge, Node, Note
+from proofwalk.prolog.terms import Term, Var, arguments, head_and_body, predicate, variables
 
 MOST_DRAWN, MOST_EXCEPTIONS = 12, 5
 

@@ -5,15 +5,15 @@ from dataclasses import asdict, dataclass
 from itertools import islice, starmap
 from typing import Any, Literal
 
-from explain.contrast.correlation import Correlation, general, strongest
-from explain.contrast.grounds import Grounds
-from explain.contrast.usage import any_fit, calls, namers, users
-from explain.explainer import Explainer
-from explain.patterns import VALUE, anything, is_negation, positive, with_argument
-from explain.words import english
-from ilp.outcomes import Verdict
-from prolog.errors import Error, did_you_mean
-from prolog.terms import (
+from proofwalk.explain.contrast.correlation import Correlation, general, strongest
+from proofwalk.explain.contrast.grounds import Grounds
+from proofwalk.explain.contrast.usage import any_fit, calls, namers, users
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import VALUE, anything, is_negation, positive, with_argument
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.errors import Error, did_you_mean
+from proofwalk.prolog.terms import (
     Predicate,
     Term,
     Var,

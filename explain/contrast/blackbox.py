@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from explain.classes import Classes
-from explain.contrast.changes import Change
-from ilp.imitation import Label
-from ilp.outcomes import Verdict
-from prolog.terms import Term, encode, predicate, variables
+from proofwalk.explain.classes import Classes
+from proofwalk.explain.contrast.changes import Change
+from proofwalk.ilp.model.fidelity import Label
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.terms import Term, encode, predicate, variables
 
 if TYPE_CHECKING:
-    from explain.explainer import Explainer
+    from proofwalk.explain.explainer import Explainer
 
 CONFIRMED = "The black box confirms this."
 GONE = "This is unconfirmed: a saved model can no longer ask the black box."

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from explain.words import english
-from explain.words.wording import Wording
-from prolog.terms import Term, arguments, predicate
+from proofwalk.explain.language import english
+from proofwalk.explain.language.wording import Wording
+from proofwalk.prolog.terms import Term, arguments, predicate
 
 
 @dataclass(frozen=True)

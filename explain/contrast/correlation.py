@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from weakref import WeakKeyDictionary
 
-from explain.explainer import Explainer
-from explain.patterns import positive
-from explain.words import english
-from prolog.terms import (
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import positive
+from proofwalk.prolog.terms import (
     Term,
     Var,
     arguments,

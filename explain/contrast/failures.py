@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from explain.lazy import lazy
-from explain.patterns import positive
-from explain.tree import Step, Teller
-from explain.words import english
-from explain.words.figures import day_at
-from explain.words.guess import COMPARISONS
-from ilp.outcomes import Verdict
-from prolog.terms import Compound, Term, arguments, predicate
+from proofwalk.explain.language import english
+from proofwalk.explain.language.figures import day_at
+from proofwalk.explain.language.guess import COMPARISONS
+from proofwalk.explain.lazy import lazy
+from proofwalk.explain.patterns import positive
+from proofwalk.explain.proof import Step, StepContext
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.terms import Compound, Term, arguments, predicate
 
 MOST_TOLD = 3
 _UNTOLD = ("\\+", "\\==", *COMPARISONS)
@@ -33,7 +33,7 @@ class Attempt(Step):
     def __init__(self, failure: "Failure", number: int, reply: dict[str, Any]) -> None:
         step = failure.step
         own = {"goal": step.goal, "term": step.term, "kind": "absent", "premises": []}
-        super().__init__(failure.teller, failure.handle, way=reply | own)
+        super().__init__(failure.context, failure.handle, way=reply | own)
         self._failure, self._reply, self.number = failure, reply, self.rule or number
         self.asked = step.asked
         self.fails: str = reply["fails"]
@@ -65,7 +65,7 @@ class Attempt(Step):
         if not against:
             return f"{name} rules it out{': ' if self.held else ''}{self._listed(self.held)}."
         failed = self._reply["failed"]
-        classes = self._teller.wording.vocabulary.classes
+        classes = self._context.wording.vocabulary.classes
         if classes.are_rivals(positive(self.term), positive(failed)):
             if not held:
                 return f"{name} is only for what no earlier class takes, and {against}."
@@ -78,7 +78,7 @@ class Attempt(Step):
             against = f"{self._listed([held.pop()])}, which the rule excludes"
         elif short := _shortfall(failed):
             value, miss, bound = short
-            vocabulary = self._teller.wording.vocabulary
+            vocabulary = self._context.wording.vocabulary
             limit = f"{miss} {(number := vocabulary.number)(bound)}"
             if vocabulary.is_day(bound):
                 day = day_at(bound, upward=miss.endswith("below"))
@@ -87,7 +87,7 @@ class Attempt(Step):
             source = self._listed(sources) if len(sources) == 1 else ""
             against = f"{number(value)} is {limit}"
             ends = source.endswith((f" {value}", f" {value:,}", f" {number(value)}"))
-            if ends or (source and self._teller.wording.vocabulary.column(sources[0].term)):
+            if ends or (source and self._context.wording.vocabulary.column(sources[0].term)):
                 held.remove(sources[0])
                 against = f"{source}, {'' if ends else 'which is '}{limit}"
         elif len(self._against) == 1 and (instead := self._listed(gist(self._against[0]))):
@@ -111,7 +111,7 @@ class Attempt(Step):
         """Whether all that it says is the denial itself, as "is_a" says what "is" does."""
         if self.rule or len(self.reasons) != 1 or self.reasons[0].kind != "absent":
             return False
-        label = self._teller.wording.relation
+        label = self._context.wording.relation
         own, other = positive(self.term), positive(self.reasons[0].term)
         same = label(own) == label(other) and arguments(own)[:1] == arguments(other)[:1]
         return same or self.reasons[0].text == self._failure.step.text
@@ -124,22 +124,22 @@ class Attempt(Step):
 
     def _listed(self, steps: list[Step]) -> str:
         told = [step for step in steps if not step.is_trivial]
-        said = [*dict.fromkeys(self._teller.wording.statement(step.term) for step in told)]
+        said = [*dict.fromkeys(self._context.wording.statement(step.term) for step in told)]
         if len(said) > MOST_TOLD + 1:
             said[: 1 - MOST_TOLD] = [f"{len(said) - MOST_TOLD + 1} conditions hold"]
-        if self._teller.wording.vocabulary.lexicon.columns:
+        if self._context.wording.vocabulary.lexicon.columns:
             said = english.sharing(said, " has ")
         return english.listed(said)
 
     @lazy
     def held(self) -> list[Step]:
-        return [Step(self._teller, handle) for handle in self._reply["holds"]]
+        return [Step(self._context, handle) for handle in self._reply["holds"]]
 
     @lazy
     def _against(self) -> list[Step]:
         if self._reply["failed"] in ("fail", "false"):
             return []
-        steps = [Step(self._teller, handle) for handle in self._reply["against"]]
+        steps = [Step(self._context, handle) for handle in self._reply["against"]]
         for step in steps:
             step.denied_above = {*self._failure.step.denied_above, self.goal}
         return steps
@@ -148,13 +148,13 @@ class Attempt(Step):
 class Failure:
     """Why the goal that `step` negates has no proof. Around a cycle, nothing is told twice."""
 
-    def __init__(self, step: Step, teller: Teller, handle: str) -> None:
-        self.step, self.teller, self.handle = step, teller, handle
+    def __init__(self, step: Step, context: StepContext, handle: str) -> None:
+        self.step, self.context, self.handle = step, context, handle
         reply: dict[str, Any] = {"attempts": [], "instead": []}
         if step.goal not in step.denied_above:
-            reply = teller.worker.call("failures:failure", handle)
+            reply = context.worker.call("failures:failure", handle)
         tried = list(enumerate(reply["attempts"], 1))
-        if teller.wording.vocabulary.classes.label(positive(step.term)) is not None:
+        if context.wording.vocabulary.classes.label(positive(step.term)) is not None:
             # The rules of the other classes are beside the point.
             tried = [(number, one) for number, one in tried if one["cause"] != "head"]
         attempts = (Attempt(self, number, one) for number, one in tried)
@@ -170,7 +170,7 @@ class Failure:
         if attempts:
             return [*attempts]
         restated = {step.text: step for one in self.attempts for step in one.reasons[0].reasons}
-        return [*restated.values()] or [Step(self.teller, handle) for handle in self._instead]
+        return [*restated.values()] or [Step(self.context, handle) for handle in self._instead]
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from explain.contrast.usage import calls
-from explain.explainer import Explainer
-from explain.patterns import is_negation, negation, positive
-from explain.tree import Step
-from prolog.terms import Term, conjuncts, predicate
+from proofwalk.explain.contrast.usage import calls
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.patterns import is_negation, negation, positive
+from proofwalk.explain.proof import Step
+from proofwalk.prolog.terms import Term, conjuncts, predicate
 
 
 class Grounds:

@@ -4,15 +4,15 @@ from dataclasses import asdict, dataclass
 from itertools import zip_longest
 from typing import Any
 
-from explain.contrast.likeness import nearest
-from explain.explainer import Explainer
-from explain.patterns import negation, positive
-from explain.tree import Step
-from explain.words import english
-from ilp.outcomes import Verdict
-from media.drawing import Drawing, Edge, Node, Note
-from prolog.errors import Error
-from prolog.terms import Term, arguments, predicate, variables
+from proofwalk.explain.contrast.similarity import nearest
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import negation, positive
+from proofwalk.explain.proof import Step
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.media.drawing import Drawing, Edge, Node, Note
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 
 @dataclass(frozen=True)

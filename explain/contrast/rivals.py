@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from explain.answers import Answer
-from explain.contrast.failures import WhyNot
-from explain.explainer import Explainer
-from explain.patterns import negation, positive
-from explain.tree import Step
-from explain.words import english
-from ilp.outcomes import Verdict
-from prolog.errors import Error, did_you_mean
-from prolog.terms import Term, Var, head_and_body, variables
+from proofwalk.explain.answers import Answer
+from proofwalk.explain.contrast.failures import WhyNot
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import negation, positive
+from proofwalk.explain.proof import Step
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.errors import Error, did_you_mean
+from proofwalk.prolog.terms import Term, Var, head_and_body, variables
 
 MOST_RULES = 3
 

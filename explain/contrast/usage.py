@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from itertools import chain, product, starmap
 
-from explain.explainer import Explainer
-from explain.patterns import anything, fits
-from explain.words import english
-from prolog.terms import Term, head_and_body, subterms
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import anything, fits
+from proofwalk.prolog.terms import Term, head_and_body, subterms
 
 
 def users(explainer: Explainer, *patterns: Term) -> str:

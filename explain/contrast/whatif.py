@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from explain.answers import Answer
-from explain.contrast.changes import Change
-from explain.explainer import Explainer
-from explain.patterns import anything, cell
-from explain.words import english
-from explain.words.figures import is_day
-from ilp.outcomes import Verdict
-from prolog.errors import Error
-from prolog.terms import Term, arguments, predicate, variables
+from proofwalk.explain.answers import Answer
+from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.language.figures import is_day
+from proofwalk.explain.patterns import anything, cell
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 MANY = 20  # cells that show what a column holds
 

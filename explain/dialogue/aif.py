@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from explain.dialogue.moves import EXPLAINING, Act, Reply, Stance
-from explain.dialogue.state import State
-from explain.tree import Step
-from ilp.outcomes import Verdict
+from proofwalk.explain.dialogue.moves import EXPLAINING, Act, Reply, Stance
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.proof import Step
+from proofwalk.ilp.model.outcomes import Verdict
 
 SUFFIX = ".aif.json"
 SPEAKERS = READER, MODEL = "Reader", "proofwalk"

@@ -7,19 +7,27 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
-from explain.dialogue import aif, speech
-from explain.dialogue.citing import cited
-from explain.dialogue.latest import Latest
-from explain.dialogue.moves import Act, Context, Reply, Request
-from explain.dialogue.protocol import PROTOCOL
-from explain.dialogue.replies import agenda, amending, claims, kinds, manners, showing, supposing
-from explain.dialogue.speech import HELP, Speech
-from explain.dialogue.state import State
-from explain.explainer import Explainer
-from explain.words import english
-from ilp.replacing import replacing
-from prolog.errors import Error
-from prolog.terms import variables
+from proofwalk.explain.dialogue import aif, speech
+from proofwalk.explain.dialogue.citing import cited
+from proofwalk.explain.dialogue.latest import Latest
+from proofwalk.explain.dialogue.moves import Act, Context, Reply, Request
+from proofwalk.explain.dialogue.protocol import PROTOCOL
+from proofwalk.explain.dialogue.replies import (
+    agenda,
+    amending,
+    claims,
+    kinds,
+    manners,
+    showing,
+    supposing,
+)
+from proofwalk.explain.dialogue.speech import HELP, Speech
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.ilp.files.atomic import atomic_write
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import variables
 
 TURNS_KEPT = 200
 ABOUT_NO_GOAL = (Act.HELP, Act.END, Act.UNCLEAR)
@@ -106,7 +114,7 @@ class Chat:
         """Write the dialogue so far, with all that the reader typed, as AIF JSON."""
         if not str(path).lower().endswith(aif.SUFFIX):
             raise Error(f"End the file's name with {aif.SUFFIX}.", str(path))
-        with replacing(Path(path)) as file:
+        with atomic_write(Path(path)) as file:
             file.write(aif.document(self.turns))
 
     def _understand(self, line: str, context: Context) -> Request:

@@ -1,9 +1,9 @@
 """Which goals a reply gives as reasons, for its measures."""
 
-from explain.contrast.rivals import passed_over
-from explain.dialogue.moves import EXPLAINING, Act, Reply
-from explain.dialogue.state import State
-from prolog.terms import Term, head_and_body
+from proofwalk.explain.contrast.rivals import passed_over
+from proofwalk.explain.dialogue.moves import EXPLAINING, Act, Reply
+from proofwalk.explain.dialogue.state import State
+from proofwalk.prolog.terms import Term, head_and_body
 
 
 def cited(state: State, reply: Reply) -> tuple[Term, ...]:

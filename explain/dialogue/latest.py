@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from threading import Lock
 
-from explain.explainer import Explainer
+from proofwalk.explain.explainer import Explainer
 
 
 class Latest:

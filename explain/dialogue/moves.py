@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from explain.contrast.changes import Change
-from explain.contrast.limits import Limit
-from explain.explainer import Explainer
-from explain.measures import Measures
-from ilp.corrections import Correction
-from media.album import Picture
-from media.drawing import Drawing
-from prolog.terms import Predicate, Term
+from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain.counterfactual.limits import Limit
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.measures import Measures
+from proofwalk.ilp.corrections import Correction
+from proofwalk.media.album import Picture
+from proofwalk.media.drawing import Drawing
+from proofwalk.prolog.terms import Predicate, Term
 
 
 class Act(StrEnum):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from enum import Flag, auto
 from typing import NamedTuple
 
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import (
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.replies import (
     amending,
     causes,
     claims,
@@ -17,8 +17,8 @@ from explain.dialogue.replies import (
     supposing,
     topics,
 )
-from explain.dialogue.speech import Speech
-from explain.dialogue.state import State
+from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.dialogue.state import State
 
 
 class Stage(Flag):

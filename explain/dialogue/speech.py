@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from explain.dialogue.moves import Act, Request
-from explain.explainer import Explainer
-from explain.patterns import negation
-from explain.words import english
-from media.drawing import Drawing
-from prolog.terms import Predicate, Term
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import negation
+from proofwalk.media.drawing import Drawing
+from proofwalk.prolog.terms import Predicate, Term
 
 Offer = tuple[str, Request]
 SHOWN = 3

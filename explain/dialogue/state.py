@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from explain.answers import Answer
-from explain.contrast.changes import Change
-from explain.contrast.limits import Limit
-from explain.correcting import Preview
-from explain.dialogue.latest import Latest
-from explain.dialogue.moves import Act, Context, Request
-from explain.dialogue.speech import Speech
-from explain.explainer import Explainer
-from explain.tree import Step
-from prolog.terms import Predicate, Term, Var, arguments, predicate, variables
+from proofwalk.explain.answers import Answer
+from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain.correcting import Preview
+from proofwalk.explain.counterfactual.limits import Limit
+from proofwalk.explain.dialogue.latest import Latest
+from proofwalk.explain.dialogue.moves import Act, Context, Request
+from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.proof import Step
+from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate, variables
 
 LONGEST_TRAIL, THINGS_KEPT = 100, 20
 

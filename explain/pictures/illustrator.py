@@ -5,18 +5,18 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from explain.knowledge import Knowledge
-from explain.patterns import is_negation, positive
-from explain.pictures.sketch import Sketch
-from explain.pictures.things import MOST_FACTS, Things, is_flat, is_link
-from explain.words.wording import Wording
-from ilp.task import Task
-from media.album import Album, Picture
-from media.drawing import Drawing, Edge, Node, Note
-from prolog.terms import Term, arguments, head_and_body, substitute, subterms, variables
+from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.patterns import is_negation, positive
+from proofwalk.explain.pictures.sketch import Sketch
+from proofwalk.explain.pictures.things import MOST_FACTS, Things, is_flat, is_link
+from proofwalk.ilp.task.task import Task
+from proofwalk.media.album import Album, Picture
+from proofwalk.media.drawing import Drawing, Edge, Node, Note
+from proofwalk.prolog.terms import Term, arguments, head_and_body, substitute, subterms, variables
 
 if TYPE_CHECKING:
-    from explain.tree import Step
+    from proofwalk.explain.proof import Step
 
 MOST_REASONS = 24
 MOST_RULES = 12

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from explain.patterns import positive
-from explain.pictures.things import Parts, Things, is_flat
-from explain.words.wording import Wording
-from media.album import Picture
-from media.drawing import Drawing, Edge, Node, Note
-from prolog.terms import Compound, Term, arguments, predicate, subterms, variables
+from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.patterns import positive
+from proofwalk.explain.pictures.things import Parts, Things, is_flat
+from proofwalk.media.album import Picture
+from proofwalk.media.drawing import Drawing, Edge, Node, Note
+from proofwalk.prolog.terms import Compound, Term, arguments, predicate, subterms, variables
 
 MOST_NOTES = 8
 MOST_ITEMS = 12

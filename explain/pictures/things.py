@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from explain.knowledge import IS_A, Knowledge
-from explain.patterns import anything
-from explain.words.wording import Wording
-from ilp.task import Task
-from prolog.terms import String, Term, arguments, predicate
+from proofwalk.explain.knowledge import IS_A, Knowledge
+from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.patterns import anything
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.terms import String, Term, arguments, predicate
 
 MOST_FACTS = 250
 

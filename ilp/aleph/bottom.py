@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from ilp.aleph.lazy import Lazy
-from ilp.aleph.splitting import Splitter
-from ilp.budget import Budget
-from ilp.settings import Settings
-from ilp.task import Mode, Task
-from prolog.engine import Engine
-from prolog.errors import Error
-from prolog.terms import Compound, Predicate, String, Term, Var, compound
+from proofwalk.ilp.aleph.lazy import Lazy
+from proofwalk.ilp.aleph.splitting import Splitter
+from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.task.settings import Settings
+from proofwalk.ilp.task.task import Mode, Task
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Compound, Predicate, String, Term, Var, compound
 
 Row = tuple[int, ...]
 Shape = tuple[int | str, ...]

@@ -13,10 +13,10 @@ from functools import reduce
 from itertools import chain
 from operator import or_
 
-from ilp.aleph.bottom import Shape
-from ilp.budget import Budget
-from prolog.engine import Engine
-from prolog.terms import String, Term
+from proofwalk.ilp.aleph.bottom import Shape
+from proofwalk.ilp.running.budget import Budget
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.terms import String, Term
 
 POS, NEG = 0, 1
 _SETS = "pos", "neg"

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ilp.model import Model
-from ilp.spreadsheet import write_csv
-from prolog.engine import Engine
-from prolog.errors import Error
-from prolog.terms import Term
+from proofwalk.ilp.files.spreadsheet import write_csv
+from proofwalk.ilp.model.model import Model
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Term
 
 _SETS = {
     "pos": ("train", "1"),

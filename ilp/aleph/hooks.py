@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from ilp.aleph.bottom import Bottom, Shape
-from ilp.aleph.coverage import Component
-from ilp.restrictions import Restrictions
-from ilp.settings import Settings
-from ilp.task import Task
-from prolog.engine import Engine
-from prolog.errors import Error
-from prolog.terms import String, Term
+from proofwalk.ilp.aleph.bottom import Bottom, Shape
+from proofwalk.ilp.aleph.coverage import Component
+from proofwalk.ilp.task.popper_restrictions import Restrictions
+from proofwalk.ilp.task.settings import Settings
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import String, Term
 
 Label = tuple[int, int, int]  # positives covered, negatives covered, literals
 

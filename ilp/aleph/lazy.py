@@ -3,9 +3,9 @@
 The result is an ordinary literal, so a rule is scored and explained by plain proofs.
 """
 
-from ilp.task import Place
-from prolog.engine import Engine
-from prolog.terms import String
+from proofwalk.ilp.task.task import Place
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.terms import String
 
 Terms = tuple[int | str, ...]
 

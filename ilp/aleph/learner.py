@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from functools import partial, reduce
 from operator import or_
 
-from ilp.aleph import reasons
-from ilp.aleph.bottom import Saturator, Shape
-from ilp.aleph.coverage import (
+from proofwalk.ilp.aleph import reasons
+from proofwalk.ilp.aleph.bottom import Saturator, Shape
+from proofwalk.ilp.aleph.coverage import (
     NEG,
     POS,
     Component,
@@ -23,17 +23,17 @@ from ilp.aleph.coverage import (
     indexes,
     proved,
 )
-from ilp.aleph.hooks import Hooks
-from ilp.aleph.posonly import random_negatives
-from ilp.aleph.scores import Context
-from ilp.aleph.search import Search
-from ilp.budget import Budget
-from ilp.interruption import Found
-from ilp.settings import Settings, read_settings
-from ilp.task import Task
-from ilp.theory import Progress, Theory
-from prolog.engine import Engine
-from prolog.terms import Term, clause_of, head_and_body, variables
+from proofwalk.ilp.aleph.hooks import Hooks
+from proofwalk.ilp.aleph.posonly import random_negatives
+from proofwalk.ilp.aleph.scores import Context
+from proofwalk.ilp.aleph.search import Search
+from proofwalk.ilp.model.theory import Progress, Theory
+from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.running.interruption import Found
+from proofwalk.ilp.task.settings import Settings, read_settings
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.terms import Term, clause_of, head_and_body, variables
 
 FULL = "The theory has as many rules as max_clauses allows. Raise it."
 

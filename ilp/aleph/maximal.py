@@ -5,14 +5,14 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ilp.aleph.learner import Best, learning
-from ilp.executor import Executor
-from ilp.model import Model
-from ilp.modelfile import Contents
-from ilp.task import Task
-from prolog.engine import Engine
-from prolog.errors import Notice
-from prolog.worker import Worker
+from proofwalk.ilp.aleph.learner import Best, learning
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.running.executor import Executor
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.errors import Notice
+from proofwalk.prolog.worker import Worker
 
 TRIAL_SECONDS = 1.0
 WORTH_SHARING = 10.0  # seconds of search, since each worker has to fill a cache of its own

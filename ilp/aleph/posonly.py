@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ilp.task import Mode, Task
-from prolog.engine import Engine
-from prolog.errors import Notice
-from prolog.terms import Compound, Term, predicate
+from proofwalk.ilp.task.task import Mode, Task
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.errors import Notice
+from proofwalk.prolog.terms import Compound, Term, predicate
 
 MOST_VALUES = 10_000  # a type may be endless
 

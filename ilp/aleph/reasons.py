@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from ilp.aleph.bottom import Bottom, Literal
-from ilp.settings import Settings
-from prolog.engine import Engine
-from prolog.terms import String
+from proofwalk.ilp.aleph.bottom import Bottom, Literal
+from proofwalk.ilp.task.settings import Settings
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.terms import String
 
 COMPARED, RETRIED = 10, 3  # seeds that are compared with the negatives, and searched again
 STEPS = 100_000  # for one seed's comparison

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
-from ilp.aleph.bottom import Bottom, Literal
-from ilp.aleph.coverage import Component, Coverage
-from ilp.settings import Settings
+from proofwalk.ilp.aleph.bottom import Bottom, Literal
+from proofwalk.ilp.aleph.coverage import Component, Coverage
+from proofwalk.ilp.task.settings import Settings
 
 Body = tuple[Literal, ...]
 

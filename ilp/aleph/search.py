@@ -12,14 +12,14 @@ from functools import cache, partial
 from itertools import compress, groupby
 from operator import itemgetter
 
-from ilp.aleph.bottom import Bottom
-from ilp.aleph.coverage import ALL, NEG, POS, Component, Coverage
-from ilp.aleph.hooks import Hooks
-from ilp.aleph.refinement import Body, Family, Refiner
-from ilp.aleph.scores import PERFECT_FACTS, SCORES, Context, Score, score_to_beat
-from ilp.aleph.successors import Successors
-from ilp.budget import Budget
-from ilp.settings import Settings
+from proofwalk.ilp.aleph.bottom import Bottom
+from proofwalk.ilp.aleph.coverage import ALL, NEG, POS, Component, Coverage
+from proofwalk.ilp.aleph.hooks import Hooks
+from proofwalk.ilp.aleph.refinement import Body, Family, Refiner
+from proofwalk.ilp.aleph.scores import PERFECT_FACTS, SCORES, Context, Score, score_to_beat
+from proofwalk.ilp.aleph.successors import Successors
+from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.task.settings import Settings
 
 _Children = tuple[Family, list[Component]]
 _Child = tuple[Family, int, Component, int]  # its place in the family, and its positives

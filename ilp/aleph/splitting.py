@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, count, product
 
-from ilp.task import Place
+from proofwalk.ilp.task.task import Place
 
 
 class Splitter:

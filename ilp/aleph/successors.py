@@ -1,10 +1,10 @@
 """Families whose children come from the task's `refine/2`, or from the modes alone."""
 
-from ilp.aleph.bottom import Literal
-from ilp.aleph.coverage import Component
-from ilp.aleph.hooks import Hooks
-from ilp.aleph.refinement import Body, Family
-from ilp.settings import Settings
+from proofwalk.ilp.aleph.bottom import Literal
+from proofwalk.ilp.aleph.coverage import Component
+from proofwalk.ilp.aleph.hooks import Hooks
+from proofwalk.ilp.aleph.refinement import Body, Family
+from proofwalk.ilp.task.settings import Settings
 
 
 class Successors:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from prolog.errors import Error
+from proofwalk.prolog.errors import Error
 
 Kind = Literal["positive", "negative", "forbid", "require", "add", "remove"]
 Cell = tuple[str | None, int, str | int | float | None]  # column (None: the class), row, value

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ilp.corrections import Correction
-from ilp.task import Task
-from prolog.engine import Engine
-from prolog.terms import String, Term, arguments, predicate
+from proofwalk.ilp.corrections import Correction
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.terms import String, Term, arguments, predicate
 
 
 def amend(engine: Engine, task: Task, corrections: Iterable[Correction]) -> Task:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ilp.corrections import Cell, Correction
-from ilp.modelfile import Contents
-from ilp.tables.table import Column, Table
-from ilp.tables.task import with_table
-from prolog.errors import Error
-from prolog.terms import Term, arguments, predicate
+from proofwalk.ilp.corrections import Cell, Correction
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.store.table import Column, Table
+from proofwalk.ilp.store.task import with_table
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Term, arguments, predicate
 
 
 def with_cells(contents: Contents, table: Table, terms: dict[Correction, Term]) -> Contents:

@@ -7,16 +7,17 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
-from ilp import jobs, training
-from ilp.corrections import Correction
-from ilp.corrections.amending import are_rivals
-from ilp.fuzzy import soften
-from ilp.model import Model
-from ilp.obedience import Unmet, called
-from ilp.task import Demands, Task
-from prolog.engine import Engine
-from prolog.errors import Error
-from prolog.terms import (
+from proofwalk.ilp.corrections import Correction
+from proofwalk.ilp.corrections.amending import are_rivals
+from proofwalk.ilp.corrections.enforcement import Unmet, called
+from proofwalk.ilp.learn import training
+from proofwalk.ilp.learn.fuzzy import soften
+from proofwalk.ilp.model import jobs
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.task.task import Demands, Task
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import (
     Predicate,
     String,
     Term,
@@ -26,7 +27,7 @@ from prolog.terms import (
     head_and_body,
     subterms,
 )
-from prolog.worker import Worker
+from proofwalk.prolog.worker import Worker
 
 FEW = 100  # examples, up to which a change to the facts always starts a new search
 SUSPECTS = 12  # of the latest corrections, each of which is left out in turn to trace a clash
@@ -99,7 +100,7 @@ class Relearning:
             old, sources=sources, corrections=list(corrections), tested=None, quality=None
         )
         if old.table:
-            from ilp.corrections.cells import with_cells
+            from proofwalk.ilp.corrections.cells import with_cells
 
             stated = (each for each in corrections if each.kind not in ("forbid", "require"))
             terms = {each: self._term(each.subject) for each in stated}

@@ -30,9 +30,9 @@ def correct(
     path: str, listing: bool, output: str | None, trusted: bool, as_json: bool, **options: Any
 ) -> None:
     """Relearn MODEL under corrections, and show the change."""
-    from ilp.jobs import read_theory
-    from ilp.sources import read_text
     from proofwalk import paths, reports
+    from proofwalk.ilp.model.jobs import read_theory
+    from proofwalk.ilp.task.sources import read_text
 
     if listing == any(options.values()) or (listing and output):
         raise click.UsageError("Give either a correction, such as --negative GOAL, or --list.")

@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 import proofwalk
-from ilp.task import COMMANDS
 from proofwalk.commands.options import as_json, cluster, data_options, together, trusted
 from proofwalk.commands.terminal import note, show, warn
+from proofwalk.ilp.task.task import COMMANDS
 
 QUIET_SECONDS, LOG_SECONDS = 1.0, 5.0
 PARTIAL = "% Partial: learning was interrupted, so these rules may miss examples."
@@ -132,7 +132,7 @@ def learn(
 @contextmanager
 def _offering_rules(name: str) -> Iterator[None]:
     """After Ctrl-C, prints the rules so far, and saves them under a new name."""
-    from ilp.interruption import Interrupted
+    from proofwalk.ilp.running.interruption import Interrupted
     from proofwalk.paths import write_anew
 
     try:

@@ -4,18 +4,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import proofwalk
-from explain import deep
 from proofwalk.commands.terminal import note, show
+from proofwalk.explain import deep_json
 
 if TYPE_CHECKING:
-    from explain.rows import Classified
     from proofwalk import Model
+    from proofwalk.explain.rows import Classified
 
 HEADINGS = ("id", "class", "reason", "rule")
 
 
 def show_rows(model: "Model", rows: Path, output: str | None, as_json: bool) -> None:
-    from ilp.spreadsheet import write_csv
+    from proofwalk.ilp.files.spreadsheet import write_csv
 
     found = model.predict_rows(rows)
     if output:
@@ -32,7 +32,7 @@ def show_rows(model: "Model", rows: Path, output: str | None, as_json: bool) -> 
 
 
 def show_proofs(model: "Model", goals: Path, depth: float, cluster: str | None) -> None:
-    from ilp.sources import read_text
+    from proofwalk.ilp.task.sources import read_text
 
     try:
         answers = model.why_all(read_text(goals).split("\n"), depth, cluster)
@@ -42,7 +42,7 @@ def show_proofs(model: "Model", goals: Path, depth: float, cluster: str | None) 
         raise
     if not answers:
         raise proofwalk.Error("This file has no goal. Write one on each line.", str(goals))
-    show(False, list, map(deep.dumps, answers))
+    show(False, list, map(deep_json.dumps, answers))
 
 
 def _fields(row: "Classified") -> dict[str, Any]:

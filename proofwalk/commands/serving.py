@@ -83,8 +83,8 @@ def serve(
 
 
 def _serve(model: "Model | None", port: int, **access: Any) -> None:
-    from webui import server
-    from webui.access import Access
+    from proofwalk.webui import server
+    from proofwalk.webui.access import Access
 
     waiting = iter(model.warnings if model else ())
 
@@ -103,10 +103,10 @@ def _serve(model: "Model | None", port: int, **access: Any) -> None:
 @trusted
 def study(file: Path, port: int, host: str, proxy_names: tuple[str, ...], trusted: bool) -> None:
     """Serve an experiment on a model's explanations."""
-    from webui import server
-    from webui.access import Access
-    from webui.study import design
-    from webui.study.app import create_app
+    from proofwalk.webui import server
+    from proofwalk.webui.access import Access
+    from proofwalk.webui.study import design
+    from proofwalk.webui.study.app import create_app
 
     planned, database = design.read(file, trusted), file.with_suffix(".sqlite")
     with planned.explainer.model.worker:
@@ -124,9 +124,9 @@ def study(file: Path, port: int, host: str, proxy_names: tuple[str, ...], truste
 @as_json
 def results(file: Path, output: Path | None, as_json: bool) -> None:
     """Summarise a study's answers so far, and export them."""
-    from webui.study.results import write
-    from webui.study.store import reading
-    from webui.study.summary import summarise
+    from proofwalk.webui.study.results import write
+    from proofwalk.webui.study.store import reading
+    from proofwalk.webui.study.summary import summarise
 
     with reading(file.with_suffix(".sqlite")) as database:
         summary = summarise(database)

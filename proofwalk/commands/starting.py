@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from prolog.errors import Error
 from proofwalk.commands.options import data_options
+from proofwalk.prolog.errors import Error
 
 if TYPE_CHECKING:
-    from ilp.imports import Options
+    from proofwalk.ilp.data import Options
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -29,8 +29,8 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 @data_options
 def init(folder: Path, example: str | None, data: str | None, **options: Any) -> None:
     """Copy an example to FOLDER, or write DATA there as a task."""
-    from ilp.confinement import allowed_folders
-    from ilp.imports import Options
+    from proofwalk.ilp.data import Options
+    from proofwalk.ilp.task.confinement import allowed_folders
 
     if data and example:
         raise click.UsageError("Give --example or --from, not both.")
@@ -50,17 +50,17 @@ def _files(folder: Path) -> dict[str, bytes]:
 
 def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     """The files of the task that `learn` would make of `data`."""
-    from explain import opening
-    from ilp.imports import TABLE_MARK, contents_of
-    from ilp.sources import UNWRITTEN
+    from proofwalk.explain import opening
+    from proofwalk.ilp.data import TABLE_MARK, contents_of
+    from proofwalk.ilp.task.sources import UNWRITTEN
 
     model = opening.from_task(contents_of(data, options), lambda _: None).model
     model.worker.close()
     sources = model.contents.sources
     texts = {name: text.removeprefix(UNWRITTEN) for name, text in sources.texts.items()}
     if model.contents.table:
-        from ilp.tables.reopening import LAYOUT_MARK
-        from ilp.tables.task import files
+        from proofwalk.ilp.store.reopening import LAYOUT_MARK
+        from proofwalk.ilp.store.task import files
 
         texts |= files(model.contents.table, sources.stem)
         texts[sources.entry] = TABLE_MARK + texts[sources.entry]
@@ -73,7 +73,7 @@ def imported_files(data: str, options: "Options") -> dict[str, bytes]:
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write them all to an empty or new `folder`, or else leave nothing."""
-    from ilp.replacing import replacing
+    from proofwalk.ilp.files.atomic import atomic_write
 
     with ExitStack() as undo:
         for name, data in files.items():
@@ -84,7 +84,7 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
                 undo.callback(_remove, new)
                 new.mkdir()
             undo.callback(_remove, path)
-            with replacing(path) as file:
+            with atomic_write(path) as file:
                 file.write(data)
         undo.pop_all()
 

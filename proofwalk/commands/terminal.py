@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from explain import deep
+from proofwalk.explain import deep_json
 
 # Names in a task are other people's text, and must not drive the terminal.
 CONTROLS = {
@@ -16,7 +16,7 @@ CONTROLS = {
 def show(as_json: bool, data: Callable[[], Any], lines: Iterable[str]) -> None:
     """Print a result whole or not at all."""
     if as_json:
-        click.echo(deep.dumps(data(), ensure_ascii=False).encode())
+        click.echo(deep_json.dumps(data(), ensure_ascii=False).encode())
     else:
         click.echo("\n".join(lines).translate(CONTROLS))
 

@@ -46,7 +46,7 @@ def predict(
 
     A variable ranges over the known values of its type.
     """
-    from ilp.imports import is_table
+    from proofwalk.ilp.data import is_table
 
     if bool(goals) == bool(rows) or (output and not rows):
         raise click.UsageError("Give either GOAL, or --rows TABLE with or without -o.")
@@ -66,8 +66,8 @@ def predict(
 @as_json
 def score(model: "Model", test: str, as_json: bool) -> None:
     """Score a saved model on other examples."""
-    from ilp.imports import is_table
     from proofwalk import reports
+    from proofwalk.ilp.data import is_table
 
     counts = model.score(test)
     line = reports.score("Test", counts, model.explainer.model.counts_rows and is_table(test))
@@ -120,8 +120,8 @@ def why(
 @as_json
 def chat(model: "Model", save: str | None, output: str | None, as_json: bool) -> None:
     """Question and correct the model in English."""
-    from explain.dialogue.aif import SUFFIX
-    from ilp.saving import back_up
+    from proofwalk.explain.dialogue.aif import SUFFIX
+    from proofwalk.ilp.model.saving import back_up
 
     dialogue = model.chat(output)
     if save:

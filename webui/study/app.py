@@ -14,14 +14,14 @@ from flask import Flask, Response, abort, current_app, g, redirect, render_templ
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
-from prolog.errors import Error
-from webui.access import LOCAL, Access
-from webui.guards import guarded
-from webui.markup import figure
-from webui.study.design import SCALES, Design, Page
-from webui.study.dialogue import Dialogue
-from webui.study.facts import known
-from webui.study.store import Participant, Store
+from proofwalk.prolog.errors import Error
+from proofwalk.webui.access import LOCAL, Access
+from proofwalk.webui.guards import guarded
+from proofwalk.webui.markup import figure
+from proofwalk.webui.study.design import SCALES, Design, Page
+from proofwalk.webui.study.dialogue import Dialogue
+from proofwalk.webui.study.facts import known
+from proofwalk.webui.study.store import Participant, Store
 
 MAX_TURNS, MAX_LINE, DIALOGUES_KEPT = 50, 500, 200
 COOKIE_SECONDS = 30 * 24 * 3600

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from explain import opening
-from explain.dialogue.moves import Act
-from explain.explainer import Explainer
-from explain.patterns import positive
-from explain.words.lexicon import line_of, read_toml
-from ilp.outcomes import Verdict
-from prolog.errors import Error, did_you_mean
-from prolog.terms import predicate, variables
-from webui.study.facts import facts_of
+from proofwalk.explain import opening
+from proofwalk.explain.dialogue.moves import Act
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language.lexicon import line_of, read_toml
+from proofwalk.explain.patterns import positive
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.errors import Error, did_you_mean
+from proofwalk.prolog.terms import predicate, variables
+from proofwalk.webui.study.facts import facts_of
 
 
 class Scale(NamedTuple):

@@ -6,14 +6,14 @@ from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
-from explain.dialogue.chat import Chat
-from explain.dialogue.hearing import cues
-from explain.dialogue.moves import Act, Context, Reply, Request
-from explain.dialogue.replies import claims, steering
-from explain.dialogue.speech import Speech
-from explain.patterns import positive
-from prolog.terms import Compound, Term, predicate, subterms
-from webui.study.design import Condition, Design
+from proofwalk.explain.dialogue.chat import Chat
+from proofwalk.explain.dialogue.hearing import cues
+from proofwalk.explain.dialogue.moves import Act, Context, Reply, Request
+from proofwalk.explain.dialogue.replies import claims, steering
+from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.patterns import positive
+from proofwalk.prolog.terms import Compound, Term, predicate, subterms
+from proofwalk.webui.study.design import Condition, Design
 
 ALWAYS = {
     *(Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.PICTURE, Act.BACK),

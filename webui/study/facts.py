@@ -3,9 +3,9 @@
 from itertools import islice
 from typing import NamedTuple
 
-from explain.explainer import Explainer
-from explain.patterns import cell
-from prolog.terms import Term, arguments, predicate
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.patterns import cell
+from proofwalk.prolog.terms import Term, arguments, predicate
 
 MOST_SHOWN, MOST_FOUND, MOST_STEPS = 60, 20_000, 2000
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from ilp.replacing import replacing
-from ilp.spreadsheet import write_csv
-from media.plot import Axis, Series, plot
-from media.svg import scene_svg
-from prolog.errors import Error
-from webui.markup import offline
-from webui.study.design import SCALES
-from webui.study.intervals import Estimate
-from webui.study.summary import NOTE, Summary
+from proofwalk.ilp.files.atomic import atomic_write
+from proofwalk.ilp.files.spreadsheet import write_csv
+from proofwalk.media.plot import Axis, Series, plot
+from proofwalk.media.svg import scene_svg
+from proofwalk.prolog.errors import Error
+from proofwalk.webui.markup import offline
+from proofwalk.webui.study.design import SCALES
+from proofwalk.webui.study.intervals import Estimate
+from proofwalk.webui.study.summary import NOTE, Summary
 
 TABLES = {
     "participants.csv": """
@@ -47,7 +47,7 @@ def write(database: sqlite3.Connection, summary: Summary, folder: Path) -> list[
     database.create_function("iso", 1, _iso)
     for name, query in TABLES.items():
         write_csv(_rows(database.execute(query)), folder / name)
-    with replacing(folder / PAGE) as file:
+    with atomic_write(folder / PAGE) as file:
         file.write(_page(summary).encode())
     return [*TABLES, PAGE]
 

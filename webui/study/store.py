@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from prolog.errors import Error
+from proofwalk.prolog.errors import Error
 
 VERSION = 1
 SCHEMA = """

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from explain.dialogue.moves import Act
-from explain.dialogue.protocol import out_of_turn
-from webui.study.intervals import Estimate, estimate
+from proofwalk.explain.dialogue.moves import Act
+from proofwalk.explain.dialogue.protocol import out_of_turn
+from proofwalk.webui.study.intervals import Estimate, estimate
 
 NOTE = (
     "Means are over participants, finished or not, and each counts once. "

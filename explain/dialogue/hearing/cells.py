@@ -4,13 +4,13 @@ import re
 from decimal import Decimal
 from functools import cache
 
-from explain.dialogue.hearing.reader import Reader
-from explain.dialogue.hearing.smallwords import NEGATIONS
-from explain.dialogue.hearing.tokens import split, stem, stems
-from explain.dialogue.moves import Context
-from explain.explainer import Explainer
-from explain.patterns import anything
-from prolog.terms import Predicate, arguments, predicate
+from proofwalk.explain.dialogue.hearing.reader import Reader
+from proofwalk.explain.dialogue.hearing.smallwords import NEGATIONS
+from proofwalk.explain.dialogue.hearing.tokens import split, stem, stems
+from proofwalk.explain.dialogue.moves import Context
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.patterns import anything
+from proofwalk.prolog.terms import Predicate, arguments, predicate
 
 MOST_FACTS = 300
 _PERCENT = re.compile(r"(?<![\w.])(\d{1,9}(?:\.\d{1,9})?) ?(?:%|per ?cent\b)", re.IGNORECASE)

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from explain.contrast.changes import Change
-from explain.contrast.limits import Limit, measure
-from explain.contrast.refusals import veto
-from explain.dialogue.hearing import smallwords, vetoes
-from explain.dialogue.hearing.glossary import Glossary
-from explain.dialogue.hearing.numerals import plain_numbers, scaled
-from explain.dialogue.hearing.tokens import Token, root, split, stems
-from explain.dialogue.moves import LOST, Act, Context, Request
-from explain.explainer import Explainer
-from explain.patterns import anything, with_argument
-from explain.words import english
-from prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
+from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain.counterfactual.limits import Limit, measure
+from proofwalk.explain.counterfactual.refusals import veto
+from proofwalk.explain.dialogue.hearing import smallwords, vetoes
+from proofwalk.explain.dialogue.hearing.glossary import Glossary
+from proofwalk.explain.dialogue.hearing.numerals import plain_numbers, scaled
+from proofwalk.explain.dialogue.hearing.tokens import Token, root, split, stems
+from proofwalk.explain.dialogue.moves import LOST, Act, Context, Request
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import anything, with_argument
+from proofwalk.prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
 MOST_FACTS = 200
 _IDLE = stems("be have a the of with for to in on at by get do not it one and or as than")

@@ -1,7 +1,7 @@
 """The English that finds fault with a model."""
 
-from explain.dialogue.hearing import smallwords
-from explain.dialogue.hearing.smallwords import any_of
+from proofwalk.explain.dialogue.hearing import smallwords
+from proofwalk.explain.dialogue.hearing.smallwords import any_of
 
 ASKS = any_of(
     r"^((and|but|so|no|ok|well|actually|sorry) )*(why|what|how|who|whom|which|when|where|if|suppose"

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import combinations, groupby, pairwise
 from pathlib import Path
 
-from explain.dialogue.hearing import cues, openings
-from explain.dialogue.hearing.tokens import Token, stem
+from proofwalk.explain.dialogue.hearing import cues, openings
+from proofwalk.explain.dialogue.hearing.tokens import Token, stem
 
 WEIGHTS = Path(__file__).with_name("gist.tsv")
 NAME, OTHER, KINDS = "@", "_", "(kinds)"

@@ -8,16 +8,16 @@ from itertools import accumulate
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from explain.dialogue.hearing import cues
-from explain.dialogue.hearing.names import Members, Names, without_gaps
-from explain.dialogue.hearing.tokens import Token, root, split, stem, stems
-from explain.explainer import Explainer
-from explain.knowledge import IS_A
-from explain.patterns import anything
-from explain.words import english
-from explain.words.lexicon import Template
-from explain.words.phrases import Phrase, Slot
-from prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
+from proofwalk.explain.dialogue.hearing import cues
+from proofwalk.explain.dialogue.hearing.names import Members, Names, without_gaps
+from proofwalk.explain.dialogue.hearing.tokens import Token, root, split, stem, stems
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.knowledge import IS_A
+from proofwalk.explain.language import english
+from proofwalk.explain.language.lexicon import Template
+from proofwalk.explain.language.phrases import Phrase, Slot
+from proofwalk.explain.patterns import anything
+from proofwalk.prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
 MOST_TYPOS = 4
 LIGHT = stems(" ".join(english.PARTICLES) + " be have do can of to for in on at by with as and")

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from explain.dialogue.hearing import cues, smallwords
-from explain.dialogue.hearing.glossary import LIGHT, Form, Place
-from explain.dialogue.hearing.references import Mention, Passage
-from explain.dialogue.hearing.tokens import root, stem, stems
-from explain.words import english
-from prolog.terms import Term, Var, arguments, predicate, substitute, subterms, variables
+from proofwalk.explain.dialogue.hearing import cues, smallwords
+from proofwalk.explain.dialogue.hearing.glossary import LIGHT, Form, Place
+from proofwalk.explain.dialogue.hearing.references import Mention, Passage
+from proofwalk.explain.dialogue.hearing.tokens import root, stem, stems
+from proofwalk.explain.language import english
+from proofwalk.prolog.terms import Term, Var, arguments, predicate, substitute, subterms, variables
 
 DOUBTFUL = 1.0  # A reading that costs this much is offered, never acted on.
 MOST_MENTIONS = 12

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from explain.contrast.limits import Limit
-from explain.dialogue import speech
-from explain.dialogue.hearing.gist import gist
-from explain.dialogue.hearing.reader import Reader
-from explain.dialogue.hearing.sketch import Sketch
-from explain.dialogue.moves import Act, Context, Lost, Request
-from explain.dialogue.speech import Offer
-from explain.explainer import Explainer
-from ilp.corrections import Correction
-from prolog.terms import Term, arguments, predicate, variables
+from proofwalk.explain.counterfactual.limits import Limit
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.hearing.gist import gist
+from proofwalk.explain.dialogue.hearing.reader import Reader
+from proofwalk.explain.dialogue.hearing.sketch import Sketch
+from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
+from proofwalk.explain.dialogue.speech import Offer
+from proofwalk.explain.explainer import Explainer
+from proofwalk.ilp.corrections import Correction
+from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 LIKELY, SURE, CERTAIN = 0.3, 0.7, 0.85  # from which a guess is offered, is answered, and overrules
 BEYOND_DOUBT = 0.95  # from which one may end the chat

@@ -8,12 +8,12 @@ from threading import Lock
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from explain.dialogue.hearing.tokens import Token, split
-from explain.explainer import Explainer
-from explain.knowledge import Knowledge
-from explain.patterns import anything, with_argument
-from explain.words import english
-from prolog.terms import Term, Var, arguments, substitute
+from proofwalk.explain.dialogue.hearing.tokens import Token, split
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import anything, with_argument
+from proofwalk.prolog.terms import Term, Var, arguments, substitute
 
 MOST_CLAUSES_INDEXED, MOST_WORDS_SOUGHT, MOST_FACTS = 10_000, 4, 300
 _GAPS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=\w)|(?<=\w)[ _-]+(?=[^\W\d_])")

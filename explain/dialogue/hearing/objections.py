@@ -3,16 +3,16 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from explain.dialogue.hearing import faults, smallwords
-from explain.dialogue.hearing.reader import Reader, numbered, unclear
-from explain.dialogue.hearing.requirements import Requirements
-from explain.dialogue.hearing.statements import Doubt, Statements
-from explain.dialogue.hearing.tokens import Token, find, split, without
-from explain.dialogue.moves import Act, Context, Request
-from explain.explainer import Explainer
-from explain.patterns import with_argument
-from ilp.corrections import Correction
-from prolog.terms import Term, arguments, compound, predicate, variables
+from proofwalk.explain.dialogue.hearing import faults, smallwords
+from proofwalk.explain.dialogue.hearing.reader import Reader, numbered, unclear
+from proofwalk.explain.dialogue.hearing.requirements import Requirements
+from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
+from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, without
+from proofwalk.explain.dialogue.moves import Act, Context, Request
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.patterns import with_argument
+from proofwalk.ilp.corrections import Correction
+from proofwalk.prolog.terms import Term, arguments, compound, predicate, variables
 
 
 class Objections:

@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from explain.dialogue import speech
-from explain.dialogue.hearing import openings, rewording
-from explain.dialogue.hearing.goals import Reading, completes
-from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader, unclear
-from explain.dialogue.hearing.smallwords import ANYTHING, NEGATIONS
-from explain.dialogue.hearing.statements import Doubt, Statements
-from explain.dialogue.hearing.tokens import Token, find, split, stems, without
-from explain.dialogue.moves import Act, Context, Lost, Request
-from explain.patterns import anything, negation, with_argument
-from explain.words import english
-from prolog.terms import Predicate, Term, arguments, compound, predicate, variables
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.hearing import openings, rewording
+from proofwalk.explain.dialogue.hearing.goals import Reading, completes
+from proofwalk.explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader, unclear
+from proofwalk.explain.dialogue.hearing.smallwords import ANYTHING, NEGATIONS
+from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
+from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, stems, without
+from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import anything, negation, with_argument
+from proofwalk.prolog.terms import Predicate, Term, arguments, compound, predicate, variables
 
 
 class Proposals:

@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from explain.dialogue.hearing import cues, smallwords
-from explain.dialogue.hearing.cues import Cue
-from explain.dialogue.hearing.glossary import LIGHT
-from explain.dialogue.hearing.goals import DOUBTFUL, Reading
-from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader, is_yes_no, numbered, unclear
-from explain.dialogue.hearing.tokens import Token, find, stems, without
-from explain.dialogue.moves import Act, Context, Request
-from prolog.terms import Compound, Term, Var, arguments, compound, predicate, variables
+from proofwalk.explain.dialogue.hearing import cues, smallwords
+from proofwalk.explain.dialogue.hearing.cues import Cue
+from proofwalk.explain.dialogue.hearing.glossary import LIGHT
+from proofwalk.explain.dialogue.hearing.goals import DOUBTFUL, Reading
+from proofwalk.explain.dialogue.hearing.reader import (
+    AMBIGUOUS,
+    MARGIN,
+    Reader,
+    is_yes_no,
+    numbered,
+    unclear,
+)
+from proofwalk.explain.dialogue.hearing.tokens import Token, find, stems, without
+from proofwalk.explain.dialogue.moves import Act, Context, Request
+from proofwalk.prolog.terms import Compound, Term, Var, arguments, compound, predicate, variables
 
 
 class Questions:

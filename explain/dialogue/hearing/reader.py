@@ -4,17 +4,26 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from explain.dialogue.hearing import cues, rewording, smallwords
-from explain.dialogue.hearing.glossary import Glossary
-from explain.dialogue.hearing.goals import Clause, Reading
-from explain.dialogue.hearing.tokens import TERM, Token, find, root, split, stems, tokenise, without
-from explain.dialogue.moves import LOST, Act, Context, Lost, Request
-from explain.explainer import Explainer
-from explain.patterns import anything, negation, with_argument
-from explain.pictures.things import is_link
-from explain.words import english
-from prolog.errors import Error
-from prolog.terms import (
+from proofwalk.explain.dialogue.hearing import cues, rewording, smallwords
+from proofwalk.explain.dialogue.hearing.glossary import Glossary
+from proofwalk.explain.dialogue.hearing.goals import Clause, Reading
+from proofwalk.explain.dialogue.hearing.tokens import (
+    TERM,
+    Token,
+    find,
+    root,
+    split,
+    stems,
+    tokenise,
+    without,
+)
+from proofwalk.explain.dialogue.moves import LOST, Act, Context, Lost, Request
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import anything, negation, with_argument
+from proofwalk.explain.pictures.things import is_link
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import (
     Compound,
     Predicate,
     Term,

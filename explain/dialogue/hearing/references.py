@@ -4,13 +4,13 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
-from explain.dialogue.hearing import cues, smallwords
-from explain.dialogue.hearing.glossary import Glossary
-from explain.dialogue.hearing.tokens import Token, stems
-from explain.dialogue.moves import Context
-from explain.knowledge import Knowledge
-from explain.words import english
-from prolog.terms import Term, Var, arguments
+from proofwalk.explain.dialogue.hearing import cues, smallwords
+from proofwalk.explain.dialogue.hearing.glossary import Glossary
+from proofwalk.explain.dialogue.hearing.tokens import Token, stems
+from proofwalk.explain.dialogue.moves import Context
+from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.language import english
+from proofwalk.prolog.terms import Term, Var, arguments
 
 
 @dataclass(frozen=True)

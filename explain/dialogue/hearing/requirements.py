@@ -1,14 +1,22 @@
 """Reads "it also has to be hungry" as a condition on the variables of one rule."""
 
-from explain.dialogue.hearing import faults
-from explain.dialogue.hearing.reader import Reader
-from explain.dialogue.hearing.statements import Doubt, Statements
-from explain.dialogue.hearing.tokens import Token, find, split, without
-from explain.dialogue.moves import Context
-from explain.explainer import Explainer
-from explain.patterns import negation, with_argument
-from ilp.corrections import Correction
-from prolog.terms import Term, Var, arguments, compound, head_and_body, predicate, variables
+from proofwalk.explain.dialogue.hearing import faults
+from proofwalk.explain.dialogue.hearing.reader import Reader
+from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
+from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, without
+from proofwalk.explain.dialogue.moves import Context
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.patterns import negation, with_argument
+from proofwalk.ilp.corrections import Correction
+from proofwalk.prolog.terms import (
+    Term,
+    Var,
+    arguments,
+    compound,
+    head_and_body,
+    predicate,
+    variables,
+)
 
 
 class Requirements:

@@ -6,8 +6,8 @@ In the plainer words, a digit stands for that group of the pattern.
 import re
 from collections.abc import Callable, Container, Sequence
 
-from explain.dialogue.hearing.smallwords import PADDING, any_of
-from explain.dialogue.hearing.tokens import Token, split, spoken, stem
+from proofwalk.explain.dialogue.hearing.smallwords import PADDING, any_of
+from proofwalk.explain.dialogue.hearing.tokens import Token, split, spoken, stem
 
 Rewordings = Sequence[tuple[re.Pattern[str], str]]
 

@@ -3,19 +3,19 @@
 from contextlib import suppress
 from functools import cached_property
 
-from explain.contrast.changes import Change
-from explain.dialogue.hearing import cues, smallwords
-from explain.dialogue.hearing.gist import NAME, OTHER, is_familiar
-from explain.dialogue.hearing.glossary import LIGHT
-from explain.dialogue.hearing.goals import DOUBTFUL
-from explain.dialogue.hearing.reader import MARGIN, Reader, numbered
-from explain.dialogue.hearing.rewording import MEASURES
-from explain.dialogue.hearing.statements import Doubt, Statements
-from explain.dialogue.hearing.tokens import TERM, Token, find, root, split, stems
-from explain.dialogue.moves import Context
-from explain.patterns import anything, with_argument
-from explain.words import english
-from prolog.terms import Predicate, Term, arguments, predicate, variables
+from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain.dialogue.hearing import cues, smallwords
+from proofwalk.explain.dialogue.hearing.gist import NAME, OTHER, is_familiar
+from proofwalk.explain.dialogue.hearing.glossary import LIGHT
+from proofwalk.explain.dialogue.hearing.goals import DOUBTFUL
+from proofwalk.explain.dialogue.hearing.reader import MARGIN, Reader, numbered
+from proofwalk.explain.dialogue.hearing.rewording import MEASURES
+from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
+from proofwalk.explain.dialogue.hearing.tokens import TERM, Token, find, root, split, stems
+from proofwalk.explain.dialogue.moves import Context
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import anything, with_argument
+from proofwalk.prolog.terms import Predicate, Term, arguments, predicate, variables
 
 _BREAKS = (",", ";", ".", "!", "?", ":", "so", "but", "yet", "when", "if")
 _ASKS = smallwords.any_of("why|how|what|which|who|where|explain|reason")

@@ -5,7 +5,7 @@ Patterns are matched against a line's words in lower case, with contractions ope
 
 import re
 
-from explain.dialogue.hearing.tokens import stems
+from proofwalk.explain.dialogue.hearing.tokens import stems
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:

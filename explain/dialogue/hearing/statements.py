@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from explain.contrast.changes import Change, differing
-from explain.dialogue.hearing.goals import DOUBTFUL, Reading
-from explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader
-from explain.dialogue.hearing.smallwords import NEGATIONS
-from explain.dialogue.hearing.tokens import Token, stems
-from explain.dialogue.moves import Context, Lost
-from explain.knowledge import IS_A
-from explain.patterns import anything, with_argument
-from explain.words import english
-from prolog.errors import Error
-from prolog.terms import Term, Var, arguments, compound, predicate, variables
+from proofwalk.explain.contrast.changes import Change, differing
+from proofwalk.explain.dialogue.hearing.goals import DOUBTFUL, Reading
+from proofwalk.explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader
+from proofwalk.explain.dialogue.hearing.smallwords import NEGATIONS
+from proofwalk.explain.dialogue.hearing.tokens import Token, stems
+from proofwalk.explain.dialogue.moves import Context, Lost
+from proofwalk.explain.knowledge import IS_A
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import anything, with_argument
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Term, Var, arguments, compound, predicate, variables
 
 PRONOUN_MARGIN = 0.35  # Within this, readings may differ only in who "he" is.
 MANY_FACTS, MOST_FACTS = 10, 300

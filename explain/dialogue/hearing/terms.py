@@ -2,8 +2,8 @@
 
 import re
 
-from explain.dialogue.moves import Act, Request
-from explain.explainer import Explainer
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.explainer import Explainer
 
 _ASKS = re.compile(
     r"(?:(?:and|but|so|please|ok) )*"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from explain.words import english
-from prolog.terms import Term
+from proofwalk.explain.language import english
+from proofwalk.prolog.terms import Term
 
 TERM = "§"
 _TOKEN = re.compile(

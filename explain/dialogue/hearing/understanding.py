@@ -4,23 +4,29 @@ answered as a guess that the reply spells out."""
 import re
 from dataclasses import replace
 
-from explain.dialogue import speech
-from explain.dialogue.hearing import smallwords, terms
-from explain.dialogue.hearing.cells import Cells
-from explain.dialogue.hearing.constraints import Constraints
-from explain.dialogue.hearing.goals import DOUBTFUL
-from explain.dialogue.hearing.guesses import Guesses
-from explain.dialogue.hearing.numerals import scaled, signed
-from explain.dialogue.hearing.objections import Objections
-from explain.dialogue.hearing.proposals import Proposals
-from explain.dialogue.hearing.questions import Questions
-from explain.dialogue.hearing.reader import MOST_WORDS, Reader, is_yes_no, numbered, unclear
-from explain.dialogue.hearing.tokens import Token, find, split, stems
-from explain.dialogue.hearing.unused import Unused
-from explain.dialogue.moves import Act, Context, Lost, Request
-from explain.explainer import Explainer
-from explain.words import english
-from prolog.terms import predicate, variables
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.hearing import smallwords, terms
+from proofwalk.explain.dialogue.hearing.cells import Cells
+from proofwalk.explain.dialogue.hearing.constraints import Constraints
+from proofwalk.explain.dialogue.hearing.goals import DOUBTFUL
+from proofwalk.explain.dialogue.hearing.guesses import Guesses
+from proofwalk.explain.dialogue.hearing.numerals import scaled, signed
+from proofwalk.explain.dialogue.hearing.objections import Objections
+from proofwalk.explain.dialogue.hearing.proposals import Proposals
+from proofwalk.explain.dialogue.hearing.questions import Questions
+from proofwalk.explain.dialogue.hearing.reader import (
+    MOST_WORDS,
+    Reader,
+    is_yes_no,
+    numbered,
+    unclear,
+)
+from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, stems
+from proofwalk.explain.dialogue.hearing.unused import Unused
+from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.prolog.terms import predicate, variables
 
 LONGEST_LINE = 2_000
 ANY_MISLABELLED = smallwords.any_of(

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from explain.dialogue import speech
-from explain.dialogue.hearing.glossary import LIGHT
-from explain.dialogue.hearing.numerals import scaled
-from explain.dialogue.hearing.reader import Reader
-from explain.dialogue.hearing.smallwords import IDLE
-from explain.dialogue.hearing.tokens import Token, root
-from explain.dialogue.moves import Act, Context, Request
-from explain.explainer import Explainer
-from explain.words import english
-from prolog.terms import Term, arguments, predicate, subterms, variables
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.hearing.glossary import LIGHT
+from proofwalk.explain.dialogue.hearing.numerals import scaled
+from proofwalk.explain.dialogue.hearing.reader import Reader
+from proofwalk.explain.dialogue.hearing.smallwords import IDLE
+from proofwalk.explain.dialogue.hearing.tokens import Token, root
+from proofwalk.explain.dialogue.moves import Act, Context, Request
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.prolog.terms import Term, arguments, predicate, subterms, variables
 
 NEGATIONS = ("not", "no", "never", "without", "nor", "neither")
 # The exact reading of any other act must account for each word. Of these it may skip a remark.

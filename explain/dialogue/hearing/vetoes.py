@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from explain.contrast.limits import Kind, Limit
-from explain.dialogue.hearing.smallwords import any_of
+from proofwalk.explain.counterfactual.limits import Kind, Limit
+from proofwalk.explain.dialogue.hearing.smallwords import any_of
 
 _MORE = (
     "more|higher|greater|bigger|larger|longer|older|heavier|taller|faster|above|over|beyond|past|"

@@ -1,11 +1,11 @@
 """What is still unexplained about the claim in focus, as choices."""
 
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.speech import Offer, Speech
-from explain.dialogue.state import State
-from ilp.outcomes import Verdict
-from prolog.terms import predicate, variables
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.speech import Offer, Speech
+from proofwalk.explain.dialogue.state import State
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.terms import predicate, variables
 
 NEAR_MISS = "Show me a near miss", Request(Act.NEAR_MISS)
 REMINDING = (

@@ -3,16 +3,16 @@
 import re
 from dataclasses import replace
 
-from explain.correcting import propose
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.speech import DISCARD, KEEP, RULES, Speech
-from explain.dialogue.state import State
-from explain.explainer import Explainer
-from explain.words import english
-from ilp.corrections import Correction
-from prolog.errors import Error
-from prolog.terms import head_and_body
+from proofwalk.explain.correcting import propose
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.speech import DISCARD, KEEP, RULES, Speech
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.ilp.corrections import Correction
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import head_and_body
 
 CHANGED = "Someone else has corrected the model since your last question."
 LIST = "List the corrections", Request(Act.CORRECT, listed=True)

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from explain.contrast.arguments import debate
-from explain.contrast.because import Cause, because
-from explain.contrast.usage import users
-from explain.dialogue import speech
-from explain.dialogue.moves import Request
-from explain.dialogue.replies import claims
-from explain.dialogue.speech import RULES, SHOW, Speech
-from explain.dialogue.state import State
-from explain.patterns import anything
-from prolog.terms import Predicate, variables
+from proofwalk.explain.contrast.arguments import debate
+from proofwalk.explain.contrast.because import Cause, because
+from proofwalk.explain.contrast.usage import users
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Request
+from proofwalk.explain.dialogue.replies import claims
+from proofwalk.explain.dialogue.speech import RULES, SHOW, Speech
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.patterns import anything
+from proofwalk.prolog.terms import Predicate, variables
 
 
 def answer(state: State, request: Request) -> Speech:

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from explain.contrast.rivals import is_default, passed_over
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import denials
-from explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech
-from explain.dialogue.state import Focus, State
-from explain.explainer import Explainer
-from explain.patterns import anything, negation, positive
-from explain.tree import Step
-from explain.words import english
-from explain.words.english import count
-from ilp.outcomes import Verdict
-from prolog.terms import Term, arguments, predicate, variables
+from proofwalk.explain.contrast.rivals import is_default, passed_over
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.replies import denials
+from proofwalk.explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech
+from proofwalk.explain.dialogue.state import Focus, State
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
+from proofwalk.explain.language.english import count
+from proofwalk.explain.patterns import anything, negation, positive
+from proofwalk.explain.proof import Step
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 MOST_LISTED, LONGEST_CHOICE, MOST_WAYS = 8, 70, 30
 MOST_COUNTED = 5000

@@ -1,15 +1,15 @@
 """The reply to "show me a near miss", "why Tom but not Maria?" and "why red rather than blue?"."""
 
-from explain.contrast.likeness import closest
-from explain.contrast.nearmiss import contrasted, near_miss
-from explain.contrast.rivals import rather_than
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import claims
-from explain.dialogue.speech import SHOW, Speech
-from explain.dialogue.state import State
-from explain.patterns import with_argument
-from prolog.terms import Term, arguments
+from proofwalk.explain.contrast.nearmiss import contrasted, near_miss
+from proofwalk.explain.contrast.rivals import rather_than
+from proofwalk.explain.contrast.similarity import closest
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.replies import claims
+from proofwalk.explain.dialogue.speech import SHOW, Speech
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.patterns import with_argument
+from proofwalk.prolog.terms import Term, arguments
 
 
 def nearest(state: State, request: Request) -> Speech:

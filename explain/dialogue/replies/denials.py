@@ -1,9 +1,9 @@
 """The words for a goal that does not hold."""
 
-from explain.contrast.failures import Attempt, gist
-from explain.dialogue.speech import SHOWN, more
-from explain.tree import Step
-from explain.words.wording import Wording
+from proofwalk.explain.contrast.failures import Attempt, gist
+from proofwalk.explain.dialogue.speech import SHOWN, more
+from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.proof import Step
 
 
 def told(wording: Wording, step: Step) -> str:

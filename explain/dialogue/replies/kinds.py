@@ -3,16 +3,16 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import claims
-from explain.dialogue.speech import Speech
-from explain.dialogue.state import State
-from explain.explainer import Explainer
-from explain.knowledge import IS_A
-from explain.patterns import anything
-from explain.pictures.things import is_link
-from prolog.terms import Term, arguments, compound, predicate, variables
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.replies import claims
+from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.knowledge import IS_A
+from proofwalk.explain.patterns import anything
+from proofwalk.explain.pictures.things import is_link
+from proofwalk.prolog.terms import Term, arguments, compound, predicate, variables
 
 
 def transitive(explainer: Explainer, request: Request) -> Request:

@@ -1,12 +1,12 @@
 """Moves that explain nothing: taking a stand on the claim, help, and what cannot be answered."""
 
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import amending, steering
-from explain.dialogue.speech import HELP, Speech
-from explain.dialogue.state import Focus, State
-from ilp.outcomes import Verdict
-from prolog.terms import variables
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.replies import amending, steering
+from proofwalk.explain.dialogue.speech import HELP, Speech
+from proofwalk.explain.dialogue.state import Focus, State
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.prolog.terms import variables
 
 GUIDE = """Ask in your own words, or pick a choice. You can ask:
 - what the rules are, or about one rule;

@@ -4,24 +4,24 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from explain.contrast import blackbox
-from explain.contrast.changes import Change
-from explain.contrast.counterfactuals import Counterfactuals, untouched
-from explain.contrast.limits import Limit, Limits, measure
-from explain.contrast.refusals import said, veto
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import claims
-from explain.dialogue.speech import Offer, Speech
-from explain.dialogue.state import State
-from explain.explainer import Explainer
-from explain.graded.methods import by_method
-from explain.graded.plots import plot
-from explain.patterns import anything, negation
-from explain.words import english
-from ilp.outcomes import Verdict
-from media.drawing import Drawing, Edge, Node, Note
-from prolog.terms import Term, arguments, predicate, variables
+from proofwalk.explain.contrast import blackbox
+from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, untouched
+from proofwalk.explain.counterfactual.limits import Limit, Limits, measure
+from proofwalk.explain.counterfactual.methods import by_method
+from proofwalk.explain.counterfactual.refusals import said, veto
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.replies import claims
+from proofwalk.explain.dialogue.speech import Offer, Speech
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.fuzzy.plots import plot
+from proofwalk.explain.language import english
+from proofwalk.explain.patterns import anything, negation
+from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.media.drawing import Drawing, Edge, Node, Note
+from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 MOST_CONSTRAINTS = 50
 NEXT = "Anything else?", Request(Act.ALTERNATIVE)

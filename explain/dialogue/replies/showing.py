@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import claims, steering, topics
-from explain.dialogue.speech import SHOW, WORDS, Speech
-from explain.dialogue.state import Focus, State
-from explain.graded.plots import plot
-from media.drawing import Drawing
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.replies import claims, steering, topics
+from proofwalk.explain.dialogue.speech import SHOW, WORDS, Speech
+from proofwalk.explain.dialogue.state import Focus, State
+from proofwalk.explain.fuzzy.plots import plot
+from proofwalk.media.drawing import Drawing
 
 
 def picture(state: State, request: Request) -> Speech:

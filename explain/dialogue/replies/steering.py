@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import amending, claims, offers, topics
-from explain.dialogue.speech import Speech
-from explain.dialogue.state import Focus, State
-from ilp.outcomes import Verdict
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.replies import amending, claims, offers, topics
+from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.dialogue.state import Focus, State
+from proofwalk.ilp.model.outcomes import Verdict
 
 
 def retell(state: State) -> Speech:

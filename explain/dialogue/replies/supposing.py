@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from explain.contrast import whatif
-from explain.contrast.changes import Change, differing
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.replies import claims
-from explain.dialogue.speech import Speech
-from explain.dialogue.state import Focus, State
-from explain.explainer import Explainer
-from prolog.terms import Term, predicate
+from proofwalk.explain.contrast import whatif
+from proofwalk.explain.contrast.changes import Change, differing
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.replies import claims
+from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.dialogue.state import Focus, State
+from proofwalk.explain.explainer import Explainer
+from proofwalk.prolog.terms import Term, predicate
 
 STOP = "Back to the actual facts"
 FOLLOW_UPS = (Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN, Act.ALTERNATIVE, Act.BECAUSE, Act.PICTURE)

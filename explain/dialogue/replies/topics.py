@@ -2,20 +2,28 @@
 
 from dataclasses import replace
 
-from explain.answers import Rule
-from explain.contrast.usage import users
-from explain.dialogue import speech
-from explain.dialogue.moves import Act, Request
-from explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, more
-from explain.dialogue.state import State
-from explain.explainer import Explainer
-from explain.graded.plots import plot
-from explain.knowledge import IS_A
-from explain.patterns import anything
-from explain.review import review
-from explain.words import grades
-from explain.words.english import count, listed
-from prolog.terms import Predicate, Term, Var, arguments, head_and_body, predicate, subterms
+from proofwalk.explain.answers import Rule
+from proofwalk.explain.contrast.usage import users
+from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, more
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.fuzzy.plots import plot
+from proofwalk.explain.knowledge import IS_A
+from proofwalk.explain.language import grades
+from proofwalk.explain.language.english import count, listed
+from proofwalk.explain.patterns import anything
+from proofwalk.explain.review import review
+from proofwalk.prolog.terms import (
+    Predicate,
+    Term,
+    Var,
+    arguments,
+    head_and_body,
+    predicate,
+    subterms,
+)
 
 MOST_FACTS = 6
 OTHER_RULES = "Any other rules?", Request(Act.ALTERNATIVE)

@@ -1,0 +1,184 @@
+"""Rules that only test the attributes of one case, as a table's do, read as a Boolean formula.
+
+Each test and each conjunction is a bit of an integer. A literal is such a bit and a sign.
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from proofwalk.explain.counterfactual.edit_space import EditSpace
+from proofwalk.explain.patterns import VALUE
+from proofwalk.prolog.terms import (
+    Compound,
+    Term,
+    Var,
+    arguments,
+    compound,
+    conjuncts,
+    head_and_body,
+    predicate,
+    substitute,
+    variables,
+)
+
+Literal: TypeAlias = tuple[int, bool]
+DEEPEST = 100  # rules that call each other
+_ARITHMETIC: dict[str, Callable[[Any, Any], object]]
+_ARITHMETIC = {"<": operator.lt, ">": operator.gt, "=<": operator.le, ">=": operator.ge}
+_ARITHMETIC |= {"=:=": operator.eq, "=\\=": operator.ne}
+
+
+class _Relational(Exception):
+    """The rules do more than test attributes."""
+
+
+@dataclass
+class Attribute:
+    """The one fact that fits `pattern`. Its value is None if it is missing, and True if it has
+    no place for one. `marks` are the values that the rules name."""
+
+    pattern: Term
+    now: Any = None
+    marks: list[Any] = field(default_factory=list)
+    tests: list[tuple[int, Callable[[Any], object]]] = field(default_factory=list)
+
+    def fact(self, value: Any) -> Term:
+        return () if value is None else substitute(self.pattern, {VALUE: value})
+
+    def bits(self, value: Any) -> int:
+        return sum(bit for bit, passes in self.tests if passes(value))
+
+
+class Conjunction(NamedTuple):
+    bit: int
+    needed: int
+    denied: int
+
+
+class Checklist:
+    """A conjunction comes after its parts. `goal` is the literal for the goal."""
+
+    def __init__(self, footing: EditSpace, goal: Term) -> None:
+        self._footing, self._things, self._count = footing, arguments(goal), 0
+        self.attributes: dict[Term, Attribute] = {}
+        self.conjunctions: list[Conjunction] = []
+        self._derived: dict[Term, Literal] = {}
+        self.goal = self._derive(goal, DEEPEST)
+        for each, facts in zip(
+            self.attributes.values(), footing.facts([*self.attributes]), strict=True
+        ):
+            relation = footing.relations[predicate(each.pattern)]
+            for fact in facts:
+                each.now = arguments(fact)[relation.at] if relation.at else True
+                if facts[1:] or (relation.measure and not isinstance(each.now, int | float)):
+                    raise _Relational
+
+    @classmethod
+    def of(cls, footing: EditSpace, goal: Term) -> "Checklist | None":
+        with suppress(_Relational):
+            return cls(footing, goal)
+        return None
+
+    def truth(self, tests: int) -> int:
+        """The bits of the `tests` that pass, and of the conjunctions that then hold."""
+        for bit, needed, denied in self.conjunctions:
+            if tests & needed == needed and not tests & denied:
+                tests |= bit
+        return tests
+
+    def holds(self, literal: Literal, tests: int) -> bool:
+        return bool(self.truth(tests) & literal[0]) == literal[1]
+
+    def test(self, attribute: Attribute, passes: Callable[[Any], object]) -> Literal:
+        attribute.tests.append((bit := self._bit(), passes))
+        return bit, True
+
+    def all(self, literals: Iterable[Literal]) -> Literal:
+        parts = set(literals)
+        if len(parts) == 1:
+            return parts.pop()
+        needed, denied = (sum(bit for bit, s in parts if s == sign) for sign in (True, False))
+        self.conjunctions.append(Conjunction(bit := self._bit(), needed, denied))
+        return bit, True
+
+    def any(self, literals: Iterable[Literal]) -> Literal:
+        return negated(self.all(map(negated, literals)))
+
+    def _bit(self) -> int:
+        self._count += 1
+        return 1 << self._count
+
+    def _derive(self, goal: Term, depth: int) -> Literal:
+        if goal not in self._derived:
+            has_facts = predicate(goal) in {*self._footing.relations, *self._footing.fixed}
+            if not depth or variables(goal) or has_facts:
+                raise _Relational
+            bodies = []
+            for head, body in map(head_and_body, self._footing.rules.get(predicate(goal), ())):
+                pairs = [*zip(arguments(head), arguments(goal), strict=True)]
+                if any(arguments(place) for place, _ in pairs):
+                    raise _Relational
+                given: dict[Term, Term] = {p: value for p, value in pairs if isinstance(p, Var)}
+                if substitute(head, given) == goal:
+                    bodies.append(self._body(arguments(substitute(body, given)), {}, depth - 1))
+            self._derived[goal] = self.any(bodies)
+        return self._derived[goal]
+
+    def _body(self, goals: Iterable[Term], cells: dict[Term, Attribute], depth: int) -> Literal:
+        parts: dict[Term, Literal] = {}
+        for goal in goals:
+            key = predicate(goal)
+            match goal:
+                case _ if self._footing.rules.get(key):
+                    parts[goal] = self._derive(goal, depth)
+                case _ if key in self._footing.relations:
+                    attribute, value = self._attribute(goal)
+                    if isinstance(value, Var) and value not in cells:
+                        cells[value] = attribute
+                        parts[value] = self.test(attribute, lambda v: v is not None)
+                    else:
+                        parts[goal] = self._compared(attribute, "==", value)
+                case Compound("\\+", (inner,)):
+                    parts[goal] = negated(self._body(conjuncts(inner), dict(cells), depth))
+                case Compound(name, (cell, value)) if cell in cells:
+                    parts.pop(cell, None)  # No missing value passes a comparison.
+                    parts[goal] = self._compared(cells[cell], name, value)
+                case _:
+                    raise _Relational
+        return self.all(parts.values())
+
+    def _attribute(self, goal: Term) -> tuple[Attribute, Term]:
+        """What `goal` asks about, and the value that it asks for."""
+        relation, places = self._footing.relations[predicate(goal)], [*arguments(goal)]
+        value: Term = True
+        if relation.single and relation.at:
+            value, places[relation.at] = places[relation.at], ()
+        is_own = any(place in self._things for place in places)
+        if not is_own or variables((*places,)) or (relation.at and not relation.single):
+            raise _Relational
+        pattern = compound(
+            predicate(goal)[0],
+            *(VALUE if n and n == relation.at else p for n, p in enumerate(places)),
+        )
+        return self.attributes.setdefault(pattern, Attribute(pattern)), value
+
+    def _compared(self, attribute: Attribute, name: str, value: Term) -> Literal:
+        attribute.marks.append(value)
+        is_measure = bool(self._footing.relations[predicate(attribute.pattern)].measure)
+        if variables(value) or is_measure != (type(value) in (int, float)):
+            raise _Relational
+        if name in _ARITHMETIC and is_measure:
+            return self.test(attribute, lambda v: v is not None and _ARITHMETIC[name](v, value))
+        if name not in ("=", "==", "\\=", "\\=="):
+            raise _Relational
+        same = name[0] == "="
+        return self.test(
+            attribute, lambda v: v is not None and (type(v) is type(value) and v == value) == same
+        )
+
+
+def negated(literal: Literal) -> Literal:
+    return literal[0], not literal[1]

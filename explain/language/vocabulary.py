@@ -1,0 +1,247 @@
+"""The words of one task: what its constants, types and predicates are called."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+from proofwalk.explain.classes import Classes
+from proofwalk.explain.language import english
+from proofwalk.explain.language.figures import DATES, day_at, form_of
+from proofwalk.explain.language.guess import COMPARISONS, Role, guess
+from proofwalk.explain.language.lexicon import Lexicon
+from proofwalk.explain.language.phrases import Phrase, Slot
+from proofwalk.explain.language.scales import Scale
+from proofwalk.explain.patterns import cell, with_argument
+from proofwalk.ilp.task.task import Mode
+from proofwalk.prolog.terms import Predicate, Term, Var, arguments, compound, predicate
+
+_NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
+_DAY = re.compile(r"(1[6-9]|2[01])\d{6}")
+TIMES = {">=": "on or after", "=<": "on or before", ">": "after", "<": "before"}
+_A, _B, _C = (Slot(index, "bare") for index in range(3))
+_BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.isalpha()} | {
+    "=": "is",
+    "==": "is identical to",
+    "\\=": "is different from",
+    "\\==": "is different from",
+    "dif": "is different from",
+    "is": "is equal to",
+    "@<": "sorts before",
+    "@>": "sorts after",
+    "member": "is in",
+    "memberchk": "is in",
+    "succ": "is one less than",
+}
+_TESTS = {
+    "number": "a number",
+    "integer": "an integer",
+    "float": "a decimal number",
+    "atom": "a name",
+    "atomic": "a name or a number",
+    "compound": "a structure",
+    "is_list": "a list",
+    "var": "not known yet",
+    "nonvar": "known",
+    "ground": "fully known",
+}
+_OF_A_LIST = {
+    "length": "length",
+    "sum_list": "sum",
+    "sumlist": "sum",
+    "max_list": "maximum",
+    "min_list": "minimum",
+    "last": "last item",
+}
+BUILT_IN: dict[Predicate, Phrase] = {
+    **{(name, 2): Phrase.of(_A, f" {text} ", _B) for name, text in _BINARY.items()},
+    **{(name, 1): Phrase.of(_A, f" is {text}") for name, text in _TESTS.items()},
+    **{(name, 2): Phrase.of(_A, " has ", Slot(1, "value", n)) for name, n in _OF_A_LIST.items()},
+    ("between", 3): Phrase(_C, "is", (" a whole number from ", _A, " to ", _B)),
+    ("arg", 3): Phrase(_C, "is", (" part ", _A, " of ", _B)),
+    ("append", 3): Phrase(_C, "is", (" ", _A, " followed by ", _B)),
+    ("reverse", 2): Phrase(_B, "is", (" ", _A, " reversed")),
+    ("msort", 2): Phrase(_B, "is", (" ", _A, " in order")),
+    ("sort", 2): Phrase(_B, "is", (" ", _A, " in order without repeats")),
+    ("true", 0): Phrase.of("nothing more is needed"),
+    ("!", 0): Phrase.of("no alternative is tried"),
+}
+
+
+class Vocabulary:
+    """`is_kind` tells a concept ("a rabbit") from an individual; `own`, a task's predicates.
+
+    `stated` tells whether some fact fits a pattern.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        modes: Sequence[Mode],
+        is_kind: Callable[[Term], bool],
+        own: Callable[[Predicate], bool],
+        classes: Classes | None = None,
+        stated: Callable[[Term], bool] = lambda _: True,
+    ) -> None:
+        self.classes, self._stated = classes or Classes(), stated
+        self.lexicon, self.is_kind, self.own = lexicon, is_kind, own
+        self._modes: defaultdict[Predicate, list[Mode]] = defaultdict(list)
+        for mode in modes:
+            negated = mode.predicate in (("not", 1), ("\\+", 1))
+            plain = Mode(None, arguments(mode.template)[0]) if negated else mode
+            self._modes[plain.predicate].append(plain)
+        self.scales: dict[str, Scale] = {}  # by noun
+        self._guess, self.noun, self._typed = cache(guess), cache(self._noun), cache(self._roles)
+        dated = {name for name, kind in lexicon.readings.items() if kind in DATES}
+        marked = (t.pattern for t in lexicon.wording if arguments(t.pattern)[1:] == ("yes",))
+        self.flags = {predicate(pattern)[0] for pattern in marked} & lexicon.columns.keys()
+        self._columns = {
+            name: _column_noun(noun, name in dated, name in self.flags)
+            for name, noun in lexicon.columns.items()
+        }
+        self.dates = {self._columns[name] for name in dated & self._columns.keys()}
+
+    def phrase(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Phrase, tuple[Term, ...]]:
+        """The phrase that says `goal`, and the terms that its slots count through.
+
+        `numbers` are the variables that are known to stand for numbers.
+        """
+        for template in self.lexicon.wording:
+            if (values := template.match(goal)) is not None:
+                return self._with_values(template.phrase, values, goal), values
+        key = predicate(goal)
+        if noun := self.column(goal):
+            value = Slot(
+                1, "value", noun, form=form_of(noun, self.lexicon.readings.get(key[0], ""))
+            )
+            return Phrase(Slot(0), "has", (" ", value)), arguments(goal)
+        if key in BUILT_IN and not self.own(key):
+            if key[0] in TIMES and all(map(self.is_day, arguments(goal))):
+                first, number = arguments(goal)
+                limit = str(day_at(float(str(number)), upward=key[0] in (">=", "<")))
+                return Phrase.of(_A, f" is {TIMES[key[0]]} ", _B), (first, limit)
+            return BUILT_IN[key], arguments(goal)
+        return self._guess(key[0], self.roles(goal, numbers)), arguments(goal)
+
+    def _with_values(self, phrase: Phrase, values: Sequence[Term], goal: Term) -> Phrase:
+        """A template's "an income of {B}" names its value, and so need not name it again."""
+        parts = list(phrase.rest)
+        read = self.lexicon.readings.get(predicate(goal)[0], "")
+        for at, (before, slot) in enumerate(pairwise(phrase.rest)):
+            if isinstance(before, str) and isinstance(slot, Slot):
+                value = values[slot.index]
+                places = zip(arguments(goal), self.roles(goal), strict=True)
+                nouns = {role.noun for term, role in places if term == value}
+                found = re.search(r"\ban? ((?:(?!an? )[\w-]+ )+)of $", before)
+                noun = found[1].strip() if found else ""
+                # In "a parent of {B}", B is not the parent.
+                measure = self.column(goal) or nouns & {noun, "number"}
+                if (
+                    found
+                    and measure
+                    and phrase.verb == "has"
+                    and isinstance(value, Var | int | float)
+                ):
+                    parts[at] = before[: found.start()]
+                    parts[at + 1] = Slot(slot.index, "value", noun, form=form_of(noun, read))
+                elif self.column(goal) and value == arguments(goal)[1]:
+                    parts[at + 1] = replace(slot, form="date" * (read in DATES))
+        for at, (slot, after) in enumerate(pairwise(parts)):
+            unit = re.match(r" ?([^\s,.;]+)", after) if isinstance(after, str) else None
+            is_unit = unit and unit[1] not in english.PREPOSITIONS
+            if isinstance(slot, Slot) and slot == Slot(slot.index) and unit and is_unit:
+                parts[at] = Slot(slot.index, unit=unit[1])
+        return replace(phrase, rest=tuple(parts))
+
+    def named(self, goal: Term) -> Term:
+        """`goal` with atoms for the numbers that are ids and have a name: "customer 3"."""
+        for at, value in enumerate(arguments(goal)):
+            is_named = isinstance(value, int) and str(value) in self.lexicon.names
+            if is_named and self.own((self.roles(goal)[at].type, 1)):
+                goal = with_argument(goal, at, str(value))
+        return goal
+
+    def column(self, goal: Term) -> str:
+        """The noun of the column that `goal` reads, if it reads one."""
+        name, arity = predicate(goal)
+        return self._columns.get(name, "") if arity == 2 else ""
+
+    def number(self, value: float) -> str:
+        """`value` out of its column: as a day, or grouped unless it could be a year or a code."""
+        if self.is_day(value):
+            return str(day_at(value, upward=True))
+        plain = not all(map(form_of, self._columns.values())) and abs(value) < 10_000
+        return f"{value:,}" if self._columns and not plain else str(value)
+
+    def is_day(self, value: Term) -> bool:
+        """Whether `value` is written as the table's dates are, and no column of amounts has it."""
+        others = (name for name, noun in self._columns.items() if noun not in self.dates)
+        fits = self.dates and isinstance(value, int) and _DAY.fullmatch(str(value))
+        return bool(fits) and not any(self._stated(compound(n, Var("Row"), value)) for n in others)
+
+    def is_unknown(self, goal: Term) -> bool:
+        """Whether `goal` reads a cell that is empty."""
+        if not self.column(goal) or self.classes.label(goal) is not None:
+            return False
+        row = arguments(goal)[0]
+        return not isinstance(row, Var) and not self._stated(cell(predicate(goal)[0], row))
+
+    def roles(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Role, ...]:
+        """What the modes, and failing them the values, tell of each argument of `goal`."""
+        roles = self._typed(predicate(goal))
+        # A typed predicate must keep one phrase, whichever constants it is said with.
+        return tuple(
+            replace(role, numeric=True)
+            if not role.signs and (isinstance(value, int | float) or value in numbers)
+            else role
+            for role, value in zip(roles, arguments(goal), strict=False)
+        )
+
+    def _roles(self, key: Predicate) -> list[Role]:
+        roles = []
+        for index in range(key[1]):
+            marks = [Mode(None, arguments(mode.template)[index]) for mode in self._modes[key]]
+            places = [m.places()[0][0] for m in marks if m.predicate in {(s, 1) for s in "+-#"}]
+            types = {place.type for place in places}
+            kind = types.pop() if len(types) == 1 else ""
+            noun = self.noun(kind) if kind else ""
+            signs = "".join(sorted({place.sign for place in places}))
+            roles.append(Role(kind, noun, signs, noun == "number"))
+        return roles
+
+    def _noun(self, type_name: str) -> str:
+        """What one thing of a mode's type is called."""
+        if type_name in self.lexicon.types:
+            return self.lexicon.types[type_name]
+        if _NUMBERS.fullmatch(type_name):
+            return "number"
+        if len(type_name) == 1 and type_name.isascii() or type_name in ("any", "term"):
+            return "thing"
+        stem = re.sub(r"_?(id|Id|ID)$", "", type_name)
+        known = english.is_word(stem) and not english.is_word(type_name)
+        words = english.words_of(stem if known else type_name)
+        # An inferred type may be called after a verb, or be one of several with no name.
+        base = english.without_s(words[0].rstrip("0123456789"))
+        acts = base != words[0] and english.word_class(base) == "verb" and self.own((type_name, 2))
+        if acts or base == "thing" or words[-1] in english.PREPOSITIONS:
+            return "thing"
+        return " ".join(words)
+
+    def label(self, atom: str) -> str:
+        """A constant's name. Only a kind's underscores become spaces, and case never changes."""
+        if atom in self.lexicon.names:
+            return self.lexicon.names[atom]
+        if not atom.strip():
+            return f"“{atom}”"
+        is_words = re.fullmatch(r"[^\W\d_]+(_[^\W\d_]+)+", atom)
+        return atom.replace("_", " ") if is_words and self.is_kind(atom) else atom
+
+
+def _column_noun(heading: str, is_date: bool, is_flag: bool) -> str:
+    """A heading such as "applied on" is no noun until it is given one."""
+    last = heading.split()[-1]
+    if is_flag or last in english.PREPOSITIONS or english.is_participle(last):
+        return f"“{heading}” {'date' if is_date else 'value'}"
+    return heading

@@ -1,0 +1,256 @@
+"""Explanatory trees: proofs whose steps carry a sentence and pictures, opened on demand."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from proofwalk.explain.language.guess import COMPARISONS
+from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.lazy import lazy
+from proofwalk.explain.measures import Measurer, Measures
+from proofwalk.explain.pictures.illustrator import Illustrator
+from proofwalk.media.album import Picture
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Compound, Term, predicate
+from proofwalk.prolog.worker import Worker
+
+if TYPE_CHECKING:
+    from proofwalk.explain.contrast.failures import Failure
+
+Kind = Literal["learned", "rule", "fact", "builtin", "absent"]
+SHORTEST_FOLD, LONGEST_FOLD = 4, 100
+DEEPEST_INDENT = 100  # levels, after which an outline starts again at the margin
+
+
+@dataclass(frozen=True)
+class StepContext:
+    """What a step needs to open and present itself."""
+
+    worker: Worker
+    wording: Wording
+    illustrator: Illustrator
+    measure: Measurer
+    unwritten: frozenset[str]  # files of the task that the user has no copy of
+
+
+class Step:
+    """A goal that holds, and why. `handle` is the engine's name for it.
+
+    A step that proves the goal in another way has the step of the first proof as its `first`.
+    """
+
+    def __init__(
+        self,
+        context: StepContext,
+        handle: str,
+        aside: bool = False,
+        way: dict[str, Any] | None = None,
+    ) -> None:
+        reply = way or context.worker.call("proofs:step", handle)
+        self._context, self._handle, self.first = context, handle, self
+        self._below: list[dict[str, Any]] = reply["premises"]
+        self.aside = aside
+        self.remark = ""  # on the verdict: its degree, or what a black box says
+        self.goal: str = reply["goal"]
+        self.term: Term = reply["term"]
+        self.asked = self.term  # the goal that this step restates, if it stands in for one
+        self.denied_above: set[str] = set()  # the negations that this step is a reason for
+        self.kind: Kind = reply["kind"]
+        cited = {} if reply.get("file") in context.unwritten else reply
+        self.file: str | None = cited.get("file")
+        self.line: int | None = cited.get("line")
+        self.rule: int | None = reply.get("rule")
+        self.supposed: bool = reply.get("supposed", False)
+
+    @lazy
+    def text(self) -> str:
+        return self._context.wording.sentence(self.term)
+
+    @lazy
+    def pictures(self) -> list[Picture]:
+        return self._context.illustrator.pictures(self.term)
+
+    @property
+    def illustrator(self) -> Illustrator:
+        return self._context.illustrator
+
+    @property
+    def is_leaf(self) -> bool:
+        return not (self.reasons if self.kind == "absent" else self._below)
+
+    @lazy
+    def failure(self) -> "Failure":
+        """Why the goal that an `absent` step negates has no proof."""
+        from proofwalk.explain.contrast.failures import Failure
+
+        return Failure(self, self._context, self._handle)
+
+    @property
+    def premises(self) -> list["Step"]:
+        """The steps for the literals of the branch taken, in order."""
+        return [step for step in self._steps if not step.aside]
+
+    @property
+    def guards(self) -> list["Step"]:
+        """The conditions that had to fail: of an if-then-else, or before an earlier rule's cut."""
+        return [step for step in self._steps if step.aside]
+
+    @lazy
+    def reasons(self) -> list["Step"]:
+        """The premises for a reader, with the failed conditions that chose the branch.
+
+        A long chain through one relation opens into its links all at once.
+        """
+        if self.kind == "absent":
+            return self.failure.reasons
+        steps = self._chain() or self._steps
+        return [step.plain for step in [step for step in steps if not step.is_trivial] or steps]
+
+    @lazy
+    def plain(self) -> "Step":
+        """This step, or the premise that it only restates."""
+        # A task's own comparison checks that it has numbers, and then compares them.
+        compares = predicate(self.term)[0] in COMPARISONS
+        for step in self._steps if compares or len(self._below) == 1 else ():
+            checks = (other for other in self._steps if other is not step)
+            if step.text == self.text and all(one.kind in ("builtin", "absent") for one in checks):
+                step.plain._handle, step.plain.asked = self._handle, self.term
+                return step.plain
+        return self
+
+    def ways(self) -> Iterator["Step | None"]:
+        """This step by each clause and choice of facts that proves it; None on giving up."""
+        for number in itertools.count(1):
+            reply = self._context.worker.call("alternatives:way", self._handle, number)
+            if reply["verdict"] != "yes":
+                yield from [None] * (reply["verdict"] == "undecided")
+                return
+            yield Step(self._context, self._handle, way=reply).plain
+
+    def every_premise(self) -> list["Step | None"]:
+        """The premises and guards of all the `ways`; None on giving up."""
+        reply = self._context.worker.call("alternatives:premises", self._handle)
+        return [Step(self._context, one) for one in reply["handles"]] if reply["whole"] else [None]
+
+    def at(self, path: Sequence[int]) -> "Step":
+        return self.trail(path)[-1]
+
+    def trail(self, path: Sequence[int]) -> list["Step"]:
+        """This step and those that are reached by following indexes into `reasons`."""
+        steps = [self]
+        for index in path:
+            if not 0 <= index < len(steps[-1].reasons):
+                place = write_place(path)
+                raise Error(f"This proof has no step {place}. Ask about the goal again.")
+            steps.append(steps[-1].reasons[index])
+        return steps
+
+    @property
+    def cited(self) -> list[Term]:
+        """The goals that `text` speaks of."""
+        return [self.term]
+
+    def measures(self, depth: float = 1, folded: bool = True) -> Measures:
+        """Of this step with `depth` levels of its reasons or, if not `folded`, of its premises."""
+        levels = [[self]]
+        while len(levels) <= depth and (
+            below := [
+                one
+                for step in levels[-1]
+                for one in (step.reasons if folded and depth != float("inf") else step.premises)
+            ]
+        ):
+            levels.append(below)
+        steps = list(itertools.chain(*levels))
+        goals = [goal for step in steps[1:] for goal in step.cited]
+        return self._context.measure(" ".join(step.text for step in steps), goals, len(levels) - 1)
+
+    def as_json(self, depth: float = 1) -> dict[str, Any]:
+        root = self._fields()
+        stack = [(self, root, depth)]  # A proof may be deeper than Python can recurse.
+        while stack:
+            step, fields, left = stack.pop()
+            for below in step._steps if left > 0 else ():
+                own = below._fields()
+                key = "guards" if below.aside else "premises"
+                fields.setdefault(key, []).append(own)
+                stack.append((below, own, left - 1))
+            if left <= 0 and step._below:
+                fields["premises"] = None
+        return root
+
+    def _fields(self) -> dict[str, Any]:
+        fields = {
+            "goal": self.goal,
+            "text": self.text,
+            "kind": self.kind,
+            "pictures": [picture.as_json() for picture in self.pictures],
+            "premises": [],
+        }
+        places = {
+            "file": self.file,
+            "line": self.line,
+            "rule": self.rule,
+            "supposed": self.supposed,
+        }
+        return fields | {key: value for key, value in places.items() if value}
+
+    @property
+    def source(self) -> str:
+        """Where the step comes from, in a few words."""
+        if self.supposed:
+            return "supposed"
+        if self.rule:
+            return f"learned rule {self.rule}"
+        name = {"absent": "no proof exists", "builtin": "computed"}.get(self.kind, self.kind)
+        return f"{name}, {self.file}:{self.line}" if self.file else name
+
+    def outline(self, depth: float = 1) -> Iterator[str]:
+        """The tree as lines of text. At unlimited depth nothing is folded."""
+        stack = [(self, 0, "", "")]
+        while stack:
+            step, level, lead, indent = stack.pop()
+            is_open = level < depth
+            more = "" if is_open or step.is_leaf else " …"
+            yield f"{lead}{step.text}{more}  [{step.source}]"
+            steps = [] if not is_open else step._steps if depth == float("inf") else step.reasons
+            if level and level % DEEPEST_INDENT == 0:
+                indent = f"(level {level:,}) "
+            for at, below in enumerate(reversed(steps)):
+                branch, trunk = ("├─ ", "│  ") if at else ("└─ ", "   ")
+                stack.append((below, level + 1, indent + branch, indent + trunk))
+
+    def lines(self, depth: float = 1) -> list[str]:
+        return [*self.outline(depth), *filter(None, [self.remark])]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+    def _chain(self) -> list["Step"]:
+        links: list[Step] = []
+        own, queue = predicate(self.term), self._steps[::-1]
+        while queue and len({predicate(link.term) for link in links} - {own}) < 2:
+            step = queue.pop()
+            if predicate(step.term) == own and not step.is_leaf and len(links) < LONGEST_FOLD:
+                queue += step._steps[::-1]
+            else:
+                links.append(step)
+        relations = {predicate(link.term) for link in links} - {own}
+        return links if len(relations) == 1 and len(links) >= SHORTEST_FOLD else []
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether it only says that a value is itself, as a finished `Size = small` does."""
+        match self.term:
+            case Compound("=" | "==" | "is", (left, right)):
+                return self.kind == "builtin" and left == right
+        return False
+
+    @lazy
+    def _steps(self) -> list["Step"]:
+        return [Step(self._context, **premise) for premise in self._below]
+
+
+def write_place(path: Sequence[int]) -> str:
+    return ".".join(map(str, path))

@@ -1,0 +1,145 @@
+"""A SQLite file or a folder of tables as a task."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from proofwalk.ilp.data import TABLES, Options, toml_text
+from proofwalk.ilp.data.catalog import Database
+from proofwalk.ilp.data.cells import Reading
+from proofwalk.ilp.data.frames import find_column, read_frame
+from proofwalk.ilp.data.keys import find_place, infer_keys, state_keys
+from proofwalk.ilp.data.leaks import remove_leaks
+from proofwalk.ilp.data.lookups import find_labels
+from proofwalk.ilp.data.naming import noun_of, unbraced
+from proofwalk.ilp.data.relations import Background, fact, partners
+from proofwalk.ilp.data.sqlite import read_sqlite
+from proofwalk.ilp.data.table import positive_class, read_target, stated_kinds
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.task.sources import UNWRITTEN, Sources
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import encode
+
+
+def read(path: Path, options: Options) -> Contents:
+    try:
+        return _contents(path, options)
+    except Error as error:
+        error.file = error.file or str(path)
+        raise
+
+
+def read_database(path: Path) -> Database:
+    if path.is_dir():
+        files = (file for file in sorted(path.glob("[!.~]*")) if file.suffix.lower() in TABLES)
+        database = Database()
+        for file in files:
+            if file.stem in database.frames:
+                raise Error(f"Two files hold a table {file.stem}. Rename one.", str(file))
+            database.frames[file.stem] = read_frame(file)
+    elif not path.is_file():
+        raise Error("There is no such file. Check the path.")
+    else:
+        database = read_sqlite(path)
+    if not database.frames:
+        raise Error("This holds no tables. Give a SQLite file or a folder of CSV files.")
+    return database
+
+
+def _contents(path: Path, options: Options) -> Contents:
+    database = read_database(path)
+    if not options.target:
+        raise Error(
+            "A database takes its examples from a column. Give --target table.column. "
+            f"The tables are {', '.join(database.frames)}."
+        )
+    stem = path.resolve().name if path.is_dir() else path.stem
+    places = (path / f"{stem}.toml", path / "task.toml", path.resolve().with_name(f"{stem}.toml"))
+    own = next((file for file in places if file.is_file()), None)
+    table, column = find_place(options.target, database)
+    if own:
+        state_keys(database, own)
+        kinds = stated_kinds(own, lambda name: _places(name, database))
+        database.kinds = {place: kind for places, kind in kinds.items() for place in places}
+    if options.id:
+        name = options.id.removeprefix(f"{table}.")
+        database.keys[table] = (find_column(name, database.frames[table]),)
+    labels, reading, positive = _classes(database, table, column, options)
+    infer_keys(database, (table, column))
+    find_labels(database, table)
+    remove_leaks(database, table, column, labels)
+    background = Background(database, table, column)
+    _word_target(background, column, reading, positive)
+    texts = _task(background, labels, positive)
+    texts["b"] = UNWRITTEN + texts["b"]
+    texts["toml"] = toml_text(background.sections, own)
+    sources = Sources(f"{stem}.b", {f"{stem}.{suffix}": text for suffix, text in texts.items()})
+    sources.folder = path if path.is_dir() else path.parent
+    return Contents(sources, inferred=database.notes)
+
+
+def _places(name: str, database: Database) -> tuple[tuple[str, str], ...]:
+    """A column's bare name stands for it in every table that has it."""
+    bare = tuple((table, name) for table, frame in database.frames.items() if name in frame)
+    return bare or (find_place(name, database),)
+
+
+def _classes(
+    database: Database, table: str, column: str, options: Options
+) -> "tuple[pd.Series[str], Reading, str | None]":
+    """The class of each row that has one, by the row's place, and the positive one of two."""
+    if column in database.keys.get(table, ()):
+        raise Error(f"{column} is in the key of {table}. Choose a column of classes as the target.")
+    cells = database.frames[table][column]
+    _, reading = read_target(database.frames[table], replace(options, target=column))
+    labels = reading.values(cells).reset_index(drop=True).dropna()
+    if unlabelled := len(cells) - len(labels):
+        database.notes.append(f"Rows of {table} with no {column} are no examples: {unlabelled:,}.")
+    if positive := positive_class(cells, reading, options.pos):
+        database.notes.append(f"The positive class is {reading.labels[positive]}.")
+    return labels, reading, positive
+
+
+def _word_target(
+    background: Background, column: str, reading: Reading, positive: str | None
+) -> None:
+    """A yes is worded from the target's own name: "is approved", "has a loan"."""
+    head, noun, arity = background.head, noun_of(column), len(background.types)
+    if not positive:
+        background.name_labels(reading)
+        background.word_column(head, column, "category", arity)
+    elif positive != "yes":
+        label = unbraced(reading.labels[positive])
+        background.word(head, arity, f"{{A}} has the {noun} {label}{partners(arity)}")
+
+
+def _task(background: Background, labels: "pd.Series[str]", positive: str | None) -> dict[str, str]:
+    """The texts, by suffix. The rarest class comes first, and the commonest is the default."""
+    head, places = background.head, [f"+{encode(kind)}" for kind in background.types]
+    classes = labels.value_counts().sort_index().sort_values(kind="stable").index.tolist()
+    cases = [
+        (background.cases[row], label)
+        for row, label in zip(labels.index, labels.tolist(), strict=True)
+    ]
+    cases = [(case, label) for case, label in cases if None not in case]
+    defaults = []
+    if positive:
+        pos = [case for case, label in cases if label == positive]
+        neg = [case for case, label in cases if label != positive]
+    else:
+        pos = [(*case, each) for each in classes for case, label in cases if label == each]
+        neg = [(*case, each) for each in classes for case, label in cases if label != each]
+        defaults = [
+            f":- default_class({encode(head)}({'_, ' * len(places)}{encode(classes[-1])}))."
+        ]
+        places.append(f"#{encode(head)}")
+    mode = f":- modeh(1, {encode(head)}({', '.join(places)}))."
+    target = f"{encode(head)}/{len(places)}"
+    allowed = [f":- determination({target}, {each})." for each in background.predicates]
+    lines = {
+        "b": [mode, *defaults, *background.declarations, *allowed, *background.clauses],
+        "f": [fact(head, case) for case in pos],
+        "n": [fact(head, case) for case in neg],
+    }
+    return {suffix: "".join(f"{line}\n" for line in its) for suffix, its in lines.items()}

@@ -1,0 +1,208 @@
+"""A database's keys: those that STEM.toml states, then the schema's, then those that names show."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from proofwalk.ilp.data import stated
+from proofwalk.ilp.data.catalog import Database, Id, Reference
+from proofwalk.ilp.data.frames import find_column, has_column
+from proofwalk.ilp.data.ids import refuse_rounded
+from proofwalk.ilp.data.naming import claim, singular, words
+from proofwalk.prolog.errors import Error
+
+ID_WORDS = ("id", "key", "uuid", "no", "number", "code")
+OWN_KIND = {"parent", "manager", "supervisor", "boss", "referrer", "referred by", "reports to"}
+
+
+def role(column: str) -> str:
+    """What a key's column calls the thing that it refers to."""
+    return " ".join(word for word in words(column) if word not in ID_WORDS)
+
+
+def find_table(name: str, database: Database) -> str:
+    return find_column(name, database.frames, "table")
+
+
+def find_place(name: str, database: Database) -> tuple[str, str]:
+    """The table and the column in `table.column`, or those of a column that one table has."""
+    splits = [(name[:at], name[at + 1 :]) for at, each in enumerate(name) if each == "."]
+    if not splits:
+        tables = [table for table, frame in database.frames.items() if has_column(name, frame)]
+        if len(tables) != 1:
+            listed = ", ".join(tables or database.frames)
+            raise Error(f"Write {name} with its table, as table.column. Choose from {listed}.")
+        splits = [(tables[0], name)]
+    table, column = next((each for each in splits if each[0] in database.frames), splits[0])
+    table = find_table(table, database)
+    return table, find_column(column, database.frames[table])
+
+
+def state_keys(database: Database, file: Path) -> None:
+    for name, value in stated(file, "keys").items():
+        try:
+            _state(database, name, value, file.name)
+        except Error as error:
+            raise Error(f"[keys] {name}: {error.message}", str(file)) from None
+
+
+def _state(database: Database, name: str, value: object, origin: str) -> None:
+    if name in database.frames or "." not in name:
+        table, columns = find_table(name, database), value if isinstance(value, list) else [value]
+        database.keys[table] = tuple(find_column(str(c), database.frames[table]) for c in columns)
+        return
+    table, column = find_place(name, database)
+    replaced = [each for each in database.outgoing(table) if column in each.columns]
+    database.references = [each for each in database.references if each not in replaced]
+    if value is False:
+        database.plain.add((table, column))
+    elif not isinstance(value, str):
+        raise Error('Give the table that it refers to, such as "customers", or false for none.')
+    elif value in database.frames or "." not in value:
+        database.references.append(Reference(table, (column,), find_table(value, database), origin))
+    else:
+        parent, to = find_place(value, database)
+        database.references.append(Reference(table, (column,), parent, origin, (to,)))
+
+
+def infer_keys(database: Database, target: tuple[str, str]) -> None:
+    """Complete the keys, and note them all. The `target` column is never taken for one."""
+
+    def free(table: str) -> list[str]:
+        taken = {c for each in database.outgoing(table) for c in each.columns}
+        taken |= {c for t, c in (target, *database.plain, *database.kinds) if t == table}
+        return [column for column in database.frames[table].columns if column not in taken]
+
+    for table in database.frames:
+        if not database.keys.get(table) and (own := _own_key(database, table, free(table))):
+            database.keys[table] = (own,)
+    for each in database.references:
+        if len(each.parent_columns or database.keys.get(each.parent, ())) != len(each.columns):
+            raise Error(f'Name the key of {each.parent} under [keys], as {each.parent} = "column".')
+    ids = {
+        table: set(database.collated(table, key, database.ids(table, key)))
+        for table, key in database.keys.items()
+        if len(key) == 1
+    }
+    for table in list(database.frames):
+        for column in free(table):
+            if found := _referred(database, table, column, ids):
+                database.references.append(found)
+    for table in database.frames:
+        if key := database.keys.get(table):
+            _check_key(database, table, key)
+            database.notes.append(f"The key of {table} is {', '.join(key)}.")
+    for each in database.references:
+        _check_key(database, each.parent, database.referred(each))
+        _check_exact(database, each.table, each.columns)
+        database.notes.append(_link_note(database, each))
+    _add_unlisted(
+        database, [(table, column) for table in database.frames for column in free(table)]
+    )
+
+
+def _run_together(*names: str) -> str:
+    return "".join(word for name in names for word in words(name))
+
+
+def _id_names(table: str) -> list[str]:
+    """What the id of a table's row may be called, anywhere."""
+    return [
+        _run_together(noun, end) for end in (*ID_WORDS, "") for noun in (singular(table), table)
+    ]
+
+
+def _own_key(database: Database, table: str, columns: list[str]) -> str | None:
+    """A column named as an id, or a first one of distinct values that another table has too."""
+    named = {_run_together(column): column for column in columns}
+    for name in ("id", *_id_names(table), *ID_WORDS):
+        if name in named and (name.endswith("id") or _is_unique(database, table, named[name])):
+            return named[name]
+    first = database.frames[table].columns[0]
+    name, others = _run_together(first), [each for each in database.frames if each != table]
+    is_shared = any(name in map(_run_together, database.frames[each].columns) for each in others)
+    is_foreign = any(name.endswith(tuple(_id_names(each))) for each in others)
+    is_wanted = is_shared or any(each.parent == table for each in database.references)
+    fits = first in columns and is_wanted and not is_foreign
+    return first if fits and _is_unique(database, table, first) else None
+
+
+def _is_unique(database: Database, table: str, column: str) -> bool:
+    ids = database.ids(table, (column,))
+    return len(set(ids) - {None}) == len(ids)
+
+
+def _check_key(database: Database, table: str, columns: tuple[str, ...]) -> None:
+    if (table, columns) in database.enforced:
+        return
+    _check_exact(database, table, columns)
+    seen = set()
+    for key in filter(None, database.ids(table, columns)):
+        if key in seen:
+            raise Error(
+                f"Two rows of {table} have the id {', '.join(key)} in {', '.join(columns)}. "
+                "Remove one, or name another key under [keys]."
+            )
+        seen.add(key)
+
+
+def _check_exact(database: Database, table: str, columns: tuple[str, ...]) -> None:
+    try:
+        for column in columns:
+            refuse_rounded(database.frames[table][column].rename(f"{table}.{column}"))
+    except Error as error:
+        raise Error(f"In row {error.line}: {error.message}") from None
+
+
+def _link_note(database: Database, link: Reference) -> str:
+    note = f"{link.table}.{', '.join(link.columns)} refers to {link.parent}, by {link.origin}."
+    rows = zip(database.ids(link.table, link.columns), database.parents(link), strict=True)
+    lost = sum(key is not None and parent is None for key, parent in rows)
+    return f"{note} Rows whose key leads nowhere: {lost:,}." if lost else note
+
+
+def _referred(
+    database: Database, table: str, column: str, ids: dict[str, set[Id]]
+) -> Reference | None:
+    """A column refers to a table that it is named after, or whose ids are the words in it."""
+    name, cells = _run_together(column), set(filter(None, database.ids(table, (column,))))
+    is_key = database.keys.get(table) == (column,)
+    by_name, by_values = [], []
+    for parent, known in ids.items():
+        # Of two tables with one key, the smaller refers to the larger.
+        if is_key and (
+            name in _id_names(table) or (len(known), parent) <= (len(ids[table]), table)
+        ):
+            continue
+        values = set(filter(None, database.collated(parent, database.keys[parent], cells)))
+        key = _run_together(*database.keys[parent])
+        names = [*_id_names(parent), _run_together(singular(parent), key)]
+        names += [key] * (key not in ID_WORDS)
+        tails = {"".join(words(column)[at:]) for at in range(len(name))}
+        is_own_kind = parent == table and role(column) in OWN_KIND
+        if (tails.intersection(names) or is_own_kind) and 2 * len(values & known) > len(values):
+            by_name.append((name not in names, parent))
+        elif values and values <= known and any(re.search(r"[^\W\d]", each) for (each,) in values):
+            by_values.append(parent)
+    if by_name:
+        return Reference(table, (column,), min(by_name)[1], "its name")
+    return Reference(table, (column,), by_values[0], "its values") if len(by_values) == 1 else None
+
+
+def _add_unlisted(database: Database, places: Iterable[tuple[str, str]]) -> None:
+    """Give a table to things that only their ids stand for, so that rows can share them."""
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for table, column in places:
+        is_id = words(column)[-1:] in (["id"], ["key"], ["uuid"]) and role(column)
+        if is_id and database.keys.get(table) != (column,):
+            groups.setdefault(role(column), []).append((table, column))
+    for noun, group in groups.items():
+        name = claim(noun, set(database.frames))
+        ids = {key[0]: None for table, c in group for key in database.ids(table, (c,)) if key}
+        database.frames[name], database.keys[name] = pd.DataFrame({"id": list(ids)}), ("id",)
+        for table, column in group:
+            _check_exact(database, table, (column,))
+            database.references.append(Reference(table, (column,), name, "its name"))
+            database.notes.append(f"{table}.{column} is an id, but refers to no table.")

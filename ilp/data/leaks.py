@@ -1,0 +1,157 @@
+"""Finds the columns and tables that give the target away, and takes them out of a database."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+import pandas as pd
+
+from proofwalk.ilp.data.catalog import Database, Reference
+from proofwalk.ilp.data.frames import folded
+from proofwalk.ilp.data.layout import as_column
+from proofwalk.ilp.data.leakage import (
+    FEWEST,
+    decides,
+    doubt,
+    is_computed,
+    is_filled_by_class,
+    repeats,
+)
+from proofwalk.ilp.data.naming import mentions
+
+MOST_STEPS = 4  # joins between the target and a copy
+MOST_PAIRS = 200_000  # of one join; any more add no evidence
+MOST_PATHS = 300
+
+
+def remove_leaks(database: Database, table: str, column: str, labels: "pd.Series[str]") -> None:
+    """`labels` has the class of each row of `table` that has one, by the row's place."""
+    leaks, cases = _Leaks(database, table, column, labels), pd.DataFrame({"case": labels.index})
+    for name, pairs in _twins(database, table, cases):
+        leaks.inspect(name, pairs, 2)
+    for name, pairs in _paths(database, table, cases):
+        leaks.inspect(name, pairs, 1)
+    for (name, each), why in sorted(leaks.columns.items()):
+        if name not in leaks.lists and each not in database.keys.get(name, ()):
+            database.drop(name, each)
+            database.notes.append(
+                f"{name}.{each} is left out: it {why} the target. "
+                f'To keep it, write "{name}.{each}" = false under [keys].'
+            )
+    database.notes += (note for at, note in leaks.doubts.items() if at not in leaks.columns)
+    for name in sorted(leaks.lists - {name for name, _ in database.plain}):
+        database.drop(name)
+        database.notes.append(f"{name} is left out: it lists the cases of one class.")
+
+
+class _Leaks:
+    """The `columns` to leave out, each with its reason, the tables that are `lists` of one class,
+    and `doubts` about other columns. The target itself is dropped at once."""
+
+    def __init__(
+        self, database: Database, table: str, column: str, labels: "pd.Series[str]"
+    ) -> None:
+        self._database, self._table, self._column, self._labels = database, table, column, labels
+        known = {*labels, *database.read(table, column)[1].dropna()}
+        database.drop(table, column)
+        self._cells = {name: dict(self._values(name)) for name in database.frames}
+        self.columns = {
+            (name, each): "repeats"
+            for name, cells in self._cells.items()
+            for each, values in cells.items()
+            if mentions(each, column) and set(values.dropna()) <= known
+        }
+        self.lists: set[str] = set()
+        self.doubts: dict[tuple[str, str], str] = {}
+
+    def _values(self, name: str) -> Iterator[tuple[str, pd.Series]]:
+        database = self._database
+        for each in database.values(name):
+            if (name, each) not in database.plain and database.kinds.get((name, each)) != "keep":
+                yield each, database.read(name, each)[1]
+        for each in (column for key in database.outgoing(name) for column in key.columns):
+            ids = database.ids(name, (each,))
+            yield each, pd.Series([key and folded(key[0]) for key in ids], dtype="str")
+
+    def inspect(self, name: str, pairs: pd.DataFrame, keys: int) -> None:
+        """`pairs` has the rows of the table `name` that each case reaches, by so many `keys`."""
+        labels, values = self._labels, set(self._database.values(name))
+        classes = labels[pairs["case"]].to_numpy()
+        is_own = pairs["case"].is_unique and pairs["row"].is_unique
+        its = classes == labels.iloc[0] if is_own and labels.nunique() == 2 else None
+        for each, cells in self._cells[name].items():
+            met, place = cells[pairs["row"]], (name, each)
+            found = pairs.assign(label=classes, value=met.to_numpy()).dropna()
+            called = each if name == self._table else f"{name} {each}"
+            if each in values and _is_copy(found, labels, mentions(called, self._column)):
+                self.columns[place] = "repeats"
+            elif not is_own:
+                if each in values and repeats(as_column(met), as_column(labels[pairs["case"]])):
+                    self.doubts[place] = doubt(f"{name}.{each}")
+            elif is_filled_by_class(column := as_column(met), as_column(labels[pairs["case"]])):
+                self.columns.setdefault(place, "is filled or empty according to")
+            elif its is not None and is_computed(column, its):
+                self.columns.setdefault(place, "seems to be computed from")
+            elif its is not None and each in values and decides(column, its):
+                self.doubts[place] = doubt(f"{name}.{each}")
+        if name != self._table and len(set(classes)) == 1:
+            is_whole = pairs["case"].nunique() == (labels == classes[0]).sum()
+            is_named = mentions(name, self._column if classes[0] == "yes" else str(classes[0]))
+            is_bare = not values and len(self._database.outgoing(name)) == keys
+            is_list = is_whole and (is_bare or (is_own and len(pairs) >= FEWEST))
+            if is_named or is_list or any(name == each for each, _ in self.columns):
+                self.lists.add(name)
+
+
+def _is_copy(found: pd.DataFrame, labels: "pd.Series[str]", is_named: bool) -> bool:
+    """Whether the values are the classes under other names.
+
+    A row that several cases share holds a fact about them all, and no one case's label.
+    """
+    values, classes = found["value"].nunique(), found["label"].nunique()
+    pairings = len(found[["value", "label"]].drop_duplicates())
+    if is_named:
+        return classes == 1 or 0 < values == classes == pairings
+    is_shared = (found.groupby("row")["case"].nunique() > 1).any()
+    is_wide = 2 * found["case"].nunique() >= len(labels)
+    return 1 < values == classes == pairings and is_wide and not is_shared
+
+
+def _twins(
+    database: Database, table: str, cases: pd.DataFrame
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Other tables that join the same two things as `table`, and the rows that each case meets."""
+
+    def ends(references: Sequence[Reference], index: str) -> pd.DataFrame:
+        rows = pd.DataFrame(dict(enumerate(map(database.parents, references))), dtype=float)
+        return rows.dropna().reset_index(names=index)
+
+    own = database.outgoing(table)
+    for name in database.frames if len(own) == 2 else ():
+        for pair in permutations(database.outgoing(name), 2):
+            if name != table and [each.parent for each in pair] == [each.parent for each in own]:
+                met = cases.merge(ends(own, "case")).merge(ends(pair, "row"))
+                yield name, met[["case", "row"]]
+
+
+def _paths(
+    database: Database, table: str, cases: pd.DataFrame
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """For each chain of joins from `table`, where it ends and the rows that each case reaches."""
+    joins = []
+    for each in database.references:
+        rows = pd.Series(database.parents(each), dtype="Int64").dropna().astype(int)
+        joins += [
+            (each, each.table, each.parent, pd.DataFrame({"row": rows.index, "next": rows.array})),
+            (each, each.parent, each.table, pd.DataFrame({"row": rows.array, "next": rows.index})),
+        ]
+    waiting = [(table, cases.assign(row=cases["case"]), list[Reference]())]
+    for name, pairs, used in waiting:
+        yield name, pairs
+        for reference, start, end, join in joins:
+            has_room = len(used) < MOST_STEPS and len(waiting) < MOST_PATHS
+            if start == name and reference not in used and has_room:
+                sizes = pairs["row"].map(join["row"].value_counts()).fillna(0)
+                reached = pairs[sizes.cumsum() - sizes < MOST_PAIRS].merge(join)
+                reached = reached[["case", "next"]].rename(columns={"next": "row"})
+                if len(reached):
+                    waiting.append((end, reached.drop_duplicates(), [*used, reference]))

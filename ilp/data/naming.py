@@ -1,0 +1,85 @@
+"""The names of tables and columns as those of predicates, and as words."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from proofwalk.prolog.terms import encode
+
+# Names that Prolog or a task's own declarations use, with one or two arguments.
+RESERVED = frozenset(Path(__file__).with_name("reserved.txt").read_text("ascii").split())
+
+
+def unbraced(text: str) -> str:
+    """Text that a template does not take for a placeholder."""
+    return text.translate(str.maketrans("{}", "()"))
+
+
+def noun_of(heading: str) -> str:
+    """The heading as words within a sentence: "loan amount" for LoanAmount or LOAN_AMOUNT."""
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[^\W\d])\.(?=[^\W\d])|_", " ", heading)
+    parts = unbraced(text).removesuffix("?").split()
+    shouted = heading.isupper() and len(heading) > 4
+    lower = (w.lower() if shouted or (w.istitle() and len(w) > 1) else w for w in parts)
+    return " ".join(lower) or "value"
+
+
+def words(name: str) -> list[str]:
+    """The words of a name, in lower case: `customerID` has "customer" and "id"."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def singular(table: str) -> str:
+    """What one row of a table is called."""
+    name = " ".join(words(table)) or "row"
+    for ending, new in (
+        ("people", "person"),
+        ("children", "child"),
+        ("(?<=mov)ies", "ie"),
+        ("(?<!spec)(?<!ser)ies", "y"),
+        ("(?:(?<=ss|sh|ch)|(?<=x)|(?<=status))es", ""),
+        (r"(?<=\w\w)(?<![sui])(?<!ie)(?<!new)s", ""),
+    ):
+        if re.search(f"{ending}$", name):
+            return re.sub(f"{ending}$", new, name)
+    return name
+
+
+def mentions(name: str, other: str) -> bool:
+    """Whether `name` has all the words of `other`."""
+    return set(words(singular(other))) <= {singular(word) for word in words(name)} | {*words(name)}
+
+
+def predicate_names(headings: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
+    """A name for each heading, none of them built in, `taken` or used twice."""
+    used = set(taken)
+    return {heading: predicate_name(heading, used) for heading in headings}
+
+
+def predicate_name(heading: str, taken: set[str]) -> str:
+    name = "_".join(re.findall(r"\w+", noun_of(heading).lower())) or "column"
+    return claim(name + "_value" * (name in RESERVED), taken)
+
+
+def claim(name: str, taken: set[Any], joint: str = "_") -> str:
+    """`name`, with a number if it is `taken`, which it is from now on."""
+    free, number = name, 1
+    while free in taken:
+        free = f"{name}{joint}{(number := number + 1)}"
+    taken.add(free)
+    return free
+
+
+def column_wording(name: str, heading: str, kind: str) -> dict[str, dict[str, str]]:
+    """The entries of STEM.toml, by section, for the predicate `name` of a column."""
+    noun = noun_of(heading)
+    sections = {"columns": {name: noun}}
+    if kind == "date":
+        sections["read"] = {name: kind}
+    if kind == "flag":
+        sections["wording"] = {
+            f"{encode(name)}(A, {value})": f"{{A}} has “{noun}” marked {value}"
+            for value in ("yes", "no")
+        }
+    return sections

@@ -1,0 +1,1 @@
+"""A task with its rules, and the file that holds them."""

@@ -1,0 +1,137 @@
+"""The parts of a model's life that run in its worker, beside the engine."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from threading import Thread
+from typing import TYPE_CHECKING, Any
+
+from proofwalk.ilp.corrections.amending import amend
+from proofwalk.ilp.model.modelfile import Contents, Uncovered
+from proofwalk.ilp.model.outcomes import Outcomes
+from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.task.reader import load_task, read
+from proofwalk.ilp.task.settings import read_settings
+from proofwalk.ilp.task.sources import Sources
+from proofwalk.ilp.task.task import Declared, Demands, Task
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.errors import Error, did_you_mean
+from proofwalk.prolog.nesting import check_nesting
+from proofwalk.prolog.terms import Term, arguments
+
+if TYPE_CHECKING:
+    from proofwalk.ilp.aleph.learner import Best
+
+
+@dataclass(frozen=True)
+class Learned:
+    """Rules as Prolog text, and what it took to find them."""
+
+    rules: list[str]
+    uncovered: list[Uncovered]
+    seconds: float = 0.0
+    nodes: int = 0
+    features: Sequence[Term] = ()
+    chosen: str = ""
+
+
+def warm_up(_: Engine) -> None:
+    """Import NumPy for the search while Prolog loads the task."""
+    Thread(target=import_module, args=("numpy",)).start()
+
+
+def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, Sources, float]:
+    """Load the task. Returns it with all the sources that it turned out to need, and the time."""
+    start = time.perf_counter()
+    for text in (*contents.settings.values(), *contents.rules):
+        check_nesting(text)
+    if contents.outcomes:
+        engine.call("mistakes:reopen")
+    given = (
+        Declared(name, engine.call("questions:parsed", value))
+        for name, value in contents.settings.items()
+    )
+    helpers = {name: role for name, role in contents.extras.items() if role == "background"}
+    tests = {name: role for name, role in contents.extras.items() if name not in helpers}
+    task = load_task(engine, contents.sources, trusted, given, tests)
+    add_files(engine, task, contents.sources, helpers)
+    task = amend(engine, task, contents.corrections)
+    for notice in read_settings(task)[1]:
+        engine.warn(notice)
+    return task, contents.sources, time.perf_counter() - start
+
+
+def add_files(engine: Engine, task: Task, sources: Sources, roles: dict[str, str]) -> None:
+    for name, role in roles.items():
+        read(engine, sources, name, role, set())
+    if roles:
+        engine.call("loader:load_more")
+    engine.call("examples:check_targets", task.targets)
+
+
+def add_facts(engine: Engine, name: str, text: str, cells: Sequence[str]) -> list[Term]:
+    """Add facts ahead of the task's own, and return those of the predicates `cells`.
+
+    A fact that no rule could ever use is a slip of the pen.
+    """
+    sizes = engine.call("additions:sizes")
+    known = {f"{name}/{arity}" for name, arity in engine.call("questions:predicates")}
+    engine.begin(name, text, "background")
+    for predicate, arity, line in engine.call("loader:read_facts"):
+        if (stated := f"{predicate}/{arity}") not in known:
+            hint = did_you_mean(stated, known) or " Use the predicates of its task."
+            raise Error(f"The model knows no {stated}.{hint}", name, line)
+    engine.call("loader:load_more")
+    return list(engine.call("additions:bring_forward", sizes, cells))
+
+
+def read_theory(engine: Engine, name: str, text: str) -> list[dict[str, Any]]:
+    """The `text`, `line` and `predicate` of each clause of a file of rules."""
+    engine.begin(name, text, "background")
+    return list(engine.call("rules:read_theory"))
+
+
+def search(
+    engine: Engine, task: Task, strategy: str, found: "Sequence[Best]", limit: float | None
+) -> Learned:
+    from proofwalk.ilp.corrections.enforcement import obey
+    from proofwalk.ilp.learn.strategies import learn
+
+    start = time.perf_counter()
+    run = partial(learn, engine, strategy=strategy, found=found, budget=Budget(limit))
+    theory = run(task) if task.demands == Demands() else obey(engine, task, run)
+    seconds = time.perf_counter() - start - theory.explaining
+    uncovered = [
+        Uncovered(engine.call("rules:example_text", "pos", index), reason)
+        for index, reason in theory.uncovered
+    ]
+    if task.default_class:
+        label = arguments(task.default_class)[-1:]
+        goals = ((each, engine.call("questions:parsed", each.example)) for each in uncovered)
+        uncovered = [each for each, goal in goals if arguments(goal)[-1:] != label]
+    rules = engine.call("rules:texts", task.in_order(theory.clauses))
+    return Learned(rules, uncovered, seconds, theory.nodes, theory.features, theory.chosen)
+
+
+def install(engine: Engine, task: Task, rules: list[str]) -> list[Term]:
+    terms: list[Term] = engine.call("rules:install", rules, read_settings(task)[0].inferences)
+    return terms
+
+
+def assess(engine: Engine, *sets: str) -> dict[str, Outcomes]:
+    return {name: Outcomes.from_json(engine.call("rules:assess", name)) for name in sets}
+
+
+def score(
+    engine: Engine, task: Task, sources: Sources, roles: dict[str, str]
+) -> dict[str, Outcomes]:
+    """The outcomes on test examples that are not the model's own, and are not kept."""
+    others = {name: f"other_{role}" for name, role in roles.items()}
+    try:
+        add_files(engine, task, sources, others)
+        return assess(engine, "other_test_pos", "other_test_neg")
+    finally:
+        engine.call("reader:abandon")
+        engine.call("examples:forget", ["other_test_pos", "other_test_neg"])

@@ -1,0 +1,170 @@
+"""A task with its rules, open in a worker."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from operator import methodcaller
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from proofwalk.ilp.model import jobs
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.outcomes import Counts, Outcomes
+from proofwalk.ilp.task import checks
+from proofwalk.ilp.task.sources import Sources, read_text
+from proofwalk.prolog.errors import Error, Notice
+from proofwalk.prolog.terms import Term, arguments
+from proofwalk.prolog.worker import Worker
+
+if TYPE_CHECKING:
+    from proofwalk.ilp.store.holding import Holding
+
+TRAIN, TEST = ("pos", "neg"), ("test_pos", "test_neg")
+
+
+@dataclass(frozen=True)
+class AddedFacts:
+    """A file of facts. A row has one value for each of the binary predicates `cells`."""
+
+    name: str
+    text: str
+    cells: tuple[str, ...]
+
+
+class Model:
+    """`contents` is what gets saved, and `clauses` are its rules as terms."""
+
+    def __init__(
+        self, contents: Contents, trusted: bool = False, worker: Worker | None = None
+    ) -> None:
+        self.contents = contents
+        self.trusted = trusted
+        self.worker = worker or Worker()
+        self.clauses: list[Term] = []
+        self.features: list[Term] = []  # those of induce_features, which are not saved
+        self.facts: list[AddedFacts] = []
+        # A table's sources are written from its columns, which have the corrections already.
+        files = replace(contents, table=None, corrections=[]) if contents.table else contents
+        with self.guard():
+            self.task, contents.sources, loading = self.worker.prepare(
+                jobs.open_task, files, trusted
+            )
+        files.sources = contents.sources  # A new process must see the files that join later.
+        self.partial: Holding | None = None  # a table of which Prolog lacks some rows
+        if contents.table:
+            from proofwalk.ilp.store import holding, task
+
+            if not task.is_small(contents.table):
+                entry = contents.sources.entry
+                self.partial = holding.Holding(contents.table, self.worker, self.task, entry)
+        if modes := contents.sources.texts.get(contents.sources.inferred_modes):
+            lines = [line for line in modes.splitlines() if line.startswith(":- mode")]
+            contents.inferred = ["The task has no modes. These were inferred:", *lines]
+        self.seconds = {"load": loading, "learn": 0.0}
+        self.nodes = 0
+        self.chosen = ""  # what `auto` chose
+        self.outcomes = contents.outcomes
+
+    @classmethod
+    def open(
+        cls, contents: Contents, trusted: bool = False, worker: Worker | None = None
+    ) -> "Model":
+        """A saved model, with nothing learned or proved again."""
+        model = cls(contents, trusted, worker)
+        with model.guard():
+            model.clauses = model.worker.prepare(jobs.install, model.task, contents.rules)
+        return model
+
+    def check(self, strategy: str = "auto") -> None:
+        """Warn of what would keep a search from finding rules."""
+        self.worker.run(checks.check, self.task, strategy)
+
+    def adopt(self, learned: jobs.Learned) -> None:
+        """Take these rules, and prove the examples with them."""
+        self.contents.rules, self.features = learned.rules, list(learned.features)
+        self.seconds["learn"], self.nodes, self.chosen = (
+            learned.seconds,
+            learned.nodes,
+            learned.chosen,
+        )
+        self.clauses = self.worker.prepare(jobs.install, self.task, learned.rules)
+        self.outcomes = self.contents.outcomes = self._assess()
+        self.contents.uncovered = learned.uncovered
+        self.contents.warnings = list(dict.fromkeys(self.contents.warnings + self.worker.warnings))
+
+    def add_facts(self, facts: AddedFacts) -> None:
+        """Add facts for this run only, and prove the examples with them."""
+        self.load_facts(facts)
+        self.outcomes = self._assess()
+
+    def load_facts(self, facts: AddedFacts) -> None:
+        values = self.worker.prepare(jobs.add_facts, facts.name, facts.text, facts.cells)
+        if self.partial:  # A row's old cells must be there to be replaced.
+            self.partial.fetch(arguments(value)[0] for value in values)
+        self.worker.prepare(methodcaller("call", "additions:fill_cells", values))
+        self.facts.append(facts)
+
+    def example_texts(self, role: str) -> list[str]:
+        if self.partial and role in TRAIN:
+            return self.partial.example_texts(role == "pos")
+        return list(self.worker.call("rules:example_texts", role))
+
+    def _assess(self) -> dict[str, Outcomes]:
+        if self.partial:
+            return self.partial.outcomes(self.clauses) | self.worker.run(jobs.assess, *TEST)
+        return self.worker.run(jobs.assess, *TRAIN, *TEST)
+
+    def score(self, stem: Path) -> Counts:
+        """The counts on the examples of `example_files(stem)`. The model stays as it is."""
+        roles = {str(path): role for path, role in example_files(stem).items()}
+        sources = Sources("", {name: read_text(Path(name)) for name in roles})
+        return Counts.of(*self.worker.run(jobs.score, self.task, sources, roles).values())
+
+    @property
+    def train(self) -> Counts:
+        if self.contents.table:
+            from proofwalk.ilp.store.scores import counts
+
+            return counts(self.contents.table, *(self.outcomes[name] for name in TRAIN))
+        return Counts.of(*(self.outcomes[name] for name in TRAIN))
+
+    @property
+    def test(self) -> Counts | None:
+        counts = Counts.of(*(self.outcomes[name] for name in TEST))
+        return counts if counts.total else self.contents.tested
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether a table's test scores count rows: a right one as `tp`, a wrong one as `fn`."""
+        return bool(self.contents.table and self.contents.table.positive is None)
+
+    @property
+    def warnings(self) -> list[Notice]:
+        shown = self.contents.sources.shown
+        notices = dict.fromkeys([*self.contents.warnings, *self.worker.warnings])
+        return [replace(notice, file=shown(notice.file)) for notice in notices]
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Around work that the model is no use without: stop the worker, and locate the error."""
+        try:
+            yield
+        except BaseException as error:
+            self.worker.close()
+            if isinstance(error, Error):
+                error.file = self.contents.sources.shown(error.file)
+            raise
+
+
+def example_files(stem: Path) -> dict[Path, str]:
+    """The test files of a stem, or Popper's one file of examples, with their roles."""
+    labelled = stem if stem.suffix == ".pl" else stem / "exs.pl"
+    stem = stem.with_suffix("") if stem.suffix in (".f", ".n") else stem
+    named = {Path(f"{stem}.f"): "test_pos", Path(f"{stem}.n"): "test_neg"}
+    if found := {path: role for path, role in named.items() if path.is_file()}:
+        return found
+    if labelled.is_file():
+        return {labelled: "test_labelled"}
+    raise Error(
+        f"There is no {stem}.f or {stem}.n. Give the path of test examples, less the suffix."
+    )

@@ -1,0 +1,96 @@
+"""A table as an ordinary task. Of a large table, the task's files have only a sample."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from proofwalk.ilp.data.writing import written
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.store.clauses import COMPARISONS, examples
+from proofwalk.ilp.store.table import Rows, Table, plain
+from proofwalk.ilp.task.sources import Sources
+from proofwalk.prolog.terms import Term
+
+KIND = "row"
+SMALL = 100_000  # cells, up to which Prolog holds them all
+SAMPLE = 10_000  # cells of a larger table
+SHOWN = 100  # categories of a column that the sample is sure to show
+
+
+def contents(table: Table, stem: str, toml: str = "") -> Contents:
+    return with_table(Contents(Sources(f"{stem}.b", {f"{stem}.toml": toml})), table)
+
+
+def with_table(task: Contents, table: Table) -> Contents:
+    """The same task, about the rows of `table`."""
+    rows = sample(table)
+    texts = task.sources.texts | files(table, task.sources.stem, rows)
+    return replace(task, sources=replace(task.sources, texts=texts), table=table)
+
+
+def files(table: Table, stem: str, rows: Rows | None = None) -> dict[str, str]:
+    """The background and the examples, for `rows` or else for all."""
+    part = table if rows is None else table.take(rows)
+    declared = "".join(f"{line}.\n" for line in _declarations(table))
+    return {
+        f"{stem}.b": f"{declared}\n{facts_text(part)}",
+        f"{stem}.f": program(examples(part, True)),
+        f"{stem}.n": program(examples(part, False)),
+    }
+
+
+def is_small(table: Table) -> bool:
+    return len(table) * (len(table.columns) + len(table.classes)) <= SMALL
+
+
+def sample(table: Table) -> Rows:
+    """The rows that Prolog holds from the start."""
+    if is_small(table):
+        return np.arange(len(table))
+    width = len(table.columns) + len(table.classes)
+    chosen = [table.shuffled()[: max(SAMPLE // width, len(table.classes))]]
+    for column in table.columns.values():
+        if column.categories:
+            chosen.append(np.unique(column.values, return_index=True)[1][:SHOWN])
+        else:
+            missing = np.isnan(column.values)
+            chosen.append(np.array([missing.argmin(), missing.argmax()]))
+    return np.flatnonzero(np.bincount(np.concatenate(chosen)))
+
+
+def facts_text(table: Table) -> str:
+    """A fact for each known cell, column by column. Each id and each value is written once."""
+    ids, lines = list(map(written, table.ids)), []
+    for name, column in table.columns.items():
+        name, cells, labels = written(name), column.values.tolist(), column.categories
+        known = (cell for cell in set(cells) if cell == cell)
+        texts = {cell: written(labels[int(cell)] if labels else plain(cell)) for cell in known}
+        pairs = zip(ids, cells, strict=True)
+        lines += [f"{name}({row}, {texts[cell]}).\n" for row, cell in pairs if cell == cell]
+    return "".join(lines)
+
+
+def program(terms: Iterable[Term]) -> str:
+    return "".join(f"{written(term)}.\n" for term in terms)
+
+
+def _declarations(table: Table) -> Iterator[str]:
+    def kind(name: str) -> str:
+        return f"({written(f'{name}_value' if name == KIND else name)})"
+
+    label = f", #{kind(table.target)}" * (table.positive is None)
+    target = f"({written(table.target)})/{2 if label else 1}"
+    yield f":- modeh(1, {written(table.target)}(+{KIND}{label}))"
+    for name, column in table.columns.items():
+        numeric = column.categories is None
+        yield f":- modeb(1, {written(name)}(+{KIND}, {'-' if numeric else '#'}{kind(name)}))"
+        yield f":- determination({target}, ({written(name)})/2)"
+        for comparison in COMPARISONS if numeric else ():
+            yield f":- modeb(1, {written(comparison)}(+{kind(name)}, #{kind(name)}))"
+        if (missing := np.isnan(column.values)).any():
+            yield f":- {'dynamic' if missing.all() else 'incomplete'}(({written(name)})/2)"
+    if any(column.categories is None for column in table.columns.values()):
+        for name, relation in COMPARISONS.items():
+            yield f":- determination({target}, {written(name)}/2)"
+            yield f"{written(name)}(X, Y) :- ( var(Y) -> Y = X ; X {relation} Y )"

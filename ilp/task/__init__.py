@@ -1,0 +1,1 @@
+"""Prolog tasks: their files, declarations and settings."""

@@ -1,0 +1,163 @@
+"""Files that release 0.2.0 wrote open whole. Every expected value is what that release gives.
+
+Their data is synthetic. Users hold files like these, so never write them again: add new ones.
+"""
+
+import shutil
+
+import pytest
+
+import proofwalk
+from proofwalk.ilp.model.outcomes import Counts
+from proofwalk.webui.study import design as designs
+from proofwalk.webui.study import results
+from proofwalk.webui.study.app import create_app
+from proofwalk.webui.study.store import reading
+from proofwalk.webui.study.summary import summarise
+from support import FIXTURES
+from support.studies import filled, rows
+
+RELEASED = FIXTURES / "0.2.0"
+
+
+@pytest.fixture(scope="module", params=["as released", "saved again"])
+def opened(request, tmp_path_factory):
+    def load(name):
+        model = proofwalk.load(RELEASED / f"{name}.model")
+        if request.param == "as released":
+            return model
+        with model:
+            model.save(path := tmp_path_factory.mktemp("again") / f"{name}.model")
+        return proofwalk.load(path)
+
+    return load
+
+
+def clauses(model):
+    return [rule.clause for rule in model.rules]
+
+
+def holding(model, goal, cases):
+    verdicts = {case: model.predict(goal.format(case)) for case in cases}
+    assert set(verdicts.values()) <= {"yes", "no"}
+    return [case for case in cases if verdicts[case] == "yes"]
+
+
+def test_a_prolog_task_keeps_its_pictures_wording_and_corrections(opened):
+    with opened("pets") as model:
+        assert clauses(model) == [r"hunts(A) :- hungry(A), \+is(A, rabbit)."]
+        assert model.train == Counts(3, 0, 0, 4, 0)
+        corrections = ["forbid striped/1", "add hungry(max)", "negative hunts(bo)"]
+        assert list(map(str, model.corrections)) == corrections
+        assert holding(model, "hunts({})", ["tom", "max", "bo", "bun"]) == ["tom", "max"]
+        assert model.why("hunts(tom)").text == "Tom the Bold hunts."
+        for pet, file in (("tom", "pictures/tom.png"), ("rex", "pictures/dog.png")):
+            [picture] = model.why(f"hunts({pet})").pictures
+            assert picture.file == file and model.explainer.album.thumbnail(picture)
+        with model.correct(undo=2) as undone:
+            assert undone.predict("hunts(max)") == "no"
+
+
+def test_a_table_keeps_its_dates_percentages_and_corrected_cell(opened):
+    with opened("accounts") as model:
+        assert clauses(model) == ["approved(A) :- opened(A, B), B>=19970000, rate(A, C), C=<18."]
+        assert "on or after 1997-01-01" in model.rules[0].text
+        assert model.train == Counts(27, 0, 0, 33, 0)
+        assert list(map(str, model.corrections)) == ["positive approved(a10)", "add rate(a10,7)"]
+        assert holding(model, "approved({})", ["a0", "a1", "a2", "a10"]) == ["a1", "a2", "a10"]
+        assert holding(model, "rate(a10, {})", [7, 25]) == [7]
+        new = model.predict_rows(RELEASED / "accounts-new.csv")
+        assert [row.label for row in new] == ["yes", "no", "no", "yes", "no", "no"]
+        with model.correct(undo=[1, 2]) as undone:
+            assert holding(undone, "rate(a10, {})", [7, 25]) == [25]
+
+
+def test_a_database_keeps_its_dates(opened):
+    with opened("shop") as model:
+        assert clauses(model) == ["loyal(A) :- has_order(A, B), placed(B, C), C>=20240000."]
+        assert "on or after 2024-01-01" in model.rules[0].text
+        assert model.train == Counts(8, 0, 0, 22, 0)
+        assert holding(model, "loyal({})", range(1, 7)) == [2]
+
+
+def test_an_ontology_keeps_its_classes_and_properties(opened):
+    with opened("zoo") as model:
+        assert clauses(model) == ["positive(A) :- is(A, bird), eats(A, B)."]
+        assert model.train == Counts(2, 0, 0, 3, 0)
+        assert holding(model, "positive({})", ["hedy", "olga", "sam", "tom"]) == ["hedy", "olga"]
+
+
+def test_a_fuzzy_model_keeps_its_degrees(opened):
+    with opened("parcels") as model:
+        assert clauses(model) == [
+            "size(A, medium) :- weight(A, B), B>=8, B=<17.",
+            r"size(A, small) :- weight(A, B), B=<10, \+size(A, medium).",
+            r"size(A, large) :- \+size(A, medium), \+size(A, small).",
+        ]
+        assert holding(model, "size(1, {})", ["small", "medium", "large"]) == ["large"]
+        new = model.predict_rows(RELEASED / "parcels-new.csv")
+        assert [row.label for row in new] == ["small", "medium", "medium", "large"]
+        assert [row.degree for row in new] == pytest.approx([17 / 18, 0.5625, 0.9375, 0.96875])
+
+
+def test_a_surrogate_keeps_its_quality_and_its_black_boxs_answers(opened):
+    with opened("surrogate") as model:
+        assert clauses(model) == [
+            "size(A, large) :- weight(A, B), B>=17.",
+            r"size(A, small) :- \+size(A, large).",
+        ]
+        assert (model.quality.unseen, model.quality.fidelity) == (15, 1)
+        assert holding(model, "size({}, large)", ["r0", "r1"]) == ["r0", "r1"]
+        remarks = [model.why(f"size({row}, large)").remark for row in ("r0", "r1")]
+        assert ["black box disagrees" in remark for remark in remarks] == [True, False]
+
+
+@pytest.fixture
+def study(tmp_path):
+    for name in ("study.toml", "study.sqlite", "pets.model"):
+        shutil.copy(RELEASED / name, tmp_path)
+    return tmp_path / "study.toml"
+
+
+def test_a_study_gives_its_results(study, tmp_path):
+    with reading(study.with_suffix(".sqlite")) as database:
+        results.write(database, summarise(database), tmp_path / "results")
+    answers = (tmp_path / "results/answers.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert [line.rpartition(",")[0] for line in answers[1:]] == [
+        "1,full,hunts(tom),accuracy,6,6",
+        "1,full,hunts(bun),accuracy,3,3",
+        "1,full,hunts(max),prediction,yes,1",
+        "1,full,,trust,4,4",
+        "2,full,hunts(tom),accuracy,2,2",
+    ]
+
+
+def test_a_study_goes_on_where_its_participants_left_off(study):
+    before = {table: rows(study, f"SELECT * FROM {table}") for table in ("answers", "events")}
+    assert [event[3:6] for event in before["events"][:3]] == [
+        ("", "why", 1),
+        ("tell me more", "drill-down", 1),
+        ("what are the rules?", "global", 0),
+    ]
+    design = designs.read(study)
+    with design.explainer.model.worker:
+        for _ in range(2):
+            client = create_app(design, study.with_suffix(".sqlite")).test_client()
+        client.set_cookie("proofwalk-study-865e19140034", "first")
+        assert "Thank you" in client.get("/").text
+        client.set_cookie("proofwalk-study-865e19140034", "second")
+        page = client.get("/").text
+        assert "Page 2 of 4" in page and "what is Bun?" in page
+        form, answers = filled(page)
+        assert client.post("/answer", data=form | answers).status_code == 303
+    assert rows(study, "SELECT * FROM events") == before["events"]
+    *kept, added = rows(study, "SELECT * FROM answers")
+    assert (kept, added[:5]) == (before["answers"], (2, "hunts(bun)", "accuracy", "7", 7))
+
+
+def test_a_study_that_stored_no_facts_refuses_those_that_flip_a_verdict(study):
+    study.write_text('facts = "new.pl"\n' + study.read_text())
+    study.with_name("new.pl").write_text("is_a(tom, rabbit).")
+    design = designs.read(study)
+    with design.explainer.model.worker, pytest.raises(proofwalk.Error, match="other facts"):
+        create_app(design, study.with_suffix(".sqlite"))
