@@ -28,7 +28,7 @@ def test_a_plain_model_opens():
 def test_a_model_opens_although_its_task_would_now_be_refused():
     with proofwalk.load(FIXTURES / "misread.model") as model:
         assert (model.predict("t(a)"), model.predict("t(c)")) == ("yes", "no")
-        assert [notice.line for notice in model.warnings] == [1, 3, 6]
+        assert sorted(notice.line for notice in model.warnings) == [1, 2, 3, 6]
 
 
 def test_a_corrected_fuzzy_table_opens(tmp_path):
