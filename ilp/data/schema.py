@@ -1,0 +1,93 @@
+"""What a task's data is like: its tables, columns, keys, target and hierarchy.
+
+Every reader gives a `Schema`, and the model keeps it. It needs neither pandas nor NumPy.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+Source = Literal["prolog", "table", "database", "ontology"]
+Kind = Literal["number", "date", "flag", "category", "text", "empty", "ignore"]
+
+# The predicates that say "is a kind of", unless STEM.toml lists others under [hierarchy].
+HIERARCHY = ("is_a", "isa", "ako", "a_kind_of", "kind_of", "subclass", "subclass_of", "instance_of")
+FIRST_YEAR = 1950  # As on Windows, 55 is 1955.
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a column holds, and how its cells are read. New rows are read in the same way.
+
+    `kind`: a flag is `yes` or `no`. Columns of text, and empty or ignored ones, are not kept.
+    `style`: how numbers or dates are written, such as "decimal comma" or "day first".
+    `labels`: for each constant of a category or a flag, the user's spelling of it.
+    `unit`: of numbers, "percent" (12% is 12), "fraction" (all lie within ±1, and 12% is 0.12),
+    "plain", or "stored" (12% is what its file stores, which in a workbook is 0.12).
+    `first_year`: a year of two digits is one of the hundred that start here.
+    """
+
+    kind: Kind
+    style: str = ""
+    labels: dict[str, str] = field(default_factory=dict)
+    unit: str = ""
+    first_year: int = FIRST_YEAR
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnSchema(Reading):
+    """A column with its `heading` in the file and the `name` of its predicate."""
+
+    heading: str
+    name: str
+    has_gaps: bool = False
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    """The `columns`, by heading, hold the key of the table `parent`."""
+
+    columns: tuple[str, ...]
+    parent: str
+
+
+@dataclass(frozen=True)
+class TableSchema:
+    """`columns` are those learned from. Without a `key`, rows go by their numbers."""
+
+    name: str
+    columns: tuple[ColumnSchema, ...] = ()
+    key: tuple[str, ...] = ()
+    foreign_keys: tuple[ForeignKey, ...] = ()
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The target's table comes first. The classes are the `labels` of `target`.
+
+    Of two classes, `positive` is the one for which the target holds.
+    """
+
+    source: Source = "prolog"
+    tables: tuple[TableSchema, ...] = ()
+    target: ColumnSchema | None = None
+    positive: str | None = None
+    hierarchy: tuple[str, ...] = HIERARCHY
+
+    @cached_property
+    def columns(self) -> dict[str, ColumnSchema]:
+        """The columns of all tables, without the target, by the names of their predicates."""
+        return {column.name: column for table in self.tables for column in table.columns}
+
+    def column(self, name: str) -> ColumnSchema | None:
+        """The column, or the target, whose predicate is `name`."""
+        return self.target if self.target and self.target.name == name else self.columns.get(name)
+
+    def named(self, kind: Kind) -> set[str]:
+        """The predicates of the columns of one kind."""
+        return {name for name, column in self.columns.items() if column.kind == kind}
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether a reader wrote the task's Prolog, so that no file holds its lines."""
+        return self.source != "prolog"
