@@ -3,6 +3,7 @@
 from proofwalk.explain.language.clauses import Writer
 from proofwalk.explain.language.mentions import Mentions
 from proofwalk.explain.language.phrases import Slot
+from proofwalk.explain.language.realiser import Clause, Mood, realise
 from proofwalk.explain.language.rules import RuleWriter
 from proofwalk.explain.language.vocabulary import Vocabulary
 from proofwalk.explain.patterns import is_negation, positive
@@ -26,6 +27,23 @@ class Wording:
         name = self.mention(arguments(goal)[0])
         noun = self.vocabulary.roles(goal)[0].noun or "case"
         return f"{noun} {arguments(goal)[0]}" if name.replace(",", "").isdecimal() else name
+
+    def clause(self, goal: Term) -> Clause:
+        """`goal` as subject, verb and rest, for `realise` or `realise_all`."""
+        phrase, values = self.vocabulary.phrase(plain := positive(goal))
+        if not (phrase.verb and phrase.subject):
+            return Clause("", "", self.statement(plain), plain != goal)
+        writer = Writer(self.vocabulary, plain)
+        subject = writer._row(plain) or writer.mentions.fill(
+            phrase.subject, values[phrase.subject.index]
+        )
+        rest = writer._clause(plain, "state", "").removeprefix(phrase.verb)
+        return Clause(subject, phrase.verb, rest, plain != goal)
+
+    def say(self, goal: Term, mood: Mood = Mood.STATEMENT, holds: bool = True) -> str:
+        """`goal`, or its negation unless it `holds`, with no capital and no full stop."""
+        clause = self.clause(goal)
+        return realise(clause if holds else clause.denied(), mood)
 
     def statement(self, goal: Term) -> str:
         """A clause with no capital and no full stop: "a rabbit is a herbivore"."""

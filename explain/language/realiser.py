@@ -1,0 +1,90 @@
+"""The one place where a clause becomes words, in whatever mood is wanted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from proofwalk.explain.language import english
+
+_PAST_FORMS = {"is": "were", "are": "were", "was": "had been", "were": "had been", "has": "had"}
+_PAST_FORMS |= {"can": "could", "may": "could", "could": "could", "will": "would", "would": "would"}
+_AFTER_WOULD = {"is": "be", "are": "be", "was": "have been", "were": "have been"}
+_AFTER_WOULD |= {"can": "be able to", "may": "be able to", "could": "", "will": "", "would": ""}
+
+
+class Mood(Enum):
+    STATEMENT = auto()  # Bobby is a fox
+    DENIAL = auto()  # Bobby is not a fox
+    QUESTION = auto()  # is Bobby a fox
+    SUPPOSED = auto()  # (if) Bobby were a fox
+    RESULTING = auto()  # Bobby would be a fox
+    PREDICTION = auto()  # the model predicts that Bobby is a fox
+
+
+@dataclass(frozen=True)
+class Clause:
+    """Such as "Bobby", "tracks", " down Argo". The `rest` brings its own leading space.
+
+    The `verb` is in the form that a statement has. A clause with no verb is all `rest`, and
+    takes its mood from a frame: "it is not true that …". The `asides` follow in brackets.
+    """
+
+    subject: str
+    verb: str
+    rest: str = ""
+    negated: bool = False
+    asides: tuple[str, ...] = ()
+
+    def denied(self) -> "Clause":
+        return replace(self, negated=not self.negated)
+
+    def adding(self, words: str) -> "Clause":
+        return replace(self, rest=self.rest + words)
+
+    def noting(self, aside: str) -> "Clause":
+        return replace(self, asides=(*self.asides, aside))
+
+
+def realise(clause: Clause, mood: Mood = Mood.STATEMENT) -> str:
+    """`clause` in words, with no capital and no full stop."""
+    if mood is Mood.DENIAL:
+        return realise(clause.denied())
+    if mood is Mood.PREDICTION:
+        is_past = clause.verb in english.PAST
+        verb = english.with_s(english.base(clause.verb)) if is_past else clause.verb
+        return f"the model predicts that {realise(replace(clause, verb=verb))}"
+    rest = clause.rest + (f" ({', '.join(clause.asides)})" if clause.asides else "")
+    if not clause.verb:
+        if mood is Mood.STATEMENT and not clause.negated:
+            return rest
+        return realise(Clause("it", "is", f" true that {rest}", clause.negated), mood)
+    first, others = _verb_group(clause.verb, clause.negated, mood)
+    denial = "not" * clause.negated
+    if mood is Mood.QUESTION:
+        words = [first, clause.subject, denial, others]
+    elif first == "can" and denial:
+        words = [clause.subject, "cannot"]
+    else:
+        words = [clause.subject, first, denial, others]
+    return " ".join(filter(None, words)) + rest
+
+
+def realise_all(clauses: Sequence[Clause], mood: Mood = Mood.STATEMENT) -> str:
+    """The clauses joined by "and". A subject that all of them share is said once."""
+    if all(clause.verb and clause.subject == clauses[0].subject for clause in clauses):
+        clauses = [*clauses[:1], *(replace(clause, subject="") for clause in clauses[1:])]
+    return english.listed([realise(clause, mood) for clause in clauses])
+
+
+def _verb_group(verb: str, negated: bool, mood: Mood) -> tuple[str, str]:
+    """The finite verb, which "not" follows and a question opens with, and the verbs after it."""
+    if mood is Mood.RESULTING:
+        return "would", _AFTER_WOULD.get(verb, english.base(verb))
+    if mood is Mood.SUPPOSED:
+        if verb in english.AUXILIARIES or (verb == "has" and not negated):
+            first, _, others = _PAST_FORMS[verb].partition(" ")
+            return first, others
+        return ("did" if negated else "were to"), english.base(verb)
+    if verb in english.AUXILIARIES or not (negated or mood is Mood.QUESTION):
+        return verb, ""
+    return ("did" if verb in english.PAST else "does"), english.base(verb)
