@@ -211,13 +211,13 @@ class Questions:
         best = self._reader.truest(readings, context)
         if act == Act.WHETHER and best.negated and variables(best.goal) and asker:
             return Request(act, best.goal, denied=True)
-        if (
-            act == Act.WHETHER
-            and best.negated
-            and not any(stems(w) & smallwords.NEGATIONS for w in words)
-        ):
-            # Its yes or no is about the model's own, negative word.
-            return Request(act, best.goal, taken=self._reader.asked(act, best))
+        # A yes or no is about the goal, not its negation. "Doesn't he…?" expects just that.
+        if act == Act.WHETHER and best.negated and [t.word for t in tokens[1:2]] != ["not"]:
+            plain = self._reader.asked(act, best)
+            if said := [w for w in words if stems(w) & smallwords.NEGATIONS]:
+                doubt = f"I could not fit in “{min(said)}”."
+                return Request(Act.UNCLEAR, doubt=doubt, guess=(plain, Request(act, best.goal)))
+            return Request(act, best.goal, taken=plain)  # The model's own word is negative.
         return self._on_goal(act, best, context)
 
     def is_contrary(self, request: Request) -> bool:

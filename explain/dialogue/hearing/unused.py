@@ -15,6 +15,7 @@ from proofwalk.explain.language import english
 from proofwalk.prolog.terms import Term, arguments, predicate, subterms, variables
 
 NEGATIONS = ("not", "no", "never", "without", "nor", "neither")
+FACTORS = {"half", "twice", "double", "thrice", "triple", "quarter", "times"}  # No reading has one.
 # The exact reading of any other act must account for each word. Of these it may skip a remark.
 QUESTIONS = {Act.WHETHER: speech.whether, Act.WHY: speech.why, Act.WHY_NOT: speech.why_not}
 # In other acts a negation belongs to the act itself: "I do not see", "I cannot change my job".
@@ -34,6 +35,7 @@ class Unused:
         left = [*self._things(request, tokens, context, is_guess)]
         if is_guess and request.act in ABOUT_A_STATEMENT:  # An exact reading counts them itself.
             left += [[t] for t in tokens if t.word in NEGATIONS][_negations(request) :]
+        left += [[t] for t in tokens if t.word in FACTORS and not t.stems & self._glossary.stems]
         if not left:
             return request
         sentence = request.taken or QUESTIONS[request.act](self._explainer, request.goal or "")[0]

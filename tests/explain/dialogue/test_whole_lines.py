@@ -33,6 +33,11 @@ def about_maria(loans):
         ("what would it take for Maria and Lars to get a loan", "Lars"),
         ("is it because she is 52 and has no account?", "52"),
         ("tell me about rule 1 and 2", "2"),
+        ("is it true that Tom does not get a loan?", "not"),
+        ("is it false that Tom gets a loan?", "false"),
+        ("does Tom never get a loan?", "never"),
+        ("what if Maria had twice the income of 2200?", "twice"),
+        ("what if Maria had half the income of 6000?", "half"),
     ],
 )
 def test_a_reading_of_part_of_a_line_is_offered_and_can_be_chosen(loans, line, left):
