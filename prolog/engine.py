@@ -1,15 +1,16 @@
-"""The embedded Prolog of this process, behind one call."""
+"""The embedded Prolog of this process."""
 
 from collections.abc import Callable
 from typing import Any
 
 from proofwalk.prolog.bridge import connect
+from proofwalk.prolog.client import Client, Terms
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.nesting import check_nesting
-from proofwalk.prolog.terms import Var, decode, encode
+from proofwalk.prolog.terms import Term, Var, decode, encode
 
 
-class Engine:
+class Engine(Client):
     """A process holds one engine, and an engine one task.
 
     `report` receives each new warning, and whatever long work has to say of its progress.
@@ -19,11 +20,10 @@ class Engine:
         self.report = report
         self._bridge = connect()
         self._warned: set[Notice] = set()
-        self.call("loader:ready")
+        self.loader.ready()
 
-    def call(self, name: str, *args: Any) -> Any:
-        """Run `module:predicate` once on the terms `args`; its last argument is the reply."""
-        return self._ask(name, f"{encode([*name.split(':'), args])}. ")
+    def request(self, module: str, name: str, *args: Term | Terms) -> Any:
+        return self._ask(f"{module}:{name}", f"{encode([module, name, args])}. ")
 
     def begin(self, file: str, text: str, role: str) -> None:
         """Have the reader open a file's text, which crosses as it stands."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from proofwalk.prolog.client import Client, Terms
 from proofwalk.prolog.terms import Term
 from proofwalk.prolog.worker import Worker
 
@@ -25,12 +26,12 @@ class Supposing(Worker):
 
 
 @dataclass(frozen=True)
-class _Engine:
+class _Engine(Client):
     engine: Any
     changes: tuple[Term, Term]
 
-    def call(self, name: str, *args: Any) -> Any:
-        return self.engine.call("changes:under", *self.changes, *name.split(":"), args)
+    def request(self, module: str, name: str, *args: Term | Terms) -> Any:
+        return self.engine.request("changes", "under", *self.changes, module, name, args)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.engine, name)

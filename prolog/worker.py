@@ -9,10 +9,13 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
+from operator import methodcaller
 from time import monotonic
 from typing import Any, Self, TypeVar
 
+from proofwalk.prolog.client import Client, Terms
 from proofwalk.prolog.errors import Error, Notice
+from proofwalk.prolog.terms import Term
 
 T = TypeVar("T")
 Job = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -22,7 +25,7 @@ MOST_SPARES = 2
 SLOW = 0.1  # seconds in one job, after which those who wait get another process
 
 
-class Worker:
+class Worker(Client):
     """Runs functions of an engine in another process, for any thread.
 
     While that process is busy, spare ones with the same preparations take other threads' jobs.
@@ -66,8 +69,8 @@ class Worker:
         threading.Thread(target=get_ready, daemon=True).start()
         self._spares.append(spare)
 
-    def call(self, name: str, *args: Any) -> Any:
-        return self.run(_call, name, *args)
+    def request(self, module: str, name: str, *args: Term | Terms) -> Any:
+        return self.run(methodcaller("request", module, name, *args))
 
     def close(self) -> None:
         """Stop the process, even in the middle of a job."""
@@ -170,10 +173,6 @@ def _spawn(*modules: str) -> Child:
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"},
         )
     return pipe, process, weakref.finalize(pipe, _kill, process, os.getpid())
-
-
-def _call(engine: Any, name: str, *args: Any) -> Any:
-    return engine.call(name, *args)
 
 
 def _kill(process: subprocess.Popen[bytes], parent: int) -> None:

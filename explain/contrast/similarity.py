@@ -1,4 +1,4 @@
-"""Finds the example that is most like a case. `likeness.pl` has the measure."""
+"""Finds the example that is most like a case. `similarity.pl` has the measure."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -36,7 +36,7 @@ def nearest(explainer: Explainer, goal: Term, wanted: Verdict, positive: bool) -
     alike = [] if label is None else [explainer.classes.with_label(pattern, label)]
     for each in (*alike, pattern) if sets and arguments(goal) else ():
         reply = model.worker.call(
-            "likeness:nearest", goal, each, sets, wanted.value, _task(explainer)
+            "similarity:nearest", goal, each, sets, wanted.value, _task(explainer)
         )
         for found in reply["found"]:
             return Nearest(found, None if reply["all"] else reply["compared"])
@@ -47,7 +47,7 @@ def closest(explainer: Explainer, thing: Term, others: Sequence[Term]) -> Term:
     """The one of `others` that is most like `thing`."""
     explainer.knowledge.fetch(thing, *others)
     rivals = [[other] for other in others]
-    reply = explainer.model.worker.call("likeness:among", [thing], rivals, _task(explainer))
+    reply = explainer.model.worker.call("similarity:among", [thing], rivals, _task(explainer))
     return arguments(reply["found"][0])[0]
 
 
