@@ -10,7 +10,7 @@ import numpy as np
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.fuzzy.degrees import Grader
 from proofwalk.explain.language.rules import RuleWriter
-from proofwalk.ilp.data import needing
+from proofwalk.ilp.extras import needing
 from proofwalk.ilp.store.clauses import ROW, body_of, goal
 from proofwalk.ilp.store.rules import Condition, Rule, RuleList
 from proofwalk.ilp.store.table import Table
@@ -37,8 +37,8 @@ class Graded(Classified):
 
 def classify(explainer: Explainer, data: Any) -> list[Classified]:
     with needing("tables"):
-        from proofwalk.ilp.data import newrows
-    layout, rules, table, unseen = newrows.read(explainer.model, data)
+        from proofwalk.ilp.data.table import new_rows
+    layout, rules, table, unseen = new_rows.read(explainer.model, data)
     labels, vocabulary = layout.target.reading.labels, explainer.wording.vocabulary
     flags = {field.name for field in layout.fields if field.reading.kind == "flag"}
     head = goal(table, ROW, rules.default)

@@ -21,7 +21,7 @@ def __getattr__(name: str) -> Any:
     if name not in (*__all__, "RuleClassifier"):
         raise AttributeError(f"module 'proofwalk' has no attribute {name!r}")
     if name == "RuleClassifier":
-        with import_module("proofwalk.ilp.data").needing("tables"):
+        with import_module("proofwalk.ilp.extras").needing("tables"):
             return import_module("proofwalk.classifier").RuleClassifier
     return getattr(
         import_module(f"proofwalk.{'surrogates' if name == 'surrogate' else 'api'}"), name

@@ -10,7 +10,8 @@ from proofwalk import notebook, paths
 from proofwalk.explain import opening
 from proofwalk.explain.proof import Step
 from proofwalk.failing import plainly
-from proofwalk.ilp.data import Giveaway, Options, contents_of, is_table
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import Giveaway, contents_of, is_table
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.modelfile import Contents

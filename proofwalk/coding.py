@@ -12,11 +12,11 @@ from pandas.api.types import infer_dtype
 
 from proofwalk.explain import opening
 from proofwalk.explain.explainer import Explainer
-from proofwalk.ilp.data import toml_text
-from proofwalk.ilp.data.cells import FLAGS, Reading, infer
-from proofwalk.ilp.data.frames import tidy
-from proofwalk.ilp.data.layout import Field
+from proofwalk.ilp.data.cells.reading import FLAGS, Reading, infer
+from proofwalk.ilp.data.files.frames import tidy
 from proofwalk.ilp.data.naming import column_wording, predicate_name, predicate_names
+from proofwalk.ilp.data.table.rows import Field
+from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.jobs import Learned
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.store import clauses, task

@@ -23,7 +23,8 @@ from proofwalk.explain.review import Review, review
 from proofwalk.failing import plainly
 from proofwalk.ilp.aleph import features
 from proofwalk.ilp.corrections import Correction, requested
-from proofwalk.ilp.data import is_table, needing
+from proofwalk.ilp.data.readers import is_table
+from proofwalk.ilp.extras import needing
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model.fidelity import Quality
 from proofwalk.ilp.model.modelfile import Uncovered
@@ -226,8 +227,8 @@ def score_on(model: core.Model, test: Any) -> Counts:
     if not is_table(test):
         return model.score(Path(test))
     with needing("tables"):
-        from proofwalk.ilp.data import newrows
-    return newrows.score(model, test)
+        from proofwalk.ilp.data.table import new_rows
+    return new_rows.score(model, test)
 
 
 def executor_at(cluster: str | None, jobs: int | None = None) -> Executor:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 
-from proofwalk.ilp.data import DATABASES, ONTOLOGIES, TABLES, is_table
+from proofwalk.ilp.data.readers import DATABASES, ONTOLOGIES, TABLES, is_table
 from proofwalk.ilp.files.atomic import atomic_write
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.model.saving import numbered, saved_at

@@ -13,7 +13,9 @@ from proofwalk.explain import opening
 from proofwalk.explain.contrast import blackbox
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.knowledge import Knowledge
-from proofwalk.ilp.data import Options, contents_of, needing
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.extras import needing
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.model.fidelity import Label, Quality
 from proofwalk.ilp.model.model import TRAIN

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from proofwalk.ilp.data import TABLE_MARK
+from proofwalk.ilp.data.readers import TABLE_MARK
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.store.task import files
 

@@ -7,7 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from proofwalk.ilp.data import DATABASES, ONTOLOGIES, TABLES, Options, needing
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import DATABASES, ONTOLOGIES, TABLES
+from proofwalk.ilp.extras import needing
 from proofwalk.ilp.task.sources import read_text
 from proofwalk.prolog.errors import Error
 
@@ -90,8 +92,8 @@ def draft(path: Path, name: str, scratch: TemporaryDirectory[str]) -> Draft | No
             raise Error("There is no table, ontology, task or model in this upload. Add one.")
         return None
     with needing("tables"):
-        from proofwalk.ilp.data.database import read_database
-        from proofwalk.ilp.data.frames import read_frame
+        from proofwalk.ilp.data.database.reader import read_database
+        from proofwalk.ilp.data.files.frames import read_frame
 
         if not tables[1:]:
             path = (tables + databases)[0]
@@ -101,7 +103,7 @@ def draft(path: Path, name: str, scratch: TemporaryDirectory[str]) -> Draft | No
 
 
 def _sheet(frame: "DataFrame") -> Sheet:
-    from proofwalk.ilp.data.cells import infer, is_identifier, texts
+    from proofwalk.ilp.data.cells.reading import infer, is_identifier, texts
 
     kinds = {}
     for name in frame.columns:

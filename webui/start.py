@@ -10,7 +10,7 @@ from typing import Any
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from proofwalk.ilp.data import Options
+from proofwalk.ilp.data.options import Options
 from proofwalk.prolog.errors import NO_ROOM, Error
 from proofwalk.webui import preview, uploads
 from proofwalk.webui.access import require_writable

@@ -9,7 +9,8 @@ from typing import Literal
 
 from proofwalk.explain import opening
 from proofwalk.explain.explainer import Explainer
-from proofwalk.ilp.data import Options, contents_of
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.model.theory import Progress

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from proofwalk.ilp.data import Giveaway
+from proofwalk.ilp.data.readers import Giveaway
 from proofwalk.ilp.store.table import Column, Mask
 
 FEWEST = 10  # rows of each class, below which a clean split says little

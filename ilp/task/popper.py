@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import TYPE_CHECKING
 
-from proofwalk.ilp.data import needing
+from proofwalk.ilp.extras import needing
 from proofwalk.ilp.task.reader import read
 from proofwalk.ilp.task.sources import POPPER_FILES, Sources
 from proofwalk.prolog.engine import Engine

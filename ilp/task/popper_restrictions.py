@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from proofwalk.ilp.data import needing
+from proofwalk.ilp.extras import needing
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.terms import String, Term, arguments, conjuncts, head_and_body, predicate
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from importlib import import_module
 
-from proofwalk.ilp.data.modes import infer_modes
+from proofwalk.ilp.data.facts.modes import infer_modes
 from proofwalk.ilp.task.confinement import OutsideError
 from proofwalk.ilp.task.declarations import declared_task
 from proofwalk.ilp.task.settings import TEST_FILES, Settings, read_settings

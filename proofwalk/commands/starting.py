@@ -13,7 +13,7 @@ from proofwalk.commands.options import data_options
 from proofwalk.prolog.errors import Error
 
 if TYPE_CHECKING:
-    from proofwalk.ilp.data import Options
+    from proofwalk.ilp.data.options import Options
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -29,7 +29,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 @data_options
 def init(folder: Path, example: str | None, data: str | None, **options: Any) -> None:
     """Copy an example to FOLDER, or write DATA there as a task."""
-    from proofwalk.ilp.data import Options
+    from proofwalk.ilp.data.options import Options
     from proofwalk.ilp.task.confinement import allowed_folders
 
     if data and example:
@@ -51,7 +51,7 @@ def _files(folder: Path) -> dict[str, bytes]:
 def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     """The files of the task that `learn` would make of `data`."""
     from proofwalk.explain import opening
-    from proofwalk.ilp.data import TABLE_MARK, contents_of
+    from proofwalk.ilp.data.readers import TABLE_MARK, contents_of
     from proofwalk.ilp.task.sources import UNWRITTEN
 
     model = opening.from_task(contents_of(data, options), lambda _: None).model

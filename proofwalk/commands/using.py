@@ -46,7 +46,7 @@ def predict(
 
     A variable ranges over the known values of its type.
     """
-    from proofwalk.ilp.data import is_table
+    from proofwalk.ilp.data.readers import is_table
 
     if bool(goals) == bool(rows) or (output and not rows):
         raise click.UsageError("Give either GOAL, or --rows TABLE with or without -o.")
@@ -67,7 +67,7 @@ def predict(
 def score(model: "Model", test: str, as_json: bool) -> None:
     """Score a saved model on other examples."""
     from proofwalk import reports
-    from proofwalk.ilp.data import is_table
+    from proofwalk.ilp.data.readers import is_table
 
     counts = model.score(test)
     line = reports.score("Test", counts, model.explainer.model.counts_rows and is_table(test))

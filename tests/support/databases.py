@@ -3,7 +3,8 @@
 import sqlite3
 from contextlib import closing
 
-from proofwalk.ilp.data import Options, contents_of
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 
 
 def database(path, script, **tables):

@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 import proofwalk
-from proofwalk.ilp.data import Options, contents_of
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 from proofwalk.prolog.errors import Error
 from support.databases import background, database, folder
 

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import proofwalk
-from proofwalk.ilp.data import Options, contents_of
-from proofwalk.ilp.data.sqlite import read_sqlite
+from proofwalk.ilp.data.database.sqlite import read_sqlite
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 from proofwalk.prolog.errors import Error
 from support.databases import background, database, folder
 

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 import proofwalk
-from proofwalk.ilp.data import Options, contents_of
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 
 
 @pytest.fixture(scope="module")

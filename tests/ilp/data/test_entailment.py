@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from rdflib import RDF, Graph, Literal, Namespace
 
 import proofwalk
-from proofwalk.ilp.data import Options, contents_of
-from proofwalk.ilp.data import rdf as reading
-from proofwalk.ilp.data.axioms import Axioms
+from proofwalk.ilp.data.ontology import rdf as reading
+from proofwalk.ilp.data.ontology.axioms import Axioms
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 from proofwalk.prolog.terms import encode
 
 E = Namespace("http://e.org/#")

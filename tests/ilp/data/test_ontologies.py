@@ -7,7 +7,8 @@ from PIL import Image
 from rdflib import Graph
 
 import proofwalk
-from proofwalk.ilp.data import Options, contents_of
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 
 ZOO = """
 @prefix : <http://example.org/zoo#> . @prefix x: <http://example.org/other#> .

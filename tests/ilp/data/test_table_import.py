@@ -11,10 +11,11 @@ from openpyxl import Workbook
 import proofwalk
 from proofwalk.cli import main
 from proofwalk.commands import starting
-from proofwalk.ilp.data import Options, contents_of
-from proofwalk.ilp.data.cells import infer
-from proofwalk.ilp.data.frames import read_frame
+from proofwalk.ilp.data.cells.reading import infer
+from proofwalk.ilp.data.files.frames import read_frame
 from proofwalk.ilp.data.naming import predicate_names
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 
 HEADER = ["id", "Name", "Income", "debt", "start", "région", "insured", "approved"]
 ROWS = [

@@ -8,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import proofwalk
-from proofwalk.ilp.data import Options, contents_of, frames
-from proofwalk.ilp.data.cells import infer
+from proofwalk.ilp.data.cells.reading import infer
+from proofwalk.ilp.data.files import frames
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 from support import FIXTURES
 
 

@@ -8,7 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import proofwalk
-from proofwalk.ilp.data import Options, contents_of
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 
 LABELS = ["no"] * 20 + ["yes"] * 20
 

@@ -3,8 +3,8 @@
 import pytest
 from openpyxl import Workbook
 
-from proofwalk.ilp.data.cells import infer
-from proofwalk.ilp.data.frames import read_frame
+from proofwalk.ilp.data.cells.reading import infer
+from proofwalk.ilp.data.files.frames import read_frame
 
 
 def workbook(rows, merged=()):

@@ -2,7 +2,8 @@ import pytest
 
 import proofwalk
 from proofwalk.commands.starting import imported_files, write_files
-from proofwalk.ilp.data import Options, contents_of
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import contents_of
 
 FACTS = """
 train(1). train(2). train(3). train(4).

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from proofwalk.ilp.data.cells import Reading, first_line, texts
-from proofwalk.ilp.data.frames import find_column, has_column, read_frame, tidy
-from proofwalk.ilp.data.ids import refuse_rounded
+from proofwalk.ilp.data.cells.ids import refuse_rounded
+from proofwalk.ilp.data.cells.reading import Reading, first_line, texts
+from proofwalk.ilp.data.files.frames import find_column, has_column, read_frame, tidy
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.prolog.errors import Error
 

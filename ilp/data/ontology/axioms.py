@@ -5,10 +5,10 @@ from collections import defaultdict
 from rdflib import Literal
 from rdflib.term import Node
 
-from proofwalk.ilp.data.atoms import Names, constants
 from proofwalk.ilp.data.naming import claim
-from proofwalk.ilp.data.rdf import Graph
-from proofwalk.ilp.data.statements import (
+from proofwalk.ilp.data.ontology.atoms import Names, constants
+from proofwalk.ilp.data.ontology.rdf import Graph
+from proofwalk.ilp.data.ontology.statements import (
     Definition,
     Domain,
     Fact,
@@ -22,7 +22,7 @@ from proofwalk.ilp.data.statements import (
     Subproperty,
     Transitive,
 )
-from proofwalk.ilp.data.subsumption import implied_subclasses
+from proofwalk.ilp.data.ontology.subsumption import implied_subclasses
 from proofwalk.prolog.terms import Compound, Term, Var, clause_of, compound
 
 A, B, C = map(Var, "ABC")

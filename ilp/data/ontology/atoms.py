@@ -11,7 +11,7 @@ from rdflib import XSD, Literal
 from rdflib.term import Node
 
 from proofwalk.ilp.data.naming import claim
-from proofwalk.ilp.data.rdf import local_name
+from proofwalk.ilp.data.ontology.rdf import local_name
 
 
 class Names(dict[Node, str]):

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
-from proofwalk.ilp.data.catalog import Database, Reference
-from proofwalk.ilp.data.cells import Reading, is_identifier
-from proofwalk.ilp.data.keys import role
+from proofwalk.ilp.data.cells.reading import Reading, is_identifier
+from proofwalk.ilp.data.database.catalog import Database, Reference
+from proofwalk.ilp.data.database.keys import role
 from proofwalk.ilp.data.naming import (
     claim,
     column_wording,

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from proofwalk.ilp.data import Options
+from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.prolog.errors import Error

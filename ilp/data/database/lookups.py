@@ -1,7 +1,7 @@
 """Lookup tables, such as genres, whose rows are the categories of another table."""
 
-from proofwalk.ilp.data.catalog import Database
-from proofwalk.ilp.data.cells import is_identifier
+from proofwalk.ilp.data.cells.reading import is_identifier
+from proofwalk.ilp.data.database.catalog import Database
 from proofwalk.ilp.data.naming import words
 
 # How many rows must share each of a table's rows, on average, for its name to be a category.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rdflib import FOAF, OWL, RDF, RDFS, SDO, SKOS, XSD, BNode, Literal, URIRef
 from rdflib.term import Node
 
-from proofwalk.ilp.data.rdf import Graph, Triple, local_name
+from proofwalk.ilp.data.ontology.rdf import Graph, Triple, local_name
 
 LABELS = (RDFS.label, SKOS.prefLabel, FOAF.name, SDO.name, URIRef("http://schema.org/name"))
 COMMENTS = (RDFS.comment, SKOS.definition)

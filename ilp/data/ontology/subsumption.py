@@ -12,7 +12,7 @@ from typing import TypeVar
 from rdflib import URIRef
 from rdflib.term import Node
 
-from proofwalk.ilp.data.statements import (
+from proofwalk.ilp.data.ontology.statements import (
     Definition,
     HasValue,
     Kind,

@@ -8,11 +8,12 @@ from urllib.parse import unquote, urlsplit
 from rdflib import BNode
 from rdflib.term import Node
 
-from proofwalk.ilp.data import Options, toml_text
-from proofwalk.ilp.data.axioms import Axioms
 from proofwalk.ilp.data.naming import unbraced
-from proofwalk.ilp.data.rdf import Graph, local_name
-from proofwalk.ilp.data.statements import COMMENTS, LABELS, PICTURES
+from proofwalk.ilp.data.ontology.axioms import Axioms
+from proofwalk.ilp.data.ontology.rdf import Graph, local_name
+from proofwalk.ilp.data.ontology.statements import COMMENTS, LABELS, PICTURES
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.data.writing import clause_line, mode_lines, written
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.task.sources import UNWRITTEN, Sources, read_text

@@ -5,9 +5,8 @@ from itertools import permutations
 
 import pandas as pd
 
-from proofwalk.ilp.data.catalog import Database, Reference
-from proofwalk.ilp.data.frames import folded
-from proofwalk.ilp.data.layout import as_column
+from proofwalk.ilp.data.database.catalog import Database, Reference
+from proofwalk.ilp.data.files.frames import folded
 from proofwalk.ilp.data.leakage import (
     FEWEST,
     decides,
@@ -17,6 +16,7 @@ from proofwalk.ilp.data.leakage import (
     repeats,
 )
 from proofwalk.ilp.data.naming import mentions
+from proofwalk.ilp.data.table.rows import as_column
 
 MOST_STEPS = 4  # joins between the target and a copy
 MOST_PAIRS = 200_000  # of one join; any more add no evidence

@@ -6,8 +6,8 @@ from string import ascii_lowercase, ascii_uppercase
 
 import pandas as pd
 
-from proofwalk.ilp.data.cells import Reading, infer
-from proofwalk.ilp.data.ids import id_texts
+from proofwalk.ilp.data.cells.ids import id_texts
+from proofwalk.ilp.data.cells.reading import Reading, infer
 from proofwalk.prolog.errors import Error
 
 Id = tuple[str, ...] | None

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from proofwalk.ilp.data.cells import texts
-from proofwalk.ilp.data.frames import find_column
-from proofwalk.ilp.data.layout import Layout, opened
+from proofwalk.ilp.data.cells.reading import texts
+from proofwalk.ilp.data.files.frames import find_column
+from proofwalk.ilp.data.table.rows import Layout, opened
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.outcomes import Counts
 from proofwalk.ilp.store import scores

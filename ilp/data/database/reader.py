@@ -5,17 +5,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from proofwalk.ilp.data import TABLES, Options, toml_text
-from proofwalk.ilp.data.catalog import Database
-from proofwalk.ilp.data.cells import Reading
-from proofwalk.ilp.data.frames import find_column, read_frame
-from proofwalk.ilp.data.keys import find_place, infer_keys, state_keys
-from proofwalk.ilp.data.leaks import remove_leaks
-from proofwalk.ilp.data.lookups import find_labels
+from proofwalk.ilp.data.cells.reading import Reading
+from proofwalk.ilp.data.database.catalog import Database
+from proofwalk.ilp.data.database.keys import find_place, infer_keys, state_keys
+from proofwalk.ilp.data.database.leaks import remove_leaks
+from proofwalk.ilp.data.database.lookups import find_labels
+from proofwalk.ilp.data.database.relations import Background, fact, partners
+from proofwalk.ilp.data.database.sqlite import read_sqlite
+from proofwalk.ilp.data.files.frames import find_column, read_frame
 from proofwalk.ilp.data.naming import noun_of, unbraced
-from proofwalk.ilp.data.relations import Background, fact, partners
-from proofwalk.ilp.data.sqlite import read_sqlite
-from proofwalk.ilp.data.table import positive_class, read_target, stated_kinds
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import TABLES
+from proofwalk.ilp.data.table.reader import positive_class, read_target, stated_kinds
+from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.task.sources import UNWRITTEN, Sources
 from proofwalk.prolog.errors import Error

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from proofwalk.ilp.data.frames import folded
-from proofwalk.ilp.data.spellings import FIRST_YEAR, STYLES, may_be_date
-from proofwalk.ilp.data.typed import seconds
+from proofwalk.ilp.data.cells.spellings import FIRST_YEAR, STYLES, may_be_date
+from proofwalk.ilp.data.cells.typed import seconds
+from proofwalk.ilp.data.files.frames import folded
 from proofwalk.prolog.errors import Error
 
 FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "ja", "wahr", "oui", "vrai"), "yes")

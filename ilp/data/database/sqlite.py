@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from proofwalk.ilp.data.catalog import Database, Reference
-from proofwalk.ilp.data.frames import folded, tidy
+from proofwalk.ilp.data.database.catalog import Database, Reference
+from proofwalk.ilp.data.files.frames import folded, tidy
 from proofwalk.prolog.errors import Error
 
 MAX_CELLS = 10_000_000

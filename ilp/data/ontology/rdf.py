@@ -12,7 +12,7 @@ from typing import Any
 from rdflib import RDF, BNode, Dataset
 from rdflib.term import Node
 
-from proofwalk.ilp.data import schemaorg
+from proofwalk.ilp.data.ontology import schemaorg
 from proofwalk.ilp.task.sources import decoded, read_bytes
 from proofwalk.prolog.errors import Error
 

@@ -10,13 +10,15 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from proofwalk.ilp.data import Giveaway, Options, stated, toml_text
-from proofwalk.ilp.data.cells import KINDS, Reading, infer, is_identifier, texts
-from proofwalk.ilp.data.frames import find_column, folded
-from proofwalk.ilp.data.layout import Field, Layout, as_column, opened
+from proofwalk.ilp.data.cells.reading import KINDS, Reading, infer, is_identifier, texts
+from proofwalk.ilp.data.cells.typed import seconds
+from proofwalk.ilp.data.files.frames import find_column, folded
 from proofwalk.ilp.data.leakage import decides, doubt, is_filled_by_class, left_out, repeats
 from proofwalk.ilp.data.naming import column_wording, mentions, noun_of, predicate_names, unbraced
-from proofwalk.ilp.data.typed import seconds
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.readers import Giveaway
+from proofwalk.ilp.data.table.rows import Field, Layout, as_column, opened
+from proofwalk.ilp.data.task_toml import stated, toml_text
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.store import task
 from proofwalk.ilp.store.table import Table

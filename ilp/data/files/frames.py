@@ -19,8 +19,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
+from proofwalk.ilp.data.cells.typed import compound, spelled
 from proofwalk.ilp.data.naming import claim
-from proofwalk.ilp.data.typed import compound, spelled
 from proofwalk.ilp.task.sources import read_bytes
 from proofwalk.prolog.errors import Error, did_you_mean
 
@@ -105,7 +105,7 @@ def has_column(name: str, frame: pd.DataFrame) -> bool:
 
 
 def _sheet(data: bytes, column: str | None) -> pd.DataFrame:
-    from proofwalk.ilp.data.workbooks import visible_sheets
+    from proofwalk.ilp.data.files.workbooks import visible_sheets
 
     first = None
     for sheet in visible_sheets(data):

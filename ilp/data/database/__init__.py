@@ -1,0 +1,1 @@
+"""A SQLite file or a folder of tables as a task."""

@@ -1,0 +1,1 @@
+"""Bare Prolog facts as a task."""

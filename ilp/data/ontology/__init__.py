@@ -1,0 +1,1 @@
+"""An OWL or RDF ontology as a task."""

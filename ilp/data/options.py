@@ -1,0 +1,18 @@
+"""What the user tells a reader."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Options:
+    """What to learn: a `target` column, and the `id` column, or files of examples.
+
+    `allowed` has the folders that the task may read besides its own.
+    """
+
+    target: str | None = None
+    id: str | None = None
+    pos: str | Path | None = None
+    neg: str | Path | None = None
+    allowed: tuple[Path, ...] = field(default=(), compare=False)

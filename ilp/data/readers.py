@@ -1,0 +1,88 @@
+"""Data that is no Prolog task, turned into one: which importer takes what, and what all share."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.extras import needing
+from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.task.confinement import confined
+from proofwalk.ilp.task.sources import Sources
+from proofwalk.prolog.errors import Error
+
+TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
+DATABASES = (".sqlite", ".sqlite3", ".db")
+TABLE_MARK = "% Learned as a table, while it holds only these modes and one value a cell.\n"
+ONTOLOGIES = (".owl", ".ttl", ".rdf", ".jsonld", ".nt", ".n3")
+
+
+class Giveaway(str):
+    """The note on a column that alone gives the class."""
+
+
+class Importer(NamedTuple):
+    """`module` has `read(path, options) -> Contents`, and needs the packages of `extra`."""
+
+    takes: Callable[[Path, Options], bool]
+    module: str
+    extra: str = "tables"
+
+
+IMPORTERS = (
+    Importer(lambda path, _: path.suffix.lower() in TABLES, "table"),
+    Importer(lambda path, _: path.suffix.lower() in DATABASES, "database"),
+    Importer(lambda path, _: path.suffix.lower() in ONTOLOGIES, "ontology", "owl"),
+    Importer(lambda path, options: bool(options.pos or options.neg), "facts"),
+    Importer(lambda path, options: path.is_dir() and bool(options.target), "database"),
+    Importer(lambda _, options: bool(options.target), "table"),
+)
+
+
+def is_table(data: object) -> bool:
+    """Whether `data` is a data frame, or the path of one table."""
+    return not isinstance(data, str | Path) or Path(data).suffix.lower() in TABLES
+
+
+def contents_of(data: Any, options: Options) -> Contents:
+    """The task for a data frame, or for a path: imported if it is data, and else found."""
+    if not isinstance(data, str | Path):
+        return _imported(IMPORTERS[0], data, options)
+    for importer in IMPORTERS:
+        if importer.takes(Path(data), options):
+            return _imported(importer, Path(data), options)
+    if options != Options():
+        raise Error("A Prolog task names its own examples. Leave out --id.")
+    contents = Contents(Sources.find(data, options.allowed))
+    if contents.sources.texts[contents.sources.entry].startswith(TABLE_MARK):
+        from proofwalk.ilp.store.reopening import reopened
+
+        return reopened(contents)
+    return contents
+
+
+def _imported(importer: Importer, data: Any, options: Options) -> Contents:
+    if isinstance(data, Path):
+        _check_links(data, options.allowed)
+    with needing(importer.extra):
+        contents: Contents = import_module(f"proofwalk.ilp.data.{importer.module}.reader").read(
+            data, options
+        )
+    if isinstance(data, Path):
+        inside = (file for file in data.glob("*") if file.suffix.lower() in TABLES)
+        contents.sources.imported = tuple(file.resolve() for file in (data, *inside))
+    contents.sources.allowed = options.allowed
+    return contents
+
+
+def _check_links(data: Path, allowed: tuple[Path, ...]) -> None:
+    """The tables and the wording that are read along with `data` must not lead elsewhere."""
+    if data.is_dir():
+        name = f"{data.resolve().name}.toml"
+        tables = [file for file in data.glob("[!.~]*") if file.suffix.lower() in TABLES]
+        files = [*tables, data / name, data / "task.toml", data.resolve().with_name(name)]
+    else:
+        files = [data.with_suffix(".toml"), data.resolve().with_name(f"{data.stem}.toml")]
+    for file in filter(Path.is_file, files):
+        confined(file, file.parent, *allowed)
