@@ -10,7 +10,7 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.ilp.model.outcomes import Counts
 
 if TYPE_CHECKING:
-    from proofwalk.ilp.learn.validation import Validation
+    from proofwalk.ilp.learn.cross_validation import Validation
 
 UNCOVERED_SHOWN = 3
 

@@ -13,7 +13,7 @@ from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.model.theory import Progress
+from proofwalk.ilp.model.search_result import Progress
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.worker import Worker
 from proofwalk.webui.uploads import Confined, as_uploaded, is_model

@@ -27,7 +27,7 @@ from proofwalk.ilp.aleph.hooks import Hooks
 from proofwalk.ilp.aleph.posonly import random_negatives
 from proofwalk.ilp.aleph.scores import Context
 from proofwalk.ilp.aleph.search import Search
-from proofwalk.ilp.model.theory import Progress, Theory
+from proofwalk.ilp.model.search_result import Progress, SearchResult
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.running.interruption import Found
 from proofwalk.ilp.task.settings import Settings, read_settings
@@ -81,7 +81,7 @@ class _Learner:
         )
         self._separable = self._saturator.separable and not self._hooks.refines
         self._reasons: dict[int, str] = {}
-        self._uncovered = (1 << task.positives) - 1 & ~task.marks.settled
+        self._uncovered = (1 << task.positives) - 1 & ~task.masks.settled
         self._excused = 0  # negatives that a recursive theory covers already
         self._nodes = 0
         self._told: list[str] = []
@@ -90,7 +90,7 @@ class _Learner:
         if self._saturator.predefined:
             self._take_stock()
 
-    def induce(self) -> Theory:
+    def induce(self) -> SearchResult:
         while True:
             rules = len(self._rules)
             self._cover()
@@ -104,24 +104,24 @@ class _Learner:
         """Gives each needed positive a rule: the most general that fits, or else the best."""
         kept = self._settings
         loose = replace(kept, minpos=1, minposfrac=0, minacc=0, minscore=-math.inf)
-        for seed in indexes(self._task.marks.needed):
+        for seed in indexes(self._task.masks.needed):
             for noise, counted in ((0, -1), (math.inf, self._uncovered)):
                 self._settings = replace(loose, noise=noise)
                 if self._uncovered >> seed & 1 and (found := self._generalise(seed, counted, True)):
                     self._accept(*found)
         self._settings = kept
 
-    def attempt(self, most: int) -> Theory:
+    def attempt(self, most: int) -> SearchResult:
         """The rules of `induce` if `most` cover every positive, else none. It gives up early."""
         while left := self._uncovered:
             found = self._generalise((left & -left).bit_length() - 1, left)
             if not found:
-                return Theory([])
+                return SearchResult([])
             self._accept(*found)
             if self._uncovered.bit_count() * most > self._task.positives * (
                 most - len(self._rules)
             ):
-                return Theory([])
+                return SearchResult([])
         return self._theory()
 
     def demand_bodies(self) -> None:
@@ -143,7 +143,7 @@ class _Learner:
         reason = "Its best rule does not cover it. Check the task's hooks."
         return Best(seed, self._nodes - before, reason, clause, search.best_pos, rank)
 
-    def induce_max(self, found: Sequence[Best]) -> Theory:
+    def induce_max(self, found: Sequence[Best]) -> SearchResult:
         """Keeps each clause that is the best of those which cover some positive."""
         kept = []
         for best in sorted(found, key=lambda best: best.rank):
@@ -164,10 +164,10 @@ class _Learner:
         self._insist()
         return self._theory()
 
-    def _theory(self) -> Theory:
+    def _theory(self) -> SearchResult:
         start, nodes, features = time.perf_counter(), self._nodes, list(self._features.values())
         uncovered = [(seed, self._why(seed, n)) for n, seed in enumerate(indexes(self._uncovered))]
-        return Theory(self._clauses, uncovered, nodes, features, time.perf_counter() - start)
+        return SearchResult(self._clauses, uncovered, nodes, features, time.perf_counter() - start)
 
     def _why(self, seed: int, rank: int) -> str:
         reason, saturator, settings = self._reasons[seed], self._saturator, self._settings
@@ -238,7 +238,7 @@ class _Learner:
                 context,
                 whole,
                 self._hooks,
-                task.marks.barred,
+                task.masks.barred,
                 needed,
             )
             if task.command == "induce_features" and len(self._features) < settings.max_features:

@@ -17,7 +17,7 @@ MOST_VALUES = 10_000  # a type may be endless
 def random_negatives(engine: Engine, task: Task, size: int) -> Iterator[Task]:
     """The task with `size` random examples of each target in place of its negatives, but for
     the demanded ones."""
-    chance, goals = random.Random(0), list(task.demands.false)
+    chance, goals = random.Random(0), list(task.constraints.false)
     for target in task.targets:
         modes = [mode for mode in task.head_modes if mode.predicate == target]
         values = {kind: found for mode in modes for kind, found in _values(engine, mode).items()}
@@ -25,8 +25,8 @@ def random_negatives(engine: Engine, task: Task, size: int) -> Iterator[Task]:
             goals += [_drawn(chance.choice(modes).template, values, chance) for _ in range(size)]
     engine.call("posonly:stand_in", goals)
     try:
-        marks = replace(task.marks, barred=(1 << len(task.demands.false)) - 1)
-        yield replace(task, negatives=len(goals), marks=marks)
+        masks = replace(task.masks, barred=(1 << len(task.constraints.false)) - 1)
+        yield replace(task, negatives=len(goals), masks=masks)
     finally:
         engine.call("posonly:restore")
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from proofwalk.ilp.corrections import Correction
 from proofwalk.ilp.corrections.amending import are_rivals
-from proofwalk.ilp.corrections.enforcement import Unmet, called
+from proofwalk.ilp.corrections.enforcement import Unsatisfiable, called
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.learn.fuzzy import soften
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.task.task import Demands, Task
+from proofwalk.ilp.task.task import Task, UserConstraints
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import (
@@ -59,7 +59,7 @@ class Relearning:
                 raise self._clash("These corrections contradict each other", pair)
         try:
             return self._learn(corrections)
-        except Unmet:
+        except Unsatisfiable:
             culprits = self._culprits(corrections)
         which = "these corrections together" if culprits[1:] else "this correction"
         raise self._clash(f"No rules were found that meet {which}", culprits)
@@ -109,10 +109,10 @@ class Relearning:
         worker.run(jobs.warm_up)
         model = Model(contents, self._old.trusted, worker)
         with model.guard():
-            demands = self._demands(corrections)
-            if old.method and not demands.avoided and self._is_stale(model):
-                demands = replace(demands, start=())
-            model.task = replace(model.task, demands=demands)
+            constraints = self._constraints(corrections)
+            if old.method and not constraints.avoided and self._is_stale(model):
+                constraints = replace(constraints, start=())
+            model.task = replace(model.task, constraints=constraints)
             training.learn(model, **(old.method or _USUAL))
             self._enforce(model, corrections)
             if old.edges is not None:
@@ -120,7 +120,7 @@ class Relearning:
                     soften(model)
         return model
 
-    def _demands(self, corrections: Sequence[Correction]) -> Demands:
+    def _constraints(self, corrections: Sequence[Correction]) -> UserConstraints:
         def goals(kind: str) -> tuple[Term, ...]:
             return tuple(self._term(each.subject) for each in corrections if each.kind == kind)
 
@@ -132,7 +132,7 @@ class Relearning:
         )
         fixed = tuple(map(self.required, standing))
         rules = map(self._term, self._start)
-        return Demands(
+        return UserConstraints(
             goals("positive"),
             goals("negative"),
             frozenset(self._predicate(each) for each in banned if not each.rule),
@@ -166,13 +166,13 @@ class Relearning:
         if kept != rules:
             learned = jobs.Learned(kept, [], model.seconds["learn"], model.nodes, (), model.chosen)
             training.adopt(model, learned, "No rule that meets the corrections was found")
-        demands = model.task.demands
-        for goals, verdict in ((demands.true, "yes"), (demands.false, "no")):
+        constraints = model.task.constraints
+        for goals, verdict in ((constraints.true, "yes"), (constraints.false, "no")):
             if model.partial:
                 model.partial.fetch(subterms(goals))
             replies = model.worker.call("questions:verdicts", goals)
             if any(reply["verdict"] != verdict for reply in replies):
-                raise Unmet("A label is not met.")
+                raise Unsatisfiable("A label is not met.")
 
     def _evading(self, model: Model, correction: Correction) -> list[str]:
         """New rules that use a rule's predicates mostly to win back what its requirement cost."""
@@ -210,7 +210,7 @@ class Relearning:
             with suppress(Error):
                 try:
                     self._learn(rest).worker.close()
-                except Unmet:
+                except Unsatisfiable:
                     cleared.append(suspect)
                     left = left if suspect.kind in _FACTS else rest
         return [each for each in corrections if each not in cleared]

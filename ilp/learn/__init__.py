@@ -1,1 +1,1 @@
-"""The `auto` strategy: the best short theory, with no tuning."""
+"""The learner. `training.py` is its entry, and `strategies.py` picks the search."""

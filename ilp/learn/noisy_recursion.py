@@ -7,8 +7,8 @@ from functools import reduce
 from itertools import chain, groupby, islice, product
 from operator import or_
 
-from proofwalk.ilp.learn.exact_cover import Rule
-from proofwalk.ilp.learn.exact_recursion import LONGEST, MOST_RULES, Recursion
+from proofwalk.ilp.learn.programs.cover import Rule
+from proofwalk.ilp.learn.programs.recursion import LONGEST, MOST_RULES, Recursion
 
 NOISE = 0.15  # the share of labels that a program may take for wrong
 ENOUGH = 600  # rules to choose from, past which no longer ones are made

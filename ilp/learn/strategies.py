@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofwalk.ilp.aleph.learner import Best, learning
-from proofwalk.ilp.learn.stated import prescribed
-from proofwalk.ilp.model.theory import Theory
+from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.task.explicit import aleph_only_options
 from proofwalk.ilp.task.task import COMMANDS, Task
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.errors import Error, Notice, did_you_mean
@@ -16,15 +16,15 @@ STRATEGIES = ("auto", "aleph")
 
 def learn(
     engine: Engine, task: Task, strategy: str, found: Sequence[Best], budget: Budget
-) -> Theory:
+) -> SearchResult:
     """Runs the task's command. `found` has every seed's result, if `induce_max` was shared out."""
     _check_choice("strategy", strategy, STRATEGIES)
     _check_choice("command", task.command or "induce", COMMANDS)
     if strategy == "auto":
-        from proofwalk.ilp.learn import choice
+        from proofwalk.ilp.learn import auto
 
-        if not (stated := prescribed(engine, task)):
-            return choice.learn(engine, task, budget)
+        if not (stated := aleph_only_options(engine, task)):
+            return auto.learn(engine, task, budget)
         theory = learn(engine, task, "aleph", found, budget)
         return replace(theory, chosen=f"Aleph's search, since the task states {stated}")
     with learning(engine, task, budget) as learner:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from proofwalk.ilp.aleph.coverage import indexes
-from proofwalk.ilp.learn import rules as bits
-from proofwalk.ilp.learn.chance import beat_chance
-from proofwalk.ilp.learn.column_conditions import conditions
-from proofwalk.ilp.learn.noisy import LITERAL, NEGATION
-from proofwalk.ilp.learn.selection import Selector, insist, length
+from proofwalk.ilp.learn.conditions.columns import conditions
+from proofwalk.ilp.learn.relational_learner import LITERAL, NEGATION
+from proofwalk.ilp.learn.selection import beam as bits
+from proofwalk.ilp.learn.selection.chance import beat_chance
+from proofwalk.ilp.learn.selection.crisp import Selector, insist, length
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.store.rules import Condition, Rule, RuleList

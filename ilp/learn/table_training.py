@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from proofwalk.ilp.corrections.enforcement import Unmet, called
+from proofwalk.ilp.corrections.enforcement import Unsatisfiable, called
 from proofwalk.ilp.learn import table_learner
-from proofwalk.ilp.learn.noisy import stated_problem, unpaid
-from proofwalk.ilp.learn.stated import prescribed, stated
+from proofwalk.ilp.learn.relational_learner import stated_problem, unpaid
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.modelfile import Uncovered
@@ -20,6 +19,7 @@ from proofwalk.ilp.running.interruption import Found
 from proofwalk.ilp.store.clauses import clauses, goal, read_rule, rule_list
 from proofwalk.ilp.store.rules import RuleList
 from proofwalk.ilp.store.table import Table
+from proofwalk.ilp.task.explicit import aleph_only_options, explicit_settings
 from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.task import Declared
 from proofwalk.prolog.errors import Error
@@ -46,29 +46,31 @@ def learn(
         return texts
 
     start = time.perf_counter()
-    if strategy == "auto" and not model.worker.run(prescribed, model.task):
+    if strategy == "auto" and not model.worker.run(aleph_only_options, model.task):
         limits, budget = _limits(model, table), Budget(limit)
         away = executor if executor and executor.remote and not limit else None
         rules = _still_good(model, table) or table_learner.learn(table, limits, budget, away, tell)
         if limits.start and _wrong(model, table, rules):
             rules = table_learner.learn(table, replace(limits, start=()), budget, away)
         tells = any(rule.conditions for rule in rules.rules)
-        learned = jobs.Learned([], [], chosen=CHOSEN if tells or stated(model.task) else _NONE)
+        learned = jobs.Learned(
+            [], [], chosen=CHOSEN if tells or explicit_settings(model.task) else _NONE
+        )
     else:
         rules, learned = _searched(model, table, strategy, limit, progress)
     if wrong := _wrong(model, table, rules):
-        raise Unmet.of(wrong, model.worker.call("rules:goal_texts", wrong))
+        raise Unsatisfiable.of(wrong, model.worker.call("rules:goal_texts", wrong))
     model.adopt(replace(learned, rules=tell(rules), seconds=time.perf_counter() - start))
     model.contents.uncovered = _uncovered(model, table, rules, learned.uncovered)
 
 
 def _still_good(model: Model, table: Table) -> RuleList | None:
     """The rules from before the corrections, if they meet them all."""
-    demands = model.task.demands
-    is_banned = any(called(rule) & demands.forbidden for rule in demands.start)
-    if not demands.start or demands.fixed or demands.avoided or is_banned:
+    constraints = model.task.constraints
+    is_banned = any(called(rule) & constraints.forbidden for rule in constraints.start)
+    if not constraints.start or constraints.fixed or constraints.avoided or is_banned:
         return None
-    rules = rule_list(demands.start, table)
+    rules = rule_list(constraints.start, table)
     return None if rules is None or _wrong(model, table, rules) else rules
 
 
@@ -76,22 +78,24 @@ def _limits(model: Model, table: Table) -> table_learner.Limits:
     settings = read_settings(model.task)[0]
     problem = stated_problem(model.task, settings, 0, 0, _strict(model))
     limits = replace(problem, rules=settings.max_clauses, variables=settings.max_vars - 1)
-    demands = model.task.demands
-    fixed = [read[0] for clause in demands.fixed if (read := read_rule(clause, table))]
-    if len(fixed) < len(demands.fixed):
+    constraints = model.task.constraints
+    fixed = [read[0] for clause in constraints.fixed if (read := read_rule(clause, table))]
+    if len(fixed) < len(constraints.fixed):
         raise Error(
             "A table's rule can only compare a row's cells with values. Write a condition such "
             "as `region(A, north)`, `region(A, X), X \\== north`, `age(A, X), X > 30` or "
             "`\\+ age(A, _)`."
         )
-    if any(called(rule) & demands.forbidden for rule in demands.fixed):
-        raise Unmet("A rule must use a column that is forbidden. Undo one of the two.")
-    start = (read_rule(c, table) for c in demands.start if not called(c) & demands.forbidden)
+    if any(called(rule) & constraints.forbidden for rule in constraints.fixed):
+        raise Unsatisfiable("A rule must use a column that is forbidden. Undo one of the two.")
+    start = (
+        read_rule(c, table) for c in constraints.start if not called(c) & constraints.forbidden
+    )
     return table_learner.Limits(
         limits,
         settings.minposfrac,
-        tuple(_row(table, each) for each in demands.true + demands.false),
-        frozenset(name for name, _ in demands.forbidden | demands.avoided),
+        tuple(_row(table, each) for each in constraints.true + constraints.false),
+        frozenset(name for name, _ in constraints.forbidden | constraints.avoided),
         tuple(fixed),
         tuple(read[0] for read in start if read and read[0].conditions),
     )
@@ -108,12 +112,14 @@ def _wrong(model: Model, table: Table, rules: RuleList) -> list[Term]:
         [label] = rules.classify(table.take(np.array([_row(table, example)])))
         return label == (table.positive or arguments(example)[-1])
 
-    demands = model.task.demands
-    return [each for each in demands.true if not holds(each)] + [*filter(holds, demands.false)]
+    constraints = model.task.constraints
+    return [each for each in constraints.true if not holds(each)] + [
+        *filter(holds, constraints.false)
+    ]
 
 
 def _strict(model: Model) -> bool:
-    return "noise" in stated(model.task) and read_settings(model.task)[0].noise == 0
+    return "noise" in explicit_settings(model.task) and read_settings(model.task)[0].noise == 0
 
 
 def _searched(
@@ -142,7 +148,7 @@ def _uncovered(
     goals = [goal(table, table.ids[r], table.classes[c]) for r, c in zip(rows, labels, strict=True)]
     taken = (rules.deciding(table) < len(rules.rules)).tolist()
     reasons = {each.example: each.reason for each in searched}
-    is_free = not (stated(model.task) or searched or rules.rules)
+    is_free = not (explicit_settings(model.task) or searched or rules.rules)
     usual = _CHANCE if is_free else unpaid(model.task, _strict(model))
     gaps = _gaps(table, rules)
     return [

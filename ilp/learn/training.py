@@ -15,7 +15,7 @@ from proofwalk.ilp.model.modelfile import Uncovered
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.running.interruption import Found, keeping_rules
 from proofwalk.ilp.task.sources import read_text
-from proofwalk.ilp.task.task import Demands
+from proofwalk.ilp.task.task import UserConstraints
 from proofwalk.prolog.errors import Error
 
 ALEPH_BANNER = re.compile(r"^\[(theory|Rule \d+)\].*", re.MULTILINE)
@@ -63,7 +63,7 @@ def _search(
     if (
         executor
         and not limit
-        and model.task.demands == Demands()
+        and model.task.constraints == UserConstraints()
         and model.task.command == "induce_max"
     ):
         found = maximal.search_seeds(model, executor, progress)

@@ -15,7 +15,7 @@ from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.reader import load_task, read
 from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.sources import Sources
-from proofwalk.ilp.task.task import Declared, Demands, Task
+from proofwalk.ilp.task.task import Declared, Task, UserConstraints
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import check_nesting
@@ -101,7 +101,7 @@ def search(
 
     start = time.perf_counter()
     run = partial(learn, engine, strategy=strategy, found=found, budget=Budget(limit))
-    theory = run(task) if task.demands == Demands() else obey(engine, task, run)
+    theory = run(task) if task.constraints == UserConstraints() else obey(engine, task, run)
     seconds = time.perf_counter() - start - theory.explaining
     uncovered = [
         Uncovered(engine.call("rules:example_text", "pos", index), reason)

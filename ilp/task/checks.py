@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from proofwalk.ilp.learn.stated import prescribed
+from proofwalk.ilp.task.explicit import aleph_only_options
 from proofwalk.ilp.task.settings import Settings, read_settings
 from proofwalk.ilp.task.sources import POPPER_FILES
 from proofwalk.ilp.task.task import Mode, Task
@@ -22,7 +22,7 @@ def check(engine: Engine, task: Task, strategy: str) -> None:
     templates = ([mode.template for mode in modes] for modes in (task.head_modes, task.body_modes))
     survey = engine.call("checks:survey", *templates)
     heads = [task.head_modes[index] for index in survey["fitted"]]
-    free = strategy == "auto" and not prescribed(engine, task)
+    free = strategy == "auto" and not aleph_only_options(engine, task)
     deeper = free and all(each.name != "i" for each in task.settings) and task.negatives > 0
     notices = [*_examples(task, settings, free, survey["misfits"]), *_limits(task, settings)]
     if settings.refine != "user":

@@ -48,7 +48,7 @@ class Declared:
 
 
 @dataclass(frozen=True)
-class Demands:
+class UserConstraints:
     """What the rules must meet, whatever the settings. See `ilp/corrections/enforcement.py`."""
 
     true: tuple[Term, ...] = ()  # positive examples that must be proved
@@ -60,8 +60,8 @@ class Demands:
 
 
 @dataclass(frozen=True)
-class Marks:
-    """The demands as a search sees them: bitsets of examples."""
+class ExampleMasks:
+    """The constraints as a search sees them: bitsets of examples."""
 
     needed: int = 0  # positives that must be covered
     barred: int = 0  # negatives that no rule may cover
@@ -81,8 +81,8 @@ class Task:
     negatives: int
     declarations: tuple[Declared, ...] = ()  # such as lazy_evaluate, with its argument
     command: str | None = None  # a closing `:- induce_max.`
-    demands: Demands = Demands()
-    marks: Marks = Marks()
+    constraints: UserConstraints = UserConstraints()
+    masks: ExampleMasks = ExampleMasks()
 
     @property
     def modes(self) -> tuple[Mode, ...]:

@@ -7,7 +7,7 @@ import pytest
 
 import proofwalk
 from proofwalk.ilp.aleph.runner import AlephTimeout, run_aleph
-from proofwalk.ilp.model.theory import Progress
+from proofwalk.ilp.model.search_result import Progress
 from proofwalk.prolog.errors import Error
 from support import CASES
 from support.learning import FAMILY, TRADE_OFF, learn, reasons, rules

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 import proofwalk
 from proofwalk.ilp.aleph.bottom import Saturator
 from proofwalk.ilp.aleph.coverage import Component, Coverage
-from proofwalk.ilp.learn.chains import Chain, Form
-from proofwalk.ilp.learn.conditions import Pool
-from proofwalk.ilp.learn.numbers import _cuts, rounded
+from proofwalk.ilp.learn.conditions.chains import Chain, Form
+from proofwalk.ilp.learn.conditions.numeric import _cuts, rounded
+from proofwalk.ilp.learn.conditions.relational import Pool
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.reader import load_task
 from proofwalk.ilp.task.settings import read_settings
@@ -48,7 +48,7 @@ def rules_and_covers(engine, sources):
     saturator = Saturator(engine, task, chosen)
     coverage = Coverage(engine, saturator.bottom(0).head.shape, grouped=True)
     pool = Pool(engine, task, chosen, saturator, coverage, Budget())
-    with mock.patch("proofwalk.ilp.learn.conditions.STARTING", 250):
+    with mock.patch("proofwalk.ilp.learn.conditions.relational.STARTING", 250):
         found = pool.conditions()
     found += [each for one in found[:1] for each in pool.refine(one, one.pos, one.neg)]
     found = found[:: len(found) // 60 + 1]

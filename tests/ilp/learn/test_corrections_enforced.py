@@ -1,4 +1,4 @@
-"""Every learner obeys a task's demands, or says that it cannot."""
+"""Every learner obeys a task's constraints, or says that it cannot."""
 
 from dataclasses import replace
 
@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import proofwalk
-from proofwalk.ilp.corrections.enforcement import Unmet, called
+from proofwalk.ilp.corrections.enforcement import Unsatisfiable, called
 from proofwalk.ilp.learn import training
-from proofwalk.ilp.task.task import Demands
+from proofwalk.ilp.task.task import UserConstraints
 from proofwalk.prolog.terms import Var, clause_of, compound
 
 TRAITS = "abcde"
@@ -52,8 +52,8 @@ def relearn(request, tmp_path_factory):
                 tuple(compound("good", x) for x in names if (x in GOOD) == side)
                 for side in (True, False)
             )
-            demands = Demands(true, false, start=first * warm, **others)
-            model.task = replace(model.task, demands=demands)
+            constraints = UserConstraints(true, false, start=first * warm, **others)
+            model.task = replace(model.task, constraints=constraints)
             training.learn(model, strategy)
             sides = ((model.example_texts(s), model.outcomes[s].yes) for s in ("pos", "neg"))
             return model.clauses, {texts[n][5:-1] for texts, yes in sides for n in yes}
@@ -69,7 +69,7 @@ def test_a_demanded_example_is_never_noise(relearn, warm):
 
 
 def test_twins_with_opposite_labels_cannot_be_met(relearn):
-    with pytest.raises(Unmet, match=r"good\(x(4|20)\)") as caught:
+    with pytest.raises(Unsatisfiable, match=r"good\(x(4|20)\)") as caught:
         relearn(["x4", "x20"], forbidden=frozenset({("e", 2)}))
     assert caught.value.goals
 
@@ -91,7 +91,7 @@ def test_a_fixed_rule_is_kept(relearn):
 def test_random_demands_are_met_or_refused(relearn, names, forbidden, warm):
     try:
         clauses, proved = relearn(names, warm, forbidden=forbidden)
-    except Unmet:
+    except Unsatisfiable:
         assert forbidden  # With every trait allowed, any thing can be told apart.
         return
     assert proved.intersection(names) == GOOD.intersection(names)
@@ -107,7 +107,7 @@ def test_a_case_of_several_classes_gets_the_demanded_one(tmp_path):
     with proofwalk.learn(tmp_path / "t.csv", target="band", id="id") as opened:
         model = opened.explainer.model
         assert not opened.predict("band(r25, low)")
-        demands = Demands((compound("band", "r25", "low"),), start=tuple(model.clauses))
-        model.task = replace(model.task, demands=demands)
+        constraints = UserConstraints((compound("band", "r25", "low"),), start=tuple(model.clauses))
+        model.task = replace(model.task, constraints=constraints)
         training.learn(model, "auto")
         assert (model.train.fp, model.train.fn) == (0, 0)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import proofwalk
-from proofwalk.ilp.learn.exact_tables import outline
+from proofwalk.ilp.learn.programs.bindings import outline
 from support import CASES
 
 CASE = CASES / "recursion"

@@ -5,16 +5,16 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofwalk.ilp.learn import rules
-from proofwalk.ilp.learn.selection import Selector, covered
+from proofwalk.ilp.learn.selection import beam
+from proofwalk.ilp.learn.selection.crisp import Selector, covered
 from proofwalk.ilp.running.budget import Budget
 
 
 def select(columns, labels, count, **limits):
     """Each rule as the set of its columns' numbers, and the rules themselves."""
     others = (1 << count) - 1 & ~labels
-    tests = [rules.Test(column & labels, column & others, 1, 1) for column in columns]
-    found = Selector(rules.Problem(labels, others, **limits), tests, Budget()).select()
+    tests = [beam.Test(column & labels, column & others, 1, 1) for column in columns]
+    found = Selector(beam.Problem(labels, others, **limits), tests, Budget()).select()
     return {frozenset(map(tests.index, rule.tests)) for rule in found}, found
 
 

@@ -7,7 +7,7 @@ from itertools import count, pairwise
 
 from proofwalk.ilp.aleph.bottom import Shape
 from proofwalk.ilp.aleph.coverage import NEG, POS, bitset, indexes
-from proofwalk.ilp.learn.chains import Chain, Examples, Form, listed, sample
+from proofwalk.ilp.learn.conditions.chains import Chain, Examples, Form, listed, sample
 from proofwalk.ilp.task.task import Place
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import String, Var, compound

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from proofwalk.ilp.learn.numbers import rounded
+from proofwalk.ilp.learn.conditions.numeric import rounded
 from proofwalk.ilp.store.rules import Condition
 from proofwalk.ilp.store.table import Column, Mask, Rows, plain
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from proofwalk.ilp.aleph.bottom import Row, Saturator
 from proofwalk.ilp.aleph.coverage import bitset, indexes
-from proofwalk.ilp.learn.exact_cover import Cover, Rule, size
-from proofwalk.ilp.learn.exact_recursion import Recursion, text
-from proofwalk.ilp.learn.exact_tables import Body, Language, Table, variables
 from proofwalk.ilp.learn.noisy_recursion import NoisyRecursion
-from proofwalk.ilp.learn.stated import unless_stated
-from proofwalk.ilp.model.theory import Theory
+from proofwalk.ilp.learn.programs.bindings import Body, Language, Table, variables
+from proofwalk.ilp.learn.programs.cover import Cover, Rule, size
+from proofwalk.ilp.learn.programs.recursion import Recursion, text
+from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.task.explicit import with_defaults
 from proofwalk.ilp.task.popper_restrictions import Literal, Restrictions
 from proofwalk.ilp.task.settings import Settings
 from proofwalk.ilp.task.task import Place, Task
@@ -32,7 +32,7 @@ _NOISE = (
 
 
 class Fit(NamedTuple):
-    theory: Theory
+    theory: SearchResult
     mistakes: int
     size: float
 
@@ -54,7 +54,7 @@ def exact(
     bodies = saturator.body_modes[head.predicate]
     modes = [(mode.template, mode.places) for mode in bodies if mode.predicate != head.predicate]
     most = len(head.places) + NEW_VARIABLES
-    limits = unless_stated(task, settings, i=math.inf, max_vars=most, clauselength=LONGEST + 1)
+    limits = with_defaults(task, settings, i=math.inf, max_vars=most, clauselength=LONGEST + 1)
     language = Language(
         engine,
         budget,
@@ -149,10 +149,10 @@ def _proved(engine: Engine, task: Task, settings: Settings, rules: list[Rule] | 
     pos, neg = map(bitset, engine.call("coverage:proved", String(text(rules))))
     engine.call("coverage:start", settings.inferences)
     missed, wrong = (1 << task.positives) - 1 & ~pos, neg.bit_count()
-    most = 0 if settings.minacc else unless_stated(task, settings, noise=math.inf).noise
-    if wrong > most or neg & task.marks.barred or missed & task.marks.needed:
+    most = 0 if settings.minacc else with_defaults(task, settings, noise=math.inf).noise
+    if wrong > most or neg & task.masks.barred or missed & task.masks.needed:
         return None
     clauses = [engine.call("coverage:clause_term", String(text([rule])[1:-1])) for rule in rules]
     uncovered = [(n, _NOISE) for n in indexes(missed)]
-    theory = Theory(clauses, uncovered, chosen=_NEARLY if missed or wrong else _EXACTLY)
+    theory = SearchResult(clauses, uncovered, chosen=_NEARLY if missed or wrong else _EXACTLY)
     return Fit(theory, len(uncovered) + wrong, size(rules))

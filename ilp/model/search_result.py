@@ -6,7 +6,7 @@ from proofwalk.prolog.terms import Term
 
 
 @dataclass(frozen=True)
-class Theory:
+class SearchResult:
     """The rules, each uncovered positive's index and reason, and the number of clauses tried."""
 
     clauses: list[Term]

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from proofwalk.ilp.aleph import reasons
 from proofwalk.ilp.aleph.bottom import Saturator
 from proofwalk.ilp.aleph.coverage import Coverage, indexes, proved
-from proofwalk.ilp.learn.chance import beat_chance
-from proofwalk.ilp.learn.conditions import Condition, Pool
-from proofwalk.ilp.learn.rules import Problem, Rule, Test
-from proofwalk.ilp.learn.selection import Selector, covered, insist, length
-from proofwalk.ilp.learn.stated import stated, unless_stated
-from proofwalk.ilp.model.theory import Progress, Theory
+from proofwalk.ilp.learn.conditions.relational import Condition, Pool
+from proofwalk.ilp.learn.selection.beam import Problem, Rule, Test
+from proofwalk.ilp.learn.selection.chance import beat_chance
+from proofwalk.ilp.learn.selection.crisp import Selector, covered, insist, length
+from proofwalk.ilp.model.search_result import Progress, SearchResult
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.running.interruption import Found
+from proofwalk.ilp.task.explicit import explicit_settings, with_defaults
 from proofwalk.ilp.task.settings import Settings
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine
@@ -53,7 +53,7 @@ class _Found(NamedTuple):
 
 def noisy(
     engine: Engine, task: Task, settings: Settings, budget: Budget, strict: bool, below: float
-) -> tuple[Theory, float]:
+) -> tuple[SearchResult, float]:
     """The theory and its number of mistakes. With `strict`, any positive is worth a rule.
 
     A theory of `below` literals or more is of no use to the caller.
@@ -62,8 +62,8 @@ def noisy(
     task, usual = replace(task, body_modes=modes), unpaid(task, strict)
     saturator = Saturator(engine, task, settings)
     if not saturator.separable:
-        return Theory([]), math.inf
-    left, found = (1 << task.positives) - 1 & ~task.marks.settled, list[_Found]()
+        return SearchResult([]), math.inf
+    left, found = (1 << task.positives) - 1 & ~task.masks.settled, list[_Found]()
     if saturator.predefined:
         left &= ~proved(engine, [])[0]
     fitting = sum(1 << seed for seed, fits in enumerate(saturator.seeds) if fits)
@@ -78,10 +78,14 @@ def noisy(
         problem = stated_problem(task, settings, root.pos & left, root.neg, strict)
         room = settings.max_vars - len({term for term in root.literal if isinstance(term, str)})
         problem = replace(problem, rules=settings.max_clauses - len(found), variables=room)
-        problem = replace(problem, barred=task.marks.barred, needed=task.marks.needed)
+        problem = replace(problem, barred=task.masks.barred, needed=task.masks.needed)
         learner = _Rounds(pool, problem, own, _incomplete(task))
-        share = RELEARNING if task.demands.start else 1
-        for rules in learner.learn(task.marks.settled, share, not (strict or task.marks.settled)):
+        share = RELEARNING if task.constraints.start else 1
+        for rules in learner.learn(
+            task.masks.settled,
+            share,
+            not (strict or task.masks.settled),
+        ):
             so_far = [*(each.clause for each in found), *map(learner.clause, rules)]
             engine.report(Found(engine.call("rules:texts", so_far)))
         found = _needed([*found, *(learner.found(rule, root.pos) for rule in rules)])
@@ -93,7 +97,9 @@ def noisy(
     reason = reasons.LATE if budget.expired else usual
     uncovered = [(n, why.get(n, reason)) for n in indexes(left)]
     chosen = "rules by description length, with exceptions and thresholds allowed"
-    return Theory(clauses, uncovered, nodes, chosen=chosen), left.bit_count() + wrong.bit_count()
+    return SearchResult(
+        clauses, uncovered, nodes, chosen=chosen
+    ), left.bit_count() + wrong.bit_count()
 
 
 def _needed(found: list[_Found]) -> list[_Found]:
@@ -107,7 +113,7 @@ def _needed(found: list[_Found]) -> list[_Found]:
 
 
 def stated_problem(task: Task, settings: Settings, pos: int, neg: int, strict: bool) -> Problem:
-    limits = unless_stated(task, settings, clauselength=math.inf, noise=math.inf)
+    limits = with_defaults(task, settings, clauselength=math.inf, noise=math.inf)
     positives = pos.bit_count()
     least = max(settings.minpos, math.ceil(settings.minposfrac * positives), 1 if strict else 2)
     return Problem(
@@ -128,7 +134,7 @@ def _incomplete(task: Task) -> set[Term]:
 
 
 def unpaid(task: Task, strict: bool) -> str:
-    limits = ", ".join(name for name in _LIMITS.split() if name in stated(task))
+    limits = ", ".join(name for name in _LIMITS.split() if name in explicit_settings(task))
     if strict:
         return _BARRED.format(limits)
     if len(task.targets) > 1 and any(mode.predicate in task.targets for mode in task.body_modes):

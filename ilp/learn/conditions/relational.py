@@ -12,10 +12,18 @@ from itertools import combinations, islice, pairwise
 
 from proofwalk.ilp.aleph.bottom import Saturator, Shape
 from proofwalk.ilp.aleph.coverage import NEG, POS, Coverage
-from proofwalk.ilp.learn.chains import MOST_WIRINGS, NEW, Chain, Examples, Form, listed, sample
-from proofwalk.ilp.learn.numbers import Numbers, lower_first
-from proofwalk.ilp.learn.stated import unless_stated
+from proofwalk.ilp.learn.conditions.chains import (
+    MOST_WIRINGS,
+    NEW,
+    Chain,
+    Examples,
+    Form,
+    listed,
+    sample,
+)
+from proofwalk.ilp.learn.conditions.numeric import Numbers, lower_first
 from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.task.explicit import with_defaults
 from proofwalk.ilp.task.popper_restrictions import Literal, Restrictions
 from proofwalk.ilp.task.settings import Settings
 from proofwalk.ilp.task.task import Place, Task
@@ -82,7 +90,7 @@ class Pool:
     ) -> None:
         self._engine, self._settings = engine, settings
         self._coverage, self._budget = coverage, budget
-        limits = unless_stated(task, settings, i=math.inf, clauselength=LONGEST + 1)
+        limits = with_defaults(task, settings, i=math.inf, clauselength=LONGEST + 1)
         self._layers, root = limits.i, coverage.root
         self._longest = int(min(limits.clauselength - 1, longest))
         self._most_evidence = 4 if longest == math.inf else 1

@@ -13,25 +13,25 @@ _STEERING = """refine construct_bottom openlist explore samplesize minscore newv
     splitvars"""
 
 
-def stated(task: Task) -> set[str]:
+def explicit_settings(task: Task) -> set[str]:
     """The settings to which the task or the caller gave a legal value."""
     given = (each for each in task.settings if each.name in LEGAL)
     return {each.name for each in given if LEGAL[each.name].read(each.value) is not None}
 
 
-def unless_stated(task: Task, settings: Settings, **own: Any) -> Settings:
+def with_defaults(task: Task, settings: Settings, **own: Any) -> Settings:
     """`settings`, with a search's `own` values where the task states none."""
-    given = stated(task)
+    given = explicit_settings(task)
     if "max_body" in given:
         given.add("clauselength")
     return replace(settings, **{name: own[name] for name in own.keys() - given})
 
 
-def prescribed(engine: Engine, task: Task) -> str:
+def aleph_only_options(engine: Engine, task: Task) -> str:
     """Names the commands, settings and hooks with which the task asks for Aleph's search."""
     settings = read_settings(task)[0]
     names = [task.command] if task.command and task.command != "induce" else []
-    names += [name for name in _SEARCH if name in stated(task)]
+    names += [name for name in _SEARCH if name in explicit_settings(task)]
     names += [n for n in _STEERING.split() if getattr(settings, n) != getattr(type(settings), n)]
     names += ["lazy_evaluate"] * any(each.name == "lazy_evaluate" for each in task.declarations)
     hooks = set(engine.call("hooks:start")) - {"cost", "refine"}

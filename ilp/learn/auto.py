@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from proofwalk.ilp.aleph.learner import learning
-from proofwalk.ilp.learn.stated import stated
-from proofwalk.ilp.model.theory import Theory
+from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.task.explicit import explicit_settings
 from proofwalk.ilp.task.settings import Settings, read_settings
 from proofwalk.ilp.task.task import Declared, Task
 from proofwalk.prolog.engine import Engine
@@ -21,20 +21,20 @@ _JOINS = ("\\+", 1), (",", 2)
 _ALEPH = "Aleph's answer, which is small and fits every example"
 
 
-def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
+def learn(engine: Engine, task: Task, budget: Budget) -> SearchResult:
     settings = read_settings(task)[0]
-    strict = "noise" in stated(task) and settings.noise == 0
+    strict = "noise" in explicit_settings(task) and settings.noise == 0
     found = None
     with learning(engine, task) as learner:
         recursive, separable = learner.recursive, learner.separable
-        if strict and not task.marks.settled or recursive:
-            from proofwalk.ilp.learn.exact import exact
+        if strict and not task.masks.settled or recursive:
+            from proofwalk.ilp.learn.programs.search import exact
 
             found = exact(engine, task, settings, budget.share(0.6), strict)
     most = SMALL if task.negatives and not strict else math.inf  # More may only memorise noise.
     if found and not found.mistakes and len(found.theory.clauses) <= most:
         return found.theory
-    if task.negatives == task.marks.barred.bit_count():  # A correction or two are no sample.
+    if task.negatives == task.masks.barred.bit_count():  # A correction or two are no sample.
         return _from_positives(engine, task, budget)
     if found:
         plain = found.theory
@@ -42,8 +42,8 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
         with learning(engine, task, budget.share(0.5)) as learner:
             plain = replace(learner.induce(), chosen="Aleph's search, which proves each rule whole")
         plain = _trimmed(engine, plain, settings)
-    elif task.marks.settled and not strict:  # An exact fit of what is left would fit its noise.
-        plain = Theory([])
+    elif task.masks.settled and not strict:  # An exact fit of what is left would fit its noise.
+        plain = SearchResult([])
     else:
         with learning(engine, _with(task, nodes=NODES, noise=0), budget.share(0.3)) as learner:
             plain = replace(learner.attempt(SMALL), chosen=_ALEPH)
@@ -54,7 +54,7 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
     if below <= 2 or strict and below < math.inf:
         return plain
 
-    from proofwalk.ilp.learn.noisy import noisy
+    from proofwalk.ilp.learn.relational_learner import noisy
 
     with _started(engine, settings):
         theory, mistakes = noisy(engine, task, settings, budget, strict, below)
@@ -65,14 +65,14 @@ def learn(engine: Engine, task: Task, budget: Budget) -> Theory:
     return theory if mistakes < math.inf else plain
 
 
-def _from_positives(engine: Engine, task: Task, budget: Budget) -> Theory:
-    size = {} if "gsamplesize" in stated(task) else {"gsamplesize": RANDOM_EXAMPLES}
+def _from_positives(engine: Engine, task: Task, budget: Budget) -> SearchResult:
+    size = {} if "gsamplesize" in explicit_settings(task) else {"gsamplesize": RANDOM_EXAMPLES}
     with learning(engine, _with(task, evalfn="posonly", **size), budget) as learner:
         learner.demand_bodies()
         return replace(learner.induce(), chosen="to learn from positives only (evalfn=posonly)")
 
 
-def _trimmed(engine: Engine, theory: Theory, settings: Settings) -> Theory:
+def _trimmed(engine: Engine, theory: SearchResult, settings: Settings) -> SearchResult:
     """Without the rules that later, recursive ones have made needless."""
 
     def verdicts(clauses: list[Term]) -> list[list[int]]:
@@ -91,7 +91,7 @@ def _with(task: Task, **values: Term) -> Task:
     return replace(task, settings=(*task.settings, *(Declared(*each) for each in values.items())))
 
 
-def _size(theory: Theory) -> int:
+def _size(theory: SearchResult) -> int:
     return sum(1 + _literals(head_and_body(clause)[1]) for clause in theory.clauses)
 
 

@@ -8,7 +8,7 @@ from operator import or_
 from typing import TypeVar
 
 from proofwalk.ilp.aleph.coverage import indexes
-from proofwalk.ilp.learn.rules import Grower, Problem, Rule, Test
+from proofwalk.ilp.learn.selection.beam import Grower, Problem, Rule, Test
 from proofwalk.ilp.running.budget import Budget
 
 T = TypeVar("T")

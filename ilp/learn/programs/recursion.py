@@ -12,8 +12,8 @@ from functools import cache
 from itertools import groupby, islice, product
 
 from proofwalk.ilp.aleph.bottom import Row
-from proofwalk.ilp.learn.exact_cover import Rule
-from proofwalk.ilp.learn.exact_tables import Body, Language, Table, Types, outline, variables
+from proofwalk.ilp.learn.programs.bindings import Body, Language, Table, Types, outline, variables
+from proofwalk.ilp.learn.programs.cover import Rule
 from proofwalk.ilp.task.task import Place
 from proofwalk.prolog.terms import String
 

@@ -8,7 +8,7 @@ from functools import reduce
 from operator import itemgetter, or_
 
 from proofwalk.ilp.aleph.bottom import Row
-from proofwalk.ilp.learn.exact_tables import Body, Option, outline, variables
+from proofwalk.ilp.learn.programs.bindings import Body, Option, outline, variables
 
 Rule = tuple[Row, ...]  # head first
 MOST_COVERS = 2000  # partial covers tried in one choice

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from proofwalk.ilp.learn.rules import Problem, Rule, Test
-from proofwalk.ilp.learn.selection import covered
+from proofwalk.ilp.learn.selection.beam import Problem, Rule, Test
+from proofwalk.ilp.learn.selection.crisp import covered
 
 TOY = 25  # examples, up to which no rules could show that, so they are taken at their word
 DOUBT = 1.5  # nats that a theory must save beyond its cost

@@ -1,0 +1,1 @@
+"""The search for a small whole program, recursive or not, that fits the examples."""
