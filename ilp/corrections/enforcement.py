@@ -1,5 +1,4 @@
-"""Learning under `Task.constraints`. The rules that are still good are kept, the constraints become marks
-for whichever search learns the rest, and the result is checked by plain proof."""
+"""Learning under `Task.constraints`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
