@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofwalk.explain.deep_json import inner_first
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.proofs.deep_json import inner_first
 from proofwalk.ilp.model.model import AddedFacts, Model
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.running.executor import Executor

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from proofwalk.explain.answers import Rule
-from proofwalk.explain.contrast.changes import Change, differing
 from proofwalk.explain.contrast.whatif import checked, displaced, is_cell
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.patterns import anything, is_negation, positive
+from proofwalk.explain.facts.changes import Change, differing
+from proofwalk.explain.facts.goals import anything, is_negation, positive
+from proofwalk.explain.proofs.answers import Rule
 from proofwalk.ilp.corrections import Correction
 from proofwalk.ilp.corrections.relearning import Relearning
-from proofwalk.ilp.model.outcomes import Counts, Verdict
+from proofwalk.ilp.store.outcomes import Counts, Verdict
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.terms import Term, conjuncts, predicate, variables
 

@@ -6,30 +6,30 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
-from proofwalk.explain.answers import Answer, Example, Prediction, Rule
-from proofwalk.explain.classes import Classes
-from proofwalk.explain.confusion import Confusion, confusion
-from proofwalk.explain.contrast import blackbox
-from proofwalk.explain.contrast.changes import Change
-from proofwalk.explain.contrast.failures import WhyNot
+from proofwalk.explain import blackbox
 from proofwalk.explain.counterfactual import topoi
 from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, counterfactuals
 from proofwalk.explain.counterfactual.edit_space import EditSpace
+from proofwalk.explain.evaluation.confusion import Confusion, confusion
+from proofwalk.explain.facts.background import Knowledge
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.classes import Classes
+from proofwalk.explain.facts.goals import negation
 from proofwalk.explain.fuzzy import terms
 from proofwalk.explain.fuzzy.degrees import Grader
-from proofwalk.explain.knowledge import Knowledge
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.explain.language.vocabulary import Vocabulary
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.measures import by_modes
-from proofwalk.explain.patterns import negation
 from proofwalk.explain.pictures.illustrator import Illustrator
-from proofwalk.explain.proof import Step, StepContext
+from proofwalk.explain.proofs.answers import Answer, Example, Prediction, Rule
+from proofwalk.explain.proofs.failures import WhyNot
+from proofwalk.explain.proofs.measures import by_modes
+from proofwalk.explain.proofs.step import Step, StepContext
 from proofwalk.ilp.learn.fuzzy import MOST_VALUES
 from proofwalk.ilp.model.fidelity import Label
 from proofwalk.ilp.model.model import TEST, TRAIN, Model
 from proofwalk.ilp.model.modelfile import Uncovered
-from proofwalk.ilp.model.outcomes import Counts, Verdict
+from proofwalk.ilp.store.outcomes import Counts, Verdict
 from proofwalk.ilp.task.sources import UNWRITTEN
 from proofwalk.media.album import Album, collect
 from proofwalk.media.drawing import Drawing

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from proofwalk import notebook, paths
-from proofwalk.explain import opening
-from proofwalk.explain.proof import Step
+from proofwalk.explain import loading
+from proofwalk.explain.proofs.step import Step
 from proofwalk.failing import plainly
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import Giveaway, contents_of, is_table
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.confinement import Allow, allowed_folders
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.model import Model, executor_at, score_on
@@ -125,7 +125,7 @@ def learn(
         if fuzzy:
             soften(model)
 
-    explainer = opening.from_task(contents, train, trusted)
+    explainer = loading.from_task(contents, train, trusted)
     if old and old.corrections:
         from proofwalk.explain.correcting import reapply
 
@@ -152,7 +152,7 @@ def check(
     """The mistakes in `task` and its wording that can be found without learning."""
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted))
     contents = _contents(task, options, settings)
-    explainer = opening.from_task(contents, core.Model.check, trusted)
+    explainer = loading.from_task(contents, core.Model.check, trusted)
     with Model(explainer) as model:
         return model.warnings
 
@@ -196,7 +196,7 @@ def cv(
 def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = False) -> Model:
     """Open a saved model. `facts` is a file of facts about new cases."""
     found = paths.model_to_open(Path(path))
-    return Model(opening.from_file(found, Path(facts) if facts else None, trusted))
+    return Model(loading.from_file(found, Path(facts) if facts else None, trusted))
 
 
 def _contents(task: Data, options: Options, settings: Mapping[str, object] | None) -> Contents:

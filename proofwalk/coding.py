@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from proofwalk.explain import opening
+from proofwalk.explain import loading
 from proofwalk.explain.explainer import Explainer
 from proofwalk.ilp.data.cells.reading import FLAGS, Reading, infer
 from proofwalk.ilp.data.files.frames import tidy
@@ -77,7 +77,7 @@ class Coding:
             written = model.worker.call("rules:texts", clauses.clauses(rules, table))
             model.adopt(Learned(written, []))
 
-        return opening.from_task(contents, adopt)
+        return loading.from_task(contents, adopt)
 
     def changed(self, frame: pd.DataFrame, row: int, cells: dict[str, Any]) -> pd.DataFrame:
         """One row with other `cells`, in the frame's own types where those can hold them."""

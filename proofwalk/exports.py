@@ -7,9 +7,9 @@ from pathlib import Path
 from proofwalk.explain.counterfactual.counterfactuals import counterfactuals
 from proofwalk.explain.dialogue import aif, speech
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.fuzzy.plots import plot
-from proofwalk.explain.patterns import positive
-from proofwalk.explain.proof import Step
+from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.files.atomic import atomic_write
 from proofwalk.media.drawing import Drawing
 from proofwalk.paths import check_for_export

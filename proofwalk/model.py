@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from proofwalk import exports, paths, reports
-from proofwalk.explain.answers import Answer, Prediction, Rule
 from proofwalk.explain.batch import explain_all
 from proofwalk.explain.contrast.arguments import Debate, debate
 from proofwalk.explain.contrast.because import Because, because, read_cause
-from proofwalk.explain.contrast.failures import WhyNot
 from proofwalk.explain.contrast.nearmiss import NearMiss, near_miss
 from proofwalk.explain.contrast.rivals import RatherThan, rather_than, read_label
 from proofwalk.explain.contrast.whatif import what_if
 from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals
 from proofwalk.explain.counterfactual.methods import towards
+from proofwalk.explain.evaluation.review import Review, review
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.proof import Step
-from proofwalk.explain.review import Review, review
+from proofwalk.explain.proofs.answers import Answer, Prediction, Rule
+from proofwalk.explain.proofs.failures import WhyNot
+from proofwalk.explain.proofs.step import Step
 from proofwalk.failing import plainly
 from proofwalk.ilp.aleph import features
 from proofwalk.ilp.corrections import Correction, requested
@@ -28,9 +28,9 @@ from proofwalk.ilp.extras import needing
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model.fidelity import Quality
 from proofwalk.ilp.model.modelfile import Uncovered
-from proofwalk.ilp.model.outcomes import Counts, Verdict
 from proofwalk.ilp.model.saving import save_model
 from proofwalk.ilp.running.executor import Executor, Local
+from proofwalk.ilp.store.outcomes import Counts, Verdict
 from proofwalk.prolog.errors import Error, Notice
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
     from proofwalk.dialogue import Dialogue
     from proofwalk.explain.correcting import Preview
-    from proofwalk.explain.rows import Classified
+    from proofwalk.explain.evaluation.new_rows import Classified
 
 
 class Model:
@@ -173,7 +173,7 @@ class Model:
 
     def predict_rows(self, rows: "str | Path | DataFrame") -> "list[Classified]":
         """The class of each row of a table, with its reason."""
-        from proofwalk.explain.rows import classify
+        from proofwalk.explain.evaluation.new_rows import classify
 
         return classify(self.explainer, rows)
 

@@ -1,7 +1,7 @@
 """How answers look in a notebook. `explain` lies below the pages, so it is told from here."""
 
 from proofwalk.explain.dialogue.moves import Reply
-from proofwalk.explain.proof import Step
+from proofwalk.explain.proofs.step import Step
 
 
 def _show(answer: Step | Reply) -> str:

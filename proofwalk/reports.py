@@ -5,9 +5,9 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from proofwalk.explain.confusion import Confusion
+from proofwalk.explain.evaluation.confusion import Confusion
 from proofwalk.explain.explainer import Explainer
-from proofwalk.ilp.model.outcomes import Counts
+from proofwalk.ilp.store.outcomes import Counts
 
 if TYPE_CHECKING:
     from proofwalk.ilp.learn.cross_validation import Validation

@@ -9,10 +9,9 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from proofwalk.api import Model, Task
-from proofwalk.explain import opening
-from proofwalk.explain.contrast import blackbox
+from proofwalk.explain import blackbox, loading
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.facts.background import Knowledge
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of
 from proofwalk.ilp.extras import needing
@@ -20,7 +19,7 @@ from proofwalk.ilp.learn import training
 from proofwalk.ilp.model.fidelity import Label, Quality
 from proofwalk.ilp.model.model import TRAIN
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.confinement import Allow, allowed_folders
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, Var, arguments, compound, encode, head_and_body, predicate
@@ -127,7 +126,7 @@ def _of_task(predict: Predict, contents: Contents) -> Explainer:
         if not is_small(contents.table):
             raise Error("This table is too large to be a task of facts. Give it as a data frame.")
         contents = replace(contents, table=None, layout={})
-    given = opening.from_task(contents, lambda _: None)
+    given = loading.from_task(contents, lambda _: None)
     with Model(given):
         sources, classes = contents.sources, given.classes
         if not sources.entry.endswith(".b") or sources.is_pack:
@@ -153,7 +152,7 @@ def _of_task(predict: Predict, contents: Contents) -> Explainer:
         task = replace(contents, sources=replace(sources, texts=sources.texts | own), extras={})
         for role, text in zip(("test_pos", "test_neg"), texts(unseen), strict=True):
             task.extras[task.sources.add(f"unseen_{role}.pl", text)] = role
-        return opening.from_task(task, lambda model: training.learn(model, "auto"))
+        return loading.from_task(task, lambda model: training.learn(model, "auto"))
 
     def classified(explainer: Explainer) -> list[Any]:
         return [_said(explainer, goals[place]) for place in unseen]

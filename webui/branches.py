@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from flask import url_for
 from markupsafe import Markup
 
-from proofwalk.explain.proof import Step, write_place
+from proofwalk.explain.proofs.step import Step, write_place
 from proofwalk.prolog.errors import Error
 
 Place = tuple[int, ...]

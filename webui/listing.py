@@ -9,7 +9,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.patterns import anything
+from proofwalk.explain.facts.goals import anything
 from proofwalk.prolog.errors import Error
 
 PAGE_SIZE = 50

@@ -7,14 +7,14 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from proofwalk.explain.answers import Answer
 from proofwalk.explain.contrast.arguments import Debate, debate
 from proofwalk.explain.contrast.rivals import RatherThan, rather_than, read_label, rivals
 from proofwalk.explain.dialogue import aif
 from proofwalk.explain.dialogue.moves import Reply
+from proofwalk.explain.evaluation.review import review
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.proof import Step, write_place
-from proofwalk.explain.review import review
+from proofwalk.explain.proofs.answers import Answer
+from proofwalk.explain.proofs.step import Step, write_place
 from proofwalk.prolog.errors import Error
 from proofwalk.webui.branches import Outline, Place, read_place
 from proofwalk.webui.listing import Query, list_examples

@@ -11,10 +11,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from proofwalk.explain.answers import Example
 from proofwalk.explain.dialogue.moves import Reply
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.proof import Step
+from proofwalk.explain.proofs.answers import Example
+from proofwalk.explain.proofs.step import Step
 from proofwalk.prolog.errors import Error
 from proofwalk.webui import markup
 from proofwalk.webui.report_trees import grow

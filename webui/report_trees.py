@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from markupsafe import Markup
 
-from proofwalk.explain.proof import Step
+from proofwalk.explain.proofs.step import Step
 from proofwalk.webui.markup import figure
 
 MAX_LEVELS, MAX_STEPS, MAX_TEXT_BYTES = 20, 2_000, 2_000_000

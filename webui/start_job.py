@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from proofwalk.explain import opening
+from proofwalk.explain import loading
 from proofwalk.explain.explainer import Explainer
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of
@@ -69,13 +69,13 @@ class Job:
 
     def _make(self) -> Explainer:
         if is_model(self._path):
-            return opening.from_file(self._path, worker=self._worker)
+            return loading.from_file(self._path, worker=self._worker)
         if self._options:
             contents = contents_of(self._path, self._options)
             contents.sources = Confined(**vars(contents.sources))
         else:
             contents = Contents(Confined.find(self._path))
-        explainer = opening.from_task(
+        explainer = loading.from_task(
             contents,
             lambda model: training.learn(model, "auto", self._hear),
             worker=self._worker,

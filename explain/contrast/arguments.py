@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from proofwalk.explain.contrast.dung import preferred
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import is_negation, positive, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import is_negation, positive, with_argument
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.terms import Term, Var, arguments, head_and_body, predicate, variables
 

@@ -9,9 +9,9 @@ from proofwalk.explain.contrast.correlation import Correlation, general, stronge
 from proofwalk.explain.contrast.grounds import Grounds
 from proofwalk.explain.contrast.usage import any_fit, calls, namers, users
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import VALUE, anything, is_negation, positive, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import VALUE, anything, is_negation, positive, with_argument
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.terms import (
     Predicate,

@@ -9,8 +9,8 @@ from string import ascii_uppercase
 from weakref import WeakKeyDictionary
 
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import positive
 from proofwalk.prolog.terms import (
     Term,
     Var,

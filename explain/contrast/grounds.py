@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from proofwalk.explain.contrast.usage import calls
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.patterns import is_negation, negation, positive
-from proofwalk.explain.proof import Step
+from proofwalk.explain.facts.goals import is_negation, negation, positive
+from proofwalk.explain.proofs.step import Step
 from proofwalk.prolog.terms import Term, conjuncts, predicate
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from proofwalk.explain.contrast.similarity import nearest
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import negation, positive
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import negation, positive
-from proofwalk.explain.proof import Step
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.explain.proofs.step import Step
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, arguments, predicate, variables

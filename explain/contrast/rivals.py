@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from proofwalk.explain.answers import Answer
-from proofwalk.explain.contrast.failures import WhyNot
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import negation, positive
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import negation, positive
-from proofwalk.explain.proof import Step
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.explain.proofs.answers import Answer
+from proofwalk.explain.proofs.failures import WhyNot
+from proofwalk.explain.proofs.step import Step
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.terms import Term, Var, head_and_body, variables
 

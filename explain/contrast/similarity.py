@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.patterns import anything
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.explain.facts.goals import anything
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term, arguments, compound, predicate
 
 if TYPE_CHECKING:

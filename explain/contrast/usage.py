@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from itertools import chain, product, starmap
 
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import anything, fits
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import anything, fits
 from proofwalk.prolog.terms import Term, head_and_body, subterms
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from proofwalk.explain.answers import Answer
-from proofwalk.explain.contrast.changes import Change
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.goals import anything, cell
 from proofwalk.explain.language import english
 from proofwalk.explain.language.figures import is_day
-from proofwalk.explain.patterns import anything, cell
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.explain.proofs.answers import Answer
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 

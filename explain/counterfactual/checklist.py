@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from proofwalk.explain.counterfactual.edit_space import EditSpace
-from proofwalk.explain.patterns import VALUE
+from proofwalk.explain.facts.goals import VALUE
 from proofwalk.prolog.terms import (
     Compound,
     Term,

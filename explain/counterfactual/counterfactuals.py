@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from proofwalk.explain.contrast import blackbox
-from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain import blackbox
 from proofwalk.explain.counterfactual.edit_space import EditSpace, change_of
 from proofwalk.explain.counterfactual.limits import Limits
 from proofwalk.explain.counterfactual.search import Search
+from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.language import english
 from proofwalk.explain.language.subjunctive import conditional
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, predicate, subterms, variables
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
-from proofwalk.explain.contrast.changes import Change
 from proofwalk.explain.counterfactual.columns import Column
 from proofwalk.explain.counterfactual.relations import Relation
-from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.facts.background import Knowledge
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.goals import VALUE, with_argument
 from proofwalk.explain.language.vocabulary import Vocabulary
-from proofwalk.explain.patterns import VALUE, with_argument
 from proofwalk.ilp.model.model import Model
 from proofwalk.prolog.terms import (
     Predicate,

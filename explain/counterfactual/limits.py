@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from proofwalk.explain.patterns import fits, with_argument
+from proofwalk.explain.facts.goals import fits, with_argument
 from proofwalk.prolog.terms import Term, arguments, predicate
 
 Kind = Literal["fixed", "never", "keep", "up", "down", "range"]

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from proofwalk.explain.contrast import blackbox
-from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain import blackbox
 from proofwalk.explain.contrast.rivals import read_class, read_label
 from proofwalk.explain.counterfactual.counterfactuals import (
     MOST,
@@ -16,9 +15,10 @@ from proofwalk.explain.counterfactual.limits import Limits
 from proofwalk.explain.counterfactual.nearest import ranked
 from proofwalk.explain.counterfactual.space import SLIGHT, UNMENTIONED, Axis, Point, Space
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.language import english
 from proofwalk.explain.language.subjunctive import outcome
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, variables
 

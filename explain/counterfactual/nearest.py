@@ -7,7 +7,7 @@ from operator import getitem
 
 from proofwalk.explain.counterfactual.space import Axis, Point, Space
 from proofwalk.explain.language.guess import COMPARISONS
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term, Var, arguments, head_and_body, predicate, subterms
 
 MOST_TRIES = 2_000

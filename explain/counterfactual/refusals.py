@@ -3,11 +3,11 @@
 import math
 from dataclasses import replace
 
-from proofwalk.explain.contrast.changes import Change, differing
 from proofwalk.explain.counterfactual.limits import Limit
+from proofwalk.explain.facts.changes import Change, differing
+from proofwalk.explain.facts.goals import with_argument
 from proofwalk.explain.language import english
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.patterns import with_argument
 from proofwalk.prolog.terms import Compound, Var, arguments, predicate
 
 _VERBS = {

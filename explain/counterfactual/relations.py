@@ -6,7 +6,7 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from proofwalk.explain.counterfactual.columns import MANY, Column
-from proofwalk.explain.knowledge import IS_A
+from proofwalk.explain.facts.background import IS_A
 from proofwalk.ilp.task.task import Mode, Place
 from proofwalk.prolog.terms import Compound, Predicate, Term, arguments
 

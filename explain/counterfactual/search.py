@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain
 
-from proofwalk.explain.contrast.changes import Change
 from proofwalk.explain.counterfactual.checklist import Checklist
 from proofwalk.explain.counterfactual.direct import Direct
 from proofwalk.explain.counterfactual.edit_space import Edit, Edits, EditSpace, change_of
 from proofwalk.explain.counterfactual.limits import Limits
-from proofwalk.explain.knowledge import IS_A
+from proofwalk.explain.facts.background import IS_A
+from proofwalk.explain.facts.changes import Change
 from proofwalk.prolog.terms import Term, arguments, compound, predicate
 
 LARGEST = 6

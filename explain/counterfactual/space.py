@@ -5,15 +5,15 @@ import operator
 from dataclasses import dataclass
 from functools import cache
 
-from proofwalk.explain.contrast import blackbox
-from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain import blackbox
 from proofwalk.explain.counterfactual.checklist import Attribute, Checklist
 from proofwalk.explain.counterfactual.limits import Limits
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.goals import cell
 from proofwalk.explain.fuzzy import terms
 from proofwalk.explain.language.scales import Scale
-from proofwalk.explain.patterns import cell
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Compound, Term, arguments, compound, predicate
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from proofwalk.explain.counterfactual.limits import Kind, Limit, Limits, measure
-from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.facts.background import Knowledge
+from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language.lexicon import line_of
-from proofwalk.explain.patterns import anything
 from proofwalk.prolog.errors import Error, Notice, did_you_mean
 from proofwalk.prolog.terms import Compound, Term, predicate
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from proofwalk.explain.dialogue.moves import EXPLAINING, Act, Reply, Stance
 from proofwalk.explain.dialogue.state import State
-from proofwalk.explain.proof import Step
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.explain.proofs.step import Step
+from proofwalk.ilp.store.outcomes import Verdict
 
 SUFFIX = ".aif.json"
 SPEAKERS = READER, MODEL = "Reader", "proofwalk"

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from proofwalk.explain.contrast.changes import Change
 from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.measures import Measures
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.proofs.measures import Measures
 from proofwalk.ilp.corrections import Correction
 from proofwalk.media.album import Picture
 from proofwalk.media.drawing import Drawing

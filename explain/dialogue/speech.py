@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from proofwalk.explain.dialogue.moves import Act, Request
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import negation
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import negation
 from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.terms import Predicate, Term
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from proofwalk.explain.answers import Answer
-from proofwalk.explain.contrast.changes import Change
 from proofwalk.explain.correcting import Preview
 from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.dialogue.latest import Latest
 from proofwalk.explain.dialogue.moves import Act, Context, Request
 from proofwalk.explain.dialogue.speech import Speech
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.proof import Step
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.proofs.answers import Answer
+from proofwalk.explain.proofs.step import Step
 from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate, variables
 
 LONGEST_TRAIL, THINGS_KEPT = 100, 20

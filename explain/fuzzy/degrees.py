@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from proofwalk.explain.facts.goals import cell
 from proofwalk.explain.language.figures import DATES, day_at
-from proofwalk.explain.patterns import cell
-from proofwalk.explain.proof import Step
+from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.learn.fuzzy import SIGNS, thresholds
 from proofwalk.prolog.terms import (
     Compound,

@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Iterable
 
-from proofwalk.explain.contrast.changes import Change
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.goals import cell
 from proofwalk.explain.language import grades
 from proofwalk.explain.language.scales import Scale
-from proofwalk.explain.patterns import cell
 from proofwalk.media.drawing import Drawing, Panel
 from proofwalk.prolog.terms import Term, arguments, predicate, subterms, variables
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
-from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.language.figures import DATES
 from proofwalk.explain.language.lexicon import Lexicon, line_of
 from proofwalk.explain.language.scales import Scale, Trapezoid

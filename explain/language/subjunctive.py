@@ -6,8 +6,8 @@ from collections.abc import Callable
 from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
-from proofwalk.explain.contrast.changes import Change, differing
-from proofwalk.explain.knowledge import IS_A
+from proofwalk.explain.facts.background import IS_A
+from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.language import english
 from proofwalk.explain.language.scales import Scale
 from proofwalk.explain.language.wording import Wording

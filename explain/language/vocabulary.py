@@ -7,14 +7,14 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
-from proofwalk.explain.classes import Classes
+from proofwalk.explain.facts.classes import Classes
+from proofwalk.explain.facts.goals import cell, with_argument
 from proofwalk.explain.language import english
 from proofwalk.explain.language.figures import DATES, day_at, form_of
 from proofwalk.explain.language.guess import COMPARISONS, Role, guess
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.explain.language.phrases import Phrase, Slot
 from proofwalk.explain.language.scales import Scale
-from proofwalk.explain.patterns import cell, with_argument
 from proofwalk.ilp.task.task import Mode
 from proofwalk.prolog.terms import Predicate, Term, Var, arguments, compound, predicate
 

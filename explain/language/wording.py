@@ -1,12 +1,12 @@
 """Goals and rules in English. Every sentence that is shown about a model comes from here."""
 
+from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.explain.language.clauses import Writer
 from proofwalk.explain.language.mentions import Mentions
 from proofwalk.explain.language.phrases import Slot
 from proofwalk.explain.language.realiser import Clause, Mood, realise
 from proofwalk.explain.language.rules import RuleWriter
 from proofwalk.explain.language.vocabulary import Vocabulary
-from proofwalk.explain.patterns import is_negation, positive
 from proofwalk.prolog.terms import Term, arguments
 
 

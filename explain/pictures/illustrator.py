@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.facts.background import Knowledge
+from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.patterns import is_negation, positive
 from proofwalk.explain.pictures.sketch import Sketch
 from proofwalk.explain.pictures.things import MOST_FACTS, Things, is_flat, is_link
 from proofwalk.ilp.task.task import Task
@@ -16,7 +16,7 @@ from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.terms import Term, arguments, head_and_body, substitute, subterms, variables
 
 if TYPE_CHECKING:
-    from proofwalk.explain.proof import Step
+    from proofwalk.explain.proofs.step import Step
 
 MOST_REASONS = 24
 MOST_RULES = 12

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.patterns import positive
 from proofwalk.explain.pictures.things import Parts, Things, is_flat
 from proofwalk.media.album import Picture
 from proofwalk.media.drawing import Drawing, Edge, Node, Note

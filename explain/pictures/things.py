@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from proofwalk.explain.knowledge import IS_A, Knowledge
+from proofwalk.explain.facts.background import IS_A, Knowledge
+from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.patterns import anything
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.terms import String, Term, arguments, predicate
 

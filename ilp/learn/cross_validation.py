@@ -9,8 +9,8 @@ from pathlib import Path
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import TRAIN, Model, example_files
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.model.outcomes import Counts, Outcomes
 from proofwalk.ilp.running.executor import Executor
+from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine

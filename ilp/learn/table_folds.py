@@ -6,8 +6,8 @@ import numpy as np
 
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.model.outcomes import Counts
 from proofwalk.ilp.store import scores
+from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.ilp.store.table import Rows, Table
 from proofwalk.ilp.store.task import with_table
 from proofwalk.prolog.errors import Notice

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from proofwalk.ilp.corrections.amending import amend
 from proofwalk.ilp.model.modelfile import Contents, Uncovered
-from proofwalk.ilp.model.outcomes import Outcomes
 from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.store.outcomes import Outcomes
 from proofwalk.ilp.task.reader import load_task, read
 from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.sources import Sources

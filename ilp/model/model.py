@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.model.outcomes import Counts, Outcomes
+from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task import checks
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.prolog.errors import Error, Notice

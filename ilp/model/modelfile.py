@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from proofwalk.ilp.corrections import Cell, Correction
 from proofwalk.ilp.model.fidelity import Label, Quality
 from proofwalk.ilp.model.modelshape import is_sound, leads_outside
-from proofwalk.ilp.model.outcomes import Counts, Outcomes
+from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task.sources import MAX_FILE_BYTES, Sources, read_bytes
 from proofwalk.prolog.errors import Error, Notice
 

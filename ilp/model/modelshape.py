@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from proofwalk.ilp.corrections import Kind
 from proofwalk.ilp.model.fidelity import Quality
-from proofwalk.ilp.model.outcomes import Counts
+from proofwalk.ilp.store.outcomes import Counts
 
 # A shape is a type, a value, a tuple of choices, [item], {str: value} or a record of shapes.
 _NUMBER = (int, float)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from proofwalk.ilp.model.class_order import in_order
 from proofwalk.ilp.store.rules import ORDERS, Condition, Relation, Rule, RuleList
 from proofwalk.ilp.store.table import Table
+from proofwalk.ilp.task.class_order import in_order
 from proofwalk.prolog.terms import (
     Compound,
     Term,

@@ -8,9 +8,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from proofwalk.ilp.model import jobs
-from proofwalk.ilp.model.outcomes import Outcomes
 from proofwalk.ilp.store import scores
 from proofwalk.ilp.store.clauses import goal
+from proofwalk.ilp.store.outcomes import Outcomes
 from proofwalk.ilp.store.table import Table
 from proofwalk.ilp.store.task import KIND, facts_text, sample
 from proofwalk.ilp.task.sources import Sources

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from proofwalk.ilp.model.outcomes import Counts, Outcomes
 from proofwalk.ilp.store.clauses import rule_list
+from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.store.rules import RuleList
 from proofwalk.ilp.store.table import Table
 from proofwalk.prolog.errors import Error

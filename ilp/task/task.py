@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from proofwalk.ilp.model.class_order import in_order
+from proofwalk.ilp.task.class_order import in_order
 from proofwalk.prolog.terms import Compound, Predicate, Term, arguments, predicate
 
 Sign = Literal["+", "-", "#"]

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import proofwalk
 from proofwalk.commands.terminal import note, show
-from proofwalk.explain import deep_json
+from proofwalk.explain.proofs import deep_json
 
 if TYPE_CHECKING:
     from proofwalk import Model
-    from proofwalk.explain.rows import Classified
+    from proofwalk.explain.evaluation.new_rows import Classified
 
 HEADINGS = ("id", "class", "reason", "rule")
 

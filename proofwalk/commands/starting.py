@@ -50,11 +50,11 @@ def _files(folder: Path) -> dict[str, bytes]:
 
 def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     """The files of the task that `learn` would make of `data`."""
-    from proofwalk.explain import opening
+    from proofwalk.explain import loading
     from proofwalk.ilp.data.readers import TABLE_MARK, contents_of
     from proofwalk.ilp.task.sources import UNWRITTEN
 
-    model = opening.from_task(contents_of(data, options), lambda _: None).model
+    model = loading.from_task(contents_of(data, options), lambda _: None).model
     model.worker.close()
     sources = model.contents.sources
     texts = {name: text.removeprefix(UNWRITTEN) for name, text in sources.texts.items()}

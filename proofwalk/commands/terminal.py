@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from proofwalk.explain import deep_json
+from proofwalk.explain.proofs import deep_json
 
 # Names in a task are other people's text, and must not drive the terminal.
 CONTROLS = {

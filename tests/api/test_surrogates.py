@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import proofwalk
-from proofwalk.explain.contrast.blackbox import CONFIRMED, GONE, REFUSED, SILENT
+from proofwalk.explain.blackbox import CONFIRMED, GONE, REFUSED, SILENT
 from proofwalk.webui.app import create_app
 from support import ROOT
 

@@ -1,6 +1,6 @@
 import pytest
 
-from proofwalk.explain.measures import Measurer, Measures, Use, complexity
+from proofwalk.explain.proofs.measures import Measurer, Measures, Use, complexity
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import hypothesis
 from hypothesis import strategies as st
 
 import proofwalk
-from proofwalk.explain import deep_json
+from proofwalk.explain.proofs import deep_json
 from support import CASES
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from proofwalk.explain import opening
+from proofwalk.explain import loading
 from proofwalk.explain.dialogue.moves import Act
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.lexicon import line_of, read_toml
-from proofwalk.explain.patterns import positive
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.terms import predicate, variables
 from proofwalk.webui.study.facts import facts_of
@@ -164,7 +164,7 @@ def read(path: Path, trusted: bool = False) -> Design:
     listed = top.section("conditions")
     conditions = {name: _condition(listed.section(name)) for name in listed.entries}
     facts = top.path("facts") if "facts" in top.entries else None
-    explainer = opening.from_file(top.path("model"), facts, trusted)
+    explainer = loading.from_file(top.path("model"), facts, trusted)
     with explainer.model.guard():
         pages, about = _pages(top, explainer), top.section("descriptions", {})
         descriptions = {}

@@ -11,7 +11,7 @@ from proofwalk.explain.dialogue.hearing import cues
 from proofwalk.explain.dialogue.moves import Act, Context, Reply, Request
 from proofwalk.explain.dialogue.replies import claims, steering
 from proofwalk.explain.dialogue.speech import Speech
-from proofwalk.explain.patterns import positive
+from proofwalk.explain.facts.goals import positive
 from proofwalk.prolog.terms import Compound, Term, predicate, subterms
 from proofwalk.webui.study.design import Condition, Design
 

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.patterns import cell
+from proofwalk.explain.facts.goals import cell
 from proofwalk.prolog.terms import Term, arguments, predicate
 
 MOST_SHOWN, MOST_FOUND, MOST_STEPS = 60, 20_000, 2000

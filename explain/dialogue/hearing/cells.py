@@ -9,7 +9,7 @@ from proofwalk.explain.dialogue.hearing.smallwords import NEGATIONS
 from proofwalk.explain.dialogue.hearing.tokens import split, stem, stems
 from proofwalk.explain.dialogue.moves import Context
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.patterns import anything
+from proofwalk.explain.facts.goals import anything
 from proofwalk.prolog.terms import Predicate, arguments, predicate
 
 MOST_FACTS = 300

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from proofwalk.explain.contrast.changes import Change
 from proofwalk.explain.counterfactual.limits import Limit, measure
 from proofwalk.explain.counterfactual.refusals import veto
 from proofwalk.explain.dialogue.hearing import smallwords, vetoes
@@ -15,8 +14,9 @@ from proofwalk.explain.dialogue.hearing.numerals import plain_numbers, scaled
 from proofwalk.explain.dialogue.hearing.tokens import Token, root, split, stems
 from proofwalk.explain.dialogue.moves import LOST, Act, Context, Request
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import anything, with_argument
 from proofwalk.prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
 MOST_FACTS = 200

@@ -12,11 +12,11 @@ from proofwalk.explain.dialogue.hearing import cues
 from proofwalk.explain.dialogue.hearing.names import Members, Names, without_gaps
 from proofwalk.explain.dialogue.hearing.tokens import Token, root, split, stem, stems
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.knowledge import IS_A
+from proofwalk.explain.facts.background import IS_A
+from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language import english
 from proofwalk.explain.language.lexicon import Template
 from proofwalk.explain.language.phrases import Phrase, Slot
-from proofwalk.explain.patterns import anything
 from proofwalk.prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
 MOST_TYPOS = 4

@@ -10,9 +10,9 @@ from rapidfuzz.distance import OSA
 
 from proofwalk.explain.dialogue.hearing.tokens import Token, split
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.facts.background import Knowledge
+from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import anything, with_argument
 from proofwalk.prolog.terms import Term, Var, arguments, substitute
 
 MOST_CLAUSES_INDEXED, MOST_WORDS_SOUGHT, MOST_FACTS = 10_000, 4, 300

@@ -10,7 +10,7 @@ from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
 from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, without
 from proofwalk.explain.dialogue.moves import Act, Context, Request
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.patterns import with_argument
+from proofwalk.explain.facts.goals import with_argument
 from proofwalk.ilp.corrections import Correction
 from proofwalk.prolog.terms import Term, arguments, compound, predicate, variables
 

@@ -13,8 +13,8 @@ from proofwalk.explain.dialogue.hearing.smallwords import ANYTHING, NEGATIONS
 from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
 from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, stems, without
 from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
+from proofwalk.explain.facts.goals import anything, negation, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import anything, negation, with_argument
 from proofwalk.prolog.terms import Predicate, Term, arguments, compound, predicate, variables
 
 

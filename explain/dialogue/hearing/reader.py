@@ -19,8 +19,8 @@ from proofwalk.explain.dialogue.hearing.tokens import (
 )
 from proofwalk.explain.dialogue.moves import LOST, Act, Context, Lost, Request
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import anything, negation, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import anything, negation, with_argument
 from proofwalk.explain.pictures.things import is_link
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import (

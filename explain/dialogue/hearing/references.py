@@ -8,7 +8,7 @@ from proofwalk.explain.dialogue.hearing import cues, smallwords
 from proofwalk.explain.dialogue.hearing.glossary import Glossary
 from proofwalk.explain.dialogue.hearing.tokens import Token, stems
 from proofwalk.explain.dialogue.moves import Context
-from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.language import english
 from proofwalk.prolog.terms import Term, Var, arguments
 

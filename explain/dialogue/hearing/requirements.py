@@ -6,7 +6,7 @@ from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
 from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, without
 from proofwalk.explain.dialogue.moves import Context
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.patterns import negation, with_argument
+from proofwalk.explain.facts.goals import negation, with_argument
 from proofwalk.ilp.corrections import Correction
 from proofwalk.prolog.terms import (
     Term,

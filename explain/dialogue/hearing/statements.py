@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from proofwalk.explain.contrast.changes import Change, differing
 from proofwalk.explain.dialogue.hearing.goals import DOUBTFUL, Reading
 from proofwalk.explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader
 from proofwalk.explain.dialogue.hearing.smallwords import NEGATIONS
 from proofwalk.explain.dialogue.hearing.tokens import Token, stems
 from proofwalk.explain.dialogue.moves import Context, Lost
-from proofwalk.explain.knowledge import IS_A
+from proofwalk.explain.facts.background import IS_A
+from proofwalk.explain.facts.changes import Change, differing
+from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import anything, with_argument
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, Var, arguments, compound, predicate, variables
 

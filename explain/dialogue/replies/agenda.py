@@ -4,7 +4,7 @@ from proofwalk.explain.dialogue import speech
 from proofwalk.explain.dialogue.moves import Act, Request
 from proofwalk.explain.dialogue.speech import Offer, Speech
 from proofwalk.explain.dialogue.state import State
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import predicate, variables
 
 NEAR_MISS = "Show me a near miss", Request(Act.NEAR_MISS)

@@ -10,7 +10,7 @@ from proofwalk.explain.dialogue.moves import Request
 from proofwalk.explain.dialogue.replies import claims
 from proofwalk.explain.dialogue.speech import RULES, SHOW, Speech
 from proofwalk.explain.dialogue.state import State
-from proofwalk.explain.patterns import anything
+from proofwalk.explain.facts.goals import anything
 from proofwalk.prolog.terms import Predicate, variables
 
 

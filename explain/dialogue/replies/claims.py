@@ -11,11 +11,11 @@ from proofwalk.explain.dialogue.replies import denials
 from proofwalk.explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, Speech
 from proofwalk.explain.dialogue.state import Focus, State
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import anything, negation, positive
 from proofwalk.explain.language import english
 from proofwalk.explain.language.english import count
-from proofwalk.explain.patterns import anything, negation, positive
-from proofwalk.explain.proof import Step
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.explain.proofs.step import Step
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 MOST_LISTED, LONGEST_CHOICE, MOST_WAYS = 8, 70, 30

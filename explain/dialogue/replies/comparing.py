@@ -8,7 +8,7 @@ from proofwalk.explain.dialogue.moves import Act, Request
 from proofwalk.explain.dialogue.replies import claims
 from proofwalk.explain.dialogue.speech import SHOW, Speech
 from proofwalk.explain.dialogue.state import State
-from proofwalk.explain.patterns import with_argument
+from proofwalk.explain.facts.goals import with_argument
 from proofwalk.prolog.terms import Term, arguments
 
 

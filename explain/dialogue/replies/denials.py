@@ -1,9 +1,9 @@
 """The words for a goal that does not hold."""
 
-from proofwalk.explain.contrast.failures import Attempt, gist
 from proofwalk.explain.dialogue.speech import SHOWN, more
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.proof import Step
+from proofwalk.explain.proofs.failures import Attempt, gist
+from proofwalk.explain.proofs.step import Step
 
 
 def told(wording: Wording, step: Step) -> str:

@@ -9,8 +9,8 @@ from proofwalk.explain.dialogue.replies import claims
 from proofwalk.explain.dialogue.speech import Speech
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.knowledge import IS_A
-from proofwalk.explain.patterns import anything
+from proofwalk.explain.facts.background import IS_A
+from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.pictures.things import is_link
 from proofwalk.prolog.terms import Term, arguments, compound, predicate, variables
 

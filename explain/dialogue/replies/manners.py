@@ -5,7 +5,7 @@ from proofwalk.explain.dialogue.moves import Act, Request
 from proofwalk.explain.dialogue.replies import amending, steering
 from proofwalk.explain.dialogue.speech import HELP, Speech
 from proofwalk.explain.dialogue.state import Focus, State
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import variables
 
 GUIDE = """Ask in your own words, or pick a choice. You can ask:

@@ -4,8 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofwalk.explain.contrast import blackbox
-from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain import blackbox
 from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, untouched
 from proofwalk.explain.counterfactual.limits import Limit, Limits, measure
 from proofwalk.explain.counterfactual.methods import by_method
@@ -16,10 +15,11 @@ from proofwalk.explain.dialogue.replies import claims
 from proofwalk.explain.dialogue.speech import Offer, Speech
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.goals import anything, negation
 from proofwalk.explain.fuzzy.plots import plot
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import anything, negation
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 

@@ -7,7 +7,7 @@ from proofwalk.explain.dialogue.moves import Act, Request
 from proofwalk.explain.dialogue.replies import amending, claims, offers, topics
 from proofwalk.explain.dialogue.speech import Speech
 from proofwalk.explain.dialogue.state import Focus, State
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 
 
 def retell(state: State) -> Speech:

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 
 from proofwalk.explain.contrast import whatif
-from proofwalk.explain.contrast.changes import Change, differing
 from proofwalk.explain.dialogue import speech
 from proofwalk.explain.dialogue.moves import Act, Request
 from proofwalk.explain.dialogue.replies import claims
 from proofwalk.explain.dialogue.speech import Speech
 from proofwalk.explain.dialogue.state import Focus, State
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.prolog.terms import Term, predicate
 
 STOP = "Back to the actual facts"

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from proofwalk.explain.answers import Rule
 from proofwalk.explain.contrast.usage import users
 from proofwalk.explain.dialogue import speech
 from proofwalk.explain.dialogue.moves import Act, Request
 from proofwalk.explain.dialogue.speech import RULES, SHOW, SHOWN, Speech, bullets, more
 from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.evaluation.review import review
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.background import IS_A
+from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.fuzzy.plots import plot
-from proofwalk.explain.knowledge import IS_A
 from proofwalk.explain.language import grades
 from proofwalk.explain.language.english import count, listed
-from proofwalk.explain.patterns import anything
-from proofwalk.explain.review import review
+from proofwalk.explain.proofs.answers import Rule
 from proofwalk.prolog.terms import (
     Predicate,
     Term,

@@ -10,9 +10,9 @@ from proofwalk.ilp.data.cells.reading import texts
 from proofwalk.ilp.data.files.frames import find_column
 from proofwalk.ilp.data.table.rows import Layout, opened
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.model.outcomes import Counts
 from proofwalk.ilp.store import scores
 from proofwalk.ilp.store.clauses import rule_list
+from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.ilp.store.rules import RuleList
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.prolog.errors import Error, did_you_mean

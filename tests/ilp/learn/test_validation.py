@@ -6,8 +6,8 @@ import signal
 import pytest
 
 import proofwalk
-from proofwalk.ilp.model.outcomes import Counts
 from proofwalk.ilp.running.executor import Local
+from proofwalk.ilp.store.outcomes import Counts
 
 EVEN = """:- modeh(1, t(+n)). :- modeb(1, even(+n)). :- determination(t/1, even/1).
 even(N) :- N mod 2 =:= 0."""

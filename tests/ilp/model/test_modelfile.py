@@ -9,7 +9,7 @@ import pytest
 
 import proofwalk
 from proofwalk.ilp.model import modelfile
-from proofwalk.ilp.model.outcomes import Counts
+from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.webui.study.store import Participant, Store, reading
 from support import FIXTURES
 

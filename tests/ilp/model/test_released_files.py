@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 import proofwalk
-from proofwalk.ilp.model.outcomes import Counts
+from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.webui.study import design as designs
 from proofwalk.webui.study import results
 from proofwalk.webui.study.app import create_app

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from proofwalk import exports, reports
 from proofwalk.api import Model
-from proofwalk.explain import opening
+from proofwalk.explain import loading
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.learn.cross_validation import cross_validate
 from proofwalk.ilp.learn.table_learner import learn
@@ -44,7 +44,7 @@ def loans(count, several=False):
 
 def learned(table, strategy="auto", **stated):
     contents = replace(task.contents(table, "loans"), settings=stated)
-    return opening.from_task(contents, partial(training.learn, strategy=strategy))
+    return loading.from_task(contents, partial(training.learn, strategy=strategy))
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def test_a_large_table_scores_as_prolog_would(several, request):
 def test_any_row_of_a_large_table_is_explained(large, tmp_path):
     table = loans(200)
     save_model(learned(table).model.contents, tmp_path / "m.pw")
-    explainer = opening.from_file(tmp_path / "m.pw")
+    explainer = loading.from_file(tmp_path / "m.pw")
     model, lacking = Model(explainer), explainer.model.partial.lacking(table.ids)
     yes = [table.ids[row] for row in sorted(lacking) if table.labels.cell(row) == "yes"]
     assert explainer.why(f"approved({yes[0]})").verdict == "yes"

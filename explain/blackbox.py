@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from proofwalk.explain.classes import Classes
-from proofwalk.explain.contrast.changes import Change
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.classes import Classes
 from proofwalk.ilp.model.fidelity import Label
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term, encode, predicate, variables
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from proofwalk.explain.answers import Rule
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import cell
 from proofwalk.explain.language import english
-from proofwalk.explain.patterns import cell
+from proofwalk.explain.proofs.answers import Rule
 from proofwalk.ilp.model.model import TRAIN
-from proofwalk.ilp.model.outcomes import Outcomes, Verdict
+from proofwalk.ilp.store.outcomes import Outcomes, Verdict
 from proofwalk.prolog.terms import Term, arguments, head_and_body, predicate, subterms
 
 FEW = 3  # examples that only one rule covers

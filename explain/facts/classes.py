@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from proofwalk.explain.patterns import with_argument
+from proofwalk.explain.facts.goals import with_argument
 from proofwalk.ilp.task.task import Mode
 from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate
 

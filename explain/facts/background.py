@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
+from proofwalk.explain.facts.goals import anything, cell, with_argument
 from proofwalk.explain.language.figures import is_day
-from proofwalk.explain.patterns import anything, cell, with_argument
 from proofwalk.ilp.model.model import Model
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import check_nesting
@@ -42,7 +42,7 @@ class Knowledge:
         self._ids = None
         self.is_imported = bool(model.contents.table or self.listed)
         if model.contents.table:
-            from proofwalk.explain.ids import Ids
+            from proofwalk.explain.facts.typed_goals import Ids
 
             self._ids = Ids(model.contents.table)
         self._above = lru_cache(KEPT)(

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from proofwalk.explain.language.guess import COMPARISONS
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.lazy import lazy
-from proofwalk.explain.measures import Measurer, Measures
 from proofwalk.explain.pictures.illustrator import Illustrator
+from proofwalk.explain.proofs.cached import lazy
+from proofwalk.explain.proofs.measures import Measurer, Measures
 from proofwalk.media.album import Picture
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Compound, Term, predicate
 from proofwalk.prolog.worker import Worker
 
 if TYPE_CHECKING:
-    from proofwalk.explain.contrast.failures import Failure
+    from proofwalk.explain.proofs.failures import Failure
 
 Kind = Literal["learned", "rule", "fact", "builtin", "absent"]
 SHORTEST_FOLD, LONGEST_FOLD = 4, 100
@@ -82,7 +82,7 @@ class Step:
     @lazy
     def failure(self) -> "Failure":
         """Why the goal that an `absent` step negates has no proof."""
-        from proofwalk.explain.contrast.failures import Failure
+        from proofwalk.explain.proofs.failures import Failure
 
         return Failure(self, self._context, self._handle)
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from proofwalk.explain.proof import Step
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.explain.proofs.step import Step
+from proofwalk.ilp.store.outcomes import Verdict
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language import english
 from proofwalk.explain.language.figures import day_at
 from proofwalk.explain.language.guess import COMPARISONS
-from proofwalk.explain.lazy import lazy
-from proofwalk.explain.patterns import positive
-from proofwalk.explain.proof import Step, StepContext
-from proofwalk.ilp.model.outcomes import Verdict
+from proofwalk.explain.proofs.cached import lazy
+from proofwalk.explain.proofs.step import Step, StepContext
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Compound, Term, arguments, predicate
 
 MOST_TOLD = 3

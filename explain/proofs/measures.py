@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from proofwalk.explain.knowledge import Knowledge
+from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.language.grades import interval
 from proofwalk.explain.language.guess import COMPARISONS
 from proofwalk.explain.language.scales import Scale

@@ -1,0 +1,1 @@
+"""A model held against many cases: its confusion matrix, doubtful labels, and new rows."""

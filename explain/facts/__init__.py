@@ -1,0 +1,1 @@
+"""What a model knows, with no words yet: its background knowledge, and goals about it."""

@@ -1,0 +1,1 @@
+"""Proofs, failures and answers, as values that the interfaces show."""
