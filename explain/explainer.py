@@ -34,6 +34,7 @@ from proofwalk.ilp.task.sources import UNWRITTEN
 from proofwalk.media.album import Album, collect
 from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.errors import Error, Notice
+from proofwalk.prolog.replies import GoalVerdict
 from proofwalk.prolog.supposing import Supposing
 from proofwalk.prolog.terms import Term, arguments, compound, head_and_body, predicate, variables
 
@@ -56,7 +57,7 @@ class Explainer:
         self.scales = terms.read(self.lexicon, *self._toml, self.knowledge)
         if model.contents.edges is not None and not self.scales:
             for name in terms.features(self.lexicon, model.task):
-                cells = model.worker.call("footing:values", name, MOST_VALUES)
+                cells = model.worker.footing.values(name, MOST_VALUES)
                 if scale := terms.from_data(self.lexicon, name, cells):
                     self.scales[name] = scale
         self.actual, self.change = self, Change()
@@ -137,7 +138,7 @@ class Explainer:
         if not self.classes.places:
             return []
         heads = [head_and_body(clause)[0] for clause in self.model.clauses]
-        goals = [*heads, *self.model.worker.call("questions:examples", "pos")]
+        goals = [*heads, *self.model.worker.questions.examples("pos")]
         labels = dict.fromkeys(map(self.classes.label, goals))
         return [label for label in labels if label is not None and not variables(label)]
 
@@ -169,7 +170,7 @@ class Explainer:
         replies = self._prove(self.knowledge.goal(goal))
         return [Prediction(r["goal"], Verdict(r["verdict"]), self._degree(r)) for r in replies]
 
-    def _degree(self, reply: dict[str, str]) -> float | None:
+    def _degree(self, reply: GoalVerdict) -> float | None:
         if self.model.contents.edges is None or reply["verdict"] != Verdict.YES:
             return None
         strength = Grader(self).strongest(Step(self._context, reply["handle"]))[1]
@@ -242,11 +243,11 @@ class Explainer:
     def drawing(self, step: Step) -> Drawing:
         return self.illustrator.step(step)
 
-    def _prove(self, goal: Term) -> list[dict[str, str]]:
+    def _prove(self, goal: Term) -> list[GoalVerdict]:
         self._check_row(goal)
         self.knowledge.fetch(goal)
         instances = self.knowledge.instances(goal) if variables(goal) else [goal]
-        return list(self.model.worker.call("questions:verdicts", instances))
+        return self.model.worker.questions.verdicts(instances)
 
     def _check_row(self, goal: Term) -> None:
         """Any number is a term, but a row that is not there must not get the default class."""
@@ -269,7 +270,7 @@ class Explainer:
         contents = self.model.contents
         text, name = self._toml
         lexicon = Lexicon.read(text, name, self.knowledge.parse)
-        lexicon = lexicon.with_texts(self.model.worker.call("hooks:texts"))
+        lexicon = lexicon.with_texts(self.model.worker.hooks.texts())
         if contents.sources.folder:
             try:
                 contents.pictures = collect(

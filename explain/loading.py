@@ -1,7 +1,6 @@
 """From a task or a model file to its explainer, for the Python API and the start page alike."""
 
 from collections.abc import Callable
-from operator import methodcaller
 from pathlib import Path
 
 from proofwalk.explain.contrast.whatif import cell_names
@@ -36,5 +35,5 @@ def from_file(
             plain = Explainer(model)
             text = plain.knowledge.respelt(read_text(facts))
             model.add_facts(AddedFacts(str(facts), text, cell_names(plain)))
-        model.worker.prepare(methodcaller("call", "footing:indexed"))
+        model.worker.prepared.footing.indexed()
         return Explainer(model)

@@ -140,7 +140,7 @@ class Hooks(Module):
     pruned: Callable[[Terms], list[int]]
     allowed: Callable[[Term, Terms, Terms], bool]
     costs: Callable[[Terms], list[float]]
-    texts: Callable[[], list[Term]]
+    texts: Callable[[], list[tuple[Term, tuple[Term, ...]]]]
 
 
 class Successors(Module):
@@ -181,7 +181,7 @@ class Questions(Module):
     parsed: Callable[[String], Term]
     text: Callable[[Term], str]
     predicates: Callable[[], list[tuple[str, int]]]
-    verdicts: Callable[[Terms], list[replies.Answer]]
+    verdicts: Callable[[Terms], list[replies.GoalVerdict]]
     examples: Callable[[str], list[Term]]
     facts: Callable[[Term, int], list[Term]]
     known: Callable[[Term], bool]
@@ -217,7 +217,7 @@ class Failures(Module):
 class Arguments(Module):
     trials: Callable[[Term], list[replies.Trial]]
     consulted: Callable[[Terms, str], list[list[Term]]]
-    columns: Callable[[Term, Terms, int], list[list[list[Term] | None]]]
+    columns: Callable[[Term, Terms, int], list[list[list[tuple[Any, ...]] | None]]]
 
 
 class Similarity(Module):
@@ -239,7 +239,7 @@ class Footing(Module):
 
 
 class Repairs(Module):
-    verdict: Callable[[Term, Terms, Terms, Terms], replies.VerdictName | Literal["circular"]]
+    verdict: Callable[[Term, Terms, Terms, Terms], str]
     ways: Callable[[Term, Terms, Terms, int, int, Terms], dict[str, Any]]
 
 

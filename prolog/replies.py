@@ -2,14 +2,14 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from proofwalk.prolog.terms import Term
+from proofwalk.prolog.terms import Compound, Term
 
-VerdictName = Literal["yes", "no", "undecided"]
+VerdictName = str  # "yes", "no" or "undecided"
 StepKind = Literal["learned", "rule", "fact", "builtin", "absent"]
 
 
 class Declaration(TypedDict):
-    term: Term
+    term: Compound | str
     file: str
     line: int
 
@@ -70,7 +70,7 @@ class TargetCalls(TypedDict):
     defined: bool
 
 
-class Answer(TypedDict):
+class GoalVerdict(TypedDict):
     verdict: VerdictName
     goal: str
     handle: str  # names the proof of a yes

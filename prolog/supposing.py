@@ -28,10 +28,10 @@ class Supposing(Worker):
 @dataclass(frozen=True)
 class _Engine(Client):
     engine: Any
-    changes: tuple[Term, Term]
+    supposed: tuple[Term, Term]
 
     def request(self, module: str, name: str, *args: Term | Terms) -> Any:
-        return self.engine.request("changes", "under", *self.changes, module, name, args)
+        return self.engine.request("changes", "under", *self.supposed, module, name, args)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.engine, name)

@@ -57,6 +57,11 @@ class Worker(Client):
             worker._prepared += 1
             return result
 
+    @property
+    def prepared(self) -> Client:
+        """Calls to Prolog that are made as by `prepare`."""
+        return _Prepared(self)
+
     def stand_by(self) -> None:
         """Get a spare process ready in the background."""
         spare = Worker()
@@ -155,6 +160,14 @@ class Worker(Client):
                     self.warnings.append(value)
             elif progress:
                 progress(value)
+
+
+class _Prepared(Client):
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+
+    def request(self, module: str, name: str, *args: Term | Terms) -> Any:
+        return self._worker.prepare(methodcaller("request", module, name, *args))
 
 
 def start_ahead(*modules: str) -> None:

@@ -74,7 +74,7 @@ class Coding:
                 contents.extras[contents.sources.add(f"{role}.pl", text)] = role
 
         def adopt(model: Model) -> None:
-            written = model.worker.call("rules:texts", clauses.clauses(rules, table))
+            written = model.worker.rules.texts(clauses.clauses(rules, table))
             model.adopt(Learned(written, []))
 
         return loading.from_task(contents, adopt)

@@ -36,7 +36,7 @@ def _program(explainer: Explainer, goal: str | None) -> bytes:
         raise Error("A .pl file holds the whole model. Leave out the goal.")
     if explainer.model.partial:
         return explainer.model.partial.exported().encode()
-    return str(explainer.model.worker.call("exporter:program")).encode()
+    return str(explainer.model.worker.exporter.program()).encode()
 
 
 def _figure(explainer: Explainer, goal: str | None) -> Drawing:

@@ -185,7 +185,7 @@ def _of_task(predict: Predict, contents: Contents) -> Explainer:
 
 
 def _examples(explainer: Explainer, side: str) -> list[Term]:
-    return list(explainer.model.worker.call("questions:examples", side))
+    return explainer.model.worker.questions.examples(side)
 
 
 def _case(world: Explainer, goal: Term) -> Case:

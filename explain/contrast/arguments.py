@@ -130,7 +130,7 @@ def _cases_for(
 ) -> Iterator[tuple[int | None, list[Term], list[Term]]]:
     """The rules that apply, or would but for exceptions: number, reasons and those exceptions."""
     proof, applies = explainer.answer(claim).proof, False
-    for trial in explainer.model.worker.call("arguments:trials", claim):
+    for trial in explainer.model.worker.arguments.trials(claim):
         exceptions = [positive(one) for one in trial["fail"] if is_negation(one)]
         # A cut in an earlier clause can keep a rule from applying, so the verdict has the say.
         if trial["whole"] and len(exceptions) == len(trial["fail"]) and (exceptions or proof):
@@ -143,7 +143,7 @@ def _cases_for(
 
 def _instance(explainer: Explainer, exception: Term) -> Term:
     """The exception with the values that make it hold."""
-    replies = explainer.model.worker.call("questions:verdicts", [exception])
+    replies = explainer.model.worker.questions.verdicts([exception])
     return explainer.knowledge.parse(replies[0]["goal"])
 
 

@@ -100,7 +100,7 @@ def _columns(
     explainer: Explainer, head: Term, features: list[Term], split: bool
 ) -> Iterator[tuple[Term, Column, bool]]:
     """Whether each feature holds, and the number that it gives; or, if `split`, each value."""
-    table = explainer.model.worker.call("arguments:columns", head, features, MOST_EXAMPLES)
+    table = explainer.model.worker.arguments.columns(head, features, MOST_EXAMPLES)
     for feature, cells in zip(features, table, strict=True):
         yield feature, [None if cell is None else len(cell) for cell in cells], False
         free = [one for one in variables(feature) if one not in arguments(head)]

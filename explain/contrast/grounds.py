@@ -53,7 +53,7 @@ class Grounds:
         """One such as forall/2 or maplist/2 opens into the goals that it stands for."""
         if not calls(self._explainer, [goal])[0]:
             return
-        trials = self._explainer.model.worker.call("arguments:trials", goal)
+        trials = self._explainer.model.worker.arguments.trials(goal)
         held = [one for trial in trials if not trial["fail"] for one in trial["hold"]]
         if not held or goal in held:
             yield None
@@ -61,7 +61,7 @@ class Grounds:
 
     def _of_failure(self, goal: Term) -> Iterator[Term | None]:
         explainer = self._explainer
-        trials = explainer.model.worker.call("arguments:trials", goal)
+        trials = explainer.model.worker.arguments.trials(goal)
         for trial in trials:
             if not (trial["fail"] or trial["barred"]):
                 yield None

@@ -35,9 +35,7 @@ def nearest(explainer: Explainer, goal: Term, wanted: Verdict, positive: bool) -
     label = explainer.classes.label(goal)
     alike = [] if label is None else [explainer.classes.with_label(pattern, label)]
     for each in (*alike, pattern) if sets and arguments(goal) else ():
-        reply = model.worker.call(
-            "similarity:nearest", goal, each, sets, wanted.value, _task(explainer)
-        )
+        reply = model.worker.similarity.nearest(goal, each, sets, wanted.value, _task(explainer))
         for found in reply["found"]:
             return Nearest(found, None if reply["all"] else reply["compared"])
     return None
@@ -47,7 +45,7 @@ def closest(explainer: Explainer, thing: Term, others: Sequence[Term]) -> Term:
     """The one of `others` that is most like `thing`."""
     explainer.knowledge.fetch(thing, *others)
     rivals = [[other] for other in others]
-    reply = explainer.model.worker.call("similarity:among", [thing], rivals, _task(explainer))
+    reply = explainer.model.worker.similarity.among([thing], rivals, _task(explainer))
     return arguments(reply["found"][0])[0]
 
 

@@ -23,7 +23,7 @@ def namers(explainer: Explainer, concept: Term) -> str:
 def calls(explainer: Explainer, goals: list[Term], rules: bool = False) -> list[list[Term]]:
     """What each goal can come to call, and if asked the `rules` that can run."""
     wanted = "with" if rules else "without"
-    return list(explainer.model.worker.call("arguments:consulted", goals, wanted))
+    return explainer.model.worker.arguments.consulted(goals, wanted)
 
 
 def any_fit(goals: Iterable[Term], patterns: Iterable[Term]) -> bool:

@@ -31,7 +31,7 @@ class Confusion:
 
 def confusion(explainer: "Explainer", role: str) -> Confusion | None:
     """For the positive examples in `role`, if they give each case one class."""
-    classes, call = explainer.classes, explainer.model.worker.call
+    classes, questions = explainer.classes, explainer.model.worker.questions
     if not explainer.labels or len(explainer.model.task.targets) > 1:
         return None
     if (partial := explainer.model.partial) and role == "pos":
@@ -41,14 +41,14 @@ def confusion(explainer: "Explainer", role: str) -> Confusion | None:
             for label in explainer.labels
         }
         return Confusion(list(tally), tally)
-    goals: list[Term] = call("questions:examples", role)
+    goals = questions.examples(role)
     cases = [classes.with_label(goal) for goal in goals]
     if not goals or len(set(cases)) < len(cases):
         return None
     names = {label: explainer.wording.name(label) for label in explainer.labels}
     said: defaultdict[Term, list[str]] = defaultdict(list)
     for label, name in names.items():
-        replies = call("questions:verdicts", [classes.with_label(goal, label) for goal in goals])
+        replies = questions.verdicts([classes.with_label(goal, label) for goal in goals])
         for case, reply in zip(cases, replies, strict=True):
             if reply["verdict"] != Verdict.NO:
                 said[case].append(name if reply["verdict"] == Verdict.YES else reply["verdict"])

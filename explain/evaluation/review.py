@@ -118,7 +118,7 @@ def _thin(explainer: Explainer, pos: Outcomes) -> list[ThinRule]:
 def _example(explainer: Explainer, positive: bool, index: int) -> str:
     """The text of one training example. To write out all would take long."""
     if not (partial := explainer.model.partial):
-        return str(explainer.model.worker.call("rules:example_text", TRAIN[not positive], index))
+        return explainer.model.worker.rules.example_text(TRAIN[not positive], index)
     from proofwalk.ilp.store.clauses import goal
 
     table = partial.table

@@ -36,7 +36,7 @@ _LAST_QUOTED = re.compile(r"(,\s*')([^'\\\n]+)(?='\s*\))")
 
 class Knowledge:
     def __init__(self, model: Model) -> None:
-        self._call = model.worker.call
+        self._prolog = model.worker
         self._task, self._partial = model.task, model.partial
         self._templates = [mode.template for mode in model.task.modes]
         self._ids = None
@@ -46,7 +46,7 @@ class Knowledge:
 
             self._ids = Ids(model.contents.table)
         self._above = lru_cache(KEPT)(
-            lambda thing: self._call("hierarchy:ancestors", self.links, thing)
+            lambda thing: self._prolog.hierarchy.ancestors(self.links, thing)
         )
         self.parse, self._text = lru_cache(KEPT)(self._parse), lru_cache(KEPT)(self._write)
         self.parents = cache(self._parents)
@@ -58,12 +58,12 @@ class Knowledge:
             raise Error(f"A goal may have {MAX_QUESTION:,} characters. Ask a shorter one.")
         check_nesting(text)
         text = self._ids.quoted(text) if self._ids else text
-        term: Term = self._call("questions:parsed", String(text.replace("\0", " ")))
+        term: Term = self._prolog.questions.parsed(String(text.replace("\0", " ")))
         return self._folded(term) if self.is_imported else term
 
     def parse_all(self, texts: Iterable[str]) -> list[Term]:
         """Goals that Prolog has written, in one call."""
-        return list(self._call("questions:parsed", String(f"[{','.join(texts)}]")))
+        return list(arguments(self._prolog.questions.parsed(String(f"[{','.join(texts)}]"))))
 
     def _folded(self, term: Term) -> Term:
         match term:
@@ -119,7 +119,7 @@ class Knowledge:
         return self._text(term, repr(term))  # Only its repr tells 1 from 1.0.
 
     def _write(self, term: Term, _: str) -> str:
-        return str(self._call("questions:text", term))
+        return self._prolog.questions.text(term)
 
     def goal(self, text: str) -> Term:
         """The goal in `text`, which must use the task's own predicates and names."""
@@ -132,7 +132,7 @@ class Knowledge:
         parts = list(subterms(goal))
         for variable in variables(goal):
             for meant in (variable.name, variable.name.lower()):
-                if len(meant) > 1 and self._call("questions:known", meant):
+                if len(meant) > 1 and self._prolog.questions.known(meant):
                     hint = f"Did you mean {self.text(meant)}?"
                     raise Error(f"In Prolog, {variable.name} stands for anything. {hint}")
         for thing in arguments(goal):
@@ -182,7 +182,7 @@ class Knowledge:
             raise Error(f"The model knows no {name}/{arity}.{hint}")
 
     def is_stated(self, fact: Term) -> bool:
-        return bool(self._call("changes:is_stated", fact))
+        return self._prolog.changes.is_stated(fact)
 
     def instances(self, goal: Term) -> list[Term]:
         """`goal` with its input variables ranging over the known values of their types."""
@@ -204,17 +204,16 @@ class Knowledge:
 
     def facts(self, pattern: Term, most: int = MAX_INSTANCES) -> list[Term]:
         self.fetch(pattern)
-        found: list[Term] = self._call("questions:facts", pattern, most)
-        return found
+        return self._prolog.questions.facts(pattern, most)
 
     def around(self, things: tuple[Term, ...], most: int) -> list[Term]:
         """The stated facts that have one of `things` as an argument."""
         self.fetch(things)
-        return list(self._call("definitions:around", things, most))
+        return self._prolog.definitions.around(things, most)
 
     @cached_property
     def predicates(self) -> frozenset[Predicate]:
-        own = {(name, arity) for name, arity in self._call("questions:predicates")}
+        own = {(name, arity) for name, arity in self._prolog.questions.predicates()}
         return frozenset(own.union(self._task.targets))
 
     def own(self, name: Predicate) -> bool:
@@ -222,7 +221,7 @@ class Knowledge:
 
     @cached_property
     def names(self) -> list[str]:
-        names = list(self._call("questions:names"))
+        names = self._prolog.questions.names()
         return sorted({*names, *self._partial.names}) if self._partial else names
 
     def ancestors(self, thing: Term) -> Iterator[Term]:
@@ -231,7 +230,7 @@ class Knowledge:
 
     def knows(self, name: Term) -> bool:
         listed = self._partial and name in self._partial.names
-        return bool(listed or self._call("questions:known", name))
+        return bool(listed or self._prolog.questions.known(name))
 
     def _parents(self, thing: Term) -> list[Term]:
         links = (self.facts(cell(name, thing)) for name in self.links)
@@ -245,11 +244,11 @@ class Knowledge:
     def _values(self, kind: str) -> list[Term]:
         if self._partial and kind == self._partial.kind:
             return list(self._partial.table.ids)
-        return list(self._call("questions:values", self._templates, kind))
+        return self._prolog.questions.values(self._templates, kind)
 
     def _count(self, kind: str) -> int:
         """How many values a type has, up to `MANY`."""
-        return int(self._call("questions:count", self._templates, kind, MANY))
+        return self._prolog.questions.count(self._templates, kind, MANY)
 
     @cached_property
     def links(self) -> list[str]:

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language import english
@@ -12,6 +12,7 @@ from proofwalk.explain.language.guess import COMPARISONS
 from proofwalk.explain.proofs.cached import lazy
 from proofwalk.explain.proofs.step import Step, StepContext
 from proofwalk.ilp.store.outcomes import Verdict
+from proofwalk.prolog.replies import FailedAttempt, FailedGoal, ProofStep
 from proofwalk.prolog.terms import Compound, Term, arguments, predicate
 
 MOST_TOLD = 3
@@ -30,10 +31,15 @@ class Attempt(Step):
     It is `chosen` if a goal that holds had another answer, which did no better.
     """
 
-    def __init__(self, failure: "Failure", number: int, reply: dict[str, Any]) -> None:
+    def __init__(self, failure: "Failure", number: int, reply: FailedAttempt) -> None:
         step = failure.step
-        own = {"goal": step.goal, "term": step.term, "kind": "absent", "premises": []}
-        super().__init__(failure.context, failure.handle, way=reply | own)
+        own: dict[str, Any] = {
+            "goal": step.goal,
+            "term": step.term,
+            "kind": "absent",
+            "premises": [],
+        }
+        super().__init__(failure.context, failure.handle, way=cast(ProofStep, {**reply, **own}))
         self._failure, self._reply, self.number = failure, reply, self.rule or number
         self.asked = step.asked
         self.fails: str = reply["fails"]
@@ -150,9 +156,9 @@ class Failure:
 
     def __init__(self, step: Step, context: StepContext, handle: str) -> None:
         self.step, self.context, self.handle = step, context, handle
-        reply: dict[str, Any] = {"attempts": [], "instead": []}
+        reply: FailedGoal = {"attempts": [], "instead": []}
         if step.goal not in step.denied_above:
-            reply = context.worker.call("failures:failure", handle)
+            reply = context.worker.failures.failure(handle)
         tried = list(enumerate(reply["attempts"], 1))
         if context.wording.vocabulary.classes.label(positive(step.term)) is not None:
             # The rules of the other classes are beside the point.

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from proofwalk.explain.language.guess import COMPARISONS
 from proofwalk.explain.language.wording import Wording
@@ -12,13 +12,13 @@ from proofwalk.explain.proofs.cached import lazy
 from proofwalk.explain.proofs.measures import Measurer, Measures
 from proofwalk.media.album import Picture
 from proofwalk.prolog.errors import Error
+from proofwalk.prolog.replies import Origin, ProofStep
 from proofwalk.prolog.terms import Compound, Term, predicate
 from proofwalk.prolog.worker import Worker
 
 if TYPE_CHECKING:
     from proofwalk.explain.proofs.failures import Failure
 
-Kind = Literal["learned", "rule", "fact", "builtin", "absent"]
 SHORTEST_FOLD, LONGEST_FOLD = 4, 100
 DEEPEST_INDENT = 100  # levels, after which an outline starts again at the margin
 
@@ -45,23 +45,23 @@ class Step:
         context: StepContext,
         handle: str,
         aside: bool = False,
-        way: dict[str, Any] | None = None,
+        way: ProofStep | None = None,
     ) -> None:
-        reply = way or context.worker.call("proofs:step", handle)
+        reply = way or context.worker.proofs.step(handle)
         self._context, self._handle, self.first = context, handle, self
-        self._below: list[dict[str, Any]] = reply["premises"]
+        self._below = reply["premises"]
         self.aside = aside
         self.remark = ""  # on the verdict: its degree, or what a black box says
-        self.goal: str = reply["goal"]
-        self.term: Term = reply["term"]
+        self.goal = reply["goal"]
+        self.term = reply["term"]
         self.asked = self.term  # the goal that this step restates, if it stands in for one
         self.denied_above: set[str] = set()  # the negations that this step is a reason for
-        self.kind: Kind = reply["kind"]
-        cited = {} if reply.get("file") in context.unwritten else reply
-        self.file: str | None = cited.get("file")
-        self.line: int | None = cited.get("line")
-        self.rule: int | None = reply.get("rule")
-        self.supposed: bool = reply.get("supposed", False)
+        self.kind = reply["kind"]
+        cited: Origin = {} if reply.get("file") in context.unwritten else reply
+        self.file = cited.get("file")
+        self.line = cited.get("line")
+        self.rule = reply.get("rule")
+        self.supposed = reply.get("supposed", False)
 
     @lazy
     def text(self) -> str:
@@ -122,7 +122,7 @@ class Step:
     def ways(self) -> Iterator["Step | None"]:
         """This step by each clause and choice of facts that proves it; None on giving up."""
         for number in itertools.count(1):
-            reply = self._context.worker.call("alternatives:way", self._handle, number)
+            reply = self._context.worker.alternatives.way(self._handle, number)
             if reply["verdict"] != "yes":
                 yield from [None] * (reply["verdict"] == "undecided")
                 return
@@ -130,7 +130,7 @@ class Step:
 
     def every_premise(self) -> list["Step | None"]:
         """The premises and guards of all the `ways`; None on giving up."""
-        reply = self._context.worker.call("alternatives:premises", self._handle)
+        reply = self._context.worker.alternatives.premises(self._handle)
         return [Step(self._context, one) for one in reply["handles"]] if reply["whole"] else [None]
 
     def at(self, path: Sequence[int]) -> "Step":

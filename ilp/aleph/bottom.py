@@ -112,12 +112,12 @@ class Saturator:
         }
         depth = "none" if settings.depth == math.inf else settings.depth
         opened = [template for _, template in templates.values()]
-        separable = engine.call("saturation:prepare", opened, depth)
-        self.seeds: list[list[int]] = engine.call("saturation:heads", [h.template for h in heads])
+        separable = engine.saturation.prepare(opened, depth)
+        self.seeds: list[list[int]] = engine.saturation.heads([h.template for h in heads])
         fitted = {seed[0] for seed in self.seeds if seed}
         self.targets = {head.predicate for head in heads if head.template in fitted}
         used = {mode.template for target in self.targets for mode in self.body_modes[target]}
-        reply = engine.call("saturation:targets", list(self.targets))
+        reply = engine.saturation.targets(list(self.targets))
         self.predefined: bool = reply["defined"]
         self._recursive = used.intersection(reply["callers"])
         self.recursive = bool(self._recursive)
@@ -183,9 +183,7 @@ class Saturator:
         for asks, without in ((shared, "none"), (own, seed)):
             if asks:
                 text = ",".join(f"ask({m.question},{list(map(list, asks[m]))})" for m in asks)
-                answers = iter(
-                    self._engine.call("saturation:answers", String(f"[{text}]"), without)
-                )
+                answers = iter(self._engine.saturation.answers(String(f"[{text}]"), without))
                 for mode, rows in asks.items():
                     mode.answers.update(zip(rows, answers, strict=False))
 

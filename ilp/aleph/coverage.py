@@ -117,7 +117,7 @@ class Coverage:
         self.root = Component(None, head, head)
         self._variables = [term for term in dict.fromkeys(head) if isinstance(term, str)]
         self._groups: dict[tuple[str, ...], list[_Groups | None]] = {}
-        pos, neg = engine.call("coverage:fitting", String(self.root.text))
+        pos, neg = engine.coverage.fitting(String(self.root.text))
         self.root.pos, self.root.neg = bitset(pos), bitset(neg)
         self.nothing = Component(None, head, head)  # stands for a clause that is not allowed
         self.root.tried = self.nothing.tried = [-1, -1]
@@ -163,7 +163,7 @@ class Coverage:
             if len(family) >= SIBLINGS and not self._sharing(family[0])[side]:
                 constants = [each.literal[-1] for each in family]
                 job = f"job([{text},Open]],{_SETS[side]},{words(examples)},Open-{constants})"
-                covers = self._engine.call("coverage:scatter", String(job))
+                covers = self._engine.coverage.scatter(String(job))
                 for each, yes in zip(family, covers, strict=False):
                     each.record(side, examples, bitset(yes), 0)
 
@@ -172,8 +172,7 @@ class Coverage:
         return max(each.firsts.bit_count() if each else ALL for each in self._sharing(component))
 
     def clause(self, component: Component) -> Term:
-        term: Term = self._engine.call("coverage:clause_term", String(f"[{component.text}]"))
-        return term
+        return self._engine.coverage.clause_term(String(f"[{component.text}]"))
 
     def _settle(self, side: int, asked: list[tuple[Component, int]], limit: int) -> None:
         plans = defaultdict(list)
@@ -192,7 +191,7 @@ class Coverage:
             for piece in _pieces(todo):
                 plans[piece, ALL].append((component, piece, None))
         jobs = ",".join(_job([c for c, _, _ in plans[key]], side, *key) for key in plans)
-        results = self._engine.call("coverage:covers", String(f"[{jobs}]"))
+        results = self._engine.coverage.covers(String(f"[{jobs}]"))
         for (component, todo, groups), (yes, undecided) in zip(
             chain(*plans.values()), results, strict=True
         ):
@@ -212,7 +211,7 @@ class Coverage:
             question = String(f"{self.root.text}-[{','.join(used)}]")
             self._groups[used] = [
                 _Groups(side) if len(side) <= min(MOST_GROUPS, sum(map(len, side)) / 2) else None
-                for side in self._engine.call("coverage:groups", question)
+                for side in self._engine.coverage.groups(question)
             ]
         return self._groups[used]
 
@@ -237,7 +236,7 @@ class TheoryCoverage(Coverage):
             if self._budget.expired:
                 results += [[]] * len(some)
             else:
-                results += self._engine.call("coverage:covers_with", self._rules, jobs)
+                results += self._engine.coverage.covers_with(self._rules, jobs)
         for (component, todo), result in zip(asked, results, strict=True):
             if not result:
                 component.pos, component.neg, component.tried = 0, self.root.neg, [-1, -1]
@@ -249,7 +248,7 @@ class TheoryCoverage(Coverage):
 
 def proved(engine: Engine, rules: Sequence[Component]) -> tuple[int, int]:
     """The positives that the background and `rules` prove, and the negatives that they may."""
-    pos, neg = engine.call("coverage:proved", _listed(rules))
+    pos, neg = engine.coverage.proved(_listed(rules))
     return bitset(pos), bitset(neg)
 
 

@@ -25,9 +25,9 @@ def write(model: Model, path: Path) -> None:
 
 
 def _table(engine: Engine, features: list[Term]) -> list[list[str]]:
-    rows = [["example", "set", "label", *engine.call("rules:texts", features)]]
+    rows = [["example", "set", "label", *engine.rules.texts(features)]]
     for name, labels in _SETS.items():
-        columns = [engine.call("features:column", feature, name) for feature in features]
-        for goal, *verdicts in zip(engine.call("rules:example_texts", name), *columns, strict=True):
+        columns = [engine.features.column(feature, name) for feature in features]
+        for goal, *verdicts in zip(engine.rules.example_texts(name), *columns, strict=True):
             rows.append([goal, *labels, *(_CELLS[verdict] for verdict in verdicts)])
     return rows

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import cast
 
 from proofwalk.ilp.aleph.bottom import Bottom, Shape
 from proofwalk.ilp.aleph.coverage import Component
@@ -34,7 +33,7 @@ class Hooks:
         self._engine, self._rules, self._root = engine, rules, root
         self.everything: int | None = None  # if set, too many negatives for a rule to cover
         self._restrictions = Restrictions(task)
-        defined = set(engine.call("hooks:start"))
+        defined = set(engine.hooks.start())
         for setting, name, arity in (("evalfn", "cost", 3), ("refine", "refine", 2)):
             if getattr(settings, setting) != "user":
                 defined.discard(name)
@@ -44,8 +43,7 @@ class Hooks:
         self._judges = bool(defined - {"cost", "refine"})
         self.refines = "refine" in defined or not settings.construct_bottom
         if self.refines:
-            engine.call(
-                "successors:prepare",
+            engine.successors.prepare(
                 "user" if "refine" in defined else "auto",
                 "bottom" if settings.construct_bottom else "head",
                 "none" if settings.depth == math.inf else settings.depth,
@@ -56,7 +54,7 @@ class Hooks:
         """Makes `bottom` what `bottom/1` gives."""
         if self.defined or self.refines:
             literals = ",".join(each.text for each in (bottom.head, *bottom.body))
-            self._engine.call("hooks:focus", String(f"[{literals}]"))
+            self._engine.hooks.focus(String(f"[{literals}]"))
 
     def allows(self, clause: Component | Term, label: Label) -> bool:
         """Whether `clause` may join the rules: it is not pruned, and breaks no constraint."""
@@ -65,26 +63,26 @@ class Hooks:
         if self._restrictions and not self._restrictions.allow_clause(self._term(clause)):
             return False
         return not self._judges or bool(
-            self._engine.call("hooks:allowed", _candidate(clause), label, self._rules)
+            self._engine.hooks.allowed(_candidate(clause), label, self._rules)
         )
 
     def pruned(self, clauses: Sequence[Component | Term]) -> list[int]:
         """For each clause, whether it is discarded together with all its extensions."""
         if not (self.prunes and clauses):
             return [0] * len(clauses)
-        return list(self._engine.call("hooks:pruned", [*map(_candidate, clauses)]))
+        return self._engine.hooks.pruned([*map(_candidate, clauses)])
 
     def scores(self, labelled: Sequence[tuple[Component | Term, Label]]) -> list[float]:
         """The negated costs."""
         asked = [(_candidate(clause), label) for clause, label in labelled]
-        return [-cost for cost in self._engine.call("hooks:costs", asked)]
+        return [-cost for cost in self._engine.hooks.costs(asked)]
 
     def successors(self, clause: Component | None, most: float) -> list[tuple[Component, bool]]:
         """The refinements of `clause`, or the first clauses; and whether each binds its outputs."""
         texts = [] if clause is None else [_candidate(clause)]
         found = []
-        for complete, (head, *body) in self._engine.call(
-            "successors:successors", texts, int(min(most, 2**53))
+        for complete, (head, *body) in self._engine.successors.successors(
+            texts, int(min(most, 2**53))
         ):
             child = self._root(tuple(head))
             for literal in body:
@@ -94,7 +92,7 @@ class Hooks:
 
     def _term(self, clause: Component | Term) -> Term:
         if isinstance(clause, Component):
-            return cast(Term, self._engine.call("coverage:clause_term", _candidate(clause)))
+            return self._engine.coverage.clause_term(String(f"[{clause.text}]"))
         return clause
 
 

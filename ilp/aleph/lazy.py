@@ -28,8 +28,8 @@ class Lazy:
             job = (
                 f"job([{clause}],[{','.join(map(str, opened))}],{self._question},{pos:#x},{neg:#x})"
             )
-            rows = self._engine.call("lazy:constants", String(job))
+            rows = self._engine.lazy.constants(String(job))
             self._ends = rows != -1
-            if self._ends:
+            if rows != -1:
                 self._found[key] = [dict(zip(self._positions, row, strict=True)) for row in rows]
         return self._found.get(key, [{}])

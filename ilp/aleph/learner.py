@@ -63,14 +63,14 @@ def learning(engine: Engine, task: Task, budget: Budget | None = None) -> Iterat
         if settings.evalfn == "posonly":
             task = stack.enter_context(random_negatives(engine, task, settings.gsamplesize))
             settings = replace(settings, noise=math.inf, minacc=0)
-        stack.callback(engine.call, "coverage:finish")
+        stack.callback(engine.coverage.finish)
         yield _Learner(engine, task, settings, budget or Budget())
 
 
 class _Learner:
     def __init__(self, engine: Engine, task: Task, settings: Settings, budget: Budget) -> None:
         self._engine, self._task, self._settings, self._budget = engine, task, settings, budget
-        engine.call("coverage:start", settings.inferences)
+        engine.coverage.start(settings.inferences)
         self._saturator = Saturator(engine, task, settings)
         self._coverages: dict[Shape, Coverage] = {}
         self._random = random.Random(0)
@@ -281,12 +281,12 @@ class _Learner:
 
     def _clause(self, coverage: Coverage, rule: Component) -> Term:
         head, body = head_and_body(coverage.clause(rule))
-        if self._separable and self._engine.call("coverage:commutes", body):
+        if self._separable and self._engine.coverage.commutes(body):
             body = _in_reading_order(head, body)
         return clause_of(head, body)
 
     def _text(self, clause: Term) -> str:
-        text: str = self._engine.call("rules:texts", [clause])[0]
+        text: str = self._engine.rules.texts([clause])[0]
         return text
 
     def _tell(self, rule: str) -> None:

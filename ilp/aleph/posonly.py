@@ -23,21 +23,21 @@ def random_negatives(engine: Engine, task: Task, size: int) -> Iterator[Task]:
         values = {kind: found for mode in modes for kind, found in _values(engine, mode).items()}
         if all(values.values()):
             goals += [_drawn(chance.choice(modes).template, values, chance) for _ in range(size)]
-    engine.call("posonly:stand_in", goals)
+    engine.posonly.stand_in(goals)
     try:
         masks = replace(task.masks, barred=(1 << len(task.constraints.false)) - 1)
         yield replace(task, negatives=len(goals), masks=masks)
     finally:
-        engine.call("posonly:restore")
+        engine.posonly.restore()
 
 
 def _values(engine: Engine, mode: Mode) -> dict[str, list[Term]]:
     """The values of each type in `mode`: those of its definition, or else of the positives."""
     kinds = dict.fromkeys(place.type for place, _ in mode.places())
-    values = {kind: engine.call("posonly:type_values", kind, MOST_VALUES) for kind in kinds}
+    values = {kind: engine.posonly.type_values(kind, MOST_VALUES) for kind in kinds}
     for kind in kinds:
         if not values[kind]:
-            goals = [g for g in engine.call("posonly:positives") if predicate(g) == mode.predicate]
+            goals = [g for g in engine.posonly.positives() if predicate(g) == mode.predicate]
             seen = (part for g in goals for place, part in mode.places(g) if place.type == kind)
             values[kind] = list(dict.fromkeys(seen))
             message = (

@@ -55,7 +55,7 @@ def twin(engine: Engine, bottom: Bottom, settings: Settings) -> str | None:
         return None
     parts = ",".join(f"[{','.join(each.text for each in part)}]" for part in _parts(bottom.body))
     clause = String(f"{bottom.head.text}-[{parts}]")
-    if not (twins := engine.call("twins:twins", clause, int(settings.noise) + 1, STEPS)):
+    if not (twins := engine.twins.twins(clause, int(settings.noise) + 1, STEPS)):
         return None
     more = f" and {len(twins) - 1:,} more" if settings.noise else ""
     return (

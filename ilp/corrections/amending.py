@@ -13,13 +13,13 @@ def amend(engine: Engine, task: Task, corrections: Iterable[Correction]) -> Task
     has_classes = any(each.name == "default_class" for each in task.declarations)
     for number, correction in _in_order_of_loading(corrections):
         if correction.kind not in ("forbid", "require"):
-            term = engine.call("questions:parsed", String(correction.subject))
+            term = engine.questions.parsed(String(correction.subject))
             if has_classes and correction.kind == "positive":
-                for other in engine.call("questions:examples", "pos"):
+                for other in engine.questions.examples("pos"):
                     if are_rivals(term, other):
-                        engine.call("corrections:amend", "negative", other, number)
-            engine.call("corrections:amend", correction.kind, term, number)
-            positives, negatives = engine.call("corrections:counts")
+                        engine.corrections.amend("negative", other, number)
+            engine.corrections.amend(correction.kind, term, number)
+            positives, negatives = engine.corrections.counts()
             task = replace(task, positives=positives, negatives=negatives)
     return task
 

@@ -170,7 +170,7 @@ class Relearning:
         for goals, verdict in ((constraints.true, "yes"), (constraints.false, "no")):
             if model.partial:
                 model.partial.fetch(subterms(goals))
-            replies = model.worker.call("questions:verdicts", goals)
+            replies = model.worker.questions.verdicts(goals)
             if any(reply["verdict"] != verdict for reply in replies):
                 raise Unsatisfiable("A label is not met.")
 
@@ -179,7 +179,7 @@ class Relearning:
         if correction.kind != "require" or not correction.rule:
             return []
         rules, covered = model.contents.rules, partial(model.worker.run, _covered, model.task)
-        [strict] = model.worker.call("rules:texts", [self.required(correction)])
+        [strict] = model.worker.rules.texts([self.required(correction)])
         kept = covered(strict)
         lost = covered(correction.rule) - kept
         found = [
@@ -232,8 +232,7 @@ class Relearning:
         return str(self._term(name)), int(arity)
 
     def _generalises(self, general: Term, specific: Term) -> bool:
-        return bool(self._old.worker.call("corrections:generalises", general, specific))
+        return self._old.worker.corrections.generalises(general, specific)
 
     def _term(self, text: str | None) -> Term:
-        term: Term = self._old.worker.call("questions:parsed", String(text or ""))
-        return term
+        return self._old.worker.questions.parsed(String(text or ""))

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -53,7 +53,7 @@ class Holding:
 
     def example_texts(self, positive: bool) -> list[str]:
         """Prolog writes each id and each class once, not each of their pairs."""
-        table, texts = self.table, partial(self._worker.call, "rules:goal_texts")
+        table, texts = self.table, self._worker.rules.goal_texts
         ids = texts(list(table.ids))
         forms = [text.split("(0", 1) for text in texts([goal(table, 0, c) for c in table.classes])]
         pairs = zip(*(each.tolist() for each in table.examples(positive)), strict=True)
@@ -82,7 +82,7 @@ class Holding:
     def exported(self) -> str:
         """The program with the facts of every row."""
         with self._lock:
-            text = str(self._worker.call("exporter:program"))
+            text = self._worker.exporter.program()
             rest = np.delete(np.arange(len(self.table)), list(self._held))
             others = facts_text(self.table.take(rest))
         return f":- style_check(-discontiguous).\n{text}\n% The table's other rows\n{others}"

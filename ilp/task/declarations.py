@@ -1,15 +1,15 @@
 """From the declarations that a task's directives made to a `Task`."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from proofwalk.ilp.task.task import Declared, Mode, Task
 from proofwalk.prolog.errors import Error
+from proofwalk.prolog.replies import Declaration
 from proofwalk.prolog.terms import Compound, Predicate, Term, Var, subterms
 
 
 def declared_task(
-    name: str, declarations: Iterable[dict[str, Any]], positives: int, negatives: int
+    name: str, declarations: Iterable[Declaration], positives: int, negatives: int
 ) -> Task:
     heads, bodies, determinations, settings, others = [], [], [], [], []
     command = None

@@ -27,11 +27,11 @@ def read_task(engine: Engine, sources: Sources) -> str:
         if sources.get(name) is None:
             raise Error(f"This file is missing. Put it beside {BIAS}.", name)
         read(engine, sources, name, role, set())
-    engine.call("loader:load_more")
+    engine.loader.load_more()
     if DECLARATIONS not in sources.texts:
         sources.texts[DECLARATIONS] = _translated(engine, sources)
     engine.begin(BIAS, sources.texts[DECLARATIONS], "background")
-    engine.call("reader:proceed")
+    engine.reader.proceed()
     return EXAMPLES
 
 
@@ -100,7 +100,7 @@ class _Translation:
     def _ways(self, body: Predicate) -> dict[str, Term]:
         """The signs with which a predicate may be called, each with its recall."""
         kinds, arity = self._kinds(body), body[1]
-        rows = self._engine.call("directions:rows", *body)
+        rows = self._engine.directions.rows(*body)
         facts = rows or body in self._heads
         recall: Term = "*" if facts else RULE_RECALL
         ways: dict[str, Term] = {}
@@ -129,7 +129,7 @@ class _Translation:
             body[1] > 1
             and kind in self._kinds(body)
             and body not in self._heads
-            and not self._engine.call("directions:rows", *body)
+            and not self._engine.directions.rows(*body)
             for body in self._bodies
         )
 
@@ -137,7 +137,7 @@ class _Translation:
         """The least bound ways in which trial calls of a rule give whole answers."""
         name, arity = body
         tested = "+" * arity
-        survey = self._engine.call("checks:survey", [], [self._template(body, tested)])
+        survey = self._engine.checks.survey([], [self._template(body, tested)])
         if survey["calls"][0]["undefined"]:  # A call would define it, and hide the slip.
             return [tested]
         ways = ["".join(each) for each in product("+-", repeat=arity)] if arity < 7 else []
@@ -147,7 +147,7 @@ class _Translation:
             implied = any(("+", "-") not in zip(way, signs, strict=True) for way in fruitful)
             if signs == tested or implied or arity > 1 and "+" not in signs:
                 continue
-            outcome = self._engine.call("directions:trial", name, list(signs))
+            outcome = self._engine.directions.trial(name, list(signs))
             found += [signs] * (outcome != "unsafe")
             fruitful += [signs] * (outcome == "answers")
         return found if fruitful and arity > 2 else [*found, tested]

@@ -28,25 +28,25 @@ def load_task(
     `tests` gives the roles of test files that replace those that the task names.
     `sources` gains the text of each file read.
     """
-    engine.call("loader:start", "true" if trusted else "false")
+    engine.loader.start("true" if trusted else "false")
     examples = import_module(sources.reader).read_task(engine, sources)
     for name, role in (tests or {}).items():
         read(engine, sources, name, role, set())
     given = tuple(given)
     if not tests:  # So that their mistakes are reported with the others.
-        unloadable = declared_task("", engine.call("loader:unloadable"), 0, 0)
+        unloadable = declared_task("", engine.loader.unloadable(), 0, 0)
         _read_tests(engine, sources, unloadable.settings)
     task = _load(engine, sources, given)
     if task.positives and not task.modes:
         if sources.inferred_modes not in sources.texts:
-            sources.texts[sources.inferred_modes] = infer_modes(engine.call("directions:relations"))
+            sources.texts[sources.inferred_modes] = infer_modes(engine.directions.relations())
         read(engine, sources, sources.inferred_modes, "background", set())
         task = _load(engine, sources, given)
     task = replace(task, settings=(*task.settings, *given))
     if not tests and _read_tests(engine, sources, task.settings):
-        engine.call("loader:load_more")
+        engine.loader.load_more()
     if read_settings(task)[0].depth == math.inf:
-        engine.call("loader:enable_tabling")
+        engine.loader.enable_tabling()
     if not task.head_modes:
         raise Error(
             "The task has no head mode, so there is nothing to learn. "
@@ -60,7 +60,7 @@ def load_task(
 
 
 def _load(engine: Engine, sources: Sources, given: Iterable[Declared]) -> Task:
-    loaded = engine.call("loader:load", _defaults(), [(one.name, one.value) for one in given])
+    loaded = engine.loader.load(_defaults(), [(one.name, one.value) for one in given])
     return declared_task(
         sources.stem, loaded["declarations"], loaded["positives"], loaded["negatives"]
     )
@@ -84,7 +84,7 @@ def read(engine: Engine, sources: Sources, name: str, role: str, seen: set[str])
         return
     seen.add(name)
     engine.begin(name, text, role)
-    while wanted := engine.call("reader:proceed"):
+    while wanted := engine.reader.proceed():
         for spec in wanted["files"]:
             consulted = sources.consulted(spec, name, wanted["line"])
             read(engine, sources, consulted, wanted["role"], seen)

@@ -67,9 +67,9 @@ def test_a_forked_process_leaves_its_parents_worker_alone():
         worker = Worker()
         first = worker._process
         if not os.fork():
-            sys.exit(worker.call("questions:text", "a") != "a")
+            sys.exit(worker.questions.text("a") != "a")
         assert os.wait()[1] == 0
-        assert worker.call("questions:text", "b") == "b" and worker._process is first"""
+        assert worker.questions.text("b") == "b" and worker._process is first"""
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

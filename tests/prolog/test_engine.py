@@ -35,8 +35,8 @@ def verdicts(model, *things):
 
 @for_all(terms)
 def test_a_term_comes_back_from_its_own_text(worker, term):
-    text = worker.call("questions:text", Compound("f", (term,)))
-    assert worker.call("questions:parsed", String(text)) == Compound("f", (term,))
+    text = worker.questions.text(Compound("f", (term,)))
+    assert worker.questions.parsed(String(text)) == Compound("f", (term,))
 
 
 @pytest.mark.parametrize(

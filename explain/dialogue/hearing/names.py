@@ -40,8 +40,8 @@ class Names:
     def __init__(self, explainer: Explainer) -> None:
         self._knowledge, self._vocabulary = explainer.knowledge, explainer.wording.vocabulary
         self._model, self._synonyms = explainer.model, explainer.lexicon.synonyms
-        self._call, self._lock = explainer.model.worker.call, Lock()
-        size = self._call("spelling:size")
+        self._prolog, self._lock = explainer.model.worker, Lock()
+        size = self._prolog.spelling.size()
         self._is_whole = not self._model.partial and size <= MOST_CLAUSES_INDEXED
         kinds = {place.type for mode in self._model.task.modes for place, _ in mode.places()}
         self.typed = {kind: self._of_type(kind) for kind in kinds}
@@ -107,7 +107,7 @@ class Names:
             if new := sorted(set(spellings) - self._sought):
                 table = self._model.partial
                 found = (
-                    table.names.intersection(new) if table else self._call("spelling:stated", new)
+                    table.names.intersection(new) if table else self._prolog.spelling.stated(new)
                 )
                 self._add(sorted(found))
                 self._sought.update(new)

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 from proofwalk.ilp.data.writing import mode_lines
+from proofwalk.prolog.replies import Relation
 from proofwalk.prolog.terms import Term, compound
 
 FEW = 12
@@ -35,8 +35,8 @@ class Column:
         return key.is_key and value.values <= key.values and 2 * shared > len(key.values)
 
 
-def infer_modes(relations: list[dict[str, Any]]) -> str:
-    """Declarations for the reply of `directions:relations`."""
+def infer_modes(relations: list[Relation]) -> str:
+    """Declarations for the reply of `directions.relations`."""
     relations = sorted(relations, key=lambda one: (-one["target"], one["name"]))
     tables = [
         [

@@ -137,8 +137,8 @@ def survey(engine, sources):
     task = load_task(engine, sources, False, (), {})
     [mode] = Saturator(engine, task, read_settings(task)[0]).body_modes["t", 1]
     template = mode.template
-    single = engine.call("candidates:single", template, ["+", "-"])
-    return single, engine.call("candidates:mixed", template, 2)
+    single = engine.candidates.single(template, ["+", "-"])
+    return single, engine.candidates.mixed(template, 2)
 
 
 def test_a_long_relation_is_surveyed_to_its_last_fact():
