@@ -1,12 +1,14 @@
 """Prolog terms as Python values, and their passage across the bridge.
 
-An atom is a `str`, a number an `int` or `float`, and a proper list a `tuple`.
+An atom is a `str`, a number an `int` or `float`, a proper list a `tuple`, and
+`date(2024, 1, 31)` a `datetime.date`.
 """
 
 import json
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, TypeAlias
 
 from proofwalk.prolog.errors import Error
@@ -30,7 +32,7 @@ class Compound:
     args: tuple["Term", ...]
 
 
-Term: TypeAlias = str | int | float | Var | String | Compound | tuple["Term", ...]
+Term: TypeAlias = str | int | float | date | Var | String | Compound | tuple["Term", ...]
 Predicate: TypeAlias = tuple[str, int]
 
 
@@ -43,6 +45,11 @@ def arguments(term: Term) -> tuple[Term, ...]:
     if isinstance(term, Compound):
         return term.args
     return term if isinstance(term, tuple) else ()
+
+
+def as_compound(term: Term) -> Term:
+    """A date as the structure that it is in Prolog, to match with one that has variables."""
+    return compound("date", term.year, term.month, term.day) if isinstance(term, date) else term
 
 
 def predicate(goal: Term) -> Predicate:
@@ -102,6 +109,8 @@ def encode(term: Term | list[Any]) -> str:
             return "1.5NaN" if math.isnan(term) else "1.0Inf" if term > 0 else "-1.0Inf"
         case int() | float():
             return repr(term)
+        case date():
+            return f"date({term.year},{term.month},{term.day})"
         case Var(name):
             return f"_V{name.encode().hex()}"
         case String(text):
@@ -130,6 +139,11 @@ def _quoted(text: str, quote: str) -> str:
 def _marked(fields: dict[str, Any]) -> Any:
     if "$compound" in fields:
         return Compound(fields["$compound"], tuple(fields["args"]))
+    if "$date" in fields:
+        try:
+            return date(*fields["$date"])
+        except (ValueError, OverflowError):
+            return compound("date", *fields["$date"])
     if "$list" in fields:
         return tuple(fields["$list"])
     if "$var" in fields:

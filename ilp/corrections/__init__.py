@@ -7,7 +7,8 @@ from typing import Literal, get_args
 from proofwalk.prolog.errors import Error
 
 Kind = Literal["positive", "negative", "forbid", "require", "add", "remove"]
-Cell = tuple[str | None, int, str | int | float | None]  # column (None: the class), row, value
+# A column (None for the class), a row, and its value: a category, a number or a day number.
+Cell = tuple[str | None, int, str | int | float | None]
 
 
 @dataclass(frozen=True)

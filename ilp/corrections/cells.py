@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from proofwalk.ilp.corrections import Cell, Correction
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.store.task import with_table
+from proofwalk.prolog.dates import day_number
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, arguments, predicate
 
@@ -21,7 +23,7 @@ def with_cells(contents: Contents, table: Table, terms: dict[Correction, Term]) 
     # What is denied comes last, since what is stated may have taken its place already.
     for correction in sorted(terms, key=lambda each: each.kind in ("negative", "remove")):
         name, row, value = _cell(table, correction, terms[correction])
-        overwritten.append((name, row, _column(table, name).cell(row)))
+        overwritten.append((name, row, _held(_column(table, name), row)))
         table = _written(table, (name, row, value))
     return with_table(replace(contents, overwritten=overwritten), table)
 
@@ -32,20 +34,28 @@ def _cell(table: Table, correction: Correction, term: Term) -> Cell:
     if column is None or thing not in table.ids:
         raise Error(f"{correction.subject} is no cell of the table. Name a row and a column of it.")
     row, value = table.ids.index(thing), given[0] if given else table.positive
-    now = column.cell(row)
+    now, is_date = _held(column, row), isinstance(value, date)
+    value = day_number(value) if isinstance(value, date) else value
     if kind == "remove":
         return name, row, None if now == value else now
     if kind == "negative":
         return None, row, _other(table.classes, now, correction) if now == value else now
-    if not isinstance(value, int | float | str) or isinstance(value, str) == (
-        column.categories is None
+    if (
+        not isinstance(value, int | float | str)
+        or isinstance(value, str) == (column.categories is None)
+        or is_date != column.is_date
     ):
-        wanted = "a number, or a date such as 2024-01-31"
+        wanted = "a date, such as 2024-01-31" if column.is_date else "a number"
         wanted = wanted if column.categories is None else "a name, in quotes if need be"
         raise Error(f"{correction.subject} does not fit its column. Give {wanted}.")
     if isinstance(value, str) and value not in (known := column.categories or ()):
         value = value.casefold() if value.casefold() in known else value
     return name if kind == "add" else None, row, value
+
+
+def _held(column: Column, row: int) -> str | float | None:
+    cell = column.cell(row)
+    return day_number(cell) if isinstance(cell, date) else cell
 
 
 def _other(classes: Sequence[str], label: object, correction: Correction) -> str:
@@ -69,4 +79,4 @@ def _written(table: Table, cell: Cell) -> Table:
     values[row] = np.nan if value is None else value
     if name is None:
         return replace(table, labels=Column(values, categories))
-    return replace(table, columns=table.columns | {name: Column(values, categories)})
+    return replace(table, columns=table.columns | {name: Column(values, categories, old.is_date)})

@@ -3,14 +3,22 @@
 import re
 from functools import lru_cache
 
-from proofwalk.prolog.terms import Compound, Term, Var, encode, head_and_body, predicate
+from proofwalk.prolog.terms import (
+    Compound,
+    Term,
+    Var,
+    as_compound,
+    encode,
+    head_and_body,
+    predicate,
+)
 
 
 def written(term: Term) -> str:
     """A goal or a mode, in which only what needs quotes has them."""
-    match term:
-        case str():
-            return _atom(term)
+    match as_compound(term):
+        case str(name):
+            return _atom(name)
         case Var(name):
             return name
         case Compound("+" | "-" | "#" as sign, (kind,)):

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from typing import cast
 
 from proofwalk.ilp.store.rules import ORDERS, Condition, Relation, Rule, RuleList
-from proofwalk.ilp.store.table import Table
+from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.class_order import in_order
+from proofwalk.prolog.dates import NUMBER_TESTS, comparison
 from proofwalk.prolog.terms import (
     Compound,
     Term,
@@ -18,7 +20,9 @@ from proofwalk.prolog.terms import (
 )
 
 ROW = Var("Row")
-COMPARISONS = {"at least": ">=", "at most": "=<"}  # the forms in which Aleph's search finds them
+# The forms in which Aleph's search finds comparisons: of numbers, and of dates.
+COMPARISONS = {"at least": ">=", "at most": "=<"}
+DATE_COMPARISONS = {"on or after": "@>=", "on or before": "@=<"}
 
 
 def goal(table: Table, row: Term, label: str) -> Term:
@@ -66,7 +70,7 @@ def body_of(rule: Rule) -> tuple[Term, ...]:
         else:
             body.append(compound(name, ROW, cell))
             if condition.relation != "filled":
-                body.append(compound(condition.relation, cell, condition.value))
+                body.append(comparison(condition.relation, cell, condition.value))
     return tuple(dict.fromkeys(body))
 
 
@@ -99,12 +103,9 @@ def read_rule(clause: Term, table: Table) -> tuple[Rule, list[str]] | None:
                 conditions.append(Condition(name, "empty"))
             case Compound("==" | "\\==" as relation, (cell, str(value))) if cell in cells:
                 conditions.append(replace(cells[cell], relation=relation, value=value))
-            case Compound(name, (cell, int(bound) | float(bound))) if (
-                cell in cells
-                and COMPARISONS.get(name, name) in ORDERS
-                and table.columns[cells[cell].column].categories is None
+            case Compound(name, (cell, int() | float() | date() as bound)) if cell in cells and (
+                order := _order(name, table.columns[cells[cell].column], bound)
             ):
-                order = cast(Relation, COMPARISONS.get(name, name))
                 conditions.append(Condition(cells[cell].column, order, bound))
             case _:
                 return None
@@ -113,3 +114,13 @@ def read_rule(clause: Term, table: Table) -> tuple[Rule, list[str]] | None:
         each for each in conditions if each not in cells.values() or each.column not in tested
     )
     return Rule(str(label), tuple(needed)), denied
+
+
+def _order(name: str, column: Column, bound: Term) -> Relation | None:
+    """The relation for the comparison `name`, if that and `bound` suit the column."""
+    if column.categories is not None or column.is_date != isinstance(bound, date):
+        return None
+    order = COMPARISONS.get(name, name)
+    if column.is_date:
+        order = NUMBER_TESTS.get(DATE_COMPARISONS.get(name, name), "")
+    return cast(Relation, order) if order in ORDERS else None

@@ -6,6 +6,7 @@ from ast import literal_eval
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Any
@@ -16,10 +17,12 @@ from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.store.storing import migrated
 from proofwalk.ilp.store.table import Column, Table, Value
 from proofwalk.ilp.store.task import files, with_table
+from proofwalk.prolog.dates import magnitude
 
 LAYOUT_MARK = "% How new rows are read: "
 _PART = r"('(?:[^'\\\n]|\\.)*'|[\w.+-]+)"
-_FACT = re.compile(rf"^{_PART}\({_PART}(?:, {_PART})?\)\.$", re.MULTILINE)
+_DATE = r"date\(\d+, \d+, \d+\)"
+_FACT = re.compile(rf"^{_PART}\({_PART}(?:, ({_DATE}|{_PART[1:]})?\)\.$", re.MULTILINE)
 _MODE = re.compile(rf"^:- modeb\(1, {_PART}\(\+row, ([-#])", re.MULTILINE)
 
 
@@ -68,14 +71,21 @@ def _table(background: str, positives: str, negatives: str) -> Table:
     columns = {
         str(_value(name)): Column.of_texts(map(cells[name].get, ids))
         if sign == "#"
-        else Column(np.array([cells[name].get(row, np.nan) for row in ids], float))
+        else _measured([*map(cells[name].get, ids)])
         for name, sign in _MODE.findall(background)
     }
     classes = Column.of_texts([labels[row] for row in ids])
     return Table(ids, columns, classes, str(_value(target)), None if is_classed else "yes")
 
 
+def _measured(cells: list[Value | None]) -> Column:
+    is_date = any(isinstance(cell, date) for cell in cells)
+    return Column(np.array([*map(magnitude, cells)], float), is_date=is_date)
+
+
 def _value(text: str) -> Value:
+    if text.startswith("date("):
+        return date(*literal_eval(text.removeprefix("date")))
     value: Value = text if text[:1].isalpha() else literal_eval(text)
     return value
 

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from proofwalk.ilp.store.table import Mask, Rows, Table, Value
+from proofwalk.prolog.dates import magnitude
 
 Relation = Literal[">=", "=<", ">", "<", "==", "\\==", "empty", "filled"]
 ORDERS = {">=": np.greater_equal, "=<": np.less_equal, ">": np.greater, "<": np.less}
@@ -13,7 +14,10 @@ ORDERS = {">=": np.greater_equal, "=<": np.less_equal, ">": np.greater, "<": np.
 
 @dataclass(frozen=True)
 class Condition:
-    """A test of one cell. An empty cell passes only "empty", which like "filled" has no value."""
+    """A test of one cell. An empty cell passes only "empty", which like "filled" has no value.
+
+    Dates have the relations of numbers.
+    """
 
     column: str
     relation: Relation
@@ -28,7 +32,7 @@ class Condition:
             return column.equals(self.value)
         if self.relation == "\\==":
             return ~(column.equals(self.value) | np.isnan(column.values))
-        passed: Mask = ORDERS[self.relation](column.values, float(self.value))
+        passed: Mask = ORDERS[self.relation](column.values, magnitude(self.value) or 0)
         return passed
 
 

@@ -2,21 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
 
-Value = str | int | float
+from proofwalk.prolog.dates import from_day_number
+
+Value = str | int | float | date
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Finite numbers or, with `categories`, places among those. A missing cell is NaN."""
+    """Finite numbers; or with `categories`, places among those; or if `is_date`, day numbers.
+
+    A missing cell is NaN.
+    """
 
     values: NDArray[np.float64]
     categories: tuple[str, ...] | None = None
+    is_date: bool = False
 
     @classmethod
     def of_texts(cls, cells: Iterable[object]) -> "Column":
@@ -31,9 +38,13 @@ class Column:
 
     def cell(self, row: int) -> Value | None:
         value = float(self.values[row])
-        if value != value:
-            return None
-        return plain(value) if self.categories is None else self.categories[int(value)]
+        return None if value != value else self.value(value)
+
+    def value(self, stored: float) -> Value:
+        """What one of `values` stands for."""
+        if self.categories is not None:
+            return self.categories[int(stored)]
+        return from_day_number(stored) if self.is_date else plain(stored)
 
     def distances(self, row: int) -> NDArray[np.float64]:
         """From `row` to each row, between 0 and 1."""

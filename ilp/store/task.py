@@ -7,8 +7,8 @@ import numpy as np
 
 from proofwalk.ilp.data.writing import written
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.store.clauses import COMPARISONS, examples
-from proofwalk.ilp.store.table import Rows, Table, plain
+from proofwalk.ilp.store.clauses import COMPARISONS, DATE_COMPARISONS, examples
+from proofwalk.ilp.store.table import Rows, Table
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.prolog.terms import Term
 
@@ -63,9 +63,9 @@ def facts_text(table: Table) -> str:
     """A fact for each known cell, column by column. Each id and each value is written once."""
     ids, lines = list(map(written, table.ids)), []
     for name, column in table.columns.items():
-        name, cells, labels = written(name), column.values.tolist(), column.categories
+        name, cells = written(name), column.values.tolist()
         known = (cell for cell in set(cells) if cell == cell)
-        texts = {cell: written(labels[int(cell)] if labels else plain(cell)) for cell in known}
+        texts = {cell: written(column.value(cell)) for cell in known}
         pairs = zip(ids, cells, strict=True)
         lines += [f"{name}({row}, {texts[cell]}).\n" for row, cell in pairs if cell == cell]
     return "".join(lines)
@@ -82,15 +82,17 @@ def _declarations(table: Table) -> Iterator[str]:
     label = f", #{kind(table.target)}" * (table.positive is None)
     target = f"({written(table.target)})/{2 if label else 1}"
     yield f":- modeh(1, {written(table.target)}(+{KIND}{label}))"
+    comparisons: dict[str, str] = {}
     for name, column in table.columns.items():
         numeric = column.categories is None
         yield f":- modeb(1, {written(name)}(+{KIND}, {'-' if numeric else '#'}{kind(name)}))"
         yield f":- determination({target}, ({written(name)})/2)"
-        for comparison in COMPARISONS if numeric else ():
+        its = (DATE_COMPARISONS if column.is_date else COMPARISONS) if numeric else {}
+        comparisons |= its
+        for comparison in its:
             yield f":- modeb(1, {written(comparison)}(+{kind(name)}, #{kind(name)}))"
         if (missing := np.isnan(column.values)).any():
             yield f":- {'dynamic' if missing.all() else 'incomplete'}(({written(name)})/2)"
-    if any(column.categories is None for column in table.columns.values()):
-        for name, relation in COMPARISONS.items():
-            yield f":- determination({target}, {written(name)}/2)"
-            yield f"{written(name)}(X, Y) :- ( var(Y) -> Y = X ; X {relation} Y )"
+    for name, relation in comparisons.items():
+        yield f":- determination({target}, {written(name)}/2)"
+        yield f"{written(name)}(X, Y) :- ( var(Y) -> Y = X ; X {relation} Y )"

@@ -1,5 +1,6 @@
 :- module(bridge, [answer/2]).
 :- use_module(messages, [take_warnings/1, notice/3]).
+:- use_module(names, [own/1, stored_head/2]).
 :- use_module(printing, [term_text/2, named_variables/2]).
 
 /** <module> The one entry from Python
@@ -86,12 +87,21 @@ json_term(Names, Term) :-
     ->  write('{"$list":'), json_array(json_term(Names), Term), write('}')
     ;   atomic(Term)
     ->  json(Term)
+    ;   Term = date(Y, M, D), integer(Y), integer(M), integer(D), \+ dates_are_goals
+    ->  format('{"$date":~w}', [[Y, M, D]])
     ;   is_dict(Term)
     ->  dict_pairs(Term, Tag, Pairs), json_term(Names, dict(Tag, Pairs))
     ;   compound_name_arguments(Term, Name, Arguments),
         write('{"$compound":'), json_string(Name),
         write(',"args":'), json_array(json_term(Names), Arguments), write('}')
     ).
+
+% A task may have a predicate date/3 of its own. Where that gives a date, as for a column called
+% date in a database, no goal of it has three integers.
+dates_are_goals :-
+    own(date/3),
+    stored_head(date(_, _, Last), Stored),
+    \+ ( once(clause(task:Stored, _)), compound(Last) ).
 
 json_number(Number) :- integer(Number), !, write(Number).
 json_number(Number) :- Number =\= Number, !, write('NaN').
