@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from proofwalk.explain.facts.changes import Change
-from proofwalk.explain.facts.classes import Classes
 from proofwalk.ilp.model.fidelity import Label
 from proofwalk.ilp.store.outcomes import Verdict
+from proofwalk.ilp.task.classes import Classes
 from proofwalk.prolog.terms import Term, encode, predicate, variables
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ from proofwalk.explain.counterfactual.edit_space import EditSpace
 from proofwalk.explain.evaluation.confusion import Confusion, confusion
 from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.changes import Change
-from proofwalk.explain.facts.classes import Classes
 from proofwalk.explain.facts.goals import negation
 from proofwalk.explain.fuzzy import terms
 from proofwalk.explain.fuzzy.degrees import Grader
@@ -30,12 +29,12 @@ from proofwalk.ilp.model.fidelity import Label
 from proofwalk.ilp.model.model import TEST, TRAIN, Model
 from proofwalk.ilp.model.modelfile import Uncovered
 from proofwalk.ilp.store.outcomes import Counts, Verdict
+from proofwalk.ilp.task.classes import Classes
 from proofwalk.ilp.task.sources import UNWRITTEN
 from proofwalk.media.album import Album, collect
 from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.replies import GoalVerdict
-from proofwalk.prolog.supposing import Supposing
 from proofwalk.prolog.terms import Term, arguments, compound, head_and_body, predicate, variables
 
 if TYPE_CHECKING:
@@ -68,8 +67,7 @@ class Explainer:
         """The same answers with `change` made to the actual facts, which stay as they are."""
         if not change:
             return self.actual
-        world, model = copy(self.actual), copy(self.actual.model)
-        model.worker = Supposing(model.worker, change.add, change.remove)
+        world, model = copy(self.actual), self.actual.model.supposing(change.add, change.remove)
         world.model, world.change, world.knowledge = model, change, Knowledge(model)
         world._connect(model)
         return world
@@ -88,9 +86,9 @@ class Explainer:
         self.footing = cache(partial(EditSpace, model, self.knowledge, vocabulary))
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
-        unwritten = model.partial.files if model.partial else frozenset[str]()
+        unwritten = model.store.generated_files
         sources = model.contents.sources
-        if model.contents.table or sources.texts[sources.entry].startswith(UNWRITTEN):
+        if sources.texts[sources.entry].startswith(UNWRITTEN):
             unwritten |= {sources.entry}
         self._context = StepContext(
             model.worker, self.wording, self.illustrator, self.measure, unwritten
@@ -128,7 +126,7 @@ class Explainer:
         return [
             Example(goal, name.endswith("pos"), name in TEST, outcomes.verdict(index), rules)
             for name, outcomes in self.model.outcomes.items()
-            for index, goal in enumerate(self.model.example_texts(name))
+            for index, goal in enumerate(self.model.store.example_texts(name))
             for rules in [outcomes.yes.get(index, ())]
         ]
 
@@ -145,16 +143,17 @@ class Explainer:
     @cached_property
     def sides(self) -> tuple[str, str] | None:
         """What a table of two classes calls the model's yes and its no."""
-        if not (table := self.model.contents.table) or table.positive is None:
+        if not self.model.store.sides:
             return None
         names = self.model.contents.layout.get("target", {}).get("reading", {}).get("labels", {})
-        yes, no = sorted(table.classes, key=lambda label: label != table.positive)[:2]
+        yes, no = self.model.store.sides
         return names.get(yes, yes), names.get(no, no)
 
     @cached_property
     def confusions(self) -> dict[str, Confusion]:
         """The scores by class of `train` and `test`, where each case has one class."""
-        found = {"train": confusion(self, TRAIN[0]), "test": confusion(self, TEST[0])}
+        roles = {"train": TRAIN[0], "test": TEST[0]}
+        found = {p: confusion(self.model, self.wording, self.labels, r) for p, r in roles.items()}
         return {part: matrix for part, matrix in found.items() if matrix}
 
     @cached_property

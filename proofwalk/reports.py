@@ -42,21 +42,18 @@ def summary(explainer: Explainer) -> Iterator[str]:
         if matrix := explainer.confusions.get(part):
             yield from by_class(title, matrix)
         elif counts:
-            yield score(title, counts, part == "test" and explainer.model.counts_rows)
+            yield score(title, counts, part == "test" and explainer.model.store.has_one_class)
     if quality := explainer.model.contents.quality:
         yield str(quality)
 
 
 def _order(explainer: Explainer) -> Iterator[str]:
-    """How the rules of a table with several classes settle a conflict."""
-    if (table := explainer.model.contents.table) and table.positive is None:
-        from proofwalk.ilp.store.clauses import rule_list
-
-        if rules := rule_list(explainer.model.clauses, table):
-            *earlier, default = map(explainer.wording.name, rules.order)
-            if earlier[1:]:
-                yield f"In a conflict, the first of these classes wins: {', '.join(earlier)}."
-            yield f"The default class is {default}.\n"
+    """How rules for several classes settle a conflict."""
+    if order := explainer.model.store.class_order(explainer.model.clauses):
+        *earlier, default = map(explainer.wording.name, order)
+        if earlier[1:]:
+            yield f"In a conflict, the first of these classes wins: {', '.join(earlier)}."
+        yield f"The default class is {default}.\n"
 
 
 def by_class(title: str, matrix: Confusion) -> Iterator[str]:

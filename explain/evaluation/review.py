@@ -79,7 +79,10 @@ def review(explainer: Explainer) -> Review:
 
 
 def _suspect(explainer: Explainer, doubt: float, positive: bool, index: int, why: str) -> Suspect:
-    written, wording = _example(explainer, positive, index), explainer.wording
+    written, wording = (
+        explainer.model.store.example_text(TRAIN[not positive], index),
+        explainer.wording,
+    )
     goal = explainer.knowledge.parse(written)
     label = (wording.statement if positive else wording.negated)(goal)
     text = f"The data says that {label}, but {why}.{_gaps(explainer, goal)}"
@@ -88,7 +91,7 @@ def _suspect(explainer: Explainer, doubt: float, positive: bool, index: int, why
 
 def _gaps(explainer: Explainer, goal: Term) -> str:
     """The empty cells of a table's row that a rule tests, since they may be the cause."""
-    if not explainer.model.contents.table:
+    if not explainer.model.store.has_cells:
         return ""
     vocabulary, tested = explainer.wording.vocabulary, subterms((*explainer.model.clauses,))
     names = dict.fromkeys(predicate(one)[0] for one in tested if vocabulary.column(one))
@@ -110,22 +113,9 @@ def _thin(explainer: Explainer, pos: Outcomes) -> list[ThinRule]:
         if rule.pos <= FEW or 0 < len(own) <= FEW:
             but = f", and only {len(own)} that no other rule covers" * (len(own) < rule.pos)
             text = f"Rule {rule.number} covers {_count(rule.pos, 'positive')}{but}."
-            examples = tuple(_example(explainer, True, index) for index in own)
+            examples = tuple(explainer.model.store.example_text("pos", index) for index in own)
             found.append(ThinRule(rule.number, examples, text))
     return sorted(found, key=lambda rule: len(rule.examples))
-
-
-def _example(explainer: Explainer, positive: bool, index: int) -> str:
-    """The text of one training example. To write out all would take long."""
-    if not (partial := explainer.model.partial):
-        return explainer.model.worker.rules.example_text(TRAIN[not positive], index)
-    from proofwalk.ilp.store.clauses import goal
-
-    table = partial.table
-    rows, labels = table.examples(positive)
-    return explainer.knowledge.text(
-        goal(table, table.ids[rows[index]], table.classes[labels[index]])
-    )
 
 
 def _precision(rule: Rule) -> float:

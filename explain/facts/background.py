@@ -37,7 +37,12 @@ _LAST_QUOTED = re.compile(r"(,\s*')([^'\\\n]+)(?='\s*\))")
 class Knowledge:
     def __init__(self, model: Model) -> None:
         self._prolog = model.worker
-        self._task, self._partial = model.task, model.partial
+        self._task, self._store = model.task, model.store
+        self.fetch, self.facts, self.around = (
+            model.store.fetch,
+            model.store.facts,
+            model.store.around,
+        )
         self._templates = [mode.template for mode in model.task.modes]
         self._ids = None
         self.is_imported = bool(model.contents.table or self.listed)
@@ -51,7 +56,7 @@ class Knowledge:
         self.parse, self._text = lru_cache(KEPT)(self._parse), lru_cache(KEPT)(self._write)
         self.parents = cache(self._parents)
         self.is_kind = cache(self._is_kind)
-        self.values, self.count = cache(self._values), cache(self._count)
+        self.values, self.count = cache(model.store.things), cache(self._count)
 
     def _parse(self, text: str) -> Term:
         if len(text) > MAX_QUESTION:
@@ -108,7 +113,7 @@ class Knowledge:
         return plain if meant else value
 
     def _has_facts(self, name: str) -> bool:
-        return bool(self._partial and name in self._partial.names or self.around((name,), 1))
+        return bool(self._store.stated([name]))
 
     def as_typed(self, term: Term) -> str:
         """Prolog would letter the variables afresh, so they pass through it as atoms."""
@@ -164,11 +169,6 @@ class Knowledge:
                     return compound(mode.predicate[0], thing, *[Var("Class")] * (len(places) - 1))
         return None
 
-    def fetch(self, *terms: Term) -> None:
-        """Bring into Prolog any rows of a large table that `terms` name."""
-        if self._partial:
-            self._partial.fetch(subterms(terms))
-
     def check_predicate(self, term: Term, noun: str) -> None:
         """Refuse `term` unless it is one goal, of one of the task's own predicates."""
         name, arity = predicate(term)
@@ -192,7 +192,7 @@ class Knowledge:
                 places = mode.places(goal)
                 types = {v: p.type for p, v in places if isinstance(v, Var) and p.sign == "+"}
         types = {variable: kind for variable, kind in types.items() if self.values(kind)}
-        if self._partial and self._partial.kind in types.values():
+        if not all(map(self._store.can_enumerate, types.values())):
             raise Error("This table is too large to prove every row. Name one, or classify a file.")
         ranges = [self.values(kind) for kind in types.values()]
         if math.prod(map(len, ranges)) > MAX_INSTANCES:
@@ -201,15 +201,6 @@ class Knowledge:
             substitute(goal, dict(zip(types, values, strict=True)))
             for values in itertools.product(*ranges)
         ]
-
-    def facts(self, pattern: Term, most: int = MAX_INSTANCES) -> list[Term]:
-        self.fetch(pattern)
-        return self._prolog.questions.facts(pattern, most)
-
-    def around(self, things: tuple[Term, ...], most: int) -> list[Term]:
-        """The stated facts that have one of `things` as an argument."""
-        self.fetch(things)
-        return self._prolog.definitions.around(things, most)
 
     @cached_property
     def predicates(self) -> frozenset[Predicate]:
@@ -221,16 +212,14 @@ class Knowledge:
 
     @cached_property
     def names(self) -> list[str]:
-        names = self._prolog.questions.names()
-        return sorted({*names, *self._partial.names}) if self._partial else names
+        return self._store.names()
 
     def ancestors(self, thing: Term) -> Iterator[Term]:
         """All that `thing` is a kind or an instance of, nearest first."""
         return iter(self._above(thing) if self.links and not variables(thing) else ())
 
     def knows(self, name: Term) -> bool:
-        listed = self._partial and name in self._partial.names
-        return bool(listed or self._prolog.questions.known(name))
+        return self._store.knows(name)
 
     def _parents(self, thing: Term) -> list[Term]:
         links = (self.facts(cell(name, thing)) for name in self.links)
@@ -240,11 +229,6 @@ class Knowledge:
         return not variables(thing) and any(
             self.facts(compound(name, Var("Thing"), thing), 1) for name in self.links
         )
-
-    def _values(self, kind: str) -> list[Term]:
-        if self._partial and kind == self._partial.kind:
-            return list(self._partial.table.ids)
-        return self._prolog.questions.values(self._templates, kind)
 
     def _count(self, kind: str) -> int:
         """How many values a type has, up to `MANY`."""

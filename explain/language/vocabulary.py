@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
-from proofwalk.explain.facts.classes import Classes
 from proofwalk.explain.facts.goals import cell, with_argument
 from proofwalk.explain.language import english
 from proofwalk.explain.language.figures import DATES, day_at, form_of
@@ -15,6 +14,7 @@ from proofwalk.explain.language.guess import COMPARISONS, Role, guess
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.explain.language.phrases import Phrase, Slot
 from proofwalk.explain.language.scales import Scale
+from proofwalk.ilp.task.classes import Classes
 from proofwalk.ilp.task.task import Mode
 from proofwalk.prolog.terms import Predicate, Term, Var, arguments, compound, predicate
 

@@ -25,7 +25,6 @@ from proofwalk.prolog.terms import (
     clause_of,
     conjuncts,
     head_and_body,
-    subterms,
 )
 from proofwalk.prolog.worker import Worker
 
@@ -168,8 +167,7 @@ class Relearning:
             training.adopt(model, learned, "No rule that meets the corrections was found")
         constraints = model.task.constraints
         for goals, verdict in ((constraints.true, "yes"), (constraints.false, "no")):
-            if model.partial:
-                model.partial.fetch(subterms(goals))
+            model.store.fetch(*goals)
             replies = model.worker.questions.verdicts(goals)
             if any(reply["verdict"] != verdict for reply in replies):
                 raise Unsatisfiable("A label is not met.")

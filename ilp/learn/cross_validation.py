@@ -11,6 +11,7 @@ from proofwalk.ilp.model.model import TRAIN, Model, example_files
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
+from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine
@@ -158,7 +159,7 @@ def _stated(engine: Engine, task: Task) -> set[int]:
 
 
 def _hold_out(engine: Engine, task: Task, fold: _Fold) -> Task:
-    jobs.add_files(engine, task, Sources("", fold.texts), fold.roles)
+    add_files(engine, task, Sources("", fold.texts), fold.roles)
     positives, negatives = (
         engine.call("folds:hold_out", side, held, fold.indexes.get(side, []))
         for side, held in HELD.items()

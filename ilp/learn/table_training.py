@@ -125,7 +125,7 @@ def _strict(model: Model) -> bool:
 def _searched(
     model: Model, table: Table, strategy: str, limit: float | None, progress: Callable[[Any], None]
 ) -> tuple[RuleList, jobs.Learned]:
-    if model.partial:
+    if not model.store.is_whole:
         raise Error(
             f"Aleph's search cannot hold {len(table):,} rows of this width. Use fewer rows, "
             "or leave out --strategy and the settings of that search."

@@ -14,6 +14,7 @@ from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.modelfile import Uncovered
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.running.interruption import Found, keeping_rules
+from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.sources import read_text
 from proofwalk.ilp.task.task import UserConstraints
 from proofwalk.prolog.errors import Error
@@ -116,14 +117,14 @@ def _given(model: Model, name: str, text: str) -> jobs.Learned:
     if helpers:
         sources = model.contents.sources
         roles = {sources.add(name, helpers): "background"}
-        model.worker.run(jobs.add_files, model.task, sources, roles)
+        model.worker.run(add_files, model.task, sources, roles)
         model.contents.extras |= roles
     return jobs.Learned(rules, [])
 
 
 def adopt(model: Model, learned: jobs.Learned, reason: str) -> None:
     model.adopt(learned)
-    examples = enumerate(model.example_texts("pos"))
+    examples = enumerate(model.store.example_texts("pos"))
     model.contents.uncovered = [
         Uncovered(goal, f"{reason} for it.")
         for index, goal in examples

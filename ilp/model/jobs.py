@@ -12,7 +12,7 @@ from proofwalk.ilp.corrections.amending import amend
 from proofwalk.ilp.model.modelfile import Contents, Uncovered
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.store.outcomes import Outcomes
-from proofwalk.ilp.task.reader import load_task, read
+from proofwalk.ilp.task.reader import add_files, load_task
 from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Declared, Task, UserConstraints
@@ -48,10 +48,9 @@ def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, 
     for text in (*contents.settings.values(), *contents.rules):
         check_nesting(text)
     if contents.outcomes:
-        engine.call("mistakes:reopen")
+        engine.mistakes.reopen()
     given = (
-        Declared(name, engine.call("questions:parsed", value))
-        for name, value in contents.settings.items()
+        Declared(name, engine.questions.parsed(value)) for name, value in contents.settings.items()
     )
     helpers = {name: role for name, role in contents.extras.items() if role == "background"}
     tests = {name: role for name, role in contents.extras.items() if name not in helpers}
@@ -63,34 +62,26 @@ def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, 
     return task, contents.sources, time.perf_counter() - start
 
 
-def add_files(engine: Engine, task: Task, sources: Sources, roles: dict[str, str]) -> None:
-    for name, role in roles.items():
-        read(engine, sources, name, role, set())
-    if roles:
-        engine.call("loader:load_more")
-    engine.call("examples:check_targets", task.targets)
-
-
 def add_facts(engine: Engine, name: str, text: str, cells: Sequence[str]) -> list[Term]:
     """Add facts ahead of the task's own, and return those of the predicates `cells`.
 
     A fact that no rule could ever use is a slip of the pen.
     """
-    sizes = engine.call("additions:sizes")
-    known = {f"{name}/{arity}" for name, arity in engine.call("questions:predicates")}
+    sizes = engine.additions.sizes()
+    known = {f"{name}/{arity}" for name, arity in engine.questions.predicates()}
     engine.begin(name, text, "background")
-    for predicate, arity, line in engine.call("loader:read_facts"):
+    for predicate, arity, line in engine.loader.read_facts():
         if (stated := f"{predicate}/{arity}") not in known:
             hint = did_you_mean(stated, known) or " Use the predicates of its task."
             raise Error(f"The model knows no {stated}.{hint}", name, line)
-    engine.call("loader:load_more")
-    return list(engine.call("additions:bring_forward", sizes, cells))
+    engine.loader.load_more()
+    return list(engine.additions.bring_forward(sizes, cells))
 
 
 def read_theory(engine: Engine, name: str, text: str) -> list[dict[str, Any]]:
     """The `text`, `line` and `predicate` of each clause of a file of rules."""
     engine.begin(name, text, "background")
-    return list(engine.call("rules:read_theory"))
+    return list(engine.rules.read_theory())
 
 
 def search(
@@ -104,24 +95,24 @@ def search(
     theory = run(task) if task.constraints == UserConstraints() else obey(engine, task, run)
     seconds = time.perf_counter() - start - theory.explaining
     uncovered = [
-        Uncovered(engine.call("rules:example_text", "pos", index), reason)
+        Uncovered(engine.rules.example_text("pos", index), reason)
         for index, reason in theory.uncovered
     ]
     if task.default_class:
         label = arguments(task.default_class)[-1:]
-        goals = ((each, engine.call("questions:parsed", each.example)) for each in uncovered)
+        goals = ((each, engine.questions.parsed(each.example)) for each in uncovered)
         uncovered = [each for each, goal in goals if arguments(goal)[-1:] != label]
-    rules = engine.call("rules:texts", task.in_order(theory.clauses))
+    rules = engine.rules.texts(task.in_order(theory.clauses))
     return Learned(rules, uncovered, seconds, theory.nodes, theory.features, theory.chosen)
 
 
 def install(engine: Engine, task: Task, rules: list[str]) -> list[Term]:
-    terms: list[Term] = engine.call("rules:install", rules, read_settings(task)[0].inferences)
+    terms: list[Term] = engine.rules.install(rules, read_settings(task)[0].inferences)
     return terms
 
 
 def assess(engine: Engine, *sets: str) -> dict[str, Outcomes]:
-    return {name: Outcomes.from_json(engine.call("rules:assess", name)) for name in sets}
+    return {name: Outcomes.from_json(engine.rules.assess(name)) for name in sets}
 
 
 def score(
@@ -133,5 +124,5 @@ def score(
         add_files(engine, task, sources, others)
         return assess(engine, "other_test_pos", "other_test_neg")
     finally:
-        engine.call("reader:abandon")
-        engine.call("examples:forget", ["other_test_pos", "other_test_neg"])
+        engine.reader.abandon()
+        engine.examples.forget(["other_test_pos", "other_test_neg"])

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
-from operator import methodcaller
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.store.fact_store import FactStore
+from proofwalk.ilp.store.in_prolog import PrologStore
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task import checks
 from proofwalk.ilp.task.sources import Sources, read_text
+from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.errors import Error, Notice
-from proofwalk.prolog.terms import Term, arguments
+from proofwalk.prolog.supposing import Supposing
+from proofwalk.prolog.terms import Term
 from proofwalk.prolog.worker import Worker
-
-if TYPE_CHECKING:
-    from proofwalk.ilp.store.holding import Holding
 
 TRAIN, TEST = ("pos", "neg"), ("test_pos", "test_neg")
 
@@ -50,13 +50,7 @@ class Model:
                 jobs.open_task, files, trusted
             )
         files.sources = contents.sources  # A new process must see the files that join later.
-        self.partial: Holding | None = None  # a table of which Prolog lacks some rows
-        if contents.table:
-            from proofwalk.ilp.store import holding, task
-
-            if not task.is_small(contents.table):
-                entry = contents.sources.entry
-                self.partial = holding.Holding(contents.table, self.worker, self.task, entry)
+        self.store = _open_store(contents, self.worker, self.task)
         if modes := contents.sources.texts.get(contents.sources.inferred_modes):
             lines = [line for line in modes.splitlines() if line.startswith(":- mode")]
             contents.inferred = ["The task has no modes. These were inferred:", *lines]
@@ -99,20 +93,19 @@ class Model:
 
     def load_facts(self, facts: AddedFacts) -> None:
         values = self.worker.prepare(jobs.add_facts, facts.name, facts.text, facts.cells)
-        if self.partial:  # A row's old cells must be there to be replaced.
-            self.partial.fetch(arguments(value)[0] for value in values)
-        self.worker.prepare(methodcaller("call", "additions:fill_cells", values))
+        self.store.fetch(*values)  # A case's old values must be there to be replaced.
+        self.worker.prepared.additions.fill_cells(values)
         self.facts.append(facts)
 
-    def example_texts(self, role: str) -> list[str]:
-        if self.partial and role in TRAIN:
-            return self.partial.example_texts(role == "pos")
-        return list(self.worker.call("rules:example_texts", role))
+    def supposing(self, add: tuple[Term, ...], remove: tuple[Term, ...]) -> "Model":
+        """A view of this model in which some facts are added and others removed."""
+        view = copy(self)
+        view.worker = Supposing(self.worker, add, remove)
+        view.store = self.store.seen_through(view.worker)
+        return view
 
     def _assess(self) -> dict[str, Outcomes]:
-        if self.partial:
-            return self.partial.outcomes(self.clauses) | self.worker.run(jobs.assess, *TEST)
-        return self.worker.run(jobs.assess, *TRAIN, *TEST)
+        return {role: self.store.outcomes(self.clauses, role) for role in (*TRAIN, *TEST)}
 
     def score(self, stem: Path) -> Counts:
         """The counts on the examples of `example_files(stem)`. The model stays as it is."""
@@ -122,21 +115,12 @@ class Model:
 
     @property
     def train(self) -> Counts:
-        if self.contents.table:
-            from proofwalk.ilp.store.scores import counts
-
-            return counts(self.contents.table, *(self.outcomes[name] for name in TRAIN))
-        return Counts.of(*(self.outcomes[name] for name in TRAIN))
+        return self.store.counts(*(self.outcomes[name] for name in TRAIN))
 
     @property
     def test(self) -> Counts | None:
         counts = Counts.of(*(self.outcomes[name] for name in TEST))
         return counts if counts.total else self.contents.tested
-
-    @property
-    def counts_rows(self) -> bool:
-        """Whether a table's test scores count rows: a right one as `tp`, a wrong one as `fn`."""
-        return bool(self.contents.table and self.contents.table.positive is None)
 
     @property
     def warnings(self) -> list[Notice]:
@@ -154,6 +138,14 @@ class Model:
             if isinstance(error, Error):
                 error.file = self.contents.sources.shown(error.file)
             raise
+
+
+def _open_store(contents: Contents, worker: Worker, task: Task) -> FactStore:
+    if contents.table is None:
+        return PrologStore(worker, task)
+    from proofwalk.ilp.store.in_columns import table_store
+
+    return table_store(worker, task, contents.table, contents.sources.entry)
 
 
 def example_files(stem: Path) -> dict[Path, str]:

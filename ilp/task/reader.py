@@ -124,3 +124,12 @@ def _defaults() -> list[tuple[str, Term]]:
         for name, value in asdict(Settings()).items()
         if value is not None
     ]
+
+
+def add_files(engine: Engine, task: Task, sources: Sources, roles: dict[str, str]) -> None:
+    """Read more files into the loaded task, each in its role."""
+    for name, role in roles.items():
+        read(engine, sources, name, role, set())
+    if roles:
+        engine.loader.load_more()
+    engine.examples.check_targets(task.targets)

@@ -70,7 +70,9 @@ def score(model: "Model", test: str, as_json: bool) -> None:
     from proofwalk.ilp.data.readers import is_table
 
     counts = model.score(test)
-    line = reports.score("Test", counts, model.explainer.model.counts_rows and is_table(test))
+    line = reports.score(
+        "Test", counts, model.explainer.model.store.has_one_class and is_table(test)
+    )
     show(as_json, lambda: {"test": asdict(counts)}, [line])
 
 

@@ -40,9 +40,9 @@ class Names:
     def __init__(self, explainer: Explainer) -> None:
         self._knowledge, self._vocabulary = explainer.knowledge, explainer.wording.vocabulary
         self._model, self._synonyms = explainer.model, explainer.lexicon.synonyms
-        self._prolog, self._lock = explainer.model.worker, Lock()
-        size = self._prolog.spelling.size()
-        self._is_whole = not self._model.partial and size <= MOST_CLAUSES_INDEXED
+        self._lock = Lock()
+        size = self._model.worker.spelling.size()
+        self._is_whole = self._model.store.is_whole and size <= MOST_CLAUSES_INDEXED
         kinds = {place.type for mode in self._model.task.modes for place, _ in mode.places()}
         self.typed = {kind: self._of_type(kind) for kind in kinds}
         self.full: dict[str, list[str]] = {}
@@ -105,11 +105,7 @@ class Names:
             if len(self._sought) > 100_000:
                 self._sought.clear()
             if new := sorted(set(spellings) - self._sought):
-                table = self._model.partial
-                found = (
-                    table.names.intersection(new) if table else self._prolog.spelling.stated(new)
-                )
-                self._add(sorted(found))
+                self._add(sorted(self._model.store.stated(new)))
                 self._sought.update(new)
 
     def _add(self, atoms: Iterable[str]) -> None:

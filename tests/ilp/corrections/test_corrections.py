@@ -145,7 +145,7 @@ def test_a_label_in_a_large_table_moves_few_rows_and_undoing_gives_the_old_rules
     frame = scored(20_000, 0.05).drop(columns="grade")
     row = frame.index[frame.ok & (frame.score < 70)][-1] + 1
     with proofwalk.learn(frame, target="ok") as model, model.correct(positive=str(row)) as new:
-        assert model.explainer.model.partial
+        assert not model.explainer.model.store.is_whole
         assert new.predict(str(row)) == "yes" and len(new.preview.changed) < 10
         with new.correct(undo=1) as back:
             assert clauses(back) == clauses(model) == ["ok(A) :- score(A, B), B>=70."]

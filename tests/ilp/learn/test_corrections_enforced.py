@@ -55,7 +55,7 @@ def relearn(request, tmp_path_factory):
             constraints = UserConstraints(true, false, start=first * warm, **others)
             model.task = replace(model.task, constraints=constraints)
             training.learn(model, strategy)
-            sides = ((model.example_texts(s), model.outcomes[s].yes) for s in ("pos", "neg"))
+            sides = ((model.store.example_texts(s), model.outcomes[s].yes) for s in ("pos", "neg"))
             return model.clauses, {texts[n][5:-1] for texts, yes in sides for n in yes}
 
         yield run

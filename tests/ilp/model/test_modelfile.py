@@ -22,7 +22,7 @@ def test_a_plain_model_opens():
     with proofwalk.load(FIXTURES / "plain.model") as model:
         assert len(model.rules) == 2
         assert model.train == Counts(37, 0, 0, 70, 0)
-        assert model.why(model.explainer.model.example_texts("pos")[2])
+        assert model.why(model.explainer.model.store.example_texts("pos")[2])
 
 
 def test_a_model_opens_although_its_task_would_now_be_refused():

@@ -54,7 +54,7 @@ def test_a_file_replaces_a_cell_as_what_if_does(tmp_path, rows):
         proofwalk.learn(tmp_path / "t.csv", target="grade", id="id", pos="high") as model,
         with_file(model, tmp_path, facts) as loaded,
     ):
-        assert bool(model.explainer.model.partial) == (rows > 60)
+        assert model.explainer.model.store.is_whole != (rows > 60)
         for row, amount, verdict in (("r3", 50, "yes"), (last, 2, "no")):
             goal, held = f"amount({row}, N)", (f"amount({row},{amount})",)
             assert model.what_if(goal, facts).instances == held

@@ -95,7 +95,7 @@ def test_a_large_table_scores_as_prolog_would(several, request):
     expected = list(reports.summary(whole)), whole.examples
     request.getfixturevalue("large")
     sampled = learned(table)
-    assert sampled.model.partial
+    assert not sampled.model.store.is_whole
     assert (list(reports.summary(sampled)), sampled.examples) == expected
 
 
@@ -103,7 +103,7 @@ def test_any_row_of_a_large_table_is_explained(large, tmp_path):
     table = loans(200)
     save_model(learned(table).model.contents, tmp_path / "m.pw")
     explainer = loading.from_file(tmp_path / "m.pw")
-    model, lacking = Model(explainer), explainer.model.partial.lacking(table.ids)
+    model, lacking = Model(explainer), explainer.model.store.lacking(table.ids)
     yes = [table.ids[row] for row in sorted(lacking) if table.labels.cell(row) == "yes"]
     assert explainer.why(f"approved({yes[0]})").verdict == "yes"
     explainer.model.worker.close()

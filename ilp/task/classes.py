@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from proofwalk.explain.facts.goals import with_argument
 from proofwalk.ilp.task.task import Mode
-from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate
+from proofwalk.prolog.terms import Predicate, Term, Var, arguments, compound, predicate
 
 
 class Classes:
@@ -23,7 +22,9 @@ class Classes:
 
     def with_label(self, goal: Term, label: Term = Var("Class")) -> Term:  # noqa: B008
         """The same case in another class; by default, in whichever it has."""
-        return with_argument(goal, self.places[predicate(goal)], label)
+        parts = list(arguments(goal))
+        parts[self.places[predicate(goal)]] = label
+        return compound(predicate(goal)[0], *parts)
 
     def are_rivals(self, goal: Term, other: Term) -> bool:
         label = self.label(other)

@@ -1,0 +1,143 @@
+"""The interface through which everything else reads a task's facts, cases and labels."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
+from proofwalk.prolog.client import Client
+from proofwalk.prolog.terms import Term
+
+if TYPE_CHECKING:
+    from proofwalk.ilp.store.table import Table
+
+MOST_FACTS = 1_000_000
+
+
+class Unclassified(Enum):
+    """What the rules may give a case in place of one class."""
+
+    NONE = "no class"
+    SEVERAL = "several classes"
+    UNDECIDED = "undecided"
+
+
+Tally = dict[Term, Counter[Term | Unclassified]]
+
+
+class Nearest(NamedTuple):
+    """`among` is how many examples were compared, or None if all were."""
+
+    goal: Term
+    among: int | None = None
+
+
+class FactStore(ABC):
+    """A task's facts and examples. Every proof runs in Prolog, wherever they are kept.
+
+    A `role` names a set of examples: pos, neg, test_pos or test_neg.
+    """
+
+    table: "Table | None" = None
+    """The facts as columns, for the learner and the readers."""
+    is_whole = True
+    """Whether Prolog holds every fact. If not, `fetch` must precede a proof."""
+    has_cells = False
+    """Whether a case has at most one value of each feature, so that a new value replaces it."""
+    has_one_class = False
+    """Whether each case has exactly one of several classes. Scores then count cases."""
+    sides: tuple[str, str] | None = None
+    """The labels that the target's yes and its no stand for."""
+    generated_files: frozenset[str] = frozenset()
+    """The files from which Prolog read the facts, where the user has no copy of them."""
+
+    @abstractmethod
+    def seen_through(self, prolog: Client) -> Self:
+        """The same store, asking `prolog`, which may suppose other facts."""
+
+    @abstractmethod
+    def fetch(self, *terms: Term) -> None:
+        """Make sure that Prolog holds the facts of every case that `terms` name."""
+
+    @abstractmethod
+    def facts(self, pattern: Term, most: int = MOST_FACTS) -> list[Term]:
+        """The instances of `pattern` that hold in Prolog."""
+
+    @abstractmethod
+    def around(self, things: tuple[Term, ...], most: int) -> list[Term]:
+        """The stated facts that have one of `things` as an argument."""
+
+    @abstractmethod
+    def values(self, feature: str, cases: Sequence[Term] | None = None) -> list[Term]:
+        """The values that a binary predicate gives `cases`, or all cases, in no set order."""
+
+    @abstractmethod
+    def things(self, kind: str) -> list[Term]:
+        """Everything that has the type `kind` of the modes."""
+
+    @abstractmethod
+    def can_enumerate(self, kind: str) -> bool:
+        """Whether a goal can be proved for each of the `things` of a type."""
+
+    @abstractmethod
+    def names(self) -> list[str]:
+        """Every atom that the task uses as an argument."""
+
+    @abstractmethod
+    def knows(self, name: Term) -> bool:
+        """Whether `name` is one of `names`."""
+
+    @abstractmethod
+    def stated(self, names: Iterable[str]) -> set[str]:
+        """Those of `names` that are an argument of a stated fact."""
+
+    @abstractmethod
+    def example_texts(self, role: str) -> list[str]:
+        """The examples as Prolog text, in the order in which `Outcomes` numbers them."""
+
+    @abstractmethod
+    def example_text(self, role: str, index: int) -> str:
+        """One of `example_texts`, without the time that it takes to write them all."""
+
+    @abstractmethod
+    def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
+        """What the installed rules, `clauses`, say of each example."""
+
+    @abstractmethod
+    def counts(self, positives: Outcomes, negatives: Outcomes) -> Counts:
+        """The score on the training examples."""
+
+    @abstractmethod
+    def confusion(self, clauses: Sequence[Term], role: str, labels: Sequence[Term]) -> Tally:
+        """For each recorded class, how many of its cases get each of `labels`.
+
+        It is empty unless the examples give each case one class.
+        """
+
+    @abstractmethod
+    def class_order(self, clauses: Sequence[Term]) -> list[str]:
+        """With `has_one_class`: the classes, each winning over later ones. The default is last."""
+
+    @abstractmethod
+    def nearest(
+        self,
+        goal: Term,
+        positive: bool,
+        wanted: Verdict,
+        outcomes: Mapping[str, Outcomes],
+        hierarchy: Sequence[str],
+    ) -> Nearest | None:
+        """The positive or the negative example most like `goal` that gets the verdict `wanted`.
+
+        One about the same class is preferred. `hierarchy` has the predicates that give kinds.
+        """
+
+    @abstractmethod
+    def closest(self, thing: Term, others: Sequence[Term], hierarchy: Sequence[str]) -> Term:
+        """The one of `others` that is most like `thing`."""
+
+    @abstractmethod
+    def program(self) -> str:
+        """The rules with all their facts, as one Prolog file."""

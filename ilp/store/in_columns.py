@@ -1,0 +1,183 @@
+"""The stores of a task that is one table."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from proofwalk.ilp.store import scores
+from proofwalk.ilp.store.clauses import goal, rule_list
+from proofwalk.ilp.store.fact_store import FactStore, Nearest, Tally
+from proofwalk.ilp.store.in_prolog import PrologStore
+from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
+from proofwalk.ilp.store.table import Table
+from proofwalk.ilp.store.task import KIND, facts_text, is_small, sample
+from proofwalk.ilp.task.reader import add_files
+from proofwalk.ilp.task.sources import Sources
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.terms import Term, arguments, compound, predicate, subterms
+from proofwalk.prolog.worker import Worker
+
+FEW_ROWS = 20  # to compare in Prolog with a case that is not in the table
+_FETCHED = "rows.pl"
+_TRAINING = ("pos", "neg")  # Test examples are always in Prolog.
+
+
+def table_store(worker: Worker, task: Task, table: Table, entry: str) -> FactStore:
+    """The store for `table`, whose task `worker` has loaded from the file `entry`."""
+    return (TableStore if is_small(table) else ColumnStore)(worker, task, table, entry)
+
+
+class TableStore(PrologStore):
+    """A table that is small enough for Prolog to hold every row."""
+
+    table: Table
+    has_cells = True
+
+    def __init__(self, worker: Worker, task: Task, table: Table, entry: str) -> None:
+        super().__init__(worker, task)
+        self.table, self.generated_files = table, frozenset((entry, _FETCHED))
+        self.has_one_class = table.positive is None
+        if table.positive is not None:
+            self.sides = table.positive, next(c for c in table.classes if c != table.positive)
+
+    def counts(self, positives: Outcomes, negatives: Outcomes) -> Counts:
+        return scores.counts(self.table, positives, negatives)
+
+    def class_order(self, clauses: Sequence[Term]) -> list[str]:
+        rules = rule_list(clauses, self.table) if self.has_one_class else None
+        return rules.order if rules else []
+
+
+class ColumnStore(TableStore):
+    """A large table. Prolog holds a sample, and any other row once it is named.
+
+    What concerns all rows is computed on the columns.
+    """
+
+    is_whole = False
+
+    def __init__(self, worker: Worker, task: Task, table: Table, entry: str) -> None:
+        super().__init__(worker, task, table, entry)
+        self._worker, self._held, self._lock = worker, set(sample(table).tolist()), threading.Lock()
+        # Views share the index of the store that they copy.
+        self._index = _Index(table)
+
+    def fetch(self, *terms: Term) -> None:
+        with self._lock:
+            if rows := self.lacking(subterms(terms)):
+                text = facts_text(self.table.take(np.array(sorted(rows))))
+                sources = Sources(_FETCHED, {_FETCHED: text})
+                self._worker.prepare(add_files, self._task, sources, {_FETCHED: "background"})
+                self._held.update(rows)
+
+    def lacking(self, names: Iterable[Term]) -> set[int]:
+        """The rows among `names` that Prolog does not hold."""
+        rows = self._index.rows
+        return {rows[name] for name in names if name in rows} - self._held
+
+    def values(self, feature: str, cases: Sequence[Term] | None = None) -> list[Term]:
+        # Prolog answers for the rows that it holds, since facts may have been added or supposed.
+        asked = self.table.ids if cases is None else cases
+        with self._lock:
+            rest = self.lacking(asked)
+        column = self.table.columns.get(feature)
+        cells = map(column.cell, rest) if column else ()
+        held = [c for c in asked if self._index.rows.get(c) not in rest]
+        return [*super().values(feature, held), *(cell for cell in cells if cell is not None)]
+
+    def things(self, kind: str) -> list[Term]:
+        return list(self.table.ids) if kind == KIND else super().things(kind)
+
+    def can_enumerate(self, kind: str) -> bool:
+        return kind != KIND
+
+    def names(self) -> list[str]:
+        return sorted(self._index.names.union(super().names()))
+
+    def knows(self, name: Term) -> bool:
+        return name in self._index.names or super().knows(name)
+
+    def stated(self, names: Iterable[str]) -> set[str]:
+        asked = set(names)
+        found = asked & self._index.names
+        return found | super().stated(asked - found)
+
+    def example_texts(self, role: str) -> list[str]:
+        if role not in _TRAINING:
+            return super().example_texts(role)
+        # Prolog writes each id and each class once, not each of their pairs.
+        table, texts = self.table, self._worker.rules.goal_texts
+        ids = texts(list(table.ids))
+        forms = [text.split("(0", 1) for text in texts([goal(table, 0, c) for c in table.classes])]
+        pairs = zip(*(each.tolist() for each in table.examples(role == "pos")), strict=True)
+        return [f"{forms[label][0]}({ids[row]}{forms[label][1]}" for row, label in pairs]
+
+    def example_text(self, role: str, index: int) -> str:
+        if role not in _TRAINING:
+            return super().example_text(role, index)
+        table = self.table
+        rows, labels = table.examples(role == "pos")
+        example = goal(table, table.ids[rows[index]], table.classes[labels[index]])
+        return self._prolog.questions.text(example)
+
+    def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
+        if role not in _TRAINING:
+            return super().outcomes(clauses, role)
+        return scores.outcomes(scores.column_rules(clauses, self.table), self.table, role == "pos")
+
+    def confusion(self, clauses: Sequence[Term], role: str, labels: Sequence[Term]) -> Tally:
+        if role not in _TRAINING:
+            return super().confusion(clauses, role, labels)
+        table = self.table
+        given = np.array(scores.column_rules(clauses, table).classify(table), object)
+        return {label: Counter(given[table.labels.equals(str(label))]) for label in labels}
+
+    def nearest(
+        self,
+        goal: Term,
+        positive: bool,
+        wanted: Verdict,
+        outcomes: Mapping[str, Outcomes],
+        hierarchy: Sequence[str],
+    ) -> Nearest | None:
+        if predicate(goal) not in self._task.targets:
+            return super().nearest(goal, positive, wanted, outcomes, hierarchy)
+        table, (case, *label) = self.table, arguments(goal)
+        rows, labels = table.examples(positive)
+        proved = np.zeros(len(rows), bool)
+        proved[[*outcomes["pos" if positive else "neg"].yes]] = True
+        alike = np.array([label in ([], [each]) for each in table.classes])[labels]
+        if not len(rows := rows[alike & (proved == bool(wanted))]):
+            return None
+        if (row := self._index.rows.get(case)) is None:
+            other = self.closest(case, [table.ids[at] for at in rows[:FEW_ROWS]], hierarchy)
+            among = FEW_ROWS if len(rows) > FEW_ROWS else None
+            return Nearest(compound(table.target, other, *label), among)
+        distances = sum(column.distances(row)[rows] for column in table.columns.values())
+        return Nearest(compound(table.target, table.ids[rows[np.argmin(distances)]], *label))
+
+    def program(self) -> str:
+        with self._lock:
+            text = super().program()
+            rest = np.delete(np.arange(len(self.table)), list(self._held))
+        others = facts_text(self.table.take(rest))
+        return f":- style_check(-discontiguous).\n{text}\n% The table's other rows\n{others}"
+
+
+class _Index:
+    """A table's rows by id, and all its atoms. Each is built on first use."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    @cached_property
+    def rows(self) -> dict[Term, int]:
+        return {name: row for row, name in enumerate(self._table.ids)}
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        categories = (column.categories or () for column in self._table.columns.values())
+        return frozenset(self._table.ids).union(*categories)

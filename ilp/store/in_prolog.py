@@ -1,0 +1,127 @@
+"""The store of a task whose facts are all in Prolog."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import Self
+
+from proofwalk.ilp.store.fact_store import MOST_FACTS, FactStore, Nearest, Tally, Unclassified
+from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
+from proofwalk.ilp.task.classes import Classes
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.client import Client
+from proofwalk.prolog.terms import Term, Var, arguments, compound, predicate
+
+
+class PrologStore(FactStore):
+    def __init__(self, prolog: Client, task: Task) -> None:
+        self._prolog, self._task = prolog, task
+        self._classes = Classes(task.head_modes)
+        self._modes = tuple(mode.template for mode in task.modes)
+
+    def seen_through(self, prolog: Client) -> Self:
+        view = copy(self)
+        view._prolog = prolog
+        return view
+
+    def fetch(self, *terms: Term) -> None:
+        """Prolog has them already."""
+
+    def facts(self, pattern: Term, most: int = MOST_FACTS) -> list[Term]:
+        self.fetch(pattern)
+        return self._prolog.questions.facts(pattern, most)
+
+    def around(self, things: tuple[Term, ...], most: int) -> list[Term]:
+        self.fetch(things)
+        return self._prolog.definitions.around(things, most)
+
+    def values(self, feature: str, cases: Sequence[Term] | None = None) -> list[Term]:
+        case = cases[0] if cases and len(cases) == 1 else Var("Case")
+        pairs = map(arguments, self.facts(compound(feature, case, Var("Value"))))
+        wanted = set(cases or ())
+        return [value for each, value in pairs if cases is None or each in wanted]
+
+    def things(self, kind: str) -> list[Term]:
+        return self._prolog.questions.values(self._modes, kind)
+
+    def can_enumerate(self, kind: str) -> bool:
+        return True
+
+    def names(self) -> list[str]:
+        return self._prolog.questions.names()
+
+    def knows(self, name: Term) -> bool:
+        return self._prolog.questions.known(name)
+
+    def stated(self, names: Iterable[str]) -> set[str]:
+        return set(self._prolog.spelling.stated(list(names)))
+
+    def example_texts(self, role: str) -> list[str]:
+        return self._prolog.rules.example_texts(role)
+
+    def example_text(self, role: str, index: int) -> str:
+        return self._prolog.rules.example_text(role, index)
+
+    def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
+        return Outcomes.from_json(self._prolog.rules.assess(role))
+
+    def counts(self, positives: Outcomes, negatives: Outcomes) -> Counts:
+        return Counts.of(positives, negatives)
+
+    def confusion(self, clauses: Sequence[Term], role: str, labels: Sequence[Term]) -> Tally:
+        classes, goals = self._classes, self._prolog.questions.examples(role)
+        if not goals or len({classes.with_label(goal) for goal in goals}) < len(goals):
+            return {}
+        given: defaultdict[Term, list[Term | Unclassified]] = defaultdict(list)
+        for label in labels:
+            replies = self._prolog.questions.verdicts([classes.with_label(g, label) for g in goals])
+            for goal, reply in zip(goals, replies, strict=True):
+                if (verdict := Verdict(reply["verdict"])) != Verdict.NO:
+                    given[goal].append(label if verdict else Unclassified.UNDECIDED)
+        tally: Tally = {label: Counter() for label in labels}
+        for goal in goals:
+            first, *more = given[goal] or [Unclassified.NONE]
+            row = tally.setdefault(classes.label(goal) or 0, Counter())
+            row[Unclassified.SEVERAL if more else first] += 1
+        return tally
+
+    def class_order(self, clauses: Sequence[Term]) -> list[str]:
+        return []
+
+    def nearest(
+        self,
+        goal: Term,
+        positive: bool,
+        wanted: Verdict,
+        outcomes: Mapping[str, Outcomes],
+        hierarchy: Sequence[str],
+    ) -> Nearest | None:
+        roles = ("pos", "test_pos") if positive else ("neg", "test_neg")
+        useful = [role for role in roles if (outcomes[role].yes if wanted else outcomes[role].no)]
+        name, arity = predicate(goal)
+        if not (useful and arity):
+            return None
+        patterns = [compound(name, *(Var(f"_{at}") for at in range(arity)))]
+        if (label := self._classes.label(goal)) is not None:
+            patterns.insert(0, self._classes.with_label(patterns[0], label))
+        task = self._described(hierarchy)
+        for pattern in patterns:
+            reply = self._prolog.similarity.nearest(goal, pattern, useful, wanted.value, task)
+            if reply["found"]:
+                return Nearest(reply["found"][0], None if reply["all"] else reply["compared"])
+        return None
+
+    def closest(self, thing: Term, others: Sequence[Term], hierarchy: Sequence[str]) -> Term:
+        self.fetch(thing, *others)
+        rivals = [[other] for other in others]
+        reply = self._prolog.similarity.among([thing], rivals, self._described(hierarchy))
+        return arguments(reply["found"][0])[0]
+
+    def program(self) -> str:
+        return self._prolog.exporter.program()
+
+    def _described(self, hierarchy: Sequence[str]) -> Term:
+        """The task, as the measure in similarity.pl takes it."""
+        places = (place for mode in self._task.head_modes for place, _ in mode.places())
+        kinds = sorted({place.type for place in places if place.sign != "#"})
+        return compound("task", tuple(hierarchy), tuple(kinds), self._modes)
