@@ -1,7 +1,7 @@
-:- module(additions, []).
+:- module(additions, [sizes/1, bring_forward/3, fill_cells/2]).
 :- use_module(names, [own/1, stored_head/2]).
-:- use_module(changes, []).
-:- use_module(program, [origin/2]).
+:- use_module(changes, [stated/2]).
+:- use_module(program, [origin/2, erase_clause/1, add_clause/4]).
 :- use_module(recursion, [forget_tables/0]).
 
 /** <module> A file of facts that joins a loaded task
@@ -26,10 +26,10 @@ size(Stored, Count) :-
 %   the task had already stays where it was. Values are those of the predicates Name/2 in Cells.
 bring_forward(Sizes, Cells, Values) :-
     findall(new(Fact, Ref, Place), ( member(Size, Sizes), loaded(Size, Fact, Ref, Place) ), New),
-    forall(member(new(_, Ref, _), New), program:erase_clause(Ref)),
-    findall(Fact-Place, ( member(new(Fact, _, Place), New), \+ changes:stated(Fact, _) ), Fresh),
+    forall(member(new(_, Ref, _), New), erase_clause(Ref)),
+    findall(Fact-Place, ( member(new(Fact, _, Place), New), \+ stated(Fact, _) ), Fresh),
     reverse(Fresh, Backwards),
-    forall(member(Fact-Place, Backwards), program:add_clause(asserta, Place, Fact, _)),
+    forall(member(Fact-Place, Backwards), add_clause(asserta, Place, Fact, _)),
     forget_tables,
     findall(term(Fact),
             ( member(new(Fact, _, _), New), functor(Fact, Name, 2), memberchk(Name, Cells) ),
@@ -47,6 +47,6 @@ loaded([Name, Arity, Count], Head, Ref, Place) :-
 fill_cells(Values, _{}) :-
     reverse(Values, Backwards),
     forall(( member(Value, Backwards), Value =.. [Name, Row, _], Other =.. [Name, Row, _],
-             once(changes:stated(Value, Kept)), changes:stated(Other, Ref), Ref \== Kept ),
-           program:erase_clause(Ref)),
+             once(stated(Value, Kept)), stated(Other, Ref), Ref \== Kept ),
+           erase_clause(Ref)),
     forget_tables.

@@ -1,4 +1,4 @@
-:- module(bridge, [answer/2]).
+:- module(bridge, [answer/2, ensure_module/1]).
 :- use_module(messages, [take_warnings/1, notice/3]).
 :- use_module(names, [own/1, stored_head/2]).
 :- use_module(printing, [term_text/2, named_variables/2]).
@@ -35,6 +35,8 @@ outcome(Request, _{value: Value}) :-
     Goal =.. [Name|Arguments],
     call(Module:Goal, Value).
 
+%!  ensure_module(+Module) is det.
+%   Load Module from one of our folders, unless it is loaded.
 ensure_module(Module) :-
     (   module_property(Module, file(_))
     ->  true

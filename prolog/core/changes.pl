@@ -1,6 +1,7 @@
-:- module(changes, [with_changes/3]).
-:- use_module(program, [own_clause/3]).
+:- module(changes, [with_changes/3, is_stated/2, under/6, stated/2]).
+:- use_module(program, [own_clause/3, add_clause/4]).
 :- use_module(recursion, [tabling/1, forget_tables/0]).
+:- use_module(bridge, [ensure_module/1]).
 
 /** <module> Facts that are added or removed for the length of one goal */
 
@@ -20,8 +21,10 @@ change(Add, Remove) :-
     forget_tables.
 
 %   Added facts go first, in their order, so that no clause with a cut can hide them.
-suppose(Fact) :- program:add_clause(asserta, supposed, Fact, _).
+suppose(Fact) :- add_clause(asserta, supposed, Fact, _).
 
+%!  stated(+Fact, -Ref) is nondet.
+%   Ref is a ground fact that matches Fact.
 stated(Fact, Ref) :-
     own_clause(Fact, true, Ref),
     clause(task:Head, true, Ref),
@@ -30,7 +33,7 @@ stated(Fact, Ref) :-
 %!  under(+Add, +Remove, +Module, +Name, +Arguments, -Reply) is semidet.
 %   The Reply to a request of the bridge, made with the changes in place.
 under(Add, Remove, Module, Name, Arguments, Reply) :-
-    bridge:ensure_module(Module),
+    ensure_module(Module),
     append(Arguments, [Reply], All),
     Goal =.. [Name|All],
     with_changes(Add, Remove, Module:Goal).

@@ -3,7 +3,7 @@
 :- use_module(goals, [translated/3]).
 :- use_module(program, [add_clause/2, declare_heads/1, head_predicate/2]).
 :- use_module(verdicts, [budgeted/3]).
-:- use_module(messages).
+:- use_module(messages, [refuse/3]).
 
 /** <module> The condition of an `:- if`, which is decided while its file is being read */
 

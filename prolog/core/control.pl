@@ -1,7 +1,7 @@
 :- module(control, [normal/3, applied/2, guards/3, denials/3, may_call/2]).
 :- use_module(names, [own_goal/2]).
 :- use_module(goals, [extended/3, subgoal/2, shares/2]).
-:- use_module(program, []).
+:- use_module(program, [written/3]).
 
 /** <module> What the control constructs of a rule mean
 
@@ -131,7 +131,7 @@ may_call(Body, Goal) :-
 %   `Head-Guard` for each that might: it does if Head fits Call and Guard then holds.
 guards(Call, Ref, Guards) :-
     findall(Call-Guard,
-            ( program:written(Earlier, Call, Body), cut_guard(Body, Guard),
+            ( written(Earlier, Call, Body), cut_guard(Body, Guard),
               nth_clause(_, Before, Earlier), nth_clause(_, Position, Ref), Before < Position ),
             Guards).
 

@@ -1,12 +1,14 @@
-:- module(declarations, [declaration/2, declared/2, alephs_directive/2, is_command/1,
-                          start_settings/2]).
+:- module(declarations,
+          [ declaration/2, declared/2, alephs_directive/2, is_command/1, start_settings/2 ]).
 :- use_module(names, [goal_predicate/2, own_goal/2]).
 :- use_module(examples, [example/3]).
-:- use_module(messages).
+:- use_module(messages, [warn/3]).
 
 /** <module> Aleph's own predicates, as a task calls them: declarations, commands and settings */
 
-:- dynamic declaration/2.               % Term, Place
+%!  declaration(?Term, ?Place) is nondet.
+%   The task declared Term, such as a mode or a setting, at Place.
+:- dynamic declaration/2.
 :- dynamic default/2, given/2.          % Name, Value
 
 %!  declared(?Goal, -Term) is nondet.
@@ -47,6 +49,8 @@ alephs_directive(Goal, Place) :-
     goal_predicate(Goal, Predicate),
     warn(Place, "Aleph's ~q is not supported, so this directive is left out.", [Predicate]).
 
+%!  is_command(+Goal) is semidet.
+%   Goal is one of Aleph's commands, supported or not.
 is_command(Goal) :- ( declared(Goal, Name), atom(Name) ; unsupported(Goal) ), !.
 
 unsupported(Goal) :-

@@ -5,7 +5,7 @@
 :- use_module(recursion, [tabling/1, forget_tables/0]).
 :- use_module(verdicts, [budgeted/3]).
 :- use_module(mistakes, [too_deep/2]).
-:- use_module(messages).
+:- use_module(messages, [error_text/2, refuse/3]).
 
 /** <module> Examples that rules for pos/1 and neg/1 yield, as in Popper's exs.pl
 

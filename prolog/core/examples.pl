@@ -1,5 +1,7 @@
-:- module(examples, [example/3, example_place/3, add_examples/1, example_count/2]).
-:- use_module(messages).
+:- module(examples,
+          [ example/3, example_place/3, add_examples/1, example_count/2, check_targets/2,
+            forget_examples/1 ]).
+:- use_module(messages, [warn/3]).
 :- use_module(printing, [term_text/2]).
 
 /** <module> The labelled examples
@@ -7,7 +9,10 @@
 The sets pos and neg are for training; others are for testing. Examples keep their order, and duplicates count.
 */
 
-:- dynamic example/3, example_place/3.  % Set, Index from 0, Goal or Place
+%!  example(?Set, ?Index, ?Goal) is nondet.
+%   Indexes count from 0 in each set.
+%!  example_place(?Set, ?Index, ?Place) is nondet.
+:- dynamic example/3, example_place/3.
 
 %!  add_examples(+Items) is det.
 %   Add the examples among the reader's Items.
@@ -26,6 +31,7 @@ add_examples([Place-example(Set, Goal)|Items], Last, Count) :-
     Next is Index + 1,
     add_examples(Items, Set, Next).
 
+%!  example_count(+Set, -Count) is det.
 example_count(Set, Count) :- findall(x, example(Set, _, _), All), length(All, Count).
 
 warn_of_contradictions :-
@@ -52,7 +58,5 @@ check_targets(Targets, _{}) :-
     ;   true
     ).
 
-%!  forget(+Sets, -Reply) is det.
-forget(Sets, _{}) :-
-    forall(member(Set, Sets),
-           ( retractall(example(Set, _, _)), retractall(example_place(Set, _, _)) )).
+%!  forget_examples(+Set) is det.
+forget_examples(Set) :- retractall(example(Set, _, _)), retractall(example_place(Set, _, _)).

@@ -7,8 +7,10 @@ A reference to a clause costs more time and memory than the clause does. So a fa
 under its hash, unless another fact has that hash already.
 */
 
+%!  noted_origin(?Ref, ?Place) is nondet.
+%   The place of a clause that origin/2 cannot find by its hash.
 :- dynamic
-    noted_origin/2,                     % Ref, Place: for every clause that is not found by its hash
+    noted_origin/2,
     streaming/5,                        % Head, Stored, File, Offset, Places
     file/2,                             % Offset, File
     places/1.                           % A trie from a hash to the file's offset plus the line
@@ -30,6 +32,8 @@ stream(Fact, File) :-
     places(Places),
     assertz(streaming(Head, Stored, File, Offset, Places)).
 
+%!  end_stream(?Head) is det.
+%   Undo stream/2 for the predicates that match Head.
 end_stream(Head) :- retractall(streaming(Head, _, _, _, _)).
 
 %!  add_fact(+Term, ?File, +Line) is semidet.

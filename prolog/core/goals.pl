@@ -1,6 +1,9 @@
-:- module(goals, [callable_goal/2, translated/3, subgoal/2, goal_arguments/2, extended/3,
-                  shared/3, shares/2]).
-:- use_module(names).
+:- module(goals,
+          [ callable_goal/2, translated/3, subgoal/2, goal_arguments/2, extended/3, shared/3,
+            shares/2, provided/2, late_apply/3 ]).
+:- use_module(names,
+              [ goal_predicate/2, renamed/2, declare_own/1, own_goal/2, stored_head/2,
+                library_goal/1 ]).
 :- use_module(guards, [guarded/3]).
 :- use_module(messages, [warn/3]).
 
@@ -112,6 +115,8 @@ deferred(run(Place), Goal, goals:late(Place, Goal)).
 deferred(export, Goal, Deferred) :-
     ( renamed(_, _) -> Deferred = call_renamed(Goal) ; Deferred = Goal ).
 
+%!  extended(+Closure, +Extra, -Goal) is semidet.
+%   Goal is Closure with the arguments Extra added, as call/N would run it.
 extended(Closure, Extra, Goal) :-
     callable(Closure),
     (   Closure = _:Inner
@@ -130,6 +135,8 @@ late(Place, Closure, A, B, C, D, E) :- late_apply(Place, Closure, [A, B, C, D, E
 late(Place, Closure, A, B, C, D, E, F) :- late_apply(Place, Closure, [A, B, C, D, E, F]).
 late(Place, Closure, A, B, C, D, E, F, G) :- late_apply(Place, Closure, [A, B, C, D, E, F, G]).
 
+%!  late_apply(+Place, +Closure, +Extra) is nondet.
+%   Translate and call a goal that is known only while the task runs.
 late_apply(Place, Closure, Extra) :-
     must_be(list, Extra),
     (   extended(Closure, Extra, Goal)

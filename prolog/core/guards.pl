@@ -4,6 +4,7 @@
 :- use_module(messages, [refuse/3]).
 :- autoload(library(sandbox), [safe_goal/1]).
 :- autoload(library(prolog_format), [format_spec/2]).
+:- use_module(goals, [late_apply/3, goal_arguments/2]).
 
 /** <module> The sandbox
 
@@ -17,6 +18,8 @@ through the stand-ins here. Anything else becomes a call that refuses.
 :- dynamic trusted/0, judged/2.
 :- forall(between(0, 9, Arity), dynamic(task_libraries:'$nothing'/Arity)).
 
+%!  trust(+Trusted) is det.
+%   If Trusted is `true`, the task's own goals run outside the sandbox.
 trust(true) :- assertz(trusted).
 trust(false).
 
@@ -39,6 +42,8 @@ guarded(Place, Goal, Guarded) :-
 %!  forbidden(+Goal) is semidet.
 forbidden(Goal) :- guarded(nowhere, Goal, Guarded), Guarded = guards:refuse_goal(_, _).
 
+%!  refuse_goal(+Place, +Predicate) is erroneous.
+%   Tell the user that the sandbox stopped a call to Predicate.
 refuse_goal(built(Place), Predicate) :- !, refuse_goal(Place, Predicate).
 refuse_goal(Place, Predicate) :-
     refuse(Place, "The sandbox stopped a call to ~q, which could reach beyond the task. \c
@@ -80,7 +85,7 @@ lambda(Place, Parameters0, Body0, Extra) :-
     length(Parameters, Count),
     ( length(Extra, Given), Given >= Count -> true ; domain_error(lambda_parameters, Parameters) ),
     append(Parameters, Rest, Extra),
-    goals:late_apply(Place, Body, Rest).
+    late_apply(Place, Body, Rest).
 
 %   A task must not mistake a search that gave up for one that failed.
 recover(Thrown, Ball, Recovery) :-
@@ -156,7 +161,7 @@ only_computes(Goal) :-
     ).
 
 without_goals(General) :-
-    (   goals:goal_arguments(General, Kinds)
+    (   goal_arguments(General, Kinds)
     ->  General =.. [_|Arguments],
         maplist(without_goal, Kinds, Arguments)
     ;   true

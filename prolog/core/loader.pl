@@ -1,17 +1,21 @@
-:- module(loader, []).
-:- use_module(names).
-:- use_module(goals).
-:- use_module(guards).
-:- use_module(graph).
+:- module(loader,
+          [ ready/1, start/2, unloadable/1, load/3, load_more/1, enable_tabling/1, read_facts/1 ]).
+:- use_module(names,
+              [ is_arithmetic/1, indicated/2, goal_predicate/2, declare_own/1, own_goal/2,
+                library_goal/1, mentioned/2, own/1 ]).
+:- use_module(goals, [translated/3, subgoal/2, provided/2]).
+:- use_module(guards, [trust/1, forbidden/1, refuse_goal/2]).
+:- use_module(graph, [reachable/2]).
 :- use_module('../learning/hooks', []).
-:- use_module(program, [add_clause/2, declare_dynamic/1, head_predicate/2, origin/2]).
+:- use_module(program, [add_clause/2, declare_dynamic/1, head_predicate/2, origin/2, written/3]).
 :- use_module(facts, [stream/2, end_stream/1, add_fact/3]).
 :- use_module(recursion, [retable/1, force_table/1, tabling/1]).
-:- use_module(examples).
-:- use_module(declarations).
+:- use_module(examples, [add_examples/1, example_count/2]).
+:- use_module(declarations,
+              [ alephs_directive/2, declared/2, declaration/2, is_command/1, start_settings/2 ]).
 :- use_module(reader, [take_items/1, read_so_far/1, read_alone/2]).
 :- use_module(verdicts, [budgeted/3]).
-:- use_module(messages).
+:- use_module(messages, [warn_once/4, error_text/2, refuse/3, warn/3]).
 :- use_module(mistakes, [unsupported/3]).
 :- use_module(flags, [check_flag/3]).
 :- use_module(helpers, []).
@@ -145,7 +149,7 @@ changes(Goal, Name/Arity) :-
     goal_predicate(Head, Name/Arity),
     \+ current_predicate(system:Name/Arity).
 
-%   `below` is for program:clear/1.
+%   `below` is for clear/1 in program.pl.
 directives([]).
 directives([(File:Line)-What|Below]) :-
     (   What = directive(Goal)
@@ -217,7 +221,7 @@ check_rules :-
               subgoal(Template, Goal), goal_predicate(Goal, Predicate) ),
             Roots),
     reachable(Roots, Reached),
-    forall(( program:written(Ref, Head, Body), origin(Ref, Place), subgoal(Body, Goal) ),
+    forall(( written(Ref, Head, Body), origin(Ref, Place), subgoal(Body, Goal) ),
            check_goal(Goal, (Head :- Body), Place, Roots-Reached)).
 
 check_goal(Goal, (Head :- Body), Place, Roots-Reached) :-
@@ -230,7 +234,7 @@ check_goal(Goal, (Head :- Body), Place, Roots-Reached) :-
     ->  unsupported(Place, "nb_getval/2 gives a copy, so nb_setarg/3 leaves the global variable as \c
                             it was. Store the new value with nb_setval/2.", [])
     ;   ( memberchk(Caller, Roots) ; memberchk(Caller, Reached) ),
-        \+ own_goal(Goal, _), \+ goals:provided(Goal, _), forbidden(Goal)
+        \+ own_goal(Goal, _), \+ provided(Goal, _), forbidden(Goal)
     ->  goal_predicate(Goal, Predicate),
         refuse_goal(Place, Predicate)
     ;   true

@@ -1,5 +1,6 @@
 :- module(messages,
-          [refuse/2, refuse/3, warn/2, warn/3, warn_once/4, take_warnings/1, notice/3, error_text/2]).
+          [ refuse/2, refuse/3, warn/2, warn/3, warn_once/4, take_warnings/1, notice/3, error_text/2
+          ]).
 
 /** <module> Errors and warnings for the user
 
@@ -30,9 +31,13 @@ warn_once(Kind, Place, Format, Arguments) :-
         warn(Place, Format, Arguments)
     ).
 
+%!  take_warnings(-Notices) is det.
+%   The warnings since the last call.
 take_warnings(Notices) :-
     findall(Notice, ( recorded(warning, Notice, Ref), erase(Ref) ), Notices).
 
+%!  notice(+Place, +Message, -Notice) is det.
+%   Notice is the dict from which Python makes a Notice or an Error.
 notice(Place, Message, Notice) :-
     format(string(Text), "~w", [Message]),
     (   ground(Place), Place = File:Line, atom(File), integer(Line)

@@ -1,5 +1,5 @@
-:- module(mistakes, [mistake/2, misread/2, unquoted/4, saved/0, too_deep/2,
-                     unsupported/3]).
+:- module(mistakes,
+          [ mistake/2, misread/2, unquoted/4, saved/0, too_deep/2, unsupported/3, reopen/1 ]).
 :- use_module(messages, [refuse/3, warn/3]).
 
 /** <module> Terms that cannot be taken as they were meant, and what to say of each */
@@ -45,6 +45,8 @@ unquoted(Term, Singletons, Role, Message) :-
 %   The task is that of a saved model, which must open even with something that is misread.
 :- dynamic saved/0.
 
+%!  reopen(-Reply) is det.
+%   From now on, saved/0 holds.
 reopen(_{}) :- assertz(saved).
 
 %!  unsupported(+Place, +Format, +Arguments) is det.

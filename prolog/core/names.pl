@@ -21,6 +21,8 @@ own(Name/Arity) :- stored(Name, Arity, _).
 %!  renamed(?Predicate, ?StoredName) is nondet.
 renamed(Name/Arity, Stored) :- stored(Name, Arity, Stored), Stored \== Name.
 
+%!  declare_own(+Predicate) is det.
+%   Make Predicate one of the task's, with no clauses yet if it is new.
 declare_own(Name/Arity) :- stored(Name, Arity, _), !.
 declare_own(Name/Arity) :-
     free_name(Name, Arity, Stored),
@@ -51,6 +53,8 @@ stored_head(Head, Stored) :-
 %   As stored_head/2, but `N is M + 1` is arithmetic even where the task defines is/2.
 own_goal(Goal, Stored) :- \+ is_arithmetic(Goal), stored_head(Goal, Stored).
 
+%!  is_arithmetic(+Goal) is semidet.
+%   Goal is a call of is/2 on a compound arithmetic expression.
 is_arithmetic(_ is Value) :- compound(Value), expression(Value).
 
 expression(Value) :- ( var(Value) ; number(Value) ), !.
@@ -59,8 +63,12 @@ expression(Value) :-
     current_arithmetic_function(Value),
     forall(( compound(Value), arg(_, Value, Part) ), expression(Part)).
 
+%!  library_goal(+Goal) is semidet.
+%   Prolog or one of its libraries defines Goal.
 library_goal(Goal) :- predicate_property(task_libraries:Goal, defined).
 
+%!  goal_predicate(+Goal, -Predicate) is semidet.
+%   Predicate is Name/Arity. Fails if Goal is not callable.
 goal_predicate(Goal, Name/Arity) :-
     (   compound(Goal)
     ->  compound_name_arity(Goal, Name, Arity)

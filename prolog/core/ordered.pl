@@ -1,4 +1,4 @@
-:- module(ordered, [in_order/2]).
+:- module(ordered, [in_order/2, in_order_tabled/1]).
 
 % in_order(+Group, :Goal) gives the answers of a recursive Goal in Prolog's own order for as long as
 % plain Prolog keeps finding them, and then the rest from a table. It ends on cyclic data. Where the

@@ -1,5 +1,6 @@
 :- module(printing,
-          [term_text/2, clause_text/2, read_back/2, named_variables/2, print_plainly/1]).
+          [ term_text/2, clause_text/2, read_back/2, named_variables/2, print_plainly/1, literals/2
+          ]).
 
 /** <module> Terms as text that any Prolog reads back
 
@@ -12,12 +13,18 @@ print_plainly(Name) :-
     forall(( current_op(_, Kind, printing:Name), \+ memberchk(Name, [',', '|', [], {}]) ),
            op(0, Kind, printing:Name)).
 
+%!  read_back(+Text, -Term) is det.
+%   The inverse of term_text/2 and clause_text/2.
 read_back(Text, Term) :- term_string(Term, Text, [module(printing), cycles(true)]).
 
+%!  term_text(+Term, -Text) is det.
+%   Compact text, with variables named A, B, ...
 term_text(Term, Text) :-
     named_variables(Term, Names),
     written(Names, 999, compact, Term, Text).
 
+%!  clause_text(+Clause, -Text) is det.
+%   Text on one line, with spaces and a full stop.
 clause_text(Clause, Text) :-
     named_variables(Clause, Names),
     (   Clause = (Head :- Body), Body \== true
@@ -30,6 +37,8 @@ clause_text(Clause, Text) :-
         string_concat(First, ".", Text)
     ).
 
+%!  literals(+Body, -Literals) is det.
+%   The goals that the top-level commas of Body join.
 literals(Body, [First|Rest]) :- nonvar(Body), Body = (First, More), !, literals(More, Rest).
 literals(Literal, [Literal]).
 

@@ -1,28 +1,36 @@
 :- module(program,
           [ add_clause/2, declare_heads/1, declare_dynamic/1, own_clause/3, origin/2, set_rules/1,
-            clause_parts/3, head_predicate/2, defined/1, facts_only/1, reaches/2, stateful/0 ]).
-:- use_module(names).
+            clause_parts/3, head_predicate/2, defined/1, facts_only/1, reaches/2, stateful/0,
+            written/3, learned/2, add_clause/4, erase_clause/1, add_late/3, remove_clause/1, clear/1
+          ]).
+:- use_module(names, [goal_predicate/2, declare_own/1, stored_head/2, mentioned/2, own/1]).
 :- use_module(facts, [origin/2, noted_origin/2]).
 :- use_module(goals, [translated/3]).
-:- use_module(graph).
+:- use_module(graph, [calls/2, reaches/2, stateful/0, note_calls/3, note_change/1, forget_calls/1]).
 :- use_module(recursion, [retable/1, forget_tables/0]).
 
 /** <module> The task's clauses, as they run and as they were written */
 
-:- dynamic
-    written/3,                          % Ref, Head, Body: a rule before translation
-    learned/2.                          % Predicate, Ref
+%!  written(?Ref, ?Head, ?Body) is nondet.
+%   A rule as the task wrote it, before translation.
+%!  learned(?Predicate, ?Ref) is nondet.
+%   Ref is a learned rule for Predicate.
+:- dynamic written/3, learned/2.
 
 %!  declare_heads(+Clauses) is det.
 %   Do this before adding Clauses, so that their bodies know which names are the task's.
 declare_heads(Clauses) :-
     forall(( member(Clause, Clauses), head_predicate(Clause, Predicate) ), declare_own(Predicate)).
 
+%!  declare_dynamic(+Spec) is det.
+%   The task's dynamic/1.
 declare_dynamic(Spec) :-
     must_be(ground, Spec),
     forall(mentioned(Spec, Predicate), declare_own(Predicate)).
 
 %!  add_clause(+Place, +Clause) is det.
+%!  add_clause(+Assert, +Place, +Clause, -Ref) is det.
+%   Assert is assertz, the default, or asserta.
 add_clause(Place, Clause) :- add_clause(assertz, Place, Clause, _).
 
 add_clause(Assert, Place, Clause, Ref) :-
@@ -38,6 +46,8 @@ add_clause(Assert, Place, Clause, Ref) :-
     ),
     assertz(noted_origin(Ref, Place)).
 
+%!  clause_parts(+Clause, -Head, -Body) is det.
+%   The body of a fact is `true`. Module qualifiers are dropped.
 clause_parts(Clause, Head, Body) :-
     strip_module(Clause, _, Plain),
     (   nonvar(Plain), Plain = (Qualified :- Body0)
@@ -46,6 +56,7 @@ clause_parts(Clause, Head, Body) :-
     ),
     ( callable(Head) -> true ; must_be(callable, Head) ).
 
+%!  head_predicate(+Clause, -Predicate) is det.
 head_predicate(Clause, Predicate) :- clause_parts(Clause, Head, _), goal_predicate(Head, Predicate).
 
 %!  own_clause(+Head, ?Body, -Ref) is nondet.
@@ -58,13 +69,16 @@ own_clause(Head, Body, Ref) :-
     ;   Body = true
     ).
 
+%!  erase_clause(+Ref) is det.
+%   Remove a clause, and all that is recorded about it.
 erase_clause(Ref) :-
     erase(Ref),
     retractall(noted_origin(Ref, _)),
     retractall(written(Ref, _, _)),
     forget_calls(Ref).
 
-%   The task's own assert and retract.
+%!  add_late(+Assert, +Place, +Clause) is det.
+%   The task's assertz/1 or asserta/1, as Assert says.
 add_late(Assert, Place, Clause) :-
     head_predicate(Clause, Name/Arity),
     (   \+ own(Name/Arity), current_predicate(system:Name/Arity)
@@ -76,12 +90,16 @@ add_late(Assert, Place, Clause) :-
     note_change(Change),
     forget_tables.
 
+%!  remove_clause(+Clause) is nondet.
+%   The task's retract/1.
 remove_clause(Clause) :-
     clause_parts(Clause, Head, Body),
     own_clause(Head, Body, Ref),
     remove_clause(Ref, Head, Body).
 
-%   retractall/1. In a directive it spares the clauses below, which Prolog would not have read yet.
+%!  clear(+Pattern) is det.
+%   The task's retractall/1. In a directive it spares the clauses below, which Prolog would not have
+%   read yet.
 clear(Pattern) :-
     clause_parts(Pattern, Head, _),
     forall(( own_clause(Head, Body, Ref), \+ below(Ref) ), remove_clause(Ref, Head, Body)).

@@ -1,12 +1,13 @@
-:- module(reader, [take_items/1, read_so_far/1, read_alone/2, parse/3]).
+:- module(reader,
+          [ take_items/1, read_so_far/1, read_alone/2, parse/3, proceed/1, abandon/1, begin/6 ]).
 :- use_module(names, [declare_own/1]).
 :- use_module(facts, [stream/2, end_stream/1, add_fact/3]).
 :- use_module(program, [head_predicate/2]).
-:- use_module(consulting).
-:- use_module(mistakes).
+:- use_module(consulting, [own_file/3, consulted/2]).
+:- use_module(mistakes, [too_deep/2, misread/2, mistake/2, unquoted/4, saved/0]).
 :- use_module(flags, [reading_flag/1]).
 :- use_module(conditions, [holds/3]).
-:- use_module(messages).
+:- use_module(messages, [warn_once/4, refuse/3, refuse/2, warn/3]).
 
 /** <module> From text to terms
 

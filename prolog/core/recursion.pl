@@ -1,7 +1,8 @@
-:- module(recursion, [retable/1, force_table/1, tabling/1, group/2, tabled/1, forget_tables/0,
-                      three_valued/1]).
-:- use_module(names).
-:- use_module(graph).
+:- module(recursion,
+          [ retable/1, force_table/1, tabling/1, group/2, tabled/1, forget_tables/0, three_valued/1
+          ]).
+:- use_module(names, [goal_predicate/2, stored_head/2, own/1]).
+:- use_module(graph, [reaches/2, reachable/2, calls/2]).
 
 /** <module> Recursion that ends
 
@@ -13,8 +14,12 @@ undefined/0 are all declared(well_founded).
 */
 
 :- use_module(ordered, []).
+%!  group(?Predicate, ?Group) is nondet.
+%   Predicate is tabled, in Group.
 :- dynamic group/2, forced/1, wrapped/1, enabled/0.
 
+%!  force_table(+Predicate) is det.
+%   The task's `:- table`. It takes effect at the next retable/1.
 force_table(Predicate) :- assertz(forced(Predicate)).
 
 %!  tabled(+Goal) is semidet.
@@ -108,4 +113,6 @@ returned.
 tabling(on) :- ( enabled -> true ; assertz(enabled), wrap_groups ).
 tabling(off) :- retractall(enabled).
 
+%!  forget_tables is det.
+%   Call this after any change to the task's clauses.
 forget_tables :- ( group(_, _) -> abolish_all_tables ; true ).

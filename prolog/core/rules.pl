@@ -1,12 +1,14 @@
-:- module(rules, []).
+:- module(rules,
+          [ texts/2, read_theory/1, install/3, assess/2, holding/3, example_texts/2, example_text/3,
+            goal_texts/2 ]).
 :- use_module(goals, [callable_goal/2]).
-:- use_module(program, [set_rules/1, head_predicate/2, origin/2]).
+:- use_module(program, [set_rules/1, head_predicate/2, origin/2, learned/2]).
 :- use_module(examples, [example/3, example_count/2]).
-:- use_module('../learning/coverage', []).
 :- use_module(reader, [read_alone/2]).
 :- use_module(messages, [warn/3]).
-:- use_module(printing).
-:- use_module(verdicts, [afresh/2, set_budget/1]).
+:- use_module(printing, [read_back/2, clause_text/2]).
+:- use_module(verdicts, [afresh/2, set_budget/1, example_verdict/3]).
+:- use_module(names, [stored_head/2]).
 
 /** <module> A model's rules: their text, and their verdicts on the examples by plain proof */
 
@@ -55,9 +57,9 @@ outcome(Goal, Outcome) :-
     ).
 
 covering(Goal, Number) :-
-    program:learned(_, Ref),
+    learned(_, Ref),
     origin(Ref, learned(Number)),
-    names:stored_head(Goal, Stored),
+    stored_head(Goal, Stored),
     clause(task:Stored, Body, Ref),
     afresh(task:Body, yes).
 
@@ -66,13 +68,16 @@ covering(Goal, Number) :-
 holding(Set, Among, raw(Indexes)) :-
     findall(Index,
             (   ( Among == all -> true ; member(Index, Among) ),
-                coverage:example_verdict(Set, Index, Verdict),
+                example_verdict(Set, Index, Verdict),
                 ( Set == pos -> Verdict == yes ; Verdict \== no )
             ),
             Indexes).
 
 %!  example_texts(+Set, -Texts) is det.
 example_texts(Set, Texts) :- findall(text(Goal), example(Set, _, Goal), Texts).
+
+%!  goal_texts(+Goals, -Texts) is det.
 goal_texts(Goals, Texts) :- findall(text(Goal), member(Goal, Goals), Texts).
 
+%!  example_text(+Set, +Index, -Text) is semidet.
 example_text(Set, Index, text(Goal)) :- example(Set, Index, Goal).

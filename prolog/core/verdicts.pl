@@ -1,10 +1,12 @@
 :- module(verdicts,
           [ verdict/2, attempt/2, afresh/2, undoing/1, budgeted/3, budget/1, set_budget/1,
-            depth_bounded/2 ]).
+            depth_bounded/2, example_verdict/3 ]).
 :- use_module(graph, [calls/2, stateful/0]).
 :- use_module(recursion, [tabling/1, forget_tables/0, three_valued/1]).
 :- use_module(library(wfs), [call_delays/2]).
-:- use_module(messages).
+:- use_module(messages, [warn_once/4, error_text/2]).
+:- use_module(examples, [example/3]).
+:- use_module(goals, [callable_goal/2]).
 
 /** <module> Yes, no or undecided
 
@@ -14,10 +16,13 @@ machine cannot change an answer.
 
 :- meta_predicate
     verdict(0, -), attempt(0, -), afresh(0, -), undoing(0), budgeted(0, +, -), depth_bounded(+, 0).
+%!  budget(-Inferences) is det.
+%   The most that one proof may take.
 :- dynamic budget/1.
 
 budget(1_000_000).
 
+%!  set_budget(+Inferences) is det.
 set_budget(Inferences) :- retractall(budget(_)), assertz(budget(Inferences)).
 
 %!  verdict(:Goal, -Verdict) is det.
@@ -96,6 +101,14 @@ afresh(Goal, Verdict) :-
     tabling(on),
     forget_tables,
     undoing(verdict(Goal, Verdict)).
+
+%!  example_verdict(?Set, ?Index, ?Verdict) is nondet.
+%   The verdict on an example, as afresh/2 gives it.
+example_verdict(Set, Index, Verdict) :-
+    example(Set, Index, Goal),
+    callable_goal(Goal, Callable),
+    afresh(Callable, Found),
+    Verdict = Found.
 
 %!  undoing(:Goal) is semidet.
 %   Call Goal once, and undo what the task did meanwhile.

@@ -1,5 +1,6 @@
-:- module(alternatives, []).
-:- use_module(proofs, []).
+:- module(alternatives, [way/3, premises/2]).
+:- use_module(proofs,
+              [ restore_call/3, step_fields/2, clause_instance/3, step_reason/3, least_size/2 ]).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/printing', [read_back/2]).
 :- use_module('../core/recursion', [tabled/1, tabling/1]).
@@ -9,7 +10,7 @@
 
 %!  way(+Handle, +Number, -Reply) is det.
 %   Reply's verdict says whether the premise Handle holds in Number ways, which differ in their
-%   clause or in its literals. With a yes come the fields of that step, as in proofs:step/2.
+%   clause or in its literals. With a yes come the fields of that step, as in step/2 of proofs.pl.
 way(Handle, Number, Reply) :-
     read_back(Handle, Run-Goal),
     tabling(on),
@@ -29,22 +30,22 @@ premises(Handle, _{handles: Handles, whole: @(Whole)}) :-
     ( Verdict == yes -> Whole = true ; Whole = false, Handles = [] ).
 
 premise(Run, Goal, Premise) :-
-    proofs:resumed(Run-Goal, Call, Exit),
-    reason(Call, Exit, clause(_, Premises)),
+    restore_call(Run-Goal, Call, Exit),
+    any_reason(Call, Exit, clause(_, Premises)),
     Exit = Goal,
     member(Each, Premises),
     ( Each = aside(Premise) -> true ; Premise = Each ).
 
 nth_way(Run, Goal, Number, Fields) :-
-    proofs:resumed(Run-Goal, Call, Exit),
-    call_nth(reason(Call, Exit, Reason), Number),
+    restore_call(Run-Goal, Call, Exit),
+    call_nth(any_reason(Call, Exit, Reason), Number),
     Exit = Goal,
-    proofs:described(Reason, Fields).
+    step_fields(Reason, Fields).
 
-reason(_, Goal, clause(Ref, Premises)) :- tabled(Goal), !,
-    proofs:instance(Goal, Ref, Premises),
+any_reason(_, Goal, clause(Ref, Premises)) :- tabled(Goal), !,
+    clause_instance(Goal, Ref, Premises),
     \+ rests_on(Premises, Goal).
-reason(Call, Goal, Reason) :- proofs:reason(Call, Goal, Reason).
+any_reason(Call, Goal, Reason) :- step_reason(Call, Goal, Reason).
 
 %   Around a cycle, a goal can be reached from itself, which is no reason.
 rests_on(Premises, Goal) :-
@@ -52,7 +53,7 @@ rests_on(Premises, Goal) :-
     tabled(Premise),
     (   Premise =@= Goal
     ->  true
-    ;   proofs:size(Premise, Size), proofs:size(Goal, Least), Size > Least,
-        once(proofs:reason(Premise, Premise, clause(_, Below))),
+    ;   least_size(Premise, Size), least_size(Goal, Least), Size > Least,
+        once(step_reason(Premise, Premise, clause(_, Below))),
         rests_on(Below, Goal)
     ).

@@ -1,10 +1,10 @@
-:- module(arguments, []).
+:- module(arguments, [trials/2, consulted/3, columns/4]).
 :- use_module('../core/names', [own_goal/2]).
 :- use_module(failures, [linked/4]).
 :- use_module('../core/control', [normal/3, denials/3, may_call/2]).
 :- use_module('../core/goals', [callable_goal/2, shared/3]).
 :- use_module('../core/guards', [with_question/1]).
-:- use_module('../core/program', [own_clause/3, origin/2]).
+:- use_module('../core/program', [own_clause/3, origin/2, written/3]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/recursion', [tabling/1]).
 :- use_module('../core/verdicts', [attempt/2, budgeted/3, undoing/1]).
@@ -106,7 +106,7 @@ reached(Body, Rules, Seen, Call) :-
     called(Body, Goal),
     trie_insert(Seen, Goal),
     (   Call = Goal
-    ;   copy_term(Goal, Head), program:written(_, Head, Own),
+    ;   copy_term(Goal, Head), written(_, Head, Own),
         ( Rules == with, Call = (Head :- Own) ; reached(Own, Rules, Seen, Call) )
     ).
 

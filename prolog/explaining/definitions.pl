@@ -1,7 +1,7 @@
-:- module(definitions, []).
+:- module(definitions, [about/3, around/3, clauses/4]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../core/names', [own/1]).
-:- use_module('../core/program', [own_clause/3]).
+:- use_module('../core/program', [own_clause/3, written/3]).
 
 /** <module> What a task says of one thing or one predicate */
 
@@ -30,7 +30,7 @@ given(Fact) :- own_clause(Fact, true, Ref), clause(task:Head, true, Ref), ground
 clauses(Name, Arity, Most, _{facts: Facts, fact_count: F, rules: Rules, rule_count: R}) :-
     functor(Head, Name, Arity),
     sample(Head, own_clause(Head, true, _), Most, F, Facts),
-    sample((Head :- Body), program:written(_, Head, Body), Most, R, Rules).
+    sample((Head :- Body), written(_, Head, Body), Most, R, Rules).
 
 sample(Term, Goal, Most, Count, Terms) :-
     aggregate_all(count, Goal, Count),

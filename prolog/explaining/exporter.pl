@@ -1,5 +1,5 @@
-:- module(exporter, []).
-:- use_module('../core/names').
+:- module(exporter, [program/1]).
+:- use_module('../core/names', [renamed/2, stored_head/2, own/1]).
 :- use_module('../core/goals', [translated/3, goal_arguments/2]).
 :- use_module('../core/graph', [calls/2, reaches/2, stateful/0]).
 :- use_module('../core/program', [own_clause/3, defined/1, origin/2]).

@@ -1,11 +1,13 @@
-:- module(failures, [linked/4]).
-:- use_module(proofs, []).
+:- module(failures, [linked/4, failure/2]).
+:- use_module(proofs,
+              [ retrace/2, restore_call/3, traced_call//1, failed_condition//1, traced//2,
+                run_goal/1, is_negation/1, step_fields/2 ]).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
 :- use_module('../core/control', [applied/2]).
 :- use_module('../core/goals', [shares/2]).
 :- use_module('../core/graph', [changes/1, stateful/0]).
 :- use_module('../core/globals', [bindings/1]).
-:- use_module('../core/program', [own_clause/3, origin/2]).
+:- use_module('../core/program', [own_clause/3, origin/2, learned/2]).
 :- use_module('../core/printing', [read_back/2]).
 :- use_module('../core/verdicts', [attempt/2]).
 
@@ -21,12 +23,12 @@ further. Premises are those of proofs.pl.
 %   goal, and the facts that hold instead. Both are empty if the search cannot be retraced.
 failure(Handle, Reply) :-
     read_back(Handle, Premise),
-    proofs:amply(failures:retraced(Premise, Found), Outcome),
+    retrace(retraced(Premise, Found), Outcome),
     ( Outcome == yes, acyclic_term(Found) -> Reply = Found ; Reply = _{attempts: [], instead: []} ).
 
 retraced(Premise, _{attempts: Attempts, instead: Instead}) :-
     \+ ( Premise = exact-_, stateful ),         % The state in which it failed is not known.
-    proofs:resumed(Premise, Negation, _),
+    restore_call(Premise, Negation, _),
     arg(1, Negation, Goal),
     Notes = notes([], uncut),
     \+ ( prolog_current_choice(Cut),
@@ -68,14 +70,14 @@ walk([Goal|Goals], Held, Search) :-
         nb_setarg(2, Notes, cut(Held)),
         walk(Goals, Held, Search)
     ;   choice(Goal, If, Then, Else)
-    ->  (   proofs:opaque(If, Premises, [])
+    ->  (   traced_call(If, Premises, [])
         ->  Next = Then
-        ;   ( Else == If -> Premises = [] ; proofs:failed(If, Premises, []) ), Next = Else
+        ;   ( Else == If -> Premises = [] ; failed_condition(If, Premises, []) ), Next = Else
         ),
         walk([Next|Goals], [Premises|Held], Search)
     ;   note(Search, Held, Goal, Goals),
         arg(4, Search, Cut),
-        proofs:body(Goal, Cut, Premises, []),
+        traced(Goal, Cut, Premises, []),
         walk(Goals, [Premises|Held], Search)
     ).
 
@@ -94,7 +96,7 @@ tried(note(Ref, _, reached(Body, Held, Goal, Goals, Setup)-Constraints), Attempt
     premises(Held, Before),
     % Under dif/2, it is only together with the constraint that the goal has no proof.
     foldl([Constraint, Rest, (Constraint, Rest)]>>true, Constraints, Goal, Fails),
-    maplist(proofs:run, Setup),
+    maplist(run_goal, Setup),
     against(Fails, Setup, Against),
     (   contains_var(!, Body)
     ->  After = [], Unmet = 0, Chosen = false
@@ -113,10 +115,10 @@ premises(Held, Premises) :-
 
 %   Against are premises that say that Goal fails. For a negation, they prove the exception.
 against(Goal, _, Against) :-
-    proofs:negation(Goal),
+    is_negation(Goal),
     copy_term(Goal, Copy),
     arg(1, Copy, Exception),
-    proofs:opaque(Exception, Found, []), !,
+    traced_call(Exception, Found, []), !,
     premises([Found], Against).
 against(Goal, _, [exact-Opposite]) :-
     \+ own_goal(Goal, _),
@@ -133,7 +135,7 @@ chosen(Premises, Goal) :-
     compound(Call), arg(Position, Call, Open), var(Open),
     arg(Position, Exit, Value),
     contains_var(Value, Goal),
-    attempt(( proofs:run(Call), Open \== Value ), yes).
+    attempt(( run_goal(Call), Open \== Value ), yes).
 
 %!  later(+Goals, +Failed, -Holds, -Unmet) is det.
 %   The goals after a failed one fall into groups that share no variable. Of those that do not
@@ -149,7 +151,7 @@ groups([], [], 0).
 groups([First|Goals], Holds, Unmet) :-
     linked(Goals, First, Linked, Others),
     comma_list(Group, [First|Linked]),
-    attempt(proofs:opaque(Group, Found, []), Verdict),
+    attempt(traced_call(Group, Found, []), Verdict),
     groups(Others, More, Count),
     ( Verdict == yes -> premises([Found], Premises), append(Premises, More, Holds) ; Holds = More ),
     ( Verdict == no -> Unmet is Count + 1 ; Unmet = Count ).
@@ -165,7 +167,7 @@ linked(Goals, Term, Linked, Others) :-
 untried(Goal, Reached, Stop, Attempt) :-
     own_goal(Goal, _),
     goal_predicate(Goal, Name/Arity),
-    program:learned(Name/Arity, Ref),
+    learned(Name/Arity, Ref),
     \+ memberchk(note(Ref, _, _), Reached),
     functor(Head, Name, Arity),
     own_clause(Head, _, Ref),
@@ -189,7 +191,7 @@ described(Ref, Holds, Fails, Against, Fields, Attempt) :-
     maplist([Premise, text(Premise)]>>true, Holds, Held),
     maplist([Premise, text(Premise)]>>true, Against, Handles),
     (   origin(Ref, _)
-    ->  proofs:described(clause(Ref, []), Place)
+    ->  step_fields(clause(Ref, []), Place)
     ;   Place = _{}
     ),
     put_dict(_{holds: Held, fails: text(Fails), failed: term(Fails), against: Handles},
@@ -208,4 +210,4 @@ instead(Goal, Fact) :-
     reverse(Opened, Others),
     Fact =.. [Name, Subject|Others],
     own_clause(Fact, true, _),
-    attempt(proofs:run(Fact), yes).
+    attempt(run_goal(Fact), yes).

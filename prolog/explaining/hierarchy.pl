@@ -1,4 +1,4 @@
-:- module(hierarchy, [above/3, is_kind/2, circle/3]).
+:- module(hierarchy, [above/3, is_kind/2, circle/3, ancestors/3, apart/4]).
 :- use_module(footing, [stated/1]).
 
 /** <module> Chains of facts that lead upwards
@@ -8,6 +8,8 @@ Links are the names of the predicates that lead from a thing to its kind, or to 
 
 link(Links, Below, Above, Fact) :- member(Name, Links), Fact =.. [Name, Below, Above], stated(Fact).
 
+%!  is_kind(+Links, +Thing) is semidet.
+%   Some link leads up to Thing.
 is_kind(Links, Thing) :- link(Links, _, Thing, _), !.
 
 %!  above(+Links, +Thing, -Above) is det.
@@ -21,6 +23,8 @@ climb(Level, Links, Seen, Above) :-
     append(Next, Rest, Above),
     climb(Next, Links, Seen, Rest).
 
+%!  ancestors(+Links, +Thing, -Reply) is det.
+%   As above/3, for Python.
 ancestors(Links, Thing, term(Above)) :- above(Links, Thing, Above).
 
 %!  apart(+Links, +One, +Other, -Distance) is det.

@@ -1,11 +1,13 @@
-:- module(proofs, []).
+:- module(proofs,
+          [ step/2, restore_call/3, step_fields/2, clause_instance/3, step_reason/3, least_size/2,
+            retrace/2, traced_call//1, failed_condition//1, traced//2, run_goal/1, is_negation/1 ]).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
 :- use_module('../core/control', [applied/2, denials/3]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/graph', [changes/1]).
 :- use_module('../core/globals', [bindings/1]).
 :- use_module('../core/guards', [with_question/1]).
-:- use_module('../core/program', [own_clause/3, origin/2]).
+:- use_module('../core/program', [own_clause/3, origin/2, written/3]).
 :- use_module('../core/recursion', [tabled/1, tabling/1]).
 :- use_module('../core/printing', [read_back/2, term_text/2]).
 :- use_module('../core/verdicts', [budget/1, budgeted/3, undoing/1]).
@@ -25,7 +27,7 @@ cut of an earlier clause.
 %   Handle is the text of a premise that holds, and Step says why it does.
 step(Handle, Step) :-
     read_back(Handle, Run-Goal),
-    amply(explained(Run, Goal, Fields), Outcome),
+    retrace(explained(Run, Goal, Fields), Outcome),
     (   cyclic_term(Goal)
     ->  refuse("This proof holds a term that contains itself, which cannot be shown. \c
                 Ask for less depth.", [])
@@ -36,46 +38,56 @@ step(Handle, Step) :-
                 Ask for less depth.", [Text])
     ).
 
-%   To retrace a search takes more steps than the search did.
-amply(Goal, Outcome) :-
+:- meta_predicate retrace(0, -).
+
+%!  retrace(:Goal, -Outcome) is det.
+%   As budgeted/3, with a larger budget: to retrace a search takes more steps than the search did.
+retrace(Goal, Outcome) :-
     tabling(on),
     budget(Budget),
-    Ample is 100 * Budget,
-    undoing(budgeted(with_question(Goal), Ample, Outcome)).
+    Larger is 100 * Budget,
+    undoing(budgeted(with_question(Goal), Larger, Outcome)).
 
-%   Bring back the state in which Premise was called.
-resumed(Premise, Call, Exit) :-
-    ran(Premise, Setup, Call, Exit), b_setval(retracing, true), maplist(run, Setup).
+%!  restore_call(+Premise, -Call, -Exit) is semidet.
+%   Bring back the state in which Premise was called, as Call. That call left it as Exit.
+restore_call(Premise, Call, Exit) :-
+    ran(Premise, Setup, Call, Exit), b_setval(retracing, true), maplist(run_goal, Setup).
 
 explained(Run, Goal, Fields) :-
-    resumed(Run-Goal, Call, Exit),
-    reason(Call, Exit, Reason),
+    restore_call(Run-Goal, Call, Exit),
+    step_reason(Call, Exit, Reason),
     Exit = Goal,
-    described(Reason, Fields).
+    step_fields(Reason, Fields).
 
 ran(exact-Goal, [], Goal, Goal).
 ran(ran(Setup, Call, Exit)-_, Setup, Call, Exit).
 
-run(Goal) :- callable_goal(Goal, Callable), call(Callable).
+%!  run_goal(+Goal) is nondet.
+%   Call a goal as the task wrote it.
+run_goal(Goal) :- callable_goal(Goal, Callable), call(Callable).
 
-reason(_, Goal, absent) :- negation(Goal), !.
-reason(_, Goal, builtin) :- \+ own_goal(Goal, _), !.
-reason(_, Goal, clause(Ref, Premises)) :- tabled(Goal), !,
-    size(Goal, Size),
-    instance(Goal, Ref, Premises),
+%!  step_reason(+Call, +Exit, -Reason) is nondet.
+%   Why Call has the answer Exit: `absent` for a negation, `builtin`, or clause(Ref, Premises).
+step_reason(_, Goal, absent) :- is_negation(Goal), !.
+step_reason(_, Goal, builtin) :- \+ own_goal(Goal, _), !.
+step_reason(_, Goal, clause(Ref, Premises)) :- tabled(Goal), !,
+    least_size(Goal, Size),
+    clause_instance(Goal, Ref, Premises),
     proof_size(Premises, Size).
-reason(Call, Goal, clause(Ref, Premises)) :-
+step_reason(Call, Goal, clause(Ref, Premises)) :-
     resolved(Call, Ref, Premises),
     copy_term(Call, Exit, _),
     Exit =@= Goal,
     Call = Goal.
 
-described(absent, _{kind: absent, premises: []}).
-described(builtin, _{kind: builtin, premises: []}).
-described(clause(Ref, Premises), Fields) :-
+%!  step_fields(+Reason, -Fields) is det.
+%   Fields give the kind of a step, the place of its clause and the handles of its premises.
+step_fields(absent, _{kind: absent, premises: []}).
+step_fields(builtin, _{kind: builtin, premises: []}).
+step_fields(clause(Ref, Premises), Fields) :-
     maplist(handle, Premises, Handles),
     ( origin(Ref, Place) -> true ; Place = nowhere ),
-    ( program:written(Ref, _, _) -> Kind = rule ; Kind = fact ),
+    ( written(Ref, _, _) -> Kind = rule ; Kind = fact ),
     (   Place = learned(Number)
     ->  Fields = _{kind: learned, rule: Number, premises: Handles}
     ;   ( Place = File:Line ; Place = built(File:Line) )
@@ -94,38 +106,44 @@ resolved(Goal, Ref, Premises) :-
     copy_term(Goal, Call, _),
     prolog_current_choice(Cut),
     own_clause(Goal, Body, Ref),
-    body(Body, Cut, Own, []),
+    traced(Body, Cut, Own, []),
     denials(Call, Ref, Denials),
     findall(aside(exact-Denial), member(Denial, Denials), Premises, Own).
 
-body(Goal, _) --> { var(Goal) }, !, { instantiation_error(Goal) }.
-body(_:Goal, Cut) --> !, body(Goal, Cut).
-body(Goal, _) --> { own_goal(Goal, _) }, !, literal(Goal).
-body(true, _) --> !.
-body(!, Cut) --> !, { prolog_cut_to(Cut) }.
-body((First, Rest), Cut) --> !, body(First, Cut), body(Rest, Cut).
-body((Either ; Or), Cut) --> !,
+%!  traced(+Body, +Cut)// is nondet.
+%   Solve Body, and list the premises that it ran. A cut in Body prunes to the choice point Cut.
+traced(Goal, _) --> { var(Goal) }, !, { instantiation_error(Goal) }.
+traced(_:Goal, Cut) --> !, traced(Goal, Cut).
+traced(Goal, _) --> { own_goal(Goal, _) }, !, literal(Goal).
+traced(true, _) --> !.
+traced(!, Cut) --> !, { prolog_cut_to(Cut) }.
+traced((First, Rest), Cut) --> !, traced(First, Cut), traced(Rest, Cut).
+traced((Either ; Or), Cut) --> !,
     (   { subsumes_term((_ -> _), Either), Either = (If -> Then) }
-    ->  ( opaque(If) -> body(Then, Cut) ; failed(If), body(Or, Cut) )
+    ->  ( traced_call(If) -> traced(Then, Cut) ; failed_condition(If), traced(Or, Cut) )
     ;   { subsumes_term((_ *-> _), Either), Either = (If *-> Then) }
-    ->  ( opaque(If) *-> body(Then, Cut) ; failed(If), body(Or, Cut) )
-    ;   ( body(Either, Cut) ; body(Or, Cut) )
+    ->  ( traced_call(If) *-> traced(Then, Cut) ; failed_condition(If), traced(Or, Cut) )
+    ;   ( traced(Either, Cut) ; traced(Or, Cut) )
     ).
-body('|'(Either, Or), Cut) --> !, body((Either ; Or), Cut).
-body((If -> Then), Cut) --> !, ( opaque(If) -> body(Then, Cut) ).
-body((If *-> Then), Cut) --> !, opaque(If), body(Then, Cut).
-body(once(Goal), _) --> !, ( opaque(Goal) -> [] ).
-body(ignore(Goal), Cut) --> !, body((Goal -> true ; true), Cut).
-body(Call, _) --> { applied(Call, Goal) }, !, opaque(Goal).
-body(Goal, _) --> literal(Goal).
+traced('|'(Either, Or), Cut) --> !, traced((Either ; Or), Cut).
+traced((If -> Then), Cut) --> !, ( traced_call(If) -> traced(Then, Cut) ).
+traced((If *-> Then), Cut) --> !, traced_call(If), traced(Then, Cut).
+traced(once(Goal), _) --> !, ( traced_call(Goal) -> [] ).
+traced(ignore(Goal), Cut) --> !, traced((Goal -> true ; true), Cut).
+traced(Call, _) --> { applied(Call, Goal) }, !, traced_call(Goal).
+traced(Goal, _) --> literal(Goal).
 
-opaque(Goal) --> { prolog_current_choice(Cut) }, body(Goal, Cut).
+%!  traced_call(+Goal)// is nondet.
+%   As traced//2, with a cut local to Goal.
+traced_call(Goal) --> { prolog_current_choice(Cut) }, traced(Goal, Cut).
 
-failed(If) --> { copy_term(\+ If, Denied) }, [aside(exact-Denied)].
+%!  failed_condition(+If)// is det.
+%   The aside that says that If has no proof.
+failed_condition(If) --> { copy_term(\+ If, Denied) }, [aside(exact-Denied)].
 
 literal(Goal) -->
     { copy_term(Goal, Call, Constraints), changes(Changes), bindings(Bindings),
-      run(Goal),
+      run_goal(Goal),
       copy_term(Goal, Exit, _), append([Changes, Bindings, Constraints], Setup) },
     (   { momentary(Goal) }
     ->  [exact-Exit]
@@ -140,23 +158,26 @@ momentary(Goal) :-
     goal_predicate(Goal, Name/_),
     memberchk(Name, [\+, not, var, \==, @<, @>, @=<, @>=, compare, =@=, \=@=, findall, forall]).
 
-negation(\+ _).
-negation(not(Goal)) :- \+ own_goal(not(Goal), _).
-negation(tnot(Goal)) :- \+ own_goal(tnot(Goal), _).
+%!  is_negation(+Goal) is semidet.
+is_negation(\+ _).
+is_negation(not(Goal)) :- \+ own_goal(not(Goal), _).
+is_negation(tnot(Goal)) :- \+ own_goal(tnot(Goal), _).
 
-%!  size(+Goal, -Size) is semidet.
+%!  least_size(+Goal, -Size) is semidet.
 %   The smallest proof of a tabled Goal has Size steps. Since each premise's is smaller, no goal
 %   in such a proof supports itself.
 :- table smallest(_, min).
 
-size(Goal, Size) :- copy_term(Goal, Copy), smallest(Copy, Size), Copy =@= Goal.
+least_size(Goal, Size) :- copy_term(Goal, Copy), smallest(Copy, Size), Copy =@= Goal.
 
 smallest(Goal, Size) :-
-    findall(Premises, instance(Goal, _, Premises), Instances),
+    findall(Premises, clause_instance(Goal, _, Premises), Instances),
     member(Premises, Instances),
     proof_size(Premises, Size).
 
-instance(Goal, Ref, Premises) :-
+%!  clause_instance(+Goal, -Ref, -Premises) is nondet.
+%   The clause Ref proves Goal from Premises, without binding its variables.
+clause_instance(Goal, Ref, Premises) :-
     copy_term(Goal, General),
     resolved(Goal, Ref, Premises),
     Goal =@= General.
@@ -164,7 +185,7 @@ instance(Goal, Ref, Premises) :-
 proof_size([], 1).
 proof_size([Run-Final|Premises], Size) :-
     ran(Run-Final, _, _, Goal),
-    ( tabled(Goal) -> size(Goal, Own) ; Own = 1 ),
+    ( tabled(Goal) -> least_size(Goal, Own) ; Own = 1 ),
     proof_size(Premises, Rest),
     Size is Own + Rest.
 proof_size([aside(_)|Premises], Size) :- proof_size(Premises, Size).

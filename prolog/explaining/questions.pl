@@ -1,8 +1,10 @@
-:- module(questions, []).
-:- use_module('../core/names').
+:- module(questions,
+          [ parsed/2, text/2, predicates/1, verdicts/2, examples/2, facts/3, known/2, names/1,
+            values/3, count/4 ]).
+:- use_module('../core/names', [goal_predicate/2, own_goal/2, mentioned/2, own/1]).
 :- use_module('../core/goals', [callable_goal/2, subgoal/2]).
 :- use_module('../core/guards', [with_question/1]).
-:- use_module('../core/program', [own_clause/3, facts_only/1]).
+:- use_module('../core/program', [own_clause/3, facts_only/1, written/3]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/reader', [parse/3]).
 :- use_module('../core/verdicts', [afresh/2]).
@@ -20,6 +22,7 @@ parsed(Text, term(Term, Names)) :-
 
 anonymous(Variable, Name=Variable, N0, N) :- succ(N0, N), atom_concat('_', N, Name).
 
+%!  text(+Term, -Text) is det.
 text(Term, text(Term)).
 
 %!  predicates(-Predicates) is det.
@@ -121,7 +124,7 @@ value(Name/Arity, Position, Value) :-
 passed_on(Name/Arity-Position, Seen, Place) :-
     \+ memberchk(Name/Arity-Position, Seen),
     functor(Head, Name, Arity),
-    program:written(_, Head, Body),
+    written(_, Head, Body),
     arg(Position, Head, Variable),
     var(Variable),
     subgoal(Body, Goal),

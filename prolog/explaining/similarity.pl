@@ -1,4 +1,4 @@
-:- module(similarity, []).
+:- module(similarity, [nearest/6, among/4]).
 :- use_module('../core/names', [stored_head/2, goal_predicate/2]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/graph', [reachable/2]).

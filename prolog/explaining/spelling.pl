@@ -1,4 +1,4 @@
-:- module(spelling, []).
+:- module(spelling, [size/1, stated/2]).
 :- use_module('../core/names', [own/1, stored_head/2]).
 
 /** <module> A large task's names, found one by one since listing them takes too long */

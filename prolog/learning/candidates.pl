@@ -1,6 +1,6 @@
 :- module(candidates,
-          [instances/2, ranges/2, single/3, inverse/2, mixed/3, builtin/2, number_of/2,
-           compares/2]).
+          [ instances/2, ranges/2, single/3, inverse/2, mixed/3, builtin/2, number_of/2, compares/2
+          ]).
 :- set_prolog_flag(optimise, true).
 :- use_module(coverage, [clause_parts/4, commutes/2, example_in/4]).
 :- use_module('../core/goals', [callable_goal/2]).

@@ -1,6 +1,6 @@
-:- module(checks, []).
+:- module(checks, [survey/3]).
 :- use_module('../core/examples', [example/3, example_place/3]).
-:- use_module('../core/goals', [subgoal/2]).
+:- use_module('../core/goals', [subgoal/2, provided/2]).
 :- use_module('../core/names', [goal_predicate/2, library_goal/1, own/1]).
 :- use_module('../core/program', [defined/1]).
 
@@ -31,5 +31,5 @@ calls(Template, _{all: All, undefined: Undefined}) :-
     findall([Name, Arity], ( subgoal(Template, Goal), goal_predicate(Goal, Name/Arity) ), All),
     findall([Name, Arity],
             (   opened(Template, Body), subgoal(Body, Goal), goal_predicate(Goal, Name/Arity),
-                \+ own(Name/Arity), \+ goals:provided(Goal, _), \+ library_goal(Goal) ),
+                \+ own(Name/Arity), \+ provided(Goal, _), \+ library_goal(Goal) ),
             Undefined).

@@ -1,7 +1,10 @@
-:- module(corrections, []).
-:- use_module('../core/changes', []).
-:- use_module('../core/examples', [example/3, example_place/3, add_examples/1, example_count/2]).
+:- module(corrections, [amend/4, counts/1, generalises/3]).
+:- use_module('../core/changes', [stated/2]).
+:- use_module('../core/examples',
+              [ example/3, example_place/3, add_examples/1, example_count/2, forget_examples/1 ]).
 :- use_module('../core/recursion', [forget_tables/0]).
+:- use_module('../core/program', [add_clause/4, erase_clause/1, clause_parts/3]).
+:- use_module('../core/printing', [literals/2]).
 
 /** <module> A person's corrections to the loaded examples and facts */
 
@@ -10,10 +13,10 @@
 amend(positive, Goal, Number, _{}) :- label(Goal, pos, Number).
 amend(negative, Goal, Number, _{}) :- label(Goal, neg, Number).
 amend(add, Fact, Number, _{}) :-
-    ( changes:stated(Fact, _) -> true ; program:add_clause(asserta, corrections:Number, Fact, _) ),
+    ( stated(Fact, _) -> true ; add_clause(asserta, corrections:Number, Fact, _) ),
     forget_tables.
 amend(remove, Fact, _, _{}) :-
-    forall(changes:stated(Fact, Ref), program:erase_clause(Ref)),
+    forall(stated(Fact, Ref), erase_clause(Ref)),
     forget_tables.
 
 label(Goal, Side, Number) :-
@@ -27,7 +30,7 @@ withdraw(Goal, Set) :-
     ->  findall(Place-example(Set, Other),
                 ( example(Set, Index, Other), Other \== Goal, example_place(Set, Index, Place) ),
                 Kept),
-        examples:forget([Set], _),
+        forget_examples(Set),
         add_examples(Kept)
     ;   true
     ).
@@ -44,8 +47,8 @@ generalises(General, Specific, @(Does)) :-
 
 parts(Rule, Head-Conditions) :-
     copy_term(Rule, Copy),
-    program:clause_parts(Copy, Head, Body),
-    ( Body == true -> Conditions = [] ; printing:literals(Body, Conditions) ).
+    clause_parts(Copy, Head, Body),
+    ( Body == true -> Conditions = [] ; literals(Body, Conditions) ).
 
 among([], _).
 among([Condition|Rest], Given) :- member(Condition, Given), among(Rest, Given).

@@ -1,14 +1,16 @@
-:- module(coverage, [covers/2, covers_with/3, scatter/2, proved/2, fitting/2, groups/2,
-                     clause_term/2, commutes/2, start/2, finish/1, clause_parts/4, example_in/4]).
+:- module(coverage,
+          [ covers/2, covers_with/3, scatter/2, proved/2, fitting/2, groups/2, clause_term/2,
+            commutes/2, start/2, finish/1, clause_parts/4, example_in/4 ]).
 :- set_prolog_flag(optimise, true).
 :- use_module('../core/examples', [example/3]).
-:- use_module('../core/goals', [callable_goal/2]).
+:- use_module('../core/goals', []).
 :- use_module('../core/names', [own_goal/2]).
 :- use_module('../core/program', [reaches/2, set_rules/1, stateful/0]).
 :- use_module('../core/recursion', [tabling/1]).
-:- use_module(saturation, [literal/3]).
-:- use_module('../core/verdicts', [attempt/2, afresh/2, undoing/1, budgeted/3, budget/1,
-                                    set_budget/1]).
+:- use_module(saturation, [literal/3, values/2]).
+:- use_module('../core/verdicts',
+              [ attempt/2, afresh/2, undoing/1, budgeted/3, budget/1, set_budget/1,
+                example_verdict/3 ]).
 
 /** <module> Which examples a clause covers
 
@@ -68,7 +70,7 @@ scatter(Text, raw(Results)) :-
     ->  keysort(Pairs, Sorted),
         group_pairs_by_key(Sorted, Groups),
         list_to_assoc(Groups, Covers),
-        saturation:values(Numbers, Constants),
+        values(Numbers, Constants),
         findall(Yes, ( member(Constant, Constants),
                        ( get_assoc(Constant, Covers, Yes) -> true ; Yes = [] ) ), Results)
     ;   Results = []
@@ -113,16 +115,12 @@ proved(RulesText, raw([Positives, Negatives])) :-
     findall(Index, example_verdict(pos, Index, yes), Positives),
     findall(Index, ( example_verdict(neg, Index, Verdict), Verdict \== no ), Negatives).
 
-example_verdict(Set, Index, Verdict) :-
-    example(Set, Index, Goal),
-    callable_goal(Goal, Callable),
-    afresh(Callable, Found),
-    Verdict = Found.
-
 rules(Text, Rules) :-
     term_string(Clauses, Text),
     findall(Rule, ( member(Clause, Clauses), clause_parts(Clause, _, Rule, _) ), Rules).
 
+%!  example_in(+Words, +Set, -Index, ?Goal) is nondet.
+%   The examples of Set whose bits are set in Words.
 example_in(Words, Set, Index, Goal) :-
     index(Words, 0, Index),
     example(Set, Index, Goal).
@@ -192,6 +190,8 @@ finish(_{}) :-
     set_rules([]),
     tabling(on).
 
+%!  clause_parts(+Clause, -Head, -Rule, -Callable) is det.
+%   Rule is Clause as the user would write it, and Callable runs its body.
 clause_parts([Literal|Literals], Head, Rule, Callable) :-
     literal(Literal, Head, _),
     body(Literals, Body, Callable),

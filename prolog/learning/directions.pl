@@ -1,4 +1,4 @@
-:- module(directions, []).
+:- module(directions, [rows/3, trial/3, relations/1]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/names', [own/1, stored_head/2]).

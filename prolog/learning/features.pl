@@ -1,4 +1,4 @@
-:- module(features, []).
+:- module(features, [column/3]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/verdicts', [afresh/2]).

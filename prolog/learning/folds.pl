@@ -1,5 +1,6 @@
-:- module(folds, []).
-:- use_module('../core/examples', [example/3, example_place/3, add_examples/1, example_count/2]).
+:- module(folds, [hold_out/4]).
+:- use_module('../core/examples',
+              [ example/3, example_place/3, add_examples/1, example_count/2, forget_examples/1 ]).
 
 /** <module> Taking a fold out of the training examples */
 
@@ -14,7 +15,7 @@ hold_out(Set, Test, Indexes, Left) :-
     findall(Item,
             ( item(Set, _, Set, Item), Item = _-example(_, Goal), \+ trie_lookup(Tested, Goal, _) ),
             Kept),
-    examples:forget([Set], _),
+    forget_examples(Set),
     add_examples(Kept),
     example_count(Set, Left).
 

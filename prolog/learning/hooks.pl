@@ -1,5 +1,5 @@
-:- module(hooks, [start/1, focus/2, pruned/2, allowed/4, costs/2, texts/1,
-                  hook/2, bottom/1, parts/3]).
+:- module(hooks,
+          [ start/1, focus/2, pruned/2, allowed/4, costs/2, texts/1, hook/2, bottom/1, parts/3 ]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/messages', [warn_once/4, error_text/2]).
 :- use_module('../core/names', [goal_predicate/2, own/1]).
@@ -14,6 +14,8 @@ A candidate is a clause, or the text of one as coverage.pl reads it. A label is 
 The reader has renamed the constraints on false/0 to aleph_false/0.
 */
 
+%!  bottom(-Clause) is semidet.
+%   The bottom clause that focus/2 gave last.
 :- dynamic bottom/1,                    % Clause
            runs/2,                      % Hook, Callable: defined, and not seen to loop
            reached/1.                   % Callee: a constraint calls it

@@ -2,8 +2,8 @@
 :- set_prolog_flag(optimise, true).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', [callable_goal/2]).
-:- use_module(saturation, [literal/3, numbers/1, numbered_rows/3, signed/4, solutions/5,
-                           template/4]).
+:- use_module(saturation,
+              [ literal/3, numbers/1, numbered_rows/3, signed/4, solutions/5, template/4 ]).
 :- use_module('../core/verdicts', [afresh/2, attempt/2, budget/1, budgeted/3, undoing/1]).
 :- use_module('../core/program', [stateful/0]).
 :- use_module('../core/messages', [warn_once/4, error_text/2]).

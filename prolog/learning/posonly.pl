@@ -1,4 +1,4 @@
-:- module(posonly, []).
+:- module(posonly, [type_values/3, positives/1, stand_in/2, restore/1]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/program', [defined/1]).
@@ -26,12 +26,14 @@ positives(Goals) :- findall(term(Goal), example(pos, _, Goal), Goals).
 %   Goals are the negatives until restore/1.
 stand_in(Goals, _{}) :-
     move(neg, set_aside),
-    forall(nth0(Index, Goals, Goal), assertz(examples:example(neg, Index, Goal))).
+    forall(nth0(Index, Goals, Goal), assertz(example(neg, Index, Goal))).
 
+%!  restore(-Reply) is det.
+%   Undo stand_in/2.
 restore(_{}) :-
-    retractall(examples:example(neg, _, _)),
+    retractall(example(neg, _, _)),
     move(set_aside, neg).
 
 move(From, To) :-
-    forall(retract(examples:example(From, Index, Goal)),
-           assertz(examples:example(To, Index, Goal))).
+    forall(retract(example(From, Index, Goal)),
+           assertz(example(To, Index, Goal))).

@@ -1,5 +1,6 @@
-:- module(saturation, [prepare/3, targets/2, heads/2, answers/3, literal/3,
-                       template/4, signed/4, solutions/5, numbers/1, numbered_rows/3]).
+:- module(saturation,
+          [ prepare/3, targets/2, heads/2, answers/3, literal/3, template/4, signed/4, solutions/5,
+            numbers/1, numbered_rows/3, values/2, add_templates/3 ]).
 :- set_prolog_flag(optimise, true).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', [callable_goal/2, subgoal/2]).
@@ -14,9 +15,13 @@ and a literal is `[Template|Arguments]`, in which a number stands for a constant
 constants are numbered down from -1.
 */
 
-:- dynamic template/4,                  % Number, Places, Goal, Callable
+%!  template(?Number, ?Places, ?Goal, ?Callable) is nondet.
+%   Goal has the variables Places, and Callable runs it.
+%!  numbers(-Trie) is det.
+%   Trie maps each constant to its number.
+:- dynamic template/4,
            constant/2,                  % Number, Term
-           numbers/1.                   % a trie from constants to their numbers
+           numbers/1.
 
 %!  prepare(+Templates, +Depth, -Separable) is det.
 %   Templates holds `[Places, Goal]`. Separable is false if proving one literal can sway another
@@ -34,6 +39,8 @@ prepare(Templates, Depth, @(Separable)) :-
     ;   Separable = true
     ).
 
+%!  add_templates(+Templates, +Number, +Depth) is det.
+%   Record each `[Places, Goal]`, numbering down from Number.
 add_templates([], _, _).
 add_templates([[Places, Goal]|Templates], Number, Depth) :-
     callable_goal(Goal, Plain),
@@ -61,6 +68,8 @@ literal([Template|Arguments], Goal, Callable) :-
     values(Arguments, Places),
     template(Template, Places, Goal, Callable).
 
+%!  values(+Arguments, -Values) is det.
+%   Each number in Arguments by its constant. Variables stay.
 values([], []).
 values([Argument|Arguments], [Value|Values]) :-
     ( var(Argument) -> Value = Argument ; constant(Argument, Value) ),
@@ -116,12 +125,16 @@ all_answers(Asks, Seed, How, Answers) :-
             ),
             Answers).
 
+%!  signed(+Signs, +Places, -Inputs, -Constants) is det.
+%   Inputs are the Places marked `+`, and Constants those marked `#`.
 signed([], [], [], []).
 signed([Sign|Signs], [Place|Places], Inputs0, Constants0) :-
     ( Sign == (+) -> Inputs0 = [Place|Inputs] ; Inputs0 = Inputs ),
     ( Sign == (#) -> Constants0 = [Place|Constants] ; Constants0 = Constants ),
     signed(Signs, Places, Inputs, Constants).
 
+%!  solutions(+How, +Recall, +Places, :Goal, -Rows) is det.
+%   Rows has Places for up to Recall answers. How is `call`, or `alone` for a budget of its own.
 solutions(call, all, Places, Goal, Rows) :- !, findall(Places, Goal, Rows).
 solutions(call, 1, Places, Goal, Rows) :- !, ( call(Goal) -> Rows = [Places] ; Rows = [] ).
 solutions(call, Recall, Places, Goal, Rows) :- findnsols(Recall, Places, Goal, Rows), !.
@@ -138,6 +151,8 @@ holds(Seed, Goal, Callable, Constants) :-
     ),
     ground(Constants).
 
+%!  numbered_rows(+Rows, +Trie, -Numbers) is det.
+%   Each term in Rows by its number. A new term gets a new number.
 numbered_rows([], _, []).
 numbered_rows([Row|Rows], Trie, [Numbers|Rest]) :-
     numbered(Row, Trie, Numbers),

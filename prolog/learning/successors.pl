@@ -4,8 +4,9 @@
 :- use_module(hooks, [bottom/1, hook/2, parts/3]).
 :- use_module('../core/messages', [warn_once/4]).
 :- use_module('../core/program', [defined/1]).
-:- use_module(saturation, []).
+:- use_module(saturation, [add_templates/3]).
 :- use_module('../core/verdicts', [afresh/2]).
+:- use_module('../core/declarations', [declaration/2]).
 
 /** <module> A clause's successors by the task's refine/2, or by its modes alone
 
@@ -82,8 +83,8 @@ longer(Clause, Next) :-
 
 determined(Target, Mode) :-
     functor(Mode, Name, Arity),
-    (   loader:declaration(determination(Target, _), _)
-    ->  once(loader:declaration(determination(Target, Name/Arity), _))
+    (   declaration(determination(Target, _), _)
+    ->  once(declaration(determination(Target, Name/Arity), _))
     ;   true
     ).
 
@@ -145,5 +146,5 @@ shape(Goal, [Number|Places]) :-
         Number is Count + 1,
         assertz(numbered(Hash, Number)),
         way(_, _, Depth),
-        saturation:add_templates([[Places, Goal]], Number, Depth)
+        add_templates([[Places, Goal]], Number, Depth)
     ).

@@ -1,4 +1,4 @@
-:- module(twins, []).
+:- module(twins, [twins/4]).
 :- use_module('../core/examples', [example/3]).
 :- use_module(saturation, [literal/3]).
 :- use_module('../core/verdicts', [budgeted/3]).
