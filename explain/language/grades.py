@@ -13,11 +13,16 @@ _FROM_BELOW = {">=": True, ">": True, "=<": False, "<": False}
 
 def value(scale: Scale, number: float) -> str:
     """Such as "a black colour (35)"."""
+    return "{} ({})".format(*value_and_aside(scale, number))
+
+
+def value_and_aside(scale: Scale, number: float) -> tuple[str, str]:
+    """Such as "a black colour" and "35"."""
     if term := scale.term(number):
-        return f"{_described(scale, term)} ({figure(number)})"
+        return _described(scale, term), figure(number)
     side, edge = ("below", scale.low) if number < scale.low else ("above", scale.high)
     outside = f"{side} every term: they {'start' if side == 'below' else 'end'} at {figure(edge)}"
-    return f"{english.some(scale.noun)} of {figure(number)} ({outside})"
+    return f"{english.some(scale.noun)} of {figure(number)}", outside
 
 
 def condition(scale: Scale, tests: Sequence[Term], bound: str) -> str:

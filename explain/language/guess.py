@@ -1,7 +1,7 @@
 """A phrase for a predicate that has none, from its name and the types in its modes.
 
-Where the name does not settle the grammar or the direction, the phrase quotes the name and keeps
-the arguments in their order, which cannot be false.
+Where the name does not settle the grammar or the direction, the phrase is opaque: it has the name
+as the task spells it and the arguments in their order, which cannot be false.
 """
 
 import re
@@ -35,6 +35,10 @@ _TAKES_TO = re.compile(r"adjacent|attached|close|connected|joined|linked|married
 # These are written both ways round: capital(france, paris), capital(paris, france).
 _TWO_WAY = re.compile(r"capital|element|instance|member|part|prefix|suffix|su(b|per)(set|class)")
 _LINKS = re.compile(r"arc|arrow|bond|connection|edge|flight|link|path|road|route|transition|wire")
+# left(A, B) may place A left of B, or be a move to the left from A to B.
+_DIRECTIONS = frozenset(
+    ["left", "right", "up", "down", "north", "south", "east", "west", "forward", "back"]
+)
 _PEOPLE = ("person", "human", "people")
 
 
@@ -53,10 +57,25 @@ def guess(name: str, roles: Sequence[Role]) -> Phrase:
     if deed := _deed(words, roles):
         return Phrase.of(FIRST, f" {deed}") if len(roles) == 1 else _between(deed)
     if len(roles) == 1:
-        return _property(words)
-    if len(roles) == 2:
-        return _relation(words, *roles) or _between(f"is linked by “{' '.join(words)}” to")
-    return _record(words, roles)
+        return _property(words) or _opaque(Phrase.of(FIRST, f" is classed as “{name}”"))
+    if len(roles) > 2 or not roles:
+        return _record(name, words, roles)
+    phrase = _relation(words, *roles)
+    if not phrase:
+        return _opaque(_between(f"is linked by “{name}” to"))
+    if phrase == _between("has", _value(words)) and _is_code(words):
+        return _opaque(_between("has", Slot(1, "detail", name)))
+    return phrase
+
+
+def _opaque(phrase: Phrase) -> Phrase:
+    return replace(phrase, opaque=True)
+
+
+def _is_code(words: list[str]) -> bool:
+    """Whether a name of several words has one that is not English: `r_subst_2`, `alk_groups`."""
+    known = (w.isdigit() or word_class(w) or word_class(english.without_s(w)) for w in words)
+    return len(words) > 1 and not all(known)
 
 
 def _between(text: str, slot: Slot = SECOND) -> Phrase:
@@ -81,7 +100,7 @@ def _deed(words: list[str], roles: Sequence[Role]) -> str:
     return " ".join([verb, *others]) if fits else ""
 
 
-def _property(words: list[str]) -> Phrase:
+def _property(words: list[str]) -> Phrase | None:
     first, *others = words
     text, last = " ".join(words), english.head_word(" ".join(words))
     if first == "is" and others:
@@ -102,7 +121,7 @@ def _property(words: list[str]) -> Phrase:
     elif english.is_plural(text) and word_class(english.without_s(last)) == "thing":
         said = f"has {text}"
     else:
-        said = f"is classed as “{text}”"
+        return None
     return Phrase.of(FIRST, f" {said}")
 
 
@@ -145,6 +164,10 @@ def _relation(words: list[str], left: Role, right: Role) -> Phrase | None:
         return _between(text, Slot(1, "owned" if text == "has" else "plain"))
     if _LINKS.fullmatch(text) and left.type == right.type and not right.numeric:
         return _between(f"has {english.indefinite(text)} to")
+    if text in _DIRECTIONS:
+        return None
+    if first == "is" and " ".join(others) in _DIRECTIONS:
+        return _between(f"{text} of")
     if first == "is":
         return _predicative([*others, "of"] if _KIN.fullmatch(last) else others)
     if first in english.AUXILIARIES and others:
@@ -176,7 +199,7 @@ def _relation(words: list[str], left: Role, right: Role) -> Phrase | None:
 def _predicative(words: list[str]) -> Phrase | None:
     """What can follow "is": "in", "taught by", "a kind of", "older than", "the same size as"."""
     text, last = " ".join(words), words[-1]
-    if text in ("in front", "on top", "left", "right", "north", "south", "east", "west"):
+    if text in ("in front", "on top"):
         return _between(f"is {text} of")
     if last in PREPOSITIONS:
         described = " ".join(words[:-1])
@@ -217,7 +240,7 @@ def _value(words: list[str]) -> Slot:
     return Slot(1, "value", f"{noun} value" if described else noun)
 
 
-def _record(words: list[str], roles: Sequence[Role]) -> Phrase:
+def _record(name: str, words: list[str], roles: Sequence[Role]) -> Phrase:
     """The phrase of a predicate with no arguments, or with three or more."""
     text = " ".join(words)
     if roles and all(role.noun for role in roles):
@@ -235,18 +258,19 @@ def _record(words: list[str], roles: Sequence[Role]) -> Phrase:
             if len(named) == 1:
                 thing = Slot(named[0], "value", nouns[named[0]])
                 return Phrase(Slot(owner), "has", (" ", thing), _details(roles, owner, *named))
-            noun = text if word_class(words[-1]) in NOUNS else f"“{text}” entry"
+            is_plain = word_class(words[-1]) in NOUNS and not _is_code(words)
+            noun = text if is_plain else f"“{name}” entry"
             article = english.indefinite(noun).split()[0]
             details = _details(roles, owner)
             if _LINKS.fullmatch(words[-1]):
                 details = _with_ends(details)
-            return Phrase(Slot(owner), "has", (f" {article} {noun}",), details)
-        return Phrase(None, "", (f"“{text}” holds",), _details(roles))
-    parts: list[str | Slot] = [f"“{text}” holds"]
+            return Phrase(Slot(owner), "has", (f" {article} {noun}",), details, not is_plain)
+        return Phrase(None, "", (f"“{name}” holds",), _details(roles), opaque=True)
+    parts: list[str | Slot] = [f"“{name}” holds"]
     for index in range(len(roles)):
         joint = " for " if index == 0 else " and " if index == len(roles) - 1 else ", "
         parts += [joint, Slot(index)]
-    return Phrase(None, "", tuple(parts))
+    return Phrase(None, "", tuple(parts), opaque=True)
 
 
 def _details(roles: Sequence[Role], *used: int) -> tuple[Slot, ...]:

@@ -29,11 +29,15 @@ SECTIONS = (
 
 @dataclass(frozen=True)
 class Template:
-    """A `[wording]` entry. Its slots count through `holes`, the pattern's variables."""
+    """A `[wording]` entry. Its slots count through `holes`, the pattern's variables.
+
+    An `inferred` one was written by an importer, not by the user.
+    """
 
     pattern: Term
     holes: tuple[Var, ...]
     phrase: Phrase
+    inferred: bool = False
 
     def match(self, goal: Term) -> tuple[Term, ...] | None:
         """What `goal` has in each hole, if it is an instance of the pattern."""
@@ -73,6 +77,7 @@ class Lexicon:
         tables = read_toml(text, file)
         # An importer's entries, which give way to the user's.
         inferred = tables.pop("inferred") if isinstance(tables.get("inferred"), dict) else {}
+        own_wording = tables.get("wording", {})
         for name, entries in inferred.items():
             if isinstance(own := tables.setdefault(name, {}), dict) and isinstance(entries, dict):
                 # Under [read], the importer tells what came of the user's "keep".
@@ -94,13 +99,15 @@ class Lexicon:
                     raise Error(f"[{name}] {key}: {error.message}", file, line) from None
             return entries
 
-        templates = section("wording", lambda key, value: _template(parse(key), _text(key, value)))
+        def template(key: str, value: object) -> Template:
+            entry = _template(parse(key), _text(key, value))
+            return replace(entry, inferred=key not in own_wording)
 
         def paraphrases(key: str, value: object) -> list[Template]:
             return [_template(parse(key), text) for text in _texts(key, value) if "{" in text]
 
         return cls(
-            tuple(sorted(templates.values(), key=_generality)),
+            tuple(sorted(section("wording", template).values(), key=_generality)),
             section("names", _text),
             section("types", _text),
             section("pictures", _picture),

@@ -1,7 +1,7 @@
-"""The phrase of a predicate: one value from which its statement, denial and question are made."""
+"""The entry for a predicate: its subject, its verb, and where its arguments go."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from proofwalk.explain.language import english
@@ -22,7 +22,8 @@ class Slot:
     style: Literal["plain", "bare", "kind", "owned", "value", "detail", "end"] = "plain"
     noun: str = ""
     rank: str = ""
-    form: str = ""  # of a number: see figures.py
+    column: str = ""  # the predicate of the column whose values it holds
+    article: str = ""  # the entry's own, as in "{A} is a {B}"
     unit: str = ""  # the word that follows, as in "weighs {W} kg"
 
 
@@ -33,13 +34,15 @@ Parts: TypeAlias = tuple[str | Slot, ...]
 class Phrase:
     """Subject, verb and the rest; text parts carry their own spaces.
 
-    A phrase with no verb is all `rest`, and is denied and asked as a whole.
+    A phrase with no verb is all `rest`, and is denied and asked as a whole. An `opaque` one
+    keeps the task's spelling, since its name is not plain English.
     """
 
     subject: Slot | None
     verb: str
     rest: Parts
     details: tuple[Slot, ...] = ()
+    opaque: bool = False
 
     @classmethod
     def of(cls, *parts: str | Slot) -> "Phrase":
@@ -52,18 +55,22 @@ class Phrase:
                     return cls(subject, found[1], (after[found.end() :], *more))
         return cls(None, "", parts)
 
-    @property
-    def denied_verb(self) -> str:
-        if self.verb in english.AUXILIARIES:
-            return "cannot" if self.verb == "can" else f"{self.verb} not"
-        return " not".join(self.asked_verb)
+    def with_articles(self) -> "Phrase":
+        """The phrase with each article that stands before a slot moved into that slot."""
+        parts = list(self.rest)
+        for at, (before, slot) in enumerate(zip(self.rest, self.rest[1:], strict=False)):
+            found = isinstance(before, str) and re.search(r"(?<!\S)(an?|the) $", before)
+            if found and isinstance(slot, Slot):
+                parts[at : at + 2] = found.string[: found.start()], replace(slot, article=found[1])
+        return replace(self, rest=tuple(parts))
 
     @property
-    def asked_verb(self) -> tuple[str, str]:
-        """What stands before and after the subject in a question."""
-        if self.verb in english.AUXILIARIES:
-            return self.verb, ""
-        return "did" if self.verb in english.PAST else "does", f" {english.base(self.verb)}"
+    def kind(self) -> str:
+        """The noun of an entry that only says what its subject is: "bird" for "{A} is a bird"."""
+        match self.verb, self.rest:
+            case "is", (str(text),) if found := re.fullmatch(r" an? ([\w -]+)", text):
+                return "" if english.PREPOSITIONS.intersection(found[1].split()) else found[1]
+        return ""
 
     @property
     def label(self) -> str:

@@ -21,12 +21,17 @@ class Mood(Enum):
     PREDICTION = auto()  # the model predicts that Bobby is a fox
 
 
+class Name(str):
+    """Words that keep their case at the start of a sentence: "iPhone", "d1"."""
+
+
 @dataclass(frozen=True)
 class Clause:
     """Such as "Bobby", "tracks", " down Argo". The `rest` brings its own leading space.
 
     The `verb` is in the form that a statement has. A clause with no verb is all `rest`, and
     takes its mood from a frame: "it is not true that …". The `asides` follow in brackets.
+    `items` is the length of the longest list within, which sets the punctuation around it.
     """
 
     subject: str
@@ -34,9 +39,16 @@ class Clause:
     rest: str = ""
     negated: bool = False
     asides: tuple[str, ...] = ()
+    items: int = 1
+    opens_with_name: bool = False
 
     def denied(self) -> "Clause":
         return replace(self, negated=not self.negated)
+
+    def in_the_present(self) -> "Clause":
+        """A prediction is not history: "churned" becomes "churns"."""
+        is_past = self.verb in english.PAST
+        return replace(self, verb=english.with_s(english.base(self.verb))) if is_past else self
 
     def adding(self, words: str) -> "Clause":
         return replace(self, rest=self.rest + words)
@@ -50,9 +62,7 @@ def realise(clause: Clause, mood: Mood = Mood.STATEMENT) -> str:
     if mood is Mood.DENIAL:
         return realise(clause.denied())
     if mood is Mood.PREDICTION:
-        is_past = clause.verb in english.PAST
-        verb = english.with_s(english.base(clause.verb)) if is_past else clause.verb
-        return f"the model predicts that {realise(replace(clause, verb=verb))}"
+        return f"the model predicts that {realise(clause.in_the_present())}"
     rest = clause.rest + (f" ({', '.join(clause.asides)})" if clause.asides else "")
     if not clause.verb:
         if mood is Mood.STATEMENT and not clause.negated:
@@ -69,11 +79,30 @@ def realise(clause: Clause, mood: Mood = Mood.STATEMENT) -> str:
     return " ".join(filter(None, words)) + rest
 
 
+def sentence(clause: Clause, end: str = ".") -> str:
+    """`clause` as a statement with its full stop, and its capital unless a name opens it."""
+    keeps_case = clause.opens_with_name and (clause.verb or not clause.negated)
+    return (realise(clause) if keeps_case else english.capital(realise(clause))) + end
+
+
+def conjunction(clauses: Sequence[Clause], mood: Mood = Mood.STATEMENT) -> Clause:
+    """The clauses joined by "and", with punctuation stronger than any inside them."""
+    texts = [realise(clause, mood) for clause in clauses]
+    if len(clauses) < 2:
+        return Clause("", "", "".join(texts), items=max([1, *(c.items for c in clauses)]))
+    text, items = english.listed(texts), len(clauses)
+    if any(clause.items > 2 for clause in (clauses if len(clauses) > 2 else clauses[:1])):
+        text, items = f"{'; '.join(texts[:-1])}; and {texts[-1]}", 3
+    elif any(clause.items > 1 for clause in clauses):
+        text, items = f"{', '.join(texts[:-1])}, and {texts[-1]}", 3
+    return Clause("", "", text, items=items)
+
+
 def realise_all(clauses: Sequence[Clause], mood: Mood = Mood.STATEMENT) -> str:
     """The clauses joined by "and". A subject that all of them share is said once."""
     if all(clause.verb and clause.subject == clauses[0].subject for clause in clauses):
         clauses = [*clauses[:1], *(replace(clause, subject="") for clause in clauses[1:])]
-    return english.listed([realise(clause, mood) for clause in clauses])
+    return realise(conjunction(clauses, mood))
 
 
 def _verb_group(verb: str, negated: bool, mood: Mood) -> tuple[str, str]:

@@ -4,23 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
-from functools import cache
+from datetime import date
+from functools import cache, partial
 from itertools import pairwise
 
 from proofwalk.explain.facts.goals import cell, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.language.figures import DATES, day_at, form_of
+from proofwalk.explain.language.cells import Cell
+from proofwalk.explain.language.figures import DATES, day_at, form_of, formed
 from proofwalk.explain.language.guess import COMPARISONS, Role, guess
 from proofwalk.explain.language.lexicon import Lexicon
+from proofwalk.explain.language.limits import Limit
 from proofwalk.explain.language.phrases import Phrase, Slot
 from proofwalk.explain.language.scales import Scale
-from proofwalk.ilp.task.classes import Classes
+from proofwalk.ilp.data.naming import noun_of
+from proofwalk.ilp.data.schema import Schema
 from proofwalk.ilp.task.task import Mode
+from proofwalk.prolog.dates import DATE_WORDS, NUMBER_TESTS
 from proofwalk.prolog.terms import Predicate, Term, Var, arguments, compound, predicate
 
 _NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
 _DAY = re.compile(r"(1[6-9]|2[01])\d{6}")
-TIMES = {">=": "on or after", "=<": "on or before", ">": "after", "<": "before"}
 _A, _B, _C = (Slot(index, "bare") for index in range(3))
 _BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.isalpha()} | {
     "=": "is",
@@ -31,10 +35,13 @@ _BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.
     "is": "is equal to",
     "@<": "sorts before",
     "@>": "sorts after",
+    "@=<": "is no later than",
+    "@>=": "is no earlier than",
     "member": "is in",
     "memberchk": "is in",
     "succ": "is one less than",
 }
+_MISREAD = ("empty", "not")  # values that would read as words of the sentence
 _TESTS = {
     "number": "a number",
     "integer": "an integer",
@@ -84,7 +91,9 @@ class Vocabulary:
         own: Callable[[Predicate], bool],
         classes: Classes | None = None,
         stated: Callable[[Term], bool] = lambda _: True,
+        schema: Schema | None = None,
     ) -> None:
+        self.schema = schema or Schema()
         self.classes, self._stated = classes or Classes(), stated
         self.lexicon, self.is_kind, self.own = lexicon, is_kind, own
         self._modes: defaultdict[Predicate, list[Mode]] = defaultdict(list)
@@ -113,22 +122,22 @@ class Vocabulary:
                 return self._with_values(template.phrase, values, goal), values
         key = predicate(goal)
         if noun := self.column(goal):
-            value = Slot(
-                1, "value", noun, form=form_of(noun, self.lexicon.readings.get(key[0], ""))
-            )
+            value = Slot(1, "value", noun, column=key[0])
             return Phrase(Slot(0), "has", (" ", value)), arguments(goal)
+        if key[0] in NUMBER_TESTS and any(isinstance(one, date) for one in arguments(goal)):
+            return Phrase.of(_A, f" is {DATE_WORDS[NUMBER_TESTS[key[0]]]} ", _B), arguments(goal)
         if key in BUILT_IN and not self.own(key):
-            if key[0] in TIMES and all(map(self.is_day, arguments(goal))):
+            if key[0] in DATE_WORDS and all(map(self.is_day, arguments(goal))):
                 first, number = arguments(goal)
                 limit = str(day_at(float(str(number)), upward=key[0] in (">=", "<")))
-                return Phrase.of(_A, f" is {TIMES[key[0]]} ", _B), (first, limit)
+                return Phrase.of(_A, f" is {DATE_WORDS[key[0]]} ", _B), (first, limit)
             return BUILT_IN[key], arguments(goal)
         return self._guess(key[0], self.roles(goal, numbers)), arguments(goal)
 
     def _with_values(self, phrase: Phrase, values: Sequence[Term], goal: Term) -> Phrase:
         """A template's "an income of {B}" names its value, and so need not name it again."""
         parts = list(phrase.rest)
-        read = self.lexicon.readings.get(predicate(goal)[0], "")
+        name = predicate(goal)[0]
         for at, (before, slot) in enumerate(pairwise(phrase.rest)):
             if isinstance(before, str) and isinstance(slot, Slot):
                 value = values[slot.index]
@@ -145,9 +154,9 @@ class Vocabulary:
                     and isinstance(value, Var | int | float)
                 ):
                     parts[at] = before[: found.start()]
-                    parts[at + 1] = Slot(slot.index, "value", noun, form=form_of(noun, read))
+                    parts[at + 1] = Slot(slot.index, "value", noun, column=name)
                 elif self.column(goal) and value == arguments(goal)[1]:
-                    parts[at + 1] = replace(slot, form="date" * (read in DATES))
+                    parts[at + 1] = replace(slot, column=name * self.is_dated(name))
         for at, (slot, after) in enumerate(pairwise(parts)):
             unit = re.match(r" ?([^\s,.;]+)", after) if isinstance(after, str) else None
             is_unit = unit and unit[1] not in english.PREPOSITIONS
@@ -167,6 +176,82 @@ class Vocabulary:
         """The noun of the column that `goal` reads, if it reads one."""
         name, arity = predicate(goal)
         return self._columns.get(name, "") if arity == 2 else ""
+
+    def cell(self, goal: Term) -> Cell | None:
+        """The cell that `goal` reads, if it is to be told by its heading: "sex is female".
+
+        A column that the user has worded or graded is not, nor is a class that reads well as a
+        noun: "has the species setosa".
+        """
+        name, arity = predicate(goal)
+        own = (t for t in self.lexicon.wording if not t.inferred and t.match(goal) is not None)
+        if not self.has_cells or any(own):
+            return None
+        target, positive = self.schema.target, self.schema.positive
+        if target and positive and (name, arity) == (target.name, 1):
+            # A yes needs no heading where the target's name makes a phrase: "is approved".
+            if positive == "yes" and not self.phrase(goal)[0].opaque:
+                if not any(t.match(goal) is not None for t in self.lexicon.wording):
+                    return None
+            row, label = arguments(goal)[0], target.labels.get(positive, positive)
+            return Cell(noun_of(target.heading), row, self.roles(goal)[0].noun, label, str)
+        noun = self.column(goal)
+        is_class = self.classes.label(goal) is not None and noun.isalpha()
+        return None if not noun or noun in self.scales or is_class else self.any_cell(goal)
+
+    def any_cell(self, goal: Term) -> Cell:
+        """The cell that `goal`, a goal of a column, reads."""
+        name, (row, value) = predicate(goal)[0], arguments(goal)
+        noun, text = self.roles(goal)[0].noun, partial(self._cell_text, name)
+        return Cell(self.lexicon.columns[name], row, noun, value, text, self.is_dated(name))
+
+    def _cell_text(self, column: str, value: Term) -> str:
+        label = self.label(value) if isinstance(value, str) else self.figure(column, value)
+        return f"“{label}”" if label.lower() in _MISREAD else label or str(value)
+
+    @property
+    def has_cells(self) -> bool:
+        """Whether the columns' nouns are the headings of the user's tables."""
+        return self.schema.source in ("table", "database")
+
+    def is_dated(self, column: str) -> bool:
+        return self.lexicon.readings.get(column) in DATES
+
+    def figure(self, column: str, value: Term) -> str:
+        """A number or a date as `column` shows it: "$2,500", "12%". Empty for any other term."""
+        if not isinstance(value, int | float):
+            return str(value) if isinstance(value, date) else ""
+        noun = self.lexicon.noun(column)
+        text = formed(str(abs(value)), form_of(noun, self.lexicon.readings.get(column, "")))
+        symbol = getattr(self.schema.column(column), "symbol", "")
+        return "-" * (value < 0) + (text + symbol if symbol == "%" else symbol + text)
+
+    def numbered(self, row: Term, noun: str) -> str | None:
+        """Such as "row 17", if `row` has only a number."""
+        is_bare = str(row).isdecimal() and row not in self.lexicon.names
+        return f"{noun} {row}" if is_bare and noun not in ("", "number") else None
+
+    def limit(self, goal: Term) -> Limit | None:
+        """The limit that `goal` sets, unless the task has its own words for that goal."""
+        limit = Limit.of(goal)
+        if limit and any(template.match(goal) is not None for template in self.lexicon.wording):
+            return None
+        return limit
+
+    def kind(self, goal: Term) -> tuple[Term | None, str]:
+        """The subject of `goal` and a noun, if `goal` only says what kind of thing that is."""
+        phrase, values = self.phrase(goal)
+        if not phrase.subject:
+            return None, ""
+        noun = phrase.kind
+        match phrase.verb, phrase.with_articles().rest:
+            case "is", (" ", Slot(style="plain" | "kind") as slot):
+                value = values[slot.index]
+                if isinstance(value, str) and (
+                    slot.style == "kind" or slot.article in ("a", "an") or self.is_kind(value)
+                ):
+                    noun = self.label(value).replace("_", " ")
+        return values[phrase.subject.index], noun if english.is_counted(noun) else ""
 
     def number(self, value: float) -> str:
         """`value` out of its column: as a day, or grouped unless it could be a year or a code."""

@@ -1,13 +1,23 @@
 """Goals and rules in English. Every sentence that is shown about a model comes from here."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.explain.language.clauses import Writer
 from proofwalk.explain.language.mentions import Mentions
 from proofwalk.explain.language.phrases import Slot
-from proofwalk.explain.language.realiser import Clause, Mood, realise
-from proofwalk.explain.language.rules import RuleWriter
+from proofwalk.explain.language.realiser import (
+    Clause,
+    Mood,
+    conjunction,
+    realise,
+    realise_all,
+    sentence,
+)
+from proofwalk.explain.language.rules import RuleWriter, WordedRule
 from proofwalk.explain.language.vocabulary import Vocabulary
-from proofwalk.prolog.terms import Term, arguments
+from proofwalk.prolog.terms import Term, arguments, variables
 
 
 class Wording:
@@ -24,45 +34,80 @@ class Wording:
 
     def case(self, goal: Term) -> str:
         """The first thing of `goal`, with its noun if it has only a number: "row 17"."""
-        name = self.mention(arguments(goal)[0])
-        noun = self.vocabulary.roles(goal)[0].noun or "case"
-        return f"{noun} {arguments(goal)[0]}" if name.replace(",", "").isdecimal() else name
+        thing, noun = arguments(goal)[0], self.vocabulary.roles(goal)[0].noun or "case"
+        is_bare = str(thing).isdecimal() and thing not in self.vocabulary.lexicon.names
+        return f"{noun} {thing}" if is_bare else self.mention(thing)
 
-    def clause(self, goal: Term) -> Clause:
-        """`goal` as subject, verb and rest, for `realise` or `realise_all`."""
-        phrase, values = self.vocabulary.phrase(plain := positive(goal))
-        if not (phrase.verb and phrase.subject):
-            return Clause("", "", self.statement(plain), plain != goal)
-        writer = Writer(self.vocabulary, plain)
-        subject = writer._row(plain) or writer.mentions.fill(
-            phrase.subject, values[phrase.subject.index]
-        )
-        rest = writer._clause(plain, "state", "").removeprefix(phrase.verb)
-        return Clause(subject, phrase.verb, rest, plain != goal)
+    def row(self, goal: Term) -> Term | None:
+        """The table's row that `goal` is about, if it is about just one thing."""
+        things = [one for one in arguments(positive(goal))[:1] if not variables(one)]
+        is_alone = len(arguments(positive(goal))) == 1
+        is_class = self.vocabulary.classes.label(positive(goal)) is not None
+        return things[0] if things and (is_alone or is_class) else None
+
+    def clause(self, goal: Term, about: Term | None = None) -> Clause:
+        """`goal` as subject, verb and rest. A cell leaves out its row if that is `about`'s."""
+        case = None if about is None else self.row(about)
+        return Writer(self.vocabulary, goal, case=case).goal()
 
     def say(self, goal: Term, mood: Mood = Mood.STATEMENT, holds: bool = True) -> str:
         """`goal`, or its negation unless it `holds`, with no capital and no full stop."""
-        clause = self.clause(goal)
-        return realise(clause if holds else clause.denied(), mood)
+        if mood is Mood.DENIAL:
+            mood, holds = Mood.STATEMENT, not holds
+        if mood is Mood.QUESTION and is_negation(goal) and variables(goal):
+            return realise(Clause("", "", self.say(goal, holds=holds)), mood)
+        return realise(Writer(self.vocabulary, goal).goal(holds, mood is Mood.QUESTION), mood)
 
     def statement(self, goal: Term) -> str:
         """A clause with no capital and no full stop: "a rabbit is a herbivore"."""
-        return Writer(self.vocabulary, goal).goal("state")
-
-    def sentence(self, goal: Term) -> str:
-        writer = Writer(self.vocabulary, goal)
-        return writer.sentence(writer.goal("state"))
+        return self.say(goal)
 
     def negated(self, goal: Term) -> str:
         """The clause that denies `goal`: "Bobby does not track down Argo"."""
-        return Writer(self.vocabulary, goal).goal("deny")
+        return self.say(goal, Mood.DENIAL)
 
     def question(self, goal: Term) -> str:
         """The clause that asks `goal`, with no question mark: "does Bobby track down Argo"."""
-        return Writer(self.vocabulary, goal).goal("ask")
+        return self.say(goal, Mood.QUESTION)
+
+    def predicted(self, goal: Term) -> str:
+        """The statement in the present tense, as a model would have it: "C-1007 churns"."""
+        return realise(self.clause(goal).in_the_present())
+
+    def sentence(self, goal: Term, about: Term | None = None) -> str:
+        return sentence(self.clause(goal, about))
+
+    def all(self, goals: Sequence[Term], about: Term | None = None) -> str:
+        """The `goals` as one statement, which names a subject that they share only once."""
+        clauses = [*dict.fromkeys(self.clause(goal, about) for goal in goals)]
+        if any(clause.verb != "has" or clause.negated for clause in clauses):
+            return realise(conjunction(clauses))
+        return realise_all(clauses)
+
+    def compared(
+        self, goal: Term, tests: Sequence[Term], about: Term | None = None
+    ) -> Clause | None:
+        """A cell and the `tests` of its value, which may be negated, as one clause.
+
+        Such as "monthly charges is $87.62, which is at least $70". None unless `goal` reads a
+        cell and every test sets a limit on its value.
+        """
+        cell, limits = self.vocabulary.cell(goal), []
+        for test in tests:
+            limit = self.vocabulary.limit(positive(test))
+            if not cell or not limit or arguments(positive(test))[0] != cell.value:
+                return None
+            limits.append(limit.opposite() if is_negation(test) else limit)
+        if not cell or not limits:
+            return None
+        which = replace(cell.limited(limits), subject="which")
+        return replace(self.clause(goal, about).adding(f", {realise(which)}"), items=3)
 
     def rule(self, head: Term, body: tuple[Term, ...]) -> str:
-        """The whole sentence for `head :- body`."""
+        """The sentence for `head :- body`, or for a long rule its head and a list, line by line."""
+        return self.worded_rule(head, body).text
+
+    def worded_rule(self, head: Term, body: tuple[Term, ...]) -> WordedRule:
         return RuleWriter(self.vocabulary, head, body).rule()
 
     def relation(self, goal: Term) -> str:
@@ -70,5 +115,7 @@ class Wording:
         phrase = self.vocabulary.phrase(positive(goal))[0]
         if not is_negation(goal):
             return phrase.label
-        lead = phrase.denied_verb if phrase.verb else "not: "
-        return lead + phrase.label.removeprefix(phrase.verb)
+        if not phrase.verb:
+            return f"not: {phrase.label}"
+        rest = replace(phrase, verb="").label
+        return realise(Clause("", phrase.verb, f" {rest}".rstrip()), Mood.DENIAL)
