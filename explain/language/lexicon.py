@@ -72,12 +72,17 @@ class Lexicon:
     terms: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, text: str, file: str, parse: Callable[[str], Term]) -> "Lexicon":
-        """Read the text of `file`; `parse` turns Prolog text into a term, keeping its names."""
+    def read(
+        cls, text: str, file: str, parse: Callable[[str], Term], imported: bool = False
+    ) -> "Lexicon":
+        """Read the text of `file`; `parse` turns Prolog text into a term, keeping its names.
+
+        In an `imported` task, a file with no `[inferred]` part is all the importer's.
+        """
         tables = read_toml(text, file)
         # An importer's entries, which give way to the user's.
         inferred = tables.pop("inferred") if isinstance(tables.get("inferred"), dict) else {}
-        own_wording = tables.get("wording", {})
+        own_wording = tables.get("wording", {}) if inferred or not imported else {}
         for name, entries in inferred.items():
             if isinstance(own := tables.setdefault(name, {}), dict) and isinstance(entries, dict):
                 # Under [read], the importer tells what came of the user's "keep".

@@ -203,7 +203,7 @@ class Mentions:
         text = english.some(noun) if article == "a" else f"{article} {noun}"
         if noun == "thing" and article in ("any", "no"):
             text = f"{article}thing"
-        elif noun == "thing" and not rank and variable not in self.types and article == "a":
+        elif noun == "thing" and not rank and article == "a" and (self.letters or variable not in self.types):
             text = "something"
         return _placed(text, slot) if slot.rank or slot.noun != own else text
 
@@ -216,9 +216,13 @@ class Mentions:
             return f"that same {noun}"
         else:
             known = f"that {noun}" if noun == "thing" else f"the {noun}"
-        if not slot.rank and noun != slot.noun and english.is_plural(slot.noun):
-            if self.counts(variable) and variable not in self.ranks:
-                return f"as many {slot.noun} as {known}"
+        if (
+            not slot.rank
+            and noun != slot.noun
+            and self.counts(variable)
+            and english.is_plural(slot.noun)
+        ):
+            return f"as many {slot.noun} as {known}"
         return _placed(known, replace(slot, noun="") if _is_its_own(slot, noun) else slot)
 
     def counts(self, variable: Var) -> bool:

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 from proofwalk.explain.language import english
 from proofwalk.explain.language.clauses import Writer
+from proofwalk.explain.language.mentions import Mentions
 from proofwalk.explain.language.phrases import Slot
 from proofwalk.explain.language.realiser import Clause, realise, sentence
 from proofwalk.prolog.terms import Term, Var, conjuncts, variables
@@ -40,12 +41,15 @@ class RuleWriter(Writer):
         if kinds := self._kinds():
             self.mentions.types |= kinds
             return WordedRule(sentence(self.goal()))
-        self._sentence()
-        self.mentions.number(self._universal)
-        if self._needs_letters():
-            self.mentions.letters = self._letters()
-        is_long = self._length(self.body) > MOST_IN_A_SENTENCE
-        return self._list() if is_long else WordedRule(sentence(self._sentence()))
+        draft = RuleWriter(self.vocabulary, self.head, self.body)
+        draft._sentence()
+        is_long = draft._length(self.body) > MOST_IN_A_SENTENCE
+        write = self._list if is_long else lambda: WordedRule(sentence(self._sentence()))
+        rule = self._twice(write)
+        if not self._needs_letters():
+            return rule
+        self.mentions = Mentions(self.vocabulary, self.mentions.types, letters=self._letters())
+        return write()
 
     def conditions(self) -> str:
         """The body alone, said of the case in the head: "colour is red and age is at least 3"."""
@@ -105,7 +109,7 @@ class RuleWriter(Writer):
             self.vocabulary.limit(goal) or self.vocabulary.classes.are_rivals(self.head, goal)
             for goal in others
         )
-        if only and self.vocabulary.has_cells and all(is_plain):
+        if only and self.vocabulary.lexicon.columns and all(is_plain):
             self.case = only  # Every condition is about its cells, so they need no "its".
         return head, only
 
@@ -134,12 +138,28 @@ class RuleWriter(Writer):
         head, only = self._head()
         rivals = self._exceptions()[1]
         goals = self._conditions([goal for goal in self.body if goal not in rivals])
-        items = [realise(self.clause(goal)) for goal in goals]
+        items = [*map(self._item, goals)]
         if rivals:
             items.append(realise(self._earlier(rivals, self.mentions.text(only) if only else "it")))
         cut = " (and no later rule is then tried)" * ("!" in self.body)
         lead = sentence(_continued(head, f" if all of these hold{cut}"), end=":")
         return WordedRule(lead, (*items,))
+
+    def _item(self, goal: Term) -> str:
+        """A line of the list. A negated group says which of its variables it ranges over."""
+        inner, mentions = self._denied(goal), self.mentions
+        if inner is None or not conjuncts(inner)[1:]:
+            return realise(self.clause(goal))
+        before = set(mentions.met)
+        group = self._all(conjuncts(inner))
+        own = (v for v in variables(inner) if v not in before | mentions.bounded)
+        letters = [mentions.letters[variable] for variable in own if variable in mentions.letters]
+        mentions.met = before
+        if letters:
+            there = "there are no" if letters[1:] else "there is no"
+            return f"{there} {english.listed(letters)} such that {realise(group)}"
+        scoped = replace(group, rest=f"({group.rest})") if group.items > 1 else group
+        return realise(scoped.denied())
 
     def _earlier(self, rivals: dict[Term, Term], case: str) -> Clause:
         """That `case` has none of the classes that come first."""

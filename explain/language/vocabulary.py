@@ -184,15 +184,13 @@ class Vocabulary:
         noun: "has the species setosa".
         """
         name, arity = predicate(goal)
-        own = (t for t in self.lexicon.wording if not t.inferred and t.match(goal) is not None)
-        if not self.has_cells or any(own):
+        templates = [t for t in self.lexicon.wording if t.match(goal) is not None]
+        if not all(template.inferred for template in templates):
             return None
         target, positive = self.schema.target, self.schema.positive
         if target and positive and (name, arity) == (target.name, 1):
-            # A yes needs no heading where the target's name makes a phrase: "is approved".
-            if positive == "yes" and not self.phrase(goal)[0].opaque:
-                if not any(t.match(goal) is not None for t in self.lexicon.wording):
-                    return None
+            if not (templates or self.phrase(goal)[0].opaque):
+                return None  # The target's name makes a phrase: "is approved".
             row, label = arguments(goal)[0], target.labels.get(positive, positive)
             return Cell(noun_of(target.heading), row, self.roles(goal)[0].noun, label, str)
         noun = self.column(goal)
@@ -208,11 +206,6 @@ class Vocabulary:
     def _cell_text(self, column: str, value: Term) -> str:
         label = self.label(value) if isinstance(value, str) else self.figure(column, value)
         return f"“{label}”" if label.lower() in _MISREAD else label or str(value)
-
-    @property
-    def has_cells(self) -> bool:
-        """Whether the columns' nouns are the headings of the user's tables."""
-        return self.schema.source in ("table", "database")
 
     def is_dated(self, column: str) -> bool:
         return self.lexicon.readings.get(column) in DATES
