@@ -8,6 +8,7 @@ from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, cell
 from proofwalk.explain.language import english
 from proofwalk.explain.language.figures import is_day
+from proofwalk.explain.language.subjunctive import changed
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error
@@ -64,7 +65,7 @@ def compared(world: Explainer, goal: Term) -> Answer:
     if not world.change:
         return replace(answer, text=f"Those are the facts already. {answer.text}")
     effect = _effect(world, goal, world.actual.answer(goal), answer)
-    supposed = world.change.statement(world.wording)
+    supposed = changed(world.wording, world.change)
     text = f"Suppose that {supposed}. That {effect}.\n{answer.text}"
     is_denied = answer.verdict == Verdict.NO and world.classes.label(goal) is not None
     if is_denied and not variables(instead := world.case(world.classes.with_label(goal))):

@@ -7,6 +7,7 @@ from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.facts.goals import with_argument
 from proofwalk.explain.language import english
+from proofwalk.explain.language.subjunctive import changed
 from proofwalk.explain.language.wording import Wording
 from proofwalk.prolog.terms import Compound, Var, arguments, predicate
 
@@ -32,7 +33,7 @@ def veto(change: Change, wording: Wording) -> Limit:
             if isinstance(now, int | float) and isinstance(value, int | float):
                 pattern = with_argument(new, at, Var(f"_{at}"))
                 limit = Limit(pattern).short_of(value, value > now, now)
-    text = f"no offer in which {change.statement(wording)}" if others else ""
+    text = f"no offer in which {changed(wording, change)}" if others else ""
     return replace(limit, text=text, also=tuple(veto(part, wording) for part in others))
 
 

@@ -1,10 +1,7 @@
-"""A change to the facts, and its words."""
+"""A change to the facts."""
 
-import re
 from dataclasses import dataclass
 
-from proofwalk.explain.language import english
-from proofwalk.explain.language.wording import Wording
 from proofwalk.prolog.terms import Term, arguments, predicate
 
 
@@ -27,21 +24,6 @@ class Change:
             left = [fact for fact in left if fact not in old]
             parts.append(Change((new,), (*old,)))
         return parts + [Change(remove=(fact,)) for fact in left]
-
-    def statement(self, wording: Wording) -> str:
-        """The facts as they would be: "Bobby is a fox (instead of a rabbit)"."""
-        return english.listed([part._said(wording) for part in self.parts])
-
-    def _said(self, wording: Wording) -> str:
-        if not self.add:
-            return wording.negated(self.remove[0])
-        said = wording.statement(self.add[0])
-        for old in self.remove:
-            was = arguments(old)[differing(old, self.add[0]) or 0]
-            ends_in_aside = re.search(r" \([^()]*\)$", said)
-            lead = f"{said[:-1]}, " if ends_in_aside else f"{said} ("
-            said = f"{lead}instead of {wording.mention(was)})"
-        return said
 
 
 def differing(old: Term, new: Term) -> int | None:

@@ -1,21 +1,15 @@
-"""The little English grammar that wording needs: word classes, articles and verb forms."""
+"""The little English grammar that wording needs: word classes, articles and lists."""
 
 import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from proofwalk.ilp.morphology import IRREGULAR_PLURALS, plural, without_s
+
 
 def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
-
-
-def pairs(text: str) -> dict[str, str]:
-    return dict(pair.split("=") for pair in text.split())
-
-
-def _pasts(verbs: str) -> dict[str, str]:
-    return {re.sub("(?<=[^aeiou])y$", "i", v).removesuffix("e") + "ed": v for v in verbs.split()}
 
 
 PREPOSITIONS = _set(
@@ -31,25 +25,6 @@ _UNCOUNTED = _set(
     "furniture grass hair health help homework ice information insurance knowledge land meat milk "
     "money music permission rain rice sand skin snow software sugar traffic water weather wool work"
 )
-# Past forms, with their bases, that a name uses for what its subject did: `survived`, `acted_in`.
-ACTS = _pasts(
-    "act arrive belong churn compete crash default die escape fail graduate happen live "
-    "participate pass recover relapse reply resign respond stay succeed survive vote work"
-) | pairs(
-    "ate=eat came=come chose=choose drank=drink drove=drive fell=fall flew=fly gave=give grew=grow "
-    "knew=know occurred=occur ran=run rode=ride sang=sing saw=see spoke=speak starred=star "
-    "stole=steal swam=swim took=take travelled=travel went=go won=win wore=wear wrote=write"
-)
-# These do so only between a person and an object. Elsewhere they may be passive: `sold`.
-PAST = (
-    ACTS
-    | _pasts(
-        "attend author borrow click complete create direct finish follow invent join like order "
-        "play produce publish purchase rate receive rent review sign study view visit watch"
-    )
-    | pairs("bought=buy built=build met=meet sent=send sold=sell taught=teach")
-)
-_IRREGULAR_PLURALS = _set("children feet men people teeth women")
 # Names of predicates use these otherwise than running text does.
 _CLASSES = {
     **dict.fromkeys(
@@ -123,35 +98,10 @@ def is_comparative(word: str) -> bool:
     )
 
 
-def without_s(word: str) -> str:
-    """The singular of a plural noun or the base of a verb in -s; any other word as it is."""
-    if word == "has":
-        return "have"
-    if not re.search(r"..[^sui]s$", word):
-        return word
-    likely = re.sub(r"ies$", "y", word) if word.endswith("ies") else word[:-1]
-    if re.search(r"(ss|sh|ch|x|o)es$", word):
-        likely = word[:-2]
-    return word[:-1] if is_word(word[:-1]) and not is_word(likely) else likely
-
-
-def base(verb: str) -> str:
-    """As it stands after "does" or "did"."""
-    return PAST.get(verb) or without_s(verb)
-
-
-def with_s(verb: str) -> str:
-    if verb == "have":
-        return "has"
-    if re.search(r"[^aeiou]y$", verb):
-        return verb[:-1] + "ies"
-    return verb + ("es" if re.search(r"(s|sh|ch|x|z|o)$", verb) else "s")
-
-
 def is_plural(noun: str) -> bool:
     word = head_word(noun)
     stem = without_s(word)
-    return word in _IRREGULAR_PLURALS or (
+    return word in IRREGULAR_PLURALS or (
         stem != word and (is_word(stem) or (not is_word(word) and len(word) > 5))
     )
 
@@ -191,7 +141,7 @@ def capital(text: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 
 def ordinal(number: int) -> str:

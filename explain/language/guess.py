@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from proofwalk.explain.language import english
 from proofwalk.explain.language.english import NOUNS, PARTICLES, PREPOSITIONS, word_class
 from proofwalk.explain.language.phrases import Phrase, Slot
+from proofwalk.ilp import morphology
 
 FIRST, SECOND = Slot(0), Slot(1)
 COMPARISONS = {
@@ -74,7 +75,7 @@ def _opaque(phrase: Phrase) -> Phrase:
 
 def _is_code(words: list[str]) -> bool:
     """Whether a name of several words has one that is not English: `r_subst_2`, `alk_groups`."""
-    known = (w.isdigit() or word_class(w) or word_class(english.without_s(w)) for w in words)
+    known = (w.isdigit() or word_class(w) or word_class(morphology.without_s(w)) for w in words)
     return len(words) > 1 and not all(known)
 
 
@@ -88,14 +89,14 @@ def _deed(words: list[str], roles: Sequence[Role]) -> str:
     if not set(others) <= (PREPOSITIONS | PARTICLES) - {"by"} or len(roles) not in (1, 2):
         return ""
     if len(roles) == 1:
-        fits = verb in english.ACTS.keys() - {"starred"} and set(others) <= PARTICLES
+        fits = verb in morphology.ACTS.keys() - {"starred"} and set(others) <= PARTICLES
     elif others:
-        fits = verb in english.ACTS
+        fits = verb in morphology.ACTS
     else:
         # In published(book, firm) the one who acts comes last, and rated(film, 5) names a value.
         first, second = (r.noun in _PEOPLE or word_class(r.noun) == "person" for r in roles)
         is_value = roles[1].numeric or ("#" in roles[1].signs and not first)
-        is_active = verb in english.PAST if first else verb in english.ACTS and not second
+        is_active = verb in morphology.PAST if first else verb in morphology.ACTS and not second
         fits = is_active and not is_value
     return " ".join([verb, *others]) if fits else ""
 
@@ -118,7 +119,7 @@ def _property(words: list[str]) -> Phrase | None:
         word_class(last) == "stuff" and not english.is_counted(text)
     ):
         said = f"is {english.some(text)}"
-    elif english.is_plural(text) and word_class(english.without_s(last)) == "thing":
+    elif english.is_plural(text) and word_class(morphology.without_s(last)) == "thing":
         said = f"has {text}"
     else:
         return None
@@ -140,7 +141,7 @@ def _object(words: list[str]) -> str:
 def _verb(words: list[str], nouns_too: bool) -> str:
     """The first word as a verb in -s, if it is one; `nouns_too` admits "tracks" and "points"."""
     first = words[0]
-    base = english.without_s(first)
+    base = morphology.without_s(first)
     if base != first:
         likely = word_class(base) == "verb" or (not word_class(base) and base.endswith("ate"))
         leads = len(words) > 1 and words[1] in PARTICLES
@@ -148,7 +149,9 @@ def _verb(words: list[str], nouns_too: bool) -> str:
     # A bare stem before a noun usually describes it, as in "start date".
     alone = len(words) == 1 or (words[1] in PREPOSITIONS | PARTICLES and words[1] != "of")
     return (
-        english.with_s(first) if first == "have" or (alone and word_class(first) == "verb") else ""
+        morphology.with_s(first)
+        if first == "have" or (alone and word_class(first) == "verb")
+        else ""
     )
 
 
@@ -173,11 +176,11 @@ def _relation(words: list[str], left: Role, right: Role) -> Phrase | None:
     if first in english.AUXILIARIES and others:
         return _between(text)
     # flex(+part, -flexval) and rank(+a, -b) name a value, not an act.
-    measures = english.without_s(first) == first and (
+    measures = morphology.without_s(first) == first and (
         right.type.startswith(first) or right.noun == "thing"
     )
     # It has 2 wheels but costs 2, and tracks a fox but has the contents fruit.
-    is_attribute = word_class(english.without_s(first)) == "attribute"
+    is_attribute = word_class(morphology.without_s(first)) == "attribute"
     is_noun = not is_attribute if right.numeric else is_attribute and right.signs == "#"
     verb = _verb(words, nouns_too=not is_noun and "of" not in others)
     if verb and not (measures and left.type != right.type and not others):

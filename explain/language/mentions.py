@@ -11,6 +11,7 @@ from proofwalk.explain.language.limits import Limit, worded
 from proofwalk.explain.language.phrases import Slot
 from proofwalk.explain.language.realiser import Name
 from proofwalk.explain.language.vocabulary import Vocabulary
+from proofwalk.ilp import morphology
 from proofwalk.prolog.terms import Compound, String, Term, Var
 
 LONGEST_LIST = 8
@@ -203,7 +204,12 @@ class Mentions:
         text = english.some(noun) if article == "a" else f"{article} {noun}"
         if noun == "thing" and article in ("any", "no"):
             text = f"{article}thing"
-        elif noun == "thing" and not rank and article == "a" and (self.letters or variable not in self.types):
+        elif (
+            noun == "thing"
+            and not rank
+            and article == "a"
+            and (self.letters or variable not in self.types)
+        ):
             text = "something"
         return _placed(text, slot) if slot.rank or slot.noun != own else text
 
@@ -241,7 +247,7 @@ def _measured(noun: str, term: Term, text: str) -> str:
     if not english.is_plural(noun):
         return f"{english.some(noun)} of {text}"
     word = english.head_word(noun)
-    return f"{text} {noun.replace(word, english.without_s(word), 1) if term == 1 else noun}"
+    return f"{text} {noun.replace(word, morphology.singular(word), 1) if term == 1 else noun}"
 
 
 def _placed(mention: str, slot: Slot) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from proofwalk.explain.language import english
+from proofwalk.ilp import morphology
 
 
 @dataclass(frozen=True)
@@ -91,5 +92,5 @@ _SCOPED = re.compile(
 
 
 def _is_finite(word: str) -> bool:
-    base = english.base(word)
+    base = morphology.base(word)
     return word in english.AUXILIARIES or (base != word and english.word_class(word) != "adverb")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from proofwalk.explain.language import english
+from proofwalk.ilp import morphology
 
 _PAST_FORMS = {"is": "were", "are": "were", "was": "had been", "were": "had been", "has": "had"}
 _PAST_FORMS |= {"can": "could", "may": "could", "could": "could", "will": "would", "would": "would"}
@@ -47,8 +48,10 @@ class Clause:
 
     def in_the_present(self) -> "Clause":
         """A prediction is not history: "churned" becomes "churns"."""
-        is_past = self.verb in english.PAST
-        return replace(self, verb=english.with_s(english.base(self.verb))) if is_past else self
+        is_past = self.verb in morphology.PAST
+        return (
+            replace(self, verb=morphology.with_s(morphology.base(self.verb))) if is_past else self
+        )
 
     def adding(self, words: str) -> "Clause":
         return replace(self, rest=self.rest + words)
@@ -108,12 +111,12 @@ def realise_all(clauses: Sequence[Clause], mood: Mood = Mood.STATEMENT) -> str:
 def _verb_group(verb: str, negated: bool, mood: Mood) -> tuple[str, str]:
     """The finite verb, which "not" follows and a question opens with, and the verbs after it."""
     if mood is Mood.RESULTING:
-        return "would", _AFTER_WOULD.get(verb, english.base(verb))
+        return "would", _AFTER_WOULD.get(verb, morphology.base(verb))
     if mood is Mood.SUPPOSED:
         if verb in english.AUXILIARIES or (verb == "has" and not negated):
             first, _, others = _PAST_FORMS[verb].partition(" ")
             return first, others
-        return ("did" if negated else "were to"), english.base(verb)
+        return ("did" if negated else "were to"), morphology.base(verb)
     if verb in english.AUXILIARIES or not (negated or mood is Mood.QUESTION):
         return verb, ""
-    return ("did" if verb in english.PAST else "does"), english.base(verb)
+    return ("did" if verb in morphology.PAST else "does"), morphology.base(verb)

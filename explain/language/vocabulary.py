@@ -17,8 +17,10 @@ from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.explain.language.limits import Limit
 from proofwalk.explain.language.phrases import Phrase, Slot
 from proofwalk.explain.language.scales import Scale
+from proofwalk.ilp import morphology
 from proofwalk.ilp.data.naming import noun_of
 from proofwalk.ilp.data.schema import Schema
+from proofwalk.ilp.task.classes import Classes
 from proofwalk.ilp.task.task import Mode
 from proofwalk.prolog.dates import DATE_WORDS, NUMBER_TESTS
 from proofwalk.prolog.terms import Predicate, Term, Var, arguments, compound, predicate
@@ -301,7 +303,7 @@ class Vocabulary:
         known = english.is_word(stem) and not english.is_word(type_name)
         words = english.words_of(stem if known else type_name)
         # An inferred type may be called after a verb, or be one of several with no name.
-        base = english.without_s(words[0].rstrip("0123456789"))
+        base = morphology.without_s(words[0].rstrip("0123456789"))
         acts = base != words[0] and english.word_class(base) == "verb" and self.own((type_name, 2))
         if acts or base == "thing" or words[-1] in english.PREPOSITIONS:
             return "thing"

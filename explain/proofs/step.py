@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from proofwalk.explain.language.guess import COMPARISONS
+from proofwalk.explain.language.realiser import Clause, sentence
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.pictures.illustrator import Illustrator
 from proofwalk.explain.proofs.cached import lazy
@@ -55,6 +56,7 @@ class Step:
         self.goal = reply["goal"]
         self.term = reply["term"]
         self.asked = self.term  # the goal that this step restates, if it stands in for one
+        self.about: Term | None = None  # the goal above; a cell of its row need not name the row
         self.denied_above: set[str] = set()  # the negations that this step is a reason for
         self.kind = reply["kind"]
         cited: Origin = {} if reply.get("file") in context.unwritten else reply
@@ -65,7 +67,7 @@ class Step:
 
     @lazy
     def text(self) -> str:
-        return self._context.wording.sentence(self.term)
+        return self._context.wording.sentence(self.term, self.about)
 
     @lazy
     def pictures(self) -> list[Picture]:
@@ -105,7 +107,8 @@ class Step:
         if self.kind == "absent":
             return self.failure.reasons
         steps = self._chain() or self._steps
-        return [step.plain for step in [step for step in steps if not step.is_trivial] or steps]
+        told = [step for step in steps if not step.is_trivial] or steps
+        return with_comparisons([step.plain for step in told])
 
     @lazy
     def plain(self) -> "Step":
@@ -249,7 +252,40 @@ class Step:
 
     @lazy
     def _steps(self) -> list["Step"]:
-        return [Step(self._context, **premise) for premise in self._below]
+        steps = [Step(self._context, **premise) for premise in self._below]
+        for step in steps:
+            step.about = self.term
+        return steps
+
+
+class ComparedCell(Step):
+    """A cell and the tests of its value as one reason, which opens into them."""
+
+    def __init__(self, cell: Step, tests: list[Step], clause: Clause) -> None:
+        vars(self).update(vars(cell), first=self, text=sentence(clause), reasons=[cell, *tests])
+        self.cell, self.tests, self.clause = cell, tests, clause
+
+    @property
+    def is_leaf(self) -> bool:
+        return False
+
+    @property
+    def cited(self) -> list[Term]:
+        return [step.term for step in self.reasons]
+
+
+def with_comparisons(steps: Sequence[Step]) -> list[Step]:
+    """The `steps`, with each cell of a table joined to the tests of its value that follow it."""
+    joined: list[Step] = []
+    for step in steps:
+        last = joined[-1] if joined else step
+        cell, tests = (last.cell, last.tests) if isinstance(last, ComparedCell) else (last, [])
+        terms = [test.term for test in (*tests, step)]
+        if joined and (clause := cell._context.wording.compared(cell.term, terms, cell.about)):
+            joined[-1] = ComparedCell(cell, [*tests, step], clause)
+        else:
+            joined.append(step)
+    return joined
 
 
 def write_place(path: Sequence[int]) -> str:

@@ -17,6 +17,7 @@ from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language import english
 from proofwalk.explain.language.lexicon import Template
 from proofwalk.explain.language.phrases import Phrase, Slot
+from proofwalk.ilp import morphology
 from proofwalk.prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
 MOST_TYPOS = 4
@@ -149,14 +150,16 @@ class Glossary:
         key = without_gaps(" ".join(token.word for token in tokens))
         names = self.names.full
         found = names.get(key) or names.get(_TITLE.sub(r"\1", key), [])
-        if not found and (tokens[0].raw.istitle() or not english.is_word(english.without_s(key))):
+        if not found and (
+            tokens[0].raw.istitle() or not english.is_word(morphology.without_s(key))
+        ):
             is_word = key in cues.WORDS or stem(key) in self.stems
             found = [] if is_word else self.names.short.get(key, [])
         if not found and english.word_class(key) == "adjective" and stem(key) not in self.stems:
             found = names.get(key.removesuffix("y"), [])  # "sandy" for sand
         if not found and last.isalpha() and last not in cues.WORDS:
             forms = (
-                (english.without_s(key), stem(key), key[:-1])
+                (morphology.without_s(key), stem(key), key[:-1])
                 if english.is_plural(last)
                 else (key + "s",)
             )
@@ -186,14 +189,14 @@ class Glossary:
                 continue
             known = word in cues.WORDS or root(stem(word)) in self.roots
             if at not in named and stem(word) in self._titles:
-                mended += split(english.with_s(self.case) if word.endswith("s") else self.case)
+                mended += split(morphology.with_s(self.case) if word.endswith("s") else self.case)
             elif at in named or known or not word.isalpha():
                 mended.append(token)
             elif word.endswith("s") and word[:-1] in self.names.full:
                 mended += [Token(word[:-1], token.raw[:-1]), Token("'s", "s")]
             elif stem(plain := re.sub(r"^(un|in|im|non)(?=....)", "", word)) in self.stems:
                 mended += [Token("not", ""), replace(token, word=plain)]
-            elif english.is_word(english.without_s(word)) or (tries := tries + 1) > MOST_TYPOS:
+            elif english.is_word(morphology.without_s(word)) or (tries := tries + 1) > MOST_TYPOS:
                 mended.append(token)
             else:
                 mended.append(replace(token, word=self._meant(token)))
@@ -228,10 +231,10 @@ class Glossary:
         texts += [text for synonyms in self._lexicon.synonyms.values() for text in synonyms]
         texts += map(self._vocabulary.noun, self.typed)
         words = {word.lower() for text in texts for word in english.words_of(text)}
-        words |= {english.without_s(word) for word in words}
+        words |= {morphology.without_s(word) for word in words}
         verbs = {word.removesuffix("e") for word in words if english.can_be_verb(word)}
         inflected = {
-            *map(english.with_s, words),
+            *map(morphology.with_s, words),
             *(v + end for v in verbs for end in ("ed", "ing")),
         }
         return set(filter(str.isalpha, words | inflected))

@@ -9,6 +9,7 @@ from proofwalk.explain.dialogue.hearing.glossary import LIGHT, Form, Place
 from proofwalk.explain.dialogue.hearing.references import Mention, Passage
 from proofwalk.explain.dialogue.hearing.tokens import root, stem, stems
 from proofwalk.explain.language import english
+from proofwalk.ilp import morphology
 from proofwalk.prolog.terms import Term, Var, arguments, predicate, substitute, subterms, variables
 
 DOUBTFUL = 1.0  # A reading that costs this much is offered, never acted on.
@@ -122,7 +123,10 @@ class Clause(Passage):
             ):
                 cost += 0.1
             elif not token.stems <= self._spare:
-                noun = english.word_class(english.without_s(token.word)) in (*english.NOUNS, "verb")
+                noun = english.word_class(morphology.without_s(token.word)) in (
+                    *english.NOUNS,
+                    "verb",
+                )
                 if token.stems & self._glossary.stems:
                     cost += 2 * DOUBTFUL  # The form whose word this is makes the better offer.
                 else:

@@ -11,6 +11,7 @@ from proofwalk.explain.dialogue.hearing.sketch import Sketch
 from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
 from proofwalk.explain.dialogue.speech import Offer
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language.subjunctive import changed
 from proofwalk.ilp.corrections import Correction
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
@@ -101,7 +102,7 @@ class Guesses:
                 yield from self._causes(sketch, case)
             case "what-if" if case and (change := sketch.change(case)):
                 request = Request(Act.WHAT_IF, case, add=change.add, remove=change.remove)
-                yield f"What if {change.statement(self._wording)}?", request
+                yield f"What if {changed(self._wording, change)}?", request
             case "counterfactual" if case:
                 feature = sketch.feature if sketch.asks_amount else None
                 request = Request(Act.COUNTERFACTUAL, case, predicate=feature)

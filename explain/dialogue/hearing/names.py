@@ -12,7 +12,7 @@ from proofwalk.explain.dialogue.hearing.tokens import Token, split
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.goals import anything, with_argument
-from proofwalk.explain.language import english
+from proofwalk.ilp import morphology
 from proofwalk.prolog.terms import Term, Var, arguments, substitute
 
 MOST_CLAUSES_INDEXED, MOST_WORDS_SOUGHT, MOST_FACTS = 10_000, 4, 300
@@ -144,7 +144,7 @@ def _spellings(tokens: Sequence[Token]) -> Iterator[str]:
                 text = joint.join(run)
                 lower = text.lower()
                 yield from (text, lower, text.upper(), joint.join(map(str.capitalize, run)))
-                yield from (english.without_s(lower), lower.removesuffix("s"))
+                yield from (morphology.without_s(lower), lower.removesuffix("s"))
             if run[1:2] and run[1].isdigit():
                 yield first[:1].lower() + run[1]
 

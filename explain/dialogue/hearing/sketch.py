@@ -15,6 +15,7 @@ from proofwalk.explain.dialogue.moves import Context
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language import english
+from proofwalk.ilp import morphology
 from proofwalk.prolog.terms import Predicate, Term, arguments, predicate, variables
 
 _BREAKS = (",", ";", ".", "!", "?", ":", "so", "but", "yet", "when", "if")
@@ -76,7 +77,7 @@ class Sketch:
         unnamed.discard(self._reader.classes.label(goal or ""))
         points = sum(token.word in _POINTING for token in self._tokens) >= max(len(unnamed), 1)
         for token in self._strange:
-            kind = english.word_class(english.without_s(token.word))
+            kind = english.word_class(morphology.without_s(token.word))
             is_noun = kind in ("thing", "person", "stuff") and not points
             if self._is_name(token) or is_noun or not (kind or is_familiar(token) or points):
                 return True

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from proofwalk.explain.language import english
+from proofwalk.ilp import morphology
 from proofwalk.prolog.terms import Term
 
 TERM = "§"
@@ -19,20 +19,12 @@ _BRACKETS = re.compile(r"""'(?:[^'\\]|\\.)*'|"[^"]*"|[][()]""")
 _BEFORE_IS = ("what", "who", "that", "it", "he", "she", "there", "why", "how", "where", "here")
 
 
-_SHORT = english.pairs(
+_SHORT = morphology.pairs(
     "'re=are 've=have 'd=would 'll=will 'm=am cannot=can,not can't=can,not cant=can,not "
     "won't=will,not whats=what,is whos=who,is whys=why,is thats=that,is im=i,am u=you ur=your "
     "pls=please plz=please thx=thanks wanna=want,to gimme=give,me lemme=let,me wat=what wht=what"
 )
-_IRREGULAR = english.PAST | english.pairs(
-    "am=be is=be are=be was=be were=be been=be has=have had=have having=have got=have does=do "
-    "did=do goes=go gone=go eaten=eat made=make written=write given=give taken=take known=know "
-    "seen=see held=hold caught=catch paid=pay lost=lose led=lead driven=drive bitten=bite "
-    "chosen=choose drunk=drink worn=wear spoken=speak sung=sing grown=grow broke=break "
-    "broken=break kept=keep fed=feed brought=bring lent=lend spent=spend stolen=steal ridden=ride "
-    "sat=sit children=child people=person men=man women=woman feet=foot teeth=tooth leaves=leaf "
-    "wives=wife mice=mouse color=colour neighbor=neighbour an=a"
-)
+_VARIANTS = {"color": "colour", "neighbor": "neighbour", "an": "a"}
 
 
 @dataclass(frozen=True)
@@ -118,8 +110,8 @@ def without(tokens: Sequence[Token], places: Container[int]) -> list[Token]:
 @lru_cache(maxsize=10_000)
 def stem(word: str) -> str:
     """What the inflections of `word` share. It need not be a word."""
-    word = _IRREGULAR.get(word) or english.without_s(word)
-    word = re.sub(r"(?<=..)ied$", "y", _IRREGULAR.get(word, word)).replace("eabl", "abl")
+    word = morphology.lemma(morphology.lemma(word))
+    word = re.sub(r"(?<=..)ied$", "y", _VARIANTS.get(word, word)).replace("eabl", "abl")
     word = re.sub(r"^(.*[aeiouy].*?)(?:(?<!e)ed|ing)$", r"\1", word) if len(word) > 4 else word
     return re.sub(r"(?<=..)e$|(?<=([b-df-hj-np-tv-z]))\1$", "", word)
 

@@ -26,6 +26,7 @@ from proofwalk.explain.dialogue.hearing.unused import Unused
 from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language import english
+from proofwalk.ilp import morphology
 from proofwalk.prolog.terms import predicate, variables
 
 LONGEST_LINE = 2_000
@@ -164,7 +165,7 @@ class Understander:
     def _of_any_case(self, tokens: list[Token], context: Context) -> Request | None:
         """The reader's own noun for a case does no harm in "when is a dish spicy?"."""
         nouns = [t for t in self._reader.strange(tokens) if t.word.isalpha() and t.raw.islower()]
-        if len(nouns) != 1 or english.word_class(english.without_s(nouns[0].word)) in NO_NOUNS:
+        if len(nouns) != 1 or english.word_class(morphology.without_s(nouns[0].word)) in NO_NOUNS:
             return None
         at = tokens.index(nouns[0])
         if at and tokens[at - 1].word in smallwords.BEFORE_A_NOUN:

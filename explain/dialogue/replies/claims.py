@@ -12,9 +12,9 @@ from proofwalk.explain.dialogue.speech import OTHER, RULES, SHOW, SHOWN, Offer, 
 from proofwalk.explain.dialogue.state import Focus, State
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything, negation, positive
-from proofwalk.explain.language import english
 from proofwalk.explain.language.english import count
 from proofwalk.explain.proofs.step import Step
+from proofwalk.ilp import morphology
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
@@ -159,7 +159,7 @@ def _subjects(explainer: Explainer, claim: Term, instances: Sequence[str]) -> st
     if len(variables(claim)) < 2 or not variables(first) or len(instances) > MOST_COUNTED:
         return ""
     number = len({arguments(goal)[0] for goal in explainer.knowledge.parse_all(instances)})
-    noun = english.with_s(role.noun or "thing")
+    noun = morphology.with_s(role.noun or "thing")
     return f", with {number:,} different {noun}" if 1 < number < len(instances) else ""
 
 

@@ -11,6 +11,7 @@ from proofwalk.explain.dialogue.speech import Speech
 from proofwalk.explain.dialogue.state import Focus, State
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change, differing
+from proofwalk.explain.language.subjunctive import changed
 from proofwalk.prolog.terms import Term, predicate
 
 STOP = "Back to the actual facts"
@@ -69,7 +70,7 @@ def remarked(state: State, before: Explainer, request: Request, said: Speech) ->
     world = state.explainer
     if world.change:
         said = replace(said, offers=[*said.offers, (STOP, Request(Act.WHETHER))])
-        remark = f"Still supposing that {world.change.statement(world.wording)}."
+        remark = f"Still supposing that {changed(world.wording, world.change)}."
         if (said.act or request.act) in (Act.WHAT_IF, Act.HELP, Act.UNCLEAR):
             return said
     elif before.change:
