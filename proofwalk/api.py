@@ -11,7 +11,7 @@ from proofwalk.explain import loading
 from proofwalk.explain.proofs.step import Step
 from proofwalk.failing import plainly
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import Giveaway, contents_of, is_table
+from proofwalk.ilp.data.readers import contents_of, is_table
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.modelfile import Contents
@@ -188,7 +188,7 @@ def cv(
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted))
     contents = _contents(task, options, settings)
     # Such a column is in every fold, so the score would not show it.
-    contents.warnings += (Notice(line) for line in contents.inferred if isinstance(line, Giveaway))
+    contents.warnings += map(Notice, contents.leak_notes)
     return cross_validate(contents, train, folds, executor_at(cluster, jobs), trusted)
 
 

@@ -12,9 +12,11 @@ from pandas.api.types import infer_dtype
 
 from proofwalk.explain import loading
 from proofwalk.explain.explainer import Explainer
-from proofwalk.ilp.data.cells.reading import FLAGS, Reading, infer
+from proofwalk.ilp.data.cells.inference import infer
+from proofwalk.ilp.data.cells.labels import FLAGS
 from proofwalk.ilp.data.files.frames import tidy
 from proofwalk.ilp.data.naming import column_wording, predicate_name, predicate_names
+from proofwalk.ilp.data.schema import Reading
 from proofwalk.ilp.data.table.rows import Field
 from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.jobs import Learned

@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 
-from proofwalk.ilp.data.readers import TABLE_MARK
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.store.task import files
 
@@ -33,7 +32,7 @@ def main() -> None:
     columns = dict(zip(("colour", "bitterness", "strength"), map(Column, values), strict=True))
     ids = [str(number + 1) for number in range(COUNT)]
     texts = files(Table(ids, columns, Column.of_texts(styles), "style", None), "task")
-    texts["task.b"] = f"{TABLE_MARK}% Synthetic beers, from scripts/beer.py.\n{texts['task.b']}"
+    texts["task.b"] = f"% Synthetic beers, from scripts/beer.py.\n{texts['task.b']}"
     for name, text in texts.items():
         (EXAMPLE / name).write_text(text)
 

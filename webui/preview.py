@@ -103,13 +103,14 @@ def draft(path: Path, name: str, scratch: TemporaryDirectory[str]) -> Draft | No
 
 
 def _sheet(frame: "DataFrame") -> Sheet:
-    from proofwalk.ilp.data.cells.reading import infer, is_identifier, texts
+    from proofwalk.ilp.data.cells.inference import infer, is_identifier
+    from proofwalk.ilp.data.cells.values import read_values, texts
 
     kinds = {}
     for name in frame.columns:
         try:
             reading = infer(frame[name])
-            named = is_identifier(name, reading.values(frame[name]), reading)
+            named = is_identifier(name, read_values(reading, frame[name]), reading)
             kinds[name] = "identifier" if named else KINDS.get(reading.kind, reading.kind)
         except Error:  # Learning reports it, unless the task's .toml settles it.
             kinds[name] = "unclear"

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from proofwalk.ilp.data.readers import Giveaway
 from proofwalk.ilp.store.table import Column, Mask
 
 FEWEST = 10  # rows of each class, below which a clean split says little
@@ -66,17 +65,18 @@ def decides(column: Column, its: Mask) -> bool:
     return parts or is_computed(column, its)
 
 
-def doubt(name: str) -> Giveaway:
+def doubt(name: str) -> str:
+    """The note on a column that alone gives the class, and is kept."""
     advice = f'write "{name}" = "ignore" under [read]'
-    return Giveaway(f"{name} alone gives the class. If it is only known afterwards, {advice}.")
+    return f"{name} alone gives the class. If it is only known afterwards, {advice}."
 
 
-def left_out(name: str, own: Path | None) -> Giveaway:
+def left_out(name: str, own: Path | None) -> str:
     """The note on a column that is filled by class. `own` is the user's file, if data has one."""
     advice = f'set frame.attrs["read"] = {{"{name}": "keep"}}'
     if own:
         advice = f'write "{name}" = "keep" under [read] in {own.name}'
-    return Giveaway(
+    return (
         f"{name} is left out: whether it is filled all but gives the class, so it may be known "
         f"only afterwards. To keep it, {advice}."
     )

@@ -4,11 +4,18 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from proofwalk.prolog.terms import encode
 
 # Names that Prolog or a task's own declarations use, with one or two arguments.
 RESERVED = frozenset(Path(__file__).with_name("reserved.txt").read_text("ascii").split())
+LISTED = 12
+
+
+def folded(text: str) -> str:
+    """What is left of a name or a label once stray spaces and letter case are ignored."""
+    return " ".join(normalize("NFC", text).split()).casefold()
 
 
 def unbraced(text: str) -> str:
@@ -83,3 +90,9 @@ def column_wording(name: str, heading: str, kind: str) -> dict[str, dict[str, st
             for value in ("yes", "no")
         }
     return sections
+
+
+def listed(names: list[str]) -> str:
+    """The names with commas between them. Of many, the first few, and how many more."""
+    shown = names if len(names) <= LISTED + 1 else names[:LISTED]
+    return ", ".join(shown) + f" and {len(names) - LISTED:,} more" * (shown != names)

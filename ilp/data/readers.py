@@ -1,11 +1,14 @@
 """Data that is no Prolog task, turned into one: which importer takes what, and what all share."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.saved import schema_beside
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.task.confinement import confined
@@ -14,12 +17,9 @@ from proofwalk.prolog.errors import Error
 
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
 DATABASES = (".sqlite", ".sqlite3", ".db")
-TABLE_MARK = "% Learned as a table, while it holds only these modes and one value a cell.\n"
 ONTOLOGIES = (".owl", ".ttl", ".rdf", ".jsonld", ".nt", ".n3")
-
-
-class Giveaway(str):
-    """The note on a column that alone gives the class."""
+# How a table's task starts. Most other tasks are told from it without loading NumPy.
+_TABLE_HEAD = re.compile(r"(%.*\n|\n)*:- modeh\(1, .*\(\+row[,)]")
 
 
 class Importer(NamedTuple):
@@ -54,8 +54,10 @@ def contents_of(data: Any, options: Options) -> Contents:
             return _imported(importer, Path(data), options)
     if options != Options():
         raise Error("A Prolog task names its own examples. Leave out --id.")
-    contents = Contents(Sources.find(data, options.allowed))
-    if contents.sources.texts[contents.sources.entry].startswith(TABLE_MARK):
+    sources = Sources.find(data, options.allowed)
+    schema = schema_beside(sources)
+    contents = Contents(sources, schema=replace(schema, source="prolog"))
+    if _TABLE_HEAD.match(sources.texts[sources.entry]):
         from proofwalk.ilp.store.reopening import reopened
 
         return reopened(contents)

@@ -33,6 +33,10 @@ class Reading:
     unit: str = ""
     first_year: int = FIRST_YEAR
 
+    def of_column(self, heading: str, name: str, has_gaps: bool = False) -> "ColumnSchema":
+        """The column that is read in this way."""
+        return ColumnSchema(**vars(self), heading=heading, name=name, has_gaps=has_gaps)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnSchema(Reading):

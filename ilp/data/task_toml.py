@@ -1,18 +1,23 @@
 """STEM.toml, as readers use it: what the user states there, and the words that they add."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from proofwalk.ilp.task.sources import read_text
 
 
+def sections_of(text: str) -> dict[str, dict[str, Any]]:
+    """The user's entries by section, over those that a reader added under [inferred]."""
+    own = _tables(_parsed(text) or {})
+    added = _tables(own.pop("inferred", {}))
+    return {name: added.get(name, {}) | own.get(name, {}) for name in (*own, *added)}
+
+
 def stated(own: Path | None, section: str) -> dict[str, Any]:
     """A section of the user's `own` file, in which `a.b` is one name, quoted or not."""
-    entries = _parsed(own).get(section)
     found: dict[str, Any] = {}
-    for name, value in entries.items() if isinstance(entries, dict) else ():
+    for name, value in _tables(_parsed(_text(own)) or {}).get(section, {}).items():
         dotted = isinstance(value, dict)
         found |= {f"{name}.{key}": each for key, each in value.items()} if dotted else {name: value}
     return found
@@ -23,16 +28,26 @@ def toml_text(sections: Mapping[str, Mapping[str, Any]], own: Path | None = None
     import tomli_w
 
     filled = {name: entries for name, entries in sections.items() if entries}
-    if not (own and own.is_file()):
+    if not (text := _text(own)):
         return tomli_w.dumps(filled)
-    more = "" if "inferred" in _parsed(own) else f"\n{tomli_w.dumps({'inferred': filled})}"
-    return read_text(own) + more
+    if (parsed := _parsed(text)) is None or "inferred" in parsed:
+        return text
+    return f"{text}\n{tomli_w.dumps({'inferred': filled})}"
 
 
-def _parsed(own: Path | None) -> dict[str, Any]:
-    """A file that is no TOML gains nothing. Reading it as wording reports that, with its line."""
+def _text(own: Path | None) -> str:
+    return read_text(own) if own and own.is_file() else ""
+
+
+def _parsed(text: str) -> dict[str, Any] | None:
+    """None if `text` is no TOML. Reading it as wording reports that, with its line."""
     import tomllib
 
-    with suppress(ValueError, RecursionError):
-        return tomllib.loads(read_text(own) if own and own.is_file() else "")
-    return {"inferred": {}}
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _tables(parsed: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    return {name: table for name, table in parsed.items() if isinstance(table, dict)}

@@ -8,7 +8,11 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from msgspec import convert
+
 from proofwalk.ilp.corrections import Cell, Correction
+from proofwalk.ilp.data.saved import schema_of_release
+from proofwalk.ilp.data.schema import Schema
 from proofwalk.ilp.model.fidelity import Label, Quality
 from proofwalk.ilp.model.modelshape import is_sound, leads_outside
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
@@ -48,7 +52,8 @@ class Contents:
     warnings: list[Notice] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
     inferred: list[str] = field(default_factory=list)
-    layout: dict[str, Any] = field(default_factory=dict)  # how a single table was read
+    leak_notes: list[str] = field(default_factory=list)  # those of `inferred` on possible leaks
+    schema: Schema = field(default_factory=Schema)
     tested: Counts | None = None  # on the rows of a test table
     table: "Table | None" = None
     answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
@@ -76,7 +81,8 @@ def write(contents: Contents, file: BinaryIO) -> None:
         "title": contents.sources.title,
         "extras": contents.extras,
         "settings": contents.settings,
-        "layout": contents.layout,
+        "layout": {},
+        "schema": asdict(contents.schema),
         "tested": contents.tested and asdict(contents.tested),
         "rules": contents.rules,
         "uncovered": [asdict(one) for one in contents.uncovered],
@@ -146,14 +152,18 @@ def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
     named = [fields["entry"], *fields["sources"].values(), *fields["pictures"].values()]
     if any(map(leads_outside, archive.namelist() + named)):
         raise Error("An entry of this model points outside it. Ask for a new copy.", path)
+    schema = fields.pop("schema", None)
     if fields["format"] != FORMAT or not is_sound(fields):
         raise ValueError
     contents = _contents(fields, read)
+    background = contents.sources.texts[contents.sources.entry]
+    contents.schema = (
+        convert(schema, Schema) if schema else schema_of_release(fields["layout"], background)
+    )
     if fields["table"]:
-        from proofwalk.ilp.store.storing import migrated, restored
+        from proofwalk.ilp.store.storing import restored
 
         contents.table = restored(fields["table"], read("columns"))
-        contents.layout = migrated(contents.layout)
     return contents
 
 
@@ -170,7 +180,6 @@ def _contents(fields: dict[str, Any], read: Callable[[str], bytes]) -> Contents:
         {name: read(entry) for name, entry in fields["pictures"].items()},
         tested=Counts(**fields["tested"]) if fields["tested"] else None,
         edges=fields["edges"],
-        layout=fields["layout"],
         answers=fields["answers"],
         quality=Quality(**fields["quality"]) if fields["quality"] else None,
         method=fields["method"],

@@ -1,6 +1,5 @@
 """The command that makes a new folder with a task in it, to edit."""
 
-import json
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -51,20 +50,19 @@ def _files(folder: Path) -> dict[str, bytes]:
 def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     """The files of the task that `learn` would make of `data`."""
     from proofwalk.explain import loading
-    from proofwalk.ilp.data.readers import TABLE_MARK, contents_of
-    from proofwalk.ilp.task.sources import UNWRITTEN
+    from proofwalk.ilp.data.readers import contents_of
+    from proofwalk.ilp.data.saved import schema_file
 
     model = loading.from_task(contents_of(data, options), lambda _: None).model
     model.worker.close()
     sources = model.contents.sources
-    texts = {name: text.removeprefix(UNWRITTEN) for name, text in sources.texts.items()}
+    texts = dict(sources.texts)
+    if model.contents.schema.is_imported:
+        texts |= schema_file(model.contents.schema, sources.stem)
     if model.contents.table:
-        from proofwalk.ilp.store.reopening import LAYOUT_MARK
         from proofwalk.ilp.store.task import files
 
         texts |= files(model.contents.table, sources.stem)
-        texts[sources.entry] = TABLE_MARK + texts[sources.entry]
-        texts[sources.entry] += f"\n{LAYOUT_MARK}{json.dumps(model.contents.layout)}\n"
     if modes := texts.pop(sources.inferred_modes, None):
         name = sources.entry if sources.is_pack else f"{sources.stem}.b"
         texts[name] = f"{modes}\n{texts.pop(sources.entry)}"

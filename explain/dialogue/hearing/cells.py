@@ -21,8 +21,8 @@ class Cells:
     def __init__(self, explainer: Explainer, reader: Reader) -> None:
         self._reader, self._sizes = reader, cache(self._largest)
         self._yes, self._no = explainer.sides or ("", "")
-        fields = explainer.model.contents.layout.get("fields", ())
-        self._percents = {(f["name"], 2) for f in fields if f["reading"].get("unit") == "percent"}
+        columns = explainer.model.contents.schema.columns.values()
+        self._percents = {(each.name, 2) for each in columns if each.unit == "percent"}
 
     def with_fractions(self, line: str, context: Context) -> str:
         """`line` with 0.3 for 30%, where it is about numbers that all lie within ±1."""

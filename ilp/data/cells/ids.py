@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from proofwalk.ilp.data.cells.reading import first_line, texts
+from proofwalk.ilp.data.cells.values import first_line, texts
 from proofwalk.prolog.errors import Error
 
 _SCIENTIFIC = r"-?\d[.,]\d+[eE]\+\d+"  # as a spreadsheet saves a long number

@@ -7,7 +7,9 @@ from string import ascii_lowercase, ascii_uppercase
 import pandas as pd
 
 from proofwalk.ilp.data.cells.ids import id_texts
-from proofwalk.ilp.data.cells.reading import Reading, infer
+from proofwalk.ilp.data.cells.inference import infer
+from proofwalk.ilp.data.cells.values import read_values
+from proofwalk.ilp.data.schema import Reading
 from proofwalk.prolog.errors import Error
 
 Id = tuple[str, ...] | None
@@ -44,6 +46,7 @@ class Database:
     enforced: set[tuple[str, tuple[str, ...]]] = field(default_factory=set)
     caseless: set[tuple[str, str]] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # the notes on possible leaks
     _ids: dict[tuple[str, tuple[str, ...]], list[Id]] = field(default_factory=dict)
     _read: dict[tuple[str, str], tuple[Reading, pd.Series]] = field(default_factory=dict)
 
@@ -72,7 +75,10 @@ class Database:
             cells = self.frames[table][column].rename(f"{table}.{column}")
             try:
                 reading = infer(cells, self.kinds.get((table, column), ""))
-                self._read[table, column] = reading, reading.values(cells).reset_index(drop=True)
+                self._read[table, column] = (
+                    reading,
+                    read_values(reading, cells).reset_index(drop=True),
+                )
             except Error as error:
                 raise Error(f"In row {error.line}: {error.message}") from None
         return self._read[table, column]

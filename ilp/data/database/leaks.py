@@ -5,8 +5,8 @@ from itertools import permutations
 
 import pandas as pd
 
+from proofwalk.ilp.data.cells.values import as_column
 from proofwalk.ilp.data.database.catalog import Database, Reference
-from proofwalk.ilp.data.files.frames import folded
 from proofwalk.ilp.data.leakage import (
     FEWEST,
     decides,
@@ -15,8 +15,7 @@ from proofwalk.ilp.data.leakage import (
     is_filled_by_class,
     repeats,
 )
-from proofwalk.ilp.data.naming import mentions
-from proofwalk.ilp.data.table.rows import as_column
+from proofwalk.ilp.data.naming import folded, mentions
 
 MOST_STEPS = 4  # joins between the target and a copy
 MOST_PAIRS = 200_000  # of one join; any more add no evidence
@@ -37,7 +36,8 @@ def remove_leaks(database: Database, table: str, column: str, labels: "pd.Series
                 f"{name}.{each} is left out: it {why} the target. "
                 f'To keep it, write "{name}.{each}" = false under [keys].'
             )
-    database.notes += (note for at, note in leaks.doubts.items() if at not in leaks.columns)
+    database.doubts = [note for at, note in leaks.doubts.items() if at not in leaks.columns]
+    database.notes += database.doubts
     for name in sorted(leaks.lists - {name for name, _ in database.plain}):
         database.drop(name)
         database.notes.append(f"{name} is left out: it lists the cases of one class.")

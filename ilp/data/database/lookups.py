@@ -1,6 +1,6 @@
 """Lookup tables, such as genres, whose rows are the categories of another table."""
 
-from proofwalk.ilp.data.cells.reading import is_identifier
+from proofwalk.ilp.data.cells.inference import is_identifier
 from proofwalk.ilp.data.database.catalog import Database
 from proofwalk.ilp.data.naming import words
 

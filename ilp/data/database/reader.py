@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from proofwalk.ilp.data.cells.reading import Reading
+from proofwalk.ilp.data.cells.inference import stated_kinds
+from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.database.catalog import Database
 from proofwalk.ilp.data.database.keys import find_place, infer_keys, state_keys
 from proofwalk.ilp.data.database.leaks import remove_leaks
@@ -16,10 +17,11 @@ from proofwalk.ilp.data.files.frames import find_column, read_frame
 from proofwalk.ilp.data.naming import noun_of, unbraced
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import TABLES
-from proofwalk.ilp.data.table.reader import positive_class, read_target, stated_kinds
+from proofwalk.ilp.data.schema import ColumnSchema, ForeignKey, Reading, Schema, TableSchema
+from proofwalk.ilp.data.target import positive_class, read_target
 from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.task.sources import UNWRITTEN, Sources
+from proofwalk.ilp.task.sources import Sources
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import encode
 
@@ -67,18 +69,32 @@ def _contents(path: Path, options: Options) -> Contents:
     if options.id:
         name = options.id.removeprefix(f"{table}.")
         database.keys[table] = (find_column(name, database.frames[table]),)
-    labels, reading, positive = _classes(database, table, column, options)
+    labels, target, positive = _classes(database, table, column, options)
     infer_keys(database, (table, column))
     find_labels(database, table)
     remove_leaks(database, table, column, labels)
     background = Background(database, table, column)
-    _word_target(background, column, reading, positive)
+    target = replace(target, name=background.head)
+    _word_target(background, column, target, positive)
     texts = _task(background, labels, positive)
-    texts["b"] = UNWRITTEN + texts["b"]
     texts["toml"] = toml_text(background.sections, own)
     sources = Sources(f"{stem}.b", {f"{stem}.{suffix}": text for suffix, text in texts.items()})
     sources.folder = path if path.is_dir() else path.parent
-    return Contents(sources, inferred=database.notes)
+    schema = Schema("database", _tables(background, table), target, positive)
+    return Contents(sources, schema=schema, inferred=database.notes, leak_notes=database.doubts)
+
+
+def _tables(background: Background, first: str) -> tuple[TableSchema, ...]:
+    database = background.database
+    return tuple(
+        TableSchema(
+            name,
+            tuple(background.columns[name]),
+            database.keys.get(name, ()),
+            tuple(ForeignKey(each.columns, each.parent) for each in database.outgoing(name)),
+        )
+        for name in dict.fromkeys([first, *database.frames])
+    )
 
 
 def _places(name: str, database: Database) -> tuple[tuple[str, str], ...]:
@@ -89,13 +105,13 @@ def _places(name: str, database: Database) -> tuple[tuple[str, str], ...]:
 
 def _classes(
     database: Database, table: str, column: str, options: Options
-) -> "tuple[pd.Series[str], Reading, str | None]":
+) -> "tuple[pd.Series[str], ColumnSchema, str | None]":
     """The class of each row that has one, by the row's place, and the positive one of two."""
     if column in database.keys.get(table, ()):
         raise Error(f"{column} is in the key of {table}. Choose a column of classes as the target.")
     cells = database.frames[table][column]
-    _, reading = read_target(database.frames[table], replace(options, target=column))
-    labels = reading.values(cells).reset_index(drop=True).dropna()
+    reading = read_target(database.frames[table], replace(options, target=column))
+    labels = read_values(reading, cells).reset_index(drop=True).dropna()
     if unlabelled := len(cells) - len(labels):
         database.notes.append(f"Rows of {table} with no {column} are no examples: {unlabelled:,}.")
     if positive := positive_class(cells, reading, options.pos):

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
-from proofwalk.ilp.data.cells.reading import Reading, is_identifier
+from proofwalk.ilp.data.cells.inference import is_identifier
 from proofwalk.ilp.data.database.catalog import Database, Reference
 from proofwalk.ilp.data.database.keys import role
 from proofwalk.ilp.data.naming import (
@@ -16,6 +16,7 @@ from proofwalk.ilp.data.naming import (
     singular,
     words,
 )
+from proofwalk.ilp.data.schema import ColumnSchema, Reading
 from proofwalk.ilp.data.writing import written
 from proofwalk.ilp.store.table import plain
 from proofwalk.prolog.terms import Term, encode
@@ -33,6 +34,7 @@ class Background:
     def __init__(self, database: Database, target: str, column: str) -> None:
         self.database, self.declarations, self.clauses = database, list[str](), list[str]()
         self.sections: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self.columns: defaultdict[str, list[ColumnSchema]] = defaultdict(list)  # by table
         self.predicates: list[str] = []  # as name/arity
         self._names: set[str] = set()
         self.head = self._name(column)
@@ -131,6 +133,7 @@ class Background:
         name = self._name(
             f"{singular(table)} {column}" if self._uses[column.lower()] > 1 else column
         )
+        self.columns[table].append(reading.of_column(column, name, bool(values.hasnans)))
         inputs = [f"+{written(self._types[owner])}" for owner in owners]
         facts = [(*row, _constant(value)) for row, value in zip(rows, values.tolist(), strict=True)]
         is_measure = reading.kind in ("number", "date")

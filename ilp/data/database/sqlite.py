@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from proofwalk.ilp.data.database.catalog import Database, Reference
-from proofwalk.ilp.data.files.frames import folded, tidy
+from proofwalk.ilp.data.files.frames import tidy
+from proofwalk.ilp.data.naming import folded
 from proofwalk.prolog.errors import Error
 
 MAX_CELLS = 10_000_000

@@ -20,7 +20,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from proofwalk.ilp.data.cells.typed import compound, spelled
-from proofwalk.ilp.data.naming import claim
+from proofwalk.ilp.data.naming import claim, folded
 from proofwalk.ilp.task.sources import read_bytes
 from proofwalk.prolog.errors import Error, did_you_mean
 
@@ -79,11 +79,6 @@ def tidy(frame: pd.DataFrame) -> pd.DataFrame:
     trimmed.attrs["codes"] = [name for name, kind in kinds.items() if not kind.ordered]
     trimmed.attrs["compound"] = held
     return trimmed
-
-
-def folded(text: str) -> str:
-    """What is left of a name or a label once stray spaces and letter case are ignored."""
-    return " ".join(normalize("NFC", text).split()).casefold()
 
 
 def find_column(name: str, columns: Iterable[Any], what: str = "column") -> str:

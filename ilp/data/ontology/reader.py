@@ -13,10 +13,11 @@ from proofwalk.ilp.data.ontology.axioms import Axioms
 from proofwalk.ilp.data.ontology.rdf import Graph, local_name
 from proofwalk.ilp.data.ontology.statements import COMMENTS, LABELS, PICTURES
 from proofwalk.ilp.data.options import Options
+from proofwalk.ilp.data.schema import Schema
 from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.data.writing import clause_line, mode_lines, written
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.task.sources import UNWRITTEN, Sources, read_text
+from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.prolog.errors import Error, Notice, did_you_mean
 from proofwalk.prolog.terms import compound, head_and_body, predicate
 
@@ -36,7 +37,7 @@ def read(path: Path, options: Options) -> Contents:
     if not axioms.individuals:
         hint = " Put its @context into the file." * ("outside context" in graph.left_out)
         raise Error(f"No individual was found.{hint or ' Add some to the file.'}", str(path))
-    texts = {"b": UNWRITTEN + _background(axioms, target)}
+    texts = {"b": _background(axioms, target)}
     for suffix, file in (("f", options.pos), ("n", options.neg)):
         names = _examples(Path(file), axioms) if file else []
         texts[suffix] = "".join(clause_line(compound(target, name)) for name in names)
@@ -45,7 +46,7 @@ def read(path: Path, options: Options) -> Contents:
         sections["wording"]["positive(A)"] = "{A} is a positive example"
     texts["toml"] = toml_text(sections, path.with_suffix(".toml"))
     files = {f"{path.stem}.{suffix}": text for suffix, text in texts.items()}
-    contents = Contents(Sources(f"{path.stem}.b", files, path.parent))
+    contents = Contents(Sources(f"{path.stem}.b", files, path.parent), schema=Schema("ontology"))
     contents.inferred = [
         f"Individuals: {len(axioms.individuals):,}. Classes: {len(axioms.classes):,}. "
         f"Properties: {len(axioms.properties):,}."

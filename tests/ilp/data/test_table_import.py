@@ -11,7 +11,8 @@ from openpyxl import Workbook
 import proofwalk
 from proofwalk.cli import main
 from proofwalk.commands import starting
-from proofwalk.ilp.data.cells.reading import infer
+from proofwalk.ilp.data.cells.inference import infer
+from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.files.frames import read_frame
 from proofwalk.ilp.data.naming import predicate_names
 from proofwalk.ilp.data.options import Options
@@ -110,7 +111,7 @@ def test_ids_names_and_missing_cells_make_no_facts(tmp_path):
 )
 def test_numbers_are_read_as_people_write_them(cells, values):
     column = pd.Series(cells, name="x")
-    assert infer(column).values(column).tolist() == values
+    assert read_values(infer(column), column).tolist() == values
 
 
 def test_any_heading_gets_a_name_of_its_own():
@@ -283,7 +284,7 @@ def test_a_percentage_means_the_same_in_any_file(tmp_path, form):
 
 def test_a_code_is_known_without_its_zeros():
     reading = infer(pd.Series(["01234", "20095"]))
-    assert reading.values(pd.Series([1234.0, 20095, 7])).tolist() == ["01234", "20095", "7"]
+    assert read_values(reading, pd.Series([1234.0, 20095, 7])).tolist() == ["01234", "20095", "7"]
 
 
 def test_a_column_that_gives_the_class_away_is_pointed_out():
@@ -306,7 +307,7 @@ def test_a_column_that_gives_the_class_away_is_pointed_out():
 )
 def test_na_is_a_place_among_places(cells, values):
     cells = pd.Series(cells.split())
-    assert infer(cells).values(cells).fillna("-").tolist() == values.split()
+    assert read_values(infer(cells), cells).fillna("-").tolist() == values.split()
 
 
 def test_an_answer_about_an_id_is_no_id():
@@ -323,7 +324,7 @@ def test_of_a_workbook_the_sheet_with_the_target_is_read(tmp_path):
 
 def test_a_year_of_two_digits_lies_between_1950_and_2049():
     cells = pd.Series(["1/31/50", "12/31/49", "1/1/2055"])
-    assert infer(cells).values(cells).tolist() == [19500131, 20491231, 20550101]
+    assert read_values(infer(cells), cells).tolist() == [19500131, 20491231, 20550101]
 
 
 def test_a_frame_keeps_its_named_indexes_and_may_number_its_columns():

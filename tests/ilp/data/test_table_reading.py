@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import proofwalk
-from proofwalk.ilp.data.cells.reading import infer
+from proofwalk.ilp.data.cells.inference import infer
+from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.files import frames
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of
@@ -43,7 +44,7 @@ def test_numbers_with_a_few_strays_are_refused():
 )
 def test_none_beside_yes_is_a_value(cells, values):
     cells = column(*cells.split())
-    assert infer(cells).values(cells).fillna("").tolist() == values
+    assert read_values(infer(cells), cells).fillna("").tolist() == values
 
 
 @pytest.mark.parametrize(
@@ -63,13 +64,13 @@ def test_none_beside_yes_is_a_value(cells, values):
     ],
 )
 def test_an_unseen_label_matches_a_known_one_if_only_one_is_like_it(known, new, value):
-    assert infer(column(*known), "category").values(column(new)).tolist() == [value]
+    assert read_values(infer(column(*known), "category"), column(new)).tolist() == [value]
 
 
 @given(st.lists(st.text("ab1 -+0.", min_size=1, max_size=5).filter(str.strip), min_size=1))
 def test_a_known_label_is_read_as_itself(cells):
     reading = infer(column(*cells), "category")
-    assert reading.values(column(*reading.labels.values())).tolist() == list(reading.labels)
+    assert read_values(reading, column(*reading.labels.values())).tolist() == list(reading.labels)
 
 
 def test_a_new_label_is_named_in_its_rows_reason():
@@ -81,7 +82,7 @@ def test_a_new_label_is_named_in_its_rows_reason():
 
 
 def test_new_rows_keep_the_decimal_comma_of_the_models_own():
-    assert infer(column("1.234,5", "2.000")).values(column("2.000")).tolist() == [2000]
+    assert read_values(infer(column("1.234,5", "2.000")), column("2.000")).tolist() == [2000]
 
 
 @pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])

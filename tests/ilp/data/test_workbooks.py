@@ -3,7 +3,8 @@
 import pytest
 from openpyxl import Workbook
 
-from proofwalk.ilp.data.cells.reading import infer
+from proofwalk.ilp.data.cells.inference import infer
+from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.files.frames import read_frame
 
 
@@ -27,7 +28,7 @@ def test_only_a_cell_shown_as_a_percentage_is_one(tmp_path, line, form):
     book = workbook([["v", "y"], *[[15, "yes"]] * 300])
     book.active.cell(line, 1, 0.12).number_format = form
     cells = read(book, tmp_path).v
-    values = infer(cells).values(cells)
+    values = read_values(infer(cells), cells)
     assert values[line] == 12 and set(values.drop(line)) == {15}
 
 
