@@ -16,8 +16,8 @@ from proofwalk.ilp.data.cells.inference import infer
 from proofwalk.ilp.data.cells.labels import FLAGS
 from proofwalk.ilp.data.files.frames import tidy
 from proofwalk.ilp.data.naming import column_wording, predicate_name, predicate_names
-from proofwalk.ilp.data.schema import Reading
-from proofwalk.ilp.data.table.rows import Field
+from proofwalk.ilp.data.schema import ColumnSchema, Reading, Schema, TableSchema
+from proofwalk.ilp.data.table.rows import read_column
 from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.jobs import Learned
 from proofwalk.ilp.model.model import Model
@@ -33,7 +33,7 @@ class Coding:
 
     target: str
     positive: str | None
-    fields: dict[str, Field]
+    fields: dict[str, ColumnSchema]
 
     @classmethod
     def of(cls, frame: pd.DataFrame, target: str | None, classes: set[str]) -> Self:
@@ -45,7 +45,9 @@ class Coding:
         stated, rows = frame.attrs.get("read", {}), _tidied(frame, given)
         with _as_value_error():
             fields = {
-                name: Field(heading, name, _reading(rows[heading], stated.get(heading, "")))
+                name: _reading(rows[heading], stated.get(heading, "")).of_column(
+                    heading, name, rows[heading].hasnans
+                )
                 for heading, name in predicate_names(rows.columns).items()
             }
         return cls(predicate_name(target, set(fields)), positive, fields)
@@ -60,13 +62,20 @@ class Coding:
     def explainer(self, table: Table, rules: RuleList, other: Table | None = None) -> Explainer:
         """`rules`, learned from `table`. The `other` rows are test cases if they have classes."""
         words = defaultdict[str, dict[str, str]](dict)
-        nouns = {name: (field.heading, field.reading.kind) for name, field in self.fields.items()}
+        nouns = {name: (field.heading, field.kind) for name, field in self.fields.items()}
         nouns |= {self.target: (self.target, "category")} if self.positive is None else {}
         for name, (heading, kind) in nouns.items():
             kind = "category" if kind == "flag" else kind  # Its values keep their spelling.
             for section, entries in column_wording(name, heading, kind).items():
                 words[section] |= entries
         contents = task.contents(table, "table", toml_text(words))
+        columns = tuple(map(_as_spelled, self.fields.values()))
+        target = (
+            None
+            if self.positive
+            else ColumnSchema("category", heading=self.target, name=self.target)
+        )
+        contents.schema = Schema("table", (TableSchema("table", columns),), target, self.positive)
         if other:
             roles = {"background": task.facts_text(other)}
             if other.classes:
@@ -118,26 +127,32 @@ def _reading(cells: pd.Series, stated: str) -> Reading:
     return infer(cells, stated or ("number" if cells.dtype.kind in "iuf" else "keep"))
 
 
-def _column(field: Field, rows: pd.DataFrame) -> Column:
+def _as_spelled(field: ColumnSchema) -> ColumnSchema:
+    """The column as the rules have it: with the caller's own spellings, for yes and no too."""
+    labels = {text: text for text in field.labels.values()}
+    return replace(field, kind="category", labels=labels) if labels else field
+
+
+def _column(field: ColumnSchema, rows: pd.DataFrame) -> Column:
     """Labels are spelled as in the training rows, since that is how callers write them."""
-    if field.reading.kind == "number" and infer_dtype(rows[field.heading]) == "boolean":
+    if field.kind == "number" and infer_dtype(rows[field.heading]) == "boolean":
         rows = rows[[field.heading]].astype("boolean").astype("Float64")
-    column, spelling = field.column(rows), field.reading.labels
+    column, spelling = read_column(field, rows), field.labels
     if column.categories is None:
         return column
     return replace(column, categories=tuple(spelling.get(c, c) for c in column.categories))
 
 
-def _cell(field: Field, cells: pd.Series, value: Any) -> Any:
+def _cell(field: ColumnSchema, cells: pd.Series, value: Any) -> Any:
     """The cell that is read as `value`: one of `cells`, or else a new one of their type."""
-    if field.reading.kind == "number" and cells.dtype.kind in "iuf":
+    if field.kind == "number" and cells.dtype.kind in "iuf":
         return value
     column = _column(field, _tidied(cells.to_frame(), [field.heading]))
     alike = column.values == value if column.categories is None else column.equals(str(value))
     if alike.any():
         return cells.iloc[alike.argmax()]
     held = infer_dtype(cells)
-    if field.reading.kind == "date":
+    if field.kind == "date":
         day = pd.to_datetime(str(value), format="%Y%m%d")
         return day.date() if held == "date" else day
     return pd.Timedelta(seconds=value) if held.startswith("timedelta") else value

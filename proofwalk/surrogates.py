@@ -125,7 +125,7 @@ def _of_task(predict: Predict, contents: Contents) -> Explainer:
 
         if not is_small(contents.table):
             raise Error("This table is too large to be a task of facts. Give it as a data frame.")
-        contents = replace(contents, table=None, layout={})
+        contents = replace(contents, table=None)
     given = loading.from_task(contents, lambda _: None)
     with Model(given):
         sources, classes = contents.sources, given.classes

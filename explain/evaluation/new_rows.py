@@ -38,9 +38,10 @@ class Graded(Classified):
 def classify(explainer: Explainer, data: Any) -> list[Classified]:
     with needing("tables"):
         from proofwalk.ilp.data.table import new_rows
-    layout, rules, table, unseen = new_rows.read(explainer.model, data)
-    labels, vocabulary = layout.target.reading.labels, explainer.wording.vocabulary
-    flags = {field.name for field in layout.fields if field.reading.kind == "flag"}
+    rules, table, unseen = new_rows.read(explainer.model, data)
+    schema = explainer.model.contents.schema
+    labels, vocabulary = schema.target.labels if schema.target else {}, explainer.wording.vocabulary
+    flags = schema.named("flag")
     head = goal(table, ROW, rules.default)
 
     def stated(*conditions: Condition) -> str:

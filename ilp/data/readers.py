@@ -58,9 +58,9 @@ def contents_of(data: Any, options: Options) -> Contents:
     schema = schema_beside(sources)
     contents = Contents(sources, schema=replace(schema, source="prolog"))
     if _TABLE_HEAD.match(sources.texts[sources.entry]):
-        from proofwalk.ilp.store.reopening import reopened
+        from proofwalk.ilp.data.table.from_task import with_its_table
 
-        return reopened(contents)
+        return with_its_table(contents)
     return contents
 
 

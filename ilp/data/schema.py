@@ -25,6 +25,7 @@ class Reading:
     `unit`: of numbers, "percent" (12% is 12), "fraction" (all lie within ±1, and 12% is 0.12),
     "plain", or "stored" (12% is what its file stores, which in a workbook is 0.12).
     `first_year`: a year of two digits is one of the hundred that start here.
+    `symbol`: the currency or percent sign that the numbers show, if they show just one.
     """
 
     kind: Kind
@@ -32,6 +33,7 @@ class Reading:
     labels: dict[str, str] = field(default_factory=dict)
     unit: str = ""
     first_year: int = FIRST_YEAR
+    symbol: str = ""
 
     def of_column(self, heading: str, name: str, has_gaps: bool = False) -> "ColumnSchema":
         """The column that is read in this way."""

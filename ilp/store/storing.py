@@ -19,21 +19,6 @@ def stored(table: Table) -> tuple[dict[str, Any], bytes]:
     return fields, b"".join(column.values.astype("<f8").tobytes() for column in columns)
 
 
-def migrated(layout: dict[str, Any]) -> dict[str, Any]:
-    """A saved layout, stating what the release that wrote it took for granted."""
-
-    def complete(field: dict[str, Any]) -> dict[str, Any]:
-        # Only 0.1.0 stored no unit.
-        is_first = "unit" not in field["reading"]
-        implied = {"unit": "stored", "first_year": 1969 if is_first else 1950}
-        return field | {"reading": implied | field["reading"]}
-
-    return layout and layout | {
-        "target": complete(layout["target"]),
-        "fields": [complete(field) for field in layout["fields"]],
-    }
-
-
 def restored(fields: dict[str, Any], data: bytes) -> Table:
     grid = np.frombuffer(data, "<f8").reshape(-1, len(fields["ids"]))
     *columns, labels = (

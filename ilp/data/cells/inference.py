@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 import pandas as pd
 
 from proofwalk.ilp.data.cells.labels import FLAGS, GAPS, MISSING, loose
-from proofwalk.ilp.data.cells.spellings import STYLES, may_be_date
+from proofwalk.ilp.data.cells.spellings import CURRENCY, STYLES, may_be_date
 from proofwalk.ilp.data.cells.typed import seconds
 from proofwalk.ilp.data.cells.values import is_percent, measured, plain_numbers, texts
 from proofwalk.ilp.data.naming import folded
@@ -40,7 +40,9 @@ def infer(cells: pd.Series, stated: str = "") -> Reading:
         reading = Reading(kind, style)
         values, style = measured(reading, cells)
         unit = "fraction" if values.abs().max() <= 1 else "plain"
-        return replace(reading, style=style, unit="percent" if is_percent(cells).any() else unit)
+        if is_percent(cells).any():
+            return replace(reading, style=style, unit="percent", symbol="%")
+        return replace(reading, style=style, unit=unit, symbol=_currency(cells))
     labels: dict[str | None, tuple[str, str]] = {}  # the commonest of the spellings that are alike
     spellings = list(texts(cells).value_counts().index if kind in ("flag", "category") else ())
     are_places = sum(bool(_PLACE.fullmatch(t)) for t in spellings) > max(2, len(spellings) / 2)
@@ -81,6 +83,13 @@ def is_identifier(name: str, values: pd.Series, reading: Reading) -> bool:
         return False
     counted = len(known) > 4 and bool((known.diff().iloc[1:] == 1).all())
     return bool(_SERIAL.fullmatch(name)) or (counted and not 1 < known.iloc[0] < 100)
+
+
+def _currency(cells: pd.Series) -> str:
+    if not isinstance(cells.dtype, pd.StringDtype) or not cells.str.contains(CURRENCY).any():
+        return ""
+    shown = set(re.findall(CURRENCY, " ".join(cells.dropna().unique())))
+    return shown.pop() if len(shown) == 1 else ""
 
 
 def _kind(cells: pd.Series) -> str:

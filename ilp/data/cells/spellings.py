@@ -5,8 +5,9 @@ from functools import partial
 
 import pandas as pd
 
-FIRST_YEAR = 1950  # As on Windows, 55 is 1955.
-_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr|zł)"
+from proofwalk.ilp.data.schema import FIRST_YEAR
+
+CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr|zł)"
 _TIME = r"(?i)[T ,]+\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(Z|UTC|[+-]\d\d:?\d\d)?$"
 
 
@@ -14,7 +15,7 @@ def _numbers(texts: pd.Series, point: str, group: str) -> pd.Series:
     """A percentage is the number before its sign, and brackets mean minus, as in accounts."""
     texts = texts.str.normalize("NFKC")
     for pattern, plain in (
-        (f"{_CURRENCY}|%$|^'|[\u200b\ufeff]", ""),
+        (f"{CURRENCY}|%$|^'|[\u200b\ufeff]", ""),
         ("['’]", " "),
         ("[−–]", "-"),
         (r"^ *\((.*)\) *$|^ *([\d.,]+)-$", r"-\1\2"),

@@ -330,7 +330,7 @@ def test_a_year_of_two_digits_lies_between_1950_and_2049():
 def test_a_frame_keeps_its_named_indexes_and_may_number_its_columns():
     frame = pd.DataFrame({"town": ["a", "b"] * 2, "size": [1, 1, 2, 2], 0: [0, 1] * 2})
     contents = contents_of(frame.set_index(["town", "size"]), Options(0))
-    assert [field["heading"] for field in contents.layout["fields"]] == ["town", "size"]
+    assert [each.heading for each in contents.schema.columns.values()] == ["town", "size"]
 
 
 def test_a_copy_of_the_target_is_left_out_or_pointed_out():

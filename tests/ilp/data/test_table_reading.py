@@ -94,8 +94,8 @@ def test_an_older_model_gives_its_training_rows_their_own_classes(tmp_path, rele
         model.save(tmp_path / "again.model")
     with proofwalk.load(tmp_path / "again.model") as model:
         assert [row.label for row in model.predict_rows(rows)] == rows.retired.tolist()
-        stored = model.explainer.model.contents.layout["fields"][0]["reading"]
-    assert stored["first_year"] == {"0.1.0": 1969, "0.2.0": 1950}[release]
+        stored = model.explainer.model.schema.tables[0].columns[0]
+    assert stored.first_year == {"0.1.0": 1969, "0.2.0": 1950}[release]
 
 
 def test_the_order_of_the_columns_does_not_change_the_rules():

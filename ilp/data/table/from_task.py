@@ -1,6 +1,5 @@
 """The table behind files that `init` wrote, so that they are learned as the table was."""
 
-import json
 import re
 from ast import literal_eval
 from collections import defaultdict
@@ -9,24 +8,22 @@ from dataclasses import replace
 from datetime import date
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
+from proofwalk.ilp.data.schema import Schema
 from proofwalk.ilp.model.modelfile import Contents
-from proofwalk.ilp.store.storing import migrated
 from proofwalk.ilp.store.table import Column, Table, Value
 from proofwalk.ilp.store.task import files, with_table
 from proofwalk.prolog.dates import magnitude
 
-LAYOUT_MARK = "% How new rows are read: "
 _PART = r"('(?:[^'\\\n]|\\.)*'|[\w.+-]+)"
 _DATE = r"date\(\d+, \d+, \d+\)"
 _FACT = re.compile(rf"^{_PART}\({_PART}(?:, ({_DATE}|{_PART[1:]})?\)\.$", re.MULTILINE)
 _MODE = re.compile(rf"^:- modeb\(1, {_PART}\(\+row, ([-#])", re.MULTILINE)
 
 
-def reopened(contents: Contents) -> Contents:
+def with_its_table(contents: Contents) -> Contents:
     """The task with its table, unless it has been edited into something that no table gives."""
     stem = contents.sources.stem
     texts = {f"{stem}.{end}": contents.sources.get(f"{stem}.{end}") or "" for end in "bfn"}
@@ -37,21 +34,23 @@ def reopened(contents: Contents) -> Contents:
     again = files(table, stem)
     if len(table.classes) < 2 or any(_lines(again[name]) != _lines(texts[name]) for name in texts):
         return contents
-    if saved := re.search(f"^{LAYOUT_MARK}(.*)", texts[f"{stem}.b"], re.MULTILINE):
-        with suppress(ValueError, KeyError, TypeError):
-            return _laid_out(contents, table, migrated(json.loads(saved[1])))
-    return with_table(contents, table)
+    with suppress(KeyError):
+        return _with_schema(contents, table)
+    return with_table(replace(contents, schema=Schema()), table)
 
 
-def _laid_out(contents: Contents, table: Table, layout: dict[str, Any]) -> Contents:
-    """With the classes' own names. Raises KeyError if a column or a class has been added."""
-    fields, labels = {f["name"]: f for f in layout["fields"]}, layout["target"]["reading"]["labels"]
-    names = {label: label for label in labels}
-    if positive := table.positive and layout["positive"]:
-        names = {"yes" if label == positive else "no": label for label in labels}
+def _with_schema(contents: Contents, table: Table) -> Contents:
+    """With the classes' own names. Raises KeyError unless the schema has each column and class."""
+    schema = contents.schema
+    known = {(name, each.kind == "date"): each for name, each in schema.columns.items()}
+    columns = tuple(known[name, each.is_date] for name, each in table.columns.items())
+    names = {label: label for label in (schema.target.labels if schema.target else ())}
+    if positive := table.positive and schema.positive:
+        names = {"yes" if label == positive else "no": label for label in names}
     classes = Column.of_texts(names[str(table.labels.cell(row))] for row in range(len(table)))
-    contents = replace(contents, layout=layout | {"fields": [fields[n] for n in table.columns]})
-    return with_table(contents, replace(table, labels=classes, positive=positive))
+    schema = replace(schema, source="table", tables=(replace(schema.tables[0], columns=columns),))
+    table = replace(table, labels=classes, positive=positive)
+    return with_table(replace(contents, schema=schema), table)
 
 
 def _table(background: str, positives: str, negatives: str) -> Table:
