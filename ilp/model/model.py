@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from proofwalk.ilp.data.declared import completed
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.modelfile import Contents
 from proofwalk.ilp.store.fact_store import FactStore
@@ -49,6 +50,7 @@ class Model:
             self.task, contents.sources, loading = self.worker.prepare(
                 jobs.open_task, files, trusted
             )
+            self.schema = contents.schema = completed(contents.schema, self.task, contents.sources)
         files.sources = contents.sources  # A new process must see the files that join later.
         self.store = _open_store(contents, self.worker, self.task)
         if modes := contents.sources.texts.get(contents.sources.inferred_modes):
