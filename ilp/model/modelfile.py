@@ -63,6 +63,10 @@ class Contents:
     overwritten: list[Cell] = field(default_factory=list)  # the table's cells before those
     edges: dict[str, float] | None = None  # of a fuzzy model: their half-widths, by threshold
 
+    @property
+    def layout(self) -> dict[str, Any]:
+        return {"target": {"reading": vars(self.schema.target)}} if self.schema.target else {}
+
     def portable(self) -> "Contents":
         """A copy that looks in no folder, for a job on any machine. Load the task first."""
         return replace(self, sources=replace(self.sources, folder=None))

@@ -13,6 +13,7 @@ from proofwalk.ilp.task.confinement import OutsideError, confined
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import QUOTED
 
+UNWRITTEN = "% Imported. No file holds these lines.\n"
 MAX_FILE_BYTES = 500_000_000
 POPPER_FILES = ("bias.pl", "bk.pl", "exs.pl")
 PACK_MARK = re.compile(r"^[^%\n]*?:-\s*begin_in_pos\b", re.MULTILINE)
