@@ -1,15 +1,11 @@
 """Holds a surrogate's verdicts against those of the black box that it imitates."""
 
-from typing import TYPE_CHECKING
-
 from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.model.fidelity import Label
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.classes import Classes
 from proofwalk.prolog.terms import Term, encode, predicate, variables
-
-if TYPE_CHECKING:
-    from proofwalk.explain.explainer import Explainer
 
 CONFIRMED = "The black box confirms this."
 GONE = "This is unconfirmed: a saved model can no longer ask the black box."
@@ -22,7 +18,7 @@ def case_of(classes: Classes, goal: Term) -> str:
     return encode(goal if classes.label(goal) is None else classes.with_label(goal, ""))
 
 
-def label(world: "Explainer", goal: Term) -> Label | None:
+def label(world: Prover, goal: Term) -> Label | None:
     """The black box's class for the case of `goal`, or its yes or no. None if that is unknown."""
     known = world.model.contents.answers.get(case_of(world.classes, goal))
     if known is not None and not world.change:
@@ -35,17 +31,17 @@ def agrees(classes: Classes, goal: Term, verdict: Verdict, given: Label | None) 
     return given is not None and (given if asked is None else given == asked) == bool(verdict)
 
 
-def confirms(explainer: "Explainer", goal: Term, verdict: Verdict, change: Change) -> bool:
+def confirms(prover: Prover, goal: Term, verdict: Verdict, change: Change) -> bool:
     """Whether the black box gives `goal` that verdict once `change` is made."""
-    return agrees(explainer.classes, goal, verdict, label(explainer.supposing(change), goal))
+    return agrees(prover.classes, goal, verdict, label(prover.supposing(change), goal))
 
 
-def standing(explainer: "Explainer") -> str:
+def standing(prover: Prover) -> str:
     """What is said with a counterfactual that has been put to the black box, if there is one."""
-    return CONFIRMED if explainer.ask else GONE if explainer.model.contents.answers else ""
+    return CONFIRMED if prover.ask else GONE if prover.model.contents.answers else ""
 
 
-def remark(world: "Explainer", goal: Term, verdict: Verdict) -> str:
+def remark(world: Prover, goal: Term, verdict: Verdict) -> str:
     """What must be said with this verdict: nothing, if the black box gave the same."""
     model, classes = world.model, world.classes
     is_case = predicate(goal) in model.task.targets and not variables(goal)

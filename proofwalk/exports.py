@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.counterfactual.counterfactuals import counterfactuals
 from proofwalk.explain.dialogue import aif, speech
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import positive
-from proofwalk.explain.fuzzy.plots import plot
 from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.files.atomic import atomic_write
 from proofwalk.media.drawing import Drawing

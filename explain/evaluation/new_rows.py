@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.fuzzy.degrees import Grader
 from proofwalk.explain.language.rules import RuleWriter
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.store.clauses import ROW, body_of, goal
@@ -90,7 +89,7 @@ def classify(explainer: Explainer, data: Any) -> list[Classified]:
         cell = table.columns[name].cell(row) if isinstance(row, int) else None
         return [] if cell is None else [cell]
 
-    grader = Grader(explainer, cells)
+    grader = explainer.grader(cells)
     every = [*rules.rules, *[rules.fallback] * (table.positive is None)]
     holds = [rule.holds(table) for rule in every]
     for row, label in enumerate(rules.classify(table)):

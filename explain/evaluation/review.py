@@ -5,10 +5,11 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.evaluation.confusion import confusion
 from proofwalk.explain.facts.goals import cell
 from proofwalk.explain.language import english
 from proofwalk.explain.proofs.answers import Rule
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.model.model import TRAIN
 from proofwalk.ilp.store.outcomes import Outcomes, Verdict
 from proofwalk.prolog.terms import Term, arguments, head_and_body, predicate, subterms
@@ -59,61 +60,61 @@ class Review:
         return "\n".join(lines) or "No label looks wrong, and no rule rests on very few examples."
 
 
-def review(explainer: Explainer) -> Review:
-    pos, neg = (explainer.model.outcomes[name] for name in TRAIN)
+def review(prover: Prover) -> Review:
+    pos, neg = (prover.model.outcomes[name] for name in TRAIN)
     doubts = []
     # A case of the wrong class is named once: by the class that it was given.
-    if pos.no and not explainer.confusions:
+    if pos.no and not confusion(prover.model, prover.wording, prover.labels, "pos"):
         like = f"no rule covers it, as with {_count(neg.no, 'negative')}"
         like += f" and {_others(pos.no, 'positive')}"
         missed = (index for index in range(pos.size) if pos.verdict(index) == Verdict.NO)
         doubts += [(_share(neg.no, pos.no), True, index, like) for index in missed]
     for index, numbers in sorted(neg.yes.items()):
-        if rule := max((explainer.rules[n - 1] for n in numbers), key=_precision, default=None):
+        if rule := max((prover.rules[n - 1] for n in numbers), key=_precision, default=None):
             like = f"rule {rule.number} covers it, along with {_count(rule.pos, 'positive')}"
             like += f" and {_others(rule.neg, 'negative')}"
             doubts.append((_precision(rule), False, index, like))
     likely = sorted((each for each in doubts if each[0] > 0.5), key=lambda each: -each[0])
-    labels = [_suspect(explainer, *each) for each in likely[:MOST]]
-    return Review(labels, len(likely[MOST:]), _thin(explainer, pos))
+    labels = [_suspect(prover, *each) for each in likely[:MOST]]
+    return Review(labels, len(likely[MOST:]), _thin(prover, pos))
 
 
-def _suspect(explainer: Explainer, doubt: float, positive: bool, index: int, why: str) -> Suspect:
+def _suspect(prover: Prover, doubt: float, positive: bool, index: int, why: str) -> Suspect:
     written, wording = (
-        explainer.model.store.example_text(TRAIN[not positive], index),
-        explainer.wording,
+        prover.store.example_text(TRAIN[not positive], index),
+        prover.wording,
     )
-    goal = explainer.knowledge.parse(written)
+    goal = prover.knowledge.parse(written)
     label = (wording.statement if positive else wording.negated)(goal)
-    text = f"The data says that {label}, but {why}.{_gaps(explainer, goal)}"
+    text = f"The data says that {label}, but {why}.{_gaps(prover, goal)}"
     return Suspect(written, positive, round(doubt, 3), text)
 
 
-def _gaps(explainer: Explainer, goal: Term) -> str:
+def _gaps(prover: Prover, goal: Term) -> str:
     """The empty cells of a table's row that a rule tests, since they may be the cause."""
-    if not explainer.model.store.has_cells:
+    if not prover.store.has_cells:
         return ""
-    vocabulary, tested = explainer.wording.vocabulary, subterms((*explainer.model.clauses,))
+    vocabulary, tested = prover.wording.vocabulary, subterms((*prover.model.clauses,))
     names = dict.fromkeys(predicate(one)[0] for one in tested if vocabulary.column(one))
     cells = (cell(name, arguments(goal)[0]) for name in names)
     nouns = [vocabulary.column(one) for one in cells if vocabulary.is_unknown(one)]
     return f" The row has no value for {english.listed(nouns, 'or')}." if nouns else ""
 
 
-def _thin(explainer: Explainer, pos: Outcomes) -> list[ThinRule]:
+def _thin(prover: Prover, pos: Outcomes) -> list[ThinRule]:
     found, covered = [], defaultdict(list)
     for index, numbers in sorted(pos.yes.items()):
         covered[numbers].append(index)
-    parts = [*map(head_and_body, explainer.model.clauses)]
+    parts = [*map(head_and_body, prover.model.clauses)]
     called = {predicate(goal) for _, body in parts for goal in body}
-    for rule, (head, body) in zip(explainer.rules, parts, strict=True):
+    for rule, (head, body) in zip(prover.rules, parts, strict=True):
         own = covered[rule.number,]
         if predicate(head) in called - {*map(predicate, body)}:
             continue  # A base case serves examples that it does not cover itself.
         if rule.pos <= FEW or 0 < len(own) <= FEW:
             but = f", and only {len(own)} that no other rule covers" * (len(own) < rule.pos)
             text = f"Rule {rule.number} covers {_count(rule.pos, 'positive')}{but}."
-            examples = tuple(explainer.model.store.example_text("pos", index) for index in own)
+            examples = tuple(prover.store.example_text("pos", index) for index in own)
             found.append(ThinRule(rule.number, examples, text))
     return sorted(found, key=lambda rule: len(rule.examples))
 

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from proofwalk.explain.facts.goals import cell
+from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.language.figures import DATES, day_at
+from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.proofs.answers import Rule
 from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.learn.fuzzy import SIGNS, thresholds
+from proofwalk.ilp.model.model import Model
 from proofwalk.prolog.terms import (
     Compound,
     Term,
@@ -20,9 +22,6 @@ from proofwalk.prolog.terms import (
     substitute,
     variables,
 )
-
-if TYPE_CHECKING:
-    from proofwalk.explain.explainer import Explainer
 
 Lookup = Callable[[str, Term], Sequence[Term]]  # the values of a feature for a case
 CUT, MOST_WAYS = 0.5, 50
@@ -55,9 +54,20 @@ class Strength:
 
 
 class Grader:
-    def __init__(self, explainer: "Explainer", lookup: Lookup | None = None) -> None:
-        self._explainer, self._lookup = explainer, lookup or self._stated
-        self._clauses = explainer.model.clauses
+    """Grades the `rules` of a fuzzy model. `lookup` gives values that the store lacks."""
+
+    def __init__(
+        self,
+        model: Model,
+        rules: Sequence[Rule],
+        knowledge: Knowledge,
+        wording: Wording,
+        lookup: Lookup | None = None,
+    ) -> None:
+        self._clauses, self._widths, self._rules = model.clauses, model.contents.edges or {}, rules
+        self._knowledge, self._wording = knowledge, wording
+        self._classes, self._lexicon = wording.vocabulary.classes, wording.vocabulary.lexicon
+        self._lookup = lookup or (lambda feature, case: model.store.values(feature, [case]))
 
     def strongest(self, proof: Step) -> tuple[Step, Strength | None]:
         """The proof of the same goal by the strongest rule that holds."""
@@ -67,34 +77,34 @@ class Grader:
 
     def strength(self, number: int, goal: Term) -> Strength:
         """Of a rule that is known to prove `goal`."""
-        rule = self._explainer.rules[number - 1]
+        rule = self._rules[number - 1]
         graded = self._conditions(self._clauses[number - 1], goal, rivals=True)
         conditions = tuple((text, max(degree, CUT)) for text, degree in graded if text)
         return Strength(number, rule.weight or 1, conditions)
 
     def _conditions(self, clause: Term, goal: Term, rivals: bool) -> Iterator[tuple[str, float]]:
         """Each literal's degree. Only the graded ones have a text."""
-        explainer, (head, body) = self._explainer, head_and_body(clause)
+        head, body = head_and_body(clause)
         known = dict(zip(arguments(head), arguments(goal), strict=True))
-        soft, edges = dict(thresholds(clause)), explainer.model.contents.edges or {}
+        soft = dict(thresholds(clause))
 
         def grade(literal: Term) -> tuple[str, float]:
-            if (each := soft.get(literal)) and (width := edges.get(each.key)):
+            if (each := soft.get(literal)) and (width := self._widths.get(each.key)):
                 sign, values = SIGNS[each.relation], self._lookup(each.feature, known[each.case])
                 past = (sign * (v - each.bound) for v in values if isinstance(v, int | float))
-                noun = explainer.lexicon.noun(each.feature)
+                noun = self._lexicon.noun(each.feature)
                 side = {">": "over", "<": "under"}.get(each.relation)
                 side = side or ("at least" if sign > 0 else "at most")
                 degree = CUT + max(past, default=-width) / (2 * width)
                 limit = f"{side} {each.bound}"
-                if explainer.lexicon.readings.get(each.feature) in DATES:
+                if self._lexicon.readings.get(each.feature) in DATES:
                     day = day_at(each.bound, upward=side in ("at least", "under"))
                     limit = f"{_OF_DAYS[side]} {day}"
                 return f"{noun} {limit}", min(max(degree, 0), 1)
             match substitute(literal, known):
-                case Compound("\\+", (rival,)) if explainer.classes.are_rivals(goal, rival):
+                case Compound("\\+", (rival,)) if self._classes.are_rivals(goal, rival):
                     if rivals:
-                        label = explainer.wording.name(explainer.classes.label(rival) or "")
+                        label = self._wording.name(self._classes.label(rival) or "")
                         return f"not {label}", 1 - self._activation(rival)
                 case Compound("\\+", _):
                     parts = [grade(part) for part in conjuncts(arguments(literal)[0])]
@@ -102,7 +112,7 @@ class Grader:
                         return f"not {texts}", 1 - min(degree for _, degree in parts)
                 case Compound("\\==", (Var() as place, value)) if place in cells:
                     return "", any(other != value for other in cells[place])
-                case Compound(name, (case, value)) if explainer.knowledge.own((name, 2)):
+                case Compound(name, (case, value)) if self._knowledge.own((name, 2)):
                     if not variables(case):
                         cells[value] = self._lookup(name, case)
                         return "", isinstance(value, Var) or value in cells[value]
@@ -113,14 +123,10 @@ class Grader:
 
     def _activation(self, goal: Term) -> float:
         """Of the most active rule for the class of `goal`."""
-        label, found = self._explainer.classes.label, [0.0]
+        label, found = self._classes.label, [0.0]
         for clause in self._clauses:
             head = head_and_body(clause)[0]
             if predicate(head) == predicate(goal) and label(head) == label(goal):
                 graded = self._conditions(clause, goal, rivals=False)
                 found.append(min((degree for _, degree in graded), default=1))
         return max(found)
-
-    def _stated(self, feature: str, case: Term) -> list[Term]:
-        facts = self._explainer.knowledge.facts(cell(feature, case))
-        return [arguments(fact)[1] for fact in facts]

@@ -101,7 +101,7 @@ class PrologStore(FactStore):
         name, arity = predicate(goal)
         if not (useful and arity):
             return None
-        patterns = [compound(name, *(Var(f"_{at}") for at in range(arity)))]
+        patterns: list[Term] = [compound(name, *(Var(f"_{at}") for at in range(arity)))]
         if (label := self._classes.label(goal)) is not None:
             patterns.insert(0, self._classes.with_label(patterns[0], label))
         task = self._described(hierarchy)

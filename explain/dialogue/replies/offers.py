@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofwalk.explain import blackbox
+from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, untouched
 from proofwalk.explain.counterfactual.limits import Limit, Limits, measure
 from proofwalk.explain.counterfactual.methods import by_method
@@ -17,7 +18,6 @@ from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, negation
-from proofwalk.explain.fuzzy.plots import plot
 from proofwalk.explain.language import english
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note

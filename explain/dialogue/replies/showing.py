@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.dialogue.moves import Act, Request
 from proofwalk.explain.dialogue.replies import claims, steering, topics
 from proofwalk.explain.dialogue.speech import SHOW, WORDS, Speech
 from proofwalk.explain.dialogue.state import Focus, State
-from proofwalk.explain.fuzzy.plots import plot
 from proofwalk.media.drawing import Drawing
 
 

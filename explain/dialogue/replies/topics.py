@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.contrast.usage import users
 from proofwalk.explain.dialogue import speech
 from proofwalk.explain.dialogue.moves import Act, Request
@@ -11,7 +12,6 @@ from proofwalk.explain.evaluation.review import review
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.facts.goals import anything
-from proofwalk.explain.fuzzy.plots import plot
 from proofwalk.explain.language import grades
 from proofwalk.explain.language.english import count, listed
 from proofwalk.explain.proofs.answers import Rule

@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Iterable
 
-from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import cell
 from proofwalk.explain.language import grades
 from proofwalk.explain.language.scales import Scale
+from proofwalk.explain.prover import Prover
 from proofwalk.media.drawing import Drawing, Panel
 from proofwalk.prolog.terms import Term, arguments, predicate, subterms, variables
 
@@ -14,7 +14,7 @@ MOST_PANELS = 6
 
 
 def plot(
-    explainer: Explainer,
+    prover: Prover,
     goal: Term | None = None,
     change: Change | None = None,
     only: str = "",
@@ -24,18 +24,18 @@ def plot(
 
     Features that are not `among` those given are left out.
     """
-    scales = [scale for name, scale in explainer.scales.items() if only in ("", name)]
+    scales = [scale for name, scale in prover.scales.items() if only in ("", name)]
     scales = [scale for scale in scales if among is None or scale.feature in among]
     case = next((one for one in arguments(goal or "")[:1] if not variables(one)), None)
     asked = () if case is None else (cell(s.feature, case) for s in scales)
-    now = _values(fact for each in asked for fact in explainer.knowledge.facts(each, 1))
+    now = _values(fact for each in asked for fact in prover.knowledge.facts(each, 1))
     then = _values(fact for fact in (change.add if change else ()) if case in arguments(fact)[:1])
     if not scales or (goal is not None and not now and not only):
         return None
-    used = {predicate(part)[0] for rule in explainer.model.clauses for part in subterms(rule)}
+    used = {predicate(part)[0] for rule in prover.model.clauses for part in subterms(rule)}
     scales.sort(key=lambda scale: (scale.feature not in then, scale.feature not in used))
-    name = "" if goal is None or case is None else explainer.wording.case(goal)
-    lead = "As supposed" if explainer.change else "As it is"
+    name = "" if goal is None or case is None else prover.wording.case(goal)
+    lead = "As supposed" if prover.change else "As it is"
     panels, told = [], []
     for scale in scales[:MOST_PANELS]:
         here, there = now.get(scale.feature), then.get(scale.feature)

@@ -1,0 +1,55 @@
+"""Reads what STEM.toml says about a task: its words, its pictures and its graded terms."""
+
+from dataclasses import dataclass
+
+from proofwalk.explain.facts.background import Knowledge
+from proofwalk.explain.fuzzy import terms
+from proofwalk.explain.language.lexicon import Lexicon
+from proofwalk.explain.language.scales import Scale
+from proofwalk.ilp.learn.fuzzy import MOST_VALUES
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.task.sources import Sources
+from proofwalk.media.album import Album, collect
+from proofwalk.prolog.errors import Error, Notice
+
+
+@dataclass(frozen=True)
+class Descriptions:
+    """`scales` has the graded terms of each numeric feature, by its predicate."""
+
+    lexicon: Lexicon
+    album: Album
+    scales: dict[str, Scale]
+
+
+def read_descriptions(model: Model, knowledge: Knowledge) -> Descriptions:
+    """A mistake in the file raises an Error that names its line."""
+    text, file = task_toml(model.contents.sources)
+    lexicon = Lexicon.read(text, file, knowledge.parse).with_texts(model.worker.hooks.texts())
+    album = _album(model, lexicon, knowledge, file)
+    scales = terms.read(lexicon, text, file, knowledge)
+    if model.contents.edges is not None and not scales:
+        for name in terms.features(lexicon, model.task):
+            cells = model.worker.footing.values(name, MOST_VALUES)
+            if scale := terms.from_data(lexicon, name, cells):
+                scales[name] = scale
+    return Descriptions(lexicon, album, scales)
+
+
+def task_toml(sources: Sources) -> tuple[str, str]:
+    """The text of STEM.toml, and its name."""
+    name = f"{sources.stem}.toml"
+    return sources.get(name) or "", name
+
+
+def _album(model: Model, lexicon: Lexicon, knowledge: Knowledge, file: str) -> Album:
+    """Pictures are collected while the task's folder is at hand, and then kept in the model."""
+    contents, sources, warnings = model.contents, model.contents.sources, model.worker.warnings
+    if sources.folder:
+        try:
+            contents.pictures = collect(
+                sources.folder, lexicon.pictures, lambda: knowledge.names, sources.allowed
+            )
+        except ValueError as error:
+            raise Error(str(error), file) from None
+    return Album(contents.pictures, lexicon.pictures, lambda text: warnings.append(Notice(text)))

@@ -1,0 +1,209 @@
+"""Proves goals about a model, with its actual facts or with supposed ones."""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+from proofwalk.explain.descriptions import read_descriptions
+from proofwalk.explain.facts.background import Knowledge
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.goals import negation
+from proofwalk.explain.fuzzy.degrees import Grader, Lookup
+from proofwalk.explain.language.vocabulary import Vocabulary
+from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.pictures.illustrator import Illustrator
+from proofwalk.explain.proofs.answers import Answer, Example, Prediction, Rule
+from proofwalk.explain.proofs.failures import WhyNot
+from proofwalk.explain.proofs.measures import by_modes
+from proofwalk.explain.proofs.step import Step, StepContext
+from proofwalk.ilp.model.fidelity import Label
+from proofwalk.ilp.model.model import TEST, TRAIN, Model
+from proofwalk.ilp.store.outcomes import Verdict
+from proofwalk.ilp.task.classes import Classes
+from proofwalk.ilp.task.sources import UNWRITTEN
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.replies import GoalVerdict
+from proofwalk.prolog.terms import Term, arguments, compound, head_and_body, predicate, variables
+
+T = TypeVar("T")
+
+
+class Prover:
+    """Gives verdicts and proofs, and holds what is needed to word them. Threads may share it.
+
+    `remark` gives anything that must be said with a verdict, such as a black box's dissent.
+    """
+
+    def __init__(self, model: Model, remark: Callable[["Prover", Term, Verdict], str]) -> None:
+        self.classes, self._remark = Classes(model.task.head_modes), remark
+        self.actual: Self = self
+        self.change = Change()
+        self.ask: Callable[[Prover, Term], Label | None] | None = None  # a live black box
+        knowledge = Knowledge(model)
+        read = read_descriptions(model, knowledge)
+        self.lexicon, self.album, self.scales = read.lexicon, read.album, read.scales
+        self._connect(model, knowledge)
+
+    def supposing(self, change: Change) -> Self:
+        """A prover for the actual facts with `change` made. This one stays as it is."""
+        if not change:
+            return self.actual
+        world, model = copy(self.actual), self.actual.model.supposing(change.add, change.remove)
+        world.change = change
+        world._connect(model, Knowledge(model))
+        return world
+
+    def _connect(self, model: Model, knowledge: Knowledge) -> None:
+        """Build all that depends on the facts."""
+        self.model, self.store, self.knowledge = model, model.store, knowledge
+        self._built: dict[tuple[Any, ...], Any] = {}
+        vocabulary = Vocabulary(
+            self.lexicon,
+            model.task.modes,
+            self.knowledge.is_kind,
+            self.knowledge.own,
+            self.classes,
+            lambda pattern: bool(self.knowledge.facts(pattern, 1)),
+        )
+        vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
+        self.wording = Wording(vocabulary)
+        self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
+        self.measure = by_modes(model.task, self.knowledge, self.scales)
+        unwritten = self.store.generated_files
+        sources = model.contents.sources
+        if sources.texts[sources.entry].startswith(UNWRITTEN):
+            unwritten |= {sources.entry}
+        self._context = StepContext(
+            model.worker, self.wording, self.illustrator, self.measure, unwritten
+        )
+
+    def once(self, build: Callable[..., T], *args: Any) -> T:
+        """`build(self, *args)`, which is kept for as long as this prover is."""
+        if (key := (build, *args)) not in self._built:
+            self._built[key] = build(self, *args)
+        built: T = self._built[key]
+        return built
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """The learned rules, in words and with their training counts."""
+        rules = []
+        for number, clause in enumerate(self.model.clauses, 1):
+            head, body = head_and_body(clause)
+            pos, neg = (self.model.outcomes[name].covered_by(number) for name in TRAIN)
+            written, text = self.model.contents.rules[number - 1], self.wording.rule(head, body)
+            weight = None if self.model.contents.edges is None else (pos + 1) / (pos + neg + 2)
+            rules.append(Rule(number, written, text, pos, neg, 1 + len(body), weight))
+        return rules
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        """The training and test examples, each with its verdict."""
+        return [
+            Example(goal, name.endswith("pos"), name in TEST, outcomes.verdict(index), rules)
+            for name, outcomes in self.model.outcomes.items()
+            for index, goal in enumerate(self.store.example_texts(name))
+            for rules in [outcomes.yes.get(index, ())]
+        ]
+
+    @cached_property
+    def labels(self) -> list[Term]:
+        """The classes that the rules give, in their order, then the others of the examples."""
+        if not self.classes.places:
+            return []
+        heads = [head_and_body(clause)[0] for clause in self.model.clauses]
+        goals = [*heads, *self.model.worker.questions.examples("pos")]
+        labels = dict.fromkeys(map(self.classes.label, goals))
+        return [label for label in labels if label is not None and not variables(label)]
+
+    def grader(self, lookup: Lookup | None = None) -> Grader:
+        """For a fuzzy model. `lookup` gives the values of cases that the store lacks."""
+        return Grader(self.model, self.rules, self.knowledge, self.wording, lookup)
+
+    def predictions(self, goal: Term) -> list[Prediction]:
+        """The verdict on each instance of `goal`."""
+        replies = self._prove(goal)
+        return [Prediction(r["goal"], Verdict(r["verdict"]), self._degree(r)) for r in replies]
+
+    def _degree(self, reply: GoalVerdict) -> float | None:
+        if self.model.contents.edges is None or reply["verdict"] != Verdict.YES:
+            return None
+        strength = self.grader().strongest(Step(self._context, reply["handle"]))[1]
+        return strength.degree if strength else None
+
+    def verdict(self, goal: Term) -> tuple[Verdict, str]:
+        """The verdict on a ground `goal` and the remark that goes with it, without the proof."""
+        if self.model.contents.edges is not None:
+            answer = self.answer(goal)
+            return answer.verdict, answer.tree.remark if answer.tree else ""
+        verdict = Verdict(self._prove(goal)[0]["verdict"])
+        return verdict, self._remark(self, goal, verdict)
+
+    def answer(self, goal: Term) -> Answer:
+        """The verdict on `goal`. If it has variables, the first instance that holds is proved."""
+        answer = self._answer(goal)
+        if answer.tree:
+            shown = answer.proof.term if answer.proof else goal
+            remark = self._remark(self, shown, answer.verdict)
+            answer.tree.remark = f"{answer.tree.remark} {remark}".strip()
+            return replace(answer, text=f"{answer.text} {answer.tree.remark}".strip())
+        return answer
+
+    def why_not(self, goal: str) -> WhyNot:
+        """The verdict on a typed goal and, for a no, how each rule fails."""
+        answer = self.answer(self.knowledge.goal(goal))
+        return WhyNot(answer.verdict, answer.text, answer.tree)
+
+    def case(self, goal: Term, answer: Answer | None = None) -> Term:
+        """`goal` with the class that the model gives, if it asks for that and there is just one."""
+        if variables(goal) != [self.classes.label(goal)]:
+            return goal
+        answer = answer or self._answer(goal)
+        return answer.proof.term if answer.proof and len(answer.instances) == 1 else goal
+
+    def _answer(self, goal: Term) -> Answer:
+        replies = self._prove(goal)
+        undecided = sum(reply["verdict"] == Verdict.UNDECIDED for reply in replies)
+        for reply in replies:
+            if reply["verdict"] == Verdict.YES:
+                proof = Step(self._context, reply["handle"])
+                if self.model.contents.edges is not None:
+                    proof, strength = self.grader().strongest(proof)
+                    proof.remark = strength.text if strength else ""
+                text = f"Yes: {self.wording.statement(proof.term)}."
+                held = tuple(one["goal"] for one in replies if one["verdict"] == Verdict.YES)
+                return Answer(proof.goal, Verdict.YES, text, proof, held, undecided)
+        written = self.knowledge.text(goal)
+        if undecided:
+            claim = self.wording.statement(goal)
+            text = f"Undecided: the proof did not finish, so the model cannot say whether {claim}."
+            return Answer(written, Verdict.UNDECIDED, text, None)
+        denied = negation(goal)
+        handle = compound("-", compound("ran", (), denied, denied), denied)
+        denial = Step(self._context, self.knowledge.text(handle))
+        denial.asked = goal
+        lead = (
+            "That cannot be told:"
+            if self.wording.vocabulary.is_unknown(goal)
+            else "No: by this model,"
+        )
+        text = f"{lead} {self.wording.negated(goal)}."
+        return Answer(written, Verdict.NO, text, None, denial=denial)
+
+    def _prove(self, goal: Term) -> list[GoalVerdict]:
+        self._check_row(goal)
+        self.store.fetch(goal)
+        instances = self.knowledge.instances(goal) if variables(goal) else [goal]
+        return self.model.worker.questions.verdicts(instances)
+
+    def _check_row(self, goal: Term) -> None:
+        """Any number is a term, but a row that is not there must not get the default class."""
+        if not self.lexicon.columns or predicate(goal) not in self.model.task.targets:
+            return
+        row, role = arguments(goal)[0], self.wording.vocabulary.roles(goal)[0]
+        if not isinstance(row, int | float) or role.signs != "+" or role.noun == "number":
+            return
+        if not self.knowledge.around((row,), 1) and row not in self.knowledge.values(role.type):
+            raise Error(f"The model knows no {role.noun} {row}. Check the id.")
