@@ -12,6 +12,7 @@ from proofwalk.api import Model, Task
 from proofwalk.explain import blackbox, loading
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.background import Knowledge
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of
 from proofwalk.ilp.extras import needing
@@ -101,7 +102,7 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
     )
     places = {row: place for place, row in enumerate(table.ids)}
 
-    def ask(world: Explainer, goal: Term) -> Label | None:
+    def ask(world: Prover, goal: Term) -> Label | None:
         row, cells = arguments(goal)[0], dict[str, Any]()
         for fact in (*world.change.remove, *world.change.add):
             if predicate(fact)[0] in coding.fields and arguments(fact)[0] == row:
@@ -171,7 +172,7 @@ def _of_task(predict: Predict, contents: Contents) -> Explainer:
         [len(head_and_body(clause)[1]) for clause in explainer.model.clauses],
     )
 
-    def ask(world: Explainer, goal: Term) -> Label | None:
+    def ask(world: Prover, goal: Term) -> Label | None:
         case = _case(world, goal)
         try:
             label = _labels(predict, world, [goal], [case])[0]
@@ -188,16 +189,14 @@ def _examples(explainer: Explainer, side: str) -> list[Term]:
     return explainer.model.worker.questions.examples(side)
 
 
-def _case(world: Explainer, goal: Term) -> Case:
+def _case(world: Prover, goal: Term) -> Case:
     place = world.classes.places.get(predicate(goal))
     return Case(
         tuple(arg for at, arg in enumerate(arguments(goal)) if at != place), world.knowledge
     )
 
 
-def _labels(
-    predict: Predict, world: Explainer, goals: list[Term], cases: list[Case]
-) -> list[Label]:
+def _labels(predict: Predict, world: Prover, goals: list[Term], cases: list[Case]) -> list[Label]:
     labels = _answers(predict, cases, len(cases))
     for at, goal in enumerate(goals):
         if world.classes.label(goal) is None:

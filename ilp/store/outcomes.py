@@ -1,5 +1,6 @@
 """Verdicts, and what a model says of its labelled examples."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -28,7 +29,7 @@ class Outcomes:
     undecided: frozenset[int]
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Outcomes":
+    def from_json(cls, fields: Mapping[str, Any]) -> "Outcomes":
         yes = {index: tuple(rules) for index, *rules in fields["yes"]}
         return cls(fields["size"], yes, frozenset(fields["undecided"]))
 
