@@ -7,7 +7,7 @@ from typing import Any
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.proofs.deep_json import inner_first
 from proofwalk.ilp.model.model import AddedFacts, Model
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.worker import Worker

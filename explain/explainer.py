@@ -13,7 +13,7 @@ from proofwalk.explain.proofs.answers import Answer, Prediction
 from proofwalk.explain.proofs.step import Step
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.model.model import TEST, TRAIN, Model
-from proofwalk.ilp.model.modelfile import Uncovered
+from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.errors import Notice
@@ -56,7 +56,7 @@ class Explainer(Prover):
         """What a table of two classes calls the model's yes and its no."""
         if not self.model.store.sides:
             return None
-        names = self.model.contents.layout.get("target", {}).get("reading", {}).get("labels", {})
+        names = target.labels if (target := self.model.schema.target) else {}
         yes, no = self.model.store.sides
         return names.get(yes, yes), names.get(no, no)
 

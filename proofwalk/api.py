@@ -14,7 +14,7 @@ from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of, is_table
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model import modelfile
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.confinement import Allow, allowed_folders
 from proofwalk.ilp.task.sources import Sources, read_text

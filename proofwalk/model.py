@@ -27,7 +27,7 @@ from proofwalk.ilp.data.readers import is_table
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model.fidelity import Quality
-from proofwalk.ilp.model.modelfile import Uncovered
+from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.model.saving import save_model
 from proofwalk.ilp.running.executor import Executor, Local
 from proofwalk.ilp.store.outcomes import Counts, Verdict

@@ -8,7 +8,7 @@ from shlex import quote
 
 from proofwalk.ilp.data.readers import DATABASES, ONTOLOGIES, TABLES, is_table
 from proofwalk.ilp.files.atomic import atomic_write
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.model.saving import numbered, saved_at
 from proofwalk.ilp.task.sources import read_bytes
 from proofwalk.media.album import FOLDER as PICTURES

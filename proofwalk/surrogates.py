@@ -19,7 +19,7 @@ from proofwalk.ilp.extras import needing
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.model.fidelity import Label, Quality
 from proofwalk.ilp.model.model import TRAIN
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.confinement import Allow, allowed_folders
 from proofwalk.prolog.errors import Error

@@ -12,7 +12,7 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of
 from proofwalk.ilp.learn import training
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.model.search_result import Progress
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.worker import Worker

@@ -7,7 +7,7 @@ from typing import Any
 
 from proofwalk.ilp.aleph.learner import Best, learning
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine

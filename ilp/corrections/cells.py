@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 
 from proofwalk.ilp.corrections import Cell, Correction
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.store.task import with_table
 from proofwalk.prolog.dates import day_number

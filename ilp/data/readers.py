@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.saved import schema_beside
 from proofwalk.ilp.extras import needing
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.task.confinement import confined
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.prolog.errors import Error

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import TRAIN, Model, example_files
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task.reader import add_files

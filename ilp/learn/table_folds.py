@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store import scores
 from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.ilp.store.table import Rows, Table

@@ -12,7 +12,7 @@ from proofwalk.ilp.learn import table_learner
 from proofwalk.ilp.learn.relational_learner import stated_problem, unpaid
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.model.modelfile import Uncovered
+from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.running.interruption import Found

@@ -11,7 +11,7 @@ from proofwalk.ilp.aleph import maximal
 from proofwalk.ilp.learn.fuzzy import soften
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.model.modelfile import Uncovered
+from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.running.interruption import Found, keeping_rules
 from proofwalk.ilp.task.reader import add_files

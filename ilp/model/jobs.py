@@ -9,7 +9,8 @@ from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from proofwalk.ilp.corrections.amending import amend
-from proofwalk.ilp.model.modelfile import Contents, Uncovered
+from proofwalk.ilp.model.record import Contents, Uncovered
+from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.store.outcomes import Outcomes
 from proofwalk.ilp.task.reader import add_files, load_task
@@ -52,14 +53,21 @@ def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, 
     given = (
         Declared(name, engine.questions.parsed(value)) for name, value in contents.settings.items()
     )
-    helpers = {name: role for name, role in contents.extras.items() if role == "background"}
-    tests = {name: role for name, role in contents.extras.items() if name not in helpers}
+    roles: dict[str, str] = {**contents.extras}
+    tests = {name: role for name, role in roles.items() if role != "background"}
     task = load_task(engine, contents.sources, trusted, given, tests)
-    add_files(engine, task, contents.sources, helpers)
+    add_files(engine, task, contents.sources, {n: roles[n] for n in roles if n not in tests})
+    if contents.theory.helpers:
+        add_helpers(engine, task, contents.theory)
     task = amend(engine, task, contents.corrections)
     for notice in read_settings(task)[1]:
         engine.warn(notice)
     return task, contents.sources, time.perf_counter() - start
+
+
+def add_helpers(engine: Engine, task: Task, theory: Theory) -> None:
+    files = theory.helper_files()
+    add_files(engine, task, Sources("", files), dict.fromkeys(files, "background"))
 
 
 def add_facts(engine: Engine, name: str, text: str, cells: Sequence[str]) -> list[Term]:

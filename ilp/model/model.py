@@ -8,7 +8,8 @@ from pathlib import Path
 
 from proofwalk.ilp.data.declared import completed
 from proofwalk.ilp.model import jobs
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.theory import Helper, Theory
 from proofwalk.ilp.store.fact_store import FactStore
 from proofwalk.ilp.store.in_prolog import PrologStore
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
@@ -77,7 +78,8 @@ class Model:
 
     def adopt(self, learned: jobs.Learned) -> None:
         """Take these rules, and prove the examples with them."""
-        self.contents.rules, self.features = learned.rules, list(learned.features)
+        self.contents.theory = replace(self.contents.theory, rules=learned.rules)
+        self.features = list(learned.features)
         self.seconds["learn"], self.nodes, self.chosen = (
             learned.seconds,
             learned.nodes,
@@ -87,6 +89,12 @@ class Model:
         self.outcomes = self.contents.outcomes = self._assess()
         self.contents.uncovered = learned.uncovered
         self.contents.warnings = list(dict.fromkeys(self.contents.warnings + self.worker.warnings))
+
+    def add_helpers(self, helpers: list[Helper]) -> None:
+        """Give the theory predicates for its rules to call. They outlast relearning."""
+        self.worker.prepare(jobs.add_helpers, self.task, Theory(helpers=helpers))
+        theory = self.contents.theory
+        self.contents.theory = replace(theory, helpers=[*theory.helpers, *helpers])
 
     def add_facts(self, facts: AddedFacts) -> None:
         """Add facts for this run only, and prove the examples with them."""

@@ -1,127 +1,80 @@
-"""The model file: a zip of `model.json`, the task's sources and its pictures."""
+"""The model file: a zip of `model.json`, the task's sources, its pictures and a table's columns."""
 
 import io
 import json
 import zipfile
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import partial
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from msgspec import convert
-
-from proofwalk.ilp.corrections import Cell, Correction
-from proofwalk.ilp.data.saved import schema_of_release
-from proofwalk.ilp.data.schema import Schema
-from proofwalk.ilp.model.fidelity import Label, Quality
-from proofwalk.ilp.model.modelshape import is_sound, leads_outside
-from proofwalk.ilp.store.outcomes import Counts, Outcomes
+from proofwalk.ilp.model.record import Contents, Fields
 from proofwalk.ilp.task.sources import MAX_FILE_BYTES, Sources, read_bytes
-from proofwalk.prolog.errors import Error, Notice
+from proofwalk.prolog.errors import Error
 
 if TYPE_CHECKING:
     from proofwalk.ilp.store.table import Table
 
-FORMAT = 1
+FORMAT = 2
 MAX_UNPACKED_BYTES = 2_000_000_000
 
 
-@dataclass(frozen=True)
-class Uncovered:
-    """A positive example that no rule generalises, and why."""
+@dataclass
+class _TableHeader:
+    """The entry `columns` has the values, as little-endian doubles: each column, then the classes.
 
-    example: str
-    reason: str
+    `categories` has an item for each of those.
+    """
+
+    ids: list[str]
+    columns: list[str]
+    categories: list[tuple[str, ...] | None]
+    dates: list[str]
+    target: str
+    positive: str | None
 
 
 @dataclass
-class Contents:
-    """All that a model is, as plain values.
+class _Manifest:
+    """`model.json`. `sources` and `pictures` give the entry of the zip for each file's name."""
 
-    `extras` gives the role of each source that the task itself does not name: background,
-    test_pos, test_neg or test_labelled. `settings` are the caller's, as Prolog text. `inferred`
-    tells what an importer made of the data.
-    """
-
-    sources: Sources
-    extras: dict[str, str] = field(default_factory=dict)
-    settings: dict[str, str] = field(default_factory=dict)
-    rules: list[str] = field(default_factory=list)
-    uncovered: list[Uncovered] = field(default_factory=list)
-    outcomes: dict[str, Outcomes] = field(default_factory=dict)
-    warnings: list[Notice] = field(default_factory=list)
-    pictures: dict[str, bytes] = field(default_factory=dict)
-    inferred: list[str] = field(default_factory=list)
-    leak_notes: list[str] = field(default_factory=list)  # those of `inferred` on possible leaks
-    schema: Schema = field(default_factory=Schema)
-    tested: Counts | None = None  # on the rows of a test table
-    table: "Table | None" = None
-    answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
-    quality: Quality | None = None
-    method: dict[str, Any] = field(default_factory=dict)  # the arguments of `training.learn`
-    corrections: list[Correction] = field(default_factory=list)
-    overwritten: list[Cell] = field(default_factory=list)  # the table's cells before those
-    edges: dict[str, float] | None = None  # of a fuzzy model: their half-widths, by threshold
-
-    @property
-    def layout(self) -> dict[str, Any]:
-        return {"target": {"reading": vars(self.schema.target)}} if self.schema.target else {}
-
-    def portable(self) -> "Contents":
-        """A copy that looks in no folder, for a job on any machine. Load the task first."""
-        return replace(self, sources=replace(self.sources, folder=None))
+    format: int
+    entry: str
+    title: str
+    sources: dict[str, str]
+    pictures: dict[str, str]
+    table: _TableHeader | None
+    model: Fields
 
 
 def write(contents: Contents, file: BinaryIO) -> None:
-    texts = {name: text.encode(errors="replace") for name, text in contents.sources.texts.items()}
-    blobs = {"sources": texts, "pictures": contents.pictures}
-    entries = {
-        kind: {name: f"{kind}/{n}-{PurePosixPath(name).name}" for n, name in enumerate(files)}
-        for kind, files in blobs.items()
-    }
-    description = {
-        "format": FORMAT,
-        "entry": contents.sources.entry,
-        "title": contents.sources.title,
-        "extras": contents.extras,
-        "settings": contents.settings,
-        "layout": {},
-        "schema": asdict(contents.schema),
-        "tested": contents.tested and asdict(contents.tested),
-        "rules": contents.rules,
-        "uncovered": [asdict(one) for one in contents.uncovered],
-        "outcomes": {name: one.as_json() for name, one in contents.outcomes.items()},
-        "warnings": [asdict(one) for one in contents.warnings],
-        "answers": contents.answers,
-        "quality": contents.quality and asdict(contents.quality),
-        "method": contents.method,
-        "corrections": [asdict(one) for one in contents.corrections],
-        "overwritten": contents.overwritten,
-        "edges": contents.edges,
-        "table": None,
-        **entries,
-    }
-    columns = b""
-    if contents.table:
-        from proofwalk.ilp.store import storing
+    import msgspec
 
-        description["table"], columns = storing.stored(contents.table)
+    sources, table = contents.sources, contents.table
+    header, columns = _packed(table) if table else (None, b"")
+    texts, pictures = _entries("sources", sources.texts), _entries("pictures", contents.pictures)
+    model = Fields(**{each.name: getattr(contents, each.name) for each in fields(Fields)})
+    manifest = _Manifest(FORMAT, sources.entry, sources.title, texts, pictures, header, model)
     with zipfile.ZipFile(file, "w") as archive:
 
-        def add(name: str, data: bytes) -> None:
+        def add(name: str, data: bytes | str) -> None:
+            data = data.encode(errors="replace") if isinstance(data, str) else data
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
-        add("model.json", json.dumps(description, ensure_ascii=False).encode(errors="replace"))
+        add("model.json", json.dumps(msgspec.to_builtins(manifest), ensure_ascii=False))
         if columns:
             add("columns", columns)
-        for kind, files in blobs.items():
-            for name, data in files.items():
-                add(entries[kind][name], data)
+        for name, entry in texts.items():
+            add(entry, sources.texts[name])
+        for name, entry in pictures.items():
+            add(entry, contents.pictures[name])
     if file.tell() > MAX_FILE_BYTES or _unpacked_size(archive) > MAX_UNPACKED_BYTES:
         raise Error("This model would be too large to open again. Learn from a sample.")
 
 
 def load(path: Path) -> Contents:
+    """The model at `path`, migrated if it is of an older format. The file stays as it is."""
     data = read_bytes(path, "proofwalk saves no model that large. Check that it is the right file.")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -135,60 +88,100 @@ def load(path: Path) -> Contents:
         ) from None
 
 
+def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
+    if _unpacked_size(archive) > MAX_UNPACKED_BYTES:
+        raise Error("This model unpacks to over 2 GB. Learn from a sample.", path)
+    read = partial(_read, archive)
+    saved = json.loads(read("model.json"))
+    if saved["format"] > FORMAT:
+        raise Error("A newer proofwalk wrote this model. Upgrade to open it.", path)
+    named = [saved["entry"], *saved["sources"].values(), *saved["pictures"].values()]
+    if any(map(_leads_outside, archive.namelist() + named)):
+        raise Error("An entry of this model points outside it. Ask for a new copy.", path)
+    if len({*named[1:]}) < len(named[1:]):
+        raise ValueError  # Many names for one entry would unpack more than the zip's size.
+    texts = {name: read(entry).decode() for name, entry in saved["sources"].items()}
+    if saved["format"] == FORMAT:
+        return _validated(saved, texts, archive)
+    from proofwalk.ilp.model import migration
+
+    return _validated(*migration.upgraded(saved, texts), archive)
+
+
+def _validated(saved: dict[str, Any], texts: dict[str, str], archive: zipfile.ZipFile) -> Contents:
+    """Raises unless every field is there, has its type, and refers only to what the model has."""
+    import msgspec
+
+    manifest = msgspec.convert(saved, _Manifest, str_keys=True)
+    model, header = manifest.model, manifest.table
+    rules = set(range(len(model.theory.rules) + 1))
+    if not (
+        saved["model"].keys() == vars(model).keys()
+        and saved["model"]["method"] == model.method
+        and {manifest.entry, *model.extras} <= texts.keys()
+        and model.outcomes.keys() == {"pos", "neg", "test_pos", "test_neg"}
+        and all(
+            all(0 <= index < each.size for index in (*each.yes, *each.undecided))
+            and rules.issuperset(set().union(*each.yes.values()))
+            for each in model.outcomes.values()
+        )
+        and all(width > 0 for width in (model.edges or {}).values())
+    ):
+        raise ValueError
+    return Contents(
+        Sources(manifest.entry, texts, title=manifest.title),
+        {name: _read(archive, entry) for name, entry in manifest.pictures.items()},
+        _table(header, _read(archive, "columns")) if header else None,
+        **vars(model),
+    )
+
+
+def _packed(table: "Table") -> tuple[_TableHeader, bytes]:
+    columns = [*table.columns.values(), table.labels]
+    header = _TableHeader(
+        list(table.ids),
+        list(table.columns),
+        [column.categories for column in columns],
+        [name for name, column in table.columns.items() if column.is_date],
+        table.target,
+        table.positive,
+    )
+    return header, b"".join(column.values.astype("<f8").tobytes() for column in columns)
+
+
+def _table(header: _TableHeader, data: bytes) -> "Table":
+    import numpy as np
+
+    from proofwalk.ilp.store.table import Column, Table
+
+    grid = np.frombuffer(data, "<f8").reshape(-1, len(header.ids))
+    *columns, labels = (
+        Column(values, categories, name in header.dates)
+        for values, categories, name in zip(
+            grid, header.categories, [*header.columns, None], strict=True
+        )
+    )
+    named = dict(zip(header.columns, columns, strict=True))
+    return Table(header.ids, named, labels, header.target, header.positive)
+
+
+def _entries(folder: str, names: Iterable[str]) -> dict[str, str]:
+    return {name: f"{folder}/{n}-{PurePosixPath(name).name}" for n, name in enumerate(names)}
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> bytes:
+    entry = archive.getinfo(name)
+    # Other methods, and a read with no size, unpack more than the size that the zip states.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError
+    with archive.open(entry) as file:
+        return file.read(entry.file_size + 1)
+
+
 def _unpacked_size(archive: zipfile.ZipFile) -> int:
     return sum(entry.file_size for entry in archive.infolist())
 
 
-def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
-    def read(name: str) -> bytes:
-        entry = archive.getinfo(name)
-        # Other methods, and a read with no size, unpack more than the size that the zip states.
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError
-        with archive.open(entry) as file:
-            return file.read(entry.file_size + 1)
-
-    if _unpacked_size(archive) > MAX_UNPACKED_BYTES:
-        raise Error("This model unpacks to over 2 GB. Learn from a sample.", path)
-    fields = json.loads(read("model.json"))
-    if fields["format"] > FORMAT:
-        raise Error("A newer proofwalk wrote this model. Upgrade to open it.", path)
-    named = [fields["entry"], *fields["sources"].values(), *fields["pictures"].values()]
-    if any(map(leads_outside, archive.namelist() + named)):
-        raise Error("An entry of this model points outside it. Ask for a new copy.", path)
-    schema = fields.pop("schema", None)
-    if fields["format"] != FORMAT or not is_sound(fields):
-        raise ValueError
-    contents = _contents(fields, read)
-    background = contents.sources.texts[contents.sources.entry]
-    contents.schema = (
-        convert(schema, Schema) if schema else schema_of_release(fields["layout"], background)
-    )
-    if fields["table"]:
-        from proofwalk.ilp.store.storing import restored
-
-        contents.table = restored(fields["table"], read("columns"))
-    return contents
-
-
-def _contents(fields: dict[str, Any], read: Callable[[str], bytes]) -> Contents:
-    texts = {name: read(entry).decode() for name, entry in fields["sources"].items()}
-    return Contents(
-        Sources(fields["entry"], texts, title=fields["title"]),
-        fields["extras"],
-        fields["settings"],
-        fields["rules"],
-        [Uncovered(**one) for one in fields["uncovered"]],
-        {name: Outcomes.from_json(one) for name, one in fields["outcomes"].items()},
-        [Notice(**one) for one in fields["warnings"]],
-        {name: read(entry) for name, entry in fields["pictures"].items()},
-        tested=Counts(**fields["tested"]) if fields["tested"] else None,
-        edges=fields["edges"],
-        answers=fields["answers"],
-        quality=Quality(**fields["quality"]) if fields["quality"] else None,
-        method=fields["method"],
-        corrections=[
-            Correction(**one | {"before": tuple(one["before"])}) for one in fields["corrections"]
-        ],
-        overwritten=[(name, row, value) for name, row, value in fields["overwritten"]],
-    )
+def _leads_outside(name: str) -> bool:
+    path = PureWindowsPath(name)  # Either kind of slash ends a folder's name.
+    return bool(path.root) or ".." in path.parts

@@ -33,10 +33,6 @@ class Outcomes:
         yes = {index: tuple(rules) for index, *rules in fields["yes"]}
         return cls(fields["size"], yes, frozenset(fields["undecided"]))
 
-    def as_json(self) -> dict[str, Any]:
-        yes = [[index, *rules] for index, rules in self.yes.items()]
-        return {"size": self.size, "yes": yes, "undecided": sorted(self.undecided)}
-
     @property
     def no(self) -> int:
         return self.size - len(self.yes) - len(self.undecided)

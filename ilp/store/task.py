@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from proofwalk.ilp.data.writing import written
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store.clauses import COMPARISONS, DATE_COMPARISONS, examples
 from proofwalk.ilp.store.table import Rows, Table
 from proofwalk.ilp.task.sources import Sources

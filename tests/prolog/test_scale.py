@@ -9,7 +9,7 @@ from proofwalk.cli import EXAMPLES
 from proofwalk.ilp.aleph import coverage
 from proofwalk.ilp.aleph.bottom import Saturator
 from proofwalk.ilp.model import jobs
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.task.settings import Settings
 from proofwalk.prolog.terms import compound
 from proofwalk.prolog.worker import Worker

@@ -20,7 +20,7 @@ from proofwalk.ilp.data.readers import TABLES
 from proofwalk.ilp.data.schema import ColumnSchema, ForeignKey, Reading, Schema, TableSchema
 from proofwalk.ilp.data.target import positive_class, read_target
 from proofwalk.ilp.data.task_toml import toml_text
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import encode

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import encode

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from proofwalk.ilp.data.schema import Schema
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store.table import Column, Table, Value
 from proofwalk.ilp.store.task import files, with_table
 from proofwalk.prolog.dates import magnitude

@@ -26,7 +26,7 @@ from proofwalk.ilp.data.table.columns import Choice, choose_columns, with_reason
 from proofwalk.ilp.data.table.rows import opened, read_column, read_rows
 from proofwalk.ilp.data.target import positive_class, read_target
 from proofwalk.ilp.data.task_toml import toml_text
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store import task
 from proofwalk.ilp.store.table import Table
 from proofwalk.prolog.terms import encode

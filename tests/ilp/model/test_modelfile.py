@@ -1,5 +1,6 @@
 """Saved files that must always open, and those that must not."""
 
+import io
 import json
 import shutil
 import zipfile
@@ -79,10 +80,28 @@ def test_a_missing_or_wrong_field_is_refused(refusal, name):
         assert "damaged" in refusal(FIELDS | {name: wrong})
 
 
+def saved_again():
+    modelfile.write(modelfile.load(FIXTURES / "table.model"), file := io.BytesIO())
+    return json.loads(zipfile.ZipFile(file).read("model.json"))
+
+
+def test_a_missing_or_wrong_field_of_todays_format_is_refused(refusal):
+    fields = saved_again()
+    assert fields["format"] == 2
+    for part in (fields, fields["model"], fields["table"]):
+        for name in list(part):
+            value = part.pop(name)
+            assert "damaged" in refusal(fields)
+            for wrong in (True, [True]):
+                part[name] = wrong
+                assert "damaged" in refusal(fields)
+            part[name] = value
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2, "sources": None}, "A newer proofwalk"),
+        ({"format": 3, "sources": None}, "A newer proofwalk"),
         ({"format": 0}, "damaged"),
         ({"entry": "gone.b"}, "damaged"),
         ({"rules": []}, "damaged"),

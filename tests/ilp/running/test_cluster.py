@@ -17,7 +17,7 @@ from distributed import Client
 import proofwalk
 from proofwalk.cli import EXAMPLES
 from proofwalk.ilp.aleph.maximal import _share
-from proofwalk.ilp.model.modelfile import Contents
+from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.running.cluster import Cluster
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

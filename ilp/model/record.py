@@ -1,0 +1,78 @@
+"""All that a model is, as plain values."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, TypedDict
+
+from proofwalk.ilp.corrections import Cell, Correction
+from proofwalk.ilp.data.schema import Schema
+from proofwalk.ilp.model.fidelity import Label, Quality
+from proofwalk.ilp.model.theory import Theory
+from proofwalk.ilp.store.outcomes import Counts, Outcomes
+from proofwalk.ilp.task.sources import Sources
+from proofwalk.prolog.errors import Notice
+
+if TYPE_CHECKING:
+    from proofwalk.ilp.store.table import Table
+
+Role = Literal["background", "test_pos", "test_neg", "test_labelled"]
+
+
+@dataclass(frozen=True)
+class Uncovered:
+    """A positive example that no rule generalises, and why."""
+
+    example: str
+    reason: str
+
+
+class Method(TypedDict, total=False):
+    """The arguments of `training.learn`, for learning again. Given rules have none."""
+
+    strategy: str
+    command: str | None
+    limit: float | None
+
+
+@dataclass(kw_only=True)
+class Fields:
+    """What `model.json` holds. These types are its format, and are checked on opening."""
+
+    theory: Theory = field(default_factory=Theory)
+    schema: Schema = field(default_factory=Schema)
+    extras: dict[str, Role] = field(default_factory=dict)  # of sources that the task does not name
+    settings: dict[str, str] = field(default_factory=dict)  # the caller's, as Prolog text
+    method: Method = field(default_factory=Method)
+    outcomes: dict[str, Outcomes] = field(default_factory=dict)  # by set of examples
+    uncovered: list[Uncovered] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    tested: Counts | None = None  # on the rows of a test table
+    answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
+    quality: Quality | None = None  # of a surrogate
+    corrections: list[Correction] = field(default_factory=list)
+    overwritten: list[Cell] = field(default_factory=list)  # the table's cells before those
+    edges: dict[str, float] | None = None  # of a fuzzy model: half-widths, by threshold
+    # If a migration rewrote the model: each rule as it read before, by which a study knows it.
+    original_rules: dict[str, str] | None = None
+
+
+@dataclass
+class Contents(Fields):
+    """The fields, and what a model file keeps beside them.
+
+    Not saved are `inferred`, which tells what a reader made of the data, and `leak_notes`, those
+    of its lines that are about possible leaks.
+    """
+
+    sources: Sources
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    table: "Table | None" = None
+    inferred: list[str] = field(default_factory=list)
+    leak_notes: list[str] = field(default_factory=list)
+
+    @property
+    def rules(self) -> list[str]:
+        return self.theory.rules
+
+    def portable(self) -> "Contents":
+        """A copy that looks in no folder, for a job on any machine. Load the task first."""
+        return replace(self, sources=replace(self.sources, folder=None))
