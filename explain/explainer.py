@@ -54,10 +54,10 @@ class Explainer(Prover):
     @cached_property
     def sides(self) -> tuple[str, str] | None:
         """What a table of two classes calls the model's yes and its no."""
-        if not self.model.store.sides:
+        if not self.store.sides:
             return None
         names = target.labels if (target := self.model.schema.target) else {}
-        yes, no = self.model.store.sides
+        yes, no = self.store.sides
         return names.get(yes, yes), names.get(no, no)
 
     @cached_property

@@ -15,14 +15,13 @@ from proofwalk.explain.language.vocabulary import Vocabulary
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.pictures.illustrator import Illustrator
 from proofwalk.explain.proofs.answers import Answer, Example, Prediction, Rule
-from proofwalk.explain.proofs.failures import WhyNot
+from proofwalk.explain.proofs.failures import Failure, WhyNot
 from proofwalk.explain.proofs.measures import by_modes
 from proofwalk.explain.proofs.step import Step, StepContext
 from proofwalk.ilp.model.fidelity import Label
 from proofwalk.ilp.model.model import TEST, TRAIN, Model
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.classes import Classes
-from proofwalk.ilp.task.sources import UNWRITTEN
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.replies import GoalVerdict
 from proofwalk.prolog.terms import Term, arguments, compound, head_and_body, predicate, variables
@@ -65,18 +64,17 @@ class Prover:
             self.knowledge.is_kind,
             self.knowledge.own,
             self.classes,
-            lambda pattern: bool(self.knowledge.facts(pattern, 1)),
+            lambda pattern: bool(self.store.facts(pattern, 1)),
         )
         vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
         self.wording = Wording(vocabulary)
         self.illustrator = Illustrator(self.album, model.task, self.knowledge, self.wording)
         self.measure = by_modes(model.task, self.knowledge, self.scales)
         unwritten = self.store.generated_files
-        sources = model.contents.sources
-        if sources.texts[sources.entry].startswith(UNWRITTEN):
-            unwritten |= {sources.entry}
+        if model.schema.is_imported:
+            unwritten |= {model.contents.sources.entry}
         self._context = StepContext(
-            model.worker, self.wording, self.illustrator, self.measure, unwritten
+            model.worker, self.wording, self.illustrator, self.measure, unwritten, Failure
         )
 
     def once(self, build: Callable[..., T], *args: Any) -> T:
@@ -200,10 +198,10 @@ class Prover:
 
     def _check_row(self, goal: Term) -> None:
         """Any number is a term, but a row that is not there must not get the default class."""
-        if not self.lexicon.columns or predicate(goal) not in self.model.task.targets:
+        if not self.model.schema.columns or predicate(goal) not in self.model.task.targets:
             return
         row, role = arguments(goal)[0], self.wording.vocabulary.roles(goal)[0]
         if not isinstance(row, int | float) or role.signs != "+" or role.noun == "number":
             return
-        if not self.knowledge.around((row,), 1) and row not in self.knowledge.values(role.type):
+        if not self.store.around((row,), 1) and row not in self.knowledge.values(role.type):
             raise Error(f"The model knows no {role.noun} {row}. Check the id.")

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from shlex import quote
 
-Region = tuple[int, int, int, int]
-"""Left, top, right and bottom, in pixels of the upright picture."""
+from proofwalk.media.images import Region, Thumbnail
 
 FOLDER = "pictures"
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
@@ -42,15 +41,6 @@ class Picture:
     def as_json(self) -> dict[str, object]:
         box = list(self.box) if self.box else None
         return {"name": self.name, "file": self.file, "box": box, "alt": self.alt}
-
-
-@dataclass(frozen=True)
-class Thumbnail:
-    """A file of the `kind` png or jpeg. `aspect` is its width by its height."""
-
-    data: bytes
-    kind: str
-    aspect: float
 
 
 class Album:

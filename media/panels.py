@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from proofwalk.media.drawing import Drawing, Panel
 from proofwalk.media.plot import FONT, Axis, Series, plot
-from proofwalk.media.scene import (
+from proofwalk.media.shapes import (
     CONCLUDED,
     INK,
     LINE,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from proofwalk.media.scene import (
+from proofwalk.media.shapes import (
     BORDER,
     INK,
     LINE,

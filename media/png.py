@@ -7,10 +7,12 @@ from itertools import pairwise
 from PIL import Image, ImageDraw, ImageOps
 from PIL.PngImagePlugin import PngInfo
 
-from proofwalk.media.album import Album, Thumbnail
+from proofwalk.media.album import Album
 from proofwalk.media.drawing import Drawing
 from proofwalk.media.fonts import font_for, has_glyphs
-from proofwalk.media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
+from proofwalk.media.images import Thumbnail
+from proofwalk.media.scene import compose
+from proofwalk.media.shapes import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text
 from proofwalk.media.text import plain
 
 SCALE = 4  # Pillow draws jagged lines, so paint at twice the size and halve it.

@@ -2,75 +2,39 @@
 
 import cmath
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from proofwalk.media.album import Album, Picture, Thumbnail
+from proofwalk.media.album import Album, Picture
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.media.layout import Link, Route, bounds, layout
-from proofwalk.media.text import LEADING, Block, wrap
+from proofwalk.media.panels import panels
+from proofwalk.media.shapes import (
+    BORDER,
+    CONCLUDED,
+    DENIED,
+    INK,
+    LINE,
+    MARGIN,
+    MARK,
+    MARK_TINT,
+    MUTED,
+    PAPER,
+    TINT,
+    Box,
+    Line,
+    Photo,
+    Polygon,
+    Scene,
+    Shape,
+    lines,
+)
+from proofwalk.media.text import Block, wrap
 
-PAPER, INK, MUTED = "#ffffff", "#1c2530", "#5a6572"
-LINE, BORDER, TINT = "#6b7785", "#c5ccd6", "#f3f5f8"
-MARK, MARK_TINT, DENIED = "#1a5fb4", "#e9f1fc", "#b3261e"
-CONCLUDED = "#17703a"
 PICTURE = 88
 PADDING = 11
-MARGIN = 14
-
-
-@dataclass(frozen=True)
-class Box:
-    centre: complex
-    size: complex
-    radius: float
-    fill: str
-    stroke: str
-    weight: float = 0
-
-
-@dataclass(frozen=True)
-class Line:
-    points: list[complex]
-    colour: str
-    weight: float
-    dash: float = 0  # the length of a dash and of a gap
-
-
-@dataclass(frozen=True)
-class Polygon:
-    points: list[complex]
-    colour: str
-
-
-@dataclass(frozen=True)
-class Text:
-    anchor: complex  # the middle of the baseline
-    text: str
-    font_size: int
-    colour: str
-
-
-@dataclass(frozen=True)
-class Photo:
-    centre: complex
-    size: complex  # of the frame that it is fitted into
-    thumbnail: Thumbnail
-
-
-Shape = Box | Line | Polygon | Text | Photo
-
-
-@dataclass(frozen=True)
-class Scene:
-    corner: complex  # top left
-    size: complex
-    shapes: list[Shape]
 
 
 def compose(drawing: Drawing, album: Album) -> Scene:
     if drawing.panels:
-        from proofwalk.media.panels import panels  # It is built from the shapes here.
-
         return panels(drawing)
     cards = [_Card(node, album, drawing) for node in drawing.nodes]
     for card in cards:  # Cards of one height keep their pictures in line.
@@ -173,12 +137,6 @@ def _colour(part: Edge | Note, usual: str) -> str:
     if isinstance(part, Edge) and part.negated:
         return DENIED
     return CONCLUDED if part.concluded else MARK if part.marked else usual
-
-
-def lines(block: Block, top: complex, colour: str) -> Iterator[Text]:
-    for row, line in enumerate(block.lines):
-        baseline = (row * LEADING + 0.95) * block.font_size
-        yield Text(top + baseline * 1j, line, block.font_size, colour)
 
 
 def _bounds(shapes: list[Shape]) -> tuple[complex, complex]:

@@ -3,9 +3,11 @@
 from base64 import b64encode
 from html import escape
 
-from proofwalk.media.album import Album, Thumbnail
+from proofwalk.media.album import Album
 from proofwalk.media.drawing import Drawing
-from proofwalk.media.scene import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text, compose
+from proofwalk.media.images import Thumbnail
+from proofwalk.media.scene import compose
+from proofwalk.media.shapes import PAPER, Box, Line, Photo, Polygon, Scene, Shape, Text
 from proofwalk.media.text import plain
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"

@@ -8,7 +8,7 @@ from typing import cast
 
 from PIL import ExifTags, Image, ImageDraw, ImageOps
 
-from proofwalk.media.album import Region, Thumbnail
+from proofwalk.media.images import Region, Thumbnail
 
 SIZE = 384
 SMALLEST_CLOSE_UP = 40

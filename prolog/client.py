@@ -66,6 +66,7 @@ class Additions(Module):
 
 class Examples(Module):
     check_targets: Callable[[Terms], None]
+    forget: Callable[[Terms], None]
 
 
 class Changes(Module):

@@ -3,20 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.pictures.sketch import Sketch
 from proofwalk.explain.pictures.things import MOST_FACTS, Things, is_flat, is_link
+from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.task.task import Task
 from proofwalk.media.album import Album, Picture
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.terms import Term, arguments, head_and_body, substitute, subterms, variables
-
-if TYPE_CHECKING:
-    from proofwalk.explain.proofs.step import Step
 
 MOST_REASONS = 24
 MOST_RULES = 12
@@ -47,7 +44,7 @@ class Illustrator:
         things = dict.fromkeys(arguments(positive(goal)))
         return [picture for thing in things if (picture := self.picture(thing))]
 
-    def step(self, step: "Step", bare: bool = False) -> Drawing:
+    def step(self, step: Step, bare: bool = False) -> Drawing:
         """The step's conclusion, and the facts that it rests on or else its own reasons.
 
         A `bare` drawing is for sharing. It shows no fact that the step does not rest on, and no
@@ -238,7 +235,7 @@ def _reached(thing: Term, kinds: Iterable[Term], links: Sequence[Term]) -> Itera
             yield kind
 
 
-def _grounds(step: "Step") -> list["Step"]:
+def _grounds(step: Step) -> list[Step]:
     """The last steps under `step` that are about named things; none if there are too many."""
     found: list[Step] = []
     stack = step.reasons[::-1]

@@ -191,7 +191,7 @@ class WhyNot:
     def reasons(self) -> list[Attempt]:
         if not self.tree or self.verdict != Verdict.NO:
             return []
-        attempts = self.tree.failure.attempts
+        attempts = [one for one in self.tree.failure.attempts if isinstance(one, Attempt)]
         return [one for one in attempts if one.rule] or attempts
 
     def as_json(self) -> dict[str, Any]:

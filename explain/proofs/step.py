@@ -1,27 +1,44 @@
 """Explanatory trees: proofs whose steps carry a sentence and pictures, opened on demand."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from proofwalk.explain.language.guess import COMPARISONS
 from proofwalk.explain.language.realiser import Clause, sentence
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.pictures.illustrator import Illustrator
 from proofwalk.explain.proofs.cached import lazy
 from proofwalk.explain.proofs.measures import Measurer, Measures
-from proofwalk.media.album import Picture
+from proofwalk.media.album import Album, Picture
+from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.replies import Origin, ProofStep
 from proofwalk.prolog.terms import Compound, Term, predicate
 from proofwalk.prolog.worker import Worker
 
-if TYPE_CHECKING:
-    from proofwalk.explain.proofs.failures import Failure
-
 SHORTEST_FOLD, LONGEST_FOLD = 4, 100
 DEEPEST_INDENT = 100  # levels, after which an outline starts again at the margin
+
+
+class Illustrations(Protocol):
+    """The pictures that a step shows."""
+
+    album: Album
+
+    def pictures(self, goal: Term, /) -> list[Picture]: ...
+
+    def step(self, step: "Step", bare: bool = False) -> Drawing: ...
+
+
+class Refutation(Protocol):
+    """Why a goal has no proof: an attempt by each rule, and the reasons to show a reader."""
+
+    @property
+    def attempts(self) -> Sequence["Step"]: ...
+
+    @lazy
+    def reasons(self) -> list["Step"]: ...
 
 
 @dataclass(frozen=True)
@@ -30,9 +47,10 @@ class StepContext:
 
     worker: Worker
     wording: Wording
-    illustrator: Illustrator
+    illustrator: Illustrations
     measure: Measurer
     unwritten: frozenset[str]  # files of the task that the user has no copy of
+    refute: Callable[["Step", "StepContext", str], Refutation]  # takes the step's handle
 
 
 class Step:
@@ -74,7 +92,7 @@ class Step:
         return self._context.illustrator.pictures(self.term)
 
     @property
-    def illustrator(self) -> Illustrator:
+    def illustrator(self) -> Illustrations:
         return self._context.illustrator
 
     @property
@@ -82,11 +100,9 @@ class Step:
         return not (self.reasons if self.kind == "absent" else self._below)
 
     @lazy
-    def failure(self) -> "Failure":
+    def failure(self) -> Refutation:
         """Why the goal that an `absent` step negates has no proof."""
-        from proofwalk.explain.proofs.failures import Failure
-
-        return Failure(self, self._context, self._handle)
+        return self._context.refute(self, self._context, self._handle)
 
     @property
     def premises(self) -> list["Step"]:

@@ -1,6 +1,6 @@
 :- module(examples,
           [ example/3, example_place/3, add_examples/1, example_count/2, check_targets/2,
-            forget_examples/1 ]).
+            forget_examples/1, forget/2 ]).
 :- use_module(messages, [warn/3]).
 :- use_module(printing, [term_text/2]).
 
@@ -57,6 +57,9 @@ check_targets(Targets, _{}) :-
                      spelling and its number of arguments.", [Name/Arity])
     ;   true
     ).
+
+%!  forget(+Sets, -Reply) is det.
+forget(Sets, _{}) :- maplist(forget_examples, Sets).
 
 %!  forget_examples(+Set) is det.
 forget_examples(Set) :- retractall(example(Set, _, _)), retractall(example_place(Set, _, _)).

@@ -12,7 +12,7 @@ from proofwalk.media.album import Album
 from proofwalk.media.drawing import Drawing, Edge, Node
 from proofwalk.media.layout import Link, layout
 from proofwalk.media.png import png
-from proofwalk.media.scene import DENIED, MARK
+from proofwalk.media.shapes import DENIED, MARK
 from proofwalk.media.svg import svg
 from proofwalk.media.text import wrap
 

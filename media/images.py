@@ -1,0 +1,15 @@
+"""A region of an image, and a small copy of one, as plain values."""
+
+from dataclasses import dataclass
+
+Region = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels of the upright picture."""
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    """A file of the `kind` png or jpeg. `aspect` is its width by its height."""
+
+    data: bytes
+    kind: str
+    aspect: float
