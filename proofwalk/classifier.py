@@ -1,6 +1,5 @@
 """The table learner as a scikit-learn classifier."""
 
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from proofwalk.api import Model
 from proofwalk.coding import Coding
+from proofwalk.ilp.learn.selection.objective import Objective
 from proofwalk.ilp.learn.table_learner import Limits, learn
 
 
@@ -31,7 +31,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if not is_count and (name, value) != ("max_rules", None):
                 raise ValueError(f"{name} must be a whole number above 0.")
         most = self.max_rules or np.inf
-        limits = Limits(replace(Limits().problem, rules=most, minpos=self.min_rows))
+        limits = Limits(Objective(rules=most, minpos=self.min_rows))
         frame, target = self._frame(X, y=y, reset=True), getattr(y, "name", None)
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(frame, y)

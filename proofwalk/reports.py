@@ -1,5 +1,6 @@
 """A model and its scores as lines of text, or as JSON."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
@@ -7,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from proofwalk.explain.evaluation.confusion import Confusion
 from proofwalk.explain.explainer import Explainer
+from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.store.outcomes import Counts
 
 if TYPE_CHECKING:
-    from proofwalk.ilp.learn.cross_validation import Validation
+    from proofwalk.ilp.learn.validation.cross_validation import Validation
 
-UNCOVERED_SHOWN = 3
+REASONS_SHOWN = 3
 
 
 def rules(explainer: Explainer) -> Iterator[str]:
@@ -27,12 +29,7 @@ def summary(explainer: Explainer) -> Iterator[str]:
         yield from (*inferred, "")
     yield from rules(explainer)
     yield from _order(explainer)
-    if uncovered := explainer.uncovered:
-        yield f"Positive examples that no rule covers: {len(uncovered):,}"
-        yield from (f"    {one.example}: {one.reason}" for one in uncovered[:UNCOVERED_SHOWN])
-        if len(uncovered) > UNCOVERED_SHOWN:
-            yield f"    and {len(uncovered) - UNCOVERED_SHOWN:,} more"
-        yield ""
+    yield from _uncovered(explainer.uncovered)
     if explainer.model.chosen:
         yield f"The auto strategy chose {explainer.model.chosen}."
     for title, part, counts in (
@@ -54,6 +51,21 @@ def _order(explainer: Explainer) -> Iterator[str]:
         if earlier[1:]:
             yield f"In a conflict, the first of these classes wins: {', '.join(earlier)}."
         yield f"The default class is {default}.\n"
+
+
+def _uncovered(examples: list[Uncovered]) -> Iterator[str]:
+    """One line for each reason, the commonest first."""
+    groups = defaultdict[str, list[str]](list)
+    for each in examples:
+        groups[each.reason].append(each.example)
+    ranked = sorted(groups.items(), key=lambda group: -len(group[1]))
+    for reason, (first, *more) in ranked[:REASONS_SHOWN]:
+        which = f"{len(more) + 1:,} positive examples are" if more else "1 positive example is"
+        yield f"{which} not covered{', such as' if more else ':'} {first}. {reason}"
+    if rest := sum(len(group) for _, group in ranked[REASONS_SHOWN:]):
+        yield f"Not covered for other reasons, which --json lists: {rest:,} more."
+    if examples:
+        yield ""
 
 
 def by_class(title: str, matrix: Confusion) -> Iterator[str]:

@@ -81,7 +81,7 @@ def review(prover: Prover) -> Review:
 
 def _suspect(prover: Prover, doubt: float, positive: bool, index: int, why: str) -> Suspect:
     written, wording = (
-        prover.store.example_text(TRAIN[not positive], index),
+        prover.store.example_texts(TRAIN[not positive], [index])[0],
         prover.wording,
     )
     goal = prover.knowledge.parse(written)
@@ -114,7 +114,7 @@ def _thin(prover: Prover, pos: Outcomes) -> list[ThinRule]:
         if rule.pos <= FEW or 0 < len(own) <= FEW:
             but = f", and only {len(own)} that no other rule covers" * (len(own) < rule.pos)
             text = f"Rule {rule.number} covers {_count(rule.pos, 'positive')}{but}."
-            examples = tuple(prover.store.example_text("pos", index) for index in own)
+            examples = tuple(prover.store.example_texts("pos", list(own)))
             found.append(ThinRule(rule.number, examples, text))
     return sorted(found, key=lambda rule: len(rule.examples))
 

@@ -28,14 +28,13 @@ from proofwalk.ilp.aleph.posonly import random_negatives
 from proofwalk.ilp.aleph.scores import Context
 from proofwalk.ilp.aleph.search import Search
 from proofwalk.ilp.model.search_result import Progress, SearchResult
+from proofwalk.ilp.model.uncovered import Cause, Exhausted, Reason
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.running.interruption import Found
 from proofwalk.ilp.task.settings import Settings, read_settings
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import Term, clause_of, head_and_body, variables
-
-FULL = "The theory has as many rules as max_clauses allows. Raise it."
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Best:
 
     seed: int
     nodes: int
-    reason: str = ""
+    reason: Reason = Cause.NO_RULE
     clause: Term = ""
     pos: int = 0
     rank: tuple[float, int, str] = (math.inf, 0, "")  # the least is the best
@@ -80,7 +79,7 @@ class _Learner:
             engine, task, settings, self._clauses, lambda head: self._coverage(head).root
         )
         self._separable = self._saturator.separable and not self._hooks.refines
-        self._reasons: dict[int, str] = {}
+        self._reasons: dict[int, Reason] = {}
         self._uncovered = (1 << task.positives) - 1 & ~task.masks.settled
         self._excused = 0  # negatives that a recursive theory covers already
         self._nodes = 0
@@ -98,7 +97,7 @@ class _Learner:
             if not self._saturator.recursive or len(self._rules) == rules:
                 break
         self._insist()
-        return self._theory()
+        return self._result()
 
     def _insist(self) -> None:
         """Gives each needed positive a rule: the most general that fits, or else the best."""
@@ -122,7 +121,7 @@ class _Learner:
                 most - len(self._rules)
             ):
                 return SearchResult([])
-        return self._theory()
+        return self._result()
 
     def demand_bodies(self) -> None:
         """From now on, a rule must have a body that rules something out."""
@@ -134,14 +133,13 @@ class _Learner:
         found = self._generalise(seed, -1) if self._uncovered >> seed & 1 else None
         self._engine.report(Progress(seed + 1, total, 0))
         if not found:
-            return Best(seed, self._nodes - before, self._reasons.get(seed, ""))
+            return Best(seed, self._nodes - before, self._reasons.get(seed, Cause.NO_RULE))
         coverage, search = found
         assert search.best is not None
         clause = self._clause(coverage, search.best)
         rank = -search.score, search.best.length, self._text(clause)
         self._tell(rank[2])
-        reason = "Its best rule does not cover it. Check the task's hooks."
-        return Best(seed, self._nodes - before, reason, clause, search.best_pos, rank)
+        return Best(seed, self._nodes - before, Cause.HOOKS, clause, search.best_pos, rank)
 
     def induce_max(self, found: Sequence[Best]) -> SearchResult:
         """Keeps each clause that is the best of those which cover some positive."""
@@ -158,27 +156,25 @@ class _Learner:
         while len(kept) > self._settings.max_clauses:
             lost = kept.pop().pos & ~reduce(or_, (best.pos for best in kept), 0)
             self._uncovered |= lost
-            self._reasons |= dict.fromkeys(indexes(lost), FULL)
+            self._reasons |= dict.fromkeys(indexes(lost), Cause.MAX_CLAUSES)
         self._clauses = [best.clause for best in kept]
         self._nodes = sum(best.nodes for best in found)
         self._insist()
-        return self._theory()
+        return self._result()
 
-    def _theory(self) -> SearchResult:
+    def _result(self) -> SearchResult:
         start, nodes, features = time.perf_counter(), self._nodes, list(self._features.values())
-        uncovered = [(seed, self._why(seed, n)) for n, seed in enumerate(indexes(self._uncovered))]
+        uncovered = {seed: self._why(seed, n) for n, seed in enumerate(indexes(self._uncovered))}
         return SearchResult(self._clauses, uncovered, nodes, features, time.perf_counter() - start)
 
-    def _why(self, seed: int, rank: int) -> str:
+    def _why(self, seed: int, rank: int) -> Reason:
         reason, saturator, settings = self._reasons[seed], self._saturator, self._settings
         if rank >= reasons.COMPARED or not (saturator.separable and saturator.seeds[seed]):
             return reason
-        if (
-            self._budget.expired or settings.evalfn == "posonly"
-        ):  # whose negatives are not the user's
+        if self._budget.expired or settings.evalfn == "posonly":  # whose negatives are random
             return reason
         closer = reasons.twin(self._engine, saturator.bottom(seed), settings)
-        if not closer and rank < reasons.RETRIED and reason.startswith(reasons.EXHAUSTED):
+        if not closer and rank < reasons.RETRIED and isinstance(reason, Exhausted):
             closer = reasons.limit(settings, partial(self._retry, seed))
         return closer or reason
 
@@ -196,7 +192,7 @@ class _Learner:
         recount = self._task.command in ("induce_cover", "induce_features") and not self.recursive
         while untried:
             if len(self._rules) >= settings.max_clauses:
-                self._reasons |= dict.fromkeys(indexes(untried), FULL)
+                self._reasons |= dict.fromkeys(indexes(untried), Cause.MAX_CLAUSES)
                 return
             seeds = [(untried & -untried).bit_length() - 1]
             if settings.samplesize:
@@ -215,10 +211,10 @@ class _Learner:
         self, seed: int, counted: int, needed: bool = False
     ) -> tuple[Coverage, Search] | None:
         if not self._saturator.seeds[seed]:
-            self._reasons[seed] = reasons.MISFIT
+            self._reasons[seed] = Cause.NO_HEAD_MODE
             return None
         if self._budget.expired:
-            self._reasons[seed] = reasons.LATE
+            self._reasons[seed] = Cause.OUT_OF_TIME
             return None
         bottom = self._saturator.bottom(seed, self._budget)
         self._hooks.focus(bottom)
@@ -254,8 +250,8 @@ class _Learner:
         if not search.best_pos & self._uncovered:
             left = (coverage.root.pos & (counted | self._uncovered)).bit_count()
             hooked = self._hooks.defined
-            plain = reasons.plain(bottom, search.nodes, left, settings, hooked)
-            self._reasons[seed] = reasons.LATE if self._budget.expired else plain
+            reason = reasons.from_search(bottom, search.nodes, left, settings, hooked)
+            self._reasons[seed] = Cause.OUT_OF_TIME if self._budget.expired else reason
             return None
         return coverage, search
 

@@ -5,17 +5,24 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import Any
 
 from proofwalk.ilp.corrections import Correction
 from proofwalk.ilp.corrections.amending import are_rivals
-from proofwalk.ilp.corrections.enforcement import Unsatisfiable, called
+from proofwalk.ilp.corrections.enforcement import (
+    Unsatisfiable,
+    called,
+    check,
+    covered_alone,
+    learn_under,
+)
 from proofwalk.ilp.learn import training
+from proofwalk.ilp.learn.classes import has_classes
 from proofwalk.ilp.learn.fuzzy import soften
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.task.task import Task, UserConstraints
-from proofwalk.prolog.engine import Engine
+from proofwalk.ilp.model.search_result import SearchResult
+from proofwalk.ilp.model.uncovered import Cause
+from proofwalk.ilp.task.task import UserConstraints
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import (
     Predicate,
@@ -31,13 +38,7 @@ from proofwalk.prolog.worker import Worker
 FEW = 100  # examples, up to which a change to the facts always starts a new search
 SUSPECTS = 12  # of the latest corrections, each of which is left out in turn to trace a clash
 _OPPOSITES = ({"positive", "negative"}, {"add", "remove"})
-_USUAL: dict[str, Any] = {"strategy": "auto"}
 _FACTS = ("add", "remove")
-
-
-def _covered(engine: Engine, task: Task, rule: str) -> set[int]:
-    jobs.install(engine, task, [rule])
-    return set(jobs.assess(engine, "pos")["pos"].yes)
 
 
 class Relearning:
@@ -76,8 +77,7 @@ class Relearning:
         return self._generalises(*pair) and self._generalises(*pair[::-1])
 
     def _is_default(self, rule: str) -> bool:
-        table = self._old.contents.table
-        if not (self._old.task.default_class or (table and table.positive is None)):
+        if not has_classes(self._old):
             return False
         heads = (head_and_body(each)[0] for each in (self._term(rule), self._old.clauses[-1]))
         return len({arguments(head)[-1] for head in heads}) == 1
@@ -86,7 +86,7 @@ class Relearning:
         if one.kind == "forbid" and other.kind == "require":
             reaches = not one.rule or one.rule == other.rule or self.builds_on(one, other)
             return reaches and self._uses(self.required(other), one)
-        if one.kind == other.kind in ("positive", "add") and self._old.contents.table:
+        if one.kind == other.kind in ("positive", "add") and self._old.store.has_cells:
             terms = self._term(one.subject), self._term(other.subject)
             return len(arguments(terms[0])) == 2 and are_rivals(*terms)
         return one.subject == other.subject and {one.kind, other.kind} in _OPPOSITES
@@ -111,9 +111,8 @@ class Relearning:
             constraints = self._constraints(corrections)
             if old.method and not constraints.avoided and self._is_stale(model):
                 constraints = replace(constraints, start=())
-            model.task = replace(model.task, constraints=constraints)
-            training.learn(model, **(old.method or _USUAL))
-            self._enforce(model, corrections)
+            learn_under(model, constraints, partial(training.search, **old.method))
+            self._drop_evasions(model, corrections)
             if old.edges is not None:
                 with suppress(Error):  # A correction may remove the last threshold.
                     soften(model)
@@ -149,46 +148,41 @@ class Relearning:
         """Whether new facts call for a new search."""
         if not any(each.kind in _FACTS for each in self._new):
             return False
-        if model.contents.table or model.task.positives + model.task.negatives <= FEW:
+        if model.store.has_cells or model.task.positives + model.task.negatives <= FEW:
             return True
         model.adopt(jobs.Learned(list(self._start), []))
         model.worker.prepare(jobs.install, model.task, [])
         return model.train.accuracy < self._old.train.accuracy
 
-    def _enforce(self, model: Model, corrections: Sequence[Correction]) -> None:
-        """Drop any rule that brings back a corrected one, then check the labels by plain proof."""
-        rules = model.contents.rules
-        evading = {rule for each in corrections for rule in self._evading(model, each)}
-        kept = [
-            r for r in rules if r not in evading and not self._breaks(self._term(r), corrections)
-        ]
-        if kept != rules:
-            learned = jobs.Learned(kept, [], model.seconds["learn"], model.nodes, (), model.chosen)
-            training.adopt(model, learned, "No rule that meets the corrections was found")
-        constraints = model.task.constraints
-        for goals, verdict in ((constraints.true, "yes"), (constraints.false, "no")):
-            model.store.fetch(*goals)
-            replies = model.worker.questions.verdicts(goals)
-            if any(reply["verdict"] != verdict for reply in replies):
-                raise Unsatisfiable("A label is not met.")
+    def _drop_evasions(self, model: Model, corrections: Sequence[Correction]) -> None:
+        """Drop each rule that brings back a corrected one, or gets round its correction."""
+        rules = dict(zip(model.contents.rules, model.clauses, strict=True))
+        new = [clause for text, clause in rules.items() if text not in self._start]
+        evading = [rule for each in corrections for rule in self._evading(model, new, each)]
+        kept = [r for r in model.clauses if r not in evading and not self._breaks(r, corrections)]
+        if kept == model.clauses:
+            model.worker.run(jobs.install, model.task, model.contents.rules)
+            return
+        check(model, kept)
+        model.contents.uncovered = []  # Their reasons may give rules' numbers.
+        result = SearchResult(
+            kept, nodes=model.nodes, chosen=model.chosen, seconds=model.seconds["learn"]
+        )
+        training.adopt(model, result, Cause.CORRECTED)
 
-    def _evading(self, model: Model, correction: Correction) -> list[str]:
-        """New rules that use a rule's predicates mostly to win back what its requirement cost."""
+    def _evading(self, model: Model, rules: list[Term], correction: Correction) -> list[Term]:
+        """Those that use a rule's predicates mostly to win back what its requirement cost."""
         if correction.kind != "require" or not correction.rule:
             return []
-        rules, covered = model.contents.rules, partial(model.worker.run, _covered, model.task)
-        [strict] = model.worker.rules.texts([self.required(correction)])
-        kept = covered(strict)
-        lost = covered(correction.rule) - kept
-        found = [
+        before, covered = self._term(correction.rule), partial(covered_alone, model)
+        kept = covered(self.required(correction))
+        lost = covered(before) - kept
+        return [
             rule
             for rule in rules
-            if rule not in self._start
-            and called(self._term(rule)) >= called(self._term(correction.rule))
+            if called(rule) >= called(before)
             and 2 * len((won := covered(rule) - kept) & lost) > len(won)
         ]
-        model.worker.run(jobs.install, model.task, rules)
-        return found
 
     def _breaks(self, rule: Term, corrections: Iterable[Correction]) -> bool:
         return any(self._undoes(rule, each) for each in corrections)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from proofwalk.ilp.aleph.learner import learning
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.budget import Budget
-from proofwalk.ilp.task.explicit import explicit_settings
+from proofwalk.ilp.task.explicit import explicit_settings, wants_exact_fit
 from proofwalk.ilp.task.settings import Settings, read_settings
 from proofwalk.ilp.task.task import Declared, Task
 from proofwalk.prolog.engine import Engine
@@ -22,47 +22,50 @@ _ALEPH = "Aleph's answer, which is small and fits every example"
 
 
 def learn(engine: Engine, task: Task, budget: Budget) -> SearchResult:
+    """A whole program or Aleph's answer is the baseline, which selected rules must beat."""
     settings = read_settings(task)[0]
-    strict = "noise" in explicit_settings(task) and settings.noise == 0
-    found = None
+    exact = wants_exact_fit(task)
+    program = None
     with learning(engine, task) as learner:
         recursive, separable = learner.recursive, learner.separable
-        if strict and not task.masks.settled or recursive:
-            from proofwalk.ilp.learn.programs.search import exact
+        if exact and not task.masks.settled or recursive:
+            from proofwalk.ilp.learn.programs.search import smallest_program
 
-            found = exact(engine, task, settings, budget.share(0.6), strict)
-    most = SMALL if task.negatives and not strict else math.inf  # More may only memorise noise.
-    if found and not found.mistakes and len(found.theory.clauses) <= most:
-        return found.theory
-    if task.negatives == task.masks.barred.bit_count():  # A correction or two are no sample.
+            program = smallest_program(engine, task, settings, budget.share(0.6))
+    most = SMALL if task.negatives and not exact else math.inf  # More may only memorise noise.
+    if program and not program.mistakes and len(program.result.clauses) <= most:
+        return program.result
+    if task.negatives == task.masks.barred.bit_count():  # Only corrections gave negatives.
         return _from_positives(engine, task, budget)
-    if found:
-        plain = found.theory
+    if program:
+        baseline = program.result
     elif not separable:
         with learning(engine, task, budget.share(0.5)) as learner:
-            plain = replace(learner.induce(), chosen="Aleph's search, which proves each rule whole")
-        plain = _trimmed(engine, plain, settings)
-    elif task.masks.settled and not strict:  # An exact fit of what is left would fit its noise.
-        plain = SearchResult([])
+            baseline = replace(
+                learner.induce(), chosen="Aleph's search, which proves each rule whole"
+            )
+        baseline = _trimmed(engine, baseline, settings)
+    elif task.masks.settled and not exact:  # An exact fit of what is left would fit its noise.
+        baseline = SearchResult([])
     else:
         with learning(engine, _with(task, nodes=NODES, noise=0), budget.share(0.3)) as learner:
-            plain = replace(learner.attempt(SMALL), chosen=_ALEPH)
-    usable = bool(plain.clauses) and _within(plain.clauses, settings)
-    wrong = found.mistakes if found else len(plain.uncovered)
-    fits = usable and not wrong and (strict or not found)
-    below = _size(plain) if fits else math.inf
-    if below <= 2 or strict and below < math.inf:
-        return plain
+            baseline = replace(learner.attempt(SMALL), chosen=_ALEPH)
+    usable = bool(baseline.clauses) and _within(baseline.clauses, settings)
+    wrong = program.mistakes if program else len(baseline.uncovered)
+    fits = usable and not wrong and (exact or not program)
+    below = _size(baseline) if fits else math.inf
+    if below <= 2 or exact and below < math.inf:
+        return baseline
 
-    from proofwalk.ilp.learn.relational_learner import noisy
+    from proofwalk.ilp.learn.relational_learner import learn_relational
 
     with _started(engine, settings):
-        theory, mistakes = noisy(engine, task, settings, budget, strict, below)
+        selected, mistakes = learn_relational(engine, task, settings, budget, below)
     # An exact answer gives way only to a shorter one that takes at most one label for wrong.
-    shorter = _size(theory) + mistakes < _size(plain) + wrong
-    if usable and not (shorter and theory.clauses and (not fits or mistakes <= 1)):
-        return plain
-    return theory if mistakes < math.inf else plain
+    shorter = _size(selected) + mistakes < _size(baseline) + wrong
+    if usable and not (shorter and selected.clauses and (not fits or mistakes <= 1)):
+        return baseline
+    return selected if mistakes < math.inf else baseline
 
 
 def _from_positives(engine: Engine, task: Task, budget: Budget) -> SearchResult:
@@ -72,27 +75,27 @@ def _from_positives(engine: Engine, task: Task, budget: Budget) -> SearchResult:
         return replace(learner.induce(), chosen="to learn from positives only (evalfn=posonly)")
 
 
-def _trimmed(engine: Engine, theory: SearchResult, settings: Settings) -> SearchResult:
+def _trimmed(engine: Engine, result: SearchResult, settings: Settings) -> SearchResult:
     """Without the rules that later, recursive ones have made needless."""
 
     def verdicts(clauses: list[Term]) -> list[list[int]]:
-        engine.call("rules:install", engine.call("rules:texts", clauses), settings.inferences)
-        return [engine.call("rules:holding", side, "all") for side in ("pos", "neg")]
+        engine.rules.install(engine.rules.texts(clauses), settings.inferences)
+        return [engine.rules.holding(side, "all") for side in ("pos", "neg")]
 
     with _started(engine, settings):
-        kept, wanted = theory.clauses, verdicts(theory.clauses)
+        kept, wanted = result.clauses, verdicts(result.clauses)
         for clause in sorted(kept, key=lambda each: -_literals(head_and_body(each)[1])):
             if verdicts(rest := [each for each in kept if each != clause]) == wanted:
                 kept = rest
-    return replace(theory, clauses=kept)
+    return replace(result, clauses=kept)
 
 
 def _with(task: Task, **values: Term) -> Task:
     return replace(task, settings=(*task.settings, *(Declared(*each) for each in values.items())))
 
 
-def _size(theory: SearchResult) -> int:
-    return sum(1 + _literals(head_and_body(clause)[1]) for clause in theory.clauses)
+def _size(result: SearchResult) -> int:
+    return sum(1 + _literals(head_and_body(clause)[1]) for clause in result.clauses)
 
 
 def _literals(goals: Iterable[Term]) -> int:
@@ -106,8 +109,8 @@ def _within(clauses: list[Term], settings: Settings) -> bool:
 
 @contextmanager
 def _started(engine: Engine, settings: Settings) -> Iterator[None]:
-    engine.call("coverage:start", settings.inferences)
+    engine.coverage.start(settings.inferences)
     try:
         yield
     finally:
-        engine.call("coverage:finish")
+        engine.coverage.finish()

@@ -58,6 +58,6 @@ def _values(model: "Model", feature: str) -> set[float]:
         cells = table.columns[feature].values.tolist()
     else:
         pattern = compound(feature, Var("Case"), Var("Value"))
-        facts = model.worker.call("questions:facts", pattern, MOST_VALUES)
+        facts = model.worker.questions.facts(pattern, MOST_VALUES)
         cells = [arguments(fact)[1] for fact in facts]
     return {cell for cell in cells if isinstance(cell, int | float) and cell == cell}

@@ -1,32 +1,76 @@
 """The choice of search: `auto`, or one of Aleph's commands."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from proofwalk.ilp.aleph.bottom import Saturator
+from proofwalk.ilp.aleph.coverage import bitset
 from proofwalk.ilp.aleph.learner import Best, learning
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.explicit import aleph_only_options
-from proofwalk.ilp.task.task import COMMANDS, Task
+from proofwalk.ilp.task.settings import read_settings
+from proofwalk.ilp.task.task import COMMANDS, ExampleMasks, Task, UserConstraints
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.errors import Error, Notice, did_you_mean
+from proofwalk.prolog.terms import Term, arguments, predicate
 
 STRATEGIES = ("auto", "aleph")
 
 
-def learn(
+def search(
+    engine: Engine, task: Task, strategy: str, found: Sequence[Best], limit: float | None
+) -> SearchResult:
+    """The rules for a Prolog task, those that its constraints keep included.
+
+    `found` has every seed's result, if `induce_max` was shared out among workers.
+    """
+    start, budget, kept = time.perf_counter(), Budget(limit), list[Term]()
+    if task.constraints != UserConstraints():
+        task, kept = _constrained(engine, task)
+    result = _search(engine, task, strategy, found, budget)
+    seconds, uncovered = time.perf_counter() - start - result.explaining, result.uncovered
+    if task.default_class:  # which needs no rule, so the search's reason would mislead
+        goals, default = engine.questions.examples("pos"), arguments(task.default_class)[-1:]
+        uncovered = {n: why for n, why in uncovered.items() if arguments(goals[n])[-1:] != default}
+    return replace(
+        result, clauses=kept + result.clauses, kept=kept, uncovered=uncovered, seconds=seconds
+    )
+
+
+def _constrained(engine: Engine, task: Task) -> tuple[Task, list[Term]]:
+    """The task with its constraints as modes and bitsets, and the rules that it starts from."""
+    constraints, settings = task.constraints, read_settings(task)[0]
+    end = -1 if task.default_class else None  # A case's label settles all its examples.
+    cases = {(predicate(g), arguments(g)[:end]) for g in constraints.true + constraints.false}
+    needed, barred = (
+        bitset([n for n, g in enumerate(goals) if (predicate(g), arguments(g)[:end]) in cases])
+        for goals in map(engine.questions.examples, ("pos", "neg"))
+    )
+    kept, settled = list(constraints.fixed), 0
+    if not Saturator(engine, task, settings).recursive:  # whose rules depend on each other
+        kept += constraints.kept
+        engine.rules.install(engine.rules.texts(kept), settings.inferences)
+        settled = bitset(engine.rules.holding("pos", "all")) if kept else 0
+    engine.coverage.finish()
+    modes = tuple(mode for mode in task.body_modes if mode.predicate not in constraints.banned)
+    masks = ExampleMasks(needed & ~settled, barred, settled)
+    return replace(task, body_modes=modes, masks=masks), kept
+
+
+def _search(
     engine: Engine, task: Task, strategy: str, found: Sequence[Best], budget: Budget
 ) -> SearchResult:
-    """Runs the task's command. `found` has every seed's result, if `induce_max` was shared out."""
     _check_choice("strategy", strategy, STRATEGIES)
     _check_choice("command", task.command or "induce", COMMANDS)
     if strategy == "auto":
         from proofwalk.ilp.learn import auto
 
-        if not (stated := aleph_only_options(engine, task)):
+        if not (options := aleph_only_options(engine, task)):
             return auto.learn(engine, task, budget)
-        theory = learn(engine, task, "aleph", found, budget)
-        return replace(theory, chosen=f"Aleph's search, since the task states {stated}")
+        result = _search(engine, task, "aleph", found, budget)
+        return replace(result, chosen=f"Aleph's search, since the task states {options}")
     with learning(engine, task, budget) as learner:
         if learner.recursive and task.command in ("induce_cover", "induce_max"):
             reason = "The rules of a recursive task depend on each other"

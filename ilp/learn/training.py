@@ -2,22 +2,29 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from proofwalk.ilp.aleph import maximal
+from proofwalk.ilp.aleph.learner import Best
+from proofwalk.ilp.learn import strategies
+from proofwalk.ilp.learn.classes import as_decision_list, has_classes
 from proofwalk.ilp.learn.fuzzy import soften
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import Uncovered
+from proofwalk.ilp.model.search_result import SearchResult
+from proofwalk.ilp.model.uncovered import Cause
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.running.interruption import Found, keeping_rules
+from proofwalk.ilp.task.explicit import aleph_only_options
 from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.sources import read_text
-from proofwalk.ilp.task.task import UserConstraints
+from proofwalk.ilp.task.task import Task, UserConstraints
 from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Term
 
 ALEPH_BANNER = re.compile(r"^\[(theory|Rule \d+)\].*", re.MULTILINE)
 
@@ -31,50 +38,70 @@ def learn(
     limit: float | None = None,
     fuzzy: bool = False,
 ) -> None:
-    """With an `executor`, `induce_max` may open the model's contents in further workers.
-
-    `limit` is the seconds that the search may take.
-    """
+    """Give `model` the rules that `search` finds. With `fuzzy`, its thresholds get soft edges."""
+    model.contents.method = {"strategy": strategy, "command": command, "limit": limit}
+    with keeping_rules(progress) as hear:
+        result = search(model, strategy, command, limit, executor, hear)
+        rules = as_decision_list(model, result.clauses)
+        hear(Found(model.worker.rules.texts(rules)))
+        adopt(model, replace(result, clauses=rules))
     if fuzzy:
-        learn(model, strategy, progress, executor, command, limit)
         soften(model)
-        return
+
+
+def search(
+    model: Model,
+    strategy: str = "auto",
+    command: str | None = None,
+    limit: float | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Any], None] = lambda _: None,
+) -> SearchResult:
+    """Search for rules, for up to `limit` seconds. An `executor` may take on part of the work."""
     if limit is not None and not limit > 0:
         raise Error("The time must be a number of seconds above 0.")
-    model.contents.method = {"strategy": strategy, "command": command, "limit": limit}
-    model.task = replace(model.task, command=command or model.task.command)
-    with keeping_rules(progress) as hear:
-        _search(model, strategy, hear, executor, limit)
+    task = model.task = replace(model.task, command=command or model.task.command)
 
+    def in_prolog(task: Task, found: Sequence[Best] = ()) -> SearchResult:
+        return model.worker.run(strategies.search, task, strategy, found, limit, progress=progress)
 
-def _search(
-    model: Model,
-    strategy: str,
-    progress: Callable[[Any], None],
-    executor: Executor | None,
-    limit: float | None,
-) -> None:
-    if model.contents.table:
-        from proofwalk.ilp.learn import table_training
+    if table := model.store.table:
+        from proofwalk.ilp.learn.table_search import search_as_prolog, search_columns
 
-        table_training.learn(model, model.contents.table, strategy, limit, executor, progress)
-        return
+        if strategy == "auto" and not model.worker.run(aleph_only_options, task):
+            return search_columns(model, table, limit, executor, progress)
+        return search_as_prolog(model, table, in_prolog)
     model.check(strategy)
     start, found = time.perf_counter(), []
-    if (
-        executor
-        and not limit
-        and model.task.constraints == UserConstraints()
-        and model.task.command == "induce_max"
-    ):
+    is_free = not limit and task.constraints == UserConstraints()
+    if executor and is_free and task.command == "induce_max":
         found = maximal.search_seeds(model, executor, progress)
     shared = time.perf_counter() - start
-    learned = model.worker.run(jobs.search, model.task, strategy, found, limit, progress=progress)
-    progress(Found(learned.rules))
-    model.adopt(replace(learned, seconds=shared + learned.seconds))
+    result = in_prolog(task, found)
+    return replace(result, seconds=shared + result.seconds)
+
+
+def adopt(model: Model, result: SearchResult, otherwise: Cause | None = None) -> None:
+    """Make `result.clauses` the model's rules, and list the positives that they do not prove.
+
+    One for which the search has no reason keeps the reason that it had, or else gets `otherwise`.
+    """
+    earlier = {each.example: each.reason for each in model.contents.uncovered}
+    rules = model.worker.rules.texts(result.clauses)
+    model.adopt(
+        jobs.Learned(rules, [], result.seconds, result.nodes, result.features, result.chosen)
+    )
+    otherwise = otherwise or (Cause.OTHER_CLASS if has_classes(model) else Cause.NO_RULE)
+    outcomes = model.outcomes["pos"]
+    missed = [index for index in range(outcomes.size) if index not in outcomes.yes]
+    model.contents.uncovered = [
+        Uncovered(text, str(result.uncovered.get(index) or earlier.get(text, otherwise)))
+        for index, text in zip(missed, model.store.example_texts("pos", missed), strict=True)
+    ]
 
 
 def learn_with_aleph(model: Model, aleph: Path) -> None:
+    """Give `model` the rules that the user's own copy of Aleph finds."""
     from proofwalk.ilp.aleph.runner import run_aleph
 
     sources = model.contents.sources
@@ -89,24 +116,23 @@ def learn_with_aleph(model: Model, aleph: Path) -> None:
             sources.entry,
         )
     run = run_aleph(aleph, sources.folder / sources.stem, model.contents.settings)
-    learned = _given(model, "aleph.pl", run.rules)
-    adopt(
-        model, replace(learned, seconds=run.learn_seconds, nodes=run.nodes), "Aleph found no rule"
-    )
+    result = SearchResult(_given(model, "aleph.pl", run.rules), nodes=run.nodes)
+    adopt(model, replace(result, seconds=run.learn_seconds), Cause.NONE_FROM_ALEPH)
 
 
 def take_rules(model: Model, path: Path) -> None:
+    """Give `model` the rules in a Prolog file, or in Aleph's printed output."""
     try:
-        learned = _given(model, path.name, ALEPH_BANNER.sub("", read_text(path)))
+        rules = _given(model, path.name, ALEPH_BANNER.sub("", read_text(path)))
     except Error as error:
         raise Error(error.message, str(path), error.line) from None
-    if not learned.rules:
+    if not rules:
         targets = " or ".join(f"{name}/{arity}" for name, arity in model.task.targets)
         raise Error(f"This file has no rule for {targets}. Add one.", str(path))
-    adopt(model, learned, "None of the given rules holds")
+    adopt(model, SearchResult(rules), Cause.NONE_GIVEN)
 
 
-def _given(model: Model, name: str, text: str) -> jobs.Learned:
+def _given(model: Model, name: str, text: str) -> list[Term]:
     """The clauses for the targets. Any others are their helpers, and join the background."""
     rules, helpers = [], ""
     for clause in model.worker.run(jobs.read_theory, name, text):
@@ -119,14 +145,4 @@ def _given(model: Model, name: str, text: str) -> jobs.Learned:
         roles = {sources.add(name, helpers): "background"}
         model.worker.run(add_files, model.task, sources, roles)
         model.contents.extras |= roles
-    return jobs.Learned(rules, [])
-
-
-def adopt(model: Model, learned: jobs.Learned, reason: str) -> None:
-    model.adopt(learned)
-    examples = enumerate(model.store.example_texts("pos"))
-    model.contents.uncovered = [
-        Uncovered(goal, f"{reason} for it.")
-        for index, goal in examples
-        if index not in model.outcomes["pos"].yes
-    ]
+    return model.worker.run(jobs.install, model.task, rules)

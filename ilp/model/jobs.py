@@ -3,27 +3,22 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from importlib import import_module
 from threading import Thread
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from proofwalk.ilp.corrections.amending import amend
 from proofwalk.ilp.model.record import Contents, Uncovered
 from proofwalk.ilp.model.theory import Theory
-from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.store.outcomes import Outcomes
 from proofwalk.ilp.task.reader import add_files, load_task
 from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.sources import Sources
-from proofwalk.ilp.task.task import Declared, Task, UserConstraints
+from proofwalk.ilp.task.task import Declared, Task
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import check_nesting
-from proofwalk.prolog.terms import Term, arguments
-
-if TYPE_CHECKING:
-    from proofwalk.ilp.aleph.learner import Best
+from proofwalk.prolog.terms import Term
 
 
 @dataclass(frozen=True)
@@ -90,28 +85,6 @@ def read_theory(engine: Engine, name: str, text: str) -> list[dict[str, Any]]:
     """The `text`, `line` and `predicate` of each clause of a file of rules."""
     engine.begin(name, text, "background")
     return list(engine.rules.read_theory())
-
-
-def search(
-    engine: Engine, task: Task, strategy: str, found: "Sequence[Best]", limit: float | None
-) -> Learned:
-    from proofwalk.ilp.corrections.enforcement import obey
-    from proofwalk.ilp.learn.strategies import learn
-
-    start = time.perf_counter()
-    run = partial(learn, engine, strategy=strategy, found=found, budget=Budget(limit))
-    theory = run(task) if task.constraints == UserConstraints() else obey(engine, task, run)
-    seconds = time.perf_counter() - start - theory.explaining
-    uncovered = [
-        Uncovered(engine.rules.example_text("pos", index), reason)
-        for index, reason in theory.uncovered
-    ]
-    if task.default_class:
-        label = arguments(task.default_class)[-1:]
-        goals = ((each, engine.questions.parsed(each.example)) for each in uncovered)
-        uncovered = [each for each, goal in goals if arguments(goal)[-1:] != label]
-    rules = engine.rules.texts(task.in_order(theory.clauses))
-    return Learned(rules, uncovered, seconds, theory.nodes, theory.features, theory.chosen)
 
 
 def install(engine: Engine, task: Task, rules: list[str]) -> list[Term]:

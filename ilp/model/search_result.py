@@ -1,20 +1,23 @@
-"""What every search hands back: its progress, and the theory that it found."""
+"""What every search hands back: its progress, and the rules that it found."""
 
 from dataclasses import dataclass, field
 
+from proofwalk.ilp.model.uncovered import Reason
 from proofwalk.prolog.terms import Term
 
 
 @dataclass(frozen=True)
 class SearchResult:
-    """The rules, each uncovered positive's index and reason, and the number of clauses tried."""
+    """Where there are several classes, `clauses` do not yet give way to each other."""
 
     clauses: list[Term]
-    uncovered: list[tuple[int, str]] = field(default_factory=list)
-    nodes: int = 0
-    features: list[Term] = field(default_factory=list)
+    uncovered: dict[int, Reason] = field(default_factory=dict)  # by the positive's index
+    nodes: int = 0  # clauses tried
+    features: list[Term] = field(default_factory=list)  # of `induce_features`
     explaining: float = 0  # seconds spent on the reasons, after the search
     chosen: str = ""  # what `auto` chose
+    seconds: float = 0
+    kept: list[Term] = field(default_factory=list)  # those of `clauses` that it started from
 
 
 @dataclass(frozen=True)

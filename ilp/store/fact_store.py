@@ -94,12 +94,8 @@ class FactStore(ABC):
         """Those of `names` that are an argument of a stated fact."""
 
     @abstractmethod
-    def example_texts(self, role: str) -> list[str]:
-        """The examples as Prolog text, in the order in which `Outcomes` numbers them."""
-
-    @abstractmethod
-    def example_text(self, role: str, index: int) -> str:
-        """One of `example_texts`, without the time that it takes to write them all."""
+    def example_texts(self, role: str, indexes: Sequence[int] | None = None) -> list[str]:
+        """The examples as Prolog text: all, or those that `Outcomes` numbers with `indexes`."""
 
     @abstractmethod
     def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:

@@ -105,23 +105,18 @@ class ColumnStore(TableStore):
         found = asked & self._index.names
         return found | super().stated(asked - found)
 
-    def example_texts(self, role: str) -> list[str]:
+    def example_texts(self, role: str, indexes: Sequence[int] | None = None) -> list[str]:
         if role not in _TRAINING:
-            return super().example_texts(role)
-        # Prolog writes each id and each class once, not each of their pairs.
+            return super().example_texts(role, indexes)
         table, texts = self.table, self._worker.rules.goal_texts
-        ids = texts(list(table.ids))
+        wanted = slice(None) if indexes is None else np.array(indexes, np.intp)
+        rows, labels = (each[wanted].tolist() for each in table.examples(role == "pos"))
+        # Prolog writes each id and each class once, not each of their pairs.
+        distinct = list(set(rows))
+        ids = dict(zip(distinct, texts([table.ids[row] for row in distinct]), strict=True))
         forms = [text.split("(0", 1) for text in texts([goal(table, 0, c) for c in table.classes])]
-        pairs = zip(*(each.tolist() for each in table.examples(role == "pos")), strict=True)
+        pairs = zip(rows, labels, strict=True)
         return [f"{forms[label][0]}({ids[row]}{forms[label][1]}" for row, label in pairs]
-
-    def example_text(self, role: str, index: int) -> str:
-        if role not in _TRAINING:
-            return super().example_text(role, index)
-        table = self.table
-        rows, labels = table.examples(role == "pos")
-        example = goal(table, table.ids[rows[index]], table.classes[labels[index]])
-        return self._prolog.questions.text(example)
 
     def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
         if role not in _TRAINING:

@@ -56,11 +56,10 @@ class PrologStore(FactStore):
     def stated(self, names: Iterable[str]) -> set[str]:
         return set(self._prolog.spelling.stated(list(names)))
 
-    def example_texts(self, role: str) -> list[str]:
-        return self._prolog.rules.example_texts(role)
-
-    def example_text(self, role: str, index: int) -> str:
-        return self._prolog.rules.example_text(role, index)
+    def example_texts(self, role: str, indexes: Sequence[int] | None = None) -> list[str]:
+        if indexes is None:
+            return self._prolog.rules.example_texts(role)
+        return [self._prolog.rules.example_text(role, index) for index in indexes]
 
     def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
         return Outcomes.from_json(self._prolog.rules.assess(role))

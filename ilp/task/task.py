@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from proofwalk.ilp.task.class_order import in_order
 from proofwalk.prolog.terms import Compound, Predicate, Term, arguments, predicate
 
 Sign = Literal["+", "-", "#"]
@@ -49,14 +48,20 @@ class Declared:
 
 @dataclass(frozen=True)
 class UserConstraints:
-    """What the rules must meet, whatever the settings. See `ilp/corrections/enforcement.py`."""
+    """What corrections ask of the rules. A search adds to the rules `fixed` and `kept`."""
 
     true: tuple[Term, ...] = ()  # positive examples that must be proved
     false: tuple[Term, ...] = ()  # negative examples that must not be
     forbidden: frozenset[Predicate] = frozenset()  # in any rule
     avoided: frozenset[Predicate] = frozenset()  # in any rule that is learned anew
     fixed: tuple[Term, ...] = ()  # rules that are kept as they are
-    start: tuple[Term, ...] = ()  # rules that are kept unless they break a demand
+    start: tuple[Term, ...] = ()  # the rules from before the corrections
+    kept: tuple[Term, ...] = ()  # those of `start` that are still good
+
+    @property
+    def banned(self) -> frozenset[Predicate]:
+        """The predicates that no new rule may use."""
+        return self.forbidden | self.avoided
 
 
 @dataclass(frozen=True)
@@ -96,9 +101,6 @@ class Task:
     def default_class(self) -> Term | None:
         """The head of the class that a case has when no rule gives it another."""
         return next((d.value for d in self.declarations if d.name == "default_class"), None)
-
-    def in_order(self, clauses: list[Term]) -> list[Term]:
-        return in_order(clauses, self.default_class) if self.default_class else clauses
 
     def allowed(self, target: Predicate) -> list[Mode]:
         """The body modes for a target, in the order of its determinations; with none, all."""

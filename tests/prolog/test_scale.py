@@ -8,6 +8,7 @@ import proofwalk
 from proofwalk.cli import EXAMPLES
 from proofwalk.ilp.aleph import coverage
 from proofwalk.ilp.aleph.bottom import Saturator
+from proofwalk.ilp.learn import strategies
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.task.settings import Settings
@@ -72,9 +73,9 @@ def test_only_examples_with_the_same_values_count_as_sharing_a_proof():
 def search(engine, task, most):
     coverage.MOST_BYTES, trim, kept = most, coverage.Coverage.trim, []
     coverage.Coverage.trim = lambda cache: (trim(cache), kept.append(len(cache.root)))
-    learned = jobs.search(engine, task, "aleph", [], None)
+    learned = strategies.search(engine, task, "aleph", [], None)
     coverage.Coverage.trim = trim
-    return learned.rules, learned.nodes, any(kept)
+    return engine.rules.texts(learned.clauses), learned.nodes, any(kept)
 
 
 def test_a_full_cache_is_emptied_and_the_search_stays_the_same():

@@ -1,45 +1,99 @@
-"""The conditions on one column that are worth trying."""
+"""A table's columns as a source of conditions: tests of one cell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from proofwalk.ilp.learn.conditions.numeric import rounded
-from proofwalk.ilp.store.rules import Condition
-from proofwalk.ilp.store.table import Column, Mask, Rows, plain
+from proofwalk.ilp.aleph.coverage import indexes
+from proofwalk.ilp.learn.conditions.source import NEGATION, Body, Condition, Use
+from proofwalk.ilp.learn.conditions.thresholds import best_gaps
+from proofwalk.ilp.store.clauses import ROW, body_of, goal
+from proofwalk.ilp.store.rules import Condition as CellTest
+from proofwalk.ilp.store.rules import Rule
+from proofwalk.ilp.store.table import Mask, Rows, Table, plain
+from proofwalk.prolog.terms import Term, clause_of
 
+CUTS = 16  # offered at first in a numeric column
 CATEGORIES = 100  # of a column: those with the most positives, and those with the most negatives
 
 
-def conditions(name: str, column: Column, rows: Mask, its: Mask, cuts: int) -> Iterator[Condition]:
-    """Those that may part the `rows` that are `its` from the others, with up to `cuts` cuts."""
-    known = rows & ~np.isnan(column.values)
-    if known.any() and (rows & ~known).any():
-        yield from (Condition(name, "empty"), Condition(name, "filled"))
-    values, counts = np.unique(column.values[known], return_counts=True)
-    positives = np.diff(
-        np.sort(column.values[known & its]).searchsorted(values, "right"), prepend=0
-    )
-    if column.categories is None:
-        for gap in _gaps(positives, counts, cuts):
-            low, high = values[gap : gap + 2].tolist()
-            yield Condition(name, ">=", plain(rounded(low, high)))
-            yield Condition(name, "=<", plain(-rounded(-high, -low)))
-        return
-    for value in values[np.argsort(-positives, kind="stable")[:CATEGORIES]]:
-        yield Condition(name, "==", column.categories[int(value)])
-    if len(column.categories) > 2:
-        for value in values[np.argsort(positives - counts, kind="stable")[:CATEGORIES]]:
-            yield Condition(name, "\\==", column.categories[int(value)])
+class ColumnSource:
+    """Conditions for the class `label`. Thresholds are placed on all the `rows`, while a
+    condition's bitsets are of the rows `pos` and `neg`, which may be only a sample."""
+
+    rounds, overlapping = 2, False
+
+    def __init__(self, table: Table, label: str, rows: Mask, pos: Rows, neg: Rows) -> None:
+        # In order of name, so that the order of the columns settles no tie.
+        self._table = replace(table, columns=dict(sorted(table.columns.items())))
+        self._label, self._rows, self._in_class = label, rows, table.labels.equals(label)
+        self._sides = self._table.take(pos), self._table.take(neg)
+        self.tests: dict[Condition, CellTest] = {}
+        self._add(test for name in self._table.columns for test in self._tests(name, rows, CUTS))
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return list(self.tests)
+
+    def refine(self, uses: Sequence[Use]) -> None:
+        """Add the best tests of each condition's column on the rows that it decides."""
+        bodies = {body for use in uses for body in use.other_rules}
+        covers = {body: self.rule(body).holds(self._table) for body in bodies}
+        for use in uses:
+            rows = self._rows & self.rule(use.rest).holds(self._table)
+            for other in use.other_rules:
+                rows &= ~covers[other]
+            self._add(self._tests(self.tests[use.condition].column, rows, 1))
+
+    def separate(self, pos: int, neg: int) -> None:
+        """Add thresholds at the cells of `pos`, which may lie between the usual ones."""
+        for row in indexes(pos) if self.tests else ():
+            for name, column in self._sides[0].columns.items():
+                if column.categories is None and (cell := column.cell(row)) is not None:
+                    self._add([CellTest(name, ">=", cell), CellTest(name, "=<", cell)])
+
+    def accepts(self, body: Body) -> bool:
+        return True
+
+    def clause(self, body: Body) -> Term:
+        return clause_of(goal(self._table, ROW, self._label), body_of(self.rule(body)))
+
+    def rule(self, body: Body) -> Rule:
+        """The rule in the form that runs on columns, with an interval's lower end first."""
+        tests = (test for condition, test in self.tests.items() if condition in body)
+        return Rule(self._label, tuple(sorted(tests, key=lambda t: (t.column, t.relation == "=<"))))
+
+    def _add(self, tests: Iterable[CellTest]) -> None:
+        known = set(self.tests.values())
+        for test in dict.fromkeys(tests):
+            if test not in known:
+                pos, neg = (bitset_of(test.holds(side)) for side in self._sides)
+                variables = int(test.relation not in ("==", "empty", "filled"))
+                cost = 1 + NEGATION * (test.relation in ("\\==", "empty", "filled"))
+                self.tests[Condition(pos, neg, 1 + variables, cost, variables)] = test
+
+    def _tests(self, name: str, rows: Mask, cuts: int) -> Iterator[CellTest]:
+        """Tests of a column that may part the class from the other `rows`."""
+        column = self._table.columns[name]
+        known = rows & ~np.isnan(column.values)
+        if known.any() and (rows & ~known).any():
+            yield from (CellTest(name, "empty"), CellTest(name, "filled"))
+        values, in_class = column.values[known], self._in_class[known]
+        if column.categories is None:
+            for gap in best_gaps(values, in_class, cuts):
+                yield CellTest(name, ">=", plain(gap.at_least))
+                yield CellTest(name, "=<", plain(gap.at_most))
+            return
+        codes, size = values.astype(np.intp), len(column.categories)
+        pos, neg = (np.bincount(codes[side], minlength=size) for side in (in_class, ~in_class))
+        present = np.flatnonzero(pos + neg)
+        for code in present[np.argsort(-pos[present], kind="stable")[:CATEGORIES]]:
+            yield CellTest(name, "==", column.categories[code])
+        if size > 2:
+            for code in present[np.argsort(-neg[present], kind="stable")[:CATEGORIES]]:
+                yield CellTest(name, "\\==", column.categories[code])
 
 
-def _gaps(positives: NDArray[np.intp], counts: NDArray[np.intp], most: int) -> Rows:
-    """The purest gap between values in each of `most` stretches; the purest of all come first."""
-    p, size = np.cumsum(positives)[:-1], np.cumsum(counts)[:-1]
-    rest_p, rest = positives.sum() - p, counts.sum() - size
-    impurity = p * (size - p) / size + rest_p * (rest - rest_p) / rest
-    share = positives / counts
-    gaps = np.flatnonzero((share[:-1] != share[1:]) | (share[1:] % 1 > 0))
-    best = [each[impurity[each].argmin()] for each in np.array_split(gaps, most) if len(each)]
-    return np.array(sorted(best, key=impurity.__getitem__), np.intp)
+def bitset_of(mask: Mask) -> int:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")

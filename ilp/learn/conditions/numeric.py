@@ -1,24 +1,27 @@
 """Thresholds on numeric variables, and comparisons between two of them."""
 
-import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import pairwise
+from operator import ge, le
+
+import numpy as np
 
 from proofwalk.ilp.aleph.bottom import Shape
 from proofwalk.ilp.aleph.coverage import NEG, POS, bitset, indexes
 from proofwalk.ilp.learn.conditions.chains import Chain, Examples, Form, listed, sample
+from proofwalk.ilp.learn.conditions.thresholds import best_gaps
 from proofwalk.ilp.task.task import Place
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import String, Var, compound
 
-_Ranges = list[list[list[float]]]  # as `candidates:ranges` gives them
+_Ranges = list[list[list[float]]]  # for each side, the rows of `candidates:ranges`
+_LEAST, _GREATEST = 2, 3  # places in such a row
 
 PROBED = 20  # examples of each side that show whether a variable is numeric
 _INPUT, _CONSTANT = Place("+", ""), Place("#", "")
 
 
-class Numbers:
+class NumericLiterals:
     """Adds `>=`, `=<` and `>` to chains, after `number/1` where there are other values too.
 
     `forms` are the body modes, less those that only compare a number with a constant: they would
@@ -57,7 +60,7 @@ class Numbers:
                 rows = sum(self._ask(chain, name, sample(examples, PROBED)), [])
                 self._mixed[origin] = None
                 if any(len(row) > 2 for row in rows):
-                    elsewhere = origin[0] and self._engine.call("candidates:mixed", *origin)
+                    elsewhere = origin[0] and self._engine.candidates.mixed(*origin)
                     self._mixed[origin] = bool(elsewhere) or any(row[1] for row in rows)
             if self._mixed[origin] is not None:
                 found.append(name)
@@ -75,16 +78,20 @@ class Numbers:
         if not (guarded := self._guarded(chain, name)):
             return
         seen = [bitset([int(row[0]) for row in side]) for side in ranges]
-        for form, sign, end in ((self._at_least, 1, 3), (self._at_most, -1, 2)):
+        wanted = [set(indexes(side)) for side in focus]
+        # A chain can give an example several values. "At least" holds if it holds of the greatest.
+        for form, holds_of, end in ((self._at_least, ge, _GREATEST), (self._at_most, le, _LEAST)):
             if any(each == form and arguments[0] == name for each, arguments in chain.body):
                 continue
-            values = [[(int(r[0]), sign * r[end]) for r in side if len(r) > 2] for side in ranges]
-            cuts = _cuts(values, focus, most, sign)
-            numbers = self._engine.call("candidates:number_of", [sign * cut + 0 for cut in cuts])
+            values = [[(int(r[0]), r[end]) for r in side if len(r) > 2] for side in ranges]
+            pos, neg = ([v for n, v in values[side] if n in wanted[side]] for side in (POS, NEG))
+            gaps = best_gaps(np.array(pos + neg), np.arange(len(pos + neg)) < len(pos), most)
+            cuts = [gap.at_least if holds_of is ge else gap.at_most for gap in gaps]
+            numbers = self._engine.candidates.number_of(cuts)
             for cut, number in zip(cuts, numbers, strict=True):
                 child = guarded.add(form, (name, number))
                 for side in (POS, NEG):
-                    yes = bitset([index for index, value in values[side] if value >= cut])
+                    yes = bitset([index for index, value in values[side] if holds_of(value, cut)])
                     child.component.record(side, seen[side], yes, 0)
                 yield child
 
@@ -109,17 +116,17 @@ class Numbers:
 
     def _ask(self, chain: Chain, name: str, examples: Examples) -> _Ranges:
         question = f"{listed(examples)}-[{chain.component.text}]-{name}"
-        ranges: _Ranges = self._engine.call("candidates:ranges", String(question))
+        ranges: _Ranges = self._engine.candidates.ranges(String(question))
         return ranges
 
     def _form(self, name: str, *others: Place) -> Form:
         places = (_INPUT, *others)
         goal = compound(name, *(Var(str(n)) for n in range(len(places))))
-        return Form(self._engine.call("candidates:builtin", goal), places, (name, len(places)))
+        return Form(self._engine.candidates.builtin(goal), places, (name, len(places)))
 
     def _compares(self, form: Form) -> bool:
         signs = sorted(place.sign for place in form.places)
-        return signs == ["#", "+"] and self._engine.call("candidates:compares", form.template)
+        return signs == ["#", "+"] and self._engine.candidates.compares(form.template)
 
 
 def lower_first(body: Sequence[tuple[Form, Shape]]) -> list[tuple[Form, Shape]]:
@@ -129,44 +136,3 @@ def lower_first(body: Sequence[tuple[Form, Shape]]) -> list[tuple[Form, Shape]]:
         if (one.predicate, other.predicate) == (("=<", 2), (">=", 2)) and its[0] == theirs[0]:
             ordered[n : n + 2] = body[n + 1], body[n]
     return ordered
-
-
-def _cuts(
-    values: list[list[tuple[int, float]]], focus: Examples, most: int, sign: int
-) -> list[float]:
-    """The best cut in each of `most` stretches of the values, as a round number.
-
-    Values that were negated (`sign`) are cut in the same gaps, or else "not at most" could win
-    over "at least", and hold where there is no value.
-    """
-    counts: defaultdict[float, list[int]] = defaultdict(lambda: [0, 0])
-    for side in (POS, NEG):
-        wanted = set(indexes(focus[side]))
-        for index, value in values[side]:
-            if index in wanted:
-                counts[value][side] += 1
-    order = sorted(counts)
-    all_p, all_n = (sum(each[side] for each in counts.values()) for side in (POS, NEG))
-    gaps, p, n = [], 0, 0
-    for low, high in pairwise(order):
-        p, n = p + counts[low][POS], n + counts[low][NEG]
-        if not any(counts[low][side] == counts[high][side] == 0 for side in (POS, NEG)):
-            gaps.append((_impurity(p, n) + _impurity(all_p - p, all_n - n), low, high))
-    size = len(gaps) // most + bool(len(gaps) % most) or 1
-    stretches = (gaps[::sign][at : at + size] for at in range(0, len(gaps), size))
-    return [rounded(*min(stretch, key=lambda gap: gap[0])[1:]) for stretch in stretches]
-
-
-def _impurity(p: int, n: int) -> float:
-    return p * n / (p + n)
-
-
-def rounded(low: float, high: float) -> float:
-    """The roundest number above `low` and up to `high`; of several, the nearest to the middle."""
-    if low < 0 <= high:
-        return 0
-    for digits in count(-math.ceil(math.log10(max(abs(low), abs(high))))):
-        for near in ((low + high) / 2, high):
-            if low < (value := round(near, digits)) <= high:
-                return int(value) if value % 1 == 0 else value
-    raise AssertionError

@@ -1,4 +1,4 @@
-"""Rule bodies as tables of bindings, on which a further literal costs one bitset operation.
+"""Clause bodies as tables of bindings, on which a further literal costs one bitset operation.
 
 A literal is a template and its arguments, numbered as in `bottom.py`, except that variables count
 up from 0. Literals that bring new variables make a table, with a row for each binding under each
@@ -131,7 +131,7 @@ class _Relation:
         arity = self.answers.shape[1]
         signs = ",".join("+" if n in self._given else "-" for n in range(arity))
         text = f"[ask({self._template},[{signs}],all,{list(map(list, calls))})]"
-        replies = self._language.engine.call("saturation:answers", String(text), "none")
+        replies = self._language.engine.saturation.answers(String(text), "none")
         rows = [row for reply in replies for row in reply]
         self._language.effort += _CALL * (len(calls) + 10) + 500 * len(rows)
         self._asked.update(calls)
@@ -155,7 +155,7 @@ class _Relation:
         self._language.effort += span + 20 * len(rows) + sum(map(len, self._ranks))
 
 
-class Table:
+class Bindings:
     """`columns` has each variable's values, and `owners` each row's example, in ascending order.
 
     In a bitset, the rows of each example are followed by a spare bit, its mark. Adding `full` to a
@@ -172,11 +172,11 @@ class Table:
         self._is_row[self._marks] = False
         self.full = _packed(self._is_row)
         self._holds: dict[Row, int] = {}
-        self._joined: dict[Row, Table | None] = {}
+        self._joined: dict[Row, Bindings | None] = {}
         self._marked: dict[int, int] = {}
 
     @classmethod
-    def of(cls, language: Language, types: Types, goals: Sequence[Sequence[int]]) -> "Table":
+    def of(cls, language: Language, types: Types, goals: Sequence[Sequence[int]]) -> "Bindings":
         columns = list(np.array(goals, np.int32).reshape(len(goals), len(types)).T)
         return cls(language, types, columns, np.arange(len(goals)), len(goals))
 
@@ -202,13 +202,13 @@ class Table:
             self._holds[literal] = _spread(relation.counts[places] > 0, self._is_row, self.size)
         return self._holds[literal]
 
-    def joined(self, option: Option) -> "Table | None":
+    def joined(self, option: Option) -> "Bindings | None":
         """The table with the option's new variables, unless it is too long or they are not new."""
         if option.literal not in self._joined:
             self._joined[option.literal] = self._join(option)
         return self._joined[option.literal]
 
-    def _join(self, option: Option) -> "Table | None":
+    def _join(self, option: Option) -> "Bindings | None":
         if not (found := self._answers(option.literal)):
             return None
         rows, answers = found
@@ -217,7 +217,7 @@ class Table:
         if all(any(np.array_equal(one, other) for other in old) for one in new):
             return None
         types = self.types + option.new
-        table = Table(self.language, types, old + new, self._owners[rows], len(self._marks))
+        table = Bindings(self.language, types, old + new, self._owners[rows], len(self._marks))
         table._holds[option.literal] = table.full
         return table
 
@@ -270,11 +270,11 @@ def _spread(flags: Array, places: Array, size: int) -> int:
     return _packed(spread)
 
 
-class Body(NamedTuple):
+class BoundBody(NamedTuple):
     """Literals, the rows in which they all hold, and the variables that are bound after them."""
 
     literals: tuple[Row, ...]
-    table: Table
+    table: Bindings
     rows: int
     bound: frozenset[int]
 
@@ -292,14 +292,14 @@ class Body(NamedTuple):
             if rows and (option.new or rows != self.rows or idle.intersection(option.literal)):
                 yield option, rows
 
-    def then(self, option: Option, rows: int) -> "Body | None":
+    def then(self, option: Option, rows: int) -> "BoundBody | None":
         literals = (*self.literals, option.literal)
         table = self.table.joined(option) if option.new else self.table
         if not table:
             return None
         if option.new:
             rows = reduce(and_, map(table.holds, literals))
-        return Body(literals, table, rows, self.bound | variables([option.literal]))
+        return BoundBody(literals, table, rows, self.bound | variables([option.literal]))
 
 
 def variables(literals: Sequence[Row]) -> set[int]:

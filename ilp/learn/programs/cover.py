@@ -8,13 +8,13 @@ from functools import reduce
 from operator import itemgetter, or_
 
 from proofwalk.ilp.aleph.bottom import Row
-from proofwalk.ilp.learn.programs.bindings import Body, Option, outline, variables
+from proofwalk.ilp.learn.programs.bindings import BoundBody, Option, outline, variables
 
-Rule = tuple[Row, ...]  # head first
+Clause = tuple[Row, ...]  # literals, encoded as in `bindings.py`, with the head first
 MOST_COVERS = 2000  # partial covers tried in one choice
 
 
-def size(program: Sequence[Rule] | None) -> float:
+def size(program: Sequence[Clause] | None) -> float:
     return math.inf if program is None else sum(map(len, program))
 
 
@@ -27,19 +27,19 @@ class Cover:
     def __init__(
         self,
         head: Row,
-        root: Body,
+        root: BoundBody,
         examples: tuple[int, int],
         most_rules: float,
-        allows: Callable[[Rule, int], bool],
+        allows: Callable[[Clause, int], bool],
         usable: Callable[[Row], bool],
     ) -> None:
         self._usable = usable
         self._head, self._root, self._most_rules, self._allows = head, root, most_rules, allows
         self._pos, self._neg = examples
         self._language = root.table.language
-        self._rules: dict[int, Rule] = {}  # the shortest for each set of positives
+        self._rules: dict[int, Clause] = {}  # the shortest for each set of positives
         self._narrow = False
-        self.best: list[Rule] | None = None
+        self.best: list[Clause] | None = None
 
     def widen(self, width: int, below: float) -> bool:
         """Looks for a program smaller than `below`. False if a wider beam would see no more."""
@@ -87,8 +87,8 @@ class Cover:
                 bodies += self._first(hopeful, width)
         return best if worth else 0
 
-    def _first(self, steps: Iterable[tuple[Body, Option, int]], width: int) -> list[Body]:
-        seen, bodies = set[frozenset[Row]](), list[Body]()
+    def _first(self, steps: Iterable[tuple[BoundBody, Option, int]], width: int) -> list[BoundBody]:
+        seen, bodies = set[frozenset[Row]](), list[BoundBody]()
         for body, option, rows in steps:
             if len(bodies) == width or self._language.spent:
                 self._narrow = True
@@ -102,7 +102,7 @@ class Cover:
                 seen |= {key, frozenset(literals)}
         return bodies
 
-    def _keep(self, body: Rule, covered: int) -> bool:
+    def _keep(self, body: Clause, covered: int) -> bool:
         """Notes a rule, if it is allowed, with each test just after what binds its variables."""
         self._language.effort += 2000
         if covered in self._rules and len(self._rules[covered]) <= 1 + len(body):
@@ -114,15 +114,15 @@ class Cover:
             self._rules[covered] = rule
         return allowed
 
-    def _choose(self, below: float) -> list[Rule] | None:
+    def _choose(self, below: float) -> list[Clause] | None:
         """Branch and bound, which tries the greedy choices first."""
-        rules: dict[int, Rule] = {}
+        rules: dict[int, Clause] = {}
         for covered in sorted(self._rules, key=lambda c: (len(self._rules[c]), -c.bit_count())):
             if all(covered & ~other for other in rules):
                 rules[covered] = self._rules[covered]
         if reduce(or_, rules, 0) != self._pos:
             return None
-        best, stack = None, [(self._pos, list[Rule]())]
+        best, stack = None, [(self._pos, list[Clause]())]
         for _ in range(MOST_COVERS):
             if not stack:
                 break

@@ -1,101 +1,104 @@
-"""Exact recursive programs: small steps and base cases, proved together in order of size.
+"""The search for a recursive program that keeps within a budget of mistakes.
 
-A step is a body that holds for some positive, a call of the target, and perhaps literals that turn
-the call's outputs into the head's. Base cases are judged on the calls that the steps lead to, so
-no example needs to show one.
+It lowers the sum of literals and mistakes. With no mistakes allowed, programs are tried in order of
+size, so the first that fits is the best. Otherwise one clause is changed at a time.
 """
 
-import itertools
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from itertools import groupby, islice, product
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import chain, groupby, islice, product
+from operator import or_
 
-from proofwalk.ilp.aleph.bottom import Row
-from proofwalk.ilp.learn.programs.bindings import Body, Language, Table, Types, outline, variables
-from proofwalk.ilp.learn.programs.cover import Rule
-from proofwalk.ilp.task.task import Place
+from proofwalk.ilp.learn.programs.cover import Clause
+from proofwalk.ilp.learn.programs.recursive_clauses import ClauseSpace
 from proofwalk.prolog.terms import String
 
-MOST_BODIES = 3000  # of one length
-MOST_STEPS = 5000  # of one length, with the call in one place
-MOST_PROGRAMS = 100_000  # proved, for each number of rules
-MOST_CHOICES = 3_000_000  # of a rule for a program, for each size and number of rules
-FAN_OUT = 10  # a body's rows of bindings, for each row of its goals
 MOST_RULES = 4
-LONGEST = 6  # literals in a step's body
-LONGEST_BASE = 4  # or one less than in a step, if that is more
+MOST_PROGRAMS = 100_000  # proved in order of size, for each number of rules
+MOST_CHOICES = 3_000_000  # of a clause for a program, for each size and number of rules
+MOST_NEIGHBOURS = 1000  # programs tried in one move
+ENOUGH = 600  # clauses to move among, past which no longer ones are made
 _BATCH = 500
 
-
-def text(rules: Sequence[Rule]) -> str:
-    """As `coverage.pl` reads them."""
-    named = [[[n if n < 0 else f"X{n}" for n in literal] for literal in rule] for rule in rules]
-    return str(named).replace("'", "")
+_Program = list[int]  # the numbers of its clauses
 
 
-class Recursion:
-    """`goals` has the arguments of the positives and of the negatives. The search takes that
-    `share` of the usual effort."""
+def recursive_program(space: ClauseSpace, below: float, most_rules: float) -> list[Clause] | None:
+    """The best program found whose literals and mistakes add up to less than `below`, if it has
+    no more than `space.mistakes`. Its base cases come first."""
+    search = _Search(space, below, int(min(most_rules, MOST_RULES)))
+    if space.mistakes:
+        search.by_local_moves()
+    else:
+        search.in_order_of_size()
+    if not search.best or search.cost - search.size(search.best) > space.mistakes:
+        return None
+    steps = dict(chain(*space.steps.values()))
+    return [space.clauses[n] for n in sorted(search.best, key=lambda n: (n in steps, n))]
 
-    def __init__(
-        self,
-        language: Language,
-        template: int,
-        places: list[Place],
-        goals: tuple[list[Row], list[Row]],
-        allows: Callable[[Rule], bool],
-        share: float = 1,
-    ) -> None:
-        self._language, self._template, self._places = language, template, places
-        self._engine, self._allows = language.engine, allows
-        self._inputs = [n for n, place in enumerate(places) if place.sign == "+"]
-        self._types = tuple(places[n].type for n in self._inputs)
-        self._pos, self._neg = ([tuple(row[n] for n in self._inputs) for row in g] for g in goals)
-        self._positives = (1 << len(self._pos)) - 1
-        self._rules: list[Rule] = []  # those that the engine holds, by number
-        self._steps: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        self._bases: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        self._calls = cache(lambda types: [*language.fillings(template, places, types)])
-        self._ends = cache(self._try_ending)
-        self._choices, self._share = 0, share
-        self._slack = 0  # negatives that one rule may prove
 
-    def search(self, below: float, most_rules: float, cyclic: bool = False) -> list[Rule] | None:
-        """The smallest program under the size `below`. A `cyclic` one may need tabling to end."""
-        self._engine.call("programs:start", self._template, self._inputs, int(cyclic))
-        longest = min(self._language.most_literals, LONGEST)
-        counts = range(2, int(min(most_rules, MOST_RULES)) + 1)
-        growing, left = self._grow(longest), dict.fromkeys(counts, int(self._share * MOST_PROGRAMS))
-        for total in range(5, int(min(below, len(counts) * (longest + 1) + longest + 2))):
+class _Search:
+    """`best` is the best program so far, and `cost` the sum of its literals and mistakes."""
+
+    def __init__(self, space: ClauseSpace, below: float, most_rules: int) -> None:
+        self._space, self._most_rules = space, most_rules
+        self.best, self.cost = _Program(), below
+        self._tried: set[frozenset[int]] = set()
+        self._choices = 0
+
+    def size(self, program: _Program) -> int:
+        return sum(len(self._space.clauses[number]) for number in program)
+
+    def in_order_of_size(self) -> None:
+        space, counts = self._space, range(2, self._most_rules + 1)
+        growing, left = space.grow(), dict.fromkeys(counts, int(space.effort * MOST_PROGRAMS))
+        for size in range(5, int(min(self.cost, self._most_rules * (space.longest + 1) + 1))):
             for count in reversed(counts):
-                if count == 2 and any(left.values()):  # Only a pair has room for longer rules.
+                if count == 2 and any(left.values()):  # Only a pair has room for longer clauses.
                     next(growing, None)
                 self._choices = MOST_CHOICES
-                programs = self._programs(total, count, self._positives, (0, 0))
+                programs = self._programs(size, count, space.positives, (0, 0))
                 while batch := [*islice(programs, min(left[count], _BATCH))]:
-                    if self._language.spent:
-                        return None
                     left[count] -= len(batch)
-                    if found := self._first_fit(batch, 0):
-                        return [self._rules[number] for number in batch[found[0]]]
+                    self._prove(batch, size)
+                    if self.best or space.language.spent:
+                        return
                 left[count] *= self._choices > 0
-        return None
 
-    def _first_fit(self, programs: list[list[int]], slack: int) -> list[int]:
-        """The index of the first with up to `slack` mistakes, and their number; or nothing."""
-        found: list[int] = self._engine.call("programs:first_fit", String(str(programs)), slack)
-        return found
+    def by_local_moves(self) -> None:
+        """Each base case is also tried afresh with each step, since no example need show one."""
+        space = self._space
+        self.cost = min(self.cost, space.positives.bit_count(), space.negatives)
+        for _ in space.grow():
+            bases, steps = (dict(chain(*kind.values())) for kind in (space.bases, space.steps))
+            starts = bases | steps
+            pairs = map(list, product(bases, steps if self._most_rules > 1 else ()))
+            while self._move(self._neighbours(starts), starts) or self._move(pairs, starts):
+                pass
+            if self.cost == self.size(self.best) or len(space.clauses) > ENOUGH:
+                return
+
+    def _prove(self, batch: list[_Program], size: int) -> None:
+        """Take any of `batch`, programs of one `size`, that costs less than the best."""
+        language = self._space.language
+        while size < self.cost and not language.spent:
+            slack = int(self.cost - size - 1) if self._space.mistakes else 0
+            if not (found := language.engine.programs.first_fit(String(str(batch)), slack)):
+                return
+            index, wrong = found
+            self.best, self.cost, batch = batch[index], size + wrong, batch[index + 1 :]
 
     def _programs(
         self, total: int, count: int, left: int, after: tuple[int, int], stepped: bool = False
-    ) -> Iterator[list[int]]:
-        """Lists of rules, base cases first, in which each positive has a rule to start from."""
+    ) -> Iterator[_Program]:
+        """Programs of `count` clauses and `total` literals in which each positive of `left` has a
+        clause to start from. They continue one whose last clause has the length and number `after`,
+        and is a step if `stepped`."""
         first = after == (0, 0)
         kinds = [False] if first else [True] if stepped or count == 1 else [False, True]
         for step in kinds:
             for length in [total] if count == 1 else range(2, total - 2 * count + 2):
-                rules = (self._steps if step else self._bases).get(length, [])
+                rules = (self._space.steps if step else self._space.bases).get(length, [])
                 self._choices -= len(rules)
                 if self._choices <= 0:
                     return
@@ -108,118 +111,25 @@ class Recursion:
                     rest = total - length, count - 1, left & ~pos, (length, number), step
                     yield from ([number, *others] for others in self._programs(*rest))
 
-    def _grow(self, longest: int) -> Iterator[None]:
-        """Each turn adds the base cases and the steps that are one literal longer."""
-        self._add_steps(next(self._levels(self._pos)), 2)
-        levels = self._levels(self._pos + self._neg + self._engine.call("programs:calls"))
-        prefixes: list[Body] = []
-        seen: set[int] = set()
-        for length in range(1, max(longest - 1, min(longest, LONGEST_BASE)) + 1):
-            bodies = next(levels)
-            self._add_bases(bodies, seen)
-            prefixes += [body for body in bodies if body.examples & self._positives]
-            if 1 < length < longest:
-                self._add_steps(prefixes, length + 1)
-            yield
+    def _neighbours(self, clauses: Iterable[int]) -> Iterator[_Program]:
+        """The best program with one clause dropped, swapped or added."""
+        for dropped in [*self.best, *[None] * (len(self.best) < self._most_rules)]:
+            rest = [number for number in self.best if number != dropped]
+            yield rest
+            yield from ([*rest, number] for number in clauses if number not in self.best)
 
-    def _add_steps(self, prefixes: list[Body], length: int) -> None:
-        for _, alike in groupby(prefixes, lambda body: len(body.literals)):
-            found = ((rule, body) for body in alike for rule in self._finished(body, length))
-            some = islice(found, int(self._share * MOST_STEPS))
-            self._store(self._steps, [(rule, body.examples) for rule, body in some])
+    def _move(self, programs: Iterable[_Program], starts: dict[int, int]) -> bool:
+        """Whether one of `programs` became the best."""
 
-    def _add_bases(self, bodies: list[Body], seen: set[int]) -> None:
-        """Of those that give no output and hold for the same calls, the first stands for all."""
-        negatives = (1 << len(self._neg)) - 1 << len(self._pos)
-        tests = len(self._inputs) == len(self._places)
-        found = []
-        for body in bodies:
-            covered = body.examples
-            if not (tests and ((covered & negatives).bit_count() > self._slack or covered in seen)):
-                rules = [(head, *body.literals) for head in self._heads(body.table.types)]
-                rules = [rule for rule in rules if self._allows(rule) and (tests or _tight(rule))]
-                found += [(rule, covered) for rule in rules]
-                seen.update(covered for _ in rules)
-        self._store(self._bases, found)
+        def is_hopeful(program: _Program) -> bool:
+            """A positive with no clause to start from is a mistake already."""
+            missed = self._space.positives & ~reduce(or_, map(starts.__getitem__, program), 0)
+            cheaper = self.size(program) + missed.bit_count() < self.cost
+            return cheaper and frozenset(program) not in self._tried
 
-    def _store(self, kind: dict[int, list[tuple[int, int]]], found: list[tuple[Rule, int]]) -> None:
-        """Keeps the rules that end, and prove few enough negatives, on their own."""
-        first = len(self._rules)
-        self._rules += [rule for rule, _ in found]
-        new = String(text(self._rules[first:]))
-        for number in self._engine.call("programs:add", first, new, self._slack):
-            kind[len(self._rules[number])].append((number, found[number - first][1]))
-
-    def _levels(self, goals: list[Row]) -> Iterator[list[Body]]:
-        """The bodies of each length that hold for some goal; of too many, the most general."""
-        table = Table.of(self._language, self._types, goals)
-        bodies = [Body((), table, table.full, frozenset(range(len(self._types))))]
-        while True:
-            found: dict[frozenset[Row], Body | None] = {}
-            bodies.sort(key=lambda body: -body.examples.bit_count())
-            for body in bodies:
-                if len(found) >= MOST_BODIES or self._language.spent:
-                    break
-                for option, rows in body.steps():
-                    key = outline((*body.literals, option.literal), len(self._types))
-                    found[key] = found.get(key) or body.then(option, rows)
-            bodies = [b for b in found.values() if b and b.table.size <= FAN_OUT * table.size]
-            yield bodies
-
-    def _finished(self, body: Body, length: int) -> Iterator[Rule]:
-        """The steps of `length` body literals in which the call follows `body`."""
-        for call in self._calls(body.table.types):
-            given = tuple(call.literal[n + 1] for n in self._inputs)
-            is_new = given != tuple(range(len(self._inputs)))
-            has_suffix = len(body.literals) + 1 < length
-            if is_new and (not has_suffix or call.new and self._ends(body.literals, given)):
-                late = set(range(len(body.table.types), len(body.table.types + call.new)))
-                literals = (*body.literals, call.literal)
-                yield from self._suffixed(literals, body.table.types + call.new, late, length)
-
-    def _try_ending(self, literals: Rule, given: Row) -> bool:
-        """Whether calls on `given` come to an end. What follows the call cannot change that."""
-        fresh = itertools.count(max(variables(literals) | {len(given)}) + 1)
-        head, call = (
-            (self._template, *(next(own if p.sign == "+" else fresh) for p in self._places))
-            for own in (iter(range(len(given))), iter(given))
-        )
-        return bool(self._engine.call("programs:ends", String(text([(head, *literals, call)]))))
-
-    def _suffixed(
-        self, literals: Rule, types: Types, late: set[int], length: int
-    ) -> Iterator[Rule]:
-        """`late` has the variables that depend on the call."""
-        if len(literals) == length:
-            rules = ((head, *literals) for head in self._heads(types))
-            yield from filter(self._allows, filter(_tight, rules))
-        elif late and not self._language.spent:
-            options = self._language.options(types)
-            self._language.effort += 1000 * len(options)
-            for option in options:
-                if late.intersection(option.literal) and min(option.literal[1:]) >= 0:
-                    later = late | variables([option.literal]) - set(range(len(types)))
-                    longer = (*literals, option.literal)
-                    yield from self._suffixed(longer, types + option.new, later, length)
-
-    def _heads(self, types: Types) -> Iterator[Row]:
-        """An output of the head may be any variable of its type."""
-        choices = [
-            [self._inputs.index(n)]
-            if place.sign == "+"
-            else [each for each, kind in enumerate(types) if kind == place.type]
-            for n, place in enumerate(self._places)
-        ]
-        return ((self._template, *chosen) for chosen in product(*choices))
-
-
-def _tight(rule: Rule) -> bool:
-    """Whether each literal that brings variables brings one that is used."""
-    uses = [each for literal in rule for each in literal]
-    known = variables(rule[:1])
-    for literal in rule[1:]:
-        new = variables([literal]) - known
-        if new and not any(uses.count(each) > 1 for each in new):
-            return False
-        known |= new
-    return True
+        before, hopeful = self.cost, sorted(filter(is_hopeful, programs), key=self.size)
+        for size, group in groupby(islice(hopeful, MOST_NEIGHBOURS), self.size):
+            batch = list(group)
+            self._tried.update(map(frozenset, batch))
+            self._prove(batch, size)
+        return self.cost < before

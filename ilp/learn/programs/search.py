@@ -1,18 +1,18 @@
 """The search for a small program that proves every positive and no negative."""
 
 import math
-from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from proofwalk.ilp.aleph.bottom import Row, Saturator
 from proofwalk.ilp.aleph.coverage import bitset, indexes
-from proofwalk.ilp.learn.noisy_recursion import NoisyRecursion
-from proofwalk.ilp.learn.programs.bindings import Body, Language, Table, variables
-from proofwalk.ilp.learn.programs.cover import Cover, Rule, size
-from proofwalk.ilp.learn.programs.recursion import Recursion, text
+from proofwalk.ilp.learn.programs.bindings import Bindings, BoundBody, Language, variables
+from proofwalk.ilp.learn.programs.cover import Clause, Cover, size
+from proofwalk.ilp.learn.programs.recursion import recursive_program
+from proofwalk.ilp.learn.programs.recursive_clauses import ClauseSpace, text
 from proofwalk.ilp.model.search_result import SearchResult
+from proofwalk.ilp.model.uncovered import Cause, Reason
 from proofwalk.ilp.running.budget import Budget
-from proofwalk.ilp.task.explicit import with_defaults
+from proofwalk.ilp.task.explicit import wants_exact_fit, with_defaults
 from proofwalk.ilp.task.popper_restrictions import Literal, Restrictions
 from proofwalk.ilp.task.settings import Settings
 from proofwalk.ilp.task.task import Place, Task
@@ -23,25 +23,22 @@ WIDTHS = (4, 16, 64, 256, 1024)
 LONGEST, NEW_VARIABLES = 10, 5  # in a body, unless the task states limits
 PATIENCE = 4_000_000  # the least effort spent on improving a program, for each of its literals
 FEW, SAMPLE = 20, 100  # of each side: the least that can show a wrong label, and the most tried
+NOISE = 0.15  # the share of labels that a recursive program may take for wrong
 _EXACTLY = "a search for a small program that fits every example"
 _NEARLY = "a search for a small program that fits nearly every example"
-_NOISE = (
-    "The best small program does not cover it, so it is taken for noise. Check its "
-    "label, or set noise to 0 for an exact fit."
-)
 
 
 class Fit(NamedTuple):
-    theory: SearchResult
+    """A program, with its mistakes on the examples and its number of literals."""
+
+    result: SearchResult
     mistakes: int
     size: float
 
 
-def exact(
-    engine: Engine, task: Task, settings: Settings, budget: Budget, strict: bool
-) -> Fit | None:
-    """The smallest exact program that the search finds, base cases first, or None. Unless it is
-    `strict`, a recursive program with a few mistakes wins if its description is shorter.
+def smallest_program(engine: Engine, task: Task, settings: Settings, budget: Budget) -> Fit | None:
+    """The smallest exact program that the search finds, base cases first, or None. Unless an exact
+    fit is asked for, a recursive program with a few mistakes wins if its description is shorter.
 
     The task needs one head mode, without constants. Call this between `coverage:start` and
     `coverage:finish`. It numbers terms anew, so an earlier `Saturator` is no longer valid.
@@ -59,7 +56,7 @@ def exact(
         engine,
         budget,
         modes,
-        set(engine.call("programs:listable", [template for template, _ in modes])),
+        set(engine.programs.listable([template for template, _ in modes])),
         limits.max_vars,
         limits.clauselength - 1,
     )
@@ -69,7 +66,7 @@ def exact(
     def literal(row: Row) -> Literal:
         return Literal(names[row[0]], row[1:])
 
-    def fits(rule: Rule) -> bool:
+    def fits(rule: Clause) -> bool:
         if not _fits(head.places, limits.i, bool(task.negatives), rule):
             return False
         return not restrictions or restrictions.allow(*map(literal, rule))
@@ -78,26 +75,37 @@ def exact(
     has_room = least <= 1 and language.most_literals > 1  # A step has a literal before its call.
     recursive = has_room and any(mode.template == head.template for mode in bodies)
 
+    def recursion(
+        goals: Any,
+        mistakes: int = 0,
+        below: float = math.inf,
+        effort: float = 1,
+        cyclic: bool = False,
+    ) -> list[Clause] | None:
+        space = ClauseSpace(
+            language, head.template, head.places, goals, fits, mistakes, effort, cyclic
+        )
+        return recursive_program(space, below, settings.max_clauses)
+
     near = None
-    if recursive and not strict and min(task.positives, task.negatives) >= FEW:
-        some = engine.call("programs:examples", head.template, SAMPLE)
-        loosely = NoisyRecursion(language, head.template, head.places, some, fits)
-        near = _proved(engine, task, settings, loosely.nearest(settings.max_clauses))
-    pos, neg = engine.call("programs:examples", head.template, task.positives + task.negatives)
+    if recursive and not wants_exact_fit(task) and min(task.positives, task.negatives) >= FEW:
+        some = engine.programs.examples(head.template, SAMPLE)
+        near = _proved(engine, task, settings, recursion(some, int(NOISE * sum(map(len, some)))))
+    pos, neg = engine.programs.examples(head.template, task.positives + task.negatives)
     if not set(map(tuple, pos)).isdisjoint(map(tuple, neg)):
         return near
 
-    def allows(rule: Rule, covered: int) -> bool:
+    def allows(rule: Clause, covered: int) -> bool:
         memorises = any(each < 0 for literal in rule for each in literal[1:])
         return covered.bit_count() >= max(least, 1 + memorises) and fits(rule)
 
     types = tuple(place.type for place in head.places)
-    table = Table.of(language, types, pos + neg)
+    table = Bindings.of(language, types, pos + neg)
     inputs = frozenset(n for n, place in enumerate(head.places) if place.sign == "+")
     root = head.template, *range(len(types))
     cover = Cover(
         root,
-        Body((), table, table.full, inputs),
+        BoundBody((), table, table.full, inputs),
         ((1 << len(pos)) - 1, (1 << len(neg)) - 1 << len(pos)),
         settings.max_clauses,
         allows,
@@ -106,11 +114,10 @@ def exact(
     best, below = None, near.size + near.mistakes if near else math.inf
     if recursive and (not near or near.mistakes):
         cover.widen(1, math.inf)
-        recursion = partial(Recursion, language, head.template, head.places, (pos, neg), fits)
-        room = min(below, size(cover.best)), settings.max_clauses
-        best = recursion(0.1 if near else 1).search(*room)
+        room = min(below, size(cover.best))
+        best = recursion((pos, neg), 0, room, effort=0.1 if near else 1)
         if not best and len(language.facts) == len(dict(modes)):  # The facts may run in a circle.
-            best = recursion(0.1).search(*room, cyclic=True)
+            best = recursion((pos, neg), 0, room, effort=0.1, cyclic=True)
     for width in WIDTHS[: 1 if near else None]:
         before = min(below, size(best), size(cover.best))
         narrow = cover.widen(width, before)
@@ -122,7 +129,7 @@ def exact(
     return found if found and not found.mistakes else near
 
 
-def _fits(places: list[Place], layers: float, negatives: bool, rule: Rule) -> bool:
+def _fits(places: list[Place], layers: float, negatives: bool, rule: Clause) -> bool:
     """Whether `rule` binds its outputs within `layers`. With no negatives to keep it from being
     trivial, it must also link all its head's variables, and use each of the others twice."""
     head, *body = rule
@@ -142,17 +149,19 @@ def _fits(places: list[Place], layers: float, negatives: bool, rule: Rule) -> bo
     return negatives or variables([head]) <= linked and all(uses.count(each) > 1 for each in uses)
 
 
-def _proved(engine: Engine, task: Task, settings: Settings, rules: list[Rule] | None) -> Fit | None:
+def _proved(
+    engine: Engine, task: Task, settings: Settings, rules: list[Clause] | None
+) -> Fit | None:
     """The rules as they fare when proved as a model's are, if that keeps to what is demanded."""
     if not rules:
         return None
-    pos, neg = map(bitset, engine.call("coverage:proved", String(text(rules))))
-    engine.call("coverage:start", settings.inferences)
+    pos, neg = map(bitset, engine.coverage.proved(String(text(rules))))
+    engine.coverage.start(settings.inferences)
     missed, wrong = (1 << task.positives) - 1 & ~pos, neg.bit_count()
     most = 0 if settings.minacc else with_defaults(task, settings, noise=math.inf).noise
     if wrong > most or neg & task.masks.barred or missed & task.masks.needed:
         return None
-    clauses = [engine.call("coverage:clause_term", String(text([rule])[1:-1])) for rule in rules]
-    uncovered = [(n, _NOISE) for n in indexes(missed)]
-    theory = SearchResult(clauses, uncovered, chosen=_NEARLY if missed or wrong else _EXACTLY)
-    return Fit(theory, len(uncovered) + wrong, size(rules))
+    clauses = [engine.coverage.clause_term(String(text([rule])[1:-1])) for rule in rules]
+    uncovered: dict[int, Reason] = dict.fromkeys(indexes(missed), Cause.OFF_PROGRAM)
+    result = SearchResult(clauses, uncovered, chosen=_NEARLY if missed or wrong else _EXACTLY)
+    return Fit(result, len(uncovered) + wrong, size(rules))

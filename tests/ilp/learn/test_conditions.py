@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,9 +14,9 @@ from hypothesis import strategies as st
 import proofwalk
 from proofwalk.ilp.aleph.bottom import Saturator
 from proofwalk.ilp.aleph.coverage import Component, Coverage
+from proofwalk.ilp.learn.conditions.chain_pool import ChainPool
 from proofwalk.ilp.learn.conditions.chains import Chain, Form
-from proofwalk.ilp.learn.conditions.numeric import _cuts, rounded
-from proofwalk.ilp.learn.conditions.relational import Pool
+from proofwalk.ilp.learn.conditions.thresholds import Gap, best_gaps
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.reader import load_task
 from proofwalk.ilp.task.settings import read_settings
@@ -47,9 +48,9 @@ def rules_and_covers(engine, sources):
     chosen = read_settings(task)[0]
     saturator = Saturator(engine, task, chosen)
     coverage = Coverage(engine, saturator.bottom(0).head.shape, grouped=True)
-    pool = Pool(engine, task, chosen, saturator, coverage, Budget())
-    with mock.patch("proofwalk.ilp.learn.conditions.relational.STARTING", 250):
-        found = pool.conditions()
+    pool = ChainPool(engine, task, chosen, saturator, coverage, Budget())
+    with mock.patch("proofwalk.ilp.learn.conditions.chain_pool.STARTING", 250):
+        found = pool.initial()
     found += [each for one in found[:1] for each in pool.refine(one, one.pos, one.neg)]
     found = found[:: len(found) // 60 + 1]
 
@@ -166,25 +167,27 @@ def test_a_check_for_a_number_goes_unsaid_beside_a_limit(given):
     ],
 )
 def test_a_threshold_is_the_roundest_number_in_its_gap(low, high, expected):
-    assert rounded(low, high) == expected
+    assert Gap(low, high).at_least == expected
 
 
 @given(st.lists(st.floats(-1e14, 1e14), min_size=2, max_size=2, unique=True).map(sorted))
 def test_a_threshold_stays_in_its_gap(gap):
-    assert gap[0] < rounded(*gap) <= gap[1]
+    assert gap[0] < Gap(*gap).at_least <= gap[1]
+    assert gap[0] <= Gap(*gap).at_most < gap[1]
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.booleans()), min_size=2, max_size=60))
-def test_at_least_and_at_most_are_cut_in_the_same_gaps(rows):
-    def parts(sign):
-        values = [
-            [(n, sign * value) for n, (value, label) in enumerate(rows) if label == side]
-            for side in (True, False)
-        ]
-        cuts = _cuts(values, (2**60 - 1, 2**60 - 1), 4, sign)
-        return [{value for value, _ in rows if (sign * value >= cut) == (sign > 0)} for cut in cuts]
+def test_at_least_and_at_most_are_cut_in_the_same_gaps_and_the_purest_first(rows):
+    values, labels = map(np.array, zip(*rows, strict=True))
 
-    assert parts(1) == parts(-1)
+    def impurity(upper):
+        return sum(labels[side].var() * side.sum() for side in (upper, ~upper))
+
+    gaps = best_gaps(values, labels, 4)
+    assert all(((values >= gap.at_least) != (values <= gap.at_most)).all() for gap in gaps)
+    if len(set(values)) > 1 and len(set(labels)) > 1:
+        least = min(impurity(values >= cut) for cut in np.unique(values)[1:])
+        assert impurity(values >= gaps[0].at_least) == pytest.approx(least)
 
 
 def test_a_chain_does_not_step_back_along_the_key_that_it_came_by():

@@ -1,13 +1,13 @@
 """Every learner obeys a task's constraints, or says that it cannot."""
 
-from dataclasses import replace
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import proofwalk
-from proofwalk.ilp.corrections.enforcement import Unsatisfiable, called
+from proofwalk.ilp.corrections.enforcement import Unsatisfiable, called, learn_under
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.task.task import UserConstraints
 from proofwalk.prolog.terms import Var, clause_of, compound
@@ -53,8 +53,7 @@ def relearn(request, tmp_path_factory):
                 for side in (True, False)
             )
             constraints = UserConstraints(true, false, start=first * warm, **others)
-            model.task = replace(model.task, constraints=constraints)
-            training.learn(model, strategy)
+            learn_under(model, constraints, partial(training.search, strategy=strategy))
             sides = ((model.store.example_texts(s), model.outcomes[s].yes) for s in ("pos", "neg"))
             return model.clauses, {texts[n][5:-1] for texts, yes in sides for n in yes}
 
@@ -108,6 +107,5 @@ def test_a_case_of_several_classes_gets_the_demanded_one(tmp_path):
         model = opened.explainer.model
         assert not opened.predict("band(r25, low)")
         constraints = UserConstraints((compound("band", "r25", "low"),), start=tuple(model.clauses))
-        model.task = replace(model.task, constraints=constraints)
-        training.learn(model, "auto")
+        learn_under(model, constraints, training.search)
         assert (model.train.fp, model.train.fn) == (0, 0)

@@ -5,17 +5,18 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofwalk.ilp.learn.selection import beam
-from proofwalk.ilp.learn.selection.crisp import Selector, covered
+from proofwalk.ilp.learn.conditions.source import Condition
+from proofwalk.ilp.learn.selection.crisp import CrispSelector
+from proofwalk.ilp.learn.selection.objective import Objective, covered
 from proofwalk.ilp.running.budget import Budget
 
 
 def select(columns, labels, count, **limits):
     """Each rule as the set of its columns' numbers, and the rules themselves."""
     others = (1 << count) - 1 & ~labels
-    tests = [beam.Test(column & labels, column & others, 1, 1) for column in columns]
-    found = Selector(beam.Problem(labels, others, **limits), tests, Budget()).select()
-    return {frozenset(map(tests.index, rule.tests)) for rule in found}, found
+    tests = [Condition(column & labels, column & others, 1, 1) for column in columns]
+    found = CrispSelector(Objective(labels, others, **limits), Budget()).select(tests)
+    return {frozenset(map(tests.index, rule.body)) for rule in found}, found
 
 
 def table(seed, count=400):

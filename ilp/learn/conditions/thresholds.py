@@ -1,0 +1,52 @@
+"""Where to cut a number's values so as to part the positives from the negatives."""
+
+import itertools
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Gap(NamedTuple):
+    """Two neighbouring values. A threshold between them is as round as they allow."""
+
+    low: float
+    high: float
+
+    @property
+    def at_least(self) -> float:
+        """A bound that `high` is at least, and `low` is not."""
+        return _roundest(self.low, self.high)
+
+    @property
+    def at_most(self) -> float:
+        """A bound that `low` is at most, and `high` is not."""
+        return 0 - _roundest(-self.high, -self.low)
+
+
+def best_gaps(values: NDArray[Any], is_positive: NDArray[np.bool_], most: int) -> list[Gap]:
+    """The gap of least Gini impurity in each of `most` stretches of `values`, the purest first.
+
+    A gap between two values that only one and the same class has is never the best.
+    """
+    distinct, counts = np.unique(values, return_counts=True)
+    positives = np.diff(np.sort(values[is_positive]).searchsorted(distinct, "right"), prepend=0)
+    p, size = np.cumsum(positives)[:-1], np.cumsum(counts)[:-1]
+    rest_p, rest = positives.sum() - p, counts.sum() - size
+    impurity = p * (size - p) / size + rest_p * (rest - rest_p) / rest
+    share = positives / counts
+    gaps = np.flatnonzero((share[:-1] != share[1:]) | (share[1:] % 1 > 0))
+    best = [each[impurity[each].argmin()] for each in np.array_split(gaps, most) if len(each)]
+    return [Gap(*distinct[n : n + 2].tolist()) for n in sorted(best, key=impurity.__getitem__)]
+
+
+def _roundest(low: float, high: float) -> float:
+    """The roundest number above `low` and up to `high`; of several, the nearest to the middle."""
+    if low < 0 <= high:
+        return 0
+    for digits in itertools.count(-math.ceil(math.log10(max(abs(low), abs(high))))):
+        for near in ((low + high) / 2, high):
+            if low < (value := round(near, digits)) <= high:
+                return int(value) if value % 1 == 0 else value
+    raise AssertionError

@@ -1,0 +1,1 @@
+"""Scores on cases that the learner did not see."""

@@ -1,0 +1,116 @@
+"""Cross-validation: learn without each fold of the examples, and score the rules on that fold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, replace
+from itertools import chain
+from typing import Protocol, TypeVar
+
+from proofwalk.ilp.learn.validation.example_folds import ExampleFold, examples_by_side, given_folds
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.running.executor import Executor
+from proofwalk.ilp.store.outcomes import Counts
+from proofwalk.prolog.errors import Error, Notice
+from proofwalk.prolog.worker import Worker
+
+T = TypeVar("T")
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Validation:
+    """For each fold, the counts on it, the seconds of its search and its number of rules.
+
+    With `by_rows`, each row of a table of several classes is a true positive or a false negative.
+    """
+
+    folds: list[Counts]
+    seconds: list[float]
+    rules: list[int]
+    warnings: list[Notice]
+    by_rows: bool = False
+
+    @property
+    def pooled(self) -> Counts:
+        return Counts(*map(sum, zip(*map(astuple, self.folds), strict=True)))
+
+    @property
+    def accuracy(self) -> float:
+        return self.pooled.accuracy
+
+    @property
+    def f1(self) -> float:
+        """An undecided example counts as a mistake."""
+        counts = self.pooled
+        if self.by_rows:
+            return counts.accuracy  # which is the F1 pooled over the classes
+        return 2 * counts.tp / (counts.total + counts.tp - counts.tn) if counts.tp else 0.0
+
+
+class Fold(Protocol):
+    """Cases that are held out of a task. It must pickle."""
+
+    def open_rest(self, contents: Contents, trusted: bool, worker: Worker) -> Model:
+        """A model of the task without these cases, which has no rules yet."""
+
+    def score(self, model: Model) -> Counts:
+        """How the rules of that model do on these cases."""
+
+
+def cross_validate(
+    contents: Contents,
+    train: Callable[[Model], None],
+    count: int | None,
+    executor: Executor,
+    trusted: bool = False,
+) -> Validation:
+    """`train` must pickle. With no `count`, the folds are the task's own if it has some."""
+    folds, shown = _folds(contents, count, trusted), contents.sources.shown
+    try:
+        results = executor.map(_validate, [(contents.portable(), trusted, train, f) for f in folds])
+    except Error as error:
+        error.file = shown(error.file)
+        raise
+    counts, seconds, rules, warnings, by_rows = zip(*results, strict=True)
+    notices = dict.fromkeys(chain(contents.warnings, *warnings))
+    located = [replace(notice, file=shown(notice.file)) for notice in notices]
+    result = Validation([*counts], [*seconds], [*rules], located, any(by_rows))
+    if result.pooled.total == result.pooled.tn + result.pooled.fp:
+        raise Error(
+            "No positive example is left to score. Remove those that are facts of the background."
+        )
+    return result
+
+
+def _folds(contents: Contents, count: int | None, trusted: bool) -> Sequence[Fold]:
+    if table := contents.table:
+        from proofwalk.ilp.learn.validation.row_folds import RowFold, rows_by_class
+
+        return [RowFold(table, rows) for rows in _dealt(rows_by_class(table), count)]
+    model = Model(contents, trusted)
+    with model.guard():
+        given = given_folds(contents.sources) if count is None else []
+        folds = given or [ExampleFold(each) for each in _dealt(examples_by_side(model), count)]
+    model.worker.close()
+    contents.warnings = [*model.worker.warnings]
+    return folds
+
+
+def _dealt(cases: list[T], count: int | None) -> list[list[T]]:
+    """Cases that are in order of class, dealt out like cards: each fold gets its share of each."""
+    count = FOLDS if count is None else count
+    if count < 2:
+        raise Error("Cross-validation needs 2 folds or more.")
+    if count > len(cases):
+        raise Error(f"{len(cases):,} distinct examples cannot fill {count:,} folds. Use fewer.")
+    return [cases[fold::count] for fold in range(count)]
+
+
+def _validate(
+    worker: Worker, job: tuple[Contents, bool, Callable[[Model], None], Fold]
+) -> tuple[Counts, float, int, list[Notice], bool]:
+    """One fold's part of each field of `Validation`."""
+    contents, trusted, train, fold = job
+    train(model := fold.open_rest(contents, trusted, worker))
+    counts, seconds = fold.score(model), model.seconds["learn"]
+    return counts, seconds, len(model.clauses), worker.warnings, model.store.has_one_class

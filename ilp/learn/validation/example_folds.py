@@ -1,0 +1,98 @@
+"""The folds of a Prolog task, which are sets of its examples."""
+
+import random
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from proofwalk.ilp.model import jobs
+from proofwalk.ilp.model.model import TRAIN, Model, example_files
+from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.store.outcomes import Counts, Outcomes
+from proofwalk.ilp.task.reader import add_files
+from proofwalk.ilp.task.settings import read_settings
+from proofwalk.ilp.task.sources import Sources
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.engine import Engine
+from proofwalk.prolog.errors import Error, Notice
+from proofwalk.prolog.worker import Worker
+
+HELD = {"pos": "other_test_pos", "neg": "other_test_neg"}
+_Copies = tuple[str, list[int]]  # a side, and the indexes at which one example stands in it
+
+
+@dataclass(frozen=True)
+class ExampleFold:
+    """Some of the task's `examples`, or those in the files `texts`, which have `roles`."""
+
+    examples: list[_Copies]
+    texts: dict[str, str] = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
+
+    def open_rest(self, contents: Contents, trusted: bool, worker: Worker) -> Model:
+        model = Model(replace(contents), trusted, worker)
+        model.task = worker.prepare(_hold_out, model.task, self)
+        return model
+
+    def score(self, model: Model) -> Counts:
+        positives, negatives = model.worker.run(jobs.assess, *HELD.values()).values()
+        given = model.worker.run(_given_away, model.task)
+        earned = {index: rules for index, rules in positives.yes.items() if index not in given}
+        unseen = Outcomes(positives.size - len(given), earned, positives.undecided - given)
+        return Counts.of(unseen, negatives)
+
+
+def given_folds(sources: Sources) -> list[ExampleFold]:
+    """The folds in the files `folds/K.f` and `folds/K.n` beside the task."""
+    if not sources.folder:
+        return []
+    folder = sources.folder / "folds"
+    stems = {path.stem for path in folder.glob("*.[fn]") if path.stem.isdecimal()}
+    folds = []
+    for stem in sorted(stems, key=lambda stem: (int(stem), stem)):
+        files = example_files(folder / stem).items()
+        roles = {f"{folder.name}/{path.name}": f"other_{role}" for path, role in files}
+        folds.append(
+            ExampleFold([], {name: sources.read(folder.parent / name) for name in roles}, roles)
+        )
+    return folds
+
+
+def examples_by_side(model: Model) -> list[_Copies]:
+    """The positives and then the negatives, each in a fixed random order."""
+    found: list[_Copies] = []
+    for side in TRAIN:
+        copies = defaultdict(list)
+        for index, text in enumerate(model.store.example_texts(side)):
+            copies[text].append(index)
+        found += [(side, each) for each in random.Random(0).sample([*copies.values()], len(copies))]
+    return found
+
+
+def _given_away(engine: Engine, task: Task) -> set[int]:
+    """The held-out positives that are also facts of the background."""
+    engine.rules.install([], read_settings(task)[0].inferences)  # so that no rule counts as a fact
+    defined = engine.checks.survey([], [])["defined"]
+    if not any(tuple(each) in task.targets for each in defined):
+        return set()
+    held = enumerate(engine.questions.examples(HELD["pos"]))
+    if stated := {index for index, goal in held if engine.changes.is_stated(goal)}:
+        message = "Examples that are also facts of the background are not scored. Remove the facts."
+        engine.warn(Notice(message))
+    return stated
+
+
+def _hold_out(engine: Engine, task: Task, fold: ExampleFold) -> Task:
+    add_files(engine, task, Sources("", fold.texts), fold.roles)
+    positives, negatives = (
+        engine.folds.hold_out(
+            side, held, [n for its, ns in fold.examples if its == side for n in ns]
+        )
+        for side, held in HELD.items()
+    )
+    if not positives:
+        raise Error(
+            "One fold holds every positive example, which leaves none to learn from. "
+            "Add positives, or spread them over the folds.",
+            next(iter(fold.roles), None),
+        )
+    return replace(task, positives=positives, negatives=negatives)

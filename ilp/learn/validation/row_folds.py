@@ -1,0 +1,36 @@
+"""The folds of a table, which are sets of its rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.store import scores
+from proofwalk.ilp.store.outcomes import Counts
+from proofwalk.ilp.store.table import Table
+from proofwalk.ilp.store.task import with_table
+from proofwalk.prolog.worker import Worker
+
+
+@dataclass(frozen=True)
+class RowFold:
+    table: Table
+    held: list[int]
+
+    def open_rest(self, contents: Contents, trusted: bool, worker: Worker) -> Model:
+        rest = self.table.take(np.delete(np.arange(len(self.table)), self.held))
+        return Model(with_table(contents, rest), trusted, worker)
+
+    def score(self, model: Model) -> Counts:
+        test, rules = (
+            self.table.take(np.array(self.held)),
+            scores.column_rules(model.clauses, self.table),
+        )
+        return scores.counts(test, *(scores.outcomes(rules, test, side) for side in (True, False)))
+
+
+def rows_by_class(table: Table) -> list[int]:
+    """The rows of one class after another, each class in a fixed random order."""
+    rows = table.shuffled()
+    return list(rows[np.argsort(table.labels.values[rows], kind="stable")].tolist())
