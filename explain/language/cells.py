@@ -13,7 +13,8 @@ from proofwalk.prolog.terms import Term
 class Cell:
     """What a goal says of a table: that `row` has `value` under `heading`.
 
-    `text` writes a value of the column, with its sign or as a date.
+    `text` writes a value of the column, with its sign or as a date. A heading that `is_noun`
+    can belong to its row: "the age of p3", but "auto pay is no for p3".
     """
 
     heading: str
@@ -22,6 +23,7 @@ class Cell:
     value: Term
     text: Callable[[Term], str]
     dated: bool = False
+    is_noun: bool = False
 
     def stated(self) -> Clause:
         """As in "contract is Month-to-month"."""

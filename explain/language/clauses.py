@@ -255,12 +255,14 @@ class Writer:
         """`clause`, whose subject is the heading of `cell`, with the row that it is about."""
         if cell.row == self.case:
             return clause
-        if said == "it":
-            return replace(clause, subject=f"its {clause.subject}")
-        if isinstance(cell.row, Var) and not self.mentions.is_new(cell.row):
-            return replace(clause, subject=f"{self.mentions.text(cell.row)}'s {clause.subject}")
-        row = self.vocabulary.numbered(cell.row, cell.row_noun)
-        return clause.adding(f" for {row or self.mentions.text(cell.row)}")
+        is_known = isinstance(cell.row, Var) and not self.mentions.is_new(cell.row)
+        row = "it" if said == "it" else self.vocabulary.numbered(cell.row, cell.row_noun)
+        row = row or self.mentions.text(cell.row)
+        if not cell.is_noun:
+            return clause.adding(f" for {row}")
+        owner = "its" if said == "it" else f"{row}'s"
+        subject = f"{owner} {cell.heading}" if is_known else f"the {cell.heading} of {row}"
+        return replace(clause, subject=subject)
 
     def _row(self, goal: Term) -> str | None:
         """The subject of `goal`, if it is a table's row that has only a number: "row 17"."""

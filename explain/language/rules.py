@@ -158,8 +158,10 @@ class RuleWriter(Writer):
         if letters:
             there = "there are no" if letters[1:] else "there is no"
             return f"{there} {english.listed(letters)} such that {realise(group)}"
-        scoped = replace(group, rest=f"({group.rest})") if group.items > 1 else group
-        return realise(scoped.denied())
+        if group.items > 1:
+            is_pair = group.items == self._length(conjuncts(inner)) == 2
+            group = replace(group, rest=f"both {group.rest}" if is_pair else f"({group.rest})")
+        return realise(group.denied())
 
     def _earlier(self, rivals: dict[Term, Term], case: str) -> Clause:
         """That `case` has none of the classes that come first."""

@@ -79,7 +79,7 @@ def _instead(writer: Writer, old: Term, new: Term) -> Clause:
         return clause.noting(f"{way} than the present {writer.mentions.text(before)}")
     value = _old_value(writer, old, new)
     if cell := vocabulary.cell(new):
-        is_last = cell.row == writer.case
+        is_last = cell.is_noun or cell.row == writer.case
     else:
         phrase, values = vocabulary.phrase(new)
         if vocabulary.phrase(old)[0] != phrase:  # Each value has words of its own.

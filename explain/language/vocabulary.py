@@ -202,8 +202,11 @@ class Vocabulary:
     def any_cell(self, goal: Term) -> Cell:
         """The cell that `goal`, a goal of a column, reads."""
         name, (row, value) = predicate(goal)[0], arguments(goal)
-        noun, text = self.roles(goal)[0].noun, partial(self._cell_text, name)
-        return Cell(self.lexicon.columns[name], row, noun, value, text, self.is_dated(name))
+        dated, text = self.is_dated(name), partial(self._cell_text, name)
+        heading = (self._columns if dated else self.lexicon.columns)[name]
+        is_noun = name not in self.flags and not english.is_plural(heading)
+        is_noun &= english.word_class(english.head_word(heading)) in (*english.NOUNS, "verb")
+        return Cell(heading, row, self.roles(goal)[0].noun, value, text, dated, is_noun)
 
     def _cell_text(self, column: str, value: Term) -> str:
         label = self.label(value) if isinstance(value, str) else self.figure(column, value)
