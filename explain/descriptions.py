@@ -25,7 +25,8 @@ class Descriptions:
 def read_descriptions(model: Model, knowledge: Knowledge) -> Descriptions:
     """A mistake in the file raises an Error that names its line."""
     text, file = task_toml(model.contents.sources)
-    lexicon = Lexicon.read(text, file, knowledge.parse).with_texts(model.worker.hooks.texts())
+    lexicon = Lexicon.read(text, file, knowledge.parse, model.schema.is_imported)
+    lexicon = lexicon.with_texts(model.worker.hooks.texts())
     album = _album(model, lexicon, knowledge, file)
     scales = terms.read(lexicon, text, file, knowledge)
     if model.contents.edges is not None and not scales:

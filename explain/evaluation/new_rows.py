@@ -13,7 +13,7 @@ from proofwalk.ilp.extras import needing
 from proofwalk.ilp.store.clauses import ROW, body_of, goal
 from proofwalk.ilp.store.rules import Condition, Rule, RuleList
 from proofwalk.ilp.store.table import Table
-from proofwalk.prolog.terms import Compound, Term
+from proofwalk.prolog.terms import Term
 
 _OPPOSITE: dict[str, Any] = {">=": "<", "=<": ">", "==": "\\==", "\\==": "=="}
 _OPPOSITE |= {">": "=<", "<": ">=", "empty": "filled", "filled": "empty"}
@@ -47,11 +47,11 @@ def classify(explainer: Explainer, data: Any) -> list[Classified]:
         return RuleWriter(vocabulary, head, body_of(Rule("", conditions))).conditions()
 
     def noun(column: str) -> str:
-        return vocabulary.column(Compound(column, (ROW, ROW)))
+        return vocabulary.lexicon.noun(column)
 
     def missed(condition: Condition, unknown: bool) -> str:
         if unknown and condition.relation != "filled":
-            return f"the {vocabulary.noun('row')}'s {noun(condition.column)} is unknown"
+            return stated(replace(condition, relation="empty"))
         if condition.column in flags and condition.relation == "==":
             return stated(replace(condition, value="no" if condition.value == "yes" else "yes"))
         return stated(replace(condition, relation=_OPPOSITE[condition.relation]))
@@ -77,7 +77,7 @@ def classify(explainer: Explainer, data: Any) -> list[Classified]:
     grounds = zip(table.ids, _grounds(rules, table), strict=True)
     found = [Classified(row, *outcome(*its)) for row, its in grounds]
     remarks = {
-        row: "".join(f" No training row had the {noun(name)} “{text}”." for name, text in news)
+        row: "".join(f" No training row had “{text}” under {noun(name)}." for name, text in news)
         for row, news in unseen.items()
     }
     for row, remark in remarks.items():

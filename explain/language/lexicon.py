@@ -21,6 +21,7 @@ SECTIONS = (
     "pictures",
     "changes",
     "columns",
+    "hierarchy",
     "keys",
     "read",
     "terms",

@@ -11,7 +11,7 @@ from itertools import pairwise
 from proofwalk.explain.facts.goals import cell, with_argument
 from proofwalk.explain.language import english
 from proofwalk.explain.language.cells import Cell
-from proofwalk.explain.language.figures import DATES, day_at, form_of, formed
+from proofwalk.explain.language.figures import day_at, form_of, formed
 from proofwalk.explain.language.guess import COMPARISONS, Role, guess
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.explain.language.limits import Limit
@@ -105,9 +105,7 @@ class Vocabulary:
             self._modes[plain.predicate].append(plain)
         self.scales: dict[str, Scale] = {}  # by noun
         self._guess, self.noun, self._typed = cache(guess), cache(self._noun), cache(self._roles)
-        dated = {name for name, kind in lexicon.readings.items() if kind in DATES}
-        marked = (t.pattern for t in lexicon.wording if arguments(t.pattern)[1:] == ("yes",))
-        self.flags = {predicate(pattern)[0] for pattern in marked} & lexicon.columns.keys()
+        dated, self.flags = self.schema.named("date"), self.schema.named("flag")
         self._columns = {
             name: _column_noun(noun, name in dated, name in self.flags)
             for name, noun in lexicon.columns.items()
@@ -213,15 +211,15 @@ class Vocabulary:
         return f"“{label}”" if label.lower() in _MISREAD else label or str(value)
 
     def is_dated(self, column: str) -> bool:
-        return self.lexicon.readings.get(column) in DATES
+        return (found := self.schema.column(column)) is not None and found.kind == "date"
 
     def figure(self, column: str, value: Term) -> str:
         """A number or a date as `column` shows it: "$2,500", "12%". Empty for any other term."""
         if not isinstance(value, int | float):
             return str(value) if isinstance(value, date) else ""
         noun = self.lexicon.noun(column)
-        text = formed(str(abs(value)), form_of(noun, self.lexicon.readings.get(column, "")))
-        symbol = getattr(self.schema.column(column), "symbol", "")
+        text = formed(str(abs(value)), form_of(noun, "date" * self.is_dated(column)))
+        symbol = found.symbol if (found := self.schema.column(column)) else ""
         return "-" * (value < 0) + (text + symbol if symbol == "%" else symbol + text)
 
     def numbered(self, row: Term, noun: str) -> str | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from proofwalk.explain.language.rules import WordedRule
 from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.store.outcomes import Verdict
 
@@ -11,7 +12,7 @@ from proofwalk.ilp.store.outcomes import Verdict
 class Rule:
     """A learned rule, and how many positive and negative training examples it covers.
 
-    Only the rules of a fuzzy model have a `weight`.
+    Only the rules of a fuzzy model have a `weight`. `worded` is `text` in its parts, for a page.
     """
 
     number: int
@@ -21,9 +22,11 @@ class Rule:
     neg: int
     length: int
     weight: float | None = None
+    worded: WordedRule | None = None
 
     def as_json(self) -> dict[str, Any]:
-        return {k: value for k, value in vars(self).items() if k != "number" and value is not None}
+        shown = vars(self).keys() - {"number", "worded"}
+        return {k: value for k, value in vars(self).items() if k in shown and value is not None}
 
     def __repr__(self) -> str:
         counts = f"covers {self.pos:,} positive and {self.neg:,} negative examples"

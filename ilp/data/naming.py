@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from proofwalk.ilp import morphology
 from proofwalk.prolog.terms import encode
 
 # Names that Prolog or a task's own declarations use, with one or two arguments.
@@ -39,18 +40,7 @@ def words(name: str) -> list[str]:
 
 def singular(table: str) -> str:
     """What one row of a table is called."""
-    name = " ".join(words(table)) or "row"
-    for ending, new in (
-        ("people", "person"),
-        ("children", "child"),
-        ("(?<=mov)ies", "ie"),
-        ("(?<!spec)(?<!ser)ies", "y"),
-        ("(?:(?<=ss|sh|ch)|(?<=x)|(?<=status))es", ""),
-        (r"(?<=\w\w)(?<![sui])(?<!ie)(?<!new)s", ""),
-    ):
-        if re.search(f"{ending}$", name):
-            return re.sub(f"{ending}$", new, name)
-    return name
+    return morphology.singular(" ".join(words(table)) or "row")
 
 
 def mentions(name: str, other: str) -> bool:

@@ -19,6 +19,7 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, negation
 from proofwalk.explain.language import english
+from proofwalk.explain.language.subjunctive import changed
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
@@ -70,7 +71,7 @@ def following(state: State, lead: str = "") -> Speech:
 
     nothing = _nothing(state, obedient := search(*topoi), bool(made))
     if standing:
-        still = made[standing[0] - 1].statement(explainer.wording)
+        still = changed(explainer.wording, made[standing[0] - 1])
         nothing += f" Offer {standing[0]} still stands: {still}."
     for dropped in (None, *topoi):
         found = search(*(one for one in topoi if one is not dropped)) if dropped else obedient
