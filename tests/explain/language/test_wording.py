@@ -24,7 +24,7 @@ publication(+title,-person) professor(+person) lives_in(+person,-town) neighbour
 capital(+city,-country) author(+book,-person) owner(+person,-car) flex(+part,-flexval)
 samecourse(+course,+course) taughtby(+course,-person,-quarter) in_front(+train,-car,-car)
 alert(#kind,+drug,-ring) bought(+customer,-item) directed(+film,-person) rated(+film,#stars)
-contents(+crate,#goods)
+contents(+crate,#goods) ring_subst_2(+drug,-b) pi_doner(+b,-c)
 """
 
 # Each goal or rule is followed by its sentence, indented.
@@ -74,9 +74,17 @@ older(ann,bob)
 taughtby(c1,ann,q1)
     c1 is taught by ann with quarter q1.
 in_front(t1,c1,c2)
-    “in front” holds with train t1, first car c1 and second car c2.
+    “in_front” holds with train t1, first car c1 and second car c2.
 alert(halide,d1,r1)
     d1 has an “alert” entry with kind halide and ring r1.
+left(p(1,2),p(0,2))
+    p(1, 2) is linked by “left” to p(0, 2).
+left_of(a1,b1)
+    a1 is left of b1.
+is_north(a1,b1)
+    a1 is north of b1.
+ring_subst_2(d1,cf3)
+    d1 has ring_subst_2 cf3.
 mix(a1,b1,c1)
     “mix” holds for a1, b1 and c1.
 survived(p1)
@@ -140,7 +148,7 @@ active(A) :- atm(A,B,cl,93,C), bond(A,D,E,1), bond(A,F,E,2)
     A drug is active if it has an atom with element cl and value 93, has a bond with value 1 to
     a second atom, and has a bond with value 2 to the second atom.
 in_front(A,B,B)
-    “in front” holds with a train, a first car and the car as its second car in every case.
+    “in_front” holds with train A, first car B and second car B in every case.
 active(A) :- ring_size_5(A,B)
     A drug is active if it has a ring of size 5.
 tracks_down(A,B) :- is(A,carnivore), is(B,herbivore)
@@ -154,7 +162,23 @@ active(A) :- atm(A,B,c,27,C), atm(A,D,n,38,C), benzene(A,E)
     A drug is active if it has an atom with element c, value 27 and a charge; has an atom with
     element n, value 38 and that same charge; and has a benzene.
 east(A) :- has_car(A,B), short(B), closed(B), wheels(B,2)
-    A train is east if it has a car that is short and closed and that has 2 wheels.
+    A train is east if all of these hold:
+    - the train has a car
+    - the car is short
+    - the car is closed
+    - the car has 2 wheels
+east(A) :- has_car(A,B), short(B), closed(B)
+    A train is east if it has a car that is short and closed.
+east(A) :- has_car(A,B), short(B), wheels(B,2)
+    A train is east if it has a car that is short and that has 2 wheels.
+great(A,B) :- ring_subst_2(A,C), ring_subst_2(B,C)
+    A is linked by “great” to B if A has ring_subst_2 C and B has ring_subst_2 C.
+active(A) :- ring_subst_2(A,B), great_ne(B,C), lumo(A,D), \+ (r_subst(A,E), pi_doner(E,F))
+    Drug A is active if all of these hold:
+    - drug A has ring_subst_2 B
+    - B is linked by “great_ne” to something
+    - drug A has a lumo
+    - there is no E such that drug A is linked by “r_subst” to E and E has a pi_doner
 east(A) :- \+ (has_car(A,B), short(B))
     A train is east unless it has a car that is short.
 east(A) :- has_car(A,B), \+ short(B), \+ load(B,_,3)
@@ -163,10 +187,10 @@ east(A) :- has_car(A,B), \+ short(B), \+ load(B,_,3)
 flies(A) :- bird(A), \+ injured(A)
     An animal flies if it is a bird and is not injured.
 flies(A) :- bird(A), \+ (injured(A) ; small(A))
-    An animal flies if it is a bird and (it is not true that either the animal is injured or the
+    An animal flies if it is a bird, and (it is not true that either the animal is injured or the
     animal is small).
 flies(A) :- (bird(A) ; bat(A)), not(injured(A))
-    An animal flies if (either the animal is a bird or the animal is a bat) and the animal is
+    An animal flies if (either the animal is a bird or the animal is a bat), and the animal is
     not injured.
 flies(A)
     An animal flies in every case.
@@ -177,14 +201,12 @@ neighbour(A,B) :- lives_in(A,C), lives_in(B,C), A \= B
     A person is a neighbour of a second person if the first person lives in a town, the second
     person lives in the town, and the first person is different from the second person.
 advisedby(A,B) :- professor(B), publication(C,A), publication(C,B)
-    A person is advised by a second person if the second person is a professor, a title is
-    linked by “publication” to the first person, and the title is linked by “publication” to the
-    second person.
+    Person A is advised by person B if person B is a professor, title C is linked by “publication”
+    to person A, and title C is linked by “publication” to person B.
 comfortable(A) :- temperature(A,B), B >= 18, B =< 24.5
     A room is comfortable if it has a temperature of at least 18 and at most 24.5.
 great(A,B) :- size(A,C), size(B,D), gt(C,D)
-    A thing is linked by “great” to a second thing if the first thing has a size, the second
-    thing has a second size, and the first size is greater than the second size.
+    A is linked by “great” to B if A has size C, B has size D, and C is greater than D.
 settled(M) :- \+ owes(M,_)
     Something is settled if it does not owe anything.
 orphan(M) :- \+ parent(_,M)
@@ -215,13 +237,16 @@ tracks_down(A,A) :- is(A,carnivore)
 flies(A) :- \+ bird(A)
     An animal flies if it is not a bird.
 east(A) :- has_car(A,B), short(B), has_car(A,C), closed(C)
-    A train is east if it has a car that is short, and the train has a car that is closed.
+    A train is east if all of these hold:
+    - the train has a car
+    - the car is short
+    - the train has a second car
+    - the second car is closed
 active(A) :- bond(A,B,C,1), bond(A,C,B,2)
     A drug is active if it has a bond with value 1 from an atom to a second atom, and has a bond
     with value 2 from the second atom to the first atom.
-great(A,B) :- wheels(A,C), doors(B,C)
-    A thing is linked by “great” to a second thing if the first thing has a number of wheels and
-    the second thing has as many doors as the number of wheels.
+east(A) :- wheels(A,C), doors(A,C)
+    A train is east if it has a number of wheels and has as many doors as the number of wheels.
 east(A) :- findall(B,load(B,C,3),D), length(D,2)
     A train is east if there is a list of each car such that the car has a load with value 3,
     and the list has a length of 2.
@@ -230,7 +255,8 @@ east(A) :- findall(B,load(B,C,3),D), length(D,2)
 
 def rows(table):
     found = re.findall(r"^(\S.*)\n((?: .*\n)+)", table, re.M)
-    return [pytest.param(text, " ".join(words.split()), id=text) for text, words in found]
+    joined = ((text, re.sub(r"\n +(?=[^ -])", " ", words.strip())) for text, words in found)
+    return [pytest.param(text, re.sub(r"\n +", "\n", words), id=text) for text, words in joined]
 
 
 @pytest.fixture(scope="module")
