@@ -65,6 +65,7 @@ class Prover:
             self.knowledge.own,
             self.classes,
             lambda pattern: bool(self.store.facts(pattern, 1)),
+            model.schema,
         )
         vocabulary.scales = {scale.noun: scale for scale in self.scales.values()}
         self.wording = Wording(vocabulary)
@@ -91,9 +92,12 @@ class Prover:
         for number, clause in enumerate(self.model.clauses, 1):
             head, body = head_and_body(clause)
             pos, neg = (self.model.outcomes[name].covered_by(number) for name in TRAIN)
-            written, text = self.model.contents.rules[number - 1], self.wording.rule(head, body)
+            written = self.model.contents.rules[number - 1]
+            worded = self.wording.worded_rule(head, body)
             weight = None if self.model.contents.edges is None else (pos + 1) / (pos + neg + 2)
-            rules.append(Rule(number, written, text, pos, neg, 1 + len(body), weight))
+            rules.append(
+                Rule(number, written, worded.text, pos, neg, 1 + len(body), weight, worded)
+            )
         return rules
 
     @cached_property

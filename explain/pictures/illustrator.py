@@ -126,7 +126,7 @@ class Illustrator:
         sketch.add(substitute(head, names), marked=True, concluded=True)
         for literal in body:
             sketch.add(substitute(literal, names), marked=True)
-        return sketch.drawing(self._wording.rule(head, body), self.picture)
+        return sketch.drawing(self._wording.worded_rule(head, body).line, self.picture)
 
     def model(self, clauses: Sequence[Term]) -> Drawing:
         """The semantic net, with the concepts that the rules name; if there is none, the rules."""

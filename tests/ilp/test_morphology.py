@@ -6,11 +6,8 @@ from proofwalk.ilp import morphology
 from proofwalk.ilp.data import naming
 
 LIBRARY = inflect.engine()
-NOUNS = """account address alias analysis batch bonus box bus cache calorie campus case category
-child church city class company cookie course crisis curve customer day diagnosis dish drive foot
-half hero house invoice key knife leaf man match movie order payment person photo pie policy potato
-purchase series shelf shoe size species status tax tie tooth virus wish woman""".split()
-VERBS = "carry churn die do drive fix fly give go have live miss owe pay push watch".split()
+NOUNS = ["account", "address", "alias", "analysis", "batch", "bonus", "box", "bus", "cache", "calorie", "campus", "case", "category", "child", "church", "city", "class", "company", "cookie", "course", "crisis", "curve", "customer", "day", "diagnosis", "dish", "drive", "foot", "half", "hero", "house", "invoice", "key", "knife", "leaf", "man", "match", "movie", "order", "payment", "person", "photo", "pie", "policy", "potato", "purchase", "series", "shelf", "shoe", "size", "species", "status", "tax", "tie", "tooth", "virus", "wish", "woman"]
+VERBS = ["carry", "churn", "die", "do", "drive", "fix", "fly", "give", "go", "have", "live", "miss", "owe", "pay", "push", "watch"]
 
 
 @pytest.mark.parametrize("noun", NOUNS)
