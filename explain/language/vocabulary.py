@@ -208,6 +208,9 @@ class Vocabulary:
 
     def _cell_text(self, column: str, value: Term) -> str:
         label = self.label(value) if isinstance(value, str) else self.figure(column, value)
+        if column in self.flags:  # A column of 0 and 1 need not mean no and yes: "sex is 1".
+            spelled = self.schema.columns[column].labels.get(label, "")
+            label = spelled if spelled.isdecimal() else label
         return f"“{label}”" if label.lower() in _MISREAD else label or str(value)
 
     def is_dated(self, column: str) -> bool:
@@ -217,9 +220,11 @@ class Vocabulary:
         """A number or a date as `column` shows it: "$2,500", "12%". Empty for any other term."""
         if not isinstance(value, int | float):
             return str(value) if isinstance(value, date) else ""
-        noun = self.lexicon.noun(column)
-        text = formed(str(abs(value)), form_of(noun, "date" * self.is_dated(column)))
         symbol = found.symbol if (found := self.schema.column(column)) else ""
+        digits = str(abs(value)).removesuffix(".0")
+        if symbol not in ("", "%") and re.fullmatch(r"\d+\.\d", digits):
+            digits += "0"  # $87.60
+        text = formed(digits, form_of(self.lexicon.noun(column), "date" * self.is_dated(column)))
         return "-" * (value < 0) + (text + symbol if symbol == "%" else symbol + text)
 
     def numbered(self, row: Term, noun: str) -> str | None:

@@ -239,7 +239,7 @@ flies(A) :- \+ bird(A)
 east(A) :- has_car(A,B), short(B), has_car(A,C), closed(C)
     A train is east if all of these hold:
     - the train has a car
-    - the car is short
+    - the first car is short
     - the train has a second car
     - the second car is closed
 active(A) :- bond(A,B,C,1), bond(A,C,B,2)
