@@ -116,7 +116,7 @@ def _validated(saved: dict[str, Any], texts: dict[str, str], archive: zipfile.Zi
     model, header = manifest.model, manifest.table
     rules = set(range(len(model.theory.rules) + 1))
     if not (
-        saved["model"].keys() == vars(model).keys()
+        saved["model"].keys() == {each.name for each in fields(Fields)}
         and saved["model"]["method"] == model.method
         and {manifest.entry, *model.extras} <= texts.keys()
         and model.outcomes.keys() == {"pos", "neg", "test_pos", "test_neg"}
