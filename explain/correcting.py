@@ -9,9 +9,9 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.facts.goals import anything, is_negation, positive
 from proofwalk.explain.proofs.answers import Rule
-from proofwalk.ilp.corrections import Correction
 from proofwalk.ilp.corrections.relearning import Relearning
 from proofwalk.ilp.store.outcomes import Counts, Verdict
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.terms import Term, conjuncts, predicate, variables
 

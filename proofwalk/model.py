@@ -22,7 +22,6 @@ from proofwalk.explain.proofs.failures import WhyNot
 from proofwalk.explain.proofs.step import Step
 from proofwalk.failing import plainly
 from proofwalk.ilp.aleph import features
-from proofwalk.ilp.corrections import Correction, requested
 from proofwalk.ilp.data.readers import is_table
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.model import model as core
@@ -31,6 +30,7 @@ from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.model.saving import save_model
 from proofwalk.ilp.running.executor import Executor, Local
 from proofwalk.ilp.store.outcomes import Counts, Verdict
+from proofwalk.ilp.task.correction import Correction, requested
 from proofwalk.prolog.errors import Error, Notice
 
 if TYPE_CHECKING:

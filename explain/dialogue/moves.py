@@ -8,7 +8,7 @@ from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.proofs.measures import Measures
-from proofwalk.ilp.corrections import Correction
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.media.album import Picture
 from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.terms import Predicate, Term

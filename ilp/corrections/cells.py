@@ -6,10 +6,10 @@ from datetime import date
 
 import numpy as np
 
-from proofwalk.ilp.corrections import Cell, Correction
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.store.task import with_table
+from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.prolog.dates import day_number
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, arguments, predicate

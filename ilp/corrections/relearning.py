@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
-from proofwalk.ilp.corrections import Correction
-from proofwalk.ilp.corrections.amending import are_rivals
 from proofwalk.ilp.corrections.enforcement import (
     Unsatisfiable,
     called,
@@ -22,6 +20,8 @@ from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.model.uncovered import Cause
+from proofwalk.ilp.task.amending import are_rivals
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.ilp.task.task import UserConstraints
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import (

@@ -7,10 +7,10 @@ from importlib import import_module
 from threading import Thread
 from typing import Any
 
-from proofwalk.ilp.corrections.amending import amend
 from proofwalk.ilp.model.record import Contents, Uncovered
 from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.store.outcomes import Outcomes
+from proofwalk.ilp.task.amending import amend
 from proofwalk.ilp.task.reader import add_files, load_task
 from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.sources import Sources

@@ -8,10 +8,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from proofwalk.ilp.corrections import Correction
 from proofwalk.ilp.files.atomic import atomic_write
 from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.ilp.task.sources import read_bytes
 from proofwalk.prolog.errors import Error
 

@@ -12,7 +12,7 @@ from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
 from proofwalk.explain.dialogue.speech import Offer
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language.subjunctive import changed
-from proofwalk.ilp.corrections import Correction
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 LIKELY, SURE, CERTAIN = 0.3, 0.7, 0.85  # from which a guess is offered, is answered, and overrules

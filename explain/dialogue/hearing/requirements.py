@@ -7,7 +7,7 @@ from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, withou
 from proofwalk.explain.dialogue.moves import Context
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import negation, with_argument
-from proofwalk.ilp.corrections import Correction
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.prolog.terms import (
     Term,
     Var,

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import proofwalk
 from proofwalk.cli import EXAMPLES
-from proofwalk.ilp.corrections import Correction
 from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.saving import save_model
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.ilp.task.sources import Sources
 
 ONE, OTHER = "colour(rex, red)", "colour(rex, blue)"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from proofwalk.ilp.corrections import Correction
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import String, Term, arguments, predicate
