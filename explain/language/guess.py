@@ -65,7 +65,7 @@ def guess(name: str, roles: Sequence[Role]) -> Phrase:
     if not phrase:
         return _opaque(_between(f"is linked by “{name}” to"))
     if phrase == _between("has", _value(words)) and _is_code(words):
-        return _opaque(_between("has", Slot(1, "detail", name)))
+        return _opaque(_between("has", Slot(1, "value", name, is_code=True)))
     return phrase
 
 

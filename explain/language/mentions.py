@@ -81,7 +81,9 @@ class Mentions:
         text = self.value(slot, term)
         if slot.noun and text == term and " " in text:
             text = f"“{text}”"  # Its own words would run into the sentence.
-        if slot.style == "detail":
+        if slot.style == "detail" and re.fullmatch(rf"{re.escape(slot.noun)}_?\d+", str(term)):
+            return f"{slot.rank} {slot.noun} {text}" if slot.rank else text  # Not "person person1".
+        if slot.style == "detail" or slot.is_code:
             return f"{slot.rank} {slot.noun} {text}".lstrip()
         if slot.style == "value":
             return _measured(slot.noun, term, text)
@@ -158,7 +160,7 @@ class Mentions:
 
     def _own_noun(self, slot: Slot, variable: Var) -> str:
         own = slot.noun if slot.style == "value" else self.types.get(variable, "")
-        is_vague = own in ("", "number", "thing") or variable in self.tests
+        is_vague = own in ("", "number", "thing")
         return slot.noun if slot.style == "detail" and is_vague else own
 
     def _limited(self, slot: Slot, variable: Var) -> str:
@@ -173,7 +175,7 @@ class Mentions:
             return say()
         if not noun or slot.noun != noun or slot.rank:
             return ""
-        if self.letters and slot.style == "detail":
+        if slot.is_code or (self.letters and slot.style == "detail"):
             return f"{noun} {say()}"
         scale = self.vocabulary.scales.get(noun)
         if scale and (graded := grades.condition(scale, self.tests[variable], say())):

@@ -23,6 +23,7 @@ class Slot:
     style: Literal["plain", "bare", "kind", "owned", "value", "detail", "end"] = "plain"
     noun: str = ""
     rank: str = ""
+    is_code: bool = False  # whether the noun is the task's own spelling: "has ring_subst_2 cf3"
     column: str = ""  # the predicate of the column whose values it holds
     article: str = ""  # the entry's own, as in "{A} is a {B}"
     unit: str = ""  # the word that follows, as in "weighs {W} kg"

@@ -158,8 +158,8 @@ class RuleWriter(Writer):
         if letters:
             there = "there are no" if letters[1:] else "there is no"
             return f"{there} {english.listed(letters)} such that {realise(group)}"
-        if group.items > 1:
-            is_pair = group.items == self._length(conjuncts(inner)) == 2
+        if group.items > 1 and (length := self._length(conjuncts(inner))) > 1:
+            is_pair = group.items == length == 2
             group = replace(group, rest=f"both {group.rest}" if is_pair else f"({group.rest})")
         return realise(group.denied())
 
