@@ -214,8 +214,8 @@ def _predicative(words: list[str]) -> Phrase | None:
         return _between(f"is {text}", Slot(1, "bare") if described in ("kind", "type") else SECOND)
     if words[0] in PREPOSITIONS and words[0] != "to":
         return _between(f"is {words[0]}", _value(words[1:]))
-    if text == "same":
-        return _between("is the same as")
+    if text in ("same", "different"):
+        return _between("is the same as" if text == "same" else "is different from")
     if english.is_comparative(last) or (words[0] in ("more", "less") and len(words) == 2):
         return _between(f"is {text} than") if word_class(last) not in NOUNS else None
     return _between(f"is {text} to") if _TAKES_TO.fullmatch(text) else None
@@ -249,7 +249,8 @@ def _record(name: str, words: list[str], roles: Sequence[Role]) -> Phrase:
     if roles and all(role.noun for role in roles):
         relation = _relation(words, Role(), Role())
         acts = words[-1] in PREPOSITIONS - {"between"} or _verb(words, nouns_too=False)
-        if relation and relation.verb and acts:
+        # In does(state, agent, action) the first does nothing to the second.
+        if relation and relation.verb not in ("", "does") and acts:
             return replace(relation, details=_details(roles, 0, 1))
         owner = next((i for i, role in enumerate(roles) if "+" in role.signs), 0)
         nouns = [role.noun for role in roles]
