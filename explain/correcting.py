@@ -191,7 +191,9 @@ def _required(world: Explainer, correction: Correction) -> str:
             f"Use the names in: {correction.rule}"
         )
     return (
-        world.knowledge.as_typed(condition) if world.knowledge.is_imported else correction.subject
+        world.knowledge.as_typed(condition)
+        if world.knowledge.spelling.differs
+        else correction.subject
     )
 
 

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
-from proofwalk.explain.facts.goals import anything, cell, with_argument
-from proofwalk.explain.language.figures import is_day
+from proofwalk.explain.facts.goals import anything, cell
+from proofwalk.explain.facts.spelling import LONGEST, Spelling
+from proofwalk.ilp.data.schema import HIERARCHY
 from proofwalk.ilp.model.model import Model
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import check_nesting
 from proofwalk.prolog.terms import (
-    Compound,
     Predicate,
     String,
     Term,
@@ -25,102 +25,50 @@ from proofwalk.prolog.terms import (
     variables,
 )
 
-IS_A = ("is_a", "isa", "ako", "a_kind_of", "kind_of", "subclass", "subclass_of", "instance_of")
+IS_A = HIERARCHY
 MAX_QUESTION = 100_000
 MAX_INSTANCES = 1_000_000
 MANY = 5000
 KEPT = 4096
-_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-_LAST_QUOTED = re.compile(r"(,\s*')([^'\\\n]+)(?='\s*\))")
 
 
 class Knowledge:
+    """Reads goals, checks their names, and gives the types and the hierarchy. It caches all."""
+
     def __init__(self, model: Model) -> None:
-        self._prolog = model.worker
-        self._task, self._store = model.task, model.store
-        self.fetch, self.facts, self.around = (
-            model.store.fetch,
+        self._prolog, self._task, self._store = model.worker, model.task, model.store
+        self.facts, self.around, self.knows = (
             model.store.facts,
             model.store.around,
+            model.store.knows,
         )
-        self._templates = [mode.template for mode in model.task.modes]
-        self._ids = None
-        self.is_imported = bool(model.contents.table or self.listed)
-        if model.contents.table:
-            from proofwalk.explain.facts.typed_goals import Ids
-
-            self._ids = Ids(model.contents.table)
+        self.hierarchy = model.schema.hierarchy
+        self.parse, self._text = lru_cache(KEPT)(self._parse), lru_cache(KEPT)(self._write)
         self._above = lru_cache(KEPT)(
             lambda thing: self._prolog.hierarchy.ancestors(self.links, thing)
         )
-        self.parse, self._text = lru_cache(KEPT)(self._parse), lru_cache(KEPT)(self._write)
-        self.parents = cache(self._parents)
-        self.is_kind = cache(self._is_kind)
+        self.parents, self.is_kind = cache(self._parents), cache(self._is_kind)
         self.values, self.count = cache(model.store.things), cache(self._count)
+        self.spelling = Spelling(model, self.listed, self.values)
+        self.fetch = model.store.fetch
 
     def _parse(self, text: str) -> Term:
         if len(text) > MAX_QUESTION:
             raise Error(f"A goal may have {MAX_QUESTION:,} characters. Ask a shorter one.")
         check_nesting(text)
-        text = self._ids.quoted(text) if self._ids else text
-        term: Term = self._prolog.questions.parsed(String(text.replace("\0", " ")))
-        return self._folded(term) if self.is_imported else term
+        return self.spelling.parse(text)
 
     def parse_all(self, texts: Iterable[str]) -> list[Term]:
         """Goals that Prolog has written, in one call."""
         return list(arguments(self._prolog.questions.parsed(String(f"[{','.join(texts)}]"))))
 
-    def _folded(self, term: Term) -> Term:
-        match term:
-            case Compound(name, (case, value)) if day := self._day(name, value):
-                term = compound(name, case, day)
-            case Compound(name, (case, str(value))):
-                term = compound(name, case, self._category(value))
-            case Compound(name, parts):
-                term = compound(name, *map(self._folded, parts))
-        return self._with_rows(term) if self.listed else term
-
-    def _with_rows(self, term: Term) -> Term:
-        """The database calls `visit_11` just 11."""
-        for mode in (each for each in self._task.modes if each.predicate == predicate(term)):
-            for at, (place, value) in enumerate(mode.places(term)):
-                is_id = isinstance(value, int) and place.type not in self.listed
-                if is_id and self._has_facts(row := f"{place.type}_{value}"):
-                    term = with_argument(term, at, row)
-        return term
-
-    def _day(self, name: str, value: Term) -> int | None:
-        """An importer keeps 2024-01-31, which Prolog takes for a difference, as 20240131."""
-        match value:
-            case Compound("-", (Compound("-", (int(year), int(month))), int(day))):
-                value = f"{year}-{month:02}-{day:02}"
-        if not (isinstance(value, str) and _DAY.fullmatch(value) and self.own((name, 2))):
-            return None
-        number, cells = int(value.replace("-", "")), self.facts(anything(name, 2), 10)
-        return number if is_day(number) and any(is_day(arguments(c)[1]) for c in cells) else None
-
-    def respelt(self, facts: str) -> str:
-        """A file's text, with its categories as `parse` reads them and its lines in place."""
-        category = cache(self._category)
-        return (
-            _LAST_QUOTED.sub(lambda m: m[1] + category(m[2]), facts) if self.is_imported else facts
-        )
-
-    def _category(self, value: str) -> str:
-        """An importer keeps categories in lower case, so 'Basic' is a reader's word for `basic`."""
-        plain = value.casefold()
-        meant = plain != value and self._has_facts(plain) and not self._has_facts(value)
-        return plain if meant else value
-
-    def _has_facts(self, name: str) -> bool:
-        return bool(self._store.stated([name]))
-
     def as_typed(self, term: Term) -> str:
-        """Prolog would letter the variables afresh, so they pass through it as atoms."""
+        """`term` as text, with its variables' own names, which Prolog would replace by letters."""
         marked = substitute(term, {one: f"${one.name}$" for one in variables(term)})
         return re.sub(r"'\$(\w+)\$'", r"\1", self.text(marked))
 
     def text(self, term: Term) -> str:
+        """`term` as Prolog writes it."""
         return self._text(term, repr(term))  # Only its repr tells 1 from 1.0.
 
     def _write(self, term: Term, _: str) -> str:
@@ -129,7 +77,7 @@ class Knowledge:
     def goal(self, text: str) -> Term:
         """The goal in `text`, which must use the task's own predicates and names."""
         text = str(text).strip().removeprefix("?-").strip()
-        case, is_id = self._case(text), (self._ids or self.listed) and re.fullmatch(r"[^()]+", text)
+        case, is_id = self._case(text), self.spelling.differs and re.fullmatch(r"[^()]+", text)
         if is_id and not case and not self.own((text.rstrip(".?"), 0)):
             raise Error(f"The model knows no case called {text[:80]}. Check its id.")
         goal = case or self.parse(text)
@@ -137,7 +85,7 @@ class Knowledge:
         parts = list(subterms(goal))
         for variable in variables(goal):
             for meant in (variable.name, variable.name.lower()):
-                if len(meant) > 1 and self._prolog.questions.known(meant):
+                if len(meant) > 1 and self.knows(meant):
                     hint = f"Did you mean {self.text(meant)}?"
                     raise Error(f"In Prolog, {variable.name} stands for anything. {hint}")
         for thing in arguments(goal):
@@ -162,12 +110,16 @@ class Knowledge:
         """The question that an id asks by itself."""
         mode = self._task.head_modes[0]
         places = [place for place, _ in mode.places()]
-        if [place.sign for place in places] in (["+"], ["+", "#"]) and len(text) < 300:
+        if [place.sign for place in places] in (["+"], ["+", "#"]) and len(text) < LONGEST:
             for thing in (int(text) if text.isdecimal() else text, text):
-                kind, is_row = places[0].type, self._ids and thing in self._ids.rows
-                if is_row or (kind in self.listed and self.is_stated(compound(kind, thing))):
+                if self._is_case(thing, places[0].type):
                     return compound(mode.predicate[0], thing, *[Var("Class")] * (len(places) - 1))
         return None
+
+    def _is_case(self, thing: Term, kind: str) -> bool:
+        if kind in self.listed:
+            return self.is_stated(compound(kind, thing))
+        return self._store.has_cells and self.knows(thing) and thing in self.values(kind)
 
     def check_predicate(self, term: Term, noun: str) -> None:
         """Refuse `term` unless it is one goal, of one of the task's own predicates."""
@@ -208,6 +160,7 @@ class Knowledge:
         return frozenset(own.union(self._task.targets))
 
     def own(self, name: Predicate) -> bool:
+        """Whether the task itself defines or learns the predicate."""
         return name in self.predicates
 
     @cached_property
@@ -217,9 +170,6 @@ class Knowledge:
     def ancestors(self, thing: Term) -> Iterator[Term]:
         """All that `thing` is a kind or an instance of, nearest first."""
         return iter(self._above(thing) if self.links and not variables(thing) else ())
-
-    def knows(self, name: Term) -> bool:
-        return self._store.knows(name)
 
     def _parents(self, thing: Term) -> list[Term]:
         links = (self.facts(cell(name, thing)) for name in self.links)
@@ -232,12 +182,18 @@ class Knowledge:
 
     def _count(self, kind: str) -> int:
         """How many values a type has, up to `MANY`."""
-        return self._prolog.questions.count(self._templates, kind, MANY)
+        templates = [mode.template for mode in self._task.modes]
+        return self._prolog.questions.count(templates, kind, MANY)
+
+    def is_link(self, goal: Term) -> bool:
+        """Whether `goal` says that a thing is of a kind."""
+        return predicate(goal)[0] in self.hierarchy and len(arguments(goal)) == 2
 
     @cached_property
     def links(self) -> list[str]:
         """The names of the predicates that give a thing its kind."""
-        return [name for name in IS_A if self.own((name, 2)) and self.facts(anything(name, 2), 1)]
+        own = (name for name in self.hierarchy if self.own((name, 2)))
+        return [name for name in own if self.facts(anything(name, 2), 1)]
 
     @property
     def _targets(self) -> str:

@@ -1,0 +1,106 @@
+"""Reads a typed goal whose ids, categories and dates are spelt as in the user's own data."""
+
+import re
+from collections.abc import Callable
+from functools import cache, cached_property
+
+from proofwalk.explain.facts.goals import anything, with_argument
+from proofwalk.explain.language.figures import is_day
+from proofwalk.ilp.model.model import Model
+from proofwalk.prolog.terms import Compound, String, Term, arguments, compound, encode, predicate
+
+LONGEST = 300  # characters of a goal about one case
+_PLAIN_GOAL = re.compile(r"\s*(\w+)\(([^()]+)\)[\s.]*")
+_LETTER = re.compile("[A-Z_]")  # always a variable
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_LAST_QUOTED = re.compile(r"(,\s*')([^'\\\n]+)(?='\s*\))")
+
+
+class Spelling:
+    """A reader keeps ids as atoms and categories in lower case. A Prolog task is read as typed.
+
+    `listed` has the types whose things are listed as facts, and `things` gives those of a type.
+    """
+
+    def __init__(
+        self, model: Model, listed: set[Term], things: Callable[[str], list[Term]]
+    ) -> None:
+        self._prolog, self._store, self._task = model.worker, model.store, model.task
+        self._listed, self._things = listed, things
+        self.differs = bool(model.store.has_cells or listed)
+
+    def parse(self, text: str) -> Term:
+        """The term that `text` means, in the spelling of the facts."""
+        text = self._quoted(text) if self._store.has_cells else text
+        term = self._prolog.questions.parsed(String(text.replace("\0", " ")))
+        return self._respelt(term) if self.differs else term
+
+    def of_file(self, facts: str) -> str:
+        """A file of facts, with its categories as `parse` reads them and its lines in place."""
+        category = cache(self._category)
+        return _LAST_QUOTED.sub(lambda m: m[1] + category(m[2]), facts) if self.differs else facts
+
+    def _quoted(self, text: str) -> str:
+        """Prolog would take the id 101 for a number, L7 for a variable and L-7 for a difference."""
+        if not (found := len(text) <= LONGEST and _PLAIN_GOAL.fullmatch(text)):
+            return text
+        name, (case, *values) = found[1], [part.strip() for part in found[2].split(",")]
+        mode = next((mode for mode in self._task.modes if mode.predicate[0] == name), None)
+        if mode is None or len(values) > 1:
+            return text
+        if mode.places()[-1][0].sign == "#":
+            values = [self._quoted_category(value) for value in values]
+        return f"{encode(name)}({', '.join([self._quoted_id(case), *values])})"
+
+    def _quoted_id(self, text: str) -> str:
+        if _LETTER.fullmatch(text):
+            return text
+        if text.isdecimal() or self._store.knows(text):
+            return encode(text)
+        case = None if "'" in text[:1] else self._ids.get(text.casefold())
+        return text if case is None else encode(case)
+
+    def _quoted_category(self, text: str) -> str:
+        is_known = not _LETTER.fullmatch(text) and self._store.knows(text.casefold())
+        return encode(text.casefold()) if is_known else text
+
+    @cached_property
+    def _ids(self) -> dict[str, Term]:
+        """The cases, by their ids in lower case."""
+        [(place, _), *_] = self._task.head_modes[0].places()
+        return {str(case).casefold(): case for case in self._things(place.type)}
+
+    def _respelt(self, term: Term) -> Term:
+        match term:
+            case Compound(name, (case, value)) if day := self._day(name, value):
+                term = compound(name, case, day)
+            case Compound(name, (case, str(value))):
+                term = compound(name, case, self._category(value))
+            case Compound(name, parts):
+                term = compound(name, *map(self._respelt, parts))
+        return self._with_prefixes(term) if self._listed else term
+
+    def _with_prefixes(self, term: Term) -> Term:
+        """The id that a database has as 11 may be `visit_11` in the facts."""
+        for mode in (each for each in self._task.modes if each.predicate == predicate(term)):
+            for at, (place, value) in enumerate(mode.places(term)):
+                is_id = isinstance(value, int) and place.type not in self._listed
+                if is_id and self._store.stated([row := f"{place.type}_{value}"]):
+                    term = with_argument(term, at, row)
+        return term
+
+    def _day(self, name: str, value: Term) -> int | None:
+        """An importer keeps 2024-01-31, which Prolog takes for a difference, as 20240131."""
+        match value:
+            case Compound("-", (Compound("-", (int(year), int(month))), int(day))):
+                value = f"{year}-{month:02}-{day:02}"
+        is_own = any(mode.predicate == (name, 2) for mode in self._task.modes)
+        if not (isinstance(value, str) and _DAY.fullmatch(value) and is_own):
+            return None
+        number, cells = int(value.replace("-", "")), self._store.facts(anything(name, 2), 10)
+        return number if is_day(number) and any(is_day(arguments(c)[1]) for c in cells) else None
+
+    def _category(self, value: str) -> str:
+        """`basic` for 'Basic', unless the facts have that very spelling."""
+        plain = value.casefold()
+        return plain if plain != value and self._store.stated([plain, value]) == {plain} else value
