@@ -21,7 +21,8 @@ from statistics import median
 from time import perf_counter
 
 import proofwalk
-from proofwalk.explain.dialogue.moves import Act, Reply
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.reply import Reply
 
 QUESTIONS = Path(__file__).with_name("questions")
 EXAMPLES = Path(proofwalk.__file__).with_name("examples")

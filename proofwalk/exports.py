@@ -6,7 +6,7 @@ from pathlib import Path
 
 from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.counterfactual.counterfactuals import counterfactuals
-from proofwalk.explain.dialogue import aif, speech
+from proofwalk.explain.dialogue import aif, choices
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.proofs.step import Step
@@ -86,7 +86,7 @@ def _dialogue(explainer: Explainer, goal: str | None) -> bytes:
         for path in aif.walk(answer.tree) if answer.tree else [()]:
             chat.visit(answer.goal, path)
     else:
-        for line, _ in (speech.RULES, *(speech.rule(rule.number) for rule in explainer.rules)):
+        for line, _ in (choices.RULES, *(choices.rule(rule.number) for rule in explainer.rules)):
             chat.ask(line)
     return aif.document(chat.turns)
 

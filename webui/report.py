@@ -11,7 +11,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from proofwalk.explain.dialogue.moves import Reply
+from proofwalk.explain.proofs.answers import Example
+from proofwalk.explain.dialogue.reply import Reply
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.proofs.answers import Example
 from proofwalk.explain.proofs.step import Step

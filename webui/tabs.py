@@ -7,10 +7,9 @@ from threading import RLock
 
 from werkzeug.exceptions import Conflict
 
-from proofwalk.explain.dialogue.chat import TURNS_KEPT, Chat
+from proofwalk.explain.dialogue.chat import TURNS_KEPT, Chat, Turn
 from proofwalk.explain.dialogue.latest import Latest
-from proofwalk.explain.dialogue.moves import Reply
-from proofwalk.explain.dialogue.replies import amending
+from proofwalk.explain.dialogue.reply import Reply
 from proofwalk.explain.dialogue.state import State
 
 
@@ -59,10 +58,10 @@ class TabbedChat(Chat):
         if then.pending and then.pending[1].explainer is self.latest.explainer:
             then.pending = None
         if now.pending is not then.pending:
-            amending.drop(now)
+            now.drop_preview()
         self._state = replace(then, limits=now.limits, pictures=now.pictures)
 
-    def _turn(self, line: str, respond: Callable[[], tuple[str, Reply]]) -> Reply:
+    def _turn(self, line: str, respond: Callable[[], Turn]) -> Reply:
         with self.lock:
             self._current = self._last_form = None
             return super()._turn(line, respond)

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from proofwalk.explain.dialogue.moves import Act, Reply
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.reply import Reply
 from proofwalk.explain.explainer import Explainer
 from proofwalk.prolog.errors import Error
 from proofwalk.webui.branches import Place

@@ -12,6 +12,9 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import VALUE, anything, is_negation, positive, with_argument
 from proofwalk.explain.language import english
 from proofwalk.ilp.store.outcomes import Verdict
+from proofwalk.explain.language.messages.rules import through
+from proofwalk.explain.facts.goals import VALUE, anything, is_negation, positive, with_argument
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.terms import (
     Predicate,
@@ -120,13 +123,15 @@ def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
         return Because(verdict, "undecided", text)
     if rules:
         how = "uses" if cause.predicate else "can use"
-        text = f"{lead} The model {how} {name}, through {rules}, but not in {basis}."
+        text = f"{lead} The model {how} {name}, through {through(rules)}, but not in {basis}."
         return Because(verdict, "elsewhere", text)
     text = f"{lead} The model never uses {name}."
     if concept is not None and users(explainer, *patterns):
         text = f"{lead} No rule names {name}, and {basis} does not rest on it."
     if not false and (rules := users(explainer, *_other_values(cause.fact or ""))):
-        text = f"Not by that value. The model tests only for others there, through {rules}."
+        text = (
+            f"Not by that value. The model tests only for others there, through {through(rules)}."
+        )
         return Because(verdict, "elsewhere", text)
     head = general(goal)
     if concept is not None:

@@ -6,16 +6,20 @@ from itertools import chain, product, starmap
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything, fits
 from proofwalk.explain.language import english
+from proofwalk.explain.facts.goals import anything, fits
 from proofwalk.prolog.terms import Term, head_and_body, subterms
 
 
-def users(explainer: Explainer, *patterns: Term) -> str:
-    """The rules, in words, that can come to call a goal like one of `patterns`."""
+def users(explainer: Explainer, *patterns: Term) -> list[int | None]:
+    """The numbers of the rules that can come to call a goal like one of `patterns`.
+
+    If only the background can, the list holds just None.
+    """
     return _rules(explainer, lambda goals: any_fit(goals, patterns), False)
 
 
-def namers(explainer: Explainer, concept: Term) -> str:
-    """The rules, in words, that can come to name `concept` or a kind that it belongs to."""
+def namers(explainer: Explainer, concept: Term) -> list[int | None]:
+    """As `users`, for the rules that can come to name `concept` or a kind that it belongs to."""
     kinds = {concept, *explainer.knowledge.ancestors(concept)}
     return _rules(explainer, lambda goals: not kinds.isdisjoint(subterms((*goals,))), True)
 
@@ -30,13 +34,15 @@ def any_fit(goals: Iterable[Term], patterns: Iterable[Term]) -> bool:
     return any(starmap(fits, product(goals, patterns)))
 
 
-def _rules(explainer: Explainer, uses: Callable[[list[Term]], bool], deep: bool) -> str:
+def _rules(
+    explainer: Explainer, uses: Callable[[list[Term]], bool], deep: bool
+) -> list[int | None]:
     bodies = [head_and_body(clause)[1] for clause in explainer.model.clauses]
     goals = [*dict.fromkeys(chain(*bodies))]
     lists = calls(explainer, goals, deep)
     using = {goal for goal, called in zip(goals, lists, strict=True) if uses(called)}
     pairs = enumerate(zip(explainer.model.clauses, bodies, strict=True), 1)
-    if found := [f"rule {n}" for n, (rule, body) in pairs if using & {*body} or uses([rule])]:
-        return english.listed(found)
+    if found := [n for n, (rule, body) in pairs if using & {*body} or uses([rule])]:
+        return [*found]
     lists = calls(explainer, [*starmap(anything, explainer.model.task.targets)], deep)
-    return "its background" if any(uses(called[1:]) for called in lists) else ""
+    return [None] if any(uses(called[1:]) for called in lists) else []

@@ -5,10 +5,12 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from proofwalk.explain.dialogue.moves import EXPLAINING, Act, Reply, Stance
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.store.outcomes import Verdict
+from proofwalk.explain.dialogue.acts import EXPLAINING, Act
+from proofwalk.explain.dialogue.reply import Reply
+from proofwalk.explain.proofs.step import Step
 
 SUFFIX = ".aif.json"
 SPEAKERS = READER, MODEL = "Reader", "proofwalk"
@@ -23,33 +25,14 @@ UNANCHORED = (Act.HELP, Act.END, Act.BACK, Act.PICTURE, Act.UNCLEAR)
 MOST_QUESTIONS = 200
 
 
-def stance(state: State, reply: Reply) -> Stance | None:
-    """What `reply`, which has just been given, holds about the goal in focus."""
-    focus, wording = state.focus, state.explainer.wording
-    if (
-        focus.topic
-        or not focus.answer
-        or focus.claim is None
-        or state.explainer is not state.actual
-    ):
-        return None
-    step = focus.steps[-1] if focus.steps else focus.answer.tree
-    if not step or reply.act not in (*EXPLAINING, Act.WHETHER, Act.BECAUSE, Act.ACCEPT, Act.REJECT):
-        return None
-    denies = focus.answer.verdict == Verdict.NO and not focus.steps[1:]
-    reasons = step.reasons if focus.steps and reply.act in EXPLAINING else []
-    spoken = (one.text for one in reasons if one.text[1:-1] in reply.text)
-    return Stance(step.text, tuple(spoken), wording.sentence(focus.claim) if denies else None)
-
-
 def walk(top: Step) -> list[tuple[int, ...]]:
     """The paths of the steps that have reasons, nearest first."""
     paths: list[tuple[int, ...]] = []
     queue, seen = deque([(top, tuple[int, ...]())]), set()
     while queue and len(paths) < MOST_QUESTIONS:
         step, path = queue.popleft()
-        if step.text not in seen and (step.reasons or not path):
-            seen.add(step.text)
+        if (step.goal, step.rule) not in seen and (step.reasons or not path):
+            seen.add((step.goal, step.rule))
             paths.append(path)
             queue += [(reason, (*path, at)) for at, reason in enumerate(step.reasons)]
     return paths

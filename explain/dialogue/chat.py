@@ -7,39 +7,29 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
-from proofwalk.explain.dialogue import aif, speech
-from proofwalk.explain.dialogue.citing import cited
+from proofwalk.explain.dialogue import aif, choices, queries
+from proofwalk.explain.dialogue.acts import EXPLAINING, Act
+from proofwalk.explain.dialogue.agenda import standing_choices
+from proofwalk.explain.dialogue.context import Context
+from proofwalk.explain.dialogue.handlers import conversation, hierarchy, pictures, what_if, why
+from proofwalk.explain.dialogue.hearing.parse import parse
 from proofwalk.explain.dialogue.latest import Latest
-from proofwalk.explain.dialogue.moves import Act, Context, Reply, Request
-from proofwalk.explain.dialogue.protocol import PROTOCOL
-from proofwalk.explain.dialogue.replies import (
-    agenda,
-    amending,
-    claims,
-    kinds,
-    manners,
-    showing,
-    supposing,
-)
-from proofwalk.explain.dialogue.speech import HELP, Speech
+from proofwalk.explain.dialogue.protocol import HANDLERS
+from proofwalk.explain.dialogue.queries import Parse, Query, goal_of
+from proofwalk.explain.dialogue.reply import Draft, Reply, Stance
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.language import english
+from proofwalk.explain.language.messages import chat, corrections
+from proofwalk.explain.language.messages.layout import lines
 from proofwalk.ilp.files.atomic import atomic_write
+from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import variables
 
 TURNS_KEPT = 200
-ABOUT_NO_GOAL = (Act.HELP, Act.END, Act.UNCLEAR)
-
-
-def _rehearse(state: State) -> None:
-    """Draw one proof unseen, so that the model's first question waits for no index."""
-    if "understander" not in vars(state.actual):
-        state.actual.understander.understand("help", state.context)
-        for _, request in speech.openers(state.explainer)[1:]:
-            with suppress(Error, RecursionError):
-                showing.picture(state, request)
+Turn = tuple[str, Query, Draft]  # the reader's line, its query, and the answer to that
+ABOUT_NO_GOAL = (Act.HELP, Act.END, Act.UNCLEAR, Act.CORRECT, Act.REVIEW)
+TAKING_A_STANCE = (*EXPLAINING, Act.WHETHER, Act.BECAUSE, Act.ACCEPT, Act.REJECT)
 
 
 class Chat:
@@ -51,14 +41,13 @@ class Chat:
     def __init__(self, model: Explainer | Latest, kept: int | None = TURNS_KEPT) -> None:
         self.latest = model if isinstance(model, Latest) else Latest(model)
         explainer = self.latest.explainer
-        self._state = state = State(self.latest, explainer)
+        self._state = State(self.latest, explainer)
         self._turns: deque[tuple[str, Reply]] = deque(maxlen=kept)
         self._lock = Lock()
-        _rehearse(State(self.latest, explainer))
-        greeting = f"This model has {english.count(len(explainer.rules), 'rule')}. Ask me about it."
-        self.opening = self._reply(
-            Request(Act.HELP), Speech(greeting, [*speech.openers(state.explainer), HELP])
-        )
+        _warm_up(State(self.latest, explainer))
+        greeting = chat.greeting(len(explainer.rules))
+        onward = [*choices.openers(explainer), choices.HELP]
+        self.opening = self._reply(queries.Help(), Draft(greeting, onward))
 
     @property
     def turns(self) -> list[tuple[str, Reply]]:
@@ -72,43 +61,11 @@ class Chat:
 
     def ask(self, line: str) -> Reply:
         """The reply to `line`, whatever it holds."""
-        state = self._state
-
-        def respond() -> tuple[str, Reply]:
-            before = state.explainer
-            request = state.offers.get(line.strip()) or supposing.ends(state, line)
-            request = amending.decision(state, line) or request
-            is_english = not request and "(" not in line
-            request = request or self._understand(line, state.context)
-            request = supposing.settle(state, state.offers.get(request.chosen, request), line)
-            if request.in_words:
-                state.pictures = False
-            if is_english := is_english and not request.chosen:
-                request = kinds.transitive(state.explainer, request)
-            said = kinds.chain(state, request) if is_english else None
-            said = said or PROTOCOL[request.act].handler(state, request)
-            said = supposing.remarked(state, before, request, said)
-            if request.taken:
-                said = replace(said, text=f"I take that as: {request.taken}\n{said.text}")
-            return line, self._reply(request, said)
-
-        return self._turn(line, respond)
+        return self._turn(line, lambda: self._answer(line))
 
     def visit(self, root: str, path: Sequence[int] = ()) -> Reply:
         """The reply for the step at `path` in the proof of `root`, as if it had been asked for."""
-        state = self._state
-
-        def respond() -> tuple[str, Reply]:
-            explainer, before, request = state.actual, state.explainer, Request(Act.WHY)
-            supposing.settle(state, Request(Act.WHETHER), "")
-            said = claims.visit(state, explainer.knowledge.goal(root), path)
-            steps = state.focus.steps
-            line = speech.why(explainer, steps[-1].term if steps else state.focus.claim or "")[0]
-            if steps and steps[-1].kind == "absent" and steps[-1].rule:
-                line = f"Why does rule {steps[-1].rule} not apply?"
-            return line, self._reply(request, supposing.remarked(state, before, request, said))
-
-        return self._turn(root, respond)
+        return self._turn(root, lambda: self._visit(root, path))
 
     def export(self, path: str | Path) -> None:
         """Write the dialogue so far, with all that the reader typed, as AIF JSON."""
@@ -117,62 +74,118 @@ class Chat:
         with atomic_write(Path(path)) as file:
             file.write(aif.document(self.turns))
 
-    def _understand(self, line: str, context: Context) -> Request:
-        return self._state.actual.understander.understand(line, context)
+    def _parse(self, line: str, context: Context) -> Parse:
+        return parse(self._state.actual, line, context)
 
-    def _turn(self, line: str, respond: Callable[[], tuple[str, Reply]]) -> Reply:
+    def _answer(self, line: str) -> Turn:
+        state = self._state
+        was_supposing, offered = bool(state.explainer.change), state.choices.get(line.strip())
+        parsed = Parse(offered) if offered else self._parse(line, state.context)
+        query = state.choices.get(parsed.chosen, parsed.query)
+        what_if.end_unless_followed_up(state, query, was_offered=bool(offered))
+        draft = None
+        if parsed.is_english:
+            query = hierarchy.transitive(state.explainer, query)
+            draft = hierarchy.chain(state, query)
+        draft = draft or HANDLERS[type(query)](state, query)
+        draft = what_if.with_reminder(state, draft, query.act, was_supposing)
+        if parsed.taken_as:
+            draft = draft.led_by(chat.taken_as(parsed.taken_as))
+        return line, query, draft
+
+    def _visit(self, root: str, path: Sequence[int]) -> Turn:
+        state = self._state
+        if was_supposing := bool(state.explainer.change):
+            state.enter(state.actual, state.focus.claim)
+        draft = why.visit(state, state.actual.knowledge.goal(root), path)
+        step = state.focus.steps[-1] if state.focus.steps else None
+        line = choices.why(state.actual, step.term if step else state.focus.claim or "").text
+        if step and step.kind == "absent" and step.rule:
+            line = choices.why_not_rule(step.rule)
+        return line, queries.Why(), what_if.with_reminder(state, draft, Act.WHY, was_supposing)
+
+    def _turn(self, line: str, respond: Callable[[], Turn]) -> Reply:
+        """Records one turn. An error becomes an unclear reply, and leaves the focus as it was."""
         with self._lock:
-            state, behind = self._state, self.is_behind
-            if behind:
+            state, news = self._state, corrections.CHANGED * self.is_behind
+            if news:
                 with suppress(Error):  # The claim may rest on a name that has gone.
                     state.turn_to(self.latest.explainer)
             focus = state.focus
             try:
-                line, reply = respond()
-                reply = replace(reply, stance=aif.stance(state, reply), cited=cited(state, reply))
+                line, query, draft = respond()
+                reply = self._reply(query, draft)
             except (Error, RecursionError) as error:
                 state.focus = focus
-                doubt = str(error) if isinstance(error, Error) else "That is nested too deeply."
-                request = Request(Act.UNCLEAR, doubt=doubt)
-                reply = self._reply(request, manners.unclear(state, request))
-            if behind:
-                reply = replace(reply, text=f"{amending.CHANGED}\n{reply.text}")
+                doubt = queries.Unclear(str(error) if isinstance(error, Error) else chat.TOO_DEEP)
+                reply = self._reply(doubt, conversation.unclear(state, doubt))
+            reply = replace(reply, text=lines(news, reply.text))
             self._turns.append((line, reply))
             return reply
 
-    def _reply(self, request: Request, said: Speech) -> Reply:
-        state, act = self._state, said.act or request.act
+    def _reply(self, query: Query, draft: Draft) -> Reply:
+        """Notes what has been answered, and adds to `draft` all that follows from the focus."""
+        state, act = self._state, draft.act or query.act
         explainer, focus = state.explainer, state.focus
-        offered = request.act == Act.WHY_NOT and not focus.steps and focus.claim in state.made
-        if request.act in (Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN) and not offered:
-            state.asked = Act.WHY if request.act == Act.DRILL_DOWN else request.act
-        if not state.explainer.change:
+        made_offer = query.act == Act.WHY_NOT and not focus.steps and focus.claim in state.made
+        if query.act in (Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN) and not made_offer:
+            state.asked = Act.WHY if query.act == Act.DRILL_DOWN else query.act
+        if not explainer.change:
             state.answered.add((act, focus.claim))
-        state.offers = dict(agenda.choices(state, act, said))
-        reply = Reply(act, None, said.text, choices=tuple(state.offers), explainer=explainer)
+        state.choices = dict([*draft.choices, *standing_choices(state, act)])
+        reply = Reply(act, None, draft.text, choices=tuple(state.choices), explainer=explainer)
         if focus.answer and focus.steps:
             reply = replace(reply, root=focus.answer.goal, path=focus.path)
-        if act in (*ABOUT_NO_GOAL, Act.CORRECT, Act.REVIEW):
+        if act in ABOUT_NO_GOAL:
             return reply
-        tree = None if focus.topic else focus.answer and focus.answer.tree
-        is_list = (
-            tree and not focus.steps and variables(focus.claim or "") and tree.text != said.text
-        )
-        if tree and not is_list and tree.remark not in reply.text:
-            reply = replace(reply, text=f"{reply.text}\n{tree.remark}")
-        if request.act != Act.PICTURE or not said.drawing:
-            state.aside = said if said.drawing else None
+        if query.act != Act.PICTURE or not draft.drawing:
+            state.aside = draft if draft.drawing else None
         goal = None if focus.topic else focus.goal
         if goal is not None:
-            asked = focus.steps[-1].asked if focus.steps and goal == focus.goal else goal
+            asked = focus.steps[-1].asked if focus.steps else goal
             reply = replace(reply, goal=explainer.knowledge.text(asked))
+            draft = draft.followed_by(_remark(state, draft))
+        stance, cited = _stance(state, act, draft), tuple(draft.cited)
+        reply = replace(reply, text=draft.text, stance=stance, cited=cited)
         if state.pictures is False or act in (Act.ACCEPT, Act.REJECT):
             return reply
-        drawing = said.drawing or (showing.drawn(state) if state.pictures else None)
+        drawing = draft.drawing or (pictures.drawing_of_focus(state) if state.pictures else None)
         if drawing:
-            pictures = [node.picture for node in drawing.nodes]
-        elif focus.topic and focus.topic.thing is not None:
-            pictures = [explainer.illustrator.picture(focus.topic.thing)]
+            shown = [node.picture for node in drawing.nodes]
+        elif focus.thing is not None:
+            shown = [explainer.illustrator.picture(focus.thing)]
         else:
-            pictures = [] if goal is None else [*explainer.illustrator.pictures(goal)]
-        return replace(reply, drawing=drawing, pictures=(*dict.fromkeys(filter(None, pictures)),))
+            shown = [] if goal is None else [*explainer.illustrator.pictures(goal)]
+        caption = replace(draft, body="").text.strip() if draft.tells_focus else None
+        unique = tuple(dict.fromkeys(filter(None, shown)))
+        return replace(reply, drawing=drawing, pictures=unique, caption=caption)
+
+
+def _remark(state: State, draft: Draft) -> str:
+    """The remark on the verdict in focus, such as its degree, if `draft` still lacks it."""
+    focus = state.focus
+    tree = focus.answer and focus.answer.tree
+    is_list = not focus.steps and variables(focus.claim or "") and not draft.tells_focus
+    return tree.remark if tree and not (draft.has_remark or is_list) else ""
+
+
+def _stance(state: State, act: Act, draft: Draft) -> Stance | None:
+    """What the model holds about the goal in focus, under the actual facts, once it has replied."""
+    focus, explainer = state.focus, state.explainer
+    if focus.topic or focus.claim is None or not focus.answer or explainer is not state.actual:
+        return None
+    step = focus.steps[-1] if focus.steps else focus.answer.tree
+    if not step or act not in TAKING_A_STANCE:
+        return None
+    denies = focus.answer.verdict == Verdict.NO and not focus.steps[1:]
+    reasons = tuple(one.text for one in draft.reasons if one in focus.reasons)
+    return Stance(step.text, reasons, explainer.wording.sentence(focus.claim) if denies else None)
+
+
+def _warm_up(state: State) -> None:
+    """Build the parser and draw one proof unseen, so that the first question waits for no index."""
+    if "understander" not in vars(state.actual):
+        parse(state.actual, "help", state.context)
+        for opener in choices.openers(state.explainer)[1:]:
+            with suppress(Error, RecursionError):
+                pictures.picture(state, queries.Picture(queries.DrillDown(goal_of(opener.query))))

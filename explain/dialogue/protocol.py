@@ -1,24 +1,59 @@
-"""The dialogue game: for each act, who answers it, when it is in turn, and where it leads."""
+"""The dialogue game: the handler of each query, and when each act is in turn and where it leads."""
 
 from collections.abc import Callable, Iterable
 from enum import Flag, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from proofwalk.explain.dialogue.moves import Act, Request
-from proofwalk.explain.dialogue.replies import (
-    amending,
-    causes,
-    claims,
-    comparing,
-    manners,
-    offers,
-    showing,
-    steering,
-    supposing,
-    topics,
+from proofwalk.explain.dialogue import queries
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.handlers import (
+    contrasts,
+    conversation,
+    corrections,
+    definitions,
+    navigation,
+    negotiation,
+    pictures,
+    rules,
+    verdicts,
+    what_if,
+    why,
 )
-from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
+
+HANDLERS: dict[type[queries.Query], Callable[[State, Any], Draft]] = {
+    queries.Whether: verdicts.whether,
+    queries.WhichFail: verdicts.which_fail,
+    queries.Why: why.why,
+    queries.WhyNot: negotiation.why_not,
+    queries.Example: why.example,
+    queries.DrillDown: navigation.drill_down,
+    queries.Alternative: navigation.alternative,
+    queries.Back: navigation.back,
+    queries.Restart: navigation.restart,
+    queries.Because: contrasts.cause,
+    queries.NearMiss: contrasts.comparison,
+    queries.WhatIf: what_if.what_if,
+    queries.Counterfactual: negotiation.first_offer,
+    queries.Constrain: negotiation.constrain,
+    queries.ListConstraints: negotiation.listing,
+    queries.Rules: rules.overview,
+    queries.OneRule: rules.one_rule,
+    queries.Scores: rules.scores,
+    queries.Review: rules.to_check,
+    queries.Define: definitions.define,
+    queries.Picture: pictures.picture,
+    queries.Correct: corrections.correct,
+    queries.ListCorrections: corrections.listing,
+    queries.Keep: corrections.keep,
+    queries.Discard: corrections.discard,
+    queries.Accept: conversation.accept,
+    queries.Reject: conversation.reject,
+    queries.Help: conversation.guide,
+    queries.End: conversation.end,
+    queries.Unclear: conversation.unclear,
+}
 
 
 class Stage(Flag):
@@ -36,33 +71,32 @@ CLAIMED = OPENING | ARGUMENTATION
 class Move(NamedTuple):
     """A move that `leads_to` no stage leaves the dialogue where it is."""
 
-    handler: Callable[[State, Request], Speech]
     in_turn: Stage
     leads_to: Stage | None
 
 
 PROTOCOL = {
-    Act.WHETHER: Move(claims.whether, ANY, OPENING),
-    Act.GLOBAL: Move(topics.rules, ANY, ARGUMENTATION),
-    Act.WHY: Move(steering.why, ANY, ARGUMENTATION),
-    Act.WHY_NOT: Move(offers.why_not, ANY, ARGUMENTATION),
-    Act.DRILL_DOWN: Move(steering.drill_down, ARGUMENTATION, ARGUMENTATION),
-    Act.ALTERNATIVE: Move(steering.alternative, ARGUMENTATION, ARGUMENTATION),
-    Act.BECAUSE: Move(causes.answer, CLAIMED, ARGUMENTATION),
-    Act.WHAT_IF: Move(supposing.what_if, CLAIMED, ARGUMENTATION),
-    Act.COUNTERFACTUAL: Move(offers.first, CLAIMED, ARGUMENTATION),
-    Act.NEAR_MISS: Move(comparing.nearest, CLAIMED, ARGUMENTATION),
-    Act.CONSTRAIN: Move(offers.constrain, CLAIMED, ARGUMENTATION),
-    Act.CORRECT: Move(amending.correct, CLAIMED | CONCLUSION, OPENING),
-    Act.ACCEPT: Move(manners.accept, CLAIMED, CONCLUSION),
-    Act.REJECT: Move(manners.reject, CLAIMED, CONCLUSION),
-    Act.END: Move(manners.end, ANY, CONCLUSION),
-    Act.DEFINE: Move(topics.define, ANY, None),
-    Act.REVIEW: Move(topics.doubts, ANY, None),
-    Act.PICTURE: Move(showing.picture, ANY, None),
-    Act.BACK: Move(steering.back, ANY, None),
-    Act.HELP: Move(manners.guide, ANY, None),
-    Act.UNCLEAR: Move(manners.unclear, ANY, None),
+    Act.WHETHER: Move(ANY, OPENING),
+    Act.GLOBAL: Move(ANY, ARGUMENTATION),
+    Act.WHY: Move(ANY, ARGUMENTATION),
+    Act.WHY_NOT: Move(ANY, ARGUMENTATION),
+    Act.DRILL_DOWN: Move(ARGUMENTATION, ARGUMENTATION),
+    Act.ALTERNATIVE: Move(ARGUMENTATION, ARGUMENTATION),
+    Act.BECAUSE: Move(CLAIMED, ARGUMENTATION),
+    Act.WHAT_IF: Move(CLAIMED, ARGUMENTATION),
+    Act.COUNTERFACTUAL: Move(CLAIMED, ARGUMENTATION),
+    Act.NEAR_MISS: Move(CLAIMED, ARGUMENTATION),
+    Act.CONSTRAIN: Move(CLAIMED, ARGUMENTATION),
+    Act.CORRECT: Move(CLAIMED | CONCLUSION, OPENING),
+    Act.ACCEPT: Move(CLAIMED, CONCLUSION),
+    Act.REJECT: Move(CLAIMED, CONCLUSION),
+    Act.END: Move(ANY, CONCLUSION),
+    Act.DEFINE: Move(ANY, None),
+    Act.REVIEW: Move(ANY, None),
+    Act.PICTURE: Move(ANY, None),
+    Act.BACK: Move(ANY, None),
+    Act.HELP: Move(ANY, None),
+    Act.UNCLEAR: Move(ANY, None),
 }
 
 

@@ -7,14 +7,28 @@ from itertools import pairwise
 
 from proofwalk.explain.correcting import Preview
 from proofwalk.explain.counterfactual.limits import Limit
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.latest import Latest
-from proofwalk.explain.dialogue.moves import Act, Context, Request
-from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.dialogue.queries import (
+    Choice,
+    Correct,
+    Counterfactual,
+    Define,
+    OneRule,
+    Query,
+    Rules,
+)
+from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.explain.proofs.step import Step
 from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate, variables
+from proofwalk.explain.language.messages import verdicts
+from proofwalk.explain.facts.goals import positive
+from proofwalk.explain.proofs.step import Step
+from proofwalk.prolog.terms import Term, Var, arguments, predicate, variables
 
 LONGEST_TRAIL, THINGS_KEPT = 100, 20
 
@@ -23,14 +37,14 @@ LONGEST_TRAIL, THINGS_KEPT = 100, 20
 class Focus:
     """A claim, and the `steps` down its proof once its reasons have been asked for.
 
-    A `topic` is a request for rules or a definition. It stands in front of the claim, whose
+    A `topic` is a query for rules or a definition. It stands in front of the claim, whose
     reasons can still be pointed at. `world` gives the answers, and may suppose other facts.
     """
 
     claim: Term | None = None
     answer: Answer | None = None
     steps: tuple[Step, ...] = ()
-    topic: Request | None = None
+    topic: Rules | OneRule | Define | None = None
     world: Explainer | None = field(default=None, compare=False)
 
     @property
@@ -47,10 +61,15 @@ class Focus:
         return self.steps[-1].reasons if self.steps else []
 
     @property
+    def thing(self) -> Term | None:
+        """The thing that is being defined."""
+        return self.topic.thing if isinstance(self.topic, Define) else None
+
+    @property
     def rule(self) -> int | None:
         """The learned rule that was spoken of last."""
-        if self.topic and self.topic.act == Act.GLOBAL:
-            return self.topic.rule
+        if isinstance(self.topic, Rules | OneRule):
+            return self.topic.number if isinstance(self.topic, OneRule) else None
         steps = self.steps or (self.answer.proof if self.answer else None,)
         return next((step.rule for step in reversed(steps) if step and step.rule), None)
 
@@ -67,34 +86,29 @@ class Focus:
 
 @dataclass
 class State:
-    """`pictures` is the reader's wish for drawings or for words alone, once there is one.
-
-    `told` holds the arguments and `rules_told` the rules given so far, and `ways` the search for
-    further proofs of each goal. `asked` is the act of the latest question about a goal, and
-    `answered` holds each act with the claim that it was answered for. `aside` is the latest speech,
-    if it brought its own drawing. `made` holds the offers for each claim, and `limits` the reader's
-    constraints. `actual` is the version of `latest` that the reader knows of, and `pending` a
-    correction with its preview, neither kept nor discarded yet.
-    """
+    """All that one dialogue remembers. Handlers read and change it."""
 
     latest: Latest
-    actual: Explainer
-    pending: tuple[Request, Preview] | None = None
+    actual: Explainer  # the version of `latest` that the reader knows of
+    pending: tuple[Correct, Preview] | None = None  # neither kept nor discarded yet
     focus: Focus = Focus()
     trail: deque[Focus] = field(default_factory=lambda: deque(maxlen=LONGEST_TRAIL))
-    things: tuple[Term, ...] = ()
-    offers: dict[str, Request] = field(default_factory=dict)
-    pictures: bool | None = None
-    asked: Act = Act.WHETHER
-    told: set[tuple[str, ...]] = field(default_factory=set)
+    things: tuple[Term, ...] = ()  # those mentioned so far, the latest first
+    choices: dict[str, Query] = field(default_factory=dict)  # those of the latest reply
+    pictures: bool | None = None  # the reader's wish for drawings or for words, once there is one
+    asked: Act = Act.WHETHER  # the latest question about a goal
+    told: set[tuple[str, ...]] = field(default_factory=set)  # the arguments given so far
     rules_told: set[int] = field(default_factory=set)
-    ways: dict[str, Iterator[Step | None]] = field(default_factory=dict)
-    answered: set[tuple[Act, Term | None]] = field(default_factory=set)
-    aside: Speech | None = None
-    made: dict[Term | None, list[Change]] = field(default_factory=dict)
-    limits: tuple[Limit, ...] = ()
-    method: str | None = None  # of the offers, if the reader named one
-    feature: Predicate | None = None  # the only one that they may change, likewise
+    ways: dict[str, Iterator[Step | None]] = field(default_factory=dict)  # further proofs, by goal
+    answered: set[tuple[Act, Term | None]] = field(default_factory=set)  # each act, with its claim
+    aside: Draft | None = None  # the latest answer, if it brought its own drawing
+    made: dict[Term | None, list[Change]] = field(default_factory=dict)  # the offers, by claim
+    limits: tuple[Limit, ...] = ()  # the reader's constraints
+    wanted: Counterfactual = Counterfactual()  # the query that the offers answer
+
+    @property
+    def offered(self) -> list[Choice]:
+        return [Choice(*pair) for pair in self.choices.items()]
 
     @property
     def explainer(self) -> Explainer:
@@ -109,7 +123,7 @@ class State:
             goal=focus.goal,
             reasons=tuple(reason.term for reason in focus.reasons),
             things=self.things,
-            choices=tuple(self.offers),
+            choices=tuple(self.choices),
             act=focus.topic.act if focus.topic else why if focus.reasons else self.asked,
             claim=focus.claim,
             made=tuple(self.made.get(focus.claim, ())),
@@ -125,6 +139,31 @@ class State:
     @property
     def can_go_back(self) -> bool:
         return bool(self.trail) or (len(self.focus.steps) > 1 and not self.focus.topic)
+
+    def is_target(self, goal: Term) -> bool:
+        """Whether `goal`, or the goal that it denies, is one that the learned rules decide."""
+        return predicate(positive(goal)) in self.actual.model.task.targets
+
+    def claim(self, goal: Term) -> str:
+        """`goal` as a clause that the model asserts: a prediction, or a given fact."""
+        return verdicts.claim(self.explainer.wording, goal, self.is_target(goal))
+
+    def take_up(self, goal: Term) -> None:
+        """Make `goal` the claim. A question for a case's class becomes the claim that it has it."""
+        known = self.focus.answer if goal == self.focus.claim else None
+        answer = known or self.explainer.answer(goal)
+        self.move(Focus(self.explainer.case(goal, answer), answer))
+
+    def enter(self, world: Explainer, goal: Term | None) -> None:
+        """Go on about `goal` under the facts of `world`, which may be supposed."""
+        self.ways.clear()
+        self.aside = None
+        self.move(Focus(goal, None if goal is None else world.answer(goal), world=world))
+
+    def drop_preview(self) -> None:
+        if self.pending:
+            self.pending[1].discard()
+        self.pending = None
 
     def turn_to(self, explainer: Explainer) -> None:
         """Go on about the same claim with another model, of which nothing has been told yet."""
@@ -143,6 +182,6 @@ class State:
         elif self.focus not in (focus, Focus()):
             self.trail.append(self.focus)
         self.focus = replace(focus, world=focus.world or self.explainer)
-        named = (focus.topic.thing,) if focus.topic else arguments(focus.goal or "")
+        named = (focus.thing,) if focus.topic else arguments(focus.goal or "")
         things = (thing for thing in named if thing is not None and not isinstance(thing, Var))
         self.things = tuple(dict.fromkeys((*things, *self.things)))[:THINGS_KEPT]

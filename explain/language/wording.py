@@ -110,6 +110,10 @@ class Wording:
     def worded_rule(self, head: Term, body: tuple[Term, ...]) -> WordedRule:
         return RuleWriter(self.vocabulary, head, body).rule()
 
+    def are_alike(self, goal: Term, other: Term) -> bool:
+        """Whether a reader cannot tell two goals apart, as when two predicates share a phrase."""
+        return self.statement(goal) == self.statement(other)
+
     def relation(self, goal: Term) -> str:
         """A short label for an arrow: "tracks down", "is a", "does not owe"."""
         phrase = self.vocabulary.phrase(positive(goal))[0]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from proofwalk.explain import loading
-from proofwalk.explain.dialogue.moves import Act
+from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.lexicon import line_of, read_toml

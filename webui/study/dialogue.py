@@ -6,11 +6,15 @@ from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
+from proofwalk.explain.contrast.because import Cause
+from proofwalk.explain.dialogue import queries
+from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.chat import Chat
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import cues
-from proofwalk.explain.dialogue.moves import Act, Context, Reply, Request
-from proofwalk.explain.dialogue.replies import claims, steering
-from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.facts.goals import positive
+from proofwalk.explain.dialogue.queries import Parse, Query, goal_of
+from proofwalk.explain.dialogue.reply import Draft, Reply
 from proofwalk.explain.facts.goals import positive
 from proofwalk.prolog.terms import Compound, Term, predicate, subterms
 from proofwalk.webui.study.design import Condition, Design
@@ -67,7 +71,7 @@ class Dialogue(Chat):
         except Declined as declined:
             state.update(before)
             text = f"That is not part of this study. {self._guide}."
-            reply = Reply(declined.args[0], None, text, choices=tuple(self._state.offers))
+            reply = Reply(declined.args[0], None, text, choices=tuple(self._state.choices))
             self.shown.append(Turn(line, reply, allowed=False, words=text))
 
     def _show(self, line: str, reply: Reply) -> Turn:
@@ -75,35 +79,37 @@ class Dialogue(Chat):
             reply = replace(reply, drawing=None)  # It would only repeat the proof.
         if self._condition.show != "pictures" or not reply.drawing:
             return Turn(line, reply, True, reply.text)
-        # A drawing replaces only the words that it stands for: those about the step in focus.
-        drawn = reply.drawing.alt if reply.act == Act.PICTURE else steering.retell(self._state).text
-        if drawn not in reply.text:
+        if reply.caption is None:
             return Turn(line, replace(reply, drawing=None), True, reply.text)
-        return Turn(line, reply, True, reply.text.replace(drawn, "").strip())
+        return Turn(line, reply, True, reply.caption)
 
-    def _understand(self, line: str, context: Context) -> Request:
-        request = super()._understand(line, context)
-        if request.act == Act.DRILL_DOWN and not self._condition.drill_down:
-            request = self._as_why(line, context) or request
-        # Whether a guess is taken or only offered can depend on the verdict, so both are declined.
-        guessed = request.guess[1].goal if request.guess else None
-        if not self._may_ask(request) or not self._may_ask(Request(Act.WHETHER, guessed)):
-            raise Declined(request.act)
-        is_rival = request.goal is not None and self._classes.label(request.goal) is not None
-        if request.act == Act.WHY_NOT and is_rival and not self._condition.counterfactuals:
+    def _parse(self, line: str, context: Context) -> Parse:
+        parsed = super()._parse(line, context)
+        if parsed.query.act == Act.DRILL_DOWN and not self._condition.drill_down:
+            parsed = self._as_why(line, context) or parsed
+        query = parsed.query
+        if isinstance(query, queries.Unclear) and query.guess:
+            # The verdict can decide whether a guess is taken or offered, so both are declined.
+            if not self._may_ask(queries.Whether(goal_of(query.guess.query))):
+                raise Declined(query.act)
+            query = replace(query, guess=None)  # It is worded by the verdict, and gives that away.
+        if not self._may_ask(query):
+            raise Declined(query.act)
+        goal = goal_of(query) or ""
+        is_rival = query.act == Act.WHY_NOT and self._classes.label(goal) is not None
+        if is_rival and not self._condition.counterfactuals:
             # Asked about the claim in focus, "why not?" adds no offer of what would change it.
-            claims.take_up(self._state, request.goal or "")
-            request = replace(request, goal=None)
-        # A guess is worded by the verdict, which it would give away.
-        return replace(request, guess=None)
+            self._state.take_up(goal)
+            query = queries.WhyNot()
+        return replace(parsed, query=query)
 
-    def _as_why(self, line: str, context: Context) -> Request | None:
+    def _as_why(self, line: str, context: Context) -> Parse | None:
         """Where no reason may be opened, "why?" and "why not setosa?" are about the claim."""
-        plain = super()._understand(line, replace(context, reasons=()))
-        if plain.act == Act.DRILL_DOWN and plain.goal is plain.reason is None:
+        plain = super()._parse(line, replace(context, reasons=()))
+        if plain.query == queries.DrillDown():
             words = " ".join(re.findall(r"\w+", line.lower()))
-            return Request(Act.WHY) if cues.WHY.pattern.search(words) else None
-        return plain if plain.act in (Act.WHY, Act.WHY_NOT) else None
+            return Parse(queries.Why()) if cues.WHY.pattern.search(words) else None
+        return plain if plain.query.act in (Act.WHY, Act.WHY_NOT) else None
 
     def _is_own(self, goal: Term | None) -> bool:
         """Whether `goal` is about the case on the page."""
@@ -111,25 +117,34 @@ class Dialogue(Chat):
             return goal == self._case
         return goal == self._case or self._classes.are_rivals(goal, self._case)
 
-    def _may_ask(self, request: Request) -> bool:
+    def _may_ask(self, query: Query) -> bool:
         targets = self._state.actual.model.task.targets
+        act, named, show = query.act, [goal_of(query)], self._condition.show
+        match query:
+            case queries.Example() | queries.Restart():
+                return False
+            case (
+                queries.Define(predicate=name)
+                | queries.Picture(queries.Define(predicate=name))
+                | queries.Counterfactual(feature=name)
+                | queries.Because(cause=Cause(predicate=name))
+            ) if name in targets:
+                return False
+            case queries.Picture(in_words=in_words) if show == ("pictures" if in_words else "text"):
+                return False
+            case queries.Because(cause=cause):
+                named.append(cause.fact)
+            case queries.WhatIf(change=change):
+                named += [*change.add, *change.remove]
+            case queries.Alternative() if self._state.context.act == Act.COUNTERFACTUAL:
+                act = Act.COUNTERFACTUAL
+            case queries.NearMiss(other=other) if self._any_class:
+                if other in self._state.actual.labels:
+                    act = Act.WHY  # "Why this class rather than that?"
         # Any other goal of the target could be a case to predict, or stand for one.
-        named = (request.goal, request.cause, *request.add, *request.remove)
         parts = (part for term in named if term is not None for part in subterms(term))
         cases = {p for p in parts if isinstance(p, Compound) and predicate(p) in targets}
-        act, show = request.act, self._condition.show
-        if act == Act.ALTERNATIVE and self._state.context.act == Act.COUNTERFACTUAL:
-            act = Act.COUNTERFACTUAL
-        if act == Act.NEAR_MISS and self._any_class and request.thing in self._state.actual.labels:
-            act = Act.WHY  # "Why this class rather than that?"
-        shown = show != "pictures" if request.in_words else show != "text" or act != Act.PICTURE
-        return (
-            shown
-            and act in self._acts
-            and all(map(self._is_own, cases))
-            and request.predicate not in targets
-            and not request.afresh
-        )
+        return act in self._acts and all(map(self._is_own, cases))
 
     def _may_see(self) -> bool:
         """A line can be understood as one act and answered as another, so judge where it led."""
@@ -141,18 +156,18 @@ class Dialogue(Chat):
             return False
         return self._condition.drill_down or not (focus.topic or focus.steps[1:])
 
-    def _reply(self, request: Request, said: Speech) -> Reply:
+    def _reply(self, query: Query, draft: Draft) -> Reply:
         state = self._state
-        if request.act == Act.HELP:
-            said = Speech(f"{self._guide}.", [*state.offers.items()])
+        if query.act == Act.HELP:
+            draft = Draft(f"{self._guide}.", state.offered)
         elif self.shown and not self._may_see():
-            raise Declined(said.act or request.act)
+            raise Declined(draft.act or query.act)
         state.pictures = self._condition.show != "text"
-        reply = super()._reply(request, said)
-        state.offers = {
-            line: offer
-            for line, offer in state.offers.items()
-            if self._may_ask(offer) and offer.act != Act.PICTURE
-            if self._condition.drill_down or offer.goal is None or self._is_own(offer.goal)
+        reply = super()._reply(query, draft)
+        state.choices = {
+            line: one
+            for line, one in state.choices.items()
+            if self._may_ask(one) and one.act != Act.PICTURE
+            if self._condition.drill_down or goal_of(one) is None or self._is_own(goal_of(one))
         }
-        return replace(reply, choices=tuple(state.offers))
+        return replace(reply, choices=tuple(state.choices))

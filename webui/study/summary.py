@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from proofwalk.explain.dialogue.moves import Act
+from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.protocol import out_of_turn
 from proofwalk.webui.study.intervals import Estimate, estimate
 

@@ -4,10 +4,10 @@ import re
 from decimal import Decimal
 from functools import cache
 
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.reader import Reader
 from proofwalk.explain.dialogue.hearing.smallwords import NEGATIONS
 from proofwalk.explain.dialogue.hearing.tokens import split, stem, stems
-from proofwalk.explain.dialogue.moves import Context
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything
 from proofwalk.prolog.terms import Predicate, arguments, predicate

@@ -8,11 +8,13 @@ from functools import partial
 
 from proofwalk.explain.counterfactual.limits import Limit, measure
 from proofwalk.explain.counterfactual.refusals import veto
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import smallwords, vetoes
 from proofwalk.explain.dialogue.hearing.glossary import Glossary
 from proofwalk.explain.dialogue.hearing.numerals import plain_numbers, scaled
+from proofwalk.explain.dialogue.hearing.request import LOST, Request
 from proofwalk.explain.dialogue.hearing.tokens import Token, root, split, stems
-from proofwalk.explain.dialogue.moves import LOST, Act, Context, Request
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, with_argument
@@ -96,7 +98,7 @@ class Constraints:
         if not limits and not lifted and context.made:
             return self._pointed(tokens, context)
         if limits and not context.made and _WONDERS.search(line):
-            return Request(Act.UNCLEAR, doubt=LOST)
+            return Request(Act.UNCLEAR, doubt=LOST.text, guessable=True)
         request = Request(Act.CONSTRAIN, limits=(*limits,), lifted=(*lifted,))
         return request if limits or lifted else None
 

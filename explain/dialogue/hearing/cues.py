@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.hearing import openings, rewording, smallwords
 from proofwalk.explain.dialogue.hearing.smallwords import any_of
-from proofwalk.explain.dialogue.moves import Act
 
 Topic = Literal["nothing", "goal", "thing", "predicate", "reason", "rule"]
 

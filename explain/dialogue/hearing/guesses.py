@@ -4,15 +4,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from proofwalk.explain.counterfactual.limits import Limit
-from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue import choices
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.gist import gist
 from proofwalk.explain.dialogue.hearing.reader import Reader
+from proofwalk.explain.dialogue.hearing.request import (
+    Request,
+    Suggestion,
+    whether,
+    why,
+    why_not,
+)
 from proofwalk.explain.dialogue.hearing.sketch import Sketch
-from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
-from proofwalk.explain.dialogue.speech import Offer
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language.subjunctive import changed
 from proofwalk.ilp.task.correction import Correction
+from proofwalk.explain.language.messages.layout import title
+from proofwalk.ilp.corrections import Correction
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 LIKELY, SURE, CERTAIN = 0.3, 0.7, 0.85  # from which a guess is offered, is answered, and overrules
@@ -27,17 +36,17 @@ MISTAKABLE = {
 }
 CASELESS = ("rules", "scores", "review", "accept", "reject", "help", "end", "back")
 FIXED = {
-    "rules": speech.RULES,
+    "rules": (choices.RULES.text, Request(Act.GLOBAL)),
     "scores": ("How accurate is the model?", Request(Act.GLOBAL, scores=True)),
     "example": ("Give me an example", Request(Act.WHY, afresh=True)),
     "reason": ("Tell me more", Request(Act.DRILL_DOWN)),
-    "alternative": speech.OTHER,
-    "review": speech.REVIEW,
-    "picture": speech.SHOW,
-    "back": speech.BACK,
+    "alternative": (choices.OTHER_REASON.text, Request(Act.ALTERNATIVE)),
+    "review": (choices.REVIEW.text, Request(Act.REVIEW)),
+    "picture": (choices.SHOW.text, Request(Act.PICTURE)),
+    "back": (choices.BACK.text, Request(Act.BACK)),
     "accept": ("I agree", Request(Act.ACCEPT)),
     "reject": ("I doubt that", Request(Act.REJECT)),
-    "help": speech.HELP,
+    "help": (choices.HELP.text, Request(Act.HELP)),
     "end": ("Goodbye", Request(Act.END)),
 }
 
@@ -48,7 +57,7 @@ class Guesses:
 
     def amend(self, request: Request, line: str, context: Context) -> Request:
         """`request`, as the exact reading gave it, with a guess in its place or beside it."""
-        is_lost = isinstance(request.doubt, Lost) or request == Request(Act.CORRECT)
+        is_lost = request.guessable or request == Request(Act.CORRECT)
         if not is_lost and (request.act not in MISTAKABLE or "(" in line):
             return request
         sketch = Sketch(self._reader, line, context)
@@ -69,13 +78,13 @@ class Guesses:
             return replace(guess, taken=sentence)
         return replace(request, guess=offer) if request.doubt else request
 
-    def _offers(self, kind: str, sketch: Sketch) -> Iterator[Offer]:
+    def _offers(self, kind: str, sketch: Sketch) -> Iterator[Suggestion]:
         case, context = sketch.case, sketch.context
         if kind in ("because", "what-if") and sketch.says("him", "her", "them"):
             case = self._reader.case_in_view(context) or case  # Who is named does it to the case.
         match kind:
             case "whether" if goal := sketch.goal() or sketch.fact() or case:
-                yield speech.whether(self._explainer, goal)
+                yield whether(self._explainer, goal)
             case "which" if goal := sketch.goal() or sketch.open_case:
                 question = self._wording.question(goal)
                 if sketch.is_denied:
@@ -93,7 +102,8 @@ class Guesses:
                     request = Request(Act.DRILL_DOWN, reason=reasons[0])
                     yield f"Tell me more about reason {reasons[0] + 1}", request
             case "rules" if number := sketch.number():
-                yield speech.rule(number if number > 0 else len(self._explainer.rules))
+                number = number if number > 0 else len(self._explainer.rules)
+                yield choices.rule(number).text, Request(Act.GLOBAL, rule=number)
             case "alternative" if case and sketch.rival(case) is not None:
                 yield from self._offers("near-miss", sketch)
             case "define":
@@ -106,7 +116,7 @@ class Guesses:
             case "counterfactual" if case:
                 feature = sketch.feature if sketch.asks_amount else None
                 request = Request(Act.COUNTERFACTUAL, case, predicate=feature)
-                what = f"What {speech.title(feature)}" if feature else "What"
+                what = f"What {title(feature)}" if feature else "What"
                 yield f"{what} would change whether {self._wording.statement(case)}?", request
             case "near-miss" if case:
                 other = sketch.rival(case)
@@ -115,41 +125,43 @@ class Guesses:
                 yield f"Compare {self._wording.case(case)} with {whom}", request
             case "constrain" if (fact := sketch.fact()) and not sketch.numbers:
                 request = Request(Act.CONSTRAIN, limits=(Limit(fact),))
-                yield f"Leave {speech.title(predicate(fact))} unchanged", request
+                yield f"Leave {title(predicate(fact))} unchanged", request
             case "correct" if case and not variables(case) and not sketch.feature:
                 yield self._flipped(case)
-            case "accept" | "reject" if speech.KEEP[0] in context.choices:
-                yield speech.KEEP if kind == "accept" else speech.DISCARD
+            case "accept" | "reject" if choices.KEEP.text in context.choices:
+                choice = choices.KEEP if kind == "accept" else choices.DISCARD
+                yield choice.text, Request(choice.query.act, decides=True)
             case _ if kind in FIXED:
                 if context.claim or kind not in ("reason", "alternative"):
                     yield FIXED[kind]
 
-    def _why(self, goal: Term, context: Context) -> Offer:
+    def _why(self, goal: Term, context: Context) -> Suggestion:
         """The reader's own word for the verdict may be its opposite, so the true one is meant."""
         if context.supposed and goal == context.claim:
-            return (speech.why if context.holds else speech.why_not)(self._explainer, goal)
+            return (why if context.holds else why_not)(self._explainer, goal)
         if proof := self._explainer.answer(goal).proof:
-            return speech.why(self._explainer, proof.term)  # It has the class filled in.
-        return speech.why_not(self._explainer, goal)
+            return why(self._explainer, proof.term)  # It has the class filled in.
+        return why_not(self._explainer, goal)
 
-    def _flipped(self, case: Term) -> Offer:
+    def _flipped(self, case: Term) -> Suggestion:
         holds, text = self._reader.holds(case), self._reader.knowledge.text(case)
         truth = (self._wording.negated if holds else self._wording.statement)(case)
         label = Correction("negative" if holds else "positive", text)
         return f"The verdict should be that {truth}", Request(Act.CORRECT, corrections=(label,))
 
-    def _definitions(self, sketch: Sketch) -> Iterator[Offer]:
+    def _definitions(self, sketch: Sketch) -> Iterator[Suggestion]:
         if key := sketch.feature:
-            yield f"What does {speech.title(key)} mean?", Request(Act.DEFINE, predicate=key)
+            yield f"What does {title(key)} mean?", Request(Act.DEFINE, predicate=key)
         elif len(sketch.things) == 1:
-            yield speech.what_is(self._explainer, sketch.things[0])
+            thing = sketch.things[0]
+            yield choices.what_is(self._explainer, thing).text, Request(Act.DEFINE, thing=thing)
 
-    def _causes(self, sketch: Sketch, case: Term | None) -> Iterator[Offer]:
+    def _causes(self, sketch: Sketch, case: Term | None) -> Iterator[Suggestion]:
         others = [thing for thing in sketch.things if thing not in arguments(case or "")]
         if key := sketch.feature:
             whose = f" for {self._wording.case(case)}" if case else ""
             request = Request(Act.BECAUSE, case, predicate=key)
-            yield f"Does {speech.title(key)} matter{whose}?", request
+            yield f"Does {title(key)} matter{whose}?", request
         elif case and len(others) == 1:
             request = Request(Act.BECAUSE, case, thing=others[0])
             yield f"Is it because of {self._wording.mention(others[0])}?", request

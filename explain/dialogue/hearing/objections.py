@@ -3,12 +3,14 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import faults, smallwords
 from proofwalk.explain.dialogue.hearing.reader import Reader, numbered, unclear
+from proofwalk.explain.dialogue.hearing.request import Request
 from proofwalk.explain.dialogue.hearing.requirements import Requirements
 from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
 from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, without
-from proofwalk.explain.dialogue.moves import Act, Context, Request
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import with_argument
 from proofwalk.ilp.task.correction import Correction
@@ -147,7 +149,8 @@ class Objections:
             try:
                 change = self._statements.change(said, context, keep)
             except Doubt as doubt:
-                text, *lines = (one.replace("to suppose", "to state") for one in doubt.args)
+                problem, *lines = doubt.args
+                text = getattr(problem, "text", problem).replace("to suppose", "to state")
                 mended = (f"Actually, {x[8:-1]}" if x.startswith("What if") else x for x in lines)
                 raise Doubt(text, *mended) from None
             found += [Correction("add", self._text(fact)) for fact in change.add]

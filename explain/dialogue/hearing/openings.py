@@ -1,7 +1,7 @@
 """The English that marks a proposal, and the words at which such a line falls into parts."""
 
+from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.hearing.smallwords import any_of
-from proofwalk.explain.dialogue.moves import Act
 
 _MATTERS = (
     r"(the|an?) (\w+ )?(reason|cause|factor|problem|issue|culprit|explanation)( why| for| behind)?",

@@ -5,16 +5,20 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import openings, rewording
 from proofwalk.explain.dialogue.hearing.goals import Reading, completes
 from proofwalk.explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader, unclear
+from proofwalk.explain.dialogue.hearing.request import Problem, Request
 from proofwalk.explain.dialogue.hearing.smallwords import ANYTHING, NEGATIONS
 from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
 from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, stems, without
-from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
 from proofwalk.explain.facts.goals import anything, negation, with_argument
 from proofwalk.explain.language import english
+from proofwalk.explain.language import english
+from proofwalk.explain.language.messages.layout import title
+from proofwalk.explain.facts.goals import anything, negation, with_argument
 from proofwalk.prolog.terms import Predicate, Term, arguments, compound, predicate, variables
 
 
@@ -182,7 +186,7 @@ class Proposals:
             if things:
                 return replace(request, thing=things[-1])
         if not readings:
-            raise Doubt(Lost("Because of what?"))
+            raise Doubt(Problem("Because of what?", guessable=True))
         rivals = readings if readings[1:] else []  # A lone reading needs no proof.
         true = [one for one in rivals if self._reader.holds(one.goal) != one.negated]
         meant = self._statements.one(true or readings, "Is it because")
@@ -195,7 +199,7 @@ class Proposals:
         """The answer says nothing of "too young" or "over 2000", so it tells what it answers."""
         degrees = stems(f"{openings.OF_DEGREE} too X")  # X is what rewording leaves of a bound.
         says_more = any(token.word[-1:].isdigit() or token.stems & degrees for token in cited)
-        taken = f"Does {speech.title(key)} matter?" * says_more
+        taken = f"Does {title(key)} matter?" * says_more
         return replace(request, predicate=key, taken=taken)
 
     def _what_if(self, tokens: list[Token], context: Context) -> Request:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import cues, smallwords
 from proofwalk.explain.dialogue.hearing.cues import Cue
 from proofwalk.explain.dialogue.hearing.glossary import LIGHT
@@ -15,8 +17,8 @@ from proofwalk.explain.dialogue.hearing.reader import (
     numbered,
     unclear,
 )
+from proofwalk.explain.dialogue.hearing.request import Request
 from proofwalk.explain.dialogue.hearing.tokens import Token, find, stems, without
-from proofwalk.explain.dialogue.moves import Act, Context, Request
 from proofwalk.prolog.terms import Compound, Term, Var, arguments, compound, predicate, variables
 
 

@@ -4,9 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import cues, rewording, smallwords
 from proofwalk.explain.dialogue.hearing.glossary import Glossary
 from proofwalk.explain.dialogue.hearing.goals import Clause, Reading
+from proofwalk.explain.dialogue.hearing.request import LOST, Problem, Request
 from proofwalk.explain.dialogue.hearing.tokens import (
     TERM,
     Token,
@@ -17,7 +20,6 @@ from proofwalk.explain.dialogue.hearing.tokens import (
     tokenise,
     without,
 )
-from proofwalk.explain.dialogue.moves import LOST, Act, Context, Lost, Request
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything, negation, with_argument
 from proofwalk.explain.language import english
@@ -241,15 +243,16 @@ class Reader:
             for kind, members in self.glossary.typed.items()
         )
 
-    def doubt(self, tokens: Sequence[Token]) -> str:
+    def doubt(self, tokens: Sequence[Token]) -> Problem:
         if self.glossary.columns:
             named = self.glossary.name_places(tokens)
             for at, (noun, number) in enumerate(pairwise(tokens), 1):
                 is_known = at in named or self.is_row(tokens, at)
                 if noun.stems & self.glossary.rows and number.word.isdigit() and not is_known:
-                    return f"The model knows no {noun.word} {number.word}."
+                    return Problem(f"The model knows no {noun.word} {number.word}.")
         words = list(dict.fromkeys(f"“{token.raw[:40]}”" for token in self.strange(tokens)))
-        return Lost(f"I do not know {english.listed(words[:3], 'or')}.") if words else LOST
+        text = f"I do not know {english.listed(words[:3], 'or')}." if words else LOST.text
+        return Problem(text, guessable=True)
 
     def unknown(self, goal: Term) -> str:
         """An argument that neither the task nor another argument knows."""
@@ -271,8 +274,14 @@ class Reader:
         return substitute(term, {variable: atoms[0] for variable, atoms in named if atoms})
 
 
-def unclear(doubt: str, *candidates: str) -> Request:
-    return Request(Act.UNCLEAR, doubt=doubt, candidates=tuple(dict.fromkeys(candidates))[:4])
+def unclear(doubt: str | Problem, *candidates: str) -> Request:
+    text, guessable = Problem(doubt) if isinstance(doubt, str) else doubt
+    return Request(
+        Act.UNCLEAR,
+        doubt=text,
+        guessable=guessable,
+        candidates=tuple(dict.fromkeys(candidates))[:4],
+    )
 
 
 def is_yes_no(tokens: Sequence[Token]) -> bool:

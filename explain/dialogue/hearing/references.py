@@ -4,10 +4,11 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import cues, smallwords
 from proofwalk.explain.dialogue.hearing.glossary import Glossary
 from proofwalk.explain.dialogue.hearing.tokens import Token, stems
-from proofwalk.explain.dialogue.moves import Context
+from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.language import english
 from proofwalk.prolog.terms import Term, Var, arguments

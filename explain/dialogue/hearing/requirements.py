@@ -1,10 +1,10 @@
 """Reads "it also has to be hungry" as a condition on the variables of one rule."""
 
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import faults
 from proofwalk.explain.dialogue.hearing.reader import Reader
 from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
 from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, without
-from proofwalk.explain.dialogue.moves import Context
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import negation, with_argument
 from proofwalk.ilp.task.correction import Correction
@@ -46,7 +46,7 @@ class Requirements:
             if any(part in names or isinstance(part, Var) for part in arguments(reading.goal))
         ]
         if not readings:
-            raise Doubt(f"{self._reader.doubt(said)} Which condition should the rule have?")
+            raise Doubt(f"{self._reader.doubt(said).text} Which condition should the rule have?")
         usable = {mode.predicate for mode in self._explainer.model.task.modes}
         best = min(
             readings,

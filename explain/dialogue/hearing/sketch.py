@@ -3,6 +3,8 @@
 from contextlib import suppress
 from functools import cached_property
 
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import cues, smallwords
 from proofwalk.explain.dialogue.hearing.gist import NAME, OTHER, is_familiar
 from proofwalk.explain.dialogue.hearing.glossary import LIGHT
@@ -11,7 +13,6 @@ from proofwalk.explain.dialogue.hearing.reader import MARGIN, Reader, numbered
 from proofwalk.explain.dialogue.hearing.rewording import MEASURES
 from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
 from proofwalk.explain.dialogue.hearing.tokens import TERM, Token, find, root, split, stems
-from proofwalk.explain.dialogue.moves import Context
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language import english

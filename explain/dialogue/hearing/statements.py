@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
+from proofwalk.explain.facts.changes import Change, differing
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.goals import DOUBTFUL, Reading
 from proofwalk.explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader
+from proofwalk.explain.dialogue.hearing.request import Problem
 from proofwalk.explain.dialogue.hearing.smallwords import NEGATIONS
 from proofwalk.explain.dialogue.hearing.tokens import Token, stems
-from proofwalk.explain.dialogue.moves import Context, Lost
 from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.facts.goals import anything, with_argument
+from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.language import english
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, Var, arguments, compound, predicate, variables
@@ -78,7 +81,9 @@ class Statements:
         if not readings:
             words = (token.word for token in tokens)
             vague = any(english.is_comparative(w) or w in ("over", "under", "by") for w in words)
-            raise Doubt(Lost("I need an exact value.") if vague else self._reader.doubt(tokens))
+            raise Doubt(
+                Problem("I need an exact value.", True) if vague else self._reader.doubt(tokens)
+            )
         typed = any(token.term == readings[0].goal for token in tokens)
         if not typed:
             readings = [one for one in readings if self._facts_like(one.goal, 1)] or readings

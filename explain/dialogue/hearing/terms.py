@@ -2,7 +2,8 @@
 
 import re
 
-from proofwalk.explain.dialogue.moves import Act, Request
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.hearing.request import Request
 from proofwalk.explain.explainer import Explainer
 
 _ASKS = re.compile(

@@ -4,7 +4,9 @@ answered as a guess that the reply spells out."""
 import re
 from dataclasses import replace
 
-from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue import choices
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import smallwords, terms
 from proofwalk.explain.dialogue.hearing.cells import Cells
 from proofwalk.explain.dialogue.hearing.constraints import Constraints
@@ -21,9 +23,9 @@ from proofwalk.explain.dialogue.hearing.reader import (
     numbered,
     unclear,
 )
+from proofwalk.explain.dialogue.hearing.request import Request
 from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, stems
 from proofwalk.explain.dialogue.hearing.unused import Unused
-from proofwalk.explain.dialogue.moves import Act, Context, Lost, Request
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language import english
 from proofwalk.ilp import morphology
@@ -61,7 +63,7 @@ class Understander:
             return self._exactly(line, context)
         line = self._cells.with_fractions(signed(line), context)
         request = self._exactly(line, context)
-        if isinstance(request.doubt, Lost):
+        if request.guessable:
             request = self._respelled(line, context) or request
         amended = self._guesses.amend(request, line, context)
         is_guess = amended is not request and not amended.doubt
@@ -75,7 +77,7 @@ class Understander:
             return None
         if denial != plain and request.act == Act.WHETHER and request.goal and not request.denied:
             # Its yes or no is about the first class.
-            return replace(request, taken=speech.whether(self._explainer, request.goal)[0])
+            return replace(request, taken=choices.whether(self._explainer, request.goal).text)
         return request
 
     def _exactly(self, line: str, context: Context) -> Request:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofwalk.explain.dialogue import speech
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.glossary import LIGHT
 from proofwalk.explain.dialogue.hearing.numerals import scaled
 from proofwalk.explain.dialogue.hearing.reader import Reader
+from proofwalk.explain.dialogue.hearing.request import Request, whether, why, why_not
 from proofwalk.explain.dialogue.hearing.smallwords import IDLE
 from proofwalk.explain.dialogue.hearing.tokens import Token, root
-from proofwalk.explain.dialogue.moves import Act, Context, Request
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language import english
 from proofwalk.prolog.terms import Term, arguments, predicate, subterms, variables
@@ -17,7 +18,7 @@ from proofwalk.prolog.terms import Term, arguments, predicate, subterms, variabl
 NEGATIONS = ("not", "no", "never", "without", "nor", "neither")
 FACTORS = {"half", "twice", "double", "thrice", "triple", "quarter", "times"}  # No reading has one.
 # The exact reading of any other act must account for each word. Of these it may skip a remark.
-QUESTIONS = {Act.WHETHER: speech.whether, Act.WHY: speech.why, Act.WHY_NOT: speech.why_not}
+QUESTIONS = {Act.WHETHER: whether, Act.WHY: why, Act.WHY_NOT: why_not}
 # In other acts a negation belongs to the act itself: "I do not see", "I cannot change my job".
 ABOUT_A_STATEMENT = (*QUESTIONS, Act.WHAT_IF, Act.BECAUSE)
 

@@ -2,8 +2,10 @@ import pytest
 
 import proofwalk
 from proofwalk.cli import EXAMPLES
-from proofwalk.explain.dialogue.moves import Act, Context
-from proofwalk.explain.dialogue.protocol import PROTOCOL, out_of_turn
+from proofwalk.explain.dialogue import queries
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
+from proofwalk.explain.dialogue.protocol import HANDLERS, PROTOCOL, out_of_turn
 from proofwalk.prolog.terms import arguments
 
 FOCUS = {"beings": "tracks_down(argo,bobby)", "loans": "approved(maria)", "trains": "eastbound(t1)"}
@@ -69,6 +71,12 @@ def test_the_parts_of_a_line(models, row):
 
 def test_every_act_has_a_move():
     assert set(PROTOCOL) == set(Act)
+
+
+def test_every_query_has_a_handler():
+    kinds = {*queries.Query.__subclasses__(), *queries.GoalQuery.__subclasses__()}
+    assert set(HANDLERS) == kinds - {queries.GoalQuery}
+    assert {kind.act for kind in HANDLERS} == set(Act)
 
 
 @pytest.mark.parametrize(

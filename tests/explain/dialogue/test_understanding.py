@@ -4,8 +4,10 @@ from hypothesis import strategies as st
 
 import proofwalk
 from proofwalk.cli import EXAMPLES
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.context import Context
+from proofwalk.explain.dialogue.hearing.request import Request
 from proofwalk.explain.dialogue.hearing.understanding import LONGEST_LINE
-from proofwalk.explain.dialogue.moves import Act, Context, Request
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import compound

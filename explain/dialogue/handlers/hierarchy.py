@@ -3,33 +3,41 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from proofwalk.explain.dialogue import speech
-from proofwalk.explain.dialogue.moves import Act, Request
-from proofwalk.explain.dialogue.replies import claims
-from proofwalk.explain.dialogue.speech import Speech
+from proofwalk.explain.dialogue import choices
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.queries import Because, Query, Whether, WhichFail, Why, WhyNot
+from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.background import IS_A
+from proofwalk.explain.facts.goals import anything
+from proofwalk.explain.facts.background import IS_A
+from proofwalk.explain.language.messages import reasons
 from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.pictures.things import is_link
 from proofwalk.prolog.terms import Term, arguments, compound, predicate, variables
 
 
-def transitive(explainer: Explainer, request: Request) -> Request:
-    """`request`, about the task's own predicate for a chain of links if it has one."""
-    if request.act == Act.BECAUSE and request.cause:
-        return replace(request, cause=_transitive(explainer, request.cause))
-    if request.act in (Act.WHETHER, Act.WHY, Act.WHY_NOT) and request.goal:
-        return replace(request, goal=_transitive(explainer, request.goal))
-    return request
+def transitive(explainer: Explainer, query: Query) -> Query:
+    """`query`, about the task's own predicate for a chain of links if it has one."""
+    if isinstance(query, Because) and query.cause.fact:
+        cause = replace(query.cause, fact=_transitive(explainer, query.cause.fact))
+        return replace(query, cause=cause)
+    if isinstance(query, Whether | WhichFail | Why | WhyNot) and query.goal:
+        return replace(query, goal=_transitive(explainer, query.goal))
+    return query
 
 
-def chain(state: State, request: Request) -> Speech | None:
+def chain(state: State, query: Query) -> Draft | None:
     """The yes to an "is a" that holds only through several links."""
-    explainer, goal = state.explainer, request.goal or ""
-    if request.act not in (Act.WHETHER, Act.WHY, Act.WHY_NOT) or not _is_one_step(explainer, goal):
+    explainer, knowledge, wording = (
+        state.explainer,
+        state.explainer.knowledge,
+        state.explainer.wording,
+    )
+    goal = query.goal if isinstance(query, Whether | Why | WhyNot) else None
+    if goal is None or not _is_one_step(explainer, goal):
         return None
-    knowledge, wording = explainer.knowledge, explainer.wording
     thing, kind = arguments(goal)
     above = [thing, *knowledge.ancestors(thing)]  # Each is the parent of an earlier one.
     if kind not in above[1:] or explainer.answer(goal).proof:
@@ -39,12 +47,9 @@ def chain(state: State, request: Request) -> Speech | None:
         path.insert(0, next(one for one in above if path[0] in knowledge.parents(one)))
     steps = (compound(name, *pair) for pair in pairwise(path) for name in knowledge.links)
     links = [link for link in steps if knowledge.is_stated(link)]
-    claims.take_up(state, links[0])
-    lines = [
-        f"Yes: {wording.statement(goal)}, because:",
-        *speech.bullets(map(wording.sentence, links)),
-    ]
-    return Speech("\n".join(lines), [speech.what_is(explainer, kind)], Act.WHETHER)
+    state.take_up(links[0])
+    text = reasons.through_links(wording.statement(goal), [*map(wording.sentence, links)])
+    return Draft(text, [choices.what_is(explainer, kind)], Act.WHETHER)
 
 
 def _transitive(explainer: Explainer, goal: Term) -> Term:
@@ -64,10 +69,10 @@ def _is_one_step(explainer: Explainer, goal: Term) -> bool:
 
     A task that words another predicate the same way has said itself how far "is a" reaches.
     """
-    knowledge, say = explainer.knowledge, explainer.wording.statement
+    knowledge, are_alike = explainer.knowledge, explainer.wording.are_alike
     if not is_link(goal) or predicate(goal)[0] not in knowledge.links:
         return False
     if not variables(goal) and knowledge.is_stated(goal):
         return False
     others = (name for name, n in knowledge.predicates if n == 2 and name not in knowledge.links)
-    return all(say(compound(name, *arguments(goal))) != say(goal) for name in others)
+    return not any(are_alike(compound(name, *arguments(goal)), goal) for name in others)

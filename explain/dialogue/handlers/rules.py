@@ -1,0 +1,126 @@
+"""The model as a whole: its rules, its scores, and what to check in it."""
+
+from dataclasses import replace
+
+from proofwalk.explain.proofs.answers import Rule
+from proofwalk.explain.contrast.usage import users
+from proofwalk.explain.dialogue import choices
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.choices import RULES, SHOW, SHOWN
+from proofwalk.explain.dialogue.queries import OneRule, Review, Rules, Scores
+from proofwalk.explain.dialogue.reply import Draft
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language.messages import rules as messages
+from proofwalk.explain.language.messages.layout import lines, sentences, title
+from proofwalk.explain.facts.goals import anything
+from proofwalk.explain.evaluation.review import review
+from proofwalk.prolog.terms import Term, Var, head_and_body, predicate, subterms
+
+
+def overview(state: State, query: Rules) -> Draft:
+    state.move(replace(state.focus, topic=Rules()))
+    total = len(state.explainer.rules)
+    if not total:
+        return Draft(messages.NO_RULES, [choices.HELP])
+    state.rules_told.clear()
+    wanted, which = _matching(state.explainer, query)
+    return _listing(state, messages.how_many(total, which, len(wanted), SHOWN), wanted)
+
+
+def other_rules(state: State) -> Draft:
+    left = len(state.explainer.rules) - len(state.rules_told)
+    if not left:
+        return Draft(messages.NO_OTHER_RULE, choices.openers(state.explainer))
+    return _listing(state, messages.how_many_more(left, SHOWN), state.explainer.rules)
+
+
+def one_rule(state: State, query: OneRule) -> Draft:
+    """A rule, with two examples that it gets right and two that it gets wrong."""
+    explainer, number = state.explainer, query.number
+    if not 0 < number <= len(explainer.rules):
+        return Draft(messages.no_such_rule(number, len(explainer.rules)), [RULES], Act.UNCLEAR)
+    state.move(replace(state.focus, topic=query))
+    state.rules_told.add(number)
+    rule, say = explainer.rules[number - 1], explainer.wording.sentence
+    covered = [one for one in explainer.examples if number in one.rules and not one.test]
+    # An example that an earlier rule also covers would be explained by that one.
+    covered.sort(key=lambda one: one.rules[0] != number)
+    right, wrong = (
+        [
+            *map(
+                explainer.knowledge.parse,
+                [one.goal for one in covered if one.positive == label][:2],
+            )
+        ]
+        for label in (True, False)
+    )
+    coverage = messages.coverage(rule.pos, [*map(say, right)], rule.neg, [*map(say, wrong)])
+    onward = [*(choices.why(explainer, goal) for goal in right + wrong[:1]), SHOW]
+    text = lines(messages.rule(number, rule.text), coverage)
+    return Draft(text, onward, cited=_conditions(explainer, [rule]), tells_focus=True)
+
+
+def scores(state: State, _: Scores) -> Draft:
+    state.move(replace(state.focus, topic=Rules()))
+    explainer = state.explainer
+    trained = messages.score(*_right_of(explainer, "train"), "training")
+    tested = messages.score(*_right_of(explainer, "test"), "test") if explainer.test else ""
+    return Draft(sentences(trained, tested or messages.NO_TEST), [choices.REVIEW, RULES])
+
+
+def to_check(state: State, _: Review) -> Draft:
+    """The labels and rules that look doubtful."""
+    explainer, found = state.explainer, review(state.explainer.actual)
+    onward = [
+        (choices.why_not if one.positive else choices.why)(explainer, goal)
+        for one in found.labels[:SHOWN]
+        for goal in [explainer.knowledge.parse(one.goal)]
+    ]
+    onward += [choices.rule(one.number) for one in found.rules[:2]]
+    right, total = _right_of(explainer, "train")
+    text = lines(repr(found), messages.mistakes(total - right))
+    return Draft(text, onward or choices.openers(explainer))
+
+
+def _right_of(explainer: Explainer, part: str) -> tuple[int, int]:
+    """How many cases of the `part`, "train" or "test", the model gets right, and of how many."""
+    if matrix := explainer.confusions.get(part):
+        return matrix.right, matrix.total
+    counts = (part == "test" and explainer.test) or explainer.train
+    return counts.tp + counts.tn, counts.total
+
+
+def _matching(explainer: Explainer, query: Rules) -> tuple[list[Rule], str]:
+    """The rules that `query` asks for, and the words that count them."""
+    pairs = zip(explainer.rules, map(head_and_body, explainer.model.clauses), strict=True)
+    thing, name, label = query.thing, query.predicate, explainer.classes.label
+    if thing is not None and thing in explainer.labels:
+        found = [
+            r for r, (head, _) in pairs if label(head) == thing or isinstance(label(head), Var)
+        ]
+        return found, messages.for_class(len(found), explainer.wording.name(thing))
+    if thing is not None:
+        found = [rule for rule, parts in pairs if thing in subterms(parts)]
+        return found, messages.naming(len(found), explainer.wording.name(thing))
+    if name and name not in explainer.model.task.targets:
+        found = [rule for rule, (_, body) in pairs if name in map(predicate, subterms(body))]
+        indirectly = [] if found else users(explainer, anything(*name))
+        return found, messages.using(len(found), title(name), indirectly)
+    return explainer.rules, ""
+
+
+def _listing(state: State, lead: str, wanted: list[Rule]) -> Draft:
+    """Of the `wanted` rules that are not yet told, those that cover the most."""
+    left = [rule for rule in wanted if rule.number not in state.rules_told]
+    shown = sorted(sorted(left, key=lambda rule: -rule.pos)[:SHOWN], key=lambda rule: rule.number)
+    state.rules_told.update(rule.number for rule in shown)
+    onward = [choices.rule(rule.number) for rule in shown]
+    onward += [choices.OTHER_RULES] if left[SHOWN:] else choices.openers(state.explainer)[1:]
+    text = lines(lead, *(messages.rule(rule.number, rule.text) for rule in shown))
+    return Draft(text, onward, cited=_conditions(state.explainer, shown), tells_focus=True)
+
+
+def _conditions(explainer: Explainer, rules: list[Rule]) -> list[Term]:
+    clauses = (explainer.model.clauses[rule.number - 1] for rule in rules)
+    return [goal for clause in clauses for goal in head_and_body(clause)[1]]

@@ -1,0 +1,98 @@
+"""One step of a proof or of a denial, told with its reasons."""
+
+from collections.abc import Sequence
+
+from proofwalk.explain.proofs.failures import Attempt, gist
+from proofwalk.explain.contrast.rivals import is_default, passed_over
+from proofwalk.explain.dialogue import choices
+from proofwalk.explain.dialogue.choices import OTHER_REASON, SHOW, SHOWN
+from proofwalk.explain.dialogue.handlers.verdicts import MOST_LISTED, things_in
+from proofwalk.explain.dialogue.queries import Choice
+from proofwalk.explain.dialogue.reply import Draft
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.language.english import capital
+from proofwalk.explain.language.messages import reasons as messages
+from proofwalk.explain.language.messages.layout import lines, numbered, sentence, sentences
+from proofwalk.explain.facts.goals import positive
+from proofwalk.explain.proofs.step import Step
+
+LONGEST_CHOICE = 70
+Told = tuple[str, Sequence[Step]]  # the words, and the reasons that they give
+
+
+def tell(state: State, repeat_claim: bool = True) -> Draft:
+    """The step in focus, with its reasons or its source."""
+    step = state.focus.steps[-1]
+    state.told.add(argument(step))
+    is_denial = step.plain.kind == "absent"
+    text, given = _denial(state, step.plain) if is_denial else _proof(state, step, repeat_claim)
+    cited = [goal for reason in given or step.reasons for goal in reason.cited]
+    return Draft(text, onward(state, step), reasons=given, cited=cited, tells_focus=True)
+
+
+def argument(step: Step) -> tuple[str, ...]:
+    """The same for two steps if a reader would take them for the same argument."""
+    return step.text, *sorted(reason.text for reason in step.plain.reasons)
+
+
+def onward(state: State, step: Step) -> list[Choice]:
+    """The choices after `step`: its reasons that open further, a picture, another reason."""
+    if step.plain.is_leaf:
+        return [*things_in(state, positive(step.term)), SHOW]
+    listed = list(enumerate(step.reasons[: MOST_LISTED - 1]))
+    found = []
+    for index, reason in ([one for one in listed if not one[1].is_leaf] or listed)[:SHOWN]:
+        choice, text = choices.reason(index), choices.why(state.explainer, reason.term).text
+        is_plain = reason.kind != "builtin" and reason.term != step.term
+        found.append(
+            choice._replace(text=text) if is_plain and len(text) <= LONGEST_CHOICE else choice
+        )
+    has_others = step.kind != "absent" or untold_rules(step)
+    return [*found, SHOW, *([OTHER_REASON] if has_others else [])]
+
+
+def untold_rules(denial: Step) -> list[Step]:
+    """The rules that `tell` only counts."""
+    return [one for one in denial.reasons[SHOWN:] if isinstance(one, Attempt)]
+
+
+def _proof(state: State, step: Step, repeat_claim: bool) -> Told:
+    explainer, leaf, reasons = state.explainer, step.plain, step.reasons
+    claim = state.claim(step.term) if repeat_claim else ""
+    if leaf.is_leaf:
+        kind = "supposed" if leaf.supposed else leaf.kind
+        source = messages.source(kind, leaf.rule, leaf.file, leaf.line)
+        return sentences(claim and sentence(claim), source), []
+    lead = messages.because(claim, step.rule)
+    if is_default(explainer, step):
+        denials = [sentences(one.text, *(miss.text for miss in one.reasons[:1])) for one in reasons]
+        return messages.by_default(lead, denials), reasons
+    if len(reasons) == 1:
+        return messages.one_reason(lead, explainer.wording.statement(reasons[0].term)), reasons
+    items = [(range(number, number + 1), one.text) for number, one in enumerate(reasons, 1)]
+    denied, together = passed_over(explainer, step)
+    if denied:
+        items[-len(denied) :] = [(range(len(items) - len(denied) + 1, len(items) + 1), together)]
+    if len(items) > MOST_LISTED + 1:
+        del items[MOST_LISTED - 1 : -1]
+    given = [reasons[number - 1] for numbers, _ in items for number in numbers]
+    return messages.listing(lead, items), given
+
+
+def _denial(state: State, step: Step) -> Told:
+    """A goal that does not hold, with what holds instead or with the rules that come nearest."""
+    reasons, statement = step.reasons, state.explainer.wording.statement
+    if isinstance(step, Attempt):
+        return lines(step.text, *numbered(one.text for one in reasons if reasons[1:])), reasons
+    denial = state.claim(step.term)
+    if not reasons:
+        is_circular = step.goal in step.denied_above
+        return sentences(
+            sentence(denial), messages.CIRCULAR if is_circular else messages.NO_FACT
+        ), []
+    if isinstance(reasons[0], Attempt):
+        shown = reasons[:SHOWN]
+        return messages.nearest_first(denial, [one.text for one in shown], len(reasons)), shown
+    if len(instead := gist(step) or reasons) <= 2:
+        return messages.instead(denial, [statement(one.term) for one in instead]), instead
+    return lines(f"{capital(denial)}:", *numbered(one.text for one in reasons)), reasons

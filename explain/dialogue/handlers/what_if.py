@@ -1,0 +1,76 @@
+"""Supposing other facts, and how long a supposition lasts."""
+
+from dataclasses import replace
+
+from proofwalk.explain.contrast import whatif
+from proofwalk.explain.facts.changes import Change, differing
+from proofwalk.explain.dialogue import choices
+from proofwalk.explain.dialogue.acts import EXPLAINING, Act
+from proofwalk.explain.dialogue.handlers.verdicts import verdict, which_case
+from proofwalk.explain.dialogue.queries import Example, OneRule, Picture, Query, WhatIf, goal_of
+from proofwalk.explain.dialogue.reply import Draft
+from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.language.subjunctive import changed
+from proofwalk.explain.language.messages import chat
+
+FOLLOW_UPS = (*EXPLAINING, Act.BECAUSE, Act.PICTURE)
+NEUTRAL = (Act.WHAT_IF, Act.BACK, Act.HELP, Act.UNCLEAR, Act.DEFINE)
+
+
+def what_if(state: State, query: WhatIf) -> Draft:
+    wanted = _combined(state.explainer.change, query.change) if query.on_top else query.change
+    change = whatif.checked(state.actual, wanted)
+    goal = state.focus.claim if query.goal is None else query.goal
+    if goal is None:
+        return which_case(state)
+    if not wanted:
+        return Draft(chat.WHICH_FACT, state.offered, Act.UNCLEAR)
+    world = state.actual.supposing(change)
+    answer = whatif.compared(world, goal)
+    state.enter(world, goal)
+    return Draft(answer.text, verdict(state).choices, has_remark=True)
+
+
+def end_unless_followed_up(state: State, query: Query, was_offered: bool) -> None:
+    """Returns to the actual facts, unless `query` is about what is supposed."""
+    if state.explainer.change and not (
+        query.act in NEUTRAL or _follows_up(state, query, was_offered)
+    ):
+        state.enter(state.actual, state.focus.claim)
+
+
+def with_reminder(state: State, draft: Draft, act: Act, was_supposing: bool) -> Draft:
+    """`draft` with a line on which facts it speaks of, while or just after some are supposed."""
+    world = state.explainer
+    if not world.change:
+        return draft.led_by(chat.SUPPOSITION_ENDED) if was_supposing else draft
+    draft = replace(draft, choices=[*draft.choices, choices.ACTUAL_FACTS])
+    if (draft.act or act) in (Act.WHAT_IF, Act.HELP, Act.UNCLEAR):
+        return draft
+    return draft.led_by(chat.still_supposing(changed(world.wording, world.change)))
+
+
+def _combined(held: Change, new: Change) -> Change:
+    """Both changes. Where they touch the same fact, the `new` one counts."""
+    kept = [
+        fact
+        for fact in held.add
+        if all(gone != fact and differing(gone, fact) is None for gone in new.remove)
+    ]
+    removed = [fact for fact in held.remove if fact not in new.add]
+    removed += [fact for fact in new.remove if fact not in held.add]
+    return Change((*kept, *new.add), (*removed,))
+
+
+def _follows_up(state: State, query: Query, was_offered: bool) -> bool:
+    """Whether it asks about what is in sight, as that stands under the supposition."""
+    focus, goal = state.focus, goal_of(query)
+    draws_rule = isinstance(query, Picture) and isinstance(query.subject, OneRule)
+    if query.act not in FOLLOW_UPS or isinstance(query, Example) or draws_rule:
+        return False
+    if goal is None or was_offered:
+        return True
+    if goal == focus.claim:
+        holds = bool(focus.answer and focus.answer.proof)
+        return query.act != (Act.WHY_NOT if holds else Act.WHY)
+    return not state.is_target(goal)

@@ -1,0 +1,229 @@
+"""What a reader can ask: one small type for each query. `protocol.py` gives each its handler."""
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from proofwalk.explain.contrast.because import Cause
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.counterfactual.limits import Limit
+from proofwalk.explain.dialogue.acts import Act
+from proofwalk.ilp.corrections import Correction
+from proofwalk.prolog.terms import Predicate, Term
+
+
+@dataclass(frozen=True)
+class Query:
+    """A subclass names its dialogue act: `class Help(Query, act=Act.HELP)`."""
+
+    act: ClassVar[Act]
+
+    def __init_subclass__(cls, act: Act | None = None) -> None:
+        if act:
+            cls.act = act
+
+
+class Choice(NamedTuple):
+    """A sentence that the reader could type next, and the query that it stands for."""
+
+    text: str
+    query: Query
+
+
+@dataclass(frozen=True)
+class GoalQuery(Query):
+    """A query about `goal`, or about the focus if it names none."""
+
+    goal: Term | None = None
+
+
+class Whether(GoalQuery, act=Act.WHETHER):
+    """Does it hold? If the goal has variables: in which cases?"""
+
+
+class WhichFail(GoalQuery, act=Act.WHETHER):
+    """In which cases does it not hold?"""
+
+
+class Why(GoalQuery, act=Act.WHY):
+    """Why does it hold?"""
+
+
+class WhyNot(GoalQuery, act=Act.WHY_NOT):
+    """Why does it not hold?"""
+
+
+class Alternative(GoalQuery, act=Act.ALTERNATIVE):
+    """Another reason, rule or offer, whichever was given last."""
+
+
+@dataclass(frozen=True)
+class DrillDown(GoalQuery, act=Act.DRILL_DOWN):
+    """Tell me more. `reason` is an index into the reasons just given."""
+
+    reason: int | None = None
+
+
+@dataclass(frozen=True)
+class Because(GoalQuery, act=Act.BECAUSE):
+    """Is it because of `cause`?"""
+
+    cause: Cause = Cause()
+
+
+@dataclass(frozen=True)
+class WhatIf(GoalQuery, act=Act.WHAT_IF):
+    """The verdict under `change`, which may come `on_top` of what is supposed already."""
+
+    change: Change = Change()
+    on_top: bool = False
+
+
+@dataclass(frozen=True)
+class Counterfactual(GoalQuery, act=Act.COUNTERFACTUAL):
+    """What would change the verdict, perhaps by a named `method` or in one `feature` alone?"""
+
+    method: str | None = None
+    feature: Predicate | None = None
+
+
+@dataclass(frozen=True)
+class NearMiss(GoalQuery, act=Act.NEAR_MISS):
+    """Compare with the `other` thing or class, or else with the most similar opposite case."""
+
+    other: Term | None = None
+
+
+@dataclass(frozen=True)
+class Example(Query, act=Act.WHY):
+    """Explain an example not yet seen, which gets a yes if `positive` and else a no."""
+
+    positive: bool = True
+
+
+@dataclass(frozen=True)
+class Rules(Query, act=Act.GLOBAL):
+    """The rules: all, or those for a class or naming a `thing`, or those that use a `predicate`."""
+
+    thing: Term | None = None
+    predicate: Predicate | None = None
+
+
+@dataclass(frozen=True)
+class OneRule(Query, act=Act.GLOBAL):
+    number: int
+
+
+class Scores(Query, act=Act.GLOBAL):
+    """How accurate is the model?"""
+
+
+class Review(Query, act=Act.REVIEW):
+    """Which labels and rules should be checked?"""
+
+
+@dataclass(frozen=True)
+class Define(GoalQuery, act=Act.DEFINE):
+    """What is this `thing` or `predicate`? With neither, the goal's predicate is meant."""
+
+    thing: Term | None = None
+    predicate: Predicate | None = None
+
+
+@dataclass(frozen=True)
+class Picture(Query, act=Act.PICTURE):
+    """Draw the answer to `subject`, or else the focus; or give it `in_words` from now on."""
+
+    subject: Define | DrillDown | OneRule | None = None
+    in_words: bool = False
+
+
+@dataclass(frozen=True)
+class Constrain(Query, act=Act.CONSTRAIN):
+    """Add the `limits` on what an offer may change, and withdraw those `lifted`."""
+
+    limits: tuple[Limit, ...] = ()
+    lifted: tuple[Limit, ...] = ()
+
+
+@dataclass(frozen=True)
+class ListConstraints(Query, act=Act.CONSTRAIN):
+    """The `note` says why they are listed, if the reader asked for something else."""
+
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Correct(Query, act=Act.CORRECT):
+    """Preview the model with new `corrections`, and without the kept ones that are `undone`."""
+
+    corrections: tuple[Correction, ...] = ()
+    undone: tuple[Correction, ...] = ()
+
+
+class ListCorrections(Query, act=Act.CORRECT):
+    """Which corrections have been kept?"""
+
+
+class Keep(Query, act=Act.ACCEPT):
+    """Keep the correction that was previewed."""
+
+
+class Discard(Query, act=Act.REJECT):
+    """Discard the correction that was previewed."""
+
+
+class Accept(Query, act=Act.ACCEPT):
+    """Yes; I agree."""
+
+
+class Reject(Query, act=Act.REJECT):
+    """No; I doubt that."""
+
+
+class Back(Query, act=Act.BACK):
+    """One step up the proof, or back to the previous subject."""
+
+
+class Restart(Query, act=Act.BACK):
+    """Forget the dialogue so far."""
+
+
+class Help(Query, act=Act.HELP):
+    """What can be asked?"""
+
+
+class End(Query, act=Act.END):
+    """Goodbye."""
+
+
+@dataclass(frozen=True)
+class Unclear(Query, act=Act.UNCLEAR):
+    """A line that was not understood: what the `doubt` is, and what may have been meant.
+
+    The `candidates` are sentences that are understood when typed.
+    """
+
+    doubt: str = ""
+    candidates: tuple[str, ...] = ()
+    guess: Choice | None = None
+
+
+@dataclass(frozen=True)
+class Parse:
+    """The query that a line was read as.
+
+    `taken_as` spells the query out, if it is a guess. `chosen` is the choice that the line picked
+    by its number. `is_english` is false for a choice and for a line with Prolog in it.
+    """
+
+    query: Query
+    taken_as: str = ""
+    chosen: str = ""
+    is_english: bool = False
+
+
+def goal_of(query: Query) -> Term | None:
+    """The goal that `query` names, if any."""
+    if isinstance(query, Picture) and query.subject:
+        return goal_of(query.subject)
+    return query.goal if isinstance(query, GoalQuery) else None
