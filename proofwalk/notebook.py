@@ -1,6 +1,5 @@
 """How answers look in a notebook. `explain` lies below the pages, so it is told from here."""
 
-from proofwalk.explain.proofs.step import Step
 from proofwalk.explain.dialogue.reply import Reply
 from proofwalk.explain.proofs.step import Step
 

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from proofwalk.explain.contrast.arguments import Debate, debate
 from proofwalk.explain.contrast.rivals import RatherThan, rather_than, read_label, rivals
 from proofwalk.explain.dialogue import aif
-from proofwalk.explain.evaluation.review import review
 from proofwalk.explain.dialogue.reply import Reply
+from proofwalk.explain.evaluation.review import review
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.explain.proofs.step import Step, write_place

@@ -11,7 +11,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from proofwalk.explain.proofs.answers import Example
 from proofwalk.explain.dialogue.reply import Reply
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.proofs.answers import Example

@@ -11,9 +11,7 @@ from proofwalk.explain.contrast.usage import any_fit, calls, namers, users
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import VALUE, anything, is_negation, positive, with_argument
 from proofwalk.explain.language import english
-from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.explain.language.messages.rules import through
-from proofwalk.explain.facts.goals import VALUE, anything, is_negation, positive, with_argument
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.terms import (

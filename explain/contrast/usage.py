@@ -5,8 +5,6 @@ from itertools import chain, product, starmap
 
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything, fits
-from proofwalk.explain.language import english
-from proofwalk.explain.facts.goals import anything, fits
 from proofwalk.prolog.terms import Term, head_and_body, subterms
 
 

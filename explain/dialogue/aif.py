@@ -5,9 +5,6 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from proofwalk.explain.dialogue.state import State
-from proofwalk.explain.proofs.step import Step
-from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.explain.dialogue.acts import EXPLAINING, Act
 from proofwalk.explain.dialogue.reply import Reply
 from proofwalk.explain.proofs.step import Step

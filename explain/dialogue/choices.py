@@ -4,9 +4,9 @@ from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.dialogue import queries
 from proofwalk.explain.dialogue.queries import Choice
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.language import english
 from proofwalk.explain.facts.goals import negation
-from proofwalk.ilp.corrections import Correction
+from proofwalk.explain.language import english
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.prolog.terms import Term
 
 SHOWN = 3  # how many rules, reasons or cases a reply offers to go into

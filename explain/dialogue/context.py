@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.facts.changes import Change
 from proofwalk.prolog.terms import Term
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from proofwalk.explain.contrast.because import Cause
-from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.dialogue.acts import Act
-from proofwalk.ilp.corrections import Correction
+from proofwalk.explain.facts.changes import Change
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.prolog.terms import Predicate, Term
 
 

@@ -22,11 +22,9 @@ from proofwalk.explain.dialogue.queries import (
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
-from proofwalk.explain.proofs.answers import Answer
-from proofwalk.explain.proofs.step import Step
-from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate, variables
-from proofwalk.explain.language.messages import verdicts
 from proofwalk.explain.facts.goals import positive
+from proofwalk.explain.language.messages import verdicts
+from proofwalk.explain.proofs.answers import Answer
 from proofwalk.explain.proofs.step import Step
 from proofwalk.prolog.terms import Term, Var, arguments, predicate, variables
 

@@ -12,7 +12,6 @@ from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.chat import Chat
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import cues
-from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.dialogue.queries import Parse, Query, goal_of
 from proofwalk.explain.dialogue.reply import Draft, Reply
 from proofwalk.explain.facts.goals import positive

@@ -15,9 +15,9 @@ from proofwalk.explain.dialogue.handlers.verdicts import verdict, which_case
 from proofwalk.explain.dialogue.queries import Because, NearMiss
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language.messages import rules
 from proofwalk.explain.language.messages.layout import title
-from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.prolog.terms import arguments, variables
 
 

@@ -12,7 +12,7 @@ from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import corrections as messages
-from proofwalk.ilp.corrections import Correction
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import head_and_body
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.choices import RULES, SHOW, SHOWN
@@ -10,7 +11,6 @@ from proofwalk.explain.dialogue.queries import Define, Rules
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.language import grades
 from proofwalk.explain.language.messages import rules as messages
@@ -62,7 +62,7 @@ def _graded_term(state: State, query: Define) -> Draft | None:
 def _thing(explainer: Explainer, thing: Term) -> Draft:
     """A concept by its place in the hierarchy, and any thing by its main facts."""
     wording, name = explainer.wording, explainer.wording.mention(thing)
-    groups = explainer.model.worker.call("definitions:about", thing, MOST_FACTS)
+    groups = explainer.model.worker.definitions.about(thing, MOST_FACTS)
     if isinstance(thing, int) and explainer.knowledge.listed:  # Customer 4 is no tenure of 4.
         kinds_at = (wording.vocabulary.roles(g["facts"][0])[g["position"] - 1] for g in groups)
         pairs = zip(groups, kinds_at, strict=True)
@@ -98,7 +98,7 @@ def _predicate(explainer: Explainer, name: Predicate) -> str:
         return given
     if not explainer.knowledge.own(name):
         return messages.built_in(title(name))
-    found = explainer.model.worker.call("definitions:clauses", *name, SHOWN + 1)
+    found = explainer.model.worker.definitions.clauses(*name, SHOWN + 1)
     rules = [explainer.wording.rule(*head_and_body(rule)) for rule in found["rules"]]
     facts = [*map(explainer.wording.sentence, found["facts"][:SHOWN])]
     return messages.definition(title(name), rules, found["rule_count"], facts, found["fact_count"])

@@ -11,9 +11,7 @@ from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.facts.goals import anything
-from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.language.messages import reasons
-from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.pictures.things import is_link
 from proofwalk.prolog.terms import Term, arguments, compound, predicate, variables
 

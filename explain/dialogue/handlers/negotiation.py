@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofwalk.explain import blackbox
-from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, untouched
 from proofwalk.explain.counterfactual.limits import Limit, Limits, measure
 from proofwalk.explain.counterfactual.methods import by_method
@@ -23,11 +23,11 @@ from proofwalk.explain.dialogue.queries import (
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.contrast.term_plots import plot
-from proofwalk.explain.language.subjunctive import changed
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.goals import anything, negation
 from proofwalk.explain.language.messages import negotiation as messages
 from proofwalk.explain.language.messages.layout import lines, sentences, title
-from proofwalk.explain.facts.goals import anything, negation
+from proofwalk.explain.language.subjunctive import changed
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.terms import Term, arguments, predicate, variables

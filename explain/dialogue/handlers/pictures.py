@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.choices import SHOW, WORDS
 from proofwalk.explain.dialogue.handlers import definitions, navigation, rules, why
 from proofwalk.explain.dialogue.queries import Define, DrillDown, OneRule, Picture, Rules
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import Focus, State
-from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.language.messages import chat
 from proofwalk.media.drawing import Drawing
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from proofwalk.explain.proofs.answers import Rule
 from proofwalk.explain.contrast.usage import users
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
@@ -10,11 +9,12 @@ from proofwalk.explain.dialogue.choices import RULES, SHOW, SHOWN
 from proofwalk.explain.dialogue.queries import OneRule, Review, Rules, Scores
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.evaluation.review import review
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language.messages import rules as messages
 from proofwalk.explain.language.messages.layout import lines, sentences, title
-from proofwalk.explain.facts.goals import anything
-from proofwalk.explain.evaluation.review import review
+from proofwalk.explain.proofs.answers import Rule
 from proofwalk.prolog.terms import Term, Var, head_and_body, predicate, subterms
 
 

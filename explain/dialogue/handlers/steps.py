@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from proofwalk.explain.proofs.failures import Attempt, gist
 from proofwalk.explain.contrast.rivals import is_default, passed_over
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.choices import OTHER_REASON, SHOW, SHOWN
@@ -10,10 +9,11 @@ from proofwalk.explain.dialogue.handlers.verdicts import MOST_LISTED, things_in
 from proofwalk.explain.dialogue.queries import Choice
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.english import capital
 from proofwalk.explain.language.messages import reasons as messages
 from proofwalk.explain.language.messages.layout import lines, numbered, sentence, sentences
-from proofwalk.explain.facts.goals import positive
+from proofwalk.explain.proofs.failures import Attempt, gist
 from proofwalk.explain.proofs.step import Step
 
 LONGEST_CHOICE = 70

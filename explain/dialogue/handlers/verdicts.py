@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from proofwalk.explain.proofs.answers import Answer
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.choices import RULES, SHOW, SHOWN
@@ -10,9 +9,10 @@ from proofwalk.explain.dialogue.queries import Choice, Whether, WhichFail
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import anything, negation
 from proofwalk.explain.language.messages import chat, reasons
 from proofwalk.explain.language.messages.layout import sentence
-from proofwalk.explain.facts.goals import anything, negation
+from proofwalk.explain.proofs.answers import Answer
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from proofwalk.explain.contrast import whatif
-from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import EXPLAINING, Act
 from proofwalk.explain.dialogue.handlers.verdicts import verdict, which_case
 from proofwalk.explain.dialogue.queries import Example, OneRule, Picture, Query, WhatIf, goal_of
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
-from proofwalk.explain.language.subjunctive import changed
+from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.language.messages import chat
+from proofwalk.explain.language.subjunctive import changed
 
 FOLLOW_UPS = (*EXPLAINING, Act.BECAUSE, Act.PICTURE)
 NEUTRAL = (Act.WHAT_IF, Act.BACK, Act.HELP, Act.UNCLEAR, Act.DEFINE)

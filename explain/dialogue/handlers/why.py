@@ -19,8 +19,8 @@ from proofwalk.explain.dialogue.queries import (
 )
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
-from proofwalk.explain.language.messages import chat, reasons, verdicts
 from proofwalk.explain.facts.goals import negation
+from proofwalk.explain.language.messages import chat, reasons, verdicts
 from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term

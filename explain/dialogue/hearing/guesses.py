@@ -21,7 +21,8 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language.subjunctive import changed
 from proofwalk.ilp.task.correction import Correction
 from proofwalk.explain.language.messages.layout import title
-from proofwalk.ilp.corrections import Correction
+from proofwalk.explain.language.subjunctive import changed
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 LIKELY, SURE, CERTAIN = 0.3, 0.7, 0.85  # from which a guess is offered, is answered, and overrules

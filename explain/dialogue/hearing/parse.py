@@ -3,13 +3,13 @@
 import re
 
 from proofwalk.explain.contrast.because import Cause
-from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.dialogue import queries
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.request import Request
 from proofwalk.explain.dialogue.queries import Choice, Parse, Query
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.changes import Change
 
 _DECIDES = re.compile(
     r"\W*((yes|no|ok|okay|please)\W+)*(?:(?P<keep>keep|apply|accept|save|do|confirm)|"

@@ -16,9 +16,7 @@ from proofwalk.explain.dialogue.hearing.statements import Doubt, Statements
 from proofwalk.explain.dialogue.hearing.tokens import Token, find, split, stems, without
 from proofwalk.explain.facts.goals import anything, negation, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.language import english
 from proofwalk.explain.language.messages.layout import title
-from proofwalk.explain.facts.goals import anything, negation, with_argument
 from proofwalk.prolog.terms import Predicate, Term, arguments, compound, predicate, variables
 
 

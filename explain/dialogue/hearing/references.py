@@ -9,7 +9,6 @@ from proofwalk.explain.dialogue.hearing import cues, smallwords
 from proofwalk.explain.dialogue.hearing.glossary import Glossary
 from proofwalk.explain.dialogue.hearing.tokens import Token, stems
 from proofwalk.explain.facts.background import Knowledge
-from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.language import english
 from proofwalk.prolog.terms import Term, Var, arguments
 

@@ -7,7 +7,7 @@ from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.explainer import Explainer
-from proofwalk.ilp.corrections import Correction
+from proofwalk.ilp.task.correction import Correction
 from proofwalk.prolog.terms import Predicate, Term
 
 

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import cached_property
 
-from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import cues, smallwords
 from proofwalk.explain.dialogue.hearing.gist import NAME, OTHER, is_familiar

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.goals import DOUBTFUL, Reading
 from proofwalk.explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader
@@ -12,7 +11,6 @@ from proofwalk.explain.dialogue.hearing.tokens import Token, stems
 from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.facts.goals import anything, with_argument
-from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.language import english
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, Var, arguments, compound, predicate, variables

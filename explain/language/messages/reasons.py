@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from proofwalk.explain.language.english import capital, count
-from proofwalk.ilp.morphology import plural
 from proofwalk.explain.language.messages.layout import bullets, lines, more, numbered
+from proofwalk.ilp.morphology import plural
 
 NOT_SO = "That is not so."
 ANOTHER = "There is another reason."

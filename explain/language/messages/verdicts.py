@@ -1,8 +1,8 @@
 """A verdict in words. What the learned rules conclude is told as a prediction, never as a fact."""
 
+from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.explain.language import english
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.prolog.terms import Term, arguments, predicate
 
 # Targets that name a decision, of which the model can be the subject: "the model approves Tom".

@@ -5,9 +5,9 @@ import pytest
 import proofwalk
 from proofwalk.cli import EXAMPLES
 from proofwalk.explain.counterfactual.refusals import said
-from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
+from proofwalk.explain.facts.changes import Change
 
 JOB, CAP = "Maria's job stays as it is", "Maria's income is at most 2800"
 UNDER = "Maria's income is at most 2499"

@@ -56,7 +56,12 @@ def test_a_walk_down_a_proof_and_back(beings):
             "tracks_down(argo,argo)",
             "That is not so. Argo does not track down Argo. The nearest rule comes first:",
         ),
-        (["why doesn't Bobby track down dandelion?"], "why-not", GOAL, "That is by rule 2, because"),
+        (
+            ["why doesn't Bobby track down dandelion?"],
+            "why-not",
+            GOAL,
+            "That is by rule 2, because",
+        ),
         ([WHY, "why is that?", "go back", "why is that?"], "drill-down", "is(dandelion,plant)", ""),
         ([WHY, "what is a carnivore?"], "define", None, "a carnivore: a dog, a fox and a cat."),
         ([WHY, "reason 1", "what is a dog?", "go back"], "back", "is(bobby,herbivore)", "rabbit"),
