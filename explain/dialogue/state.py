@@ -146,6 +146,10 @@ class State:
         """`goal` as a clause that the model asserts: a prediction, or a given fact."""
         return verdicts.claim(self.explainer.wording, goal, self.is_target(goal))
 
+    def assertion(self, goal: Term) -> str:
+        """The `claim` as it opens a sentence."""
+        return verdicts.assertion(self.explainer.wording, goal, self.is_target(goal))
+
     def take_up(self, goal: Term) -> None:
         """Make `goal` the claim. A question for a case's class becomes the claim that it has it."""
         known = self.focus.answer if goal == self.focus.claim else None

@@ -10,9 +10,8 @@ from proofwalk.explain.dialogue.queries import Choice
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.facts.goals import positive
-from proofwalk.explain.language.english import capital
 from proofwalk.explain.language.messages import reasons as messages
-from proofwalk.explain.language.messages.layout import lines, numbered, sentence, sentences
+from proofwalk.explain.language.messages.layout import lines, numbered, sentences
 from proofwalk.explain.proofs.failures import Attempt, gist
 from proofwalk.explain.proofs.step import Step
 
@@ -58,11 +57,11 @@ def untold_rules(denial: Step) -> list[Step]:
 
 def _proof(state: State, step: Step, repeat_claim: bool) -> Told:
     explainer, leaf, reasons = state.explainer, step.plain, step.reasons
-    claim = state.claim(step.term) if repeat_claim else ""
+    claim = state.assertion(step.term) if repeat_claim else ""
     if leaf.is_leaf:
         kind = "supposed" if leaf.supposed else leaf.kind
         source = messages.source(kind, leaf.rule, leaf.file, leaf.line)
-        return sentences(claim and sentence(claim), source), []
+        return sentences(claim and f"{claim}.", source), []
     lead = messages.because(claim, step.rule)
     if is_default(explainer, step):
         denials = [sentences(one.text, *(miss.text for miss in one.reasons[:1])) for one in reasons]
@@ -84,15 +83,13 @@ def _denial(state: State, step: Step) -> Told:
     reasons, statement = step.reasons, state.explainer.wording.statement
     if isinstance(step, Attempt):
         return lines(step.text, *numbered(one.text for one in reasons if reasons[1:])), reasons
-    denial = state.claim(step.term)
+    denial = state.assertion(step.term)
     if not reasons:
         is_circular = step.goal in step.denied_above
-        return sentences(
-            sentence(denial), messages.CIRCULAR if is_circular else messages.NO_FACT
-        ), []
+        return sentences(f"{denial}.", messages.CIRCULAR if is_circular else messages.NO_FACT), []
     if isinstance(reasons[0], Attempt):
         shown = reasons[:SHOWN]
         return messages.nearest_first(denial, [one.text for one in shown], len(reasons)), shown
     if len(instead := gist(step) or reasons) <= 2:
         return messages.instead(denial, [statement(one.term) for one in instead]), instead
-    return lines(f"{capital(denial)}:", *numbered(one.text for one in reasons)), reasons
+    return lines(f"{denial}:", *numbered(one.text for one in reasons)), reasons

@@ -11,7 +11,6 @@ from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything, negation
 from proofwalk.explain.language.messages import chat, reasons
-from proofwalk.explain.language.messages.layout import sentence
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
@@ -26,7 +25,7 @@ def whether(state: State, query: Whether) -> Draft:
     draft, claim = verdict(state), state.focus.claim
     if query.goal is not None and claim is not None and claim != query.goal:
         # The question was which class the case has, so "yes" is no answer.
-        return replace(draft, body=sentence(state.claim(claim)), has_remark=False)
+        return replace(draft, body=f"{state.assertion(claim)}.", has_remark=False)
     return draft
 
 
@@ -45,7 +44,7 @@ def verdict(state: State) -> Draft:
         found = answer.proof.term
         is_cell = explainer.wording.vocabulary.column(claim)
         onward = things_in(state, found)[:1] if is_cell else [choices.why(explainer, found)]
-        return Draft(sentence(state.claim(found)), onward, tells_focus=True)
+        return Draft(f"{state.assertion(found)}.", onward, tells_focus=True)
     return Draft(answer.text, onward, tells_focus=True, has_remark=True)
 
 

@@ -18,8 +18,6 @@ from proofwalk.explain.dialogue.hearing.request import (
 )
 from proofwalk.explain.dialogue.hearing.sketch import Sketch
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.language.subjunctive import changed
-from proofwalk.ilp.task.correction import Correction
 from proofwalk.explain.language.messages.layout import title
 from proofwalk.explain.language.subjunctive import changed
 from proofwalk.ilp.task.correction import Correction

@@ -16,10 +16,6 @@ def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def sentence(clause: str) -> str:
-    return f"{english.capital(clause)}."
-
-
 def bullets(items: Iterable[str], total: int = 0) -> list[str]:
     """A line for each item, and one that counts the rest if there are `total` in all."""
     shown = [f"- {item}" for item in items]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from proofwalk.explain.language.english import capital, count
+from proofwalk.explain.language.english import count
 from proofwalk.explain.language.messages.layout import bullets, lines, more, numbered
 from proofwalk.ilp.morphology import plural
 
@@ -41,7 +41,7 @@ def because(claim: str, rule: int | None) -> str:
     """The words before a claim's reasons. With no `claim`, it has just been said."""
     if not claim:
         return f"That is by rule {rule}, because" if rule else "That is because"
-    return f"{capital(claim)}, by rule {rule}, because" if rule else f"{capital(claim)} because"
+    return f"{claim}, by rule {rule}, because" if rule else f"{claim} because"
 
 
 def one_reason(lead: str, reason: str) -> str:
@@ -65,12 +65,12 @@ def listing(lead: str, reasons: Sequence[tuple[range, str]]) -> str:
 
 def instead(denial: str, facts: Sequence[str]) -> str:
     """A denial with the one or two statements that hold in its place."""
-    return f"{capital(denial)}: {', and '.join(facts)}."
+    return f"{denial}: {', and '.join(facts)}."
 
 
 def nearest_first(denial: str, misses: Sequence[str], total: int) -> str:
     """A denial, and how the nearest of its `total` rules miss."""
-    lead = f"{capital(denial)}."
+    lead = f"{denial}."
     if total == 1:
         return f"{lead} {misses[0]}"
     rest = (f"… and {one}." for one in more(total - len(misses)))

@@ -1,7 +1,6 @@
 """A verdict in words. What the learned rules conclude is told as a prediction, never as a fact."""
 
-from proofwalk.explain.facts.goals import is_negation, positive
-from proofwalk.explain.language import english
+from proofwalk.explain.language.realiser import sentence
 from proofwalk.explain.language.wording import Wording
 from proofwalk.prolog.terms import Term, arguments, predicate
 
@@ -20,7 +19,12 @@ DECISIONS = {
 
 def claim(wording: Wording, goal: Term, predicted: bool) -> str:
     """The clause for `goal`, which may be a negation, as a prediction or as a given fact."""
-    return wording.negated(positive(goal)) if is_negation(goal) else wording.statement(goal)
+    return wording.statement(goal)
+
+
+def assertion(wording: Wording, goal: Term, predicted: bool) -> str:
+    """The `claim` as it opens a sentence."""
+    return sentence(wording.clause(goal), end="")
 
 
 def contrary(wording: Wording, goal: Term, predicted: bool) -> str:
@@ -28,4 +32,4 @@ def contrary(wording: Wording, goal: Term, predicted: bool) -> str:
     name, arity = predicate(goal)
     if predicted and arity == 1 and name in DECISIONS and arguments(goal):
         return f"No. The model {DECISIONS[name]} {wording.case(goal)}."
-    return f"No. {english.capital(claim(wording, goal, predicted))}."
+    return f"No. {assertion(wording, goal, predicted)}."
