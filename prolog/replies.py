@@ -5,6 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 from proofwalk.prolog.terms import Compound, Term
 
 VerdictName = str  # "yes", "no" or "undecided"
+UndecidedCause = Literal["budget", "undefined", "error"]
 StepKind = Literal["learned", "rule", "fact", "builtin", "absent"]
 
 
@@ -72,6 +73,7 @@ class TargetCalls(TypedDict):
 
 class GoalVerdict(TypedDict):
     verdict: VerdictName
+    cause: UndecidedCause | None
     goal: str
     handle: str  # names the proof of a yes
 

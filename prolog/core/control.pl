@@ -1,12 +1,13 @@
-:- module(control, [normal/3, applied/2, guards/3, denials/3, may_call/2]).
+:- module(control, [construct/2, normal/3, applied/2, guards/3, denials/3, may_call/2]).
 :- use_module(names, [own_goal/2]).
-:- use_module(goals, [extended/3, subgoal/2, shares/2]).
+:- use_module(goals, [extended/3, lambda_closure/5, negated/2, subgoal/2, shares/2]).
 :- use_module(program, [written/3]).
 
 /** <module> What the control constructs of a rule mean
 
-A rule's body is read here once, for everything that reasons about it without running it. The
-normal form is still Prolog, and has only these constructs:
+construct/2 names each construct once, for all that walk a rule's body. What reasons about a body
+without running it starts from normal/3. The normal form is still Prolog, and has only
+these constructs:
 
   - `(A, B)`, `(A ; B)` and `\+ A`.
   - once(A), where it matters which answer of A comes first.
@@ -15,6 +16,36 @@ normal form is still Prolog, and has only these constructs:
 
 A cut also keeps later clauses from being tried. guards/3 gives the conditions for that.
 */
+
+%!  construct(@Goal, -Construct) is semidet.
+%   Goal is a control construct, and no predicate of the task. Construct is one of:
+%
+%     - `true`, `cut`, and(First, Rest), or(Either, Or) and not(Inner).
+%     - if(Test, Then, Else). Test is once(If) or, for a soft cut, call(If). Else is else(Other)
+%       or `none`.
+%     - once(Inner) and call(Inner), in which a cut is local, and same(Inner), in which it is not.
+construct(Goal, Construct) :- nonvar(Goal), \+ own_goal(Goal, _), construct_(Goal, Construct), !.
+
+construct_(true, true).
+construct_(!, cut).
+construct_(_:Goal, same(Goal)).
+construct_((First, Rest), and(First, Rest)).
+construct_('|'(Either, Or), Construct) :- construct_((Either ; Or), Construct).
+construct_((Either ; Or), if(Test, Then, else(Or))) :- conditional(Either, Test, Then).
+construct_((Either ; Or), or(Either, Or)).
+construct_(Goal, if(Test, Then, none)) :- conditional(Goal, Test, Then).
+construct_(ignore(Goal), if(once(Goal), true, else(true))).
+construct_(once(Goal), once(Goal)).
+construct_(forall(If, Then), not((If, \+ Then))).
+construct_(Goal, not(Inner)) :- negated(Goal, Inner).
+construct_(Goal, call(Inner)) :- applied(Goal, Inner).
+
+conditional(Goal, Test, Then) :-
+    nonvar(Goal), ( Goal = (If -> Then), Test = once(If) ; Goal = (If *-> Then), Test = call(If) ).
+
+%   An if-then-else, with only `,`, `;` and `\+`.
+spelt_out(if(Test, Then, none), (Test, Then)).
+spelt_out(if(Test, Then, else(Else)), (Test, Then ; \+ If, Else)) :- arg(1, Test, If).
 
 %!  normal(+Body, +Outside, -Normal) is det.
 %   Outside is a term with the variables that are used beyond Body, such as the rule's head.
@@ -41,32 +72,32 @@ both(First, Rest, Both) :-
     ( First == true -> Both = Rest ; Rest == true -> Both = First ; Both = (First, Rest) ).
 
 part(Goal, _, call(Goal)) :- var(Goal), !.
-part(Goal, _, Goal) :- own_goal(Goal, _), !.
-part(Goal, Outside, Normal) :- synonym(Goal, Same), !, part(Same, Outside, Normal).
-part(Goal, Outside, Normal) :- applied(Goal, Inner), !, normal(Inner, Outside, Normal).
-part((First, Rest), Outside, Normal) :- !,
-    part(First, Outside-Rest, One),
-    part(Rest, Outside, Other),
-    both(One, Other, Normal).
-part((Either ; Or), Outside, (One ; Other)) :- !,
-    (   conditional(Either, If, Taken)
-    ->  part(Taken, Outside, One), part((\+ If, Or), Outside, Other)
-    ;   part(Either, Outside, One), part(Or, Outside, Other)
+part(Goal, Outside, Normal) :-
+    (   construct(Goal, Construct)
+    ->  normal_construct(Construct, Outside, Normal)
+    ;   unrolled(Goal, Calls)
+    ->  part(Calls, Outside, Normal)
+    ;   Normal = Goal
     ).
-part(Goal, Outside, Normal) :- conditional(Goal, _, Taken), !, part(Taken, Outside, Normal).
-part(\+ Goal, _, \+ Normal) :- !, normal(Goal, [], Normal).
-part(once(Goal), Outside, Normal) :- !,
+
+normal_construct(true, _, true).
+normal_construct(cut, _, !).
+normal_construct(same(Goal), Outside, Normal) :- part(Goal, Outside, Normal).
+normal_construct(call(Goal), Outside, Normal) :- normal(Goal, Outside, Normal).
+normal_construct(and(First, Rest), Outside, Normal) :-
+    part(First, Outside-Rest, One), part(Rest, Outside, Other), both(One, Other, Normal).
+normal_construct(or(Either, Or), Outside, (One ; Other)) :-
+    part(Either, Outside, One), part(Or, Outside, Other).
+normal_construct(if(Test, Then, Else), Outside, Normal) :-
+    once(spelt_out(if(Test, Then, Else), Goal)), part(Goal, Outside, Normal).
+normal_construct(not(Goal), _, \+ Normal) :- normal(Goal, [], Normal).
+normal_construct(once(Goal), Outside, Normal) :-
     normal(Goal, Outside, Inner),
     ( shares(Goal, Outside) -> Normal = once(Inner) ; Normal = Inner ).
-part(Goal, _, Goal).
 
-synonym(_:Goal, Goal).
-synonym('|'(Either, Or), (Either ; Or)).
-synonym(not(Goal), \+ Goal).
-synonym(tnot(Goal), \+ Goal).           % They agree on which goals are true.
-synonym(forall(If, Then), \+ (If, \+ Then)).
-synonym(ignore(Goal), (Goal -> true ; true)).
-synonym(Goal, Calls) :-
+%   Goal is maplist/N over a list of known length.
+unrolled(Goal, Calls) :-
+    \+ own_goal(Goal, _),
     compound(Goal), compound_name_arguments(Goal, maplist, [Closure|Lists]),
     once(( member(List, Lists), is_list(List) )),
     maplist(same_length(List), Lists, Fresh),
@@ -84,13 +115,6 @@ rows(Lists, Closure, [Call|Calls]) :-
 
 first_and_rest([First|Rest], First, Rest).
 
-conditional(Goal, If, Taken) :-
-    nonvar(Goal),
-    (   Goal = (If -> Then)
-    ->  Taken = (once(If), Then)
-    ;   Goal = (If *-> Then), Taken = (call(If), Then)
-    ).
-
 %!  applied(+Call, -Goal) is semidet.
 %   Call is call/N, apply/2 or a lambda with its arguments, and it is known to run Goal.
 applied(Call, Goal) :-
@@ -100,13 +124,8 @@ applied(Call, Goal) :-
 
 applied(call, [Closure|Extra], Goal) :- extended(Closure, Extra, Goal).
 applied(apply, [Closure, Extra], Goal) :- is_list(Extra), extended(Closure, Extra, Goal).
-applied(>>, [Given, Body0|Extra], Goal) :-
-    nonvar(Given),
-    ( Given = Free/Own -> true ; Free = [], Own = Given ),
-    is_list(Own),
-    copy_term(Free-Own-Body0, Free-Parameters-Body),
-    append(Parameters, Rest, Extra),
-    extended(Body, Rest, Goal).
+applied(>>, [Parameters, Body|Extra], Goal) :-
+    lambda_closure(Parameters, Body, Extra, Closure, Rest), extended(Closure, Rest, Goal).
 
 %!  may_call(+Body, -Goal) is nondet.
 %   Body itself can call Goal, a control construct or not. A variable stands for any goal at all.
@@ -142,25 +161,21 @@ denials(Call, Ref, Denials) :-
     findall(\+ Guard, member(_-Guard, Guards), Denials).
 
 %   Body reaches a cut of its clause just when Guard holds. It fails if there is no such cut.
-cut_guard(Body, _) :- var(Body), !, fail.
-cut_guard(!, true).
-cut_guard('|'(Either, Or), Guard) :- cut_guard((Either ; Or), Guard).
-cut_guard((First, Rest), Guard) :-
+cut_guard(Body, Guard) :- construct(Body, Construct), construct_guard(Construct, Guard).
+
+construct_guard(cut, true).
+construct_guard(same(Goal), Guard) :- cut_guard(Goal, Guard).
+construct_guard(and(First, Rest), Guard) :-
     (   phrase(conjuncts(First), Goals), member(Cut, Goals), Cut == !
     ->  cut_guard(First, Guard)
-    ;   findall((First, Rest)-One,
+    ;   findall(First-Rest-One,
                 ( cut_guard(First, One) ; cut_guard(Rest, Later), both(First, Later, One) ), Ways),
-        any_way(Ways, (First, Rest), Guard)
+        any_way(Ways, First-Rest, Guard)
     ).
-cut_guard((Either ; Or), Guard) :-
-    findall((Either ; Or)-One,
-            (   cut_guard(Either, One)
-            ;   cut_guard(Or, Later),
-                ( conditional(Either, If, _) -> both(\+ If, Later, One) ; One = Later )
-            ),
-            Ways),
-    any_way(Ways, (Either ; Or), Guard).
-cut_guard(Choice, Guard) :- conditional(Choice, _, Taken), cut_guard(Taken, Guard).
+construct_guard(or(Either, Or), Guard) :-
+    findall(Either-Or-One, ( cut_guard(Either, One) ; cut_guard(Or, One) ), Ways),
+    any_way(Ways, Either-Or, Guard).
+construct_guard(Choice, Guard) :- spelt_out(Choice, Goal), cut_guard(Goal, Guard).
 
 any_way([Body-Guard], Body, Guard).
 any_way([Body-One, Body-Other], Body, (One ; Other)).

@@ -1,6 +1,6 @@
 :- module(goals,
           [ callable_goal/2, translated/3, subgoal/2, goal_arguments/2, extended/3, shared/3,
-            shares/2, provided/2, late_apply/3 ]).
+            shares/2, provided/2, late_apply/3, lambda_closure/5, negated/2 ]).
 :- use_module(names,
               [ goal_predicate/2, renamed/2, declare_own/1, own_goal/2, stored_head/2,
                 library_goal/1 ]).
@@ -126,6 +126,14 @@ extended(Closure, Extra, Goal) :-
         Goal =.. Parts
     ).
 
+%!  lambda_closure(+Parameters, +Body, +Arguments, -Closure, -Extra) is semidet.
+%   As in library(yall), calling Parameters>>Body on Arguments is calling Closure on Extra.
+lambda_closure(Parameters, Body, Arguments, Closure, Extra) :-
+    ( nonvar(Parameters), Parameters = Free/Own -> true ; Free = [], Own = Parameters ),
+    is_list(Own),
+    copy_term(Free-Own-Body, Free-Fresh-Closure),
+    append(Fresh, Extra, Arguments).
+
 late(Place, Goal) :- late_apply(Place, Goal, []).
 late(Place, Closure, A) :- late_apply(Place, Closure, [A]).
 late(Place, Closure, A, B) :- late_apply(Place, Closure, [A, B]).
@@ -179,6 +187,11 @@ subgoal(Body, Goal) :-
         extended(Argument, Extra, Inner)
     ),
     subgoal(Inner, Goal).
+
+%!  negated(+Goal, -Inner) is semidet.
+%   Goal is the negation of Inner. The three spellings agree on which goals are true.
+negated(Goal, Inner) :-
+    ( Goal = (\+ Inner) ; Goal = not(Inner) ; Goal = tnot(Inner) ), \+ own_goal(Goal, _), !.
 
 %!  shared(+Term, +Other, -Variable) is nondet.
 %   Variable is in both terms.

@@ -2,7 +2,7 @@
           [ note_calls/3, forget_calls/1, calls/2, reaches/2, reachable/2, stateful/0,
             note_change/1, changes/1, changes_state/1 ]).
 :- use_module(names, [goal_predicate/2, own_goal/2]).
-:- use_module(goals, [subgoal/2]).
+:- use_module(goals, [subgoal/2, negated/2]).
 :- use_module(library(lists), [member/2]).
 
 /** <module> Which predicate calls which
@@ -36,7 +36,7 @@ callee(_, Body, Callee) :-
     ;   sub_term(Draw, Goal), ( Draw == random_float ; subsumes_term(random(_), Draw) ),
         Callee = state
     ;   Goal = (_ = _), open_compound(Goal), Callee = new_terms
-    ;   ( Goal = (\+ Inner) ; Goal = not(Inner) ; Goal = tnot(Inner) ),
+    ;   negated(Goal, Inner),
         subgoal(Inner, Denied),
         goal_predicate(Denied, Negated),
         Callee = negated(Negated)

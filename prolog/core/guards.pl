@@ -4,7 +4,7 @@
 :- use_module(messages, [refuse/3]).
 :- autoload(library(sandbox), [safe_goal/1]).
 :- autoload(library(prolog_format), [format_spec/2]).
-:- use_module(goals, [late_apply/3, goal_arguments/2]).
+:- use_module(goals, [late_apply/3, lambda_closure/5, goal_arguments/2]).
 
 /** <module> The sandbox
 
@@ -78,14 +78,14 @@ stand_in(reset_gensym(Base), _, globals:reset_symbols(Base)).
 stand_in(reset_gensym, _, globals:reset_symbols(_)).
 
 %   As library(yall), with the body checked when it is called.
-lambda(Place, Parameters0, Body0, Extra) :-
-    ( Parameters0 = Free/Own -> true ; Free = [], Own = Parameters0 ),
-    copy_term(Free-Own-Body0, Free-Parameters-Body),
-    must_be(list, Parameters),
-    length(Parameters, Count),
-    ( length(Extra, Given), Given >= Count -> true ; domain_error(lambda_parameters, Parameters) ),
-    append(Parameters, Rest, Extra),
-    late_apply(Place, Body, Rest).
+lambda(Place, Parameters, Body, Arguments) :-
+    (   lambda_closure(Parameters, Body, Arguments, Closure, Extra)
+    ->  late_apply(Place, Closure, Extra)
+    ;   ( Parameters = _/Own -> true ; Own = Parameters ),
+        must_be(list, Own),
+        \+ ( same_length(Own, Taken), append(Taken, _, Arguments) ),
+        domain_error(lambda_parameters, Own)
+    ).
 
 %   A task must not mistake a search that gave up for one that failed.
 recover(Thrown, Ball, Recovery) :-

@@ -114,5 +114,5 @@ tabling(on) :- ( enabled -> true ; assertz(enabled), wrap_groups ).
 tabling(off) :- retractall(enabled).
 
 %!  forget_tables is det.
-%   Call this after any change to the task's clauses.
-forget_tables :- ( group(_, _) -> abolish_all_tables ; true ).
+%   Call this after any change to the task's clauses. It also empties the memo of memo.pl.
+forget_tables :- nb_delete(first_answers), ( group(_, _) -> abolish_all_tables ; true ).

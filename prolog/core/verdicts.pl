@@ -1,6 +1,6 @@
 :- module(verdicts,
           [ verdict/2, attempt/2, afresh/2, undoing/1, budgeted/3, budget/1, set_budget/1,
-            depth_bounded/2, example_verdict/3 ]).
+            depth_bounded/2, example_verdict/3, may_be_undefined/0, afresh/3 ]).
 :- use_module(graph, [calls/2, stateful/0]).
 :- use_module(recursion, [tabling/1, forget_tables/0, three_valued/1]).
 :- use_module(library(wfs), [call_delays/2]).
@@ -15,7 +15,8 @@ machine cannot change an answer.
 */
 
 :- meta_predicate
-    verdict(0, -), attempt(0, -), afresh(0, -), undoing(0), budgeted(0, +, -), depth_bounded(+, 0).
+    verdict(0, -), attempt(0, -), afresh(0, -), afresh(0, -, -), undoing(0), budgeted(0, +, -),
+    depth_bounded(+, 0).
 %!  budget(-Inferences) is det.
 %   The most that one proof may take.
 :- dynamic budget/1.
@@ -27,7 +28,9 @@ set_budget(Inferences) :- retractall(budget(_)), assertz(budget(Inferences)).
 
 %!  verdict(:Goal, -Verdict) is det.
 %   A yes keeps the bindings of the first proof. Each cause of `undecided` gets one warning.
-verdict(Goal, Verdict) :-
+verdict(Goal, Verdict) :- verdict(Goal, Verdict, _).
+
+verdict(Goal, Verdict, Outcome) :-
     budget(Budget),
     budgeted(Goal, Budget, Outcome),
     (   Outcome = undecided(Cause)
@@ -52,7 +55,8 @@ budgeted(Goal, Budget, Outcome) :-
     ;   Outcome = no
     ).
 
-%   A stateful task may build such a call as it runs.
+%!  may_be_undefined is semidet.
+%   The task calls tnot/1 or undefined/0, or is stateful and so may build such a call as it runs.
 may_be_undefined :- ( stateful ; three_valued(Callee), calls(_, Callee) ), !.
 
 %   Prolog lets an undefined goal succeed, and notes the conditions aside. Only an answer without
@@ -96,11 +100,14 @@ warn_undecided(thrown(Ball), _) :-
                for such arguments instead.", [Text, Where]).
 
 %!  afresh(:Goal, -Verdict) is det.
+%!  afresh(:Goal, -Verdict, -Outcome) is det.
 %   As verdict/2, but no earlier question can sway this one, nor this one a later one.
-afresh(Goal, Verdict) :-
+%   Outcome is that of budgeted/3.
+afresh(Goal, Verdict) :- afresh(Goal, Verdict, _).
+afresh(Goal, Verdict, Outcome) :-
     tabling(on),
     forget_tables,
-    undoing(verdict(Goal, Verdict)).
+    undoing(verdict(Goal, Verdict, Outcome)).
 
 %!  example_verdict(?Set, ?Index, ?Verdict) is nondet.
 %   The verdict on an example, as afresh/2 gives it.

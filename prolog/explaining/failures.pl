@@ -1,10 +1,10 @@
 :- module(failures, [linked/4, failure/2]).
 :- use_module(proofs,
-              [ retrace/2, restore_call/3, traced_call//1, failed_condition//1, traced//2,
-                run_goal/1, is_negation/1, step_fields/2 ]).
+              [ retrace/3, restore_call/3, traced_call//1, traced_branch//2, traced//2,
+                run_goal/1, step_fields/2 ]).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
-:- use_module('../core/control', [applied/2]).
-:- use_module('../core/goals', [shares/2]).
+:- use_module('../core/control', [construct/2]).
+:- use_module('../core/goals', [negated/2, shares/2]).
 :- use_module('../core/graph', [changes/1, stateful/0]).
 :- use_module('../core/globals', [bindings/1]).
 :- use_module('../core/program', [own_clause/3, origin/2, learned/2]).
@@ -23,7 +23,7 @@ further. Premises are those of proofs.pl.
 %   goal, and the facts that hold instead. Both are empty if the search cannot be retraced.
 failure(Handle, Reply) :-
     read_back(Handle, Premise),
-    retrace(retraced(Premise, Found), Outcome),
+    retrace(Premise, retraced(Premise, Found), Outcome),
     ( Outcome == yes, acyclic_term(Found) -> Reply = Found ; Reply = _{attempts: [], instead: []} ).
 
 retraced(Premise, _{attempts: Attempts, instead: Instead}) :-
@@ -42,38 +42,37 @@ retraced(Premise, _{attempts: Attempts, instead: Instead}) :-
 
 way(Goal, Body, Ref) :- own_goal(Goal, _), !, own_clause(Goal, Body, Ref).
 way(Goal, Body, branch(Number)) :-
-    branches(Goal, Branches),
+    construct(Goal, Construct),
+    branches(Construct, Goal, Branches),
     nth1(Number, Branches, Body).
 
-branches((Either ; Or), [Either|More]) :- \+ choice((Either ; Or), _, _, _), !,
-    ( branches(Or, More) -> true ; More = [Or] ).
-branches(Goal, [Goal]) :- ( Goal = (_, _) ; choice(Goal, _, _, _) ), !.
-branches(forall(If, Then), [\+ (If, \+ Then)]).
-branches(once(Goal), [Goal]).
-branches(Call, [Goal]) :- applied(Call, Goal).
-
-choice(Goal, If, Then, Else) :- subsumes_term((_ -> _ ; _), Goal), Goal = (If -> Then ; Else).
-choice((If -> Then), If, Then, If).
+branches(or(Either, Or), _, [Either|More]) :-
+    ( construct(Or, Construct), branches(Construct, Or, More) -> true ; More = [Or] ).
+branches(and(_, _), Goal, [Goal]).
+branches(if(_, _, _), Goal, [Goal]).
+branches(not(Inner), forall(_, _), [\+ Inner]).
+branches(once(Inner), _, [Inner]).
+branches(call(Inner), _, [Inner]).
+branches(same(Inner), _, [Inner]).
 
 %!  walk(+Goals, +Held, +Search) is nondet.
 %   Solve Goals. Held are the premises so far, the latest first.
 walk([], _, _).
 walk([Goal|Goals], Held, Search) :-
     must_be(callable, Goal),
-    (   Goal = (First, Rest)
+    ( construct(Goal, Construct) -> true ; Construct = literal ),
+    (   Construct = and(First, Rest)
     ->  walk([First, Rest|Goals], Held, Search)
-    ;   applied(Goal, Inner), \+ contains_var(!, Inner)
+    ;   ( Construct = same(Inner) ; Construct = call(Inner), \+ contains_var(!, Inner) )
     ->  walk([Inner|Goals], Held, Search)
-    ;   Goal == !
+    ;   Construct == cut
     ->  Search = search(Notes, _, _, Cut),
         prolog_cut_to(Cut),
         nb_setarg(2, Notes, cut(Held)),
         walk(Goals, Held, Search)
-    ;   choice(Goal, If, Then, Else)
-    ->  (   traced_call(If, Premises, [])
-        ->  Next = Then
-        ;   ( Else == If -> Premises = [] ; failed_condition(If, Premises, []) ), Next = Else
-        ),
+    ;   Construct = if(Test, _, _)
+    ->  % With no else, the condition is what fails.
+        ( traced_branch(Construct, Next, Premises, []) *-> true ; arg(1, Test, Next), Premises = [] ),
         walk([Next|Goals], [Premises|Held], Search)
     ;   note(Search, Held, Goal, Goals),
         arg(4, Search, Cut),
@@ -115,9 +114,8 @@ premises(Held, Premises) :-
 
 %   Against are premises that say that Goal fails. For a negation, they prove the exception.
 against(Goal, _, Against) :-
-    is_negation(Goal),
     copy_term(Goal, Copy),
-    arg(1, Copy, Exception),
+    negated(Copy, Exception),
     traced_call(Exception, Found, []), !,
     premises([Found], Against).
 against(Goal, _, [exact-Opposite]) :-

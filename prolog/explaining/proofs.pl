@@ -1,17 +1,18 @@
 :- module(proofs,
           [ step/2, restore_call/3, step_fields/2, clause_instance/3, step_reason/3, least_size/2,
-            retrace/2, traced_call//1, failed_condition//1, traced//2, run_goal/1, is_negation/1 ]).
+            retrace/3, traced_call//1, traced_branch//2, traced//2, run_goal/1 ]).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
-:- use_module('../core/control', [applied/2, denials/3]).
-:- use_module('../core/goals', [callable_goal/2]).
-:- use_module('../core/graph', [changes/1]).
+:- use_module('../core/control', [construct/2, denials/3]).
+:- use_module('../core/goals', [callable_goal/2, negated/2]).
+:- use_module('../core/graph', [changes/1, reaches/2]).
 :- use_module('../core/globals', [bindings/1]).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [own_clause/3, origin/2, written/3]).
-:- use_module('../core/recursion', [tabled/1, tabling/1]).
+:- use_module('../core/recursion', [group/2, tabled/1, tabling/1]).
 :- use_module('../core/printing', [read_back/2, term_text/2]).
 :- use_module('../core/verdicts', [budget/1, budgeted/3, undoing/1]).
 :- use_module('../core/messages', [refuse/2]).
+:- use_module(memo, [recalled/2, remember/2, filling/0, fill_if_cheaper/1, note_cost/1]).
 
 /** <module> Proofs, one step at a time
 
@@ -27,7 +28,7 @@ cut of an earlier clause.
 %   Handle is the text of a premise that holds, and Step says why it does.
 step(Handle, Step) :-
     read_back(Handle, Run-Goal),
-    retrace(explained(Run, Goal, Fields), Outcome),
+    retrace(Run-Goal, explained(Run, Goal, Fields), Outcome),
     (   cyclic_term(Goal)
     ->  refuse("This proof holds a term that contains itself, which cannot be shown. \c
                 Ask for less depth.", [])
@@ -38,15 +39,21 @@ step(Handle, Step) :-
                 Ask for less depth.", [Text])
     ).
 
-:- meta_predicate retrace(0, -).
+:- meta_predicate retrace(+, 0, -).
 
-%!  retrace(:Goal, -Outcome) is det.
-%   As budgeted/3, with a larger budget: to retrace a search takes more steps than the search did.
-retrace(Goal, Outcome) :-
+%!  retrace(+Premise, :Goal, -Outcome) is det.
+%   As budgeted/3, for a Goal that retraces Premise. That takes more steps than the search did.
+retrace(Premise, Goal, Outcome) :-
     tabling(on),
     budget(Budget),
     Larger is 100 * Budget,
-    undoing(budgeted(with_question(Goal), Larger, Outcome)).
+    ran(Premise, _, Call, _),
+    ( negated(Call, Searched) -> true ; Searched = Call ),
+    fill_if_cheaper(with_question(answers(Searched))),
+    statistics(inferences, Start),
+    undoing(budgeted(with_question(Goal), Larger, Outcome)),
+    statistics(inferences, End),
+    note_cost(End - Start).
 
 %!  restore_call(+Premise, -Call, -Exit) is semidet.
 %   Bring back the state in which Premise was called, as Call. That call left it as Exit.
@@ -68,7 +75,7 @@ run_goal(Goal) :- callable_goal(Goal, Callable), call(Callable).
 
 %!  step_reason(+Call, +Exit, -Reason) is nondet.
 %   Why Call has the answer Exit: `absent` for a negation, `builtin`, or clause(Ref, Premises).
-step_reason(_, Goal, absent) :- is_negation(Goal), !.
+step_reason(_, Goal, absent) :- negated(Goal, _), !.
 step_reason(_, Goal, builtin) :- \+ own_goal(Goal, _), !.
 step_reason(_, Goal, clause(Ref, Premises)) :- tabled(Goal), !,
     least_size(Goal, Size),
@@ -113,37 +120,38 @@ resolved(Goal, Ref, Premises) :-
 %!  traced(+Body, +Cut)// is nondet.
 %   Solve Body, and list the premises that it ran. A cut in Body prunes to the choice point Cut.
 traced(Goal, _) --> { var(Goal) }, !, { instantiation_error(Goal) }.
-traced(_:Goal, Cut) --> !, traced(Goal, Cut).
-traced(Goal, _) --> { own_goal(Goal, _) }, !, literal(Goal).
-traced(true, _) --> !.
-traced(!, Cut) --> !, { prolog_cut_to(Cut) }.
-traced((First, Rest), Cut) --> !, traced(First, Cut), traced(Rest, Cut).
-traced((Either ; Or), Cut) --> !,
-    (   { subsumes_term((_ -> _), Either), Either = (If -> Then) }
-    ->  ( traced_call(If) -> traced(Then, Cut) ; failed_condition(If), traced(Or, Cut) )
-    ;   { subsumes_term((_ *-> _), Either), Either = (If *-> Then) }
-    ->  ( traced_call(If) *-> traced(Then, Cut) ; failed_condition(If), traced(Or, Cut) )
-    ;   ( traced(Either, Cut) ; traced(Or, Cut) )
+traced(Goal, Cut) -->
+    (   { construct(Goal, Construct), Construct \= not(_) }
+    ->  traced_construct(Construct, Cut)
+    ;   literal(Goal)
     ).
-traced('|'(Either, Or), Cut) --> !, traced((Either ; Or), Cut).
-traced((If -> Then), Cut) --> !, ( traced_call(If) -> traced(Then, Cut) ).
-traced((If *-> Then), Cut) --> !, traced_call(If), traced(Then, Cut).
-traced(once(Goal), _) --> !, ( traced_call(Goal) -> [] ).
-traced(ignore(Goal), Cut) --> !, traced((Goal -> true ; true), Cut).
-traced(Call, _) --> { applied(Call, Goal) }, !, traced_call(Goal).
-traced(Goal, _) --> literal(Goal).
+
+traced_construct(true, _) --> [].
+traced_construct(cut, Cut) --> { prolog_cut_to(Cut) }.
+traced_construct(same(Goal), Cut) --> traced(Goal, Cut).
+traced_construct(and(First, Rest), Cut) --> traced(First, Cut), traced(Rest, Cut).
+traced_construct(or(Either, Or), Cut) --> ( traced(Either, Cut) ; traced(Or, Cut) ).
+traced_construct(if(Test, Then, Else), Cut) -->
+    traced_branch(if(Test, Then, Else), Branch), traced(Branch, Cut).
+traced_construct(once(Goal), _) --> ( traced_call(Goal) -> [] ).
+traced_construct(call(Goal), _) --> traced_call(Goal).
 
 %!  traced_call(+Goal)// is nondet.
 %   As traced//2, with a cut local to Goal.
 traced_call(Goal) --> { prolog_current_choice(Cut) }, traced(Goal, Cut).
 
-%!  failed_condition(+If)// is det.
-%   The aside that says that If has no proof.
-failed_condition(If) --> { copy_term(\+ If, Denied) }, [aside(exact-Denied)].
+%!  traced_branch(+Choice, -Branch)// is nondet.
+%   Choice is an if/3 of construct/2, and takes Branch. A condition that fails is listed aside.
+traced_branch(if(Test, Then, Else), Branch) -->
+    (   traced_construct(Test, _)
+    *-> { Branch = Then }
+    ;   { Else = else(Branch), arg(1, Test, If), copy_term(\+ If, Denied) },
+        [aside(exact-Denied)]
+    ).
 
 literal(Goal) -->
     { copy_term(Goal, Call, Constraints), changes(Changes), bindings(Bindings),
-      run_goal(Goal),
+      answers(Goal),
       copy_term(Goal, Exit, _), append([Changes, Bindings, Constraints], Setup) },
     (   { momentary(Goal) }
     ->  [exact-Exit]
@@ -152,16 +160,24 @@ literal(Goal) -->
     ;   [ran(Setup, Call, Exit)-Goal]
     ).
 
+%   As run_goal/1, with the first answer from the memo if it is there.
+answers(Goal) :-
+    ( filling, plainly_recursive(Goal) -> remember(Goal, resolved(Goal, _, _)) ; true ),
+    (   recalled(Goal, First)
+    ->  First = [Answer],
+        ( Goal = Answer ; call_nth(run_goal(Goal), Nth), Nth > 1 )
+    ;   run_goal(Goal)
+    ).
+
+plainly_recursive(Goal) :-
+    own_goal(Goal, _), goal_predicate(Goal, Predicate), \+ group(Predicate, _),
+    once(reaches(Predicate, Predicate)).
+
 %   Goal says nothing of values that its variables get later.
 momentary(Goal) :-
     \+ own_goal(Goal, _),
     goal_predicate(Goal, Name/_),
     memberchk(Name, [\+, not, var, \==, @<, @>, @=<, @>=, compare, =@=, \=@=, findall, forall]).
-
-%!  is_negation(+Goal) is semidet.
-is_negation(\+ _).
-is_negation(not(Goal)) :- \+ own_goal(not(Goal), _).
-is_negation(tnot(Goal)) :- \+ own_goal(tnot(Goal), _).
 
 %!  least_size(+Goal, -Size) is semidet.
 %   The smallest proof of a tabled Goal has Size steps. Since each premise's is smaller, no goal

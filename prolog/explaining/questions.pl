@@ -7,7 +7,7 @@
 :- use_module('../core/program', [own_clause/3, facts_only/1, written/3]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/reader', [parse/3]).
-:- use_module('../core/verdicts', [afresh/2]).
+:- use_module('../core/verdicts', [afresh/2, afresh/3]).
 
 /** <module> What a reader asks, and what the task knows of the names in it */
 
@@ -44,10 +44,16 @@ answer(Goal) :-
     ;   true
     ).
 
-asked(Goal, _{verdict: Verdict, goal: text(Goal), handle: text(ran([], Call, Goal)-Goal)}) :-
+asked(Goal, _{verdict: Verdict, cause: Cause, goal: text(Goal),
+              handle: text(ran([], Call, Goal)-Goal)}) :-
     copy_term(Goal, Call),
     callable_goal(Goal, Callable),
-    afresh(with_question(Callable), Verdict).
+    afresh(with_question(Callable), Verdict, Outcome),
+    cause(Outcome, Cause).
+
+cause(undecided(budget), budget) :- !.
+cause(undecided(thrown(Ball)), Cause) :- !, ( Ball == undefined -> Cause = Ball ; Cause = error ).
+cause(_, @(null)).
 
 %!  facts(+Pattern, +Most, -Facts) is det.
 facts(Pattern, Most, Facts) :-
