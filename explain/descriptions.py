@@ -9,7 +9,7 @@ from proofwalk.explain.language.scales import Scale
 from proofwalk.ilp.learn.fuzzy import MOST_VALUES
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.task.sources import Sources
-from proofwalk.media.album import Album, collect
+from proofwalk.media.album import Album, OutsidePictureError, collect
 from proofwalk.prolog.errors import Error, Notice
 
 
@@ -51,6 +51,8 @@ def _album(model: Model, lexicon: Lexicon, knowledge: Knowledge, file: str) -> A
             contents.pictures = collect(
                 sources.folder, lexicon.pictures, lambda: knowledge.names, sources.allowed
             )
+        except OutsidePictureError as error:
+            raise Error(str(error), file, option=error.option) from None
         except ValueError as error:
             raise Error(str(error), file) from None
     return Album(contents.pictures, lexicon.pictures, lambda text: warnings.append(Notice(text)))

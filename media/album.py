@@ -111,6 +111,14 @@ class Album:
             return None
 
 
+class OutsidePictureError(ValueError):
+    """`option` says how the command line can allow the picture's folder."""
+
+    def __init__(self, message: str, option: str) -> None:
+        super().__init__(message)
+        self.option = option
+
+
 def collect(
     folder: Path,
     entries: Mapping[str, Entry],
@@ -136,10 +144,10 @@ def _read(folder: Path, file: str, allowed: Sequence[Path]) -> bytes:
     path = Path(posixpath.realpath(folder / file))
     inside = path.is_relative_to(folder.resolve()) and not file.startswith(("/", "../"))
     if not (inside or any(map(path.is_relative_to, allowed))):
-        raise ValueError(
+        raise OutsidePictureError(
             f"The picture {file} lies outside the task's folder. "
-            "Copy it into the folder and give its path from there, or add "
-            f"--allow {quote(posixpath.relpath(path.parent))}"
+            "Copy it into the folder and give its path from there.",
+            f"Or add --allow {quote(posixpath.relpath(path.parent))}",
         )
     if not file.lower().endswith(SUFFIXES):
         raise ValueError(f"{file} is not a kind of picture that can be shown. Use PNG or JPEG.")

@@ -21,14 +21,25 @@ class Notice:
 
 
 class Error(Exception):
-    """Bad input. The text gives the place, the cause and the next step."""
+    """Bad input. The text gives the place, the cause and the next step.
 
-    def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
-        super().__init__(message, file, line)
-        self.message, self.file, self.line = message, file, line
+    `option` is a last sentence about a command-line option. A web page leaves it out.
+    """
+
+    def __init__(
+        self, message: str, file: str | None = None, line: int | None = None, option: str = ""
+    ) -> None:
+        super().__init__(message, file, line, option)
+        self.message, self.file, self.line, self.option = message, file, line, option
 
     def __str__(self) -> str:
-        return str(Notice(self.message, self.file, self.line))
+        return str(
+            Notice(
+                f"{self.message} {self.option}" if self.option else self.message,
+                self.file,
+                self.line,
+            )
+        )
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -77,6 +77,7 @@ def learn(
     id: str | None = None,
     pos: str | Path | None = None,
     neg: str | Path | None = None,
+    encoding: str | None = None,
     strategy: str = "auto",
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
@@ -94,6 +95,7 @@ def learn(
     """Learn rules for `task`, or take them from the file `rules` or from the Aleph at `aleph`.
 
     A table needs its `target` column, and may have an `id`; an ontology needs `pos` and `neg`.
+    `encoding` is that of CSV files, which is otherwise detected.
     `command` and `settings` override the task's own. `test` is a table, or a stem of examples.
     `time` limits the search, in seconds. `trusted` lifts the sandbox. `fuzzy` adds degrees.
     `allow` names folders that the task may read besides its own.
@@ -106,7 +108,7 @@ def learn(
     if sum(map(bool, (command, rules, aleph))) > 1:
         raise Error("Rules come from a command, from a file or from Aleph. Give only one of these.")
     executor = executor_at(cluster)
-    options = Options(target, id, pos, neg, allowed_folders(allow, trusted))
+    options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
     contents = _contents(task, options, settings)
     if isinstance(test, str | Path) and is_table(test):
         Path(test).stat()  # A wrong path should show before the search.
@@ -133,7 +135,7 @@ def learn(
             explainer = reapply(explainer, old.corrections).explainer
     if test is not None and is_table(test):
         with explainer.model.guard():
-            explainer.model.contents.tested = score_on(explainer.model, test)
+            explainer.model.contents.tested = score_on(explainer.model, test, encoding)
     return Model(explainer)
 
 
@@ -145,12 +147,13 @@ def check(
     id: str | None = None,
     pos: str | Path | None = None,
     neg: str | Path | None = None,
+    encoding: str | None = None,
     settings: Mapping[str, object] | None = None,
     allow: Allow = (),
     trusted: bool = False,
 ) -> list[Notice]:
     """The mistakes in `task` and its wording that can be found without learning."""
-    options = Options(target, id, pos, neg, allowed_folders(allow, trusted))
+    options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
     contents = _contents(task, options, settings)
     explainer = loading.from_task(contents, core.Model.check, trusted)
     with Model(explainer) as model:
@@ -165,6 +168,7 @@ def cv(
     id: str | None = None,
     pos: str | Path | None = None,
     neg: str | Path | None = None,
+    encoding: str | None = None,
     folds: int | None = None,
     strategy: str = "auto",
     command: str | None = None,
@@ -185,7 +189,7 @@ def cv(
     from proofwalk.ilp.learn.validation.cross_validation import cross_validate
 
     train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
-    options = Options(target, id, pos, neg, allowed_folders(allow, trusted))
+    options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
     contents = _contents(task, options, settings)
     # Such a column is in every fold, so the score would not show it.
     contents.warnings += map(Notice, contents.leak_notes)

@@ -171,16 +171,18 @@ class Model:
 
         return Dialogue(self, output)
 
-    def predict_rows(self, rows: "str | Path | DataFrame") -> "list[Classified]":
+    def predict_rows(
+        self, rows: "str | Path | DataFrame", *, encoding: str | None = None
+    ) -> "list[Classified]":
         """The class of each row of a table, with its reason."""
         from proofwalk.explain.evaluation.new_rows import classify
 
-        return classify(self.explainer, rows)
+        return classify(self.explainer, rows, encoding)
 
     @plainly()
-    def score(self, test: "str | Path | DataFrame") -> Counts:
+    def score(self, test: "str | Path | DataFrame", *, encoding: str | None = None) -> Counts:
         """The counts on the rows of a table, or on the examples in `test`.f and `test`.n."""
-        return score_on(self._core, test)
+        return score_on(self._core, test, encoding)
 
     def save(self, path: str | Path) -> None:
         """Write the model, which holds the task's data, to one file.
@@ -223,12 +225,12 @@ class Model:
         return report.model_html(self.explainer)
 
 
-def score_on(model: core.Model, test: Any) -> Counts:
+def score_on(model: core.Model, test: Any, encoding: str | None) -> Counts:
     if not is_table(test):
         return model.score(Path(test))
     with needing("tables"):
         from proofwalk.ilp.data.table import new_rows
-    return new_rows.score(model, test)
+    return new_rows.score(model, test, encoding)
 
 
 def executor_at(cluster: str | None, jobs: int | None = None) -> Executor:

@@ -96,7 +96,8 @@ def _check_room(error: Exception) -> None:
 
 
 def as_uploaded(error: Error) -> Error:
-    """The user knows the files by their own names, not by those of the scratch folder."""
+    """The user knows the files by their own names, and has no command line to add options to."""
+    error.option = ""
     if error.file and Path(error.file).is_absolute():
         error.file = Path(error.file).name
     return error

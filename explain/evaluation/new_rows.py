@@ -34,10 +34,10 @@ class Graded(Classified):
     degree: float
 
 
-def classify(explainer: Explainer, data: Any) -> list[Classified]:
+def classify(explainer: Explainer, data: Any, encoding: str | None = None) -> list[Classified]:
     with needing("tables"):
         from proofwalk.ilp.data.table import new_rows
-    rules, table, unseen = new_rows.read(explainer.model, data)
+    rules, table, unseen = new_rows.read(explainer.model, data, encoding)
     schema = explainer.model.contents.schema
     labels, vocabulary = schema.target.labels if schema.target else {}, explainer.wording.vocabulary
     flags = schema.named("flag")

@@ -9,6 +9,7 @@ class Options:
     """What to learn: a `target` column, and the `id` column, or files of examples.
 
     `allowed` has the folders that the task may read besides its own.
+    `encoding` is that of CSV files.
     """
 
     target: str | None = None
@@ -16,3 +17,4 @@ class Options:
     pos: str | Path | None = None
     neg: str | Path | None = None
     allowed: tuple[Path, ...] = field(default=(), compare=False)
+    encoding: str | None = None

@@ -1,4 +1,4 @@
-"""Data that is no Prolog task, turned into one: which importer takes what, and what all share."""
+"""Which reader makes a task of which data."""
 
 import re
 from collections.abc import Callable
@@ -22,21 +22,25 @@ ONTOLOGIES = (".owl", ".ttl", ".rdf", ".jsonld", ".nt", ".n3")
 _TABLE_HEAD = re.compile(r"(%.*\n|\n)*:- modeh\(1, .*\(\+row[,)]")
 
 
-class Importer(NamedTuple):
-    """`module` has `read(path, options) -> Contents`, and needs the packages of `extra`."""
+class Reader(NamedTuple):
+    """`module`, in this package, has `read(data, options)`, which gives a task with its schema.
+
+    It is imported only if the reader `takes` the path, and needs the packages of `extra`.
+    """
 
     takes: Callable[[Path, Options], bool]
     module: str
     extra: str = "tables"
 
 
-IMPORTERS = (
-    Importer(lambda path, _: path.suffix.lower() in TABLES, "table"),
-    Importer(lambda path, _: path.suffix.lower() in DATABASES, "database"),
-    Importer(lambda path, _: path.suffix.lower() in ONTOLOGIES, "ontology", "owl"),
-    Importer(lambda path, options: bool(options.pos or options.neg), "facts"),
-    Importer(lambda path, options: path.is_dir() and bool(options.target), "database"),
-    Importer(lambda _, options: bool(options.target), "table"),
+# The first that takes a path reads it.
+READERS = (
+    Reader(lambda path, _: path.suffix.lower() in TABLES, "table.reader"),
+    Reader(lambda path, _: path.suffix.lower() in DATABASES, "database.reader"),
+    Reader(lambda path, _: path.suffix.lower() in ONTOLOGIES, "ontology.reader", "owl"),
+    Reader(lambda path, options: bool(options.pos or options.neg), "facts"),
+    Reader(lambda path, options: path.is_dir() and bool(options.target), "database.reader"),
+    Reader(lambda _, options: bool(options.target), "table.reader"),
 )
 
 
@@ -48,10 +52,12 @@ def is_table(data: object) -> bool:
 def contents_of(data: Any, options: Options) -> Contents:
     """The task for a data frame, or for a path: imported if it is data, and else found."""
     if not isinstance(data, str | Path):
-        return _imported(IMPORTERS[0], data, options)
-    for importer in IMPORTERS:
-        if importer.takes(Path(data), options):
-            return _imported(importer, Path(data), options)
+        return _imported(READERS[0], data, options)
+    reader = next((each for each in READERS if each.takes(Path(data), options)), None)
+    if options.encoding and not (reader and reader.module.startswith(("table", "database"))):
+        raise Error("--encoding is for CSV files. Leave it out.")
+    if reader:
+        return _imported(reader, Path(data), options)
     if options != Options():
         raise Error("A Prolog task names its own examples. Leave out --id.")
     sources = Sources.find(data, options.allowed)
@@ -64,11 +70,11 @@ def contents_of(data: Any, options: Options) -> Contents:
     return contents
 
 
-def _imported(importer: Importer, data: Any, options: Options) -> Contents:
+def _imported(reader: Reader, data: Any, options: Options) -> Contents:
     if isinstance(data, Path):
         _check_links(data, options.allowed)
-    with needing(importer.extra):
-        contents: Contents = import_module(f"proofwalk.ilp.data.{importer.module}.reader").read(
+    with needing(reader.extra):
+        contents: Contents = import_module(f"proofwalk.ilp.data.{reader.module}").read(
             data, options
         )
     if isinstance(data, Path):

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from proofwalk.ilp.data.schema import ColumnSchema, Schema, TableSchema
-from proofwalk.ilp.data.writing import written
 from proofwalk.ilp.task.sources import Sources
+from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.errors import Error
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from proofwalk.ilp.data.writing import written
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store.clauses import COMPARISONS, DATE_COMPARISONS, examples
 from proofwalk.ilp.store.table import Rows, Table
 from proofwalk.ilp.task.sources import Sources
+from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.terms import Term
 
 KIND = "row"

@@ -35,5 +35,6 @@ def confined(path: Path, *folders: Path) -> Path:
     where = f"links to {real}, outside" if is_link else "lies outside"
     raise OutsideError(
         f"{shown} {where} the task's folder, and the model would carry a copy of it. "
-        f"To let the task read that folder, add --allow {quote(parent)}"
+        "Copy it into the folder and give its path from there.",
+        option=f"Or, to let the task read that folder, add --allow {quote(parent)}",
     )

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from importlib import import_module
 
-from proofwalk.ilp.data.facts.modes import infer_modes
 from proofwalk.ilp.task.confinement import OutsideError
 from proofwalk.ilp.task.declarations import declared_task
+from proofwalk.ilp.task.inferred_modes import infer_modes
 from proofwalk.ilp.task.settings import TEST_FILES, Settings, read_settings
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Declared, Task
@@ -114,7 +114,7 @@ def _test_file(sources: Sources, path: str, setting: Declared) -> str | None:
     try:
         return sources.named(path, by_user=setting.file is None)
     except OutsideError as error:
-        raise Error(error.message, setting.file, setting.line) from None
+        raise Error(error.message, setting.file, setting.line, error.option) from None
 
 
 def _defaults() -> list[tuple[str, Term]]:

@@ -13,7 +13,6 @@ from proofwalk.ilp.task.confinement import OutsideError, confined
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import QUOTED
 
-UNWRITTEN = "% Imported. No file holds these lines.\n"
 MAX_FILE_BYTES = 500_000_000
 POPPER_FILES = ("bias.pl", "bk.pl", "exs.pl")
 PACK_MARK = re.compile(r"^[^%\n]*?:-\s*begin_in_pos\b", re.MULTILINE)
@@ -118,7 +117,7 @@ class Sources:
                 if self.get(candidate) is not None:
                     return candidate
             except OutsideError as error:
-                raise Error(error.message, by, line) from None
+                raise Error(error.message, by, line, error.option) from None
         raise Error(f"There is no file {spec} or {spec}.pl to consult. Check its path.", by, line)
 
 

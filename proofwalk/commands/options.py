@@ -31,6 +31,9 @@ cluster = click.option(
 depth = click.option(
     "--depth", metavar="N|all", default="1", callback=_depth, help="Levels to open."
 )
+encoding = click.option(
+    "--encoding", metavar="NAME", help="The encoding of CSV files, such as cp1250."
+)
 facts = click.option("--facts", metavar="FILE", help="Add facts about new cases.")
 trusted = click.option(
     "--trusted", is_flag=True, help="Lift the sandbox, for files that you trust."
@@ -44,6 +47,7 @@ data_options = together(
         "--pos", metavar="FILE", help="The positive examples, or a table's positive class."
     ),
     click.option("--neg", metavar="FILE", help="The negative examples, for an ontology or facts."),
+    encoding,
     click.option(
         "--allow", metavar="FOLDER", multiple=True, help="Let the task read this folder too."
     ),

@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 HEADINGS = ("id", "class", "reason", "rule")
 
 
-def show_rows(model: "Model", rows: Path, output: str | None, as_json: bool) -> None:
+def show_rows(
+    model: "Model", rows: Path, encoding: str | None, output: str | None, as_json: bool
+) -> None:
     from proofwalk.ilp.files.spreadsheet import write_csv
 
-    found = model.predict_rows(rows)
+    found = model.predict_rows(rows, encoding=encoding)
     if output:
         path = Path(output)
         own = path.stem == model.explainer.model.contents.sources.stem

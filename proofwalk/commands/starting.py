@@ -34,7 +34,9 @@ def init(folder: Path, example: str | None, data: str | None, **options: Any) ->
     if data and example:
         raise click.UsageError("Give --example or --from, not both.")
     if not data and any(options.values()):
-        raise click.UsageError("--target, --id, --pos, --neg and --allow go with --from.")
+        raise click.UsageError(
+            "--target, --id, --pos, --neg, --encoding and --allow go with --from."
+        )
     options["allowed"] = allowed_folders(options.pop("allow"))
     if folder.exists() and any(folder.iterdir()):
         raise Error("This folder is not empty. Name a new one.", str(folder))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from proofwalk.commands import predicting
-from proofwalk.commands.options import as_json, cluster, depth, with_model
+from proofwalk.commands.options import as_json, cluster, depth, encoding, with_model
 from proofwalk.commands.terminal import CONTROLS, note, show
 
 if TYPE_CHECKING:
@@ -38,9 +38,15 @@ def rules(model: "Model", as_json: bool) -> None:
 @click.argument("goals", metavar="[GOAL]...", nargs=-1)
 @click.option("--rows", metavar="TABLE", help="Give each of these rows its class and a reason.")
 @click.option("-o", "--output", metavar="FILE.csv", help="Write the classes of --rows there.")
+@encoding
 @as_json
 def predict(
-    model: "Model", goals: tuple[str, ...], rows: str | None, output: str | None, as_json: bool
+    model: "Model",
+    goals: tuple[str, ...],
+    rows: str | None,
+    encoding: str | None,
+    output: str | None,
+    as_json: bool,
 ) -> None:
     """Give the verdict on each GOAL, or the class of each row.
 
@@ -53,7 +59,7 @@ def predict(
     if tables := [goal for goal in goals if is_table(goal) and Path(goal).is_file()]:
         raise click.UsageError(f"To classify the rows of a table, write --rows {tables[0]}.")
     if rows:
-        predicting.show_rows(model, Path(rows), output, as_json)
+        predicting.show_rows(model, Path(rows), encoding, output, as_json)
         return
     found = [prediction for goal in goals for prediction in model.predictions(goal)]
     lines = (one.line for one in found)
@@ -63,13 +69,14 @@ def predict(
 @commands.command()
 @with_model
 @click.option("--test", metavar="STEM", required=True, help="A table, or STEM.f and STEM.n.")
+@encoding
 @as_json
-def score(model: "Model", test: str, as_json: bool) -> None:
+def score(model: "Model", test: str, encoding: str | None, as_json: bool) -> None:
     """Score a saved model on other examples."""
     from proofwalk import reports
     from proofwalk.ilp.data.readers import is_table
 
-    counts = model.score(test)
+    counts = model.score(test, encoding=encoding)
     line = reports.score(
         "Test", counts, model.explainer.model.store.has_one_class and is_table(test)
     )

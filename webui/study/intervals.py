@@ -25,19 +25,6 @@ def estimate(values: Sequence[float]) -> Estimate:
 
 def critical_t(freedom: int) -> float:
     """The t that 95% of the distribution lies within."""
-    low, high = 0.0, math.pi / 2
-    for _ in range(45):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _within(angle, freedom) < 0.95 else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+    from scipy.special import stdtrit  # scipy.stats takes much longer to import.
 
-
-def _within(angle: float, freedom: int) -> float:
-    """P(|T| < √freedom · tan angle), by Abramowitz and Stegun's 26.7.3 and 26.7.4."""
-    odd, cosine = freedom % 2, math.cos(angle)
-    total, term = 0.0, cosine**odd
-    for power in range(odd, freedom - 1, 2):
-        total += term
-        term *= cosine**2 * (power + 1) / (power + 2)
-    series = math.sin(angle) * total
-    return (angle + series) * 2 / math.pi if odd else series
+    return float(stdtrit(freedom, 0.975))

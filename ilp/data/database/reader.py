@@ -34,14 +34,14 @@ def read(path: Path, options: Options) -> Contents:
         raise
 
 
-def read_database(path: Path) -> Database:
+def read_database(path: Path, encoding: str | None = None) -> Database:
     if path.is_dir():
         files = (file for file in sorted(path.glob("[!.~]*")) if file.suffix.lower() in TABLES)
         database = Database()
         for file in files:
             if file.stem in database.frames:
                 raise Error(f"Two files hold a table {file.stem}. Rename one.", str(file))
-            database.frames[file.stem] = read_frame(file)
+            database.frames[file.stem] = read_frame(file, encoding=encoding)
     elif not path.is_file():
         raise Error("There is no such file. Check the path.")
     else:
@@ -52,7 +52,7 @@ def read_database(path: Path) -> Database:
 
 
 def _contents(path: Path, options: Options) -> Contents:
-    database = read_database(path)
+    database = read_database(path, options.encoding)
     if not options.target:
         raise Error(
             "A database takes its examples from a column. Give --target table.column. "

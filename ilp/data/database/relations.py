@@ -17,8 +17,8 @@ from proofwalk.ilp.data.naming import (
     words,
 )
 from proofwalk.ilp.data.schema import ColumnSchema, Reading
-from proofwalk.ilp.data.writing import written
 from proofwalk.ilp.store.table import plain
+from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.terms import Term, encode
 
 CROWD = 50  # rows that share one thing, on average

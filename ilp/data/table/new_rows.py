@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from proofwalk.ilp.data.cells.values import read_values, texts
-from proofwalk.ilp.data.files.frames import find_column
+from proofwalk.ilp.data.files.frames import find_column, opened
 from proofwalk.ilp.data.schema import Schema
-from proofwalk.ilp.data.table.rows import opened, read_rows
+from proofwalk.ilp.data.table.rows import read_rows
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.store import scores
 from proofwalk.ilp.store.clauses import rule_list
@@ -25,7 +25,7 @@ class NewRows(NamedTuple):
     unseen: dict[int, list[tuple[str, str]]]  # by row: columns, and labels that are new to them
 
 
-def read(model: Model, data: Any, labelled: bool = False) -> NewRows:
+def read(model: Model, data: Any, encoding: str | None, labelled: bool = False) -> NewRows:
     """If `labelled`, only the rows that have a class are kept, with that class."""
     own, schema = model.contents.table, model.contents.schema
     if not (own and (target := schema.target) and target.labels):
@@ -36,7 +36,7 @@ def read(model: Model, data: Any, labelled: bool = False) -> NewRows:
     if (rules := rule_list(model.clauses, own)) is None:
         raise Error("These rules do more than test columns. Give them new cases with --facts.")
     used = {condition.column for rule in rules.rules for condition in rule.conditions}
-    with opened(data, schema.tables[0].columns[0].heading) as frame:
+    with opened(data, schema.tables[0].columns[0].heading, encoding) as frame:
         table = read_rows(schema, frame, used)
         unseen = {} if labelled else _unseen(schema, frame)
         if labelled:
@@ -65,6 +65,6 @@ def _unseen(schema: Schema, frame: pd.DataFrame) -> dict[int, list[tuple[str, st
     return found
 
 
-def score(model: Model, data: Any) -> Counts:
-    rules, table, _ = read(model, data, labelled=True)
+def score(model: Model, data: Any, encoding: str | None) -> Counts:
+    rules, table, _ = read(model, data, encoding, labelled=True)
     return scores.counts(table, *(scores.outcomes(rules, table, side) for side in (True, False)))

@@ -12,7 +12,7 @@ import pandas as pd
 from proofwalk.ilp.data.cells.inference import stated_kinds
 from proofwalk.ilp.data.cells.typed import seconds
 from proofwalk.ilp.data.cells.values import read_values
-from proofwalk.ilp.data.files.frames import find_column
+from proofwalk.ilp.data.files.frames import find_column, opened
 from proofwalk.ilp.data.leakage import decides, doubt, repeats
 from proofwalk.ilp.data.naming import (
     column_wording,
@@ -23,7 +23,7 @@ from proofwalk.ilp.data.naming import (
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.schema import ColumnSchema, Schema, TableSchema
 from proofwalk.ilp.data.table.columns import Choice, choose_columns, with_reasons
-from proofwalk.ilp.data.table.rows import opened, read_column, read_rows
+from proofwalk.ilp.data.table.rows import read_column, read_rows
 from proofwalk.ilp.data.target import positive_class, read_target
 from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.record import Contents
@@ -38,7 +38,7 @@ _PLURALS = {"number": "Numbers", "date": "Dates", "flag": "Yes or no", "category
 def read(data: Any, options: Options) -> Contents:
     path = data if isinstance(data, Path) else None
     own, stem = (path.with_suffix(".toml"), path.stem) if path else (None, "table")
-    with opened(data, str(options.target or "")) as frame:
+    with opened(data, str(options.target or ""), options.encoding) as frame:
         target = read_target(frame, options)
         given = None if path else data.attrs.get("read")
         kinds = stated_kinds(own, lambda name: find_column(name, frame), given)

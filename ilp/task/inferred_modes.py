@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
-from proofwalk.ilp.data.writing import mode_lines
+from proofwalk.ilp.task.writing import mode_lines
 from proofwalk.prolog.replies import Relation
 from proofwalk.prolog.terms import Term, compound
 

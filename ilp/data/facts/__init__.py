@@ -1,1 +1,0 @@
-"""Bare Prolog facts as a task."""
