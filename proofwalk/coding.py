@@ -21,6 +21,7 @@ from proofwalk.ilp.data.table.rows import read_column
 from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.jobs import Learned
 from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.store import clauses, task
 from proofwalk.ilp.store.rules import RuleList
 from proofwalk.ilp.store.table import Column, Table
@@ -68,7 +69,7 @@ class Coding:
             kind = "category" if kind == "flag" else kind  # Its values keep their spelling.
             for section, entries in column_wording(name, heading, kind).items():
                 words[section] |= entries
-        contents = task.contents(table, "table", toml_text(words))
+        contents = table_record(table, "table", toml_text(words))
         columns = tuple(map(_as_spelled, self.fields.values()))
         target = (
             None

@@ -121,12 +121,9 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
 
 
 def _of_task(predict: Predict, contents: Contents) -> Explainer:
-    if contents.table:  # Its columns hold its own labels, so only its files may be learned from.
-        from proofwalk.ilp.store.task import is_small
+    from proofwalk.ilp.model.table_record import as_files
 
-        if not is_small(contents.table):
-            raise Error("This table is too large to be a task of facts. Give it as a data frame.")
-        contents = replace(contents, table=None)
+    contents = as_files(contents)
     given = loading.from_task(contents, lambda _: None)
     with Model(given):
         sources, classes = contents.sources, given.classes

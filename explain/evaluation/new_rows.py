@@ -11,7 +11,7 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language.rules import RuleWriter
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.store.clauses import ROW, body_of, goal
-from proofwalk.ilp.store.rules import Condition, Rule, RuleList
+from proofwalk.ilp.store.rules import CellTest, RowRule, RuleList
 from proofwalk.ilp.store.table import Table
 from proofwalk.prolog.terms import Term
 
@@ -43,13 +43,13 @@ def classify(explainer: Explainer, data: Any, encoding: str | None = None) -> li
     flags = schema.named("flag")
     head = goal(table, ROW, rules.default)
 
-    def stated(*conditions: Condition) -> str:
-        return RuleWriter(vocabulary, head, body_of(Rule("", conditions))).conditions()
+    def stated(*conditions: CellTest) -> str:
+        return RuleWriter(vocabulary, head, body_of(RowRule("", conditions))).conditions()
 
     def noun(column: str) -> str:
         return vocabulary.lexicon.noun(column)
 
-    def missed(condition: Condition, unknown: bool) -> str:
+    def missed(condition: CellTest, unknown: bool) -> str:
         if unknown and condition.relation != "filled":
             return stated(replace(condition, relation="empty"))
         if condition.column in flags and condition.relation == "==":

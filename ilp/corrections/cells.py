@@ -7,8 +7,8 @@ from datetime import date
 import numpy as np
 
 from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.table_record import with_table
 from proofwalk.ilp.store.table import Column, Table
-from proofwalk.ilp.store.task import with_table
 from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.prolog.dates import day_number
 from proofwalk.prolog.errors import Error

@@ -11,7 +11,7 @@ from proofwalk.ilp.learn.selection.crisp import crisp_rules
 from proofwalk.ilp.learn.selection.objective import LITERAL, Conjunction, Objective
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.running.executor import Executor
-from proofwalk.ilp.store.rules import Rule, RuleList
+from proofwalk.ilp.store.rules import RowRule, RuleList
 from proofwalk.ilp.store.table import Mask, Rows, Table
 
 SAMPLE = 5_000  # rows of each side on which rules are compared
@@ -26,7 +26,7 @@ class Limits:
     minposfrac: float = 0
     firm: tuple[int, ...] = ()  # rows that must get their own class
     banned: frozenset[str] = frozenset()  # columns that no new rule may test
-    kept: tuple[Rule, ...] = ()  # rules to add to
+    kept: tuple[RowRule, ...] = ()  # rules to add to
 
 
 def class_order(table: Table) -> list[str]:
@@ -47,7 +47,7 @@ def learn(
     `report` is given the rules so far after each class.
     """
     limits, budget, (*order, default) = limits or Limits(), budget or Budget(), class_order(table)
-    rules, given = list[Rule](), limits.objective
+    rules, given = list[RowRule](), limits.objective
     firm = np.isin(np.arange(len(table)), limits.firm)
     usable = {name: column for name, column in table.columns.items() if name not in limits.banned}
     for place, label in enumerate(order):
@@ -77,7 +77,7 @@ def learn(
         rules += executor.map(_learn_class, [job])[0] if executor else _learn_class(None, job)
         report(RuleList(tuple(rules), default))
     if table.positive and not rules and _is_majority(table.labels.equals(table.positive), limits):
-        rules = [Rule(table.positive, ())]
+        rules = [RowRule(table.positive, ())]
     return RuleList(tuple(rules), default)
 
 
@@ -102,7 +102,7 @@ class _ClassJob:
     tested: bool
 
 
-def _learn_class(_: object, job: _ClassJob) -> list[Rule]:
+def _learn_class(_: object, job: _ClassJob) -> list[RowRule]:
     given, in_class = job.objective, job.table.labels.equals(job.label)
     all_pos, all_neg = (np.flatnonzero(job.left & side) for side in (in_class, ~in_class))
     # A limit on what a rule covers must hold on all rows, and not only on a sample.
@@ -132,7 +132,7 @@ def _learn_class(_: object, job: _ClassJob) -> list[Rule]:
     return [*(source.rule(rule.body) for rule in chosen.rules), *forced]
 
 
-def _tightened(rule: Rule, source: ColumnSource, job: _ClassJob) -> Rule:
+def _tightened(rule: RowRule, source: ColumnSource, job: _ClassJob) -> RowRule:
     """A rule that a firm row forced, with more conditions until it does more good than harm."""
     rows, wrong = (
         np.flatnonzero(rule.holds(job.table) & job.left),
@@ -146,7 +146,7 @@ def _tightened(rule: Rule, source: ColumnSource, job: _ClassJob) -> Rule:
         best = min(fitting, key=lambda test: masks[test][wrong[rows]].sum())
         if masks[best][wrong[rows]].all():
             break
-        rule, rows = Rule(rule.label, (*rule.conditions, best)), rows[masks[best]]
+        rule, rows = RowRule(rule.label, (*rule.conditions, best)), rows[masks[best]]
     return rule
 
 

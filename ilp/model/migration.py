@@ -87,7 +87,7 @@ def with_real_dates(record: Contents) -> Contents:
         edges=record.edges and _widths(record, names),
     )
     if record.table:
-        from proofwalk.ilp.store.task import with_table
+        from proofwalk.ilp.model.table_record import with_table
 
         return with_table(record, _dated_table(record.table, names))
     return record

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import cast
 
-from proofwalk.ilp.store.rules import ORDERS, Condition, Relation, Rule, RuleList
+from proofwalk.ilp.store.rules import ORDERS, CellTest, Relation, RowRule, RuleList
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.class_order import in_order
 from proofwalk.prolog.dates import NUMBER_TESTS, comparison
@@ -59,7 +59,7 @@ def rule_list(given: Sequence[Term], table: Table) -> RuleList | None:
     return found if denials and places == sorted(places) else None
 
 
-def body_of(rule: Rule) -> tuple[Term, ...]:
+def body_of(rule: RowRule) -> tuple[Term, ...]:
     body: list[Term] = []
     for condition in rule.conditions:
         name, cell = condition.column, Var(f"Cell {condition.column}")
@@ -74,7 +74,7 @@ def body_of(rule: Rule) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(body))
 
 
-def read_rule(clause: Term, table: Table) -> tuple[Rule, list[str]] | None:
+def read_rule(clause: Term, table: Table) -> tuple[RowRule, list[str]] | None:
     """The rule, and the classes to which it gives way."""
     head, body = head_and_body(clause)
     row, *rest = arguments(head) or [None]
@@ -84,36 +84,36 @@ def read_rule(clause: Term, table: Table) -> tuple[Rule, list[str]] | None:
     if head != goal(table, row, str(label)):
         return None
     rivals = {compound("\\+", goal(table, row, each)): each for each in table.classes}
-    cells: dict[Term, Condition] = {}
-    conditions, denied = list[Condition](), []
+    cells: dict[Term, CellTest] = {}
+    conditions, denied = list[CellTest](), []
     for literal in body:
         match literal:
             case Compound() if literal in rivals and table.positive is None:
                 denied.append(rivals[literal])
             case Compound(name, (first, str(value))) if first == row and name in table.columns:
-                conditions.append(Condition(name, "==", value))
+                conditions.append(CellTest(name, "==", value))
             case Compound(name, (first, Var() as cell)) if (
                 first == row and name in table.columns and cell not in (row, *cells)
             ):
-                cells[cell] = Condition(name, "filled")
+                cells[cell] = CellTest(name, "filled")
                 conditions.append(cells[cell])
             case Compound("\\+", (Compound(name, (first, Var() as cell)),)) if (
                 first == row and name in table.columns and cell not in (row, *cells)
             ):
-                conditions.append(Condition(name, "empty"))
+                conditions.append(CellTest(name, "empty"))
             case Compound("==" | "\\==" as relation, (cell, str(value))) if cell in cells:
                 conditions.append(replace(cells[cell], relation=relation, value=value))
             case Compound(name, (cell, int() | float() | date() as bound)) if cell in cells and (
                 order := _order(name, table.columns[cells[cell].column], bound)
             ):
-                conditions.append(Condition(cells[cell].column, order, bound))
+                conditions.append(CellTest(cells[cell].column, order, bound))
             case _:
                 return None
     tested = {each.column for each in conditions if each not in cells.values()}
     needed = (
         each for each in conditions if each not in cells.values() or each.column not in tested
     )
-    return Rule(str(label), tuple(needed)), denied
+    return RowRule(str(label), tuple(needed)), denied
 
 
 def _order(name: str, column: Column, bound: Term) -> Relation | None:

@@ -135,5 +135,9 @@ class FactStore(ABC):
         """The one of `others` that is most like `thing`."""
 
     @abstractmethod
+    def task_files(self, stem: str) -> dict[str, str]:
+        """The files of the task, by name, for facts and examples that are not kept in files."""
+
+    @abstractmethod
     def program(self) -> str:
         """The rules with all their facts, as one Prolog file."""

@@ -13,7 +13,7 @@ from proofwalk.ilp.store.fact_store import FactStore, Nearest, Tally
 from proofwalk.ilp.store.in_prolog import PrologStore
 from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
 from proofwalk.ilp.store.table import Table
-from proofwalk.ilp.store.task import KIND, facts_text, is_small, sample
+from proofwalk.ilp.store.task import KIND, facts_text, files, is_small, sample
 from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Task
@@ -49,6 +49,9 @@ class TableStore(PrologStore):
     def class_order(self, clauses: Sequence[Term]) -> list[str]:
         rules = rule_list(clauses, self.table) if self.has_one_class else None
         return rules.order if rules else []
+
+    def task_files(self, stem: str) -> dict[str, str]:
+        return files(self.table, stem)
 
 
 class ColumnStore(TableStore):

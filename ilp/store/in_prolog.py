@@ -116,6 +116,9 @@ class PrologStore(FactStore):
         reply = self._prolog.similarity.among([thing], rivals, self._described(hierarchy))
         return arguments(reply["found"][0])[0]
 
+    def task_files(self, stem: str) -> dict[str, str]:
+        return {}
+
     def program(self) -> str:
         return self._prolog.exporter.program()
 

@@ -13,7 +13,7 @@ ORDERS = {">=": np.greater_equal, "=<": np.less_equal, ">": np.greater, "<": np.
 
 
 @dataclass(frozen=True)
-class Condition:
+class CellTest:
     """A test of one cell. An empty cell passes only "empty", which like "filled" has no value.
 
     Dates have the relations of numbers.
@@ -37,9 +37,9 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Rule:
+class RowRule:
     label: str
-    conditions: tuple[Condition, ...]
+    conditions: tuple[CellTest, ...]
 
     def holds(self, table: Table) -> Mask:
         passed = np.ones(len(table), bool)
@@ -52,7 +52,7 @@ class Rule:
 class RuleList:
     """The first rule that holds gives the class, else `default`. A class's rules are together."""
 
-    rules: tuple[Rule, ...]
+    rules: tuple[RowRule, ...]
     default: str
 
     @property
@@ -61,8 +61,8 @@ class RuleList:
         return [*dict.fromkeys(rule.label for rule in self.rules), self.default]
 
     @property
-    def fallback(self) -> Rule:
-        return Rule(self.default, ())
+    def fallback(self) -> RowRule:
+        return RowRule(self.default, ())
 
     def places(self, table: Table) -> Rows:
         """For each row, the place among the table's classes of the one that it gets."""

@@ -1,14 +1,11 @@
 """A table as an ordinary task. Of a large table, the task's files have only a sample."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store.clauses import COMPARISONS, DATE_COMPARISONS, examples
 from proofwalk.ilp.store.table import Rows, Table
-from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.terms import Term
 
@@ -16,17 +13,6 @@ KIND = "row"
 SMALL = 100_000  # cells, up to which Prolog holds them all
 SAMPLE = 10_000  # cells of a larger table
 SHOWN = 100  # categories of a column that the sample is sure to show
-
-
-def contents(table: Table, stem: str, toml: str = "") -> Contents:
-    return with_table(Contents(Sources(f"{stem}.b", {f"{stem}.toml": toml})), table)
-
-
-def with_table(task: Contents, table: Table) -> Contents:
-    """The same task, about the rows of `table`."""
-    rows = sample(table)
-    texts = task.sources.texts | files(table, task.sources.stem, rows)
-    return replace(task, sources=replace(task.sources, texts=texts), table=table)
 
 
 def files(table: Table, stem: str, rows: Rows | None = None) -> dict[str, str]:

@@ -27,7 +27,7 @@ from proofwalk.ilp.data.table.rows import read_column, read_rows
 from proofwalk.ilp.data.target import positive_class, read_target
 from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.record import Contents
-from proofwalk.ilp.store import task
+from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.store.table import Table
 from proofwalk.prolog.terms import encode
 
@@ -57,7 +57,7 @@ def read(data: Any, options: Options) -> Contents:
     notes += [*_column_notes(chosen, table, rows), *leaks]
     if unlabelled := len(frame) - len(rows):
         notes.append(f"Rows left out because they have no {target.heading}: {unlabelled:,}.")
-    contents = task.contents(table, stem, toml_text(_words(target, positive, chosen), own))
+    contents = table_record(table, stem, toml_text(_words(target, positive, chosen), own))
     contents.sources.folder = path.parent if path else None
     return replace(contents, schema=schema, inferred=notes, leak_notes=leaks)
 

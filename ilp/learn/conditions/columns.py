@@ -9,8 +9,7 @@ from proofwalk.ilp.aleph.coverage import indexes
 from proofwalk.ilp.learn.conditions.source import NEGATION, Body, Condition, Use
 from proofwalk.ilp.learn.conditions.thresholds import best_gaps
 from proofwalk.ilp.store.clauses import ROW, body_of, goal
-from proofwalk.ilp.store.rules import Condition as CellTest
-from proofwalk.ilp.store.rules import Rule
+from proofwalk.ilp.store.rules import CellTest, RowRule
 from proofwalk.ilp.store.table import Mask, Rows, Table, plain
 from proofwalk.prolog.terms import Term, clause_of
 
@@ -59,10 +58,12 @@ class ColumnSource:
     def clause(self, body: Body) -> Term:
         return clause_of(goal(self._table, ROW, self._label), body_of(self.rule(body)))
 
-    def rule(self, body: Body) -> Rule:
+    def rule(self, body: Body) -> RowRule:
         """The rule in the form that runs on columns, with an interval's lower end first."""
         tests = (test for condition, test in self.tests.items() if condition in body)
-        return Rule(self._label, tuple(sorted(tests, key=lambda t: (t.column, t.relation == "=<"))))
+        return RowRule(
+            self._label, tuple(sorted(tests, key=lambda t: (t.column, t.relation == "=<")))
+        )
 
     def _add(self, tests: Iterable[CellTest]) -> None:
         known = set(self.tests.values())

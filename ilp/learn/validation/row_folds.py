@@ -6,10 +6,10 @@ import numpy as np
 
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.table_record import with_table
 from proofwalk.ilp.store import scores
 from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.ilp.store.table import Table
-from proofwalk.ilp.store.task import with_table
 from proofwalk.prolog.worker import Worker
 
 

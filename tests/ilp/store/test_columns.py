@@ -19,10 +19,11 @@ from proofwalk.ilp.learn.table_learner import learn
 from proofwalk.ilp.learn.validation.cross_validation import cross_validate
 from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.saving import save_model
+from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.running.executor import Local
 from proofwalk.ilp.store import scores, task
 from proofwalk.ilp.store.clauses import clauses, rule_list
-from proofwalk.ilp.store.rules import Condition, Rule, RuleList
+from proofwalk.ilp.store.rules import CellTest, RowRule, RuleList
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import encode
@@ -43,7 +44,7 @@ def loans(count, several=False):
 
 
 def learned(table, strategy="auto", **stated):
-    contents = replace(task.contents(table, "loans"), settings=stated)
+    contents = replace(table_record(table, "loans"), settings=stated)
     return loading.from_task(contents, partial(training.learn, strategy=strategy))
 
 
@@ -68,7 +69,7 @@ def test_several_classes_give_each_row_one_and_are_counted_by_rows():
     assert (explainer.train.tp, explainer.train.total) == (200, 200)
     assert [each.goal for each in explainer.predict("approved(r7, X)")] == ["approved(r7,no)"]
     executor = Local(1)
-    result = cross_validate(task.contents(table, "loans"), AUTO, 2, executor)
+    result = cross_validate(table_record(table, "loans"), AUTO, 2, executor)
     assert "All folds: 200 of 200 rows get the right class" in "".join(reports.folds(result))
 
 
@@ -132,9 +133,9 @@ def prolog(path, goal):
 
 NUMBERS = st.sampled_from([-1.5, 0, 0.1, 0.30000000000000004, 2, 1e-7, 1e22])
 COLOURS = st.sampled_from(["red", "it's", "Dark blue"])
-CONDITIONS = st.builds(Condition, st.just("size"), st.sampled_from([">=", "=<"]), NUMBERS)
-CONDITIONS |= st.builds(Condition, st.just("colour"), st.sampled_from(["==", "\\=="]), COLOURS)
-RULES = st.builds(Rule, st.sampled_from("ab"), st.lists(CONDITIONS, max_size=3).map(tuple))
+CONDITIONS = st.builds(CellTest, st.just("size"), st.sampled_from([">=", "=<"]), NUMBERS)
+CONDITIONS |= st.builds(CellTest, st.just("colour"), st.sampled_from(["==", "\\=="]), COLOURS)
+RULES = st.builds(RowRule, st.sampled_from("ab"), st.lists(CONDITIONS, max_size=3).map(tuple))
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)
@@ -167,7 +168,7 @@ def test_columns_and_plain_prolog_agree(tmp_path_factory, rows, rules, several):
     assert counts.tp + counts.tn == right
 
 
-@pytest.mark.parametrize(("share", "expected"), [(0.2, []), (0.8, [Rule("yes", ())])])
+@pytest.mark.parametrize(("share", "expected"), [(0.2, []), (0.8, [RowRule("yes", ())])])
 def test_noise_gets_no_conditions_and_a_weak_signal_does(share, expected):
     draw = np.random.default_rng(0)
     columns = {f"x{n}": Column(draw.normal(size=200).round(2)) for n in range(20)}
