@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from proofwalk.api import Model
 from proofwalk.coding import Coding
-from proofwalk.ilp.learn.selection.objective import Objective
+from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.table_learner import Limits, learn
 
 

@@ -22,7 +22,7 @@ from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.jobs import Learned
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.table_record import table_record
-from proofwalk.ilp.store import clauses, task
+from proofwalk.ilp.store import clauses, table_task
 from proofwalk.ilp.store.rules import RuleList
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.prolog.errors import Error
@@ -78,10 +78,10 @@ class Coding:
         )
         contents.schema = Schema("table", (TableSchema("table", columns),), target, self.positive)
         if other:
-            roles = {"background": task.facts_text(other)}
+            roles = {"background": table_task.facts_text(other)}
             if other.classes:
-                roles["test_pos"] = task.program(clauses.examples(other, True))
-                roles["test_neg"] = task.program(clauses.examples(other, False))
+                roles["test_pos"] = table_task.program(clauses.examples(other, True))
+                roles["test_neg"] = table_task.program(clauses.examples(other, False))
             for role, text in roles.items():
                 contents.extras[contents.sources.add(f"{role}.pl", text)] = role
 

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from proofwalk.ilp.store.table import Column, Table
-from proofwalk.ilp.store.task import files
+from proofwalk.ilp.store.table_task import files
 
 EXAMPLE = Path(__file__).parents[1] / "proofwalk" / "examples" / "beer"
 COUNT = 240

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from proofwalk.ilp.aleph.bottom import Saturator
 from proofwalk.ilp.aleph.coverage import Coverage, indexes, proved
 from proofwalk.ilp.learn.conditions.chain_pool import ChainPool
+from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective
 from proofwalk.ilp.learn.conditions.relational import RelationalSource
 from proofwalk.ilp.learn.selection.crisp import crisp_rules, no_rule_pays
-from proofwalk.ilp.learn.selection.objective import Conjunction, Objective
 from proofwalk.ilp.model.search_result import Progress, SearchResult
 from proofwalk.ilp.model.uncovered import Cause, Reason
 from proofwalk.ilp.running.budget import Budget

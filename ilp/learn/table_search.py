@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from proofwalk.ilp.learn import table_learner
+from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.selection.crisp import no_rule_pays
-from proofwalk.ilp.learn.selection.objective import Objective
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.model.uncovered import Cause, EmptyCells, Reason

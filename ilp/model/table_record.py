@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.store.table import Table
-from proofwalk.ilp.store.task import files, is_small, sample
+from proofwalk.ilp.store.table_task import files, is_small, sample
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.prolog.errors import Error
 

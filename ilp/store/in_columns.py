@@ -13,7 +13,7 @@ from proofwalk.ilp.store.fact_store import FactStore, Nearest, Tally
 from proofwalk.ilp.store.in_prolog import PrologStore
 from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
 from proofwalk.ilp.store.table import Table
-from proofwalk.ilp.store.task import KIND, facts_text, files, is_small, sample
+from proofwalk.ilp.store.table_task import KIND, facts_text, files, is_small, sample
 from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Task

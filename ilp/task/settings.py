@@ -45,20 +45,8 @@ def _choice(*words: str) -> Legal:
     return Legal(f"{', '.join(words[:-1])} or {words[-1]}", words)
 
 
-EVALFNS = (
-    "coverage",
-    "compression",
-    "accuracy",
-    "laplace",
-    "mestimate",
-    "auto_m",
-    "pbayes",
-    "posonly",
-    "wracc",
-    "entropy",
-    "gini",
-    "user",
-)
+_EVALFNS = """coverage compression accuracy laplace mestimate auto_m pbayes posonly wracc entropy
+    gini user"""
 _SHARE = Legal("a number from 0 to 1", low=0, high=1)
 
 
@@ -80,7 +68,7 @@ class Settings:
         0, _SHARE, "Least share of its head's positives that a rule covers"
     )
     minscore: float = _setting(-math.inf, Legal("a number", low=-math.inf), "Least score of a rule")
-    evalfn: str = _setting("coverage", _choice(*EVALFNS), "How a clause is scored")
+    evalfn: str = _setting("coverage", _choice(*_EVALFNS.split()), "How a clause is scored")
     m: float | None = _setting(
         None, Legal("a number from 0", low=0, high=1e18), "Weight of the prior in mestimate"
     )

@@ -62,7 +62,7 @@ def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     if model.contents.schema.is_imported:
         texts |= schema_file(model.contents.schema, sources.stem)
     if model.contents.table:
-        from proofwalk.ilp.store.task import files
+        from proofwalk.ilp.store.table_task import files
 
         texts |= files(model.contents.table, sources.stem)
     if modes := texts.pop(sources.inferred_modes, None):

@@ -15,7 +15,7 @@ from proofwalk.ilp.data.schema import Schema
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.model.table_record import with_table
 from proofwalk.ilp.store.table import Column, Table, Value
-from proofwalk.ilp.store.task import files
+from proofwalk.ilp.store.table_task import files
 from proofwalk.prolog.dates import magnitude
 
 _PART = r"('(?:[^'\\\n]|\\.)*'|[\w.+-]+)"

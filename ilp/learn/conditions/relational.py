@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from proofwalk.ilp.learn.conditions.chain_pool import ChainPool, ProvedChain
+from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.conditions.source import NEGATION, Body, Condition, Use
-from proofwalk.ilp.learn.selection.objective import Objective
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.terms import Term, compound
 

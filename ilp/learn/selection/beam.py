@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective
 from proofwalk.ilp.learn.conditions.source import Condition
-from proofwalk.ilp.learn.selection.objective import Conjunction, Objective
 
 WIDTH = 6  # of the beam
 BARRED = 20  # a barred negative counts as this many false positives

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective, covered
 from proofwalk.ilp.learn.conditions.source import Source
-from proofwalk.ilp.learn.selection.objective import Conjunction, Objective, covered
 
 TOY = 25  # examples, up to which no rule could pass this test, so none is put to it
 MARGIN = 1.5  # nats that rules must save beyond their cost

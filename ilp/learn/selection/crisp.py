@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from proofwalk.ilp.aleph.coverage import indexes
+from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective, covered
 from proofwalk.ilp.learn.conditions.source import Condition, Source, Use
 from proofwalk.ilp.learn.selection.beam import Beam
 from proofwalk.ilp.learn.selection.chance import TOY, beat_chance
 from proofwalk.ilp.learn.selection.local_search import CAUTIONS, DEPTH, LocalSearch
-from proofwalk.ilp.learn.selection.objective import Conjunction, Objective, covered
 from proofwalk.ilp.learn.selection.rounds import improvements
 from proofwalk.ilp.model.uncovered import Cause, Noise, OutsideBias, Reason
 from proofwalk.ilp.running.budget import Budget

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective, covered
 from proofwalk.ilp.learn.conditions.source import Condition
 from proofwalk.ilp.learn.selection.beam import Beam
-from proofwalk.ilp.learn.selection.objective import Conjunction, Objective, covered
 from proofwalk.ilp.running.budget import Budget
 
 T = TypeVar("T")

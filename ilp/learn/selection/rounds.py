@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from proofwalk.ilp.learn.conditions.objective import Conjunction
 from proofwalk.ilp.learn.conditions.source import Condition, Source, Use
-from proofwalk.ilp.learn.selection.objective import Conjunction
 from proofwalk.ilp.running.budget import Budget
 
 

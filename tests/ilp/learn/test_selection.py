@@ -5,9 +5,9 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from proofwalk.ilp.learn.conditions.objective import Objective, covered
 from proofwalk.ilp.learn.conditions.source import Condition
 from proofwalk.ilp.learn.selection.crisp import CrispSelector
-from proofwalk.ilp.learn.selection.objective import Objective, covered
 from proofwalk.ilp.running.budget import Budget
 
 

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from proofwalk import exports, reports
 from proofwalk.api import Model
 from proofwalk.explain import loading
+from proofwalk.explain.facts.changes import Change
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.learn.table_learner import learn
 from proofwalk.ilp.learn.validation.cross_validation import cross_validate
@@ -21,12 +22,12 @@ from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.saving import save_model
 from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.running.executor import Local
-from proofwalk.ilp.store import scores, task
+from proofwalk.ilp.store import scores, table_task
 from proofwalk.ilp.store.clauses import clauses, rule_list
 from proofwalk.ilp.store.rules import CellTest, RowRule, RuleList
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.prolog.errors import Error
-from proofwalk.prolog.terms import encode
+from proofwalk.prolog.terms import Var, compound, encode
 
 AUTO = partial(training.learn, strategy="auto")
 
@@ -50,8 +51,8 @@ def learned(table, strategy="auto", **stated):
 
 @pytest.fixture
 def large(monkeypatch):
-    monkeypatch.setattr(task, "SMALL", 100)
-    monkeypatch.setattr(task, "SAMPLE", 40)
+    monkeypatch.setattr(table_task, "SMALL", 100)
+    monkeypatch.setattr(table_task, "SAMPLE", 40)
 
 
 def test_a_threshold_is_round_and_an_exception_is_an_inequality():
@@ -98,6 +99,42 @@ def test_a_large_table_scores_as_prolog_would(several, request):
     sampled = learned(table)
     assert not sampled.model.store.is_whole
     assert (list(reports.summary(sampled)), sampled.examples) == expected
+
+
+def answers(explainer):
+    store, clauses = explainer.store, explainer.model.clauses
+    group = [f"r{row}" for row in range(0, 200, 3)]
+    return {
+        "all": Counter(store.values("income")),
+        "group": Counter(store.values("colour", group)),
+        "one": store.values("income", ["r101"]),
+        "empty": store.values("income", ["r7"]) + store.values("income", []),
+        "rows": set(store.things("row")),
+        "names": set(store.names()),
+        "stated": store.stated(["r199", "red", "mauve"]),
+        "confusion": explainer.labels and store.confusion(clauses, "pos", explainer.labels),
+        "order": store.class_order(clauses),
+    }
+
+
+@pytest.mark.parametrize("several", [False, True])
+def test_columns_and_prolog_give_the_same_answers(several, request):
+    table = loans(200, several)
+    expected = answers(learned(table))
+    assert expected["one"] == [3900] and expected["group"] == {"red": 67}
+    request.getfixturevalue("large")
+    sampled = learned(table)
+    assert answers(sampled) == expected
+    assert len(sampled.store.lacking(table.ids)) > 100
+
+
+def test_a_large_tables_values_are_those_supposed(large):
+    explainer = learned(loans(200))
+    row = max(explainer.store.lacking(loans(200).ids) - set(range(0, 200, 7)))
+    [old] = explainer.store.facts(compound("income", f"r{row}", Var("Value")))
+    world = explainer.supposing(Change((compound("income", f"r{row}", 1),), (old,)))
+    gained = Counter(world.store.values("income")) - Counter(explainer.store.values("income"))
+    assert gained == {1: 1}
 
 
 def test_any_row_of_a_large_table_is_explained(large, tmp_path):
@@ -158,7 +195,7 @@ def test_columns_and_plain_prolog_agree(tmp_path_factory, rows, rules, several):
     path = tmp_path_factory.mktemp("plain") / "rules.pl"
     start = ":- style_check(-singleton).\n:- dynamic size/2, colour/2, kind/1.\n"
     rules_text = "".join(f"{encode(term)}.\n".replace("_V", "V") for term in terms)
-    path.write_text(start + task.facts_text(table) + rules_text)
+    path.write_text(start + table_task.facts_text(table) + rules_text)
     holds = "kind(R, C)" if several else "(kind(R) -> C = a ; C = c)"
     found = f"findall(S, (member(R, {encode(ids)}), setof(C, {holds}, [D]), atom_string(D, S)), L)"
     expected = prolog(path, f"{found}, print(L)")
