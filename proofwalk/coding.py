@@ -16,15 +16,15 @@ from proofwalk.ilp.data.cells.inference import infer
 from proofwalk.ilp.data.cells.labels import FLAGS
 from proofwalk.ilp.data.files.frames import tidy
 from proofwalk.ilp.data.naming import column_wording, predicate_name, predicate_names
-from proofwalk.ilp.data.schema import ColumnSchema, Reading, Schema, TableSchema
 from proofwalk.ilp.data.table.rows import read_column
-from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.jobs import Learned
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.store import clauses, table_task
 from proofwalk.ilp.store.rules import RuleList
 from proofwalk.ilp.store.table import Column, Table
+from proofwalk.ilp.task.schema import ColumnSchema, Reading, Schema, TableSchema
+from proofwalk.ilp.task.task_toml import toml_text
 from proofwalk.prolog.errors import Error
 
 

@@ -8,8 +8,8 @@ from functools import cache, cached_property, lru_cache
 
 from proofwalk.explain.facts.goals import anything, cell
 from proofwalk.explain.facts.spelling import LONGEST, Spelling
-from proofwalk.ilp.data.schema import HIERARCHY
 from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.task.schema import HIERARCHY
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import check_nesting
 from proofwalk.prolog.terms import (

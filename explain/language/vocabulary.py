@@ -19,8 +19,8 @@ from proofwalk.explain.language.phrases import Phrase, Slot
 from proofwalk.explain.language.scales import Scale
 from proofwalk.ilp import morphology
 from proofwalk.ilp.data.naming import noun_of
-from proofwalk.ilp.data.schema import Schema
 from proofwalk.ilp.task.classes import Classes
+from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.task import Mode
 from proofwalk.prolog.dates import DATE_WORDS, NUMBER_TESTS
 from proofwalk.prolog.terms import Predicate, Term, Var, arguments, compound, predicate

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.saved import schema_beside
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.task.confinement import confined
+from proofwalk.ilp.task.saved_schema import schema_beside
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.prolog.errors import Error
 

@@ -9,7 +9,7 @@ from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.files.frames import find_column
 from proofwalk.ilp.data.naming import LISTED, folded, listed, predicate_name
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.schema import ColumnSchema, Reading
+from proofwalk.ilp.task.schema import ColumnSchema, Reading
 from proofwalk.prolog.errors import Error, did_you_mean
 
 MOST_CLASSES = 100

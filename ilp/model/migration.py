@@ -13,10 +13,10 @@ from dataclasses import asdict, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from proofwalk.ilp.data.saved import schema_of_release
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.task.correction import Correction
+from proofwalk.ilp.task.saved_schema import schema_of_release
 from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.dates import DATE_TESTS, day_number, from_day_number
 

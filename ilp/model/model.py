@@ -6,7 +6,6 @@ from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from proofwalk.ilp.data.declared import completed
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.model.theory import Helper, Theory
@@ -14,6 +13,7 @@ from proofwalk.ilp.store.fact_store import FactStore
 from proofwalk.ilp.store.in_prolog import PrologStore
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task import checks
+from proofwalk.ilp.task.declared_schema import completed
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.errors import Error, Notice

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, TypedDict
 
-from proofwalk.ilp.data.schema import Schema
 from proofwalk.ilp.model.fidelity import Label, Quality
 from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task.correction import Cell, Correction
+from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.prolog.errors import Notice
 

@@ -53,7 +53,7 @@ def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     """The files of the task that `learn` would make of `data`."""
     from proofwalk.explain import loading
     from proofwalk.ilp.data.readers import contents_of
-    from proofwalk.ilp.data.saved import schema_file
+    from proofwalk.ilp.task.saved_schema import schema_file
 
     model = loading.from_task(contents_of(data, options), lambda _: None).model
     model.worker.close()

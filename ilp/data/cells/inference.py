@@ -13,8 +13,8 @@ from proofwalk.ilp.data.cells.spellings import CURRENCY, STYLES, may_be_date
 from proofwalk.ilp.data.cells.typed import seconds
 from proofwalk.ilp.data.cells.values import is_percent, measured, plain_numbers, texts
 from proofwalk.ilp.data.naming import folded
-from proofwalk.ilp.data.schema import Kind, Reading
-from proofwalk.ilp.data.task_toml import stated
+from proofwalk.ilp.task.schema import Kind, Reading
+from proofwalk.ilp.task.task_toml import stated
 from proofwalk.prolog.errors import Error
 
 T = TypeVar("T")

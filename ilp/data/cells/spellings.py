@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from proofwalk.ilp.data.schema import FIRST_YEAR
+from proofwalk.ilp.task.schema import FIRST_YEAR
 
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr|zł)"
 _TIME = r"(?i)[T ,]+\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(Z|UTC|[+-]\d\d:?\d\d)?$"

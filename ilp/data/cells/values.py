@@ -9,8 +9,8 @@ import pyarrow as pa
 from proofwalk.ilp.data.cells.labels import FLAGS, GAPS, label_reader, loose
 from proofwalk.ilp.data.cells.spellings import STYLES
 from proofwalk.ilp.data.cells.typed import seconds
-from proofwalk.ilp.data.schema import Reading
 from proofwalk.ilp.store.table import Column
+from proofwalk.ilp.task.schema import Reading
 from proofwalk.prolog.errors import Error
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from proofwalk.ilp.data.cells.ids import id_texts
 from proofwalk.ilp.data.cells.inference import infer
 from proofwalk.ilp.data.cells.values import read_values
-from proofwalk.ilp.data.schema import Reading
+from proofwalk.ilp.task.schema import Reading
 from proofwalk.prolog.errors import Error
 
 Id = tuple[str, ...] | None

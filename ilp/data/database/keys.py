@@ -10,7 +10,7 @@ from proofwalk.ilp.data.cells.ids import refuse_rounded
 from proofwalk.ilp.data.database.catalog import Database, Id, Reference
 from proofwalk.ilp.data.files.frames import find_column, has_column
 from proofwalk.ilp.data.naming import claim, singular, words
-from proofwalk.ilp.data.task_toml import stated
+from proofwalk.ilp.task.task_toml import stated
 from proofwalk.prolog.errors import Error
 
 ID_WORDS = ("id", "key", "uuid", "no", "number", "code")

@@ -17,11 +17,11 @@ from proofwalk.ilp.data.files.frames import find_column, read_frame
 from proofwalk.ilp.data.naming import noun_of, unbraced
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import TABLES
-from proofwalk.ilp.data.schema import ColumnSchema, ForeignKey, Reading, Schema, TableSchema
 from proofwalk.ilp.data.target import positive_class, read_target
-from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.task.schema import ColumnSchema, ForeignKey, Reading, Schema, TableSchema
 from proofwalk.ilp.task.sources import Sources
+from proofwalk.ilp.task.task_toml import toml_text
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import encode
 

@@ -16,8 +16,8 @@ from proofwalk.ilp.data.naming import (
     singular,
     words,
 )
-from proofwalk.ilp.data.schema import ColumnSchema, Reading
 from proofwalk.ilp.store.table import plain
+from proofwalk.ilp.task.schema import ColumnSchema, Reading
 from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.terms import Term, encode
 

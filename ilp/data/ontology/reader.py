@@ -13,10 +13,10 @@ from proofwalk.ilp.data.ontology.axioms import Axioms
 from proofwalk.ilp.data.ontology.rdf import Graph, local_name
 from proofwalk.ilp.data.ontology.statements import COMMENTS, LABELS, PICTURES
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.schema import Schema
-from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.sources import Sources, read_text
+from proofwalk.ilp.task.task_toml import toml_text
 from proofwalk.ilp.task.writing import clause_line, mode_lines, written
 from proofwalk.prolog.errors import Error, Notice, did_you_mean
 from proofwalk.prolog.terms import compound, head_and_body, predicate

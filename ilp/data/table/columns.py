@@ -10,7 +10,7 @@ from proofwalk.ilp.data.cells.values import as_column, read_values, texts
 from proofwalk.ilp.data.files.frames import find_column
 from proofwalk.ilp.data.leakage import is_filled_by_class, left_out, repeats
 from proofwalk.ilp.data.naming import folded, mentions, predicate_names
-from proofwalk.ilp.data.schema import ColumnSchema
+from proofwalk.ilp.task.schema import ColumnSchema
 from proofwalk.prolog.errors import Error
 
 _UNUSED = {"empty": "empty", "ignore": "ignored", "text": "names or free text"}

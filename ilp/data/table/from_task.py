@@ -11,11 +11,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from proofwalk.ilp.data.schema import Schema
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.model.table_record import with_table
 from proofwalk.ilp.store.table import Column, Table, Value
 from proofwalk.ilp.store.table_task import files
+from proofwalk.ilp.task.schema import Schema
 from proofwalk.prolog.dates import magnitude
 
 _PART = r"('(?:[^'\\\n]|\\.)*'|[\w.+-]+)"

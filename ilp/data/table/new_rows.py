@@ -8,7 +8,6 @@ import pandas as pd
 
 from proofwalk.ilp.data.cells.values import read_values, texts
 from proofwalk.ilp.data.files.frames import find_column, opened
-from proofwalk.ilp.data.schema import Schema
 from proofwalk.ilp.data.table.rows import read_rows
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.store import scores
@@ -16,6 +15,7 @@ from proofwalk.ilp.store.clauses import rule_list
 from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.ilp.store.rules import RuleList
 from proofwalk.ilp.store.table import Column, Table
+from proofwalk.ilp.task.schema import Schema
 from proofwalk.prolog.errors import Error, did_you_mean
 
 

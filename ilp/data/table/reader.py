@@ -21,14 +21,14 @@ from proofwalk.ilp.data.naming import (
     unbraced,
 )
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.schema import ColumnSchema, Schema, TableSchema
 from proofwalk.ilp.data.table.columns import Choice, choose_columns, with_reasons
 from proofwalk.ilp.data.table.rows import read_column, read_rows
 from proofwalk.ilp.data.target import positive_class, read_target
-from proofwalk.ilp.data.task_toml import toml_text
 from proofwalk.ilp.model.record import Contents
 from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.store.table import Table
+from proofwalk.ilp.task.schema import ColumnSchema, Schema, TableSchema
+from proofwalk.ilp.task.task_toml import toml_text
 from proofwalk.prolog.terms import encode
 
 _KEYS = "id|no|nr|number|key|code|name|title|index|idx|row|ref|uuid|guid|email|identifier"

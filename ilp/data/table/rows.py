@@ -10,8 +10,8 @@ import pandas as pd
 from proofwalk.ilp.data.cells.ids import refuse_rounded
 from proofwalk.ilp.data.cells.values import as_column, first_line, read_values, texts
 from proofwalk.ilp.data.files.frames import find_column, has_column, read_frame, tidy
-from proofwalk.ilp.data.schema import ColumnSchema, Schema
 from proofwalk.ilp.store.table import Column, Table
+from proofwalk.ilp.task.schema import ColumnSchema, Schema
 from proofwalk.prolog.errors import Error
 
 

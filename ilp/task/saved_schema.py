@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from proofwalk.ilp.data.schema import ColumnSchema, Schema, TableSchema
+from proofwalk.ilp.task.schema import ColumnSchema, Schema, TableSchema
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.errors import Error

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from proofwalk.ilp.data.schema import ColumnSchema, Kind, Schema, TableSchema
-from proofwalk.ilp.data.task_toml import sections_of
+from proofwalk.ilp.task.schema import ColumnSchema, Kind, Schema, TableSchema
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Task
+from proofwalk.ilp.task.task_toml import sections_of
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import compound
 
