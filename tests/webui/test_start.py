@@ -78,7 +78,10 @@ def test_an_upload_reads_nothing_outside_itself(reader, tmp_path, spec):
 
 @pytest.mark.parametrize(
     "more",
-    [{"t.toml": '[pictures]\na = "../a.png"'}, {"t.b": TASK["t.b"] + ":- set(test_pos, '../t.f')."}],
+    [
+        {"t.toml": '[pictures]\na = "../a.png"'},
+        {"t.b": TASK["t.b"] + ":- set(test_pos, '../t.f')."},
+    ],
 )
 def test_a_refusal_offers_an_upload_no_option(reader, more):
     assert "--" not in (problem := reader.outcome(TASK | more))
