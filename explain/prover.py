@@ -24,7 +24,15 @@ from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.classes import Classes
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.replies import GoalVerdict
-from proofwalk.prolog.terms import Term, arguments, compound, head_and_body, predicate, variables
+from proofwalk.prolog.terms import (
+    Predicate,
+    Term,
+    arguments,
+    compound,
+    head_and_body,
+    predicate,
+    variables,
+)
 
 T = TypeVar("T")
 
@@ -88,7 +96,7 @@ class Prover:
     @cached_property
     def rules(self) -> list[Rule]:
         """The learned rules, in words and with their training counts."""
-        rules = []
+        rules, proofs = [], self._base_case_proofs()
         for number, clause in enumerate(self.model.clauses, 1):
             head, body = head_and_body(clause)
             pos, neg = (self.model.outcomes[name].covered_by(number) for name in TRAIN)
@@ -96,9 +104,31 @@ class Prover:
             worded = self.wording.worded_rule(head, body)
             weight = None if self.model.contents.edges is None else (pos + 1) / (pos + neg + 2)
             rules.append(
-                Rule(number, written, worded.text, pos, neg, 1 + len(body), weight, worded)
+                Rule(
+                    number,
+                    written,
+                    worded.text,
+                    pos,
+                    neg,
+                    1 + len(body),
+                    weight,
+                    worded,
+                    proofs.get(number),
+                )
             )
         return rules
+
+    def _base_case_proofs(self) -> dict[int, int]:
+        """By the number of each base case, how many positive examples have it in their proof."""
+        parts = [*map(head_and_body, self.model.clauses)]
+        calls = [{*map(predicate, body)} & {*self.model.task.targets} for _, body in parts]
+        called = set[Predicate]().union(*calls)
+        bases = [
+            n + 1 for n, (head, _) in enumerate(parts) if predicate(head) in called and not calls[n]
+        ]
+        if not bases or not (proved := list(self.model.outcomes["pos"].yes)):
+            return {}
+        return dict(self.model.worker.uses.counts(self.model.task.targets, bases, proved))
 
     @cached_property
     def examples(self) -> list[Example]:

@@ -211,6 +211,10 @@ class Alternatives(Module):
     premises: Callable[[str], replies.AllPremises]
 
 
+class Uses(Module):
+    counts: Callable[[Terms, Terms, Terms], list[tuple[int, int]]]
+
+
 class Failures(Module):
     failure: Callable[[str], replies.FailedGoal]
 
@@ -277,6 +281,7 @@ class Client(ABC):
     definitions = Definitions()
     proofs = Proofs()
     alternatives = Alternatives()
+    uses = Uses()
     failures = Failures()
     arguments = Arguments()
     similarity = Similarity()

@@ -13,6 +13,7 @@ class Rule:
     """A learned rule, and how many positive and negative training examples it covers.
 
     Only the rules of a fuzzy model have a `weight`. `worded` is `text` in its parts, for a page.
+    Only the base case of a recursive model has `proofs`: the positives whose proofs use it.
     """
 
     number: int
@@ -23,6 +24,7 @@ class Rule:
     length: int
     weight: float | None = None
     worded: WordedRule | None = None
+    proofs: int | None = None
 
     def as_json(self) -> dict[str, Any]:
         shown = vars(self).keys() - {"number", "worded"}
@@ -30,6 +32,11 @@ class Rule:
 
     def __repr__(self) -> str:
         counts = f"covers {self.pos:,} positive and {self.neg:,} negative examples"
+        if self.proofs:
+            used = f"{self.proofs:,} positive example{'s' * (self.proofs > 1)}"
+            counts = f"is used in the proofs of {used}" + f", and by itself {counts}" * bool(
+                self.neg
+            )
         counts += f", and has the weight {self.weight:.2f}" if self.weight else ""
         return f"Rule {self.number}: {self.text}\n    {self.clause}\n    {counts}"
 
