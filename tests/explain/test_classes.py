@@ -38,8 +38,10 @@ def iris(tmp_path_factory):
 
 def test_exceptions_and_the_default_read_naturally(iris):
     assert [rule.text for rule in iris.rules[1:]] == [
-        "A row has the species versicolor if it has a colour other than red, unless it has a "
-        "length of at least 5 and has the colour green, or unless it is classed as setosa.",
+        "A row has the species versicolor if all of these hold:\n"
+        "- colour is not red\n"
+        "- it is not true that both length is at least 5 and colour is green\n"
+        "- the row is not classed as setosa",
         "Otherwise, a row has the species virginica (when it is not classed as setosa or "
         "versicolor).",
     ]
@@ -86,7 +88,7 @@ def test_the_command_compares_classes(iris, run, tmp_path):
         (["why 7?", "is it because of the colour?"], "Yes. The proof that row 7"),
         (["why is row 7 versicolor rather than setosa?"], "versicolor rather than setosa.\nFor"),
         (["why is row 11 not versicolor?"], "does not apply: the colour of row 11 is empty."),
-        (["is row 11 red?"], "That cannot be told: the colour of row 11 is unknown."),
+        (["is row 11 red?"], "That cannot be told: the colour of row 11 is empty."),
         (["why is row 99 virginica?"], "The model knows no row 99."),
     ],
 )
@@ -131,13 +133,13 @@ def loans(tmp_path_factory):
     [
         ("why was row 17 approved?", "Application 17 is approved, by rule 1"),
         ("why was 3 rejected?", "application 3 has a credit score of 9, below 20."),
-        ("what if the credit score were 25?", "a credit score of 25 (instead of 9). That turns"),
-        ("what if 7 did not own a home?", "“owns home” marked no (instead of yes)"),
+        ("what if the credit score were 25?", "application 3 is 25 (instead of 9). That turns"),
+        ("what if 7 did not own a home?", "owns home is no for application 7 (instead of yes)"),
         ("does application 4 own a home?", "No: by this model"),
-        ("what is the credit score of 10?", "Application 10 has a credit score of 30."),
-        ("what if it had credit score 25?", "a credit score of 25 (instead of 9)"),
+        ("what is the credit score of 10?", "The credit score of application 10 is 30."),
+        ("what if it had credit score 25?", "the credit score of application 3 is 25 (instead of 9)"),
         ("is it because of the credit score?", "Yes. The finding that application 3"),
-        ("what are the rules?", "has an “applied on” date on or before 2024-03-20."),
+        ("what are the rules?", "“applied on” date is on or before 2024-03-20."),
         ("why was application 99 rejected?", "The model knows no application 99."),
     ],
 )

@@ -117,7 +117,7 @@ def test_a_category_keeps_its_sign(staff):
 
 def test_a_percentage_is_a_fraction_where_the_column_has_those(credit):
     text = last(credit, "why is row 1 referred?", "what if the debt ratio were 30%?")
-    assert "a debt ratio of 0.3 (instead of 0.6)" in text
+    assert "the debt ratio of row 1 is 0.3 (instead of 0.6)" in text
     lines = "what would make row 1 approved?", "I can't go below 55%"
     assert "at least 0.55" in last(credit, *lines)
 
@@ -134,14 +134,14 @@ def test_no_counterfactual_empties_a_cell_where_a_value_would_do(credit):
 
 
 def test_the_second_class_is_the_models_no(staff):
-    assert last(staff, "why did row 1 stay?").startswith("Row 1 does not have the status Left.")
+    assert last(staff, "why did row 1 stay?").startswith("Status is not Left for row 1.")
     assert last(staff, "does row 1 have the status Stayed?").splitlines() == [
-        "I take that as: Does row 1 have the status Left?",
-        "No: by this model, row 1 does not have the status Left.",
+        "I take that as: Is status Left for row 1?",
+        "No: by this model, status is not Left for row 1.",
     ]
     limit = last(staff, "what would change row 1?", "the debt ratio must stay above 0.5")
     assert "is over 0.5." in limit
-    assert staff.counterfactuals("2", to="stayed").text.endswith("would not have the status Left.")
+    assert staff.counterfactuals("2", to="stayed").text.endswith("would not be Left for row 2.")
     with pytest.raises(proofwalk.Error, match="Name the other class"):
         staff.counterfactuals("2", to="Left")
 
@@ -167,7 +167,7 @@ def test_empty_cells_are_named_as_the_cause_of_a_mistake():
 )
 def test_a_number_keeps_its_sign_and_its_size(credit, typed, value):
     text = last(credit, "why is row 1 referred?", f"what if the debt ratio were {typed}?")
-    assert f"a debt ratio of {value} (instead" in text
+    assert f"the debt ratio of row 1 is {value} (instead" in text
 
 
 def test_a_relative_amount_is_not_taken_for_the_value(credit):
@@ -178,7 +178,7 @@ def test_a_relative_amount_is_not_taken_for_the_value(credit):
 
 def test_undoing_a_corrected_value_brings_back_the_old_one(credit):
     lines = "Actually, row 1 has a debt ratio of 0.2", "keep it", "undo correction 1", "keep it"
-    assert last(credit, *lines, "what is the debt ratio of row 1?").endswith("of 0.6.")
+    assert last(credit, *lines, "what is the debt ratio of row 1?").endswith("row 1 is 0.6.")
 
 
 def test_the_plain_word_denies_a_negative_target():
@@ -203,7 +203,7 @@ def test_a_tables_own_words_and_units_are_left_as_they_are():
     )
     with proofwalk.learn(rows.assign(Odd=rows.Fee > "0.5%"), target="Odd") as model:
         for line, value in (
-            ("what if the fee were 0.95%?", "a fee of 0.95 "),
+            ("what if the fee were 0.95%?", "the fee of row 1 is 0.95% "),
             ("what if the revenue were 7 million?", "(million) of 7 "),
             ("what if row 1 had 1 kid?", "kids of 1 "),
         ):
@@ -240,8 +240,8 @@ def shop(tmp_path_factory):
 def test_an_id_is_no_amount_and_a_count_is_of_cases(shop):
     model, customers = shop
     facts = last(model, "tell me about customer 4")
-    assert "Customer 4 has 2 months" in facts
-    assert "4 months" not in facts
+    assert "Months is 2 for customer 4" in facts
+    assert "Months is 4" not in facts
     assert "4 days" not in facts
     count = last(model, "how many customers have a ticket?")
     assert count.startswith(f"In 200 cases, with {customers} different customers,")

@@ -35,7 +35,7 @@ flights | Does the weather matter? | because | Yes. The model uses “weather”
 flights | Does the model use the number of passengers? | because | never uses “passengers”
 flights | How accurate is it? | global | right on 120 of 120 training examples
 flights | Which rule uses the wind speed? | global | 2 rules, with “wind speed” in 1.
-flights | why 103; Was it the snow? | because | rests on this: flight 103 has the weather snow
+flights | why 103; Was it the snow? | because | rests on this: the weather of flight 103 is snow
 flights | Is 101 delayed?; How low would the wind speed need to be? | counterfactual | 29 instead
 flights | Is 102 delayed?; How many passengers would it need? | counterfactual | “passengers” alone
 flights | Is 102 delayed?; What if the wind speed rose to 35 knots? | what-if | from no to yes
@@ -64,7 +64,7 @@ kitchen | How come fried rice doesn't need a warning? | why-not | does not need 
 kitchen | What is fugu?; Where does it come from? | whether | fugu comes from japan
 kitchen | Does pesto contain an almond? | unclear | I do not know “almond”
 parcels | When is a parcel road? | global | with 1 for road
-parcels | How old is p3? | whether | p3 has an age of 23
+parcels | How old is p3? | whether | The age of p3 is 23
 parcels | Is p3 air?; What is the lane of p3? | whether | p3 has the lane sea
 parcels | Is p3 air?; What if it had p4's weight? | unclear | I need an exact value
 """

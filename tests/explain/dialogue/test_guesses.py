@@ -45,7 +45,7 @@ def after(model, *lines):
         (
             "say the wind eased off to 5, would it still be held up",
             "what-if",
-            "What if flight 101 has a wind speed of 5",
+            "What if the wind speed of flight 101 is 5",
         ),
         (
             "does the weather come into it at all",

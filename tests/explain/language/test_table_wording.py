@@ -71,7 +71,7 @@ def test_a_counterfactual_changes_a_cell(model):
 
 def test_every_offered_line_is_understood_when_typed(model):
     for opening in ("why good_customer('C-10')?", "why not good_customer('C-1')?"):
-        for offered in model.chat().ask(opening).suggestions:
+        for offered in model.chat().ask(opening).choices:
             chat = model.chat()
             chat.ask(opening)
             reply = chat.ask(offered)

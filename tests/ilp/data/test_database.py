@@ -40,7 +40,7 @@ def shop(tmp_path):
 def test_a_rule_reaches_across_tables_and_the_file_is_untouched(shop, run):
     before = shop.read_bytes()
     shown = run("learn", shop, "--target", "customers.churned", "-o", "shop.model").stdout
-    assert "A customer churned if the customer is the buyer of an order that has the" in shown
+    assert "A customer churned if the customer is the buyer of an order whose status is" in shown
     assert "churned(A) :- buyer_of(A, B), status(B, late)." in shown
     assert "orders.buyer refers to customers, by the schema." in shown
     proof = run("why", "shop.model", "2").stdout
@@ -54,7 +54,7 @@ def test_a_rule_reaches_across_tables_and_the_file_is_untouched(shop, run):
 
 def test_each_case_gets_one_of_several_classes(shop, run):
     shown = run("learn", shop, "--target", "Tier").stdout
-    assert "an order that has a product that has the category toy" in shown
+    assert "an order that has a product whose category is toy" in shown
     assert "tier(A, bronze) :- \\+" in shown
     assert "90 of 90" in shown
 

@@ -194,7 +194,7 @@ def test_new_rows_get_a_class_and_a_reason_that_no_spreadsheet_runs(loans):
         ["id", "class", "reason"],
         ["'=1+1", "yes", "Rule 1 applies because the row has an income of at least 2,500."],
         ["-7", "no", "Rule 1 does not apply because the row has an income of less than 2,500."],
-        ["x", "no", "Rule 1 does not apply because the row's income is unknown."],
+        ["x", "no", "Rule 1 does not apply because the row's income is empty."],
     ]
 
 
@@ -208,7 +208,7 @@ def test_a_limit_on_dates_reads_as_a_date():
     days = pd.date_range("2023-11-01", periods=40, freq="3D")
     frame = pd.DataFrame({"start": days, "late": days >= "2024-01-01"})
     with proofwalk.learn(frame, target="late") as model:
-        assert model.rules[0].text == "A row is late if it has a start on or after 2024-01-01."
+        assert model.rules[0].text == "A row is late if start is on or after 2024-01-01."
 
 
 def towns(*names):

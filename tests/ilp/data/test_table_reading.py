@@ -77,8 +77,8 @@ def test_a_new_label_is_named_in_its_rows_reason():
     frame = pd.DataFrame({"plan": ["Month-to-month", "One year"] * 10, "left": [1, 0] * 10})
     with proofwalk.learn(frame, target="left") as model:
         alike, new = model.predict_rows(pd.DataFrame({"plan": ["month to month", "Weekly"]}))
-    assert alike.reason == "Rule 1 applies because the row has the plan Month-to-month."
-    assert new.reason.endswith(". No training row had the plan “Weekly”.")
+    assert alike.reason == "Rule 1 applies because plan is Month-to-month."
+    assert new.reason.endswith(". No training row had “Weekly” under plan.")
 
 
 def test_new_rows_keep_the_decimal_comma_of_the_models_own():
