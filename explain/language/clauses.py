@@ -135,13 +135,20 @@ class Writer:
         If the clause before the run has just brought that variable in, the run follows a "that".
         """
         runs: list[list[Clause]] = []
-        last = brought = described = None
+        last: Term | None = None
+        brought = described = last
         after_adjective = False
         for goal in self._conditions(goals):
             subject, ending = self._subject(goal), self._ending(goal)
             if not self.mentions.is_new(ending or ""):
                 ending = None
-            if subject is not None and subject in (brought, described):
+            cell = self._any_cell(goal)
+            if cell and cell.is_noun and cell.row in (brought, described):
+                more = self.clause(goal, said="whose")
+                host, words = runs[-1][-1], " and" * (cell.row != brought) + f" {realise(more)}"
+                runs[-1][-1] = replace(host.adding(words), items=max(host.items, more.items))
+                last, described, after_adjective = None, cell.row, False
+            elif subject is not None and subject in (brought, described):
                 more = self.clause(goal, said="")
                 is_adjective = more.verb == "is" and not more.negated and self._is_quality(goal)
                 that = f"{'who' if self._is_person(subject) else 'that'} {realise(more)}"
@@ -155,7 +162,7 @@ class Writer:
             else:
                 again = subject is not None and subject == last
                 said = "" if again else "it" if not runs and it and subject == it else None
-                if (cell := self._any_cell(goal)) and cell.row == it:
+                if cell and cell.row == it:
                     said = "it"
                 if not again:
                     runs.append([])
@@ -248,13 +255,16 @@ class Writer:
             mentions.bounded.add(value)
             clause = cell.limited(limits)
         else:  # The value is used again, and so needs a noun.
-            return self._simple(*self._phrase(goal), negated, said or self._row(goal))
+            clause = self._simple(*self._phrase(goal), negated, said or self._row(goal))
+            return replace(clause, subject="that") if said == "whose" else clause
         return self._of_row(cell, clause.denied() if negated else clause, said)
 
     def _of_row(self, cell: Cell, clause: Clause, said: str | None) -> Clause:
         """`clause`, whose subject is the heading of `cell`, with the row that it is about."""
         if cell.row == self.case:
             return clause
+        if said == "whose":
+            return replace(clause, subject=f"whose {cell.heading}")
         is_known = isinstance(cell.row, Var) and not self.mentions.is_new(cell.row)
         row = "it" if said == "it" else self.vocabulary.numbered(cell.row, cell.row_noun)
         row = row or self.mentions.text(cell.row)
