@@ -85,6 +85,8 @@ class Writer:
             cell = self.vocabulary.any_cell(goal)
             clause = self._of_row(cell, cell.empty(), said)
         elif cell := self.vocabulary.cell(goal):
+            # Not "is the age of row 3 41", where the row runs into the value.
+            cell = replace(cell, is_noun=False) if asking else cell
             clause = self._cell(cell, goal, negated, said)
         else:
             goal = self.vocabulary.named(goal)

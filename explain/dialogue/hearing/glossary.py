@@ -242,6 +242,9 @@ class Glossary:
     def _forms(self, name: str, arity: int) -> Iterator[Form]:
         goal = anything(name, arity)
         holes = tuple(variables(goal))
+        if self._vocabulary.column(goal):  # "Tenure is 2 for row 1" has the value first.
+            parts = (self._lexicon.columns[name], Slot(1), " for ", Slot(0))
+            yield self._form(Template(goal, holes, Phrase(None, "", parts)))
         if arity == 2 and name in self._vocabulary.flags:  # "Does it own a home?" asks for a yes.
             plain = Phrase(None, "", (Slot(0), self._lexicon.columns[name]))
             yield self._form(Template(Compound(name, (holes[0], "yes")), holes[:1], plain))
