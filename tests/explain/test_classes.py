@@ -137,7 +137,10 @@ def loans(tmp_path_factory):
         ("what if 7 did not own a home?", "owns home is no for application 7 (instead of yes)"),
         ("does application 4 own a home?", "No: by this model"),
         ("what is the credit score of 10?", "The credit score of application 10 is 30."),
-        ("what if it had credit score 25?", "the credit score of application 3 is 25 (instead of 9)"),
+        (
+            "what if it had credit score 25?",
+            "the credit score of application 3 is 25 (instead of 9)",
+        ),
         ("is it because of the credit score?", "Yes. The finding that application 3"),
         ("what are the rules?", "“applied on” date is on or before 2024-03-20."),
         ("why was application 99 rejected?", "The model knows no application 99."),

@@ -110,7 +110,9 @@ def test_a_foreign_key_is_a_name_and_has_one_value(tmp_path):
         moves = [
             (c, fact) for c in changes for fact in c.change.add if fact.name == "order_customer"
         ]
-        assert changes[0].text.startswith("If the kind of order 1 were toy instead of wine,") and moves
+        assert (
+            changes[0].text.startswith("If the kind of order 1 were toy instead of wine,") and moves
+        )
         assert not any("new_" in change.text for change in changes)
         for change, fact in moves:
             assert fact.args[1] % 2 == 0 and f"had customer {fact.args[1]}" in change.text
