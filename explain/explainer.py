@@ -1,7 +1,6 @@
 """What the commands, the pages, the dialogue and the Python API ask of a model."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from proofwalk.explain import blackbox
 from proofwalk.explain.counterfactual import topoi
@@ -18,9 +17,6 @@ from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.errors import Notice
 from proofwalk.prolog.terms import Predicate
-
-if TYPE_CHECKING:
-    from proofwalk.explain.dialogue.hearing.understanding import Understander
 
 
 class Explainer(Prover):
@@ -66,12 +62,6 @@ class Explainer(Prover):
         roles = {"train": TRAIN[0], "test": TEST[0]}
         found = {p: confusion(self.model, self.wording, self.labels, r) for p, r in roles.items()}
         return {part: matrix for part, matrix in found.items() if matrix}
-
-    @cached_property
-    def understander(self) -> "Understander":
-        from proofwalk.explain.dialogue.hearing.understanding import Understander
-
-        return Understander(self)
 
     def say(self, goal: str) -> str:
         return self.wording.sentence(self.knowledge.parse(goal))

@@ -44,7 +44,7 @@ class Chat:
         self._state = State(self.latest, explainer)
         self._turns: deque[tuple[str, Reply]] = deque(maxlen=kept)
         self._lock = Lock()
-        _warm_up(State(self.latest, explainer))
+        explainer.once(_warm_up)
         greeting = chat.greeting(len(explainer.rules))
         onward = [*choices.openers(explainer), choices.HELP]
         self.opening = self._reply(queries.Help(), Draft(greeting, onward))
@@ -182,10 +182,10 @@ def _stance(state: State, act: Act, draft: Draft) -> Stance | None:
     return Stance(step.text, reasons, explainer.wording.sentence(focus.claim) if denies else None)
 
 
-def _warm_up(state: State) -> None:
+def _warm_up(explainer: Explainer) -> None:
     """Build the parser and draw one proof unseen, so that the first question waits for no index."""
-    if "understander" not in vars(state.actual):
-        parse(state.actual, "help", state.context)
-        for opener in choices.openers(state.explainer)[1:]:
-            with suppress(Error, RecursionError):
-                pictures.picture(state, queries.Picture(queries.DrillDown(goal_of(opener.query))))
+    state = State(Latest(explainer), explainer)
+    parse(explainer, "help", state.context)
+    for opener in choices.openers(explainer)[1:]:
+        with suppress(Error, RecursionError):
+            pictures.picture(state, queries.Picture(queries.DrillDown(goal_of(opener.query))))

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language.rules import RuleWriter
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.store.clauses import ROW, body_of, goal
 from proofwalk.ilp.store.rules import CellTest, RowRule, RuleList
@@ -34,12 +34,12 @@ class Graded(Classified):
     degree: float
 
 
-def classify(explainer: Explainer, data: Any, encoding: str | None = None) -> list[Classified]:
+def classify(prover: Prover, data: Any, encoding: str | None = None) -> list[Classified]:
     with needing("tables"):
         from proofwalk.ilp.data.table import new_rows
-    rules, table, unseen = new_rows.read(explainer.model, data, encoding)
-    schema = explainer.model.contents.schema
-    labels, vocabulary = schema.target.labels if schema.target else {}, explainer.wording.vocabulary
+    rules, table, unseen = new_rows.read(prover.model, data, encoding)
+    schema = prover.model.schema
+    labels, vocabulary = schema.target.labels if schema.target else {}, prover.wording.vocabulary
     flags = schema.named("flag")
     head = goal(table, ROW, rules.default)
 
@@ -67,7 +67,7 @@ def classify(explainer: Explainer, data: Any, encoding: str | None = None) -> li
                 why += ", and no rule for an earlier class applies"
             return labels[rule.label], f"Rule {number} applies {why}.", number
         which = f"Rule {number} does not apply"
-        if table.positive is None:
+        if prover.store.has_one_class:
             which = f"No rule for another class applies; rule {number}, for one, fails"
         elif rules.rules[1:]:
             which = f"No rule applies; rule {number}, for one, fails"
@@ -82,15 +82,15 @@ def classify(explainer: Explainer, data: Any, encoding: str | None = None) -> li
     }
     for row, remark in remarks.items():
         found[row] = found[row]._replace(reason=found[row].reason + remark)
-    if explainer.model.contents.edges is None:
+    if prover.model.contents.edges is None:
         return found
 
     def cells(name: str, row: Term) -> list[Term]:
         cell = table.columns[name].cell(row) if isinstance(row, int) else None
         return [] if cell is None else [cell]
 
-    grader = explainer.grader(cells)
-    every = [*rules.rules, *[rules.fallback] * (table.positive is None)]
+    grader = prover.grader(cells)
+    every = [*rules.rules, *[rules.fallback] * (prover.store.has_one_class)]
     holds = [rule.holds(table) for rule in every]
     for row, label in enumerate(rules.classify(table)):
         numbers = (n + 1 for n, rule in enumerate(every) if rule.label == label and holds[n][row])

@@ -109,7 +109,7 @@ class RuleWriter(Writer):
             self.vocabulary.limit(goal) or self.vocabulary.classes.are_rivals(self.head, goal)
             for goal in others
         )
-        if only and self.vocabulary.lexicon.columns and all(is_plain):
+        if only and self.vocabulary.schema.columns and all(is_plain):
             self.case = only  # Every condition is about its cells, so they need no "its".
         return head, only
 

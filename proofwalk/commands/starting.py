@@ -58,13 +58,9 @@ def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     model = loading.from_task(contents_of(data, options), lambda _: None).model
     model.worker.close()
     sources = model.contents.sources
-    texts = dict(sources.texts)
+    texts = sources.texts | model.store.task_files(sources.stem)
     if model.contents.schema.is_imported:
         texts |= schema_file(model.contents.schema, sources.stem)
-    if model.contents.table:
-        from proofwalk.ilp.store.table_task import files
-
-        texts |= files(model.contents.table, sources.stem)
     if modes := texts.pop(sources.inferred_modes, None):
         name = sources.entry if sources.is_pack else f"{sources.stem}.b"
         texts[name] = f"{modes}\n{texts.pop(sources.entry)}"

@@ -7,6 +7,7 @@ from proofwalk.explain.dialogue import queries
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.request import Request
+from proofwalk.explain.dialogue.hearing.understanding import Understander
 from proofwalk.explain.dialogue.queries import Choice, Parse, Query
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
@@ -31,7 +32,7 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
         return Parse(queries.Keep() if decision["keep"] else queries.Discard())
     if context.supposed and _STOPS_SUPPOSING.search(line):
         return Parse(queries.Whether())
-    request = explainer.understander.understand(line, context)
+    request = explainer.once(Understander).understand(line, context)
     query = typed(request, on_top=bool(_ON_TOP.search(line)))
     return Parse(query, request.taken, request.chosen, "(" not in line and not request.chosen)
 

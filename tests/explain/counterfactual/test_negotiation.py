@@ -7,6 +7,7 @@ from proofwalk.cli import EXAMPLES
 from proofwalk.explain.counterfactual.refusals import said
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
+from proofwalk.explain.dialogue.hearing.understanding import Understander
 from proofwalk.explain.facts.changes import Change
 
 JOB, CAP = "Maria's job stays as it is", "Maria's income is at most 2800"
@@ -81,7 +82,7 @@ def test_a_constraint_is_read_as_meant(loans, line, meant):
     )
     goal = parse("approved(maria)")
     context = Context(goal, act=Act.COUNTERFACTUAL, claim=goal, made=(offer,))
-    request = explainer.understander.understand(line, context)
+    request = explainer.once(Understander).understand(line, context)
     assert "; ".join(said(limit, explainer.wording) for limit in request.limits) == meant
     assert (request.act == Act.CONSTRAIN) == bool(meant)
 

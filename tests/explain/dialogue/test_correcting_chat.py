@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import proofwalk
 from proofwalk.cli import EXAMPLES
+from proofwalk.explain.dialogue.hearing.understanding import Understander
 from proofwalk.explain.language.messages.corrections import CHANGED
 from proofwalk.webui.access import Access
 from proofwalk.webui.app import create_app
@@ -48,7 +49,7 @@ def shortcut(tmp_path_factory):
 def understood(model, opening, line):
     chat = model.chat()
     chat.ask(opening)
-    request = chat._state.actual.understander.understand(line, chat._state.context)
+    request = chat._state.actual.once(Understander).understand(line, chat._state.context)
     return "; ".join(
         f"{one.kind} {one.subject.replace(' ', '')}{' there' * bool(one.rule)}"
         for one in request.corrections

@@ -5,6 +5,7 @@ from proofwalk.cli import EXAMPLES
 from proofwalk.explain.dialogue import queries
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
+from proofwalk.explain.dialogue.hearing.understanding import Understander
 from proofwalk.explain.dialogue.protocol import HANDLERS, PROTOCOL, out_of_turn
 from proofwalk.prolog.terms import arguments
 
@@ -62,7 +63,9 @@ def test_the_parts_of_a_line(models, row):
     line, meant = rest.split(" => ")
     explainer = models[name].explainer
     text, claim = explainer.knowledge.text, explainer.knowledge.parse(FOCUS[name])
-    got = explainer.understander.understand(line, Context(claim, (), arguments(claim), claim=claim))
+    got = explainer.once(Understander).understand(
+        line, Context(claim, (), arguments(claim), claim=claim)
+    )
     terms = [text(term) for term in (got.goal, got.cause, got.thing) if term is not None]
     facts = [f"+{text(fact)}" for fact in got.add] + [f"-{text(fact)}" for fact in got.remove]
     heard = [got.act, *terms, *(got.predicate or ())[:1], *facts, got.doubt]

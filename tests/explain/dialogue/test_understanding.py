@@ -7,7 +7,7 @@ from proofwalk.cli import EXAMPLES
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.request import Request
-from proofwalk.explain.dialogue.hearing.understanding import LONGEST_LINE
+from proofwalk.explain.dialogue.hearing.understanding import LONGEST_LINE, Understander
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import compound
@@ -42,7 +42,7 @@ def heard(explainer, line, *in_view):
     """The request as text. The first goal `in_view` is the focus, and the others its reasons."""
     focus, *reasons = [*map(explainer.knowledge.parse, in_view)] or [None]
     context = Context(focus, tuple(reasons), choices=("Show me", "Go back"))
-    request = explainer.understander.understand(line, context)
+    request = explainer.once(Understander).understand(line, context)
     terms = [explainer.knowledge.text(t) for t in (request.goal, request.thing) if t is not None]
     numbers = [f"{k} {v}" for k in ("reason", "rule") if (v := getattr(request, k)) is not None]
     extras = [*(request.predicate or ())[:1], *["words"] * request.in_words, *request.candidates]
@@ -213,7 +213,7 @@ def test_a_repeated_question_is_about_the_claim_and_presumes_nothing(tasks):
     claim, step = map(explainer.knowledge.parse, ("eastbound(t5)", "closed(t5b)"))
     context = Context(step, act=Act.WHY, claim=claim)
     for train, act in (("t1", Act.WHY), ("t2", Act.WHETHER)):
-        request = explainer.understander.understand(f"same question for {train}", context)
+        request = explainer.once(Understander).understand(f"same question for {train}", context)
         assert request == Request(act, compound("eastbound", train))
 
 
@@ -240,7 +240,7 @@ def test_structures_and_comparisons_are_found_in_the_context(tasks):
 
 
 def test_a_long_line_is_refused(tasks):
-    request = tasks("beings").understander.understand("a" * (LONGEST_LINE + 1), Context())
+    request = tasks("beings").once(Understander).understand("a" * (LONGEST_LINE + 1), Context())
     doubt = "That is too long: a question may have 80 words and 2,000 characters."
     assert request == Request(Act.UNCLEAR, doubt=doubt)
 
@@ -249,7 +249,7 @@ def test_a_long_line_is_refused(tasks):
 @for_all(data=st.data())
 def test_what_the_model_says_is_understood(tasks, name, data):
     explainer = tasks(name)
-    wording, understand = explainer.wording, explainer.understander.understand
+    wording, understand = explainer.wording, explainer.once(Understander).understand
     mode = data.draw(st.sampled_from(explainer.model.task.modes))
     ranges = [explainer.knowledge.values(place.type) or ["fur"] for place, _ in mode.places()]
     goal = compound(mode.predicate[0], *(data.draw(st.sampled_from(one)) for one in ranges))
@@ -271,7 +271,7 @@ PIECES = (
 
 @for_all(st.text() | st.lists(st.sampled_from(PIECES.split())).map(" ".join))
 def test_any_line_gets_a_request_whose_candidates_are_understood(tasks, line):
-    understand = tasks("beings").understander.understand
+    understand = tasks("beings").once(Understander).understand
     request = understand(line, Context())
     assert bool(request.doubt) == (request.act == Act.UNCLEAR)
     for candidate in request.candidates:
