@@ -278,7 +278,7 @@ class Writer:
 
     def _row(self, goal: Term) -> str | None:
         """The subject of `goal`, if it is a table's row that has only a number: "row 17"."""
-        if not self.vocabulary.lexicon.columns or not arguments(goal):
+        if not self.vocabulary.schema.columns or not arguments(goal):
             return None
         phrase, values = self.vocabulary.phrase(goal)
         row = arguments(goal)[0]
