@@ -12,6 +12,7 @@ from proofwalk.explain.proofs.answers import Rule
 from proofwalk.ilp.corrections.relearning import Relearning
 from proofwalk.ilp.store.outcomes import Counts, Verdict
 from proofwalk.ilp.task.correction import Correction
+from proofwalk.prolog.dates import NUMBER_TESTS
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.terms import Term, conjuncts, predicate, variables
 
@@ -181,11 +182,14 @@ def _banned(world: Explainer, correction: Correction) -> str:
 def _required(world: Explainer, correction: Correction) -> str:
     if not correction.rule:
         raise Error(f"Say which rule needs {correction.subject}.")
-    condition = world.knowledge.parse(correction.subject)
+    parse = world.knowledge.parse
+    condition = world.knowledge.spelling.dates.in_term(
+        parse(correction.subject), parse(correction.rule)
+    )
     for goal in _goals(condition):
-        if predicate(goal)[0] not in _TESTS:
+        if predicate(goal)[0] not in (*_TESTS, *NUMBER_TESTS):
             world.knowledge.check_predicate(goal, "condition")
-    if not set(variables(condition)) & set(variables(world.knowledge.parse(correction.rule))):
+    if not set(variables(condition)) & set(variables(parse(correction.rule))):
         raise Error(
             f"{correction.subject} shares no variable with the rule. "
             f"Use the names in: {correction.rule}"

@@ -25,6 +25,7 @@ from proofwalk.ilp.store.rules import RuleList
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.schema import ColumnSchema, Reading, Schema, TableSchema
 from proofwalk.ilp.task.task_toml import toml_text
+from proofwalk.prolog.dates import magnitude
 from proofwalk.prolog.errors import Error
 
 
@@ -149,11 +150,10 @@ def _cell(field: ColumnSchema, cells: pd.Series, value: Any) -> Any:
     if field.kind == "number" and cells.dtype.kind in "iuf":
         return value
     column = _column(field, _tidied(cells.to_frame(), [field.heading]))
-    alike = column.values == value if column.categories is None else column.equals(str(value))
+    alike = column.equals(str(value)) if column.categories else column.values == magnitude(value)
     if alike.any():
         return cells.iloc[alike.argmax()]
     held = infer_dtype(cells)
     if field.kind == "date":
-        day = pd.to_datetime(str(value), format="%Y%m%d")
-        return day.date() if held == "date" else day
+        return value if held == "date" else pd.Timestamp(value)
     return pd.Timedelta(seconds=value) if held.startswith("timedelta") else value

@@ -7,7 +7,6 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, cell
 from proofwalk.explain.language import english
-from proofwalk.explain.language.figures import is_day
 from proofwalk.explain.language.subjunctive import changed
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.ilp.store.outcomes import Verdict
@@ -112,18 +111,15 @@ def checked(explainer: Explainer, change: Change) -> Change:
 
 def _check_cell(explainer: Explainer, fact: Term) -> None:
     noun = explainer.wording.vocabulary.column(fact)
-    is_date = noun in explainer.wording.vocabulary.dates
 
     def fits(one: Term) -> bool:
-        value = arguments(one)[1]
-        return is_day(value) if is_date else isinstance(value, int | float)
+        return isinstance(arguments(one)[1], int | float)
 
     if noun and not fits(fact):
         others = explainer.knowledge.facts(anything(*predicate(fact)), MANY)
         if any(map(fits, others)) and not any(isinstance(arguments(o)[1], str) for o in others):
-            wanted = "a date, such as 2024-01-31" if is_date else "a number"
             written = explainer.knowledge.text(fact)
-            raise Error(f"{written} does not fit its column. Give {wanted}.")
+            raise Error(f"{written} does not fit its column. Give a number.")
 
 
 def _missing(explainer: Explainer, fact: Term) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence, Set
 from decimal import Decimal
 from functools import cached_property
 
-from proofwalk.explain.language.figures import day_at, day_number, is_day
 from proofwalk.ilp.task.task import Place
 from proofwalk.prolog.terms import Term
 
@@ -47,14 +46,9 @@ class Column:
         return Decimal(10) ** (finest if len(distinct) >= MANY else min(finest, 0))
 
     def steps(self, number: float) -> Decimal:
-        """For dates a step is a day, and 20240000 lies between two."""
-        if self._are_days:
-            return Decimal(sum(day_at(number, up).toordinal() for up in (False, True))) / 2
         return Decimal(str(number)) / self.step
 
     def at(self, steps: int) -> float:
-        if self._are_days:
-            return day_number(steps)
         return self.number(steps * self.step)
 
     def number(self, value: float | Decimal) -> float:
@@ -75,7 +69,7 @@ class Column:
         for mark in filter(math.isfinite, marks):
             near = self.steps(mark)
             found |= {self.at(math.ceil(near) - 1), self.at(math.floor(near) + 1)}
-            if is_day(mark) if self._are_days else mark == int(mark) or not self._whole:
+            if mark == int(mark) or not self._whole:
                 found.add(self.number(mark))
         return {max(n, self.number(0)) for n in found} if self.numbers[0] >= 0 else found
 
@@ -85,12 +79,6 @@ class Column:
     @property
     def middle(self) -> float:
         return self.numbers[len(self.numbers) // 2]
-
-    @cached_property
-    def _are_days(self) -> bool:
-        quarter = len(self.numbers) // 4  # At an end there may be a stand-in, such as 9999-12-31.
-        usual = set(self.numbers[quarter : len(self.numbers) - quarter])
-        return bool(usual) and all(map(is_day, usual))
 
     @cached_property
     def _whole(self) -> bool:

@@ -1,6 +1,6 @@
 """Goals made from other goals: with open places, with another argument, or negated."""
 
-from proofwalk.prolog.terms import Compound, Term, Var, arguments, predicate
+from proofwalk.prolog.terms import Compound, Term, Var, arguments, as_compound, predicate
 
 VALUE = Var("Value")
 
@@ -38,6 +38,7 @@ def is_negation(goal: Term) -> bool:
 
 def fits(one: Term, other: Term) -> bool:
     """Whether they agree wherever neither has a variable."""
+    one, other = as_compound(one), as_compound(other)
     if isinstance(one, Compound) and isinstance(other, Compound):
         return predicate(one) == predicate(other) and all(map(fits, one.args, other.args))
     return isinstance(one, Var) or isinstance(other, Var) or one == other

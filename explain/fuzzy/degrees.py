@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import islice
 
 from proofwalk.explain.facts.background import Knowledge
-from proofwalk.explain.language.figures import DATES, day_at
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.proofs.answers import Rule
 from proofwalk.explain.proofs.step import Step
@@ -91,15 +91,14 @@ class Grader:
         def grade(literal: Term) -> tuple[str, float]:
             if (each := soft.get(literal)) and (width := self._widths.get(each.key)):
                 sign, values = SIGNS[each.relation], self._lookup(each.feature, known[each.case])
-                past = (sign * (v - each.bound) for v in values if isinstance(v, int | float))
+                past = (sign * gap for gap in each.differences(values))
                 noun = self._lexicon.noun(each.feature)
                 side = {">": "over", "<": "under"}.get(each.relation)
                 side = side or ("at least" if sign > 0 else "at most")
                 degree = CUT + max(past, default=-width) / (2 * width)
                 limit = f"{side} {each.bound}"
-                if self._lexicon.readings.get(each.feature) in DATES:
-                    day = day_at(each.bound, upward=side in ("at least", "under"))
-                    limit = f"{_OF_DAYS[side]} {day}"
+                if isinstance(each.bound, date):
+                    limit = f"{_OF_DAYS[side]} {each.bound}"
                 return f"{noun} {limit}", min(max(degree, 0), 1)
             match substitute(literal, known):
                 case Compound("\\+", (rival,)) if self._classes.are_rivals(goal, rival):

@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import Any
 
 from proofwalk.explain.facts.background import Knowledge
-from proofwalk.explain.language.figures import DATES
 from proofwalk.explain.language.lexicon import Lexicon, line_of
 from proofwalk.explain.language.scales import Scale, Trapezoid
 from proofwalk.ilp.task.task import Task
@@ -42,7 +41,7 @@ def read(lexicon: Lexicon, text: str, file: str, knowledge: Knowledge) -> dict[s
 def features(lexicon: Lexicon, task: Task) -> list[str]:
     """The predicates that rules may use and that may give a case a number."""
     keys = dict.fromkeys(mode.predicate for mode in task.body_modes)
-    return [name for name, arity in keys if arity == 2 and lexicon.readings.get(name) not in DATES]
+    return [name for name, arity in keys if arity == 2]
 
 
 def from_data(lexicon: Lexicon, name: str, cells: Iterable[Term]) -> Scale | None:

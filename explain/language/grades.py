@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from proofwalk.explain.language import english
-from proofwalk.explain.language.figures import formed
+from proofwalk.explain.language.figures import grouped
 from proofwalk.explain.language.scales import Scale
 from proofwalk.prolog.terms import Compound, Term
 
@@ -69,7 +69,7 @@ def definition(scale: Scale) -> str:
 
 
 def figure(number: float) -> str:
-    return formed(str(number), "amount")
+    return grouped(str(number))
 
 
 def _range(scale: Scale, term: str) -> str:

@@ -11,7 +11,7 @@ from itertools import pairwise
 from proofwalk.explain.facts.goals import cell, with_argument
 from proofwalk.explain.language import english
 from proofwalk.explain.language.cells import Cell
-from proofwalk.explain.language.figures import day_at, form_of, formed
+from proofwalk.explain.language.figures import grouped, is_amount
 from proofwalk.explain.language.guess import COMPARISONS, Role, guess
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.explain.language.limits import Limit
@@ -23,10 +23,9 @@ from proofwalk.ilp.task.classes import Classes
 from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.task import Mode
 from proofwalk.prolog.dates import DATE_WORDS, NUMBER_TESTS
-from proofwalk.prolog.terms import Predicate, Term, Var, arguments, compound, predicate
+from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate
 
 _NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
-_DAY = re.compile(r"(1[6-9]|2[01])\d{6}")
 _A, _B, _C = (Slot(index, "bare") for index in range(3))
 _BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.isalpha()} | {
     "=": "is",
@@ -110,7 +109,6 @@ class Vocabulary:
             name: _column_noun(noun, name in dated, name in self.flags)
             for name, noun in lexicon.columns.items()
         }
-        self.dates = {self._columns[name] for name in dated & self._columns.keys()}
 
     def phrase(self, goal: Term, numbers: Container[Term] = ()) -> tuple[Phrase, tuple[Term, ...]]:
         """The phrase that says `goal`, and the terms that its slots count through.
@@ -124,15 +122,15 @@ class Vocabulary:
         if noun := self.column(goal):
             value = Slot(1, "value", noun, column=key[0])
             return Phrase(Slot(0), "has", (" ", value)), arguments(goal)
-        if key[0] in NUMBER_TESTS and any(isinstance(one, date) for one in arguments(goal)):
+        if key[0] in NUMBER_TESTS and self._compares_dates(goal):
             return Phrase.of(_A, f" is {DATE_WORDS[NUMBER_TESTS[key[0]]]} ", _B), arguments(goal)
         if key in BUILT_IN and not self.own(key):
-            if key[0] in DATE_WORDS and all(map(self.is_day, arguments(goal))):
-                first, number = arguments(goal)
-                limit = str(day_at(float(str(number)), upward=key[0] in (">=", "<")))
-                return Phrase.of(_A, f" is {DATE_WORDS[key[0]]} ", _B), (first, limit)
             return BUILT_IN[key], arguments(goal)
         return self._guess(key[0], self.roles(goal, numbers)), arguments(goal)
+
+    def _compares_dates(self, goal: Term) -> bool:
+        """Between variables, that is so in imported data, whose other values are never sorted."""
+        return self.schema.is_imported or any(isinstance(one, date) for one in arguments(goal))
 
     def _with_values(self, phrase: Phrase, values: Sequence[Term], goal: Term) -> Phrase:
         """A template's "an income of {B}" names its value, and so need not name it again."""
@@ -224,7 +222,7 @@ class Vocabulary:
         digits = str(abs(value)).removesuffix(".0")
         if symbol not in ("", "%") and re.fullmatch(r"\d+\.\d", digits):
             digits += "0"  # $87.60
-        text = formed(digits, form_of(self.lexicon.noun(column), "date" * self.is_dated(column)))
+        text = grouped(digits) if is_amount(self.lexicon.noun(column)) else digits
         return "-" * (value < 0) + (text + symbol if symbol == "%" else symbol + text)
 
     def numbered(self, row: Term, noun: str) -> str | None:
@@ -255,17 +253,9 @@ class Vocabulary:
         return values[phrase.subject.index], noun if english.is_counted(noun) else ""
 
     def number(self, value: float) -> str:
-        """`value` out of its column: as a day, or grouped unless it could be a year or a code."""
-        if self.is_day(value):
-            return str(day_at(value, upward=True))
-        plain = not all(map(form_of, self._columns.values())) and abs(value) < 10_000
+        """`value` out of its column: grouped unless it could be a year or a code."""
+        plain = not all(map(is_amount, self._columns.values())) and abs(value) < 10_000
         return f"{value:,}" if self._columns and not plain else str(value)
-
-    def is_day(self, value: Term) -> bool:
-        """Whether `value` is written as the table's dates are, and no column of amounts has it."""
-        others = (name for name, noun in self._columns.items() if noun not in self.dates)
-        fits = self.dates and isinstance(value, int) and _DAY.fullmatch(str(value))
-        return bool(fits) and not any(self._stated(compound(n, Var("Row"), value)) for n in others)
 
     def is_unknown(self, goal: Term) -> bool:
         """Whether `goal` reads a cell that is empty."""

@@ -3,20 +3,22 @@
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
+from functools import partial
 from typing import Any, cast
 
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language import english
-from proofwalk.explain.language.figures import day_at
 from proofwalk.explain.language.guess import COMPARISONS
 from proofwalk.explain.proofs.cached import lazy
 from proofwalk.explain.proofs.step import Step, StepContext
 from proofwalk.ilp.store.outcomes import Verdict
+from proofwalk.prolog.dates import NUMBER_TESTS, magnitude
 from proofwalk.prolog.replies import FailedAttempt, FailedGoal, ProofStep
 from proofwalk.prolog.terms import Compound, Term, arguments, predicate
 
 MOST_TOLD = 3
-_UNTOLD = ("\\+", "\\==", *COMPARISONS)
+_UNTOLD = ("\\+", "\\==", *COMPARISONS, *NUMBER_TESTS)
 _SHORTFALLS = {
     "at least": (operator.lt, "below"),
     "at most": (operator.gt, "above"),
@@ -85,10 +87,12 @@ class Attempt(Step):
         elif short := _shortfall(failed):
             value, miss, bound = short
             vocabulary = self._context.wording.vocabulary
-            limit = f"{miss} {(number := vocabulary.number)(bound)}"
-            if vocabulary.is_day(bound):
-                day = day_at(bound, upward=miss.endswith("below"))
-                limit = f"{miss.replace('below', 'before').replace('above', 'after')} {day}"
+            number = (
+                partial(vocabulary.figure, "") if isinstance(bound, date) else vocabulary.number
+            )
+            if isinstance(bound, date):
+                miss = miss.replace("below", "before").replace("above", "after")
+            limit = f"{miss} {number(bound)}"
             sources = [step for step in held if value in arguments(step.term)]
             source = self._listed(sources) if len(sources) == 1 else ""
             against = f"{number(value)} is {limit}"
@@ -227,11 +231,13 @@ def _relation(step: Step) -> tuple[str, int]:
     return predicate(positive(step.term))
 
 
-def _shortfall(goal: Term) -> tuple[float, str, float] | None:
+def _shortfall(goal: Term) -> tuple[Any, str, Any] | None:
     """The number that misses a limit, and how it does: (2400, "below", 2500)."""
     match goal:
-        case Compound(name, (int() | float() as value, int() | float() as limit)):
-            misses, word = _SHORTFALLS.get(COMPARISONS.get(name, ""), (None, ""))
-            if misses and misses(value, limit):
+        case Compound(name, (int() | float() | date() as value, int() | float() | date() as limit)):
+            misses, word = _SHORTFALLS.get(
+                COMPARISONS.get(NUMBER_TESTS.get(name, name), ""), (None, "")
+            )
+            if misses and misses(magnitude(value), magnitude(limit)):
                 return value, word, limit
     return None

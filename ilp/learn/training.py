@@ -16,11 +16,11 @@ from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.model.search_result import SearchResult
+from proofwalk.ilp.model.theory import Helper
 from proofwalk.ilp.model.uncovered import Cause
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.running.interruption import Found, keeping_rules
 from proofwalk.ilp.task.explicit import aleph_only_options
-from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.sources import read_text
 from proofwalk.ilp.task.task import Task, UserConstraints
 from proofwalk.prolog.errors import Error
@@ -133,16 +133,13 @@ def take_rules(model: Model, path: Path) -> None:
 
 
 def _given(model: Model, name: str, text: str) -> list[Term]:
-    """The clauses for the targets. Any others are their helpers, and join the background."""
-    rules, helpers = [], ""
+    """The clauses for the targets. Any others are their helpers."""
+    rules, helpers = [], []
     for clause in model.worker.run(jobs.read_theory, name, text):
         if tuple(clause["predicate"]) in model.task.targets:
             rules.append(clause["text"])
         else:
-            helpers += "\n" * (clause["line"] - 1 - helpers.count("\n")) + clause["text"] + " "
+            helpers.append(Helper(clause["text"], name, clause["line"]))
     if helpers:
-        sources = model.contents.sources
-        roles = {sources.add(name, helpers): "background"}
-        model.worker.run(add_files, model.task, sources, roles)
-        model.contents.extras |= roles
+        model.add_helpers(helpers)
     return model.worker.run(jobs.install, model.task, rules)

@@ -186,7 +186,7 @@ class _Rewriter:
     def clause(self, text: str, context: str = "") -> str:
         """A variable that is only compared becomes a date. One that is used in any other way, as
         in arithmetic, stays the number that it was, now computed from the date."""
-        whole = f"{context} {text}"
+        whole = f"{context}, {text}"
         found = {goal["last"] for goal in self._goal.finditer(whole)}
         if not found:
             return text

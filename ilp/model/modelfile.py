@@ -105,7 +105,7 @@ def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
         return _validated(saved, texts, archive)
     from proofwalk.ilp.model import migration
 
-    return _validated(*migration.upgraded(saved, texts), archive)
+    return migration.with_real_dates(_validated(*migration.upgraded(saved, texts), archive))
 
 
 def _validated(saved: dict[str, Any], texts: dict[str, str], archive: zipfile.ZipFile) -> Contents:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from proofwalk.prolog.terms import Compound, Predicate, Term, arguments, predicate
+from proofwalk.prolog.terms import Compound, Predicate, Term, arguments, as_compound, predicate
 
 Sign = Literal["+", "-", "#"]
 COMMANDS = ("induce", "induce_cover", "induce_max", "induce_features")
@@ -116,5 +116,7 @@ def _places(template: Term, value: Term) -> Iterator[tuple[Place, Term]]:
         case _:
             if isinstance(value, tuple) and value and predicate(template) == ("[|]", 2):
                 value = (value[0], value[1:])
-            for inner, part in zip(arguments(template), arguments(value), strict=False):
+            for inner, part in zip(
+                arguments(template), arguments(as_compound(value)), strict=False
+            ):
                 yield from _places(inner, part)

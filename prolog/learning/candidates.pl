@@ -3,6 +3,7 @@
           ]).
 :- set_prolog_flag(optimise, true).
 :- use_module(coverage, [clause_parts/4, commutes/2, example_in/4]).
+:- use_module('../core/dates', [day_number/2]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/names', [own_goal/2]).
 :- use_module('../core/program', [own_clause/3]).
@@ -59,7 +60,7 @@ each(Template, Example, Goal, Found) :-
 %!  ranges(+Text, -Reply) is det.
 %   Text is `Sets-Clause-Variable`. Reply has `[Index, Others|Range]` for each example, by set.
 %   Range is the least and greatest number that Variable takes, or empty, and Others is 1 if it
-%   takes anything else too.
+%   takes anything else too. If it takes only dates, Others is 2 and Range is in day numbers.
 ranges(Text, raw(Replies)) :-
     term_string(Sets-Clause-Variable, Text),
     clause_parts(Clause, Head, _, Body),
@@ -73,8 +74,11 @@ ranges(Text, raw(Replies)) :-
 range(Variable, Body, [Others|Range]) :-
     findall(Variable, Body, Values),
     sort(Values, Sorted),
-    partition(number, Sorted, Numbers, Rest),
-    ( Rest == [] -> Others = 0 ; Others = 1 ),
+    (   Sorted = [_|_], maplist(day_number, Sorted, Numbers)
+    ->  Others = 2
+    ;   partition(number, Sorted, Numbers, Rest),
+        ( Rest == [] -> Others = 0 ; Others = 1 )
+    ),
     (   Numbers = [Least|_]
     ->  last(Numbers, Greatest), ordinary(Least), ordinary(Greatest), Range = [Least, Greatest]
     ;   Range = []
@@ -138,9 +142,10 @@ builtin(Goal, Number) :-
 number_of(Constants, raw(Numbers)) :- numbers(Trie), numbered_rows([Constants], Trie, [Numbers]).
 
 %!  compares(+Template, -Reply) is det.
-%   Reply is true if Template, which has two places, acts as >= or =< does.
+%   Reply is true if Template, which has two places, acts as >= or =< does, on numbers or dates.
 compares(Template, @(Reply)) :-
-    (   member(Numbers, [[-7.5, 0.25, 913.5], [-7, 0, 913]]),
+    (   member(Numbers, [[-7.5, 0.25, 913.5], [-7, 0, 913],
+                         [date(1999, 12, 31), date(2000, 2, 1), date(2000, 10, 1)]]),
         findall(X-Y,
                 (   member(X, Numbers), member(Y, Numbers),
                     template(Template, [X, Y], _, Callable),
@@ -148,7 +153,7 @@ compares(Template, @(Reply)) :-
                 ),
                 Pairs),
         length(Pairs, 6),
-        member(Order, [>=, =<]),
+        member(Order, [@>=, @=<]),
         forall(member(X-Y, Pairs), call(Order, X, Y))
     ->  Reply = true
     ;   Reply = false

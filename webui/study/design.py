@@ -10,6 +10,7 @@ from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.lexicon import line_of, read_toml
+from proofwalk.ilp.model.migration import as_in_format_1
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.terms import predicate, variables
@@ -74,7 +75,8 @@ class Design:
         """Changes with whatever would make earlier answers mean something else."""
         conditions = sorted((name, *vars(one).values()) for name, one in self.conditions.items())
         pages = [(page.goal, page.scales, page.verdict) for page in self.pages]
-        rules = [rule.clause for rule in self.explainer.rules]
+        originals = self.explainer.model.contents.original_rules or {}
+        rules = [originals.get(rule.clause, rule.clause) for rule in self.explainer.rules]
         return _digest(conditions, pages, rules)
 
     @property
@@ -91,6 +93,9 @@ class Design:
         added = [line for line in lines if line and not line.startswith("%")]
         goals = (page.goal for page in self.pages if page.goal)
         grounds = [sorted(map(explainer.knowledge.text, facts_of(explainer, g))) for g in goals]
+        if explainer.model.contents.original_rules is not None:
+            added = [*map(as_in_format_1, added)]
+            grounds = [sorted(map(as_in_format_1, facts)) for facts in grounds]
         return _digest(added, grounds, [*map(str, self.openings.values())])
 
 

@@ -63,7 +63,7 @@ class Reader:
         for goal in goals:
             if not self.knowledge.own(predicate(goal)):
                 known[self.wording.statement(goal)] = known[self.wording.question(goal)] = goal
-        if self.wording.vocabulary.dates:
+        if self.knowledge.spelling.dates.names:
             line = re.sub(r"\b(\d{4})-(\d\d)-(\d\d)\b", r"\1\2\3", line)
         if "(" not in line and "[" not in line:
             line = re.sub(r"(?<=\d),(?=\d{3}\b)", "", line)

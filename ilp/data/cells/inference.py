@@ -3,18 +3,25 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import TypeVar, cast
 
 import pandas as pd
 
 from proofwalk.ilp.data.cells.labels import FLAGS, GAPS, MISSING, loose
-from proofwalk.ilp.data.cells.spellings import CURRENCY, STYLES, may_be_date
+from proofwalk.ilp.data.cells.spellings import (
+    CURRENCY,
+    STYLES,
+    is_date_heading,
+    may_be_date,
+)
 from proofwalk.ilp.data.cells.typed import seconds
 from proofwalk.ilp.data.cells.values import is_percent, measured, plain_numbers, texts
 from proofwalk.ilp.data.naming import folded
 from proofwalk.ilp.task.schema import Kind, Reading
 from proofwalk.ilp.task.task_toml import stated
+from proofwalk.prolog.dates import day_number
 from proofwalk.prolog.errors import Error
 
 T = TypeVar("T")
@@ -36,6 +43,8 @@ def infer(cells: pd.Series, stated: str = "") -> Reading:
     kind = cast(Kind, next((k for k in STYLES if style in STYLES[k]), stated or _kind(cells)))
     if kind == "number" and not stated and cells.name in cells.attrs.get("codes", ()):
         kind = "category"  # as a frame's dtype says
+    elif kind in ("number", "text") and not stated and _are_dates(cells):
+        kind = "date"
     if kind in STYLES:
         reading = Reading(kind, style)
         values, style = measured(reading, cells)
@@ -90,6 +99,16 @@ def _currency(cells: pd.Series) -> str:
         return ""
     shown = set(re.findall(CURRENCY, " ".join(cells.dropna().unique())))
     return shown.pop() if len(shown) == 1 else ""
+
+
+def _are_dates(cells: pd.Series) -> bool:
+    """Whether the heading names a date, and most cells are dates, even if written as numbers."""
+    if not is_date_heading(str(cells.name)):
+        return False
+    sample = pd.Series(texts(cells).dropna().unique()[:SAMPLE], dtype="str")
+    days = max((parse(sample) for parse in STYLES["date"].values()), key=pd.Series.count)
+    # Small counts would all be days before 1940.
+    return bool(days.notna().mean() > 0.8 and days.median() > day_number(date(1940, 1, 1)))
 
 
 def _kind(cells: pd.Series) -> str:

@@ -5,10 +5,15 @@ from functools import partial
 
 import pandas as pd
 
+from proofwalk.ilp.data.naming import words
 from proofwalk.ilp.task.schema import FIRST_YEAR
 
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr|zł)"
 _TIME = r"(?i)[T ,]+\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(Z|UTC|[+-]\d\d:?\d\d)?$"
+_EPOCH = pd.Timestamp("1970-01-01").as_unit("s")
+_DATE_NOUNS = {"date", "dob", "birthdate", "birthday", "deadline", "datum", "fecha"}
+# A spreadsheet's serial numbers from 1908 to 2099, which no year is among, and of 9999-12-31.
+_SERIALS, _LAST_SERIAL, _SERIAL_OF_EPOCH = (3000, 73051), 2958465, 25569
 
 
 def _numbers(texts: pd.Series, point: str, group: str) -> pd.Series:
@@ -35,6 +40,7 @@ def may_be_date(texts: pd.Series) -> pd.Series:
 
 def _dates(texts: pd.Series, order: str, first_year: int = FIRST_YEAR) -> pd.Series:
     """The time of day is left out. Dates with dots always have the day first."""
+    values = _dates_in_numbers(texts.where(texts.str.fullmatch(r"[0-9]+(\.[0-9]+)?")).astype(float))
     for pattern, plain in (
         (_TIME, ""),
         (r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ", ""),
@@ -45,7 +51,6 @@ def _dates(texts: pd.Series, order: str, first_year: int = FIRST_YEAR) -> pd.Ser
     ):
         texts = texts.str.replace(pattern, plain, regex=True)
     starts = (f"{order} ", "%d:%m:", "%d %b ", "%b %d ")
-    values = pd.Series(float("nan"), texts.index)
     for form in (
         "%Y %m %d",
         "%Y %b %d",
@@ -53,17 +58,33 @@ def _dates(texts: pd.Series, order: str, first_year: int = FIRST_YEAR) -> pd.Ser
     ):
         if not values.hasnans:
             break
-        days = day_numbers(pd.to_datetime(texts[values.isna()], format=form, errors="coerce"))
+        days = pd.to_datetime(texts[values.isna()], format=form, errors="coerce")
         if "%y" in form:
-            days = (days - first_year * 10_000) % 100_00_00 + first_year * 10_000
-        values = values.fillna(days)
+            days = days.mask(days.dt.year >= first_year + 100, days - pd.DateOffset(years=100))
+            days = days.mask(days.dt.year < first_year, days + pd.DateOffset(years=100))
+        values = values.fillna(day_numbers(days))
     return values
 
 
 def day_numbers(days: pd.Series) -> pd.Series:
-    """As in 20240131."""
-    numbers: pd.Series = days.dt.year * 10_000.0 + days.dt.month * 100 + days.dt.day
+    """The days since 1970-01-01."""
+    numbers: pd.Series = (days.dt.as_unit("s") - _EPOCH).dt.days.astype(float)
     return numbers
+
+
+def _dates_in_numbers(numbers: pd.Series) -> pd.Series:
+    """The day numbers of dates written as 20240131, or as a spreadsheet counts them: 45322."""
+    compact = numbers.where(numbers.between(1000_01_01, 9999_12_31) & (numbers % 1 == 0))
+    days = pd.to_datetime(compact.astype("Int64").astype("str"), format="%Y%m%d", errors="coerce")
+    is_serial = numbers.between(*_SERIALS) | (numbers == _LAST_SERIAL)
+    return day_numbers(days).fillna(numbers.where(is_serial) // 1 - _SERIAL_OF_EPOCH)
+
+
+def is_date_heading(heading: str) -> bool:
+    """Whether it names a date, as "Start date" and "Date of birth" do, but not "Sales to date"."""
+    parts = words(heading) or [""]
+    is_named = not _DATE_NOUNS.isdisjoint((parts[0], parts[-1]))
+    return is_named and {"to", "since", "from", "days", "id", "key"}.isdisjoint(parts)
 
 
 STYLES: dict[str, dict[str, Callable[..., pd.Series]]] = {

@@ -19,6 +19,7 @@ from proofwalk.ilp.data.naming import (
 from proofwalk.ilp.store.table import plain
 from proofwalk.ilp.task.schema import ColumnSchema, Reading
 from proofwalk.ilp.task.writing import written
+from proofwalk.prolog.dates import from_day_number
 from proofwalk.prolog.terms import Term, encode
 
 CROWD = 50  # rows that share one thing, on average
@@ -135,7 +136,8 @@ class Background:
         )
         self.columns[table].append(reading.of_column(column, name, bool(values.hasnans)))
         inputs = [f"+{written(self._types[owner])}" for owner in owners]
-        facts = [(*row, _constant(value)) for row, value in zip(rows, values.tolist(), strict=True)]
+        constants = (_constant(value, reading.kind == "date") for value in values.tolist())
+        facts = [(*row, constant) for row, constant in zip(rows, constants, strict=True)]
         is_measure = reading.kind in ("number", "date")
         # Only columns of one name are compared, but any two dates are.
         kind = "date" if reading.kind == "date" else f"{'_'.join(words(column))}_value"
@@ -275,7 +277,7 @@ def fact(name: str, row: Row) -> str:
     return f"{written(name)}({', '.join([written(each) for each in row if each is not None])})."
 
 
-def _constant(value: str | float) -> Term | None:
+def _constant(value: str | float, is_date: bool) -> Term | None:
     if isinstance(value, str):
         return value
-    return None if value != value else plain(value)
+    return None if value != value else from_day_number(value) if is_date else plain(value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ def read_column(column: ColumnSchema, frame: pd.DataFrame) -> Column:
     if column.kind == "flag" and column.labels.get("yes") in ("1", "1.0"):
         # It may be a count that has not been above 1 so far.
         cells = texts(cells).str.replace(r"^[1-9]\d*(\.0)?$", "1", regex=True)
-    return as_column(read_values(column, cells))
+    return replace(as_column(read_values(column, cells)), is_date=column.kind == "date")
 
 
 def read_rows(schema: Schema, frame: pd.DataFrame, used: Container[str] | None = None) -> Table:

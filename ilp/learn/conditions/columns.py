@@ -10,7 +10,7 @@ from proofwalk.ilp.learn.conditions.source import NEGATION, Body, Condition, Use
 from proofwalk.ilp.learn.conditions.thresholds import best_gaps
 from proofwalk.ilp.store.clauses import ROW, body_of, goal
 from proofwalk.ilp.store.rules import CellTest, RowRule
-from proofwalk.ilp.store.table import Mask, Rows, Table, plain
+from proofwalk.ilp.store.table import Mask, Rows, Table
 from proofwalk.prolog.terms import Term, clause_of
 
 CUTS = 16  # offered at first in a numeric column
@@ -82,9 +82,9 @@ class ColumnSource:
             yield from (CellTest(name, "empty"), CellTest(name, "filled"))
         values, in_class = column.values[known], self._in_class[known]
         if column.categories is None:
-            for gap in best_gaps(values, in_class, cuts):
-                yield CellTest(name, ">=", plain(gap.at_least))
-                yield CellTest(name, "=<", plain(gap.at_most))
+            for gap in best_gaps(values, in_class, cuts, column.is_date):
+                yield CellTest(name, ">=", column.value(gap.at_least))
+                yield CellTest(name, "=<", column.value(gap.at_most))
             return
         codes, size = values.astype(np.intp), len(column.categories)
         pos, neg = (np.bincount(codes[side], minlength=size) for side in (in_class, ~in_class))

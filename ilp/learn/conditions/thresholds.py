@@ -7,25 +7,32 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from proofwalk.prolog.dates import roundest_day
+
 
 class Gap(NamedTuple):
     """Two neighbouring values. A threshold between them is as round as they allow."""
 
     low: float
     high: float
+    of_dates: bool = False  # Then all are day numbers.
 
     @property
     def at_least(self) -> float:
         """A bound that `high` is at least, and `low` is not."""
-        return _roundest(self.low, self.high)
+        return (roundest_day if self.of_dates else _roundest)(self.low, self.high)
 
     @property
     def at_most(self) -> float:
         """A bound that `low` is at most, and `high` is not."""
+        if self.of_dates:
+            return self.at_least - 1  # the last of a year or a month
         return 0 - _roundest(-self.high, -self.low)
 
 
-def best_gaps(values: NDArray[Any], is_positive: NDArray[np.bool_], most: int) -> list[Gap]:
+def best_gaps(
+    values: NDArray[Any], is_positive: NDArray[np.bool_], most: int, of_dates: bool = False
+) -> list[Gap]:
     """The gap of least Gini impurity in each of `most` stretches of `values`, the purest first.
 
     A gap between two values that only one and the same class has is never the best.
@@ -38,7 +45,10 @@ def best_gaps(values: NDArray[Any], is_positive: NDArray[np.bool_], most: int) -
     share = positives / counts
     gaps = np.flatnonzero((share[:-1] != share[1:]) | (share[1:] % 1 > 0))
     best = [each[impurity[each].argmin()] for each in np.array_split(gaps, most) if len(each)]
-    return [Gap(*distinct[n : n + 2].tolist()) for n in sorted(best, key=impurity.__getitem__)]
+    return [
+        Gap(distinct[n].item(), distinct[n + 1].item(), of_dates)
+        for n in sorted(best, key=impurity.__getitem__)
+    ]
 
 
 def _roundest(low: float, high: float) -> float:
