@@ -175,10 +175,11 @@ class _Rewriter:
         return self._with_date_modes(text)
 
     def correction(self, old: Correction) -> Correction:
-        """A required condition shares variables with its rule."""
+        """A required condition shares variables with its rule. Subjects are written without spaces."""
+        subject = self.clause(old.subject, old.rule or "")
         return replace(
             old,
-            subject=self.clause(old.subject, old.rule or ""),
+            subject=re.sub(r"date\(\d+, \d+, \d+\)", lambda day: day[0].replace(" ", ""), subject),
             rule=old.rule and self.clause(old.rule),
             before=tuple(map(self.clause, old.before)),
         )

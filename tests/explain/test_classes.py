@@ -120,7 +120,7 @@ def loans(tmp_path_factory):
     (folder / "loans.csv").write_text("\n".join([header, *rows]))
     (folder / "rules.pl").write_text(
         "approved(A) :- credit_score(A, B), B >= 20, owns_home(A, yes), "
-        "applied_on(A, C), C =< 20240320."
+        "applied_on(A, C), C @=< date(2024, 3, 20)."
     )
     with proofwalk.learn(
         folder / "loans.csv", target="approved", rules=folder / "rules.pl"

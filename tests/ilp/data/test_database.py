@@ -192,7 +192,7 @@ def test_an_ambiguous_column_is_settled_as_its_message_says(tmp_path):
     with pytest.raises(Error, match='In row 2: .* "a.day" = "day first" under'):
         background(tmp_path, "a.ok")
     (tmp_path / "task.toml").write_text('[read]\n"a.day" = "day first"')
-    assert "day(1, 20240201)." in background(tmp_path, "a.ok")
+    assert "day(1, date(2024, 2, 1))." in background(tmp_path, "a.ok")
 
 
 def test_a_database_in_wal_mode_is_read_whole_and_gains_no_files(shop):

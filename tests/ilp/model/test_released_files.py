@@ -1,4 +1,5 @@
-"""Files that release 0.2.0 wrote open whole. Every expected value is what that release gives.
+"""Files that release 0.2.0 wrote open whole. Every expected value is what that release gives,
+with its numbers such as 20240131 as dates.
 
 Their data is synthetic. Users hold files like these, so never write them again: add new ones.
 """
@@ -60,7 +61,7 @@ def test_a_prolog_task_keeps_its_pictures_wording_and_corrections(opened):
 
 def test_a_table_keeps_its_dates_percentages_and_corrected_cell(opened):
     with opened("accounts") as model:
-        assert clauses(model) == ["approved(A) :- opened(A, B), B>=19970000, rate(A, C), C=<18."]
+        assert clauses(model) == ["approved(A) :- opened(A, B), B@>=date(1997, 1, 1), rate(A, C), C=<18."]
         assert "on or after 1997-01-01" in model.rules[0].text
         assert model.train == Counts(27, 0, 0, 33, 0)
         assert list(map(str, model.corrections)) == ["positive approved(a10)", "add rate(a10,7)"]
@@ -74,10 +75,46 @@ def test_a_table_keeps_its_dates_percentages_and_corrected_cell(opened):
 
 def test_a_database_keeps_its_dates(opened):
     with opened("shop") as model:
-        assert clauses(model) == ["loyal(A) :- has_order(A, B), placed(B, C), C>=20240000."]
+        assert clauses(model) == ["loyal(A) :- has_order(A, B), placed(B, C), C@>=date(2024, 1, 1)."]
         assert "on or after 2024-01-01" in model.rules[0].text
         assert model.train == Counts(8, 0, 0, 22, 0)
         assert holding(model, "loyal({})", range(1, 7)) == [2]
+
+
+def test_a_fuzzy_table_keeps_its_corrections_of_dates(opened):
+    with opened("contracts") as model:
+        rule = "renewed(A) :- signed(A, B), B@>=date(2022, 5, 1), seats(A, C), C>=10"
+        assert clauses(model) == [f"{rule}, B@=<date(2099, 12, 31)."]
+        assert list(map(str, model.corrections)) == [
+            "positive renewed(c0)",
+            "add signed(c0,date(2023,3,15))",
+            "remove signed(c4,date(2021,5,15))",
+            f"require B@=<date(2099,12,31) in the rule {rule}",
+        ]
+        assert model.train == Counts(28, 0, 1, 31, 0)
+        assert holding(model, "renewed(c{})", range(12)) == [0, 2, 3, 6, 8, 10]
+        assert "9999-12-31" in repr(model.why_not("renewed(c7)"))
+        assert model.why("renewed(c2)").degree > 0.5
+        days = ["2022-05-03", "2023-03-15", "2021-05-15"]
+        assert holding(model, "signed(c0, {})", days) == ["2023-03-15"]
+        assert holding(model, "signed(c4, {})", days) == []
+        with model.correct(undo=[1, 2, 3, 4]) as undone:
+            assert holding(undone, "signed(c0, {})", days) == ["2022-05-03"]
+            assert holding(undone, "signed(c4, {})", days) == ["2021-05-15"]
+
+
+def test_given_rules_keep_their_comparisons_of_dates_and_their_arithmetic_on_them(opened):
+    with opened("post") as model:
+        assert clauses(model) == [
+            "late(A) :- due(A, B), has_scan(A, C), date(C, D), D@>B.",
+            "late(A) :- due(A, B), B@<date(2023, 11, 1).",
+            "late(A) :- in_december(A), due(A, B), B@>date(2023, 12, 28).",
+        ]
+        [helper] = model.explainer.model.contents.theory.helpers
+        assert (helper.file, helper.line) == ("rules.pl", 6)
+        assert model.train == Counts(16, 1, 0, 23, 0)
+        late = [1, 2, 3, 4, 10, 12, 13, 16, 19, 20, 23, 24, 29, 31, 34, 37, 39]
+        assert holding(model, "late({})", range(1, 41)) == late
 
 
 def test_an_ontology_keeps_its_classes_and_properties(opened):
@@ -153,6 +190,20 @@ def test_a_study_goes_on_where_its_participants_left_off(study):
     assert rows(study, "SELECT * FROM events") == before["events"]
     *kept, added = rows(study, "SELECT * FROM answers")
     assert (kept, added[:5]) == (before["answers"], (2, "hunts(bun)", "accuracy", "7", 7))
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_study_goes_on_when_its_models_dates_are_migrated(tmp_path, saved_again):
+    for path in RELEASED.glob("contracts*"):
+        shutil.copy(path, tmp_path)
+    if saved_again:
+        with proofwalk.load(tmp_path / "contracts.model") as model:
+            model.save(tmp_path / "contracts.model")
+    design = designs.read(study := tmp_path / "contracts-study.toml")
+    with design.explainer.model.worker:
+        client = create_app(design, study.with_suffix(".sqlite")).test_client()
+        client.set_cookie("proofwalk-study-e03ebdf1f7b4", "first")
+        assert "Page 1 of 2" in client.get("/").text
 
 
 def test_a_study_that_stored_no_facts_refuses_those_that_flip_a_verdict(study):
