@@ -34,7 +34,7 @@ def from_file(
     with model.guard():
         if facts:
             plain = Explainer(model)
-            text = plain.knowledge.spelling.of_file(read_text(facts))
+            text = plain.knowledge.spelling.of_file(read_text(facts), str(facts))
             model.add_facts(AddedFacts(str(facts), text, cell_names(plain)))
         model.worker.prepared.footing.indexed()
         return Explainer(model)

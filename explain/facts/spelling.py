@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable
+from datetime import date
 from functools import cache, cached_property
 
 from proofwalk.explain.facts.goals import anything, with_argument
-from proofwalk.explain.language.figures import is_day
+from proofwalk.explain.facts.typed_dates import TypedDates
 from proofwalk.ilp.model.model import Model
 from proofwalk.prolog.terms import Compound, String, Term, arguments, compound, encode, predicate
 
 LONGEST = 300  # characters of a goal about one case
 _PLAIN_GOAL = re.compile(r"\s*(\w+)\(([^()]+)\)[\s.]*")
 _LETTER = re.compile("[A-Z_]")  # always a variable
-_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _LAST_QUOTED = re.compile(r"(,\s*')([^'\\\n]+)(?='\s*\))")
 
 
@@ -27,17 +27,19 @@ class Spelling:
     ) -> None:
         self._prolog, self._store, self._task = model.worker, model.store, model.task
         self._listed, self._things = listed, things
+        self._dated = model.schema.named("date")
         self.differs = bool(model.store.has_cells or listed)
 
     def parse(self, text: str) -> Term:
         """The term that `text` means, in the spelling of the facts."""
         text = self._quoted(text) if self._store.has_cells else text
         term = self._prolog.questions.parsed(String(text.replace("\0", " ")))
+        term = self.dates.in_term(term)
         return self._respelt(term) if self.differs else term
 
-    def of_file(self, facts: str) -> str:
-        """A file of facts, with its categories as `parse` reads them and its lines in place."""
-        category = cache(self._category)
+    def of_file(self, facts: str, file: str) -> str:
+        """A file of facts, with its values as `parse` reads them and its lines in place."""
+        category, facts = cache(self._category), self.dates.in_facts(facts, file)
         return _LAST_QUOTED.sub(lambda m: m[1] + category(m[2]), facts) if self.differs else facts
 
     def _quoted(self, text: str) -> str:
@@ -72,8 +74,6 @@ class Spelling:
 
     def _respelt(self, term: Term) -> Term:
         match term:
-            case Compound(name, (case, value)) if day := self._day(name, value):
-                term = compound(name, case, day)
             case Compound(name, (case, str(value))):
                 term = compound(name, case, self._category(value))
             case Compound(name, parts):
@@ -89,16 +89,13 @@ class Spelling:
                     term = with_argument(term, at, row)
         return term
 
-    def _day(self, name: str, value: Term) -> int | None:
-        """An importer keeps 2024-01-31, which Prolog takes for a difference, as 20240131."""
-        match value:
-            case Compound("-", (Compound("-", (int(year), int(month))), int(day))):
-                value = f"{year}-{month:02}-{day:02}"
-        is_own = any(mode.predicate == (name, 2) for mode in self._task.modes)
-        if not (isinstance(value, str) and _DAY.fullmatch(value) and is_own):
-            return None
-        number, cells = int(value.replace("-", "")), self._store.facts(anything(name, 2), 10)
-        return number if is_day(number) and any(is_day(arguments(c)[1]) for c in cells) else None
+    @cached_property
+    def dates(self) -> TypedDates:
+        """For the schema's columns of dates, unless a task's facts have other values there."""
+        keys = {mode.predicate for mode in self._task.modes if mode.predicate[0] in self._dated}
+        facts = (fact for key in keys for fact in self._store.facts(anything(*key), 1))
+        others = {predicate(fact)[0] for fact in facts if not isinstance(arguments(fact)[-1], date)}
+        return TypedDates(self._dated - others)
 
     def _category(self, value: str) -> str:
         """`basic` for 'Basic', unless the facts have that very spelling."""

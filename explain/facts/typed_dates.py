@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from proofwalk.ilp.data.writing import written
+from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.dates import DATE_TESTS, NUMBER_TESTS, typed_date
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Compound, Term, Var, arguments, subterms, variables

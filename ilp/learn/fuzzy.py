@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from proofwalk.ilp.model.model import Model
 
 SHARE = 0.2  # of a feature's distinct values, which lie in each of its soft edges
+MOST_VALUES = 20_000
 SIGNS = {">=": 1, ">": 1, "at least": 1, "=<": -1, "<": -1, "at most": -1}
 _RELATIONS = {name: name for name in SIGNS} | NUMBER_TESTS
 _RELATIONS |= {"on or after": ">=", "on or before": "=<"}

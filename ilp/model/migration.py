@@ -36,8 +36,8 @@ def upgraded(old: dict[str, Any], texts: dict[str, str]) -> tuple[dict[str, Any]
     """The `model.json` and the sources of format 2. Their dates are still numbers."""
     if old["format"] != 1:
         raise ValueError
-    # The helpers of given rules were background, as a surrogate's unseen rows still are.
-    files = [n for n, role in old["extras"].items() if role == "background" and not old["answers"]]
+    # The helpers of given rules were kept as background.
+    files = [n for n, role in old["extras"].items() if role == "background"]
     helpers = [
         {"text": text.strip(), "file": file, "line": line}
         for file in files
@@ -175,7 +175,7 @@ class _Rewriter:
         return self._with_date_modes(text)
 
     def correction(self, old: Correction) -> Correction:
-        """A required condition shares variables with its rule. Subjects are written without spaces."""
+        """A required condition shares variables with its rule. A subject has no spaces."""
         subject = self.clause(old.subject, old.rule or "")
         return replace(
             old,

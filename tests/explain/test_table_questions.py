@@ -2,17 +2,12 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import date
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import proofwalk
-from proofwalk.explain.counterfactual.columns import Column
-from proofwalk.explain.language.figures import day_at, day_number, is_day
 from proofwalk.webui.app import create_app
 
 
@@ -77,21 +72,9 @@ def test_an_id_stands_for_the_row_in_its_own_class(credit):
 
 def test_a_counterfactual_gives_a_real_date(staff):
     [found] = [one for one in staff.counterfactuals("1") if "hired" in one.add[0]]
-    assert found.add == ["hired('1',20230101)"]
+    assert found.add == ["hired('1',date(2023,1,1))"]
     assert "2023-01-01 instead of 2019-03-04" in found.text
     assert "2019-03-04, before 2023-01-01" in repr(staff.why_not("1"))
-
-
-@given(st.integers(2000_00_00, 2030_00_00))
-def test_the_numbers_beside_a_limit_on_dates_are_the_nearest_days(limit):
-    before, after = day_at(limit - 0.5, upward=False), day_at(limit + 0.5, upward=True)
-    assert (after - before).days == 1 + is_day(limit)
-    days = [day_number(day.toordinal()) for day in (before, after)]
-    assert days[0] < limit < days[1]
-    column = Column(
-        [day_number(date(2020, 1, 1).toordinal() + n) for n in range(9)] + [99991231], [], set()
-    )
-    assert column.beside([limit]) == {*days, *[limit] * is_day(limit)}
 
 
 def test_a_year_is_no_date(staff):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from datetime import date
 
 import pandas as pd
 import pytest
@@ -17,6 +18,7 @@ from proofwalk.ilp.data.files.frames import read_frame
 from proofwalk.ilp.data.naming import predicate_names
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of
+from proofwalk.prolog.dates import from_day_number
 
 HEADER = ["id", "Name", "Income", "debt", "start", "région", "insured", "approved"]
 ROWS = [
@@ -94,7 +96,7 @@ def test_ids_names_and_missing_cells_make_no_facts(tmp_path):
     facts = [line for line in task(saved(tmp_path, text()))[0].splitlines() if "'101'" in line]
     assert facts == [
         "debt('101', 0.15).",
-        "start('101', 20230101).",
+        "start('101', date(2023, 1, 1)).",
         "'région'('101', 'zürich').",
         "insured('101', yes).",
     ]
@@ -143,7 +145,7 @@ def test_bad_input_names_its_cause(tmp_path, data, options, message):
 def test_the_toml_file_settles_an_ambiguous_column(tmp_path):
     saved(tmp_path, '[read]\nstart = "day first"', "loans.toml")
     path = saved(tmp_path, text(start=lambda _: "01/02/2024"))
-    assert "start('101', 20240201)." in task(path)[0]
+    assert "start('101', date(2024, 2, 1))." in task(path)[0]
 
 
 @pytest.mark.parametrize(
@@ -253,7 +255,7 @@ def test_an_amount_is_not_shown_as_a_date(tmp_path):
     (tmp_path / "t.csv").write_text(f"start,price,ok\n{rows}")
     with proofwalk.learn(tmp_path / "t.csv", target="ok") as model:
         name = model.explainer.wording.name
-        assert (name(19990102), name(20240111)) == ("19,990,102", "2024-01-11")
+        assert (name(19990102), name(date(2024, 1, 11))) == ("19,990,102", "2024-01-11")
 
 
 def rates(folder, form, rates):
@@ -324,7 +326,8 @@ def test_of_a_workbook_the_sheet_with_the_target_is_read(tmp_path):
 
 def test_a_year_of_two_digits_lies_between_1950_and_2049():
     cells = pd.Series(["1/31/50", "12/31/49", "1/1/2055"])
-    assert read_values(infer(cells), cells).tolist() == [19500131, 20491231, 20550101]
+    days = map(from_day_number, read_values(infer(cells), cells))
+    assert [*map(str, days)] == ["1950-01-31", "2049-12-31", "2055-01-01"]
 
 
 def test_a_frame_keeps_its_named_indexes_and_may_number_its_columns():
