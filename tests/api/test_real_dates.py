@@ -135,5 +135,5 @@ def test_a_task_keeps_its_own_uses_of_date(background, mode):
     task = proofwalk.Task(modes + background, "t(1). t(3).", "t(2).")
     with proofwalk.learn(task, strategy="aleph") as model:
         assert model.train.accuracy == 1
-        assert model.why("t(1)").proof.premises and repr(model.why_not("t(2)"))
+        assert model.why("t(1)").premises and repr(model.why_not("t(2)"))
         assert model.counterfactuals("t(2)").changes

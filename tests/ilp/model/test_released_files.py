@@ -94,7 +94,7 @@ def test_a_fuzzy_table_keeps_its_corrections_of_dates(opened):
         assert model.train == Counts(28, 0, 1, 31, 0)
         assert holding(model, "renewed(c{})", range(12)) == [0, 2, 3, 6, 8, 10]
         assert "9999-12-31" in repr(model.why_not("renewed(c7)"))
-        assert model.why("renewed(c2)").degree > 0.5
+        assert "signed from 2022-05-01" in repr(model.explainer.why("renewed(c2)"))
         days = ["2022-05-03", "2023-03-15", "2021-05-15"]
         assert holding(model, "signed(c0, {})", days) == ["2023-03-15"]
         assert holding(model, "signed(c4, {})", days) == []
