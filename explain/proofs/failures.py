@@ -238,6 +238,6 @@ def _shortfall(goal: Term) -> tuple[Any, str, Any] | None:
             misses, word = _SHORTFALLS.get(
                 COMPARISONS.get(NUMBER_TESTS.get(name, name), ""), (None, "")
             )
-            if misses and misses(magnitude(value), magnitude(limit)):
+            if misses and misses(magnitude(value) or 0, magnitude(limit) or 0):
                 return value, word, limit
     return None

@@ -83,7 +83,10 @@ def test_a_comparison_is_written_as_its_column_is(models):
         models["parcels"].explainer.wording,
         models["parcels"].explainer.knowledge.parse,
     )
-    said = [wording.statement(parse(goal)) for goal in ("date(2024,5,5) @>= date(2023,10,1)", "1250 > 1100")]
+    said = [
+        wording.statement(parse(goal))
+        for goal in ("date(2024,5,5) @>= date(2023,10,1)", "1250 > 1100")
+    ]
     assert said == ["2024-05-05 is on or after 2023-10-01", "1,250 is greater than 1,100"]
 
 

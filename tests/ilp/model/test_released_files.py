@@ -61,7 +61,9 @@ def test_a_prolog_task_keeps_its_pictures_wording_and_corrections(opened):
 
 def test_a_table_keeps_its_dates_percentages_and_corrected_cell(opened):
     with opened("accounts") as model:
-        assert clauses(model) == ["approved(A) :- opened(A, B), B@>=date(1997, 1, 1), rate(A, C), C=<18."]
+        assert clauses(model) == [
+            "approved(A) :- opened(A, B), B@>=date(1997, 1, 1), rate(A, C), C=<18."
+        ]
         assert "on or after 1997-01-01" in model.rules[0].text
         assert model.train == Counts(27, 0, 0, 33, 0)
         assert list(map(str, model.corrections)) == ["positive approved(a10)", "add rate(a10,7)"]
@@ -75,7 +77,9 @@ def test_a_table_keeps_its_dates_percentages_and_corrected_cell(opened):
 
 def test_a_database_keeps_its_dates(opened):
     with opened("shop") as model:
-        assert clauses(model) == ["loyal(A) :- has_order(A, B), placed(B, C), C@>=date(2024, 1, 1)."]
+        assert clauses(model) == [
+            "loyal(A) :- has_order(A, B), placed(B, C), C@>=date(2024, 1, 1)."
+        ]
         assert "on or after 2024-01-01" in model.rules[0].text
         assert model.train == Counts(8, 0, 0, 22, 0)
         assert holding(model, "loyal({})", range(1, 7)) == [2]
