@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from functools import cache, lru_cache
 
 from proofwalk.explain.facts.background import IS_A, Knowledge
@@ -66,7 +67,7 @@ class Things:
         return Parts(things, tuple(values), constants, details, case)
 
     def _is_thing(self, value: Term, kind: str, signs: str) -> bool:
-        if isinstance(value, int | float | String):
+        if isinstance(value, int | float | date | String):
             return kind in self._examples and signs != "#" and not self._is_number(kind)
         if not signs or (signs != "#" and (not kind or kind in self._inputs)):
             return True

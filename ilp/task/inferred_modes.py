@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 from itertools import combinations
 
 from proofwalk.ilp.task.writing import mode_lines
@@ -24,7 +25,7 @@ class Column:
 
     @property
     def is_numeric(self) -> bool:
-        return all(isinstance(value, int | float) for value in self.values)
+        return all(isinstance(value, int | float | date) for value in self.values)
 
     def meets(self, other: "Column") -> bool:
         shared, sizes = len(self.values & other.values), (len(self.values), len(other.values))

@@ -1,4 +1,5 @@
 :- module(similarity, [nearest/6, among/4]).
+:- use_module('../core/dates', [magnitude/2]).
 :- use_module('../core/names', [stored_head/2, goal_predicate/2]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/graph', [reachable/2]).
@@ -85,9 +86,9 @@ view(Task, Name/Arity, Role, view(Thing, Fact, Shape, Ends, Span)) :-
     findall(Role, ( between(1, Arity, At), role(Task, Head, Sample, At, Role) ), Roles),
     Fact =.. [_|Places], Sample =.. [_|Values],
     sorted(Roles, Places, Values, Name, Ends, Shown),
-    (   Shown = [Shape-Value], finite(Value)
-    ->  once(findnsols(2000, Shape, task:Fact, Some)), msort(Some, Sorted),
-        include(finite, Sorted, Numbers), Numbers = [Low|_], last(Numbers, High), Span is High - Low
+    (   Shown = [Shape-Value], finite(Value, _)
+    ->  once(findnsols(2000, Shape, task:Fact, Some)), convlist(finite, Some, Found),
+        msort(Found, Numbers), Numbers = [Low|_], last(Numbers, High), Span is High - Low
     ;   exclude(is_float, Shown, Kept), pairs_keys(Kept, Shape), Span = none
     ),
     member(_-Role-Thing, Ends).
@@ -112,7 +113,7 @@ role(task(Links, Types, Modes), Head, Sample, At, Role) :-
         ->  Role = peer
         ;   ( has_facts(Type, Modes) -> Role = part ; Role = value )
         )
-    ;   ( memberchk(Mode, Modes) ; At > 1, arg(At, Sample, Value), number(Value) )
+    ;   ( memberchk(Mode, Modes) ; At > 1, arg(At, Sample, Value), magnitude(Value, _) )
     ->  Role = value
     ;   Role = either
     ).
@@ -196,12 +197,12 @@ added([View-Mine|Pairs], Things, Bound, Sum0, Sum) :-
     Sum1 is Sum0 + More,
     added(Pairs, Things, Bound, Sum1, Sum).
 
-mean([Number], Mean) :- !, finite(Number), Mean = Number.
-mean(Numbers, Mean) :-
-    length(Numbers, Count), Count > 0, maplist(finite, Numbers),
+mean([Value], Mean) :- !, finite(Value, Mean).
+mean(Values, Mean) :-
+    length(Values, Count), Count > 0, maplist(finite, Values, Numbers),
     sum_list(Numbers, Sum), Mean is Sum / Count.
 
-finite(Number) :- number(Number), abs(Number) < inf.
+finite(Value, Number) :- magnitude(Value, Number), abs(Number) < inf.
 
 %   The Jaccard distance of two sorted multisets.
 unlike(One, Other, Distance) :-

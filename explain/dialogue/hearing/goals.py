@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 from proofwalk.explain.dialogue.hearing import cues, smallwords
 from proofwalk.explain.dialogue.hearing.glossary import LIGHT, Form, Place
@@ -248,7 +249,7 @@ class Clause(Passage):
                     guessed = mention.pronoun and not self._knowledge.is_kind(term)
                     elsewhere = any(self._fits(other, [term]) for other in form.places)
                     is_open = len(placed) < len(form.places) or variables((*terms,))
-                    counted = isinstance(term, int | float) or self._fits(place, [0.1])
+                    counted = isinstance(term, int | float | date) or self._fits(place, [0.1])
                     is_closed = bool(self._knowledge.listed)  # as a database's types are
                     stray = counted or guessed or is_closed or (elsewhere and is_open)
                     cost += DOUBTFUL + 0.4 if stray else 0.45
@@ -280,10 +281,13 @@ class Clause(Passage):
             not members
             or not members.listed
             or not terms
-            or not isinstance(terms[0], str | int | float)
+            or not isinstance(terms[0], str | int | float | date)
         ):
             return None
-        numeric = isinstance(next(iter(members.listed)), int | float)
+        sample = next(iter(members.listed))
+        if isinstance(sample, date) or isinstance(terms[0], date):
+            return type(sample) is type(terms[0])
+        numeric = isinstance(sample, int | float)
         return terms[0] in members or (numeric and not isinstance(terms[0], str))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from itertools import pairwise
 
 from proofwalk.explain.dialogue.acts import Act
@@ -58,13 +59,11 @@ class Reader:
         known: dict[str, Term] = {}
         goals = [goal for goal in (context.goal, *context.reasons) if goal is not None]
         for thing in (*(part for goal in goals for part in arguments(goal)), *context.things):
-            if not isinstance(thing, str | int | float | Var):
+            if not isinstance(thing, str | int | float | date | Var):
                 known.setdefault(self.wording.name(thing), thing)
         for goal in goals:
             if not self.knowledge.own(predicate(goal)):
                 known[self.wording.statement(goal)] = known[self.wording.question(goal)] = goal
-        if self.knowledge.spelling.dates.names:
-            line = re.sub(r"\b(\d{4})-(\d\d)-(\d\d)\b", r"\1\2\3", line)
         if "(" not in line and "[" not in line:
             line = re.sub(r"(?<=\d),(?=\d{3}\b)", "", line)
         tokens = tokenise(line, known, self._parsed)

@@ -72,7 +72,8 @@ class Passage:
             elif at in named:
                 continue
             elif re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", word):
-                yield Mention(span, (int(word) if word.lstrip("-").isdigit() else float(word),))
+                number = int(word) if word.lstrip("-").isdigit() else float(word)
+                yield Mention(span, (token.day or number,))
             elif word in smallwords.NUMBERS and self._word(at + 1):
                 if word != "one" or self.tokens[at + 1].stems - self._spare:
                     yield Mention(span, (smallwords.NUMBERS[word],), weak=True)

@@ -1,6 +1,7 @@
 """What can be made out in a line with unknown words: its things, its case and its one feature."""
 
 from contextlib import suppress
+from datetime import date
 from functools import cached_property
 
 from proofwalk.explain.dialogue.context import Context
@@ -45,7 +46,7 @@ class Sketch:
         things = (
             m.terms[0]
             for m in self._named
-            if not isinstance(m.terms[0], int | float) or m.span[-1] in self._ids
+            if not isinstance(m.terms[0], int | float | date) or m.span[-1] in self._ids
         )
         self.things = [*dict.fromkeys(things)]
         terms = dict.fromkeys(mention.terms[0] for mention in self._named)
@@ -223,9 +224,10 @@ class Sketch:
         if key[0] in self._reader.wording.vocabulary.flags:
             is_so = knowledge.is_stated(with_argument(goal, 1, "yes"))
             return with_argument(goal, 1, "no" if is_so else "yes") if key == self.feature else None
-        if isinstance(arguments(seen[0])[1], int | float):
+        if isinstance(sample := arguments(seen[0])[1], int | float | date):
             fitting = [] if self.is_inexact else self.numbers
             fitting = [value for value in fitting if value in values]
+            fitting = [v for v in fitting if isinstance(v, date) == isinstance(sample, date)]
         else:
             members = self._glossary.members[self._glossary.types(goal)[1]]
             fitting = [v for v in values if v in members and v != arguments(goal)[0]]

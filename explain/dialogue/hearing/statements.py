@@ -1,6 +1,7 @@
 """What a part of a line states: a case, a cited cause, or facts to suppose."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.goals import DOUBTFUL, Reading
@@ -171,7 +172,7 @@ class Statements:
         stated = self._knowledge.facts(compound(name, *key, Var("Old")), 2) if key else []
         old = tuple(fact for fact in stated if differing(fact, new) is not None)
         keys = [arguments(fact)[:-1] for fact in self._facts_like(new)]
-        valued = isinstance(value, int | float) or any(
+        valued = isinstance(value, int | float | date) or any(
             form.is_attribute for form in glossary.forms if predicate(form.pattern) == (name, arity)
         )
         single = len(set(keys)) == len(keys) and (valued or len(keys) >= MANY_FACTS)

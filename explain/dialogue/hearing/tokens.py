@@ -4,13 +4,16 @@ import re
 import unicodedata
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 
 from proofwalk.ilp import morphology
+from proofwalk.prolog.dates import typed_date
 from proofwalk.prolog.terms import Term
 
 TERM = "§"
 _TOKEN = re.compile(
+    r"(?<![\w.-])\d{4}-\d\d-\d\d(?![\w-])|"
     r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?!\w)|(?<=\S)'(?:s|re|ve|d|ll|m)\b|\w+(?:'t\b)?|\S",
     re.IGNORECASE,
 )
@@ -36,6 +39,11 @@ class Token:
     term: Term | None = None
 
     @property
+    def day(self) -> date | None:
+        """The date, if one was typed as 2024-01-31. Its `word` is its digits."""
+        return typed_date(self.raw) if self.word.isdecimal() and "-" in self.raw else None
+
+    @property
     def is_mark(self) -> bool:
         return self.term is None and not any(map(str.isalnum, self.word))
 
@@ -51,7 +59,9 @@ def split(text: str) -> list[Token]:
         word = "".join(
             c for c in unicodedata.normalize("NFKD", raw.casefold()) if not unicodedata.combining(c)
         )
-        if word == "'s" and tokens and tokens[-1].word in (*_BEFORE_IS, "let"):
+        if typed_date(raw):
+            word = word.replace("-", "")
+        elif word == "'s" and tokens and tokens[-1].word in (*_BEFORE_IS, "let"):
             word = "us" if tokens[-1].word == "let" else "is"
         elif word == "'s" and re.match(r" (an?|the|not|\w+ing) ", text[found.end() :], re.I):
             word = "is"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
@@ -64,7 +65,7 @@ class Unused:
         mentions = self._reader.clause(tokens, context).mentions
         for mention in mentions:
             said = tokens[mention.span.start : mention.span.stop]
-            is_bound = gives_value and all(isinstance(t, int | float) for t in mention.terms)
+            is_bound = gives_value and all(isinstance(t, int | float | date) for t in mention.terms)
             is_firm = not (mention.weak or mention.pronoun or variables(mention.terms) or is_bound)
             if is_firm and (used | parts).isdisjoint(mention.terms) and not _roots(said) <= words:
                 yield said
