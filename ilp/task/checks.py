@@ -20,7 +20,7 @@ def check(engine: Engine, task: Task, strategy: str) -> None:
     """Warns of each. Loading the task has warned of bad settings and examples already."""
     settings = read_settings(task)[0]
     templates = ([mode.template for mode in modes] for modes in (task.head_modes, task.body_modes))
-    survey = engine.call("checks:survey", *templates)
+    survey = engine.checks.survey(*templates)
     heads = [task.head_modes[index] for index in survey["fitted"]]
     free = strategy == "auto" and not aleph_only_options(engine, task)
     deeper = free and all(each.name != "i" for each in task.settings) and task.negatives > 0
@@ -124,7 +124,7 @@ def _slips(engine: Engine, task: Task) -> Iterator[Notice]:
     inputs = sorted({kind for mode in task.modes for kind in _kinds(mode, "+")})
     for mode in task.body_modes:
         bare = (each for each in arguments(mode.template) if each in inputs)
-        for kind in [each for each in bare if not engine.call("questions:known", each)][:1]:
+        for kind in [each for each in bare if not engine.questions.known(each)][:1]:
             advice = f"Write +{kind} for an input, -{kind} for an output or #{kind} for a constant."
             yield _at(mode, f"Without a sign, {kind} is a name here and no type. {advice}")
         for kind in (each for each in _kinds(mode, "-") if uses[each] == 1 and each[-1].isalpha()):

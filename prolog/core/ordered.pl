@@ -1,9 +1,10 @@
 :- module(ordered, [in_order/2, in_order_tabled/1]).
 
-% in_order(+Group, :Goal) gives the answers of a recursive Goal in Prolog's own order for as long as
-% plain Prolog keeps finding them, and then the rest from a table. It ends on cyclic data. Where the
-% program itself declared the table, no answer comes twice. Answers that may be undefined come from
-% the table alone, since only it knows their conditions.
+%!  in_order(+Group, :Goal) is nondet.
+%   The answers of a recursive Goal, in Prolog's own order for as long as plain Prolog keeps finding
+%   them, and then the rest from a table. It ends on cyclic data. Where the program itself declared
+%   the table, no answer comes twice. Answers that may be undefined come from the table alone,
+%   since only it knows their conditions.
 :- meta_predicate in_order(+, 0).
 :- table in_order_tabled/1, in_order_answers/3.
 
@@ -17,6 +18,7 @@ in_order(Group, Goal) :-
         lists:member(Goal, Answers)
     ).
 
+%!  in_order_tabled(+Goal) is nondet.
 in_order_tabled(Goal) :- call(Goal).
 
 in_order_answers(Group, Goal, Answers) :-

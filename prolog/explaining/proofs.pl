@@ -49,7 +49,7 @@ retrace(Premise, Goal, Outcome) :-
     Larger is 100 * Budget,
     ran(Premise, _, Call, _),
     ( negated(Call, Searched) -> true ; Searched = Call ),
-    fill_if_cheaper(with_question(answers(Searched))),
+    ( plainly_recursive(Searched) -> fill_if_cheaper(with_question(answers(Searched))) ; true ),
     statistics(inferences, Start),
     undoing(budgeted(with_question(Goal), Larger, Outcome)),
     statistics(inferences, End),

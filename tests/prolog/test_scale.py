@@ -90,7 +90,9 @@ def test_the_stack_grows_for_a_large_file():
     facts = "up(X, X).\n" + "".join(f"up(a{n}, b{n}).\n" for n in range(40_000))
     contents = Contents(proofwalk.Task(NET + facts, ["t(1)"]).sources())
     with Worker() as worker:
-        worker.call("loader:findall", "x", compound("set_prolog_flag", "stack_limit", 6_000_000))
+        worker.request(
+            "loader", "findall", "x", compound("set_prolog_flag", "stack_limit", 6_000_000)
+        )
         assert worker.run(jobs.open_task, contents, False)[0].positives == 1
 
 
@@ -106,5 +108,5 @@ def test_facts_keep_their_order_and_lines_among_rules(given, tmp_path):
     assert {goal: model.why(goal).line for goal in places} == places
     check = "clause(task:q(N), true, R), facts:origin(R, 'task.b':L), L =\\= N + 10"
     worker = model.explainer.model.worker
-    pattern, goal = worker.call("questions:parsed", f"[[N, L], ({check})]")
-    assert worker.call("loader:findall", pattern, goal) == [[7, 20_010]]
+    pattern, goal = worker.questions.parsed(f"[[N, L], ({check})]")
+    assert worker.request("loader", "findall", pattern, goal) == [[7, 20_010]]
