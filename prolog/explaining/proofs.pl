@@ -1,6 +1,7 @@
 :- module(proofs,
           [ step/2, restore_call/3, step_fields/2, clause_instance/3, step_reason/3, least_size/2,
-            retrace/3, traced_call//1, traced_branch//2, traced//2, run_goal/1 ]).
+            retrace/2, retrace/3, traced_call//1, traced_branch//2, traced//2, run_goal/1
+          ]).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
 :- use_module('../core/control', [construct/2, denials/3]).
 :- use_module('../core/goals', [callable_goal/2, negated/2]).
@@ -39,19 +40,25 @@ step(Handle, Step) :-
                 Ask for less depth.", [Text])
     ).
 
-:- meta_predicate retrace(+, 0, -).
+:- meta_predicate retrace(0, -), retrace(+, 0, -).
 
-%!  retrace(+Premise, :Goal, -Outcome) is det.
-%   As budgeted/3, for a Goal that retraces Premise. That takes more steps than the search did.
-retrace(Premise, Goal, Outcome) :-
+%!  retrace(:Goal, -Outcome) is det.
+%   As budgeted/3, with a larger budget: to retrace a search takes more steps than the search did.
+retrace(Goal, Outcome) :-
     tabling(on),
     budget(Budget),
     Larger is 100 * Budget,
+    undoing(budgeted(with_question(Goal), Larger, Outcome)).
+
+%!  retrace(+Premise, :Goal, -Outcome) is det.
+%   As retrace/2, for a Goal that opens Premise. Deep in a recursion, the memo is filled first.
+retrace(Premise, Goal, Outcome) :-
+    tabling(on),
     ran(Premise, _, Call, _),
     ( negated(Call, Searched) -> true ; Searched = Call ),
     ( plainly_recursive(Searched) -> fill_if_cheaper(with_question(answers(Searched))) ; true ),
     statistics(inferences, Start),
-    undoing(budgeted(with_question(Goal), Larger, Outcome)),
+    retrace(Goal, Outcome),
     statistics(inferences, End),
     note_cost(End - Start).
 
