@@ -31,7 +31,7 @@ def read_descriptions(model: Model, knowledge: Knowledge) -> Descriptions:
     scales = terms.read(lexicon, text, file, knowledge)
     if model.contents.edges is not None and not scales:
         for name in terms.features(lexicon, model.task):
-            cells = model.worker.footing.values(name, MOST_VALUES)
+            cells = model.worker.survey.values(name, MOST_VALUES)
             if scale := terms.from_data(lexicon, name, cells):
                 scales[name] = scale
     return Descriptions(lexicon, album, scales)

@@ -5,8 +5,6 @@ from functools import cached_property
 from proofwalk.explain import blackbox
 from proofwalk.explain.counterfactual import topoi
 from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, counterfactuals
-from proofwalk.explain.counterfactual.edit_space import EditSpace
-from proofwalk.explain.descriptions import task_toml
 from proofwalk.explain.evaluation.confusion import Confusion, confusion
 from proofwalk.explain.proofs.answers import Answer, Prediction
 from proofwalk.explain.proofs.step import Step
@@ -16,7 +14,6 @@ from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.errors import Notice
-from proofwalk.prolog.terms import Predicate
 
 
 class Explainer(Prover):
@@ -25,11 +22,7 @@ class Explainer(Prover):
     def __init__(self, model: Model) -> None:
         super().__init__(model, blackbox.remark)
         self.name = model.contents.sources.title
-        toml, warn = task_toml(model.contents.sources), model.worker.warnings.append
-        self.topoi = topoi.read(self.lexicon.changes, *toml, self.knowledge, warn)
-
-    def footing(self, target: Predicate) -> EditSpace:
-        return self.once(_edit_space, target)
+        self.topoi = topoi.of(self)
 
     @property
     def train(self) -> Counts:
@@ -77,7 +70,3 @@ class Explainer(Prover):
 
     def drawing(self, step: Step) -> Drawing:
         return self.illustrator.step(step)
-
-
-def _edit_space(prover: Prover, target: Predicate) -> EditSpace:
-    return EditSpace(prover.model, prover.knowledge, prover.wording.vocabulary, target)

@@ -36,5 +36,5 @@ def from_file(
             plain = Explainer(model)
             text = plain.knowledge.spelling.of_file(read_text(facts), str(facts))
             model.add_facts(AddedFacts(str(facts), text, cell_names(plain)))
-        model.worker.prepared.footing.indexed()
+        model.worker.prepared.survey.indexed()
         return Explainer(model)

@@ -85,7 +85,7 @@ class Rules(Module):
 
 
 class Checks(Module):
-    survey: Callable[[Terms, Terms], replies.ModeSurvey]
+    predicates: Callable[[Terms, Terms], replies.ModeSurvey]
 
 
 class Directions(Module):
@@ -235,12 +235,17 @@ class Hierarchy(Module):
     apart: Callable[[Terms, Term, Term], int]
 
 
-class Footing(Module):
+class Survey(Module):
     indexed: Callable[[], None]
-    survey: Callable[[str, int, int], list[dict[str, Any]]]
+    predicates: Callable[[str, int, int], list[dict[str, Any]]]
     values: Callable[[str, int], Sequence[Term]]
     instances: Callable[[Terms], list[list[Term]]]
     neighbours: Callable[[Terms, Terms], list[Term]]
+
+
+class Cooccurrence(Module):
+    allowed: Callable[[Terms, int, int], int]
+    partner: Callable[[Term, Term], Term]
 
 
 class Repairs(Module):
@@ -286,7 +291,8 @@ class Client(ABC):
     arguments = Arguments()
     similarity = Similarity()
     hierarchy = Hierarchy()
-    footing = Footing()
+    survey = Survey()
+    cooccurrence = Cooccurrence()
     repairs = Repairs()
     exporter = Exporter()
 

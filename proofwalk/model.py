@@ -12,9 +12,9 @@ from proofwalk.explain.contrast.arguments import Debate, debate
 from proofwalk.explain.contrast.because import Because, because, read_cause
 from proofwalk.explain.contrast.nearmiss import NearMiss, near_miss
 from proofwalk.explain.contrast.rivals import RatherThan, rather_than, read_label
+from proofwalk.explain.contrast.wanted_class import goal_to_flip
 from proofwalk.explain.contrast.whatif import what_if
-from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals
-from proofwalk.explain.counterfactual.methods import towards
+from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, counterfactuals
 from proofwalk.explain.evaluation.review import Review, review
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.proofs.answers import Answer, Prediction, Rule
@@ -119,7 +119,8 @@ class Model:
 
         `method` is "xor", "euc" or "gen", for numeric features. `to` names the class to reach.
         """
-        return towards(self.explainer, self.explainer.knowledge.goal(goal), method, to)
+        flipped = goal_to_flip(self.explainer, self.explainer.knowledge.goal(goal), to)
+        return counterfactuals(self.explainer, flipped, method=method)
 
     def near_miss(self, goal: str) -> NearMiss:
         """The most similar example with the other verdict, and the difference that decides."""

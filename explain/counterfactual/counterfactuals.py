@@ -1,25 +1,23 @@
-"""The smallest changes to the facts that flip a verdict."""
+"""The counterfactuals of one goal, as the commands, the dialogue and Python get them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from functools import cache, partial
+from typing import Any
 
 from proofwalk.explain import blackbox
-from proofwalk.explain.counterfactual.edit_space import EditSpace, change_of
+from proofwalk.explain.counterfactual import methods, sentences, topoi
+from proofwalk.explain.counterfactual.edits import change_of
 from proofwalk.explain.counterfactual.limits import Limits
-from proofwalk.explain.counterfactual.search import Search
+from proofwalk.explain.counterfactual.oracle import Oracle
+from proofwalk.explain.counterfactual.search import MOST, Ending, Result, Scope, search
+from proofwalk.explain.counterfactual.space import EditSpace
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.language import english
-from proofwalk.explain.language.subjunctive import conditional
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error
-from proofwalk.prolog.terms import Term, predicate, subterms, variables
-
-if TYPE_CHECKING:
-    from proofwalk.explain.explainer import Explainer
-
-MOST = 5
+from proofwalk.prolog.terms import Predicate, Term, predicate, variables
 
 
 @dataclass(frozen=True)
@@ -31,11 +29,6 @@ class Counterfactual:
     remove: list[str]
     text: str
 
-    @classmethod
-    def of(cls, explainer: "Explainer", change: Change, sentence: str) -> "Counterfactual":
-        write, text = explainer.knowledge.text, f"{sentence} {blackbox.standing(explainer)}".strip()
-        return cls(change, [*map(write, change.add)], [*map(write, change.remove)], text)
-
     def __repr__(self) -> str:
         return self.text
 
@@ -44,18 +37,34 @@ class Counterfactual:
 class Counterfactuals:
     """A sequence of counterfactuals, best first. `verdict` is the present one.
 
-    Unless the search was `complete`, a smaller change may exist. `note` says so, or why there is
-    none, or that they change the world and not the case. If it was `exhausted`, there is no other;
-    or, if it was `local`, no other change to the case.
+    `result` says how the search ended, and `note` says what a reader must know of that.
     """
 
     goal: Term
     verdict: Verdict
-    found: tuple[Counterfactual, ...]
-    complete: bool
+    result: Result
     note: str
-    exhausted: bool = False
-    local: bool = False
+    found: tuple[Counterfactual, ...] = ()
+
+    @property
+    def ending(self) -> Ending:
+        return self.result.ending
+
+    @property
+    def complete(self) -> bool:
+        """Whether the first change is known to be a smallest one, or there is known to be none."""
+        is_sure = self.ending in (Ending.EXHAUSTED, Ending.SMALLEST)
+        return is_sure and not self.result.gave_up_on_case
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether there is no other change or, if it is `local`, no other to the case."""
+        return self.ending is Ending.EXHAUSTED and self.complete
+
+    @property
+    def local(self) -> bool:
+        """Whether only the facts of the case were searched."""
+        return self.result.scope is Scope.CASE
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -89,63 +98,47 @@ class Counterfactuals:
 
 
 def counterfactuals(
-    explainer: "Explainer", goal: Term, allowed: Limits | None = None, most: int = MOST
+    prover: Prover,
+    goal: Term,
+    limits: Limits | None = None,
+    most: int = MOST,
+    method: str | None = None,
 ) -> Counterfactuals:
-    """Up to `most` changes, best first. By default the task's own limits apply."""
+    """Up to `most` changes that flip the verdict. By default the limits are the task's topoi."""
+    if method not in (None, *methods.METHODS):
+        raise Error(f"There is no method {method}. Use {english.listed(methods.METHODS, 'or')}.")
     if variables(goal):
-        written = explainer.knowledge.text(goal)
+        written = prover.knowledge.text(goal)
         raise Error(f"{written} is not about one case. Give each variable a value.")
-    allowed = explainer.topoi if allowed is None else allowed
-    verdict, remark = explainer.verdict(goal)
+    verdict, remark = prover.verdict(goal)
     if verdict == Verdict.UNDECIDED:
-        return Counterfactuals(goal, verdict, (), False, explainer.answer(goal).text)
+        return Counterfactuals(goal, verdict, Result((), Ending.NOT_RUN), prover.answer(goal).text)
     wanted = Verdict.NO if verdict else Verdict.YES
-    footing = explainer.footing(predicate(goal))
-    complete = True
-    for case in (footing.case(goal), None):
-        search = Search(footing, goal, wanted, allowed, case)
-        if ranked := search.run(2 * most if explainer.ask else most):
-            break
-        complete &= search.complete
-        if search.is_direct:
-            break
-    if explainer.ask and ranked:
-        confirms = partial(blackbox.confirms, explainer, goal, wanted)
-        if not (ranked := search.varied(search.confirmed(ranked, confirms), most)):
-            return Counterfactuals(goal, verdict, (), False, f"{blackbox.REFUSED} {remark}".strip())
-    found = tuple(
-        Counterfactual.of(
-            explainer,
-            change,
-            conditional(explainer, change, goal, not verdict, footing.is_invented),
-        )
-        for change in map(change_of, ranked)
-    )
-    notes = [remark] if remark else []
-    if not complete:
-        notes.append(f"The search gave up before it found a change{' to the case' * bool(found)}.")
-    elif not found or case is None:
-        kind = f"{'allowed ' * bool(allowed.each)}change to the {'case' if found else 'facts'}"
-        tail = ", so the above is about other facts" if found else untouched(explainer, goal)
-        notes.append(f"No {kind} would alter the verdict{tail}.")
-    notes += _circles(footing, found)
-    if found and not search.complete:
-        notes.append("The search was cut short, so a smaller change may exist.")
-    complete &= search.complete
-    local = case is not None and not search.is_direct
-    return Counterfactuals(goal, verdict, found, complete, " ".join(notes), search.exhausted, local)
+    black_box = cache(partial(blackbox.confirms, prover, goal, wanted)) if prover.ask else None
+    limits = topoi.of(prover) if limits is None else limits
+    space = edit_space(prover, predicate(goal))
+    oracle = Oracle(space, goal, not verdict, limits, black_box, asks_rules=not method)
+    axes = methods.numeric_features(prover, oracle) if method else []
+    if not method:
+        result = search(oracle, methods.by_rules(oracle), most)
+    elif black_box and black_box(Change()):  # The remark says that it disagrees with the rules.
+        result = Result((), Ending.NOT_RUN)
+    else:
+        result = search(oracle, [methods.by_distance(prover, oracle, method, axes)], most)
+    found, write = [], prover.knowledge.text
+    for edits in result.changes:
+        change, text = change_of(edits), sentences.counterfactual(prover, oracle, edits, axes)
+        add, remove = [*map(write, change.add)], [*map(write, change.remove)]
+        found.append(Counterfactual(change, add, remove, text))
+    note = sentences.note(oracle, result, method, remark)
+    return Counterfactuals(goal, verdict, result, note, (*found,))
 
 
-def untouched(explainer: "Explainer", goal: Term) -> str:
-    """The clause which owns that facts such as `zero(0)` or `empty([])` were not tried."""
-    kinds = ["numbers"] * bool(explainer.footing(predicate(goal)).fixed)
-    kinds += ["lists"] * any(isinstance(part, tuple) for part in subterms(goal))
-    return f", short of changing what holds of {english.listed(kinds, 'or')} as such" * bool(kinds)
+def edit_space(prover: Prover, target: Predicate) -> EditSpace:
+    """The edits that could bear on `target`. The space is built once for each prover."""
+    return prover.once(_edit_space, target)
 
 
-def _circles(footing: EditSpace, found: Iterable[Counterfactual]) -> Iterator[str]:
-    """Why a change may hold a removal that the verdict does not need."""
-    for name in (name for names in footing.orders[1:] for name in names):
-        sides = ((each.change.add, each.change.remove) for each in found)
-        if any(all((name, 2) in map(predicate, facts) for facts in both) for both in sides):
-            yield f"As in the data, “{name}” is kept from leading in a circle."
+def _edit_space(prover: Prover, target: Predicate) -> EditSpace:
+    model, vocabulary = prover.model, prover.wording.vocabulary
+    return EditSpace(model.worker, model.task, model.schema, prover.knowledge, vocabulary, target)

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Literal
 
 from proofwalk.explain.facts.goals import fits, with_argument
+from proofwalk.prolog.dates import day_number, magnitude
 from proofwalk.prolog.terms import Term, arguments, predicate
 
 Kind = Literal["fixed", "never", "keep", "up", "down", "range"]
@@ -18,6 +20,7 @@ class Limit:
     They are `fixed`, `never` added, or always kept; or their last number goes only `up`, only
     `down`, or to a value in the `range`. A limit is broken only if those in `also` are too.
     A limit on a kind takes in its subkinds, if `above` gives the kinds that a kind belongs to.
+    If it `is_date`, its bounds are day numbers.
     """
 
     pattern: Term
@@ -27,8 +30,10 @@ class Limit:
     text: str = ""
     also: tuple["Limit", ...] = ()
     above: Callable[[Term], Iterable[Term]] | None = field(default=None, compare=False)
+    is_date: bool = False
 
     def covers(self, fact: Term) -> bool:
+        """Whether the limit is about `fact`."""
         is_alike = predicate(fact) == predicate(self.pattern)
         kinds = self.above(arguments(fact)[-1]) if self.above and is_alike else ()
         wider = (with_argument(fact, -1, kind) for kind in kinds)
@@ -39,13 +44,17 @@ class Limit:
         low = now if self.kind in ("up", "fixed", "keep") else self.low
         return low, now if self.kind in ("down", "fixed", "keep") else self.high
 
-    def to(self, value: float, upper: bool) -> "Limit":
+    def to(self, value: float | date, upper: bool) -> "Limit":
         """With `value` as its `upper` bound, or as its lower one."""
+        if isinstance(value, date):
+            return replace(self, is_date=True).to(day_number(value), upper)
         limit = replace(self, kind="range")
         return replace(limit, high=value) if upper else replace(limit, low=value)
 
-    def short_of(self, value: float, upper: bool, now: float | None) -> "Limit":
+    def short_of(self, value: float | date, upper: bool, now: float | None) -> "Limit":
         """With a bound that just leaves out `value`."""
+        if isinstance(value, date):
+            return replace(self, is_date=True).short_of(day_number(value), upper, None)
         if isinstance(value, int) and not isinstance(now, float):
             return self.to(value + (-1 if upper else 1), upper)
         return self.to(math.nextafter(value, -math.inf if upper else math.inf), upper)
@@ -87,9 +96,9 @@ class Limits:
 
 
 def measure(fact: Term) -> tuple[tuple[Term, ...], float | None]:
-    """The other arguments of `fact`, and its last number if it has one."""
+    """The other arguments of `fact`, and its last number or day number if it has one."""
     values = arguments(fact)
     for at, value in reversed([*enumerate(values)]):
-        if isinstance(value, int | float):
-            return values[:at] + values[at + 1 :], value
+        if (number := magnitude(value)) is not None:
+            return values[:at] + values[at + 1 :], number
     return values, None

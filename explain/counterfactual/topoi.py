@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from proofwalk.explain.counterfactual.limits import Kind, Limit, Limits, measure
+from proofwalk.explain.descriptions import task_toml
 from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language.lexicon import line_of
+from proofwalk.explain.prover import Prover
 from proofwalk.prolog.errors import Error, Notice, did_you_mean
 from proofwalk.prolog.terms import Compound, Term, predicate
 
@@ -17,7 +19,17 @@ _FORMS = (
 )
 
 
-def read(
+def of(prover: Prover) -> Limits:
+    """The topoi of a prover's task. They are read once, and are the same in a supposed world."""
+    return prover.actual.once(_of_task)
+
+
+def _of_task(prover: Prover) -> Limits:
+    toml, warn = task_toml(prover.model.contents.sources), prover.model.worker.warnings.append
+    return _read(prover.lexicon.changes, *toml, prover.knowledge, warn)
+
+
+def _read(
     table: dict[str, object],
     text: str,
     file: str,

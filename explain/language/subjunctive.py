@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from proofwalk.explain.facts.background import IS_A
+from proofwalk.explain.facts.background import IS_A, Knowledge
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.language.clauses import Writer
 from proofwalk.explain.language.phrases import Slot
@@ -12,18 +11,19 @@ from proofwalk.explain.language.realiser import Clause, Mood, conjunction, reali
 from proofwalk.explain.language.wording import Wording
 from proofwalk.prolog.terms import Term, Var, arguments, predicate, substitute
 
-if TYPE_CHECKING:
-    from proofwalk.explain.explainer import Explainer
-
 
 def conditional(
-    explainer: "Explainer", change: Change, goal: Term, holds: bool, is_new: Callable[[Term], bool]
+    wording: Wording,
+    knowledge: Knowledge,
+    change: Change,
+    goal: Term,
+    holds: bool,
+    is_new: Callable[[Term], bool],
 ) -> str:
     """The sentence which says that under `change`, `goal` would hold or would not.
 
     `is_new` tells the things that the change invents.
     """
-    wording = explainer.wording
     things = [thing for fact in change.add for thing in arguments(fact)]
     nameless: dict[Term, Term] = {
         thing: Var(str(thing)) for thing in things if things.count(thing) == 1 and is_new(thing)
@@ -41,7 +41,7 @@ def conditional(
         else:
             clause = writer.goal()
             if predicate(fact)[0] in IS_A and arguments(fact):
-                has_kind = explainer.knowledge.parents(arguments(part.add[0])[0])
+                has_kind = knowledge.parents(arguments(part.add[0])[0])
                 clause = clause.adding(" as well" * bool(has_kind))
         clauses.append(clause)
     # "A car were short and closed" would speak of one car where there are two.

@@ -1,5 +1,5 @@
 :- module(hierarchy, [above/3, is_kind/2, circle/3, ancestors/3, apart/4]).
-:- use_module(footing, [stated/1]).
+:- use_module(survey, [stated/1]).
 
 /** <module> Chains of facts that lead upwards
 

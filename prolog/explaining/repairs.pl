@@ -1,4 +1,4 @@
-:- module(repairs, []).
+:- module(repairs, [verdict/5, ways/7]).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
 :- use_module('../core/control', [normal/3, applied/2, guards/3, denials/3, may_call/2]).
 :- use_module('../core/goals', [callable_goal/2, goal_arguments/2, subgoal/2]).
@@ -6,7 +6,8 @@
 :- use_module('../core/program', [own_clause/3]).
 :- use_module('../core/recursion', [tabled/1]).
 :- use_module('../core/changes', [with_changes/3]).
-:- use_module(footing, [stated/1, rule/3]).
+:- use_module('../core/dates', [magnitude/2]).
+:- use_module(survey, [stated/1, rule/3]).
 :- use_module(hierarchy, [circle/3]).
 :- use_module('../core/verdicts', [attempt/2]).
 
@@ -23,11 +24,13 @@ The setting is a list of:
   - rests(Predicate, Bases), for each predicate that is a base or depends on one.
   - ruled(Predicate), if it has other clauses than ground facts.
   - about(Things, Links), if only facts about Things may be edited. A link is about its subject.
-  - marks(Numbers), those that the rules name. Values holds the numbers at and beside them.
-  - orders(Orders), the lists of predicates whose facts must make no circle.
+  - thresholds(Values), the numbers and dates that the rules name. A base has those beside them.
+  - parts(Predicate, At, Things): a new fact has one of Things, or a new thing, as argument At.
+  - acyclic(Orders), the lists of predicates whose facts must make no circle.
 */
 
 %!  verdict(+Goal, +Add, +Remove, +Orders, -Verdict) is det.
+%   The verdict with the changes in place, or `circular` if they close a circle in one of Orders.
 verdict(Goal, Add, Remove, Orders, Verdict) :-
     callable_goal(Goal, Callable),
     with_changes(Add, Remove,
@@ -44,22 +47,22 @@ ways(Goal, Add, Remove, Room, Inferences, Setting, Reply) :-
     End is Start + Inferences,
     b_setval(end, End),
     b_setval(setting, Setting),
-    nb_setval(cramped, false),
+    nb_setval(needs_room, false),
     nb_setval(lost, false),
     nb_setval(ways, 0),
     nb_setval(guessed, []),
     b_setval(replayed, []),
     with_changes(Add, Remove, findall(term(Edits), way(Goal, Add, Room, Edits), Ways)),
-    nb_getval(cramped, Cramped),
+    nb_getval(needs_room, NeedsRoom),
     nb_getval(lost, Lost),
     nb_getval(guessed, Guessed),
     statistics(inferences, Now),
     Used is Now - Start,
-    Reply = _{ways: Ways, cramped: @(Cramped), lost: @(Lost), guessed: term(Guessed),
+    Reply = _{ways: Ways, needs_room: @(NeedsRoom), lost: @(Lost), guessed: term(Guessed),
               inferences: Used}.
 
 way(_, Add, _, [Fact-[]]) :-
-    set(orders(Orders)), circle(Orders, Add, Facts), !, member(Fact, Facts).
+    set(acyclic(Orders)), circle(Orders, Add, Facts), !, member(Fact, Facts).
 way(Goal, _, Room, Edits) :-
     trie_new(Seen),
     normal(Goal, [], Normal),
@@ -86,7 +89,8 @@ spent :- statistics(inferences, Now), b_getval(end, End), Now > End.
 
 %   Numbers are tried nearest first, so one in each direction is enough.
 outline(Old-New, Old-Outline) :-
-    (   attribute(New, At, _, [_|_]), swapped(New, At, Number, Side, Outline), number(Number)
+    (   attribute(New, At, _, [_|_]), swapped(New, At, Number, Side, Outline),
+        magnitude(Number, _)
     ->  ( Old == [] -> Side = any ; arg(At, Old, Was), compare(Side, Was, Number) )
     ;   Outline = New
     ).
@@ -98,7 +102,23 @@ base(Goal, Attribute) :-
 
 attribute(Fact, At, Single, Values) :- base(Fact, at(At, Single, Values)).
 
-relevant(Old-New) :- ( Old == [] -> about(New) ; about(Old) ).
+relevant(Old-New) :-
+    ( Old == [] -> about(New) ; about(Old) ),
+    forall(( new_part(Old-New, Part, Own), nonvar(Part) ), memberchk(Part, Own)).
+
+%   The edit brings Part into a place that takes only Own things, or a new one.
+new_part(Old-New, Part, Own) :-
+    New \== [], goal_predicate(New, Predicate),
+    b_getval(setting, Setting), member(parts(Predicate, At, Own), Setting),
+    arg(At, New, Part),
+    \+ ( Old \== [], arg(At, Old, Was), Was == Part ).
+
+%   Before Goal looks among the facts for a part that an edit leaves open, choose one of the case's.
+own_part(Goal, _-Edits) :-
+    (   member(Edit, Edits), new_part(Edit, Part, Own), var(Part), contains_var(Part, Goal)
+    ->  member(Part, Own), own_part(Goal, _-Edits)
+    ;   true
+    ).
 
 about(Fact) :- \+ \+ aimed(Fact).
 
@@ -131,10 +151,35 @@ rests(Goal, Bases) :-
     own_goal(Goal, _), goal_predicate(Goal, Predicate), set(rests(Predicate, Bases)).
 
 %   Goal was not known when its rule was normalised, and now it is.
+known(Goal, Normal) :- unrolled(Goal, Body), \+ own_goal(Goal, _), !, normal(Body, Goal, Normal).
 known(Goal, Normal) :-
     ( applied(Goal, _) -> true ; functor(Goal, maplist, _) ),
     normal(Goal, Goal, Normal),
     Normal \== Goal.
+
+%   A built-in that applies a predicate to a list, as what it does with the first item and the rest.
+unrolled(include(Test, List, In), partition(Test, List, In, _)) :- is_list(List).
+unrolled(exclude(Test, List, Out), partition(Test, List, _, Out)) :- is_list(List).
+unrolled(partition(Test, List, In, Out), Body) :-
+    is_list(List),
+    (   List = [Item|Items]
+    ->  Body = ( ( call(Test, Item) -> In = [Item|Ins], Out = Outs ; In = Ins, Out = [Item|Outs] ),
+                 partition(Test, Items, Ins, Outs) )
+    ;   Body = ( In = [], Out = [] )
+    ).
+unrolled(convlist(Map, List, Mapped), Body) :-
+    is_list(List),
+    (   List = [Item|Items]
+    ->  Body = ( ( call(Map, Item, New) -> Mapped = [New|Rest] ; Mapped = Rest ),
+                 convlist(Map, Items, Rest) )
+    ;   Body = ( Mapped = [] )
+    ).
+unrolled(foldl(Step, List, Start, End), Body) :-
+    is_list(List),
+    (   List = [Item|Items]
+    ->  Body = ( call(Step, Item, Start, Next), foldl(Step, Items, Next, End) )
+    ;   Body = ( End = Start )
+    ).
 
 %   A clause for Goal, other than a ground fact. It applies unless an earlier one reaches its cut.
 clause_for(Goal, Ref, Body) :-
@@ -182,7 +227,7 @@ noticed(Goal) :-
     ;   true
     ).
 
-%   To try the numbers beside each mark settles a comparison with one, but no other use of a number.
+%   To try the numbers beside a threshold settles a comparison with it, but no other use.
 note_numbers(Goal, Edits) :-
     forall(( member(Edit, Edits), new_number(Edit, Number), contains_var(Number, Goal),
              \+ settles(Goal) ),
@@ -190,14 +235,17 @@ note_numbers(Goal, Edits) :-
 
 note_numbers(Goal, State, State) :- State = _-Edits, note_numbers(Goal, Edits).
 
-new_number(_-New, Number) :- attribute(New, At, _, [_|_]), arg(At, New, Number), number(Number).
+new_number(_-New, Number) :-
+    attribute(New, At, _, [_|_]), arg(At, New, Number), magnitude(Number, _).
 
 settles(Goal) :-
     Goal =.. [Name|Sides],
     (   memberchk(Name, [=, =.., number, integer, float, atom, atomic, var, nonvar, ground])
     ->  true
-    ;   memberchk(Name, [<, >, =<, >=, =:=, =\=, ==, \==, \=]), maplist(atomic, Sides),
-        set(marks(Marks)), member(Side, Sides), ( memberchk(Side, Marks) ; \+ number(Side) )
+    ;   memberchk(Name, [<, >, =<, >=, =:=, =\=, ==, \==, \=, @<, @>, @=<, @>=]),
+        forall(member(Each, Sides), ( atomic(Each) ; magnitude(Each, _) )),
+        set(thresholds(Named)), member(Side, Sides),
+        ( memberchk(Side, Named) ; \+ magnitude(Side, _) )
     ), !.
 
 guess(Edit) :-
@@ -271,8 +319,9 @@ recounted(Inner, State0, State) :-
 altered(Old, New) :-
     attribute(Old, At, _, Values),
     swapped(Old, At, Was, Value, New),
-    (   var(Value), number(Was), is_list(Values)
-    ->  findall(Gap-Number, ( member(Number, Values), Gap is abs(Number - Was) ), Pairs),
+    (   var(Value), is_list(Values), magnitude(Was, From)
+    ->  findall(Gap-Number,
+                ( member(Number, Values), magnitude(Number, To), Gap is abs(To - From) ), Pairs),
         keysort(Pairs, Nearest),
         member(_-Value, Nearest)
     ;   true
@@ -281,7 +330,7 @@ altered(Old, New) :-
 
 edit(Edit, Room-Edits, Left-[Edit|Edits]) :-
     \+ ( member(Old-_, Edits), Old \== [], Edit = Same-_, Same == Old ),
-    ( Room > 0 -> Left is Room - 1 ; nb_setval(cramped, true), fail ).
+    ( Room > 0 -> Left is Room - 1 ; nb_setval(needs_room, true), fail ).
 
 %!  made(+Goal, +Above)// is nondet.
 %   Edits under which Goal might hold. A Room of -1 leaves the rest to be seen once they are made.
@@ -323,7 +372,9 @@ builds(_ =.. [Name|_]) :- atom(Name).
 fact(Goal, State, State) :-
     State = _-Edits,
     (   member(_-Goal, Edits)
-    ;   ( unsettled(Goal, State, _) -> sampled(stated(Goal)) ; stated(Goal) ),
+    ;   ( unsettled(Goal, State, _) -> sampled(( own_part(Goal, State), stated(Goal) ))
+        ;   stated(Goal)
+        ),
         \+ ( member(Old-_, Edits), Old == Goal )
     ).
 fact(Goal) -->
@@ -334,6 +385,7 @@ fact(Goal) -->
 fact(Goal) -->
     { about(Goal), \+ taken(Goal) },
     edit([]-Goal),
+    { relevant([]-Goal) },
     {   attribute(Goal, At, _, Values), is_list(Values), arg(At, Goal, Value), var(Value)
     ->  member(Value, Values)
     ;   true
@@ -355,7 +407,7 @@ derived(Goal, Above, State0, State) :-
     State0 = Room-_,
     entered(Goal, Above, State0, Entry),
     (   Room == 0, \+ touched(Goal, Entry, _)
-    ->  nb_setval(cramped, true), State = State0, answer(Goal, State)
+    ->  nb_setval(needs_room, true), State = State0, answer(Goal, State)
     ;   Entry \== State0, unsettled(Goal, State0, _), \+ \+ answer(Goal, State0)
     ->  % A new link can go straight to its aim, so a second one is seldom needed.
         \+ lose, State = State0, answer(Goal, State)
@@ -406,9 +458,7 @@ circular(Call, Above) :-
 answer(Goal, State) :-
     (   \+ unsettled(Goal, State, _)
     ->  run(Goal)
-    ;   tabled(Goal)
-    ->  sampled(outwards(Goal))
-    ;   sampled(run(Goal))
+    ;   sampled(( own_part(Goal, State), ( tabled(Goal) -> outwards(Goal) ; run(Goal) ) ))
     ).
 
 %!  outwards(+Goal) is nondet.

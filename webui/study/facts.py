@@ -3,6 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
+from proofwalk.explain.counterfactual.counterfactuals import edit_space
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import cell
 from proofwalk.prolog.terms import Term, arguments, predicate
@@ -34,12 +35,12 @@ def facts_of(explainer: Explainer, goal: str) -> list[Term]:
     """What the rules read of a case, its parts and its kinds, and then its other facts."""
     case = explainer.knowledge.parse(goal)
     explainer.knowledge.fetch(case)
-    footing, things = explainer.footing(predicate(case)), [*_things(explainer, case)]
-    reached = things + [thing for thing in footing.case(case) if thing not in arguments(case)]
+    space, things = edit_space(explainer, predicate(case)), [*_things(explainer, case)]
+    reached = things + [thing for thing in space.case(case) if thing not in arguments(case)]
     kinds = dict.fromkeys(kind for one in reached for kind in explainer.knowledge.ancestors(one))
     links = (cell(name, kind) for kind in kinds for name in explainer.knowledge.links)
     near = _about(explainer, reached) + [f for one in links for f in explainer.knowledge.facts(one)]
-    read = {*footing.relations, *footing.fixed}
+    read = {*space.relations, *space.fixed}
     facts = [fact for fact in near if predicate(fact) in read] + _about(explainer, things)
     return [f for f in dict.fromkeys(facts) if predicate(f) not in explainer.model.task.targets]
 

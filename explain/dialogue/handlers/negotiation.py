@@ -4,12 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofwalk.explain import blackbox
 from proofwalk.explain.contrast.term_plots import plot
-from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, untouched
+from proofwalk.explain.counterfactual.constraints import said, veto
+from proofwalk.explain.counterfactual.counterfactuals import (
+    Counterfactuals,
+    counterfactuals,
+    edit_space,
+)
 from proofwalk.explain.counterfactual.limits import Limit, Limits, measure
-from proofwalk.explain.counterfactual.methods import by_method
-from proofwalk.explain.counterfactual.refusals import said, veto
+from proofwalk.explain.counterfactual.search import Ending
+from proofwalk.explain.counterfactual.sentences import untouched
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.handlers import why
@@ -70,12 +74,12 @@ def next_offer(state: State) -> Draft:
 
     def search(*kept: Limit) -> Counterfactuals:
         limits = Limits((*kept, *wanted))
-        return by_method(explainer, goal, state.wanted.method, limits, len(made) + 1)
+        return counterfactuals(explainer, goal, limits, len(made) + 1, state.wanted.method)
 
     within_topoi = search(*topoi)
     for dropped in (None, *topoi):
         found = search(*(one for one in topoi if one is not dropped)) if dropped else within_topoi
-        if found.verdict == Verdict.UNDECIDED or found.note.startswith(blackbox.REFUSED):
+        if found.verdict == Verdict.UNDECIDED or found.ending is Ending.REFUSED:
             return Draft(found.text, choices.openers(explainer))
         for change, text in zip(found.changes, found.texts, strict=True):
             if change in made or (dropped and not dropped.forbids(change.add, change.remove)):
@@ -143,13 +147,15 @@ def _clash(explainer: Explainer, new: Limit, kept: Sequence[Limit]) -> Limit | N
 def _no_offer(state: State, found: Counterfactuals, made: list[Change]) -> str:
     """That there is no further offer, and which of those `made` is still allowed."""
     explainer, feature = state.explainer, state.wanted.feature
+    space = edit_space(explainer, predicate(found.goal))
     text = messages.no_change(
         further=bool(made),
+        plausible=found.result.plausible,
         has_topoi=bool(explainer.topoi.each),
         feature=title(feature) if feature else "",
         local=found.local,
         limited=bool(state.limits),
-        left=untouched(explainer, found.goal) if found.exhausted else None,
+        left=untouched(space, found.goal) if found.exhausted else None,
     )
     allowed = Limits((*explainer.topoi.each, *state.limits))
     for number, old in enumerate(made, 1):

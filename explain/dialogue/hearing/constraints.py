@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from proofwalk.explain.counterfactual.constraints import veto
 from proofwalk.explain.counterfactual.limits import Limit, measure
-from proofwalk.explain.counterfactual.refusals import veto
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import smallwords, vetoes

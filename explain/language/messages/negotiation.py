@@ -22,10 +22,17 @@ def blocked_by(topos: str) -> str:
 
 
 def no_change(
-    *, further: bool, has_topoi: bool, feature: str, local: bool, limited: bool, left: str | None
+    *,
+    further: bool,
+    plausible: bool,
+    has_topoi: bool,
+    feature: str,
+    local: bool,
+    limited: bool,
+    left: str | None,
 ) -> str:
     """`left` says what a finished search did not touch. It is None if the search gave up."""
-    change = f"{'other ' * further}{'allowed ' * has_topoi}change"
+    change = f"{'other ' * further}{'plausible ' * plausible}{'allowed ' * has_topoi}change"
     if feature:
         change += f" to {feature} alone"
     elif local and left is not None:

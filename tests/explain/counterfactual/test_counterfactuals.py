@@ -118,7 +118,7 @@ def test_no_change_makes_a_circle_where_the_data_has_none(given):
 
 def test_of_many_things_that_would_do_one_is_offered(given):
     modes = ":- modeb(*, has(+thing, -tool)). :- modeb(1, sharp(+tool)). "
-    tools = "".join(f"has(b, k{n}). sharp(k{n}). " for n in range(500))
+    tools = "".join(f"has(b, k{n}). has(c, k{n}). sharp(k{n}). " for n in range(500))
     model = given(f"{modes}{tools} has(a, spoon).", "t(X) :- has(X, T), sharp(T).")
     found = model.counterfactuals("t(a)")
     assert found.complete

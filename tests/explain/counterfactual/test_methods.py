@@ -8,9 +8,10 @@ import pytest
 
 import proofwalk
 from proofwalk.api import Model
+from proofwalk.explain.counterfactual.counterfactuals import counterfactuals
 from proofwalk.explain.counterfactual.limits import Limit, Limits
-from proofwalk.explain.counterfactual.methods import METHODS, by_method
-from proofwalk.explain.counterfactual.nearest import xor
+from proofwalk.explain.counterfactual.methods import METHODS
+from proofwalk.explain.counterfactual.proposers.nearest import xor
 from proofwalk.prolog.errors import Error
 
 BLANCHE, STOUT = "style('1', blanche)", "style('1', stout)"
@@ -40,7 +41,7 @@ def test_another_class_is_reached_and_said_in_terms(beer: Model, method: str) ->
 def test_a_constraint_is_obeyed(beer: Model, method: str) -> None:
     parse = beer.explainer.knowledge.parse
     fixed = Limits((Limit(parse("colour(_, _)")),))
-    found = by_method(beer.explainer, parse(STOUT), method, fixed)
+    found = counterfactuals(beer.explainer, parse(STOUT), fixed, method=method)
     assert not found
     assert found.note.startswith(f"{method.upper()} found no allowed change")
 

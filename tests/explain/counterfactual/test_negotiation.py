@@ -4,7 +4,7 @@ import pytest
 
 import proofwalk
 from proofwalk.cli import EXAMPLES
-from proofwalk.explain.counterfactual.refusals import said
+from proofwalk.explain.counterfactual.constraints import said
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing.understanding import Understander

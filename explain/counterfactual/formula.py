@@ -7,10 +7,14 @@ import operator
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
-from proofwalk.explain.counterfactual.edit_space import EditSpace
-from proofwalk.explain.facts.goals import VALUE
+from proofwalk.explain.counterfactual.edits import Edit, Edits
+from proofwalk.explain.counterfactual.space import EditSpace
+from proofwalk.explain.facts.goals import VALUE, with_argument
+from proofwalk.prolog.dates import NUMBER_TESTS, magnitude
 from proofwalk.prolog.terms import (
     Compound,
     Term,
@@ -38,48 +42,58 @@ class _Relational(Exception):
 @dataclass
 class Attribute:
     """The one fact that fits `pattern`. Its value is None if it is missing, and True if it has
-    no place for one. `marks` are the values that the rules name."""
+    no place for one. `thresholds` are the values that the rules name."""
 
     pattern: Term
     now: Any = None
-    marks: list[Any] = field(default_factory=list)
+    thresholds: list[Any] = field(default_factory=list)
     tests: list[tuple[int, Callable[[Any], object]]] = field(default_factory=list)
 
-    def fact(self, value: Any) -> Term:
+    def edit(self, value: Any) -> Edit:
+        """The edit that gives it `value`."""
+        return Edit(self._fact(self.now), self._fact(value))
+
+    def _fact(self, value: Any) -> Term:
         return () if value is None else substitute(self.pattern, {VALUE: value})
 
     def bits(self, value: Any) -> int:
+        """The bits of the tests that `value` passes."""
         return sum(bit for bit, passes in self.tests if passes(value))
 
 
 class Conjunction(NamedTuple):
+    """`bit` is true if all bits of `needed` are, and none of `denied`."""
+
     bit: int
     needed: int
     denied: int
 
 
-class Checklist:
-    """A conjunction comes after its parts. `goal` is the literal for the goal."""
+class Formula:
+    """`goal` is the literal for the goal. Each of the `conjunctions` comes after its parts."""
 
-    def __init__(self, footing: EditSpace, goal: Term) -> None:
-        self._footing, self._things, self._count = footing, arguments(goal), 0
+    def __init__(self, space: EditSpace, goal: Term) -> None:
+        self._space, self._things, self._count = space, arguments(goal), 0
         self.attributes: dict[Term, Attribute] = {}
         self.conjunctions: list[Conjunction] = []
         self._derived: dict[Term, Literal] = {}
         self.goal = self._derive(goal, DEEPEST)
         for each, facts in zip(
-            self.attributes.values(), footing.facts([*self.attributes]), strict=True
+            self.attributes.values(), space.facts([*self.attributes]), strict=True
         ):
-            relation = footing.relations[predicate(each.pattern)]
+            relation = space.relations[predicate(each.pattern)]
             for fact in facts:
                 each.now = arguments(fact)[relation.at] if relation.at else True
-                if facts[1:] or (relation.measure and not isinstance(each.now, int | float)):
+                if facts[1:] or (relation.measure and magnitude(each.now) is None):
                     raise _Relational
+        self._now = sum(each.bits(each.now) for each in self.attributes.values())
+        self.toggled = cache(self._toggled)
 
     @classmethod
-    def of(cls, footing: EditSpace, goal: Term) -> "Checklist | None":
+    def of(cls, space: EditSpace, goal: Term) -> "Formula | None":
+        """The rules for `goal` as a formula, or None if they do more than test attributes."""
         with suppress(_Relational):
-            return cls(footing, goal)
+            return cls(space, goal)
         return None
 
     def truth(self, tests: int) -> int:
@@ -92,7 +106,19 @@ class Checklist:
     def holds(self, literal: Literal, tests: int) -> bool:
         return bool(self.truth(tests) & literal[0]) == literal[1]
 
+    def holds_after(self, edits: Edits) -> bool:
+        """Whether the goal holds once `edits` are made."""
+        return self.holds(self.goal, self._now ^ sum(map(self.toggled, edits)))
+
+    def _toggled(self, edit: Edit) -> int:
+        """The bits of the tests whose outcome `edit` changes."""
+        at = self._space.of(edit).at
+        each = self.attributes.get(with_argument(edit.fact, at, VALUE) if at else edit.fact)
+        value = (arguments(edit.new)[at] if at else True) if edit.new else None
+        return each.bits(each.now) ^ each.bits(value) if each else 0
+
     def test(self, attribute: Attribute, passes: Callable[[Any], object]) -> Literal:
+        """The literal for a new test of an attribute's value."""
         attribute.tests.append((bit := self._bit(), passes))
         return bit, True
 
@@ -113,11 +139,11 @@ class Checklist:
 
     def _derive(self, goal: Term, depth: int) -> Literal:
         if goal not in self._derived:
-            has_facts = predicate(goal) in {*self._footing.relations, *self._footing.fixed}
+            has_facts = predicate(goal) in {*self._space.relations, *self._space.fixed}
             if not depth or variables(goal) or has_facts:
                 raise _Relational
             bodies = []
-            for head, body in map(head_and_body, self._footing.rules.get(predicate(goal), ())):
+            for head, body in map(head_and_body, self._space.rules.get(predicate(goal), ())):
                 pairs = [*zip(arguments(head), arguments(goal), strict=True)]
                 if any(arguments(place) for place, _ in pairs):
                     raise _Relational
@@ -132,9 +158,9 @@ class Checklist:
         for goal in goals:
             key = predicate(goal)
             match goal:
-                case _ if self._footing.rules.get(key):
+                case _ if self._space.rules.get(key):
                     parts[goal] = self._derive(goal, depth)
-                case _ if key in self._footing.relations:
+                case _ if key in self._space.relations:
                     attribute, value = self._attribute(goal)
                     if isinstance(value, Var) and value not in cells:
                         cells[value] = attribute
@@ -152,7 +178,7 @@ class Checklist:
 
     def _attribute(self, goal: Term) -> tuple[Attribute, Term]:
         """What `goal` asks about, and the value that it asks for."""
-        relation, places = self._footing.relations[predicate(goal)], [*arguments(goal)]
+        relation, places = self._space.relations[predicate(goal)], [*arguments(goal)]
         value: Term = True
         if relation.single and relation.at:
             value, places[relation.at] = places[relation.at], ()
@@ -166,11 +192,14 @@ class Checklist:
         return self.attributes.setdefault(pattern, Attribute(pattern)), value
 
     def _compared(self, attribute: Attribute, name: str, value: Term) -> Literal:
-        attribute.marks.append(value)
-        is_measure = bool(self._footing.relations[predicate(attribute.pattern)].measure)
-        if variables(value) or is_measure != (type(value) in (int, float)):
+        attribute.thresholds.append(value)
+        measure = self._space.relations[predicate(attribute.pattern)].measure
+        if variables(value) or bool(measure) != (magnitude(value) is not None):
             raise _Relational
-        if name in _ARITHMETIC and is_measure:
+        if measure and measure.is_date != isinstance(value, date):
+            raise _Relational
+        name = NUMBER_TESTS.get(name, name) if isinstance(value, date) else name
+        if name in _ARITHMETIC and measure:
             return self.test(attribute, lambda v: v is not None and _ARITHMETIC[name](v, value))
         if name not in ("=", "==", "\\=", "\\=="):
             raise _Relational

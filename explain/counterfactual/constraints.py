@@ -1,7 +1,8 @@
-"""Limits as a negotiation has them: made from a refused change, and said in words."""
+"""A reader's constraints: made from a refused change, and said in words."""
 
 import math
 from dataclasses import replace
+from datetime import date
 
 from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.facts.changes import Change, differing
@@ -9,6 +10,7 @@ from proofwalk.explain.facts.goals import with_argument
 from proofwalk.explain.language import english
 from proofwalk.explain.language.subjunctive import changed
 from proofwalk.explain.language.wording import Wording
+from proofwalk.prolog.dates import from_day_number, magnitude
 from proofwalk.prolog.terms import Compound, Var, arguments, predicate
 
 _VERBS = {
@@ -30,9 +32,9 @@ def veto(change: Change, wording: Wording) -> Limit:
         at = differing(first.remove[0], new) if first.remove else None
         if at and isinstance(new, Compound):
             now, value = arguments(first.remove[0])[at], new.args[at]
-            if isinstance(now, int | float) and isinstance(value, int | float):
+            if isinstance(value, int | float | date) and (start := magnitude(now)) is not None:
                 pattern = with_argument(new, at, Var(f"_{at}"))
-                limit = Limit(pattern).short_of(value, value > now, now)
+                limit = Limit(pattern).short_of(value, (magnitude(value) or 0) > start, start)
     text = f"no offer in which {changed(wording, change)}" if others else ""
     return replace(limit, text=text, also=tuple(veto(part, wording) for part in others))
 
@@ -59,5 +61,6 @@ def said(limit: Limit, wording: Wording) -> str:
     for end, reached, missed in ((limit.low, "at least", "over"), (limit.high, "at most", "under")):
         if abs(end) < math.inf:  # `short_of` leaves a number out by the last digit of a float.
             near = float(f"{end:.14g}") if isinstance(end, float) else end
-            bounds.append(f"{reached if near == end else missed} {wording.name(near)}")
+            shown = from_day_number(near) if limit.is_date else near
+            bounds.append(f"{reached if near == end else missed} {wording.name(shown)}")
     return f"{subject} {_VERBS.get(limit.kind) or 'is ' + (' and '.join(bounds) or 'free')}"

@@ -5,15 +5,16 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from operator import getitem
 
-from proofwalk.explain.counterfactual.space import Axis, Point, Space
+from proofwalk.explain.counterfactual.oracle import Oracle
+from proofwalk.explain.counterfactual.proposers.features import Axis, Features, Point
+from proofwalk.explain.counterfactual.search import Ending, Proposal
 from proofwalk.explain.language.guess import COMPARISONS
-from proofwalk.ilp.store.outcomes import Verdict
-from proofwalk.prolog.terms import Term, Var, arguments, head_and_body, predicate, subterms
+from proofwalk.prolog.terms import Term, Var, arguments, predicate, subterms
 
 MOST_TRIES = 2_000
 ABOVE, BELOW = ("at least", "greater than"), ("at most", "less than")
 OPEN = -math.inf, math.inf
-Box = dict[str, tuple[float, float]]
+Box = dict[str, tuple[float, float]]  # the range that a rule leaves to each feature
 
 
 def xor(case: Sequence[float], rule: Sequence[float]) -> float:
@@ -21,28 +22,34 @@ def xor(case: Sequence[float], rule: Sequence[float]) -> float:
     return sum(one != other for one, other in zip(case, rule, strict=True)) / len(case)
 
 
-def ranked(space: Space, method: str) -> list[Point]:
-    """For each rule, the nearest point within it that flips the verdict. The best rule is first."""
-    label = space.explainer.classes.label
-    rules = [*map(head_and_body, space.explainer.model.clauses)]
-    edges = [e for _, body in rules for e in _bounds([t for g in body for t in subterms(g)])]
-    own = space.wanted == Verdict.YES
-    boxes = [_box(body) for head, body in rules if (label(head) == label(space.goal)) == own]
+def propose(
+    features: Features,
+    method: str,
+    bodies: Sequence[tuple[Sequence[Term], bool]],
+    _oracle: Oracle,
+    _most: int,
+) -> Proposal:
+    """For each rule, the nearest point within it that flips the verdict. The best rule is first.
+
+    `bodies` has each rule's conditions, and whether meeting them would give the wanted verdict.
+    """
+    edges = [e for body, _ in bodies for e in _bounds([t for g in body for t in subterms(g)])]
     scores: dict[Point, tuple[float, float]] = {}
     # A plain no has no rule: it is whatever the rules leave.
-    for box in boxes or [{}]:
-        values = [_values(axis, edges, box.get(axis.scale.feature, OPEN)) for axis in space.axes]
-        if point := next(filter(space.flips, _outwards(space, values)), None):
-            score = _score(space, method, box, point), space.distance(point)
-            point = space.pruned(point)
+    for box in [_box(body) for body, is_wanted in bodies if is_wanted] or [{}]:
+        values = [_values(axis, edges, box.get(axis.scale.feature, OPEN)) for axis in features.axes]
+        if point := next(filter(features.flips, _outwards(features, values)), None):
+            score = _score(features, method, box, point), features.distance(point)
+            point = features.pruned(point)
             scores[point] = min(score, scores.get(point, score))
-    return sorted(scores, key=scores.__getitem__)
+    ranked = sorted(scores, key=scores.__getitem__)
+    return Proposal([*map(features.edits, ranked)], Ending.HEURISTIC)
 
 
-def _score(space: Space, method: str, box: Box, point: Point) -> float:
+def _score(features: Features, method: str, box: Box, point: Point) -> float:
     case: list[float] = []
     rule: list[float] = []
-    for axis, value in zip(space.axes, point, strict=True):
+    for axis, value in zip(features.axes, point, strict=True):
         scale = axis.scale
         terms = scale.nearest(*box.get(scale.feature, (value, value)))
         # Of several terms that a rule admits, the one nearest the case stands for it.
@@ -76,19 +83,19 @@ def _values(
     axis: Axis, edges: Iterable[tuple[str, bool, float]], span: tuple[float, float]
 ) -> list[float]:
     """The values worth trying, nearest first: beside each threshold, and amid each term."""
-    step = 10**-axis.digits
+    step = axis.step
     beside = [n + d for name, _, n in edges if name == axis.scale.feature for d in (-step, 0, step)]
     amid = [sum(ends) / 2 for ends in axis.scale.spans.values()]
     values = {axis.now, *map(axis.snap, (*beside, *amid, axis.low, axis.high))}
     return sorted((v for v in values if span[0] <= v <= span[1]), key=axis.share)
 
 
-def _outwards(space: Space, given: list[list[float]]) -> Iterator[Point]:
+def _outwards(features: Features, given: list[list[float]]) -> Iterator[Point]:
     """The combinations of values: those that change fewest features first, then the nearest."""
-    values = [space.distinct(at, column) for at, column in enumerate(given)]
+    values = [features.distinct(at, column) for at, column in enumerate(given)]
     if not all(values):
         return
-    squares = [[a.share(v) ** 2 for v in own] for a, own in zip(space.axes, values, strict=True)]
+    squares = [[a.share(v) ** 2 for v in own] for a, own in zip(features.axes, values, strict=True)]
     # Each combination is reached once: no place before the `last` one that moved moves again.
     heap = [(0, 0.0, (0,) * len(values), 0)]
     for _ in range(MOST_TRIES):

@@ -1,4 +1,4 @@
-"""The smallest sets of edits that flip a checklist, found without a proof.
+"""The fast path, for rules that are a Boolean formula: branch and bound, with no proofs.
 
 A branch asserts that some bits are true and others false, and gives each attribute its cheapest
 value that agrees. If a conjunction then holds that must not, the branch splits on its parts.
@@ -11,9 +11,13 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from proofwalk.explain.counterfactual.checklist import Attribute, Checklist, Literal, negated
-from proofwalk.explain.counterfactual.edit_space import FILLERS, Edit, Edits, EditSpace, change_of
-from proofwalk.explain.counterfactual.limits import Limit, Limits
+from proofwalk.explain.counterfactual.edits import Edit, Edits, change_of
+from proofwalk.explain.counterfactual.formula import Attribute, Formula, Literal, negated
+from proofwalk.explain.counterfactual.limits import Limit
+from proofwalk.explain.counterfactual.minimiser import without_spares
+from proofwalk.explain.counterfactual.oracle import Oracle
+from proofwalk.explain.counterfactual.search import Ending, Proposal
+from proofwalk.explain.counterfactual.space import MOST_VALUES
 from proofwalk.prolog.terms import predicate
 
 STEPS = 1500  # branches
@@ -25,11 +29,14 @@ class Option(NamedTuple):
 
     cost: float
     bits: int
+    toggled: int = 0  # the tests whose outcome it changes
     edit: Edit | None = None
     is_loss: bool = False
 
 
 class Branch(NamedTuple):
+    """The bits that must be `true` and `false`, and the cheapest options that agree."""
+
     losses: int
     size: int
     cost: float
@@ -38,22 +45,25 @@ class Branch(NamedTuple):
     chosen: tuple[Option, ...]
 
 
-class Direct:
-    """`complete` says that the first set is known to be a smallest, or that there is none."""
+def propose(oracle: Oracle, most: int) -> Proposal:
+    """At least `most` sets, if they are near at hand. The oracle must have a formula."""
+    assert oracle.formula
+    return _BranchAndBound(oracle, oracle.formula).run(most)
 
-    def __init__(self, footing: EditSpace, rules: Checklist, holds: bool, allowed: Limits) -> None:
-        """Looks for edits after which the goal of `rules` `holds`, or does not."""
-        self._footing, self._rules = footing, rules
-        aim = rules.goal if holds else negated(rules.goal)
-        self._aim = rules.all([aim, *(negated(self._broken(limit)) for limit in allowed.each)])
+
+class _BranchAndBound:
+    def __init__(self, oracle: Oracle, formula: Formula) -> None:
+        self._space, self._rules = oracle.space, formula
+        aim = formula.goal if oracle.holds else negated(formula.goal)
+        kept = (negated(self._broken(limit)) for limit in oracle.limits.each)
+        self._aim = formula.all([aim, *kept])
         self._options = [
             (sum(bit for bit, _ in each.tests), self._values(each))
-            for each in rules.attributes.values()
+            for each in formula.attributes.values()
         ]
-        self.complete, self.exhausted = True, False
+        self._now = sum(options[0].bits for _, options in self._options)
 
-    def run(self, most: int) -> list[Edits]:
-        """At least `most` sets if they are near at hand, best first."""
+    def run(self, most: int) -> Proposal:
         bit, sign = self._aim
         heap = [*filter(None, [self._branch(bit * sign, bit * (not sign))])]
         found: list[Branch] = []
@@ -67,15 +77,13 @@ class Direct:
                 for split in splits:
                     heapq.heappush(heap, split)
                     left -= 1
-            elif self._trimmed(branch.chosen) == branch.chosen:
+            elif self._is_minimal(branch.chosen):
                 found.append(branch)
                 left = min(left, EXTRA)
-        self.exhausted = not heap
         if heap and not found:
-            self.complete = False
-            return self._dive(sorted(heap, reverse=True))
+            return Proposal(self._dive(sorted(heap, reverse=True)), Ending.GAVE_UP)
         sets = (_edits(one, branch) for branch in found for one in self._variants(branch.chosen))
-        return [*dict.fromkeys(sets)]
+        return Proposal([*sets], Ending.SMALLEST if heap else Ending.EXHAUSTED)
 
     def _dive(self, stack: list[Branch]) -> list[Edits]:
         """A set of any size, found by going on with the latest branch."""
@@ -83,7 +91,7 @@ class Direct:
             if not stack:
                 break
             if (splits := self._splits(branch := stack.pop())) is None:
-                return [_edits(self._trimmed(branch.chosen), branch)]
+                return [_edits(branch.chosen, branch)]
             stack += sorted(splits, reverse=True)
         return []
 
@@ -131,34 +139,33 @@ class Direct:
             )
         return [*filter(None, splits)]
 
-    def _flips(self, chosen: tuple[Option, ...]) -> bool:
-        return self._rules.holds(self._aim, sum(option.bits for option in chosen))
+    def _flips(self, changed: tuple[Option, ...]) -> bool:
+        return self._rules.holds(self._aim, self._now ^ sum(each.toggled for each in changed))
 
-    def _trimmed(self, chosen: tuple[Option, ...]) -> tuple[Option, ...]:
-        for at, (_, options) in enumerate(self._options):
-            if chosen[at].edit and self._flips(fewer := _with(chosen, at, options[0])):
-                return self._trimmed(fewer)
-        return chosen
+    def _is_minimal(self, chosen: tuple[Option, ...]) -> bool:
+        changed = tuple(option for option in chosen if option.edit)
+        return self._flips(changed) and without_spares(changed, self._flips) == changed
 
     def _variants(self, chosen: tuple[Option, ...]) -> Iterator[tuple[Option, ...]]:
         """`chosen`, and the same with other named values."""
         yield chosen
         for at, (_, options) in enumerate(self._options):
-            if (edit := chosen[at].edit) and self._footing.is_choice(edit):
+            if (edit := chosen[at].edit) and self._space.is_choice(edit):
                 others = (_with(chosen, at, o) for o in options if o.edit and o.edit.new)
-                sound = (one for one in others if self._flips(one) and self._trimmed(one) == one)
-                yield from itertools.islice(sound, 4)
+                yield from itertools.islice(filter(self._is_minimal, others), 4)
 
     def _broken(self, limit: Limit) -> Literal:
+        """The literal that is true of the values that `limit` forbids."""
         alone = Limit(limit.pattern, limit.kind, limit.low, limit.high)
         ends = [round(end, 12) for end in (limit.low, limit.high) if math.isfinite(end)]
 
         def breaks(each: Attribute) -> Literal:
             def test(value: Any) -> bool:
-                change = change_of((Edit(each.fact(each.now), each.fact(value)),))
+                change = change_of((each.edit(value),))
                 return value != each.now and alone.forbids(change.add, change.remove)
 
-            each.marks += ends
+            measure = self._space.relations[predicate(each.pattern)].measure
+            each.thresholds += map(measure.value, ends) if measure else ()
             return self._rules.test(each, test)
 
         attributes = self._rules.attributes.values()
@@ -169,20 +176,19 @@ class Direct:
 
     def _values(self, each: Attribute) -> list[Option]:
         """The present value, and then the others from the cheapest."""
-        relation = self._footing.relations[predicate(each.pattern)]
+        relation = self._space.relations[predicate(each.pattern)]
         values: list[Any] = [True]
-        if column := relation.measure:
-            values = [*column.typical_first({*column.beside(each.marks), column.middle})]
+        if relation.measure:
+            values = [*relation.measure.near(each.thresholds)]
         elif relation.at:
-            common = relation.columns[relation.at].counts.most_common(FILLERS)
-            values = [*dict.fromkeys([*(value for value, _ in common), *each.marks])]
-        edits = ((v, Edit(each.fact(each.now), each.fact(v))) for v in (*values, None))
-        options = [
-            Option(self._footing.cost(edit), each.bits(value), edit, self._footing.is_loss(edit))
-            for value, edit in edits
-            if self._footing.fits(edit)
-        ]
-        return [Option(0, each.bits(each.now)), *sorted(options, key=lambda option: option.cost)]
+            common = relation.domains[relation.at].counts.most_common(MOST_VALUES)
+            values = [*dict.fromkeys([*(value for value, _ in common), *each.thresholds])]
+        now, options = each.bits(each.now), []
+        for value in (*values, None):
+            if self._space.contains(edit := each.edit(value)):
+                cost, bits = self._space.cost(edit), each.bits(value)
+                options.append(Option(cost, bits, bits ^ now, edit, self._space.is_loss(edit)))
+        return [Option(0, now), *sorted(options, key=lambda option: option.cost)]
 
 
 def _with(chosen: tuple[Option, ...], at: int, option: Option) -> tuple[Option, ...]:

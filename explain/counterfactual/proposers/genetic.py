@@ -4,22 +4,27 @@ import math
 from functools import cache
 from random import Random
 
-from proofwalk.explain.counterfactual.space import Axis, Point, Space
+from proofwalk.explain.counterfactual.minimiser import minimised
+from proofwalk.explain.counterfactual.oracle import Oracle
+from proofwalk.explain.counterfactual.proposers.features import Axis, Features, Point
+from proofwalk.explain.counterfactual.search import Ending, Proposal
 
 POPULATION, GENERATIONS, PATIENCE = 30, 1000, 30
 ALPHA, CROSSOVER, MUTATION = 0.3, 0.8, 0.1
 
 
-def evolved(space: Space, seed: int = 0) -> list[Point]:
+def propose(features: Features, oracle: Oracle, most: int) -> Proposal:
     """The best point found for each set of changed features, nearest first."""
-    random, found = Random(seed).random, dict[Point, float]()
+    random, found = Random(0).random, dict[Point, float]()
 
     def drawn(axis: Axis) -> float:
         return axis.snap(axis.low + random() * (axis.high - axis.low))
 
     @cache
     def cost(point: Point) -> float:
-        return found.setdefault(point, space.distance(point)) if space.flips(point) else math.inf
+        if not features.flips(point):
+            return math.inf
+        return found.setdefault(point, features.distance(point))
 
     def parent() -> Point:
         one, other = points[int(random() * POPULATION)], points[int(random() * POPULATION)]
@@ -27,7 +32,7 @@ def evolved(space: Space, seed: int = 0) -> list[Point]:
 
     def child() -> Point:
         genes, crossed = [], random() < CROSSOVER
-        for axis, gene, other in zip(space.axes, parent(), parent(), strict=True):
+        for axis, gene, other in zip(features.axes, parent(), parent(), strict=True):
             if random() < MUTATION:
                 gene = drawn(axis)
             elif crossed and gene != other:
@@ -36,7 +41,7 @@ def evolved(space: Space, seed: int = 0) -> list[Point]:
         return (*genes,)
 
     def founder() -> Point:
-        return tuple(axis.now if random() < 0.5 else drawn(axis) for axis in space.axes)
+        return tuple(axis.now if random() < 0.5 else drawn(axis) for axis in features.axes)
 
     points = [founder() for _ in range(POPULATION)]
     best, stale = math.inf, 0
@@ -49,6 +54,10 @@ def evolved(space: Space, seed: int = 0) -> list[Point]:
         points = [elite, *(child() if found else founder() for _ in range(POPULATION - 1))]
     nearest = sorted(found, key=cost)[:POPULATION]
     kinds: dict[tuple[str, ...], Point] = {}
-    for point in sorted(map(space.pruned, nearest), key=space.distance):
-        kinds.setdefault(tuple(axis.scale.feature for axis, _ in space.moved(point)), point)
-    return [*kinds.values()]
+    for point in sorted(map(features.pruned, nearest), key=features.distance):
+        kinds.setdefault(tuple(axis.scale.feature for axis, _ in features.moved(point)), point)
+    best_sets = [
+        minimised(oracle, features.edits(point)) for point in [*kinds.values()][: 2 * most]
+    ]
+    best_sets.sort(key=lambda edits: features.distance(features.point(edits)))
+    return Proposal(best_sets, Ending.HEURISTIC)

@@ -1,4 +1,5 @@
-:- module(footing, [stated/1, rule/3]).
+:- module(survey, [stated/1, rule/3, indexed/1, predicates/4, values/3, instances/2,
+                   neighbours/3]).
 :- use_module(library(ugraphs), [reachable/3]).
 :- use_module('../core/names', [own/1, own_goal/2, stored_head/2, goal_predicate/2]).
 :- use_module('../core/control', [may_call/2]).
@@ -33,9 +34,9 @@ indexed(_{}) :-
              between(1, 2, At), arg(At, Fact, '') ),
            ignore(task:Fact)).
 
-%!  survey(+Name, +Arity, +Most, -Predicates) is det.
+%!  predicates(+Name, +Arity, +Most, -Predicates) is det.
 %   A predicate and all that it calls: what each calls, its rules, and up to Most facts by column.
-survey(Name, Arity, Most, Predicates) :-
+predicates(Name, Arity, Most, Predicates) :-
     reached([Name/Arity], [], Graph),
     findall(Reply, ( member(Callee-_, Graph), described(Callee, Graph, Most, Reply) ), Predicates).
 
