@@ -194,7 +194,7 @@ class Formula:
     def _compared(self, attribute: Attribute, name: str, value: Term) -> Literal:
         attribute.thresholds.append(value)
         measure = self._space.relations[predicate(attribute.pattern)].measure
-        if variables(value) or bool(measure) != (magnitude(value) is not None):
+        if variables(value) or bool(measure) != (type(value) in (int, float, date)):
             raise _Relational
         if measure and measure.is_date != isinstance(value, date):
             raise _Relational
