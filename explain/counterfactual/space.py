@@ -13,7 +13,7 @@ from proofwalk.explain.counterfactual.relations import Relation
 from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.goals import with_argument
 from proofwalk.explain.language.vocabulary import Vocabulary
-from proofwalk.ilp.data.schema import Schema
+from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.client import Client
 from proofwalk.prolog.dates import magnitude
