@@ -122,7 +122,7 @@ def test_of_many_things_that_would_do_one_is_offered(given):
     model = given(f"{modes}{tools} has(a, spoon).", "t(X) :- has(X, T), sharp(T).")
     found = model.counterfactuals("t(a)")
     assert found.complete
-    assert changes(found)[:2] == [(["sharp(spoon)"], []), (["has(a,k0)"], [])]
+    assert changes(found)[:2] == [(["has(a,k0)"], []), (["sharp(spoon)"], [])]
 
 
 def test_no_fact_about_a_list_is_changed(given):
