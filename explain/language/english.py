@@ -119,15 +119,18 @@ def head_word(noun: str) -> str:
     return next((word for word, after in pairs if after in PREPOSITIONS), words[-1])
 
 
-def indefinite(noun: str) -> str:
-    """`noun` after "a" or "an", by the sound that it starts with."""
-    if noun.startswith("“"):
-        return f"{indefinite(noun[1:]).split()[0]} {noun}"
+def article(noun: str) -> str:
+    """Either "a" or "an", by the sound that `noun` starts with."""
+    noun = noun.removeprefix("“")
     if re.match(r"[A-Z]{2,3}\b|[A-Za-z](?![A-Za-z])|[b-df-hj-np-tv-xz]{2,}\b", noun):
         vowel = noun[0].lower() in "aefhilmnorsx"  # Read letter by letter.
     else:
         vowel = bool(_VOWEL_SOUND.match(noun.lower()))
-    return f"{'an' if vowel else 'a'} {noun}"
+    return "an" if vowel else "a"
+
+
+def indefinite(noun: str) -> str:
+    return f"{article(noun)} {noun}"
 
 
 def some(noun: str) -> str:

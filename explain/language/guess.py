@@ -264,11 +264,12 @@ def _record(name: str, words: list[str], roles: Sequence[Role]) -> Phrase:
                 return Phrase(Slot(owner), "has", (" ", thing), _details(roles, owner, *named))
             is_plain = word_class(words[-1]) in NOUNS and not _is_code(words)
             noun = text if is_plain else f"“{name}” entry"
-            article = english.indefinite(noun).split()[0]
             details = _details(roles, owner)
             if _LINKS.fullmatch(words[-1]):
                 details = _with_ends(details)
-            return Phrase(Slot(owner), "has", (f" {article} {noun}",), details, not is_plain)
+            return Phrase(
+                Slot(owner), "has", (f" {english.indefinite(noun)}",), details, not is_plain
+            )
         return Phrase(None, "", (f"“{name}” holds",), _details(roles), opaque=True)
     parts: list[str | Slot] = [f"“{name}” holds"]
     for index in range(len(roles)):

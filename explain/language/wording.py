@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofwalk.explain.facts.goals import is_negation, positive
+from proofwalk.explain.language import english
 from proofwalk.explain.language.clauses import Writer
 from proofwalk.explain.language.mentions import Mentions
 from proofwalk.explain.language.phrases import Slot
@@ -113,6 +114,24 @@ class Wording:
     def are_alike(self, goal: Term, other: Term) -> bool:
         """Whether a reader cannot tell two goals apart, as when two predicates share a phrase."""
         return self.statement(goal) == self.statement(other)
+
+    def predication(self, goal: Term, thing: Term) -> str:
+        """What `goal` says of `thing`, without naming it where that can be done: "is short"."""
+        clause = Writer(self.vocabulary, goal, case=thing).goal()
+        phrase, values = self.vocabulary.phrase(plain := positive(goal))
+        is_cell = self.vocabulary.cell(plain) or self.vocabulary.is_unknown(plain)
+        if not is_cell and phrase.subject and values[phrase.subject.index] == thing:
+            clause = replace(clause, subject="")
+        return realise(clause)
+
+    def arrow(self, goal: Term) -> str:
+        """The `relation`, with the article that the thing at the arrow's end takes: "is an"."""
+        phrase, values = self.vocabulary.phrase(positive(goal))
+        match phrase.with_articles().rest:
+            case (*_, Slot(index, "kind") | Slot(index, article="a")):
+                noun = self.name(values[index])
+                return self.relation(goal) + "n" * (english.article(noun) == "an")
+        return self.relation(goal)
 
     def relation(self, goal: Term) -> str:
         """A short label for an arrow: "tracks down", "is a", "does not owe"."""

@@ -185,10 +185,9 @@ class Sketch:
         else:
             phrase, said = self._wording.vocabulary.phrase(goal)
             if phrase.verb and phrase.subject and (subject := said[phrase.subject.index]) in ends:
-                label, rest = self._wording.relation(goal), self._predication(goal, subject)
-                if label.endswith(" a") and rest.startswith(f"{label}n "):
-                    label += "n"
-                return rest if values else label, subject == ends[0]
+                words = self._wording
+                label = words.predication(goal, subject) if values else words.arrow(goal)
+                return label, subject == ends[0]
         return self._signature(goal, parts), True
 
     def _note(self, box: _Box, goal: Term, marked: bool, concluded: bool) -> None:
@@ -196,15 +195,7 @@ class Sketch:
             self.left_out["further properties"] = None
             return
         subject = next(thing for thing, other in self.boxes.items() if other is box)
-        box.notes.append(Note(self._predication(goal, subject), marked, concluded))
-
-    def _predication(self, goal: Term, subject: Term) -> str:
-        """The statement without `subject`, if it starts with it: "is short"."""
-        statement, name = self._wording.statement(goal), self._wording.name(subject)
-        for start in (name, f"a {name}", f"an {name}", self.boxes[subject].label):
-            if statement.startswith(f"{start} "):
-                return statement.removeprefix(f"{start} ")
-        return statement
+        box.notes.append(Note(self._wording.predication(goal, subject), marked, concluded))
 
     def _aside(self, goal: Term, marked: bool, concluded: bool) -> None:
         """A test goes on the box of its first thing or value, or else on a box of its own."""

@@ -84,8 +84,12 @@ class Step:
         self.supposed = reply.get("supposed", False)
 
     @lazy
+    def clause(self) -> Clause:
+        return self._context.wording.clause(self.term, self.about)
+
+    @lazy
     def text(self) -> str:
-        return self._context.wording.sentence(self.term, self.about)
+        return sentence(self.clause)
 
     @lazy
     def pictures(self) -> list[Picture]:
@@ -278,7 +282,8 @@ class ComparedCell(Step):
     """A cell and the tests of its value as one reason, which opens into them."""
 
     def __init__(self, cell: Step, tests: list[Step], clause: Clause) -> None:
-        vars(self).update(vars(cell), first=self, text=sentence(clause), reasons=[cell, *tests])
+        vars(self).update(vars(cell), first=self, plain=self, reasons=[cell, *tests])
+        self.text = sentence(clause)
         self.cell, self.tests, self.clause = cell, tests, clause
 
     @property

@@ -12,8 +12,9 @@ from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.messages import reasons as messages
 from proofwalk.explain.language.messages.layout import lines, numbered, sentences
+from proofwalk.explain.language.realiser import realise, sentence
 from proofwalk.explain.proofs.failures import Attempt, gist
-from proofwalk.explain.proofs.step import Step
+from proofwalk.explain.proofs.step import ComparedCell, Step
 
 LONGEST_CHOICE = 70
 Told = tuple[str, Sequence[Step]]  # the words, and the reasons that they give
@@ -58,6 +59,8 @@ def untold_rules(denial: Step) -> list[Step]:
 def _proof(state: State, step: Step, repeat_claim: bool) -> Told:
     explainer, leaf, reasons = state.explainer, step.plain, step.reasons
     claim = state.assertion(step.term) if repeat_claim else ""
+    if claim and isinstance(step, ComparedCell):
+        claim = sentence(step.clause, end=",")
     if leaf.is_leaf:
         kind = "supposed" if leaf.supposed else leaf.kind
         source = messages.source(kind, leaf.rule, leaf.file, leaf.line)
@@ -67,7 +70,7 @@ def _proof(state: State, step: Step, repeat_claim: bool) -> Told:
         denials = [sentences(one.text, *(miss.text for miss in one.reasons[:1])) for one in reasons]
         return messages.by_default(lead, denials), reasons
     if len(reasons) == 1:
-        return messages.one_reason(lead, explainer.wording.statement(reasons[0].term)), reasons
+        return messages.one_reason(lead, realise(reasons[0].clause)), reasons
     items = [(range(number, number + 1), one.text) for number, one in enumerate(reasons, 1)]
     denied, together = passed_over(explainer, step)
     if denied:
