@@ -7,7 +7,7 @@ from typing import Any
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.proofs.deep_json import inner_first
 from proofwalk.ilp.model.model import AddedFacts, Model
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.worker import Worker
@@ -32,7 +32,7 @@ def explain_all(explainer: Explainer, goals: Lines, depth: float, executor: Exec
 
 
 def _share(
-    worker: Worker, share: tuple[Contents, bool, list[AddedFacts], Lines, float]
+    worker: Worker, share: tuple[ModelRecord, bool, list[AddedFacts], Lines, float]
 ) -> list[Any]:
     contents, trusted, facts, goals, depth = share
     model = Model.open(replace(contents), trusted, worker)

@@ -29,7 +29,7 @@ def read_descriptions(model: Model, knowledge: Knowledge) -> Descriptions:
     lexicon = lexicon.with_texts(model.worker.hooks.texts())
     album = _album(model, lexicon, knowledge, file)
     scales = terms.read(lexicon, text, file, knowledge)
-    if model.contents.edges is not None and not scales:
+    if model.contents.fuzzy_widths is not None and not scales:
         for name in terms.features(lexicon, model.task):
             cells = model.worker.survey.values(name, MOST_VALUES)
             if scale := terms.from_data(lexicon, name, cells):

@@ -7,13 +7,13 @@ from proofwalk.explain.contrast.whatif import cell_names
 from proofwalk.explain.explainer import Explainer
 from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.model import AddedFacts, Model
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.task.sources import read_text
 from proofwalk.prolog.worker import Worker
 
 
 def from_task(
-    contents: Contents,
+    contents: ModelRecord,
     train: Callable[[Model], None],
     trusted: bool = False,
     worker: Worker | None = None,

@@ -102,7 +102,9 @@ class Prover:
             pos, neg = (self.model.outcomes[name].covered_by(number) for name in TRAIN)
             written = self.model.contents.rules[number - 1]
             worded = self.wording.worded_rule(head, body)
-            weight = None if self.model.contents.edges is None else (pos + 1) / (pos + neg + 2)
+            weight = (
+                None if self.model.contents.fuzzy_widths is None else (pos + 1) / (pos + neg + 2)
+            )
             rules.append(
                 Rule(
                     number,
@@ -160,14 +162,14 @@ class Prover:
         return [Prediction(r["goal"], Verdict(r["verdict"]), self._degree(r)) for r in replies]
 
     def _degree(self, reply: GoalVerdict) -> float | None:
-        if self.model.contents.edges is None or reply["verdict"] != Verdict.YES:
+        if self.model.contents.fuzzy_widths is None or reply["verdict"] != Verdict.YES:
             return None
         strength = self.grader().strongest(Step(self._context, reply["handle"]))[1]
         return strength.degree if strength else None
 
     def verdict(self, goal: Term) -> tuple[Verdict, str]:
         """The verdict on a ground `goal` and the remark that goes with it, without the proof."""
-        if self.model.contents.edges is not None:
+        if self.model.contents.fuzzy_widths is not None:
             answer = self.answer(goal)
             return answer.verdict, answer.tree.remark if answer.tree else ""
         verdict = Verdict(self._prove(goal)[0]["verdict"])
@@ -201,7 +203,7 @@ class Prover:
         for reply in replies:
             if reply["verdict"] == Verdict.YES:
                 proof = Step(self._context, reply["handle"])
-                if self.model.contents.edges is not None:
+                if self.model.contents.fuzzy_widths is not None:
                     proof, strength = self.grader().strongest(proof)
                     proof.remark = strength.text if strength else ""
                 text = f"Yes: {self.wording.statement(proof.term)}."

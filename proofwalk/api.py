@@ -14,7 +14,7 @@ from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of, is_table
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model import modelfile
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.confinement import Allow, allowed_folders
 from proofwalk.ilp.task.sources import Sources, read_text
@@ -114,7 +114,7 @@ def learn(
         Path(test).stat()  # A wrong path should show before the search.
     elif isinstance(test, str | Path):
         for path, role in core.example_files(Path(test)).items():
-            contents.extras[contents.sources.add(path.name, read_text(path))] = role
+            contents.source_roles[contents.sources.add(path.name, read_text(path))] = role
     old = modelfile.load(paths.model_to_open(Path(corrections))) if corrections else None
 
     def train(model: core.Model) -> None:
@@ -135,7 +135,7 @@ def learn(
             explainer = reapply(explainer, old.corrections).explainer
     if test is not None and is_table(test):
         with explainer.model.guard():
-            explainer.model.contents.tested = score_on(explainer.model, test, encoding)
+            explainer.model.contents.test_counts = score_on(explainer.model, test, encoding)
     return Model(explainer)
 
 
@@ -203,10 +203,10 @@ def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = F
     return Model(loading.from_file(found, Path(facts) if facts else None, trusted))
 
 
-def _contents(task: Data, options: Options, settings: Mapping[str, object] | None) -> Contents:
+def _contents(task: Data, options: Options, settings: Mapping[str, object] | None) -> ModelRecord:
     if isinstance(task, str | Path) and Path(task).suffix == ".model" and Path(task).is_file():
         raise Error("This is a model. Give the task that it was learned from.", str(task))
-    contents = Contents(task.sources()) if isinstance(task, Task) else contents_of(task, options)
+    contents = ModelRecord(task.sources()) if isinstance(task, Task) else contents_of(task, options)
     for name, value in (settings or {}).items():
         contents.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)
     return contents

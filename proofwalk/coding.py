@@ -84,7 +84,7 @@ class Coding:
                 roles["test_pos"] = table_task.program(clauses.examples(other, True))
                 roles["test_neg"] = table_task.program(clauses.examples(other, False))
             for role, text in roles.items():
-                contents.extras[contents.sources.add(f"{role}.pl", text)] = role
+                contents.source_roles[contents.sources.add(f"{role}.pl", text)] = role
 
         def adopt(model: Model) -> None:
             written = model.worker.rules.texts(clauses.clauses(rules, table))

@@ -8,7 +8,7 @@ from shlex import quote
 
 from proofwalk.ilp.data.readers import DATABASES, ONTOLOGIES, TABLES, is_table
 from proofwalk.ilp.files.atomic import atomic_write
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.saving import numbered, saved_at
 from proofwalk.ilp.task.sources import read_bytes
 from proofwalk.media.album import FOLDER as PICTURES
@@ -40,7 +40,7 @@ def check_for_model(path: Path) -> None:
     check_writable(path)
 
 
-def check_for_export(contents: Contents, path: Path) -> None:
+def check_for_export(contents: ModelRecord, path: Path) -> None:
     """Refuse one of the task's own files, also if it has been moved or edited since learning."""
     contents.sources.protect(path)
     places = path.absolute(), path.resolve()
@@ -48,7 +48,7 @@ def check_for_export(contents: Contents, path: Path) -> None:
         raise Error("This is one of the task's own files. Choose another path.", str(path))
 
 
-def _is_task_file(contents: Contents, path: Path) -> bool:
+def _is_task_file(contents: ModelRecord, path: Path) -> bool:
     """A model holds no path, so a file is known by its name, and by the files beside it."""
     sources, data = contents.sources, read_bytes(path)
     if path.name in {Path(name).name for name in sources.texts}:

@@ -19,7 +19,7 @@ from proofwalk.ilp.extras import needing
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.model.fidelity import Label, Quality
 from proofwalk.ilp.model.model import TRAIN
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.confinement import Allow, allowed_folders
 from proofwalk.prolog.errors import Error
@@ -60,7 +60,7 @@ def surrogate(
     if not callable(predict):
         raise Error("The black box must be a function. Give a classifier's `predict` method.")
     if isinstance(data, str | Path | Task):
-        task = Contents(data.sources()) if isinstance(data, Task) else None
+        task = ModelRecord(data.sources()) if isinstance(data, Task) else None
         options = Options(target, allowed=allowed_folders(allow))
         return Model(_of_task(predict, task or contents_of(data, options)))
     with needing("tables"):
@@ -120,7 +120,7 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
     return explainer
 
 
-def _of_task(predict: Predict, contents: Contents) -> Explainer:
+def _of_task(predict: Predict, contents: ModelRecord) -> Explainer:
     from proofwalk.ilp.model.table_record import as_files
 
     contents = as_files(contents)
@@ -147,9 +147,11 @@ def _of_task(predict: Predict, contents: Contents) -> Explainer:
 
     def learned(places: list[int]) -> Explainer:
         own = dict(zip((f"{sources.stem}.f", f"{sources.stem}.n"), texts(places), strict=True))
-        task = replace(contents, sources=replace(sources, texts=sources.texts | own), extras={})
+        task = replace(
+            contents, sources=replace(sources, texts=sources.texts | own), source_roles={}
+        )
         for role, text in zip(("test_pos", "test_neg"), texts(unseen), strict=True):
-            task.extras[task.sources.add(f"unseen_{role}.pl", text)] = role
+            task.source_roles[task.sources.add(f"unseen_{role}.pl", text)] = role
         return loading.from_task(task, lambda model: training.learn(model, "auto"))
 
     def classified(explainer: Explainer) -> list[Any]:

@@ -12,7 +12,7 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import contents_of
 from proofwalk.ilp.learn import training
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.search_result import Progress
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.worker import Worker
@@ -74,7 +74,7 @@ class Job:
             contents = contents_of(self._path, self._options)
             contents.sources = Confined(**vars(contents.sources))
         else:
-            contents = Contents(Confined.find(self._path))
+            contents = ModelRecord(Confined.find(self._path))
         explainer = loading.from_task(
             contents,
             lambda model: training.learn(model, "auto", self._hear),

@@ -64,7 +64,11 @@ class Grader:
         wording: Wording,
         lookup: Lookup | None = None,
     ) -> None:
-        self._clauses, self._widths, self._rules = model.clauses, model.contents.edges or {}, rules
+        self._clauses, self._widths, self._rules = (
+            model.clauses,
+            model.contents.fuzzy_widths or {},
+            rules,
+        )
         self._knowledge, self._wording = knowledge, wording
         self._classes, self._lexicon = wording.vocabulary.classes, wording.vocabulary.lexicon
         self._lookup = lookup or (lambda feature, case: model.store.values(feature, [case]))

@@ -7,7 +7,7 @@ from typing import Any
 
 from proofwalk.ilp.aleph.learner import Best, learning
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine
@@ -39,7 +39,9 @@ def share_seeds(model: Model, executor: Executor, seeds: range) -> list[Best]:
     return found
 
 
-def _share(worker: Worker, share: tuple[Contents, bool, range]) -> tuple[list[Best], list[Notice]]:
+def _share(
+    worker: Worker, share: tuple[ModelRecord, bool, range]
+) -> tuple[list[Best], list[Notice]]:
     contents, trusted, seeds = share
     task = Model(contents, trusted, worker).task
     return worker.run(_search, task, seeds, math.inf), worker.warnings

@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.table_record import with_table
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.correction import Cell, Correction
@@ -15,7 +15,7 @@ from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, arguments, predicate
 
 
-def with_cells(contents: Contents, table: Table, terms: dict[Correction, Term]) -> Contents:
+def with_cells(contents: ModelRecord, table: Table, terms: dict[Correction, Term]) -> ModelRecord:
     """`contents` with the cells of earlier corrections put back, and those of `terms` written."""
     for cell in reversed(contents.overwritten):
         table = _written(table, cell)

@@ -96,7 +96,7 @@ class Relearning:
         sources = replace(old.sources, texts=dict(old.sources.texts))
         # The scores on a test table and against a black box are those of the old rules.
         contents = replace(
-            old, sources=sources, corrections=list(corrections), tested=None, quality=None
+            old, sources=sources, corrections=list(corrections), test_counts=None, quality=None
         )
         if old.table:
             from proofwalk.ilp.corrections.cells import with_cells
@@ -113,7 +113,7 @@ class Relearning:
                 constraints = replace(constraints, start=())
             learn_under(model, constraints, partial(training.search, **old.method))
             self._drop_evasions(model, corrections)
-            if old.edges is not None:
+            if old.fuzzy_widths is not None:
                 with suppress(Error):  # A correction may remove the last threshold.
                     soften(model)
         return model

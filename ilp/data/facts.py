@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import encode
 
 
-def read(path: Path, options: Options) -> Contents:
+def read(path: Path, options: Options) -> ModelRecord:
     sources = Sources.find(path, options.allowed)
     if (
         options.id
@@ -24,4 +24,4 @@ def read(path: Path, options: Options) -> Contents:
             text = re.sub(r"(?m)^(\w+\(.*\))[ \t]*$", r"\1.", read_text(Path(file)))
             name = sources.add(Path(file).name, text)
             sources.texts[f"{sources.stem}.{suffix}"] = f":- [{encode(name)}].\n"
-    return Contents(sources)
+    return ModelRecord(sources)

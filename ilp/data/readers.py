@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.extras import needing
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.task.confinement import confined
 from proofwalk.ilp.task.saved_schema import schema_beside
 from proofwalk.ilp.task.sources import Sources
@@ -49,7 +49,7 @@ def is_table(data: object) -> bool:
     return not isinstance(data, str | Path) or Path(data).suffix.lower() in TABLES
 
 
-def contents_of(data: Any, options: Options) -> Contents:
+def contents_of(data: Any, options: Options) -> ModelRecord:
     """The task for a data frame, or for a path: imported if it is data, and else found."""
     if not isinstance(data, str | Path):
         return _imported(READERS[0], data, options)
@@ -62,7 +62,7 @@ def contents_of(data: Any, options: Options) -> Contents:
         raise Error("A Prolog task names its own examples. Leave out --id.")
     sources = Sources.find(data, options.allowed)
     schema = schema_beside(sources)
-    contents = Contents(sources, schema=replace(schema, source="prolog"))
+    contents = ModelRecord(sources, schema=replace(schema, source="prolog"))
     if _TABLE_HEAD.match(sources.texts[sources.entry]):
         from proofwalk.ilp.data.table.from_task import with_its_table
 
@@ -70,11 +70,11 @@ def contents_of(data: Any, options: Options) -> Contents:
     return contents
 
 
-def _imported(reader: Reader, data: Any, options: Options) -> Contents:
+def _imported(reader: Reader, data: Any, options: Options) -> ModelRecord:
     if isinstance(data, Path):
         _check_links(data, options.allowed)
     with needing(reader.extra):
-        contents: Contents = import_module(f"proofwalk.ilp.data.{reader.module}").read(
+        contents: ModelRecord = import_module(f"proofwalk.ilp.data.{reader.module}").read(
             data, options
         )
     if isinstance(data, Path):

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from threading import Thread
-from typing import Any
 
-from proofwalk.ilp.model.record import Contents, Uncovered
+from proofwalk.ilp.model.record import ModelRecord, Uncovered
 from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.store.outcomes import Outcomes
 from proofwalk.ilp.task.amending import amend
@@ -18,7 +17,8 @@ from proofwalk.ilp.task.task import Declared, Task
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import check_nesting
-from proofwalk.prolog.terms import Term
+from proofwalk.prolog.replies import ReadClause
+from proofwalk.prolog.terms import String, Term
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def warm_up(_: Engine) -> None:
     Thread(target=import_module, args=("numpy",)).start()
 
 
-def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, Sources, float]:
+def open_task(engine: Engine, contents: ModelRecord, trusted: bool) -> tuple[Task, Sources, float]:
     """Load the task. Returns it with all the sources that it turned out to need, and the time."""
     start = time.perf_counter()
     for text in (*contents.settings.values(), *contents.rules):
@@ -46,9 +46,10 @@ def open_task(engine: Engine, contents: Contents, trusted: bool) -> tuple[Task, 
     if contents.outcomes:
         engine.mistakes.reopen()
     given = (
-        Declared(name, engine.questions.parsed(value)) for name, value in contents.settings.items()
+        Declared(name, engine.questions.parsed(String(value)))
+        for name, value in contents.settings.items()
     )
-    roles: dict[str, str] = {**contents.extras}
+    roles = contents.source_roles
     tests = {name: role for name, role in roles.items() if role != "background"}
     task = load_task(engine, contents.sources, trusted, given, tests)
     add_files(engine, task, contents.sources, {n: roles[n] for n in roles if n not in tests})
@@ -81,7 +82,7 @@ def add_facts(engine: Engine, name: str, text: str, cells: Sequence[str]) -> lis
     return list(engine.additions.bring_forward(sizes, cells))
 
 
-def read_theory(engine: Engine, name: str, text: str) -> list[dict[str, Any]]:
+def read_theory(engine: Engine, name: str, text: str) -> list[ReadClause]:
     """The `text`, `line` and `predicate` of each clause of a file of rules."""
     engine.begin(name, text, "background")
     return list(engine.rules.read_theory())

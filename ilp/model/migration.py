@@ -13,7 +13,7 @@ from dataclasses import asdict, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.task.correction import Correction
 from proofwalk.ilp.task.saved_schema import schema_of_release
@@ -51,9 +51,9 @@ def upgraded(old: dict[str, Any], texts: dict[str, str]) -> tuple[dict[str, Any]
     model = {name: old[name] for name in _KEPT.split()} | {
         "theory": {"rules": old["rules"], "helpers": helpers},
         "schema": asdict(schema_of_release(old["layout"], texts[old["entry"]])),
-        "extras": {name: role for name, role in old["extras"].items() if name not in files},
-        "tested": old["tested"],
-        "edges": old["edges"],
+        "source_roles": {name: role for name, role in old["extras"].items() if name not in files},
+        "test_counts": old["tested"],
+        "fuzzy_widths": old["edges"],
         "outcomes": outcomes,
         "original_rules": None,
     }
@@ -61,7 +61,7 @@ def upgraded(old: dict[str, Any], texts: dict[str, str]) -> tuple[dict[str, Any]
     return new, {name: text for name, text in texts.items() if name not in files}
 
 
-def with_real_dates(record: Contents) -> Contents:
+def with_real_dates(record: ModelRecord) -> ModelRecord:
     """`record` with dates in place of the numbers that stood for them. No verdict changes."""
     names = _date_predicates(record)
     if not names:
@@ -84,7 +84,7 @@ def with_real_dates(record: Contents) -> Contents:
             (name, row, _days(float(value)) if name in names and value else value)
             for name, row, value in record.overwritten
         ],
-        edges=record.edges and _widths(record, names),
+        fuzzy_widths=record.fuzzy_widths and _widths(record, names),
     )
     if record.table:
         from proofwalk.ilp.model.table_record import with_table
@@ -99,7 +99,7 @@ def as_in_format_1(text: str) -> str:
     return re.sub(found, lambda m: f"{m[1]}{m[2]:0>2}{m[3]:0>2}", text)
 
 
-def _date_predicates(record: Contents) -> set[str]:
+def _date_predicates(record: ModelRecord) -> set[str]:
     """Those whose last argument is a date, by the schema, by `[read]`, or by a database's modes."""
     names, sources = record.schema.named("date"), record.sources
     if record.table:
@@ -146,10 +146,10 @@ def _dated_table(table: "Table", names: Collection[str]) -> "Table":
     return replace(table, columns=columns)
 
 
-def _widths(record: Contents, names: Collection[str]) -> dict[str, float]:
+def _widths(record: ModelRecord, names: Collection[str]) -> dict[str, float]:
     """The half-widths of fuzzy thresholds, those of dates in days and under their new limits."""
     widths = {}
-    for key, width in (record.edges or {}).items():
+    for key, width in (record.fuzzy_widths or {}).items():
         name, _, limit = key.rpartition(" ")
         if name not in names:
             widths[key] = width

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from proofwalk.ilp.model import jobs
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.theory import Helper, Theory
 from proofwalk.ilp.store.fact_store import FactStore
 from proofwalk.ilp.store.in_prolog import PrologStore
@@ -37,7 +37,7 @@ class Model:
     """`contents` is what gets saved, and `clauses` are its rules as terms."""
 
     def __init__(
-        self, contents: Contents, trusted: bool = False, worker: Worker | None = None
+        self, contents: ModelRecord, trusted: bool = False, worker: Worker | None = None
     ) -> None:
         self.contents = contents
         self.trusted = trusted
@@ -64,7 +64,7 @@ class Model:
 
     @classmethod
     def open(
-        cls, contents: Contents, trusted: bool = False, worker: Worker | None = None
+        cls, contents: ModelRecord, trusted: bool = False, worker: Worker | None = None
     ) -> "Model":
         """A saved model, with nothing learned or proved again."""
         model = cls(contents, trusted, worker)
@@ -130,7 +130,7 @@ class Model:
     @property
     def test(self) -> Counts | None:
         counts = Counts.of(*(self.outcomes[name] for name in TEST))
-        return counts if counts.total else self.contents.tested
+        return counts if counts.total else self.contents.test_counts
 
     @property
     def warnings(self) -> list[Notice]:
@@ -150,7 +150,7 @@ class Model:
             raise
 
 
-def _open_store(contents: Contents, worker: Worker, task: Task) -> FactStore:
+def _open_store(contents: ModelRecord, worker: Worker, task: Task) -> FactStore:
     if contents.table is None:
         return PrologStore(worker, task)
     from proofwalk.ilp.store.in_columns import table_store

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from proofwalk.ilp.model.record import Contents, Fields
+from proofwalk.ilp.model.record import ROLES, Fields, ModelRecord
 from proofwalk.ilp.task.sources import MAX_FILE_BYTES, Sources, read_bytes
 from proofwalk.prolog.errors import Error
 
@@ -48,7 +48,7 @@ class _Manifest:
     model: Fields
 
 
-def write(contents: Contents, file: BinaryIO) -> None:
+def write(contents: ModelRecord, file: BinaryIO) -> None:
     import msgspec
 
     sources, table = contents.sources, contents.table
@@ -73,7 +73,7 @@ def write(contents: Contents, file: BinaryIO) -> None:
         raise Error("This model would be too large to open again. Learn from a sample.")
 
 
-def load(path: Path) -> Contents:
+def load(path: Path) -> ModelRecord:
     """The model at `path`, migrated if it is of an older format. The file stays as it is."""
     data = read_bytes(path, "proofwalk saves no model that large. Check that it is the right file.")
     try:
@@ -88,7 +88,7 @@ def load(path: Path) -> Contents:
         ) from None
 
 
-def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
+def _unpacked(archive: zipfile.ZipFile, path: str) -> ModelRecord:
     if _unpacked_size(archive) > MAX_UNPACKED_BYTES:
         raise Error("This model unpacks to over 2 GB. Learn from a sample.", path)
     read = partial(_read, archive)
@@ -108,7 +108,9 @@ def _unpacked(archive: zipfile.ZipFile, path: str) -> Contents:
     return migration.with_real_dates(_validated(*migration.upgraded(saved, texts), archive))
 
 
-def _validated(saved: dict[str, Any], texts: dict[str, str], archive: zipfile.ZipFile) -> Contents:
+def _validated(
+    saved: dict[str, Any], texts: dict[str, str], archive: zipfile.ZipFile
+) -> ModelRecord:
     """Raises unless every field is there, has its type, and refers only to what the model has."""
     import msgspec
 
@@ -118,17 +120,18 @@ def _validated(saved: dict[str, Any], texts: dict[str, str], archive: zipfile.Zi
     if not (
         saved["model"].keys() == {each.name for each in fields(Fields)}
         and saved["model"]["method"] == model.method
-        and {manifest.entry, *model.extras} <= texts.keys()
+        and {manifest.entry, *model.source_roles} <= texts.keys()
+        and ROLES.issuperset(model.source_roles.values())
         and model.outcomes.keys() == {"pos", "neg", "test_pos", "test_neg"}
         and all(
             all(0 <= index < each.size for index in (*each.yes, *each.undecided))
             and rules.issuperset(set().union(*each.yes.values()))
             for each in model.outcomes.values()
         )
-        and all(width > 0 for width in (model.edges or {}).values())
+        and all(width > 0 for width in (model.fuzzy_widths or {}).values())
     ):
         raise ValueError
-    return Contents(
+    return ModelRecord(
         Sources(manifest.entry, texts, title=manifest.title),
         {name: _read(archive, entry) for name, entry in manifest.pictures.items()},
         _table(header, _read(archive, "columns")) if header else None,

@@ -1,7 +1,7 @@
 """All that a model is, as plain values."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from proofwalk.ilp.model.fidelity import Label, Quality
 from proofwalk.ilp.model.theory import Theory
@@ -14,7 +14,7 @@ from proofwalk.prolog.errors import Notice
 if TYPE_CHECKING:
     from proofwalk.ilp.store.table import Table
 
-Role = Literal["background", "test_pos", "test_neg", "test_labelled"]
+ROLES = {"background", "test_pos", "test_neg", "test_labelled"}
 
 
 @dataclass(frozen=True)
@@ -39,24 +39,25 @@ class Fields:
 
     theory: Theory = field(default_factory=Theory)
     schema: Schema = field(default_factory=Schema)
-    extras: dict[str, Role] = field(default_factory=dict)  # of sources that the task does not name
+    # One of ROLES for each source that the task itself does not name.
+    source_roles: dict[str, str] = field(default_factory=dict)
     settings: dict[str, str] = field(default_factory=dict)  # the caller's, as Prolog text
     method: Method = field(default_factory=Method)
     outcomes: dict[str, Outcomes] = field(default_factory=dict)  # by set of examples
     uncovered: list[Uncovered] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
-    tested: Counts | None = None  # on the rows of a test table
+    test_counts: Counts | None = None  # on the rows of a test table
     answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
     quality: Quality | None = None  # of a surrogate
     corrections: list[Correction] = field(default_factory=list)
     overwritten: list[Cell] = field(default_factory=list)  # the table's cells before those
-    edges: dict[str, float] | None = None  # of a fuzzy model: half-widths, by threshold
+    fuzzy_widths: dict[str, float] | None = None  # each threshold's half-width, if any is soft
     # If a migration rewrote the model: each rule as it read before, by which a study knows it.
     original_rules: dict[str, str] | None = None
 
 
 @dataclass
-class Contents(Fields):
+class ModelRecord(Fields):
     """The fields, and what a model file keeps beside them.
 
     Not saved are `inferred`, which tells what a reader made of the data, and `leak_notes`, those
@@ -73,6 +74,6 @@ class Contents(Fields):
     def rules(self) -> list[str]:
         return self.theory.rules
 
-    def portable(self) -> "Contents":
+    def portable(self) -> "ModelRecord":
         """A copy that looks in no folder, for a job on any machine. Load the task first."""
         return replace(self, sources=replace(self.sources, folder=None))

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from proofwalk.ilp.files.atomic import atomic_write
 from proofwalk.ilp.model import modelfile
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.task.correction import Correction
 from proofwalk.ilp.task.sources import read_bytes
 from proofwalk.prolog.errors import Error
 
 
 def save_model(
-    contents: Contents, path: Path, undone: Collection[Correction] = (), in_place: bool = False
+    contents: ModelRecord, path: Path, undone: Collection[Correction] = (), in_place: bool = False
 ) -> str | None:
     """Write the model, after a backup of a file that holds work which the model lacks.
 
@@ -46,7 +46,7 @@ def save_model(
         return f"{path} {held}. It is kept{use} {back_up(path, label)}."
 
 
-def saved_at(path: Path) -> Contents | None:
+def saved_at(path: Path) -> ModelRecord | None:
     with suppress(Error):
         return modelfile.load(path) if path.is_file() else None
     return None
@@ -80,7 +80,7 @@ def back_up(path: Path, label: str, suffix: str = ".model") -> Path:
     return copy
 
 
-def _is_same_task(old: Contents, new: Contents) -> bool:
+def _is_same_task(old: ModelRecord, new: ModelRecord) -> bool:
     """Whether `new` may be an edit of `old`.
 
     A model holds no path, so this goes by the task's name, its target and its text. A wrong no
@@ -95,11 +95,11 @@ def _is_same_task(old: Contents, new: Contents) -> bool:
     return 2 * len(before & after) >= min(len(before), len(after))
 
 
-def _targets(contents: Contents) -> set[str]:
+def _targets(contents: ModelRecord) -> set[str]:
     return {rule.partition("(")[0] for rule in contents.rules}
 
 
-def _clauses(contents: Contents) -> set[str]:
+def _clauses(contents: ModelRecord) -> set[str]:
     """The task's text, cut at full stops and line ends."""
     parts = (re.split(r"\.\s+|\n", text) for text in contents.sources.texts.values())
     return {clause.strip() for each in parts for clause in each} - {""}

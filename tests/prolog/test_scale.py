@@ -10,7 +10,7 @@ from proofwalk.ilp.aleph import coverage
 from proofwalk.ilp.aleph.bottom import Saturator
 from proofwalk.ilp.learn import strategies
 from proofwalk.ilp.model import jobs
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.task.settings import Settings
 from proofwalk.prolog.terms import compound
 from proofwalk.prolog.worker import Worker
@@ -33,7 +33,7 @@ def importable(monkeypatch):
 
 def covers(engine, shortcuts):
     task = proofwalk.Task(NET, [f"t({n})" for n in range(12)], ["t(12)"])
-    task = jobs.open_task(engine, Contents(task.sources()), False)[0]
+    task = jobs.open_task(engine, ModelRecord(task.sources()), False)[0]
     bottom = Saturator(engine, task, Settings()).bottom(0)
     cache = coverage.Coverage(engine, bottom.head.shape, True)
     shapes = [each.shape for each in bottom.body]
@@ -59,7 +59,7 @@ def groups(engine):
     modes = ":- modeh(1, t(+p, +c)). :- modeb(1, old(+p)). :- modeb(1, big(+c)).\n"
     goals = [f"t(p{n}, c{n % 2})" for n in range(40)]
     task = proofwalk.Task(modes + facts, goals[:30], goals[30:])
-    task = jobs.open_task(engine, Contents(task.sources()), False)[0]
+    task = jobs.open_task(engine, ModelRecord(task.sources()), False)[0]
     bottom = Saturator(engine, task, Settings()).bottom(0)
     cache = coverage.Coverage(engine, bottom.head.shape, True)
     return [cache.groups(cache.root[each.shape]) for each in bottom.body]
@@ -88,7 +88,7 @@ def test_a_full_cache_is_emptied_and_the_search_stays_the_same():
 
 def test_the_stack_grows_for_a_large_file():
     facts = "up(X, X).\n" + "".join(f"up(a{n}, b{n}).\n" for n in range(40_000))
-    contents = Contents(proofwalk.Task(NET + facts, ["t(1)"]).sources())
+    contents = ModelRecord(proofwalk.Task(NET + facts, ["t(1)"]).sources())
     with Worker() as worker:
         worker.request(
             "loader", "findall", "x", compound("set_prolog_flag", "stack_limit", 6_000_000)

@@ -18,7 +18,7 @@ from proofwalk.ilp.data.naming import noun_of, unbraced
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import TABLES
 from proofwalk.ilp.data.target import positive_class, read_target
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.task.schema import ColumnSchema, ForeignKey, Reading, Schema, TableSchema
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task_toml import toml_text
@@ -26,7 +26,7 @@ from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import encode
 
 
-def read(path: Path, options: Options) -> Contents:
+def read(path: Path, options: Options) -> ModelRecord:
     try:
         return _contents(path, options)
     except Error as error:
@@ -51,7 +51,7 @@ def read_database(path: Path, encoding: str | None = None) -> Database:
     return database
 
 
-def _contents(path: Path, options: Options) -> Contents:
+def _contents(path: Path, options: Options) -> ModelRecord:
     database = read_database(path, options.encoding)
     if not options.target:
         raise Error(
@@ -81,7 +81,7 @@ def _contents(path: Path, options: Options) -> Contents:
     sources = Sources(f"{stem}.b", {f"{stem}.{suffix}": text for suffix, text in texts.items()})
     sources.folder = path if path.is_dir() else path.parent
     schema = Schema("database", _tables(background, table), target, positive)
-    return Contents(sources, schema=schema, inferred=database.notes, leak_notes=database.doubts)
+    return ModelRecord(sources, schema=schema, inferred=database.notes, leak_notes=database.doubts)
 
 
 def _tables(background: Background, first: str) -> tuple[TableSchema, ...]:

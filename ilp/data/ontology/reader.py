@@ -13,7 +13,7 @@ from proofwalk.ilp.data.ontology.axioms import Axioms
 from proofwalk.ilp.data.ontology.rdf import Graph, local_name
 from proofwalk.ilp.data.ontology.statements import COMMENTS, LABELS, PICTURES
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.ilp.task.task_toml import toml_text
@@ -25,7 +25,7 @@ _PICTURE = re.compile(r"\.(png|jpe?g|webp|gif|bmp|tiff?)", re.IGNORECASE)
 _ENTRY = re.compile(r"""\s*(?:"(.*?)"|'(.*?)'|<(.*?)>|(.*?))[,;]?(?:\s+(?:#|%|//).*)?\s*""")
 
 
-def read(path: Path, options: Options) -> Contents:
+def read(path: Path, options: Options) -> ModelRecord:
     if not options.pos or options.id:
         raise Error(
             "An ontology needs lists of examples. Give --pos FILE and --neg FILE, "
@@ -46,7 +46,7 @@ def read(path: Path, options: Options) -> Contents:
         sections["wording"]["positive(A)"] = "{A} is a positive example"
     texts["toml"] = toml_text(sections, path.with_suffix(".toml"))
     files = {f"{path.stem}.{suffix}": text for suffix, text in texts.items()}
-    contents = Contents(Sources(f"{path.stem}.b", files, path.parent), schema=Schema("ontology"))
+    contents = ModelRecord(Sources(f"{path.stem}.b", files, path.parent), schema=Schema("ontology"))
     contents.inferred = [
         f"Individuals: {len(axioms.individuals):,}. Classes: {len(axioms.classes):,}. "
         f"Properties: {len(axioms.properties):,}."

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.table_record import with_table
 from proofwalk.ilp.store.table import Column, Table, Value
 from proofwalk.ilp.store.table_task import files
@@ -24,7 +24,7 @@ _FACT = re.compile(rf"^{_PART}\({_PART}(?:, ({_DATE}|{_PART[1:]})?\)\.$", re.MUL
 _MODE = re.compile(rf"^:- modeb\(1, {_PART}\(\+row, ([-#])", re.MULTILINE)
 
 
-def with_its_table(contents: Contents) -> Contents:
+def with_its_table(contents: ModelRecord) -> ModelRecord:
     """The task with its table, unless it has been edited into something that no table gives."""
     stem = contents.sources.stem
     texts = {f"{stem}.{end}": contents.sources.get(f"{stem}.{end}") or "" for end in "bfn"}
@@ -40,7 +40,7 @@ def with_its_table(contents: Contents) -> Contents:
     return with_table(replace(contents, schema=Schema()), table)
 
 
-def _with_schema(contents: Contents, table: Table) -> Contents:
+def _with_schema(contents: ModelRecord, table: Table) -> ModelRecord:
     """With the classes' own names. Raises KeyError unless the schema has each column and class."""
     schema = contents.schema
     known = {(name, each.kind == "date"): each for name, each in schema.columns.items()}

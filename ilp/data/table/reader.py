@@ -24,7 +24,7 @@ from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.table.columns import Choice, choose_columns, with_reasons
 from proofwalk.ilp.data.table.rows import read_column, read_rows
 from proofwalk.ilp.data.target import positive_class, read_target
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.store.table import Table
 from proofwalk.ilp.task.schema import ColumnSchema, Schema, TableSchema
@@ -35,7 +35,7 @@ _KEYS = "id|no|nr|number|key|code|name|title|index|idx|row|ref|uuid|guid|email|i
 _PLURALS = {"number": "Numbers", "date": "Dates", "flag": "Yes or no", "category": "Categories"}
 
 
-def read(data: Any, options: Options) -> Contents:
+def read(data: Any, options: Options) -> ModelRecord:
     path = data if isinstance(data, Path) else None
     own, stem = (path.with_suffix(".toml"), path.stem) if path else (None, "table")
     with opened(data, str(options.target or ""), options.encoding) as frame:

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from proofwalk.ilp.learn.validation.example_folds import ExampleFold, examples_by_side, given_folds
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.prolog.errors import Error, Notice
@@ -50,7 +50,7 @@ class Validation:
 class Fold(Protocol):
     """Cases that are held out of a task. It must pickle."""
 
-    def open_rest(self, contents: Contents, trusted: bool, worker: Worker) -> Model:
+    def open_rest(self, contents: ModelRecord, trusted: bool, worker: Worker) -> Model:
         """A model of the task without these cases, which has no rules yet."""
 
     def score(self, model: Model) -> Counts:
@@ -58,7 +58,7 @@ class Fold(Protocol):
 
 
 def cross_validate(
-    contents: Contents,
+    contents: ModelRecord,
     train: Callable[[Model], None],
     count: int | None,
     executor: Executor,
@@ -82,7 +82,7 @@ def cross_validate(
     return result
 
 
-def _folds(contents: Contents, count: int | None, trusted: bool) -> Sequence[Fold]:
+def _folds(contents: ModelRecord, count: int | None, trusted: bool) -> Sequence[Fold]:
     if table := contents.table:
         from proofwalk.ilp.learn.validation.row_folds import RowFold, rows_by_class
 
@@ -107,7 +107,7 @@ def _dealt(cases: list[T], count: int | None) -> list[list[T]]:
 
 
 def _validate(
-    worker: Worker, job: tuple[Contents, bool, Callable[[Model], None], Fold]
+    worker: Worker, job: tuple[ModelRecord, bool, Callable[[Model], None], Fold]
 ) -> tuple[Counts, float, int, list[Notice], bool]:
     """One fold's part of each field of `Validation`."""
     contents, trusted, train, fold = job

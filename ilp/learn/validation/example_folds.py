@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import TRAIN, Model, example_files
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.settings import read_settings
@@ -28,7 +28,7 @@ class ExampleFold:
     texts: dict[str, str] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
 
-    def open_rest(self, contents: Contents, trusted: bool, worker: Worker) -> Model:
+    def open_rest(self, contents: ModelRecord, trusted: bool, worker: Worker) -> Model:
         model = Model(replace(contents), trusted, worker)
         model.task = worker.prepare(_hold_out, model.task, self)
         return model

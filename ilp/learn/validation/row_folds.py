@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.table_record import with_table
 from proofwalk.ilp.store import scores
 from proofwalk.ilp.store.outcomes import Counts
@@ -18,7 +18,7 @@ class RowFold:
     table: Table
     held: list[int]
 
-    def open_rest(self, contents: Contents, trusted: bool, worker: Worker) -> Model:
+    def open_rest(self, contents: ModelRecord, trusted: bool, worker: Worker) -> Model:
         rest = self.table.take(np.delete(np.arange(len(self.table)), self.held))
         return Model(with_table(contents, rest), trusted, worker)
 

@@ -39,7 +39,7 @@ def test_a_corrected_fuzzy_table_opens(tmp_path):
         assert model.train == Counts(26, 0, 0, 14, 0)
         assert list(map(str, model.corrections)) == ["positive approved(r26)"]
         assert contents.overwritten == [(None, 26, "no")]
-        assert contents.edges == {"income 5000": 900, "income 4800": 1100}
+        assert contents.fuzzy_widths == {"income 5000": 900, "income 4800": 1100}
         assert [contents.table.columns["income"].cell(n) for n in range(3)] == [2700, 4200, 7300]
         assert [row.label for row in model.predict_rows(tmp_path / "new.csv")] == ["yes", "no"]
         model.save(tmp_path / "again.model")

@@ -17,7 +17,7 @@ from distributed import Client
 import proofwalk
 from proofwalk.cli import EXAMPLES
 from proofwalk.ilp.aleph.maximal import _share
-from proofwalk.ilp.model.record import Contents
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.running.cluster import Cluster
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -107,9 +107,9 @@ def test_the_sandbox_holds_there(dask, tmp_path):
     task = proofwalk.Task(f":- modeh(1, t(+x)). :- open('{mark}', write, _).", ["t(a)"])
 
     with suppress(proofwalk.Error):
-        Cluster(dask[0]).map(_share, [(Contents(task.sources()), False, range(1))])
+        Cluster(dask[0]).map(_share, [(ModelRecord(task.sources()), False, range(1))])
     assert not mark.exists()
-    Cluster(dask[0]).map(_share, [(Contents(task.sources()), True, range(0))])
+    Cluster(dask[0]).map(_share, [(ModelRecord(task.sources()), True, range(0))])
     assert mark.exists()
 
 
