@@ -154,6 +154,11 @@ def _cell(field: ColumnSchema, cells: pd.Series, value: Any) -> Any:
     if alike.any():
         return cells.iloc[alike.argmax()]
     held = infer_dtype(cells)
+    if held == "period":
+        return pd.Period(value, cells.dropna().iloc[0].freq)
+    if field.kind == "time":
+        clock = (pd.Timestamp(0) + pd.Timedelta(hours=value)).round("s").time()
+        return clock if held == "time" else clock.isoformat()
     if field.kind == "date":
         return value if held == "date" else pd.Timestamp(value)
     return pd.Timedelta(seconds=value) if held.startswith("timedelta") else value

@@ -10,6 +10,12 @@ def is_amount(noun: str) -> bool:
     return not _UNGROUPED.search(noun)
 
 
+def clock(hours: float) -> str:
+    """A time of day: 14:30 for 14.5, with its seconds if it has any."""
+    minutes, seconds = divmod(round(hours * 3600), 60)
+    return f"{minutes // 60:02}:{minutes % 60:02}" + f":{seconds:02}" * bool(seconds)
+
+
 def grouped(text: str) -> str:
     """`text`, a number or limits such as "at least 2500", with commas between the thousands."""
     return re.sub(r"(?<![\d.])\d{4,}", lambda found: f"{int(found[0]):,}", text)

@@ -69,7 +69,6 @@ class Lexicon:
     paraphrases: tuple[Template, ...] = ()
     definitions: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
-    readings: dict[str, str] = field(default_factory=dict)
     terms: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
@@ -86,8 +85,7 @@ class Lexicon:
         own_wording = tables.get("wording", {}) if inferred or not imported else {}
         for name, entries in inferred.items():
             if isinstance(own := tables.setdefault(name, {}), dict) and isinstance(entries, dict):
-                # Under [read], the importer tells what came of the user's "keep".
-                tables[name] = own | entries | ({} if name == "read" else own)
+                tables[name] = own | entries | own
         for name, table in tables.items():
             if name not in SECTIONS or not isinstance(table, dict):
                 choices = ", ".join(f"[{section}]" for section in SECTIONS)
@@ -122,7 +120,6 @@ class Lexicon:
             paraphrases=tuple(t for ts in section("synonyms", paraphrases).values() for t in ts),
             definitions=section("definitions", _text),
             columns=section("columns", _text),
-            readings=section("read", _text),
             terms=tables.get("terms", {}),
         )
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from proofwalk.explain.facts.goals import cell, with_argument
 from proofwalk.explain.language import english
 from proofwalk.explain.language.cells import Cell
-from proofwalk.explain.language.figures import grouped, is_amount
+from proofwalk.explain.language.figures import clock, grouped, is_amount
 from proofwalk.explain.language.guess import COMPARISONS, Role, guess
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.explain.language.limits import Limit
@@ -218,7 +218,9 @@ class Vocabulary:
         """A number or a date as `column` shows it: "$2,500", "12%". Empty for any other term."""
         if not isinstance(value, int | float):
             return str(value) if isinstance(value, date) else ""
-        symbol = found.symbol if (found := self.schema.column(column)) else ""
+        if (found := self.schema.column(column)) and found.kind == "time" and 0 <= value <= 24:
+            return clock(value)
+        symbol = found.symbol if found else ""
         digits = str(abs(value)).removesuffix(".0")
         if symbol not in ("", "%") and re.fullmatch(r"\d+\.\d", digits):
             digits += "0"  # $87.60

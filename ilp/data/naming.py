@@ -72,8 +72,6 @@ def column_wording(name: str, heading: str, kind: str) -> dict[str, dict[str, st
     """The entries of STEM.toml, by section, for the predicate `name` of a column."""
     noun = noun_of(heading)
     sections = {"columns": {name: noun}}
-    if kind == "date":
-        sections["read"] = {name: kind}
     if kind == "flag":
         sections["wording"] = {
             f"{encode(name)}(A, {value})": f"{{A}} has “{noun}” marked {value}"

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 Source = Literal["prolog", "table", "database", "ontology"]
-Kind = Literal["number", "date", "flag", "category", "text", "empty", "ignore"]
+Kind = Literal["number", "date", "time", "flag", "category", "text", "empty", "ignore"]
 
 # The predicates that say "is a kind of", unless STEM.toml lists others under [hierarchy].
 HIERARCHY = ("is_a", "isa", "ako", "a_kind_of", "kind_of", "subclass", "subclass_of", "instance_of")
@@ -19,7 +19,8 @@ FIRST_YEAR = 1950  # As on Windows, 55 is 1955.
 class Reading:
     """What a column holds, and how its cells are read. New rows are read in the same way.
 
-    `kind`: a flag is `yes` or `no`. Columns of text, and empty or ignored ones, are not kept.
+    `kind`: a flag is `yes` or `no`, and a time of day is a number of hours. Columns of text, and
+    empty or ignored ones, are not kept.
     `style`: how numbers or dates are written, such as "decimal comma" or "day first".
     `labels`: for each constant of a category or a flag, the user's spelling of it.
     `unit`: of numbers, "percent" (12% is 12), "fraction" (all lie within ±1, and 12% is 0.12),

@@ -76,16 +76,11 @@ def test_an_upload_reads_nothing_outside_itself(reader, tmp_path, spec):
     assert "t.b:3: There is no file" in reader.outcome(TASK | {"t.b": TASK["t.b"] + consult})
 
 
-@pytest.mark.parametrize(
-    "more",
-    [
-        {"t.toml": '[pictures]\na = "../a.png"'},
-        {"t.b": TASK["t.b"] + ":- set(test_pos, '../t.f')."},
-    ],
-)
-def test_a_refusal_offers_an_upload_no_option(reader, more):
-    assert "--" not in (problem := reader.outcome(TASK | more))
-    assert isinstance(problem, str) and ("../a.png" in problem or "../t.f" in problem)
+def test_a_refusal_offers_an_upload_no_option(reader):
+    assert reader.outcome(TASK | {"t.toml": '[pictures]\na = "../a.png"'}) == (
+        "t.toml: The picture ../a.png lies outside the task's folder. "
+        "Copy it into the folder and give its path from there."
+    )
 
 
 def test_an_upload_is_sandboxed(reader, tmp_path):

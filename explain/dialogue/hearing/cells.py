@@ -14,6 +14,7 @@ from proofwalk.prolog.terms import Predicate, arguments, predicate
 
 MOST_FACTS = 300
 _PERCENT = re.compile(r"(?<![\w.])(\d{1,9}(?:\.\d{1,9})?) ?(?:%|per ?cent\b)", re.IGNORECASE)
+_CLOCK = re.compile(r"(?<![\w:.])(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?\b", re.IGNORECASE)
 _CLAUSE = re.compile(r"(?:(?!\b(?:and|but)\b|[,;] ).)+", re.IGNORECASE)
 
 
@@ -22,7 +23,12 @@ class Cells:
         self._reader, self._sizes = reader, cache(self._largest)
         self._yes, self._no = explainer.sides or ("", "")
         columns = explainer.model.contents.schema.columns.values()
+        self._has_times = any(each.kind == "time" for each in columns)
         self._percents = {(each.name, 2) for each in columns if each.unit == "percent"}
+
+    def with_hours(self, line: str) -> str:
+        """`line` with 14.5 for 14:30, if a column holds times of day."""
+        return _CLOCK.sub(_hours, line) if self._has_times else line
 
     def with_fractions(self, line: str, context: Context) -> str:
         """`line` with 0.3 for 30%, where it is about numbers that all lie within ±1."""
@@ -52,6 +58,13 @@ class Cells:
         facts = self._reader.knowledge.facts(anything(*key), MOST_FACTS) if key[1] == 2 else []
         values = (arguments(fact)[1] for fact in facts)
         return max((abs(one) for one in values if isinstance(one, int | float)), default=0)
+
+
+def _hours(clock: re.Match[str]) -> str:
+    hours, minutes, seconds = (int(part or 0) for part in clock.groups()[:3])
+    if clock[4]:
+        hours = hours % 12 + 12 * (clock[4].lower() == "p")
+    return f"{round(hours + minutes / 60 + seconds / 3600, 4):g}"
 
 
 def _fraction(percent: re.Match[str]) -> str:

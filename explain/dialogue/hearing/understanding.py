@@ -61,7 +61,7 @@ class Understander:
     def understand(self, line: str, context: Context) -> Request:
         if len(line) > LONGEST_LINE:
             return self._exactly(line, context)
-        line = self._cells.with_fractions(signed(line), context)
+        line = self._cells.with_fractions(self._cells.with_hours(signed(line)), context)
         request = self._exactly(line, context)
         if request.guessable:
             request = self._respelled(line, context) or request

@@ -13,6 +13,7 @@ from proofwalk.ilp.data.cells.labels import FLAGS, GAPS, MISSING, loose
 from proofwalk.ilp.data.cells.spellings import (
     CURRENCY,
     STYLES,
+    are_times,
     is_date_heading,
     may_be_date,
 )
@@ -84,7 +85,7 @@ def is_identifier(name: str, values: pd.Series, reading: Reading) -> bool:
     if reading.kind == "text" or (_ID.fullmatch(name) and not is_answer):
         return True
     known = values.dropna()
-    if reading.kind in ("date", "flag", "empty") or not known.is_unique:
+    if reading.kind in ("date", "time", "flag", "empty") or not known.is_unique:
         return False
     if reading.kind == "category":
         return len(known) > 2
@@ -126,10 +127,12 @@ def _kind(cells: pd.Series) -> str:
         return "category" if gap_words else "empty"
     if _are_flags(words, gap_words):
         return "flag"
+    if are_times(sample):
+        return "time"
     padded = any(text[0] == "0" and text[1:].isdecimal() for text in given)  # as postcodes are
     if not padded and (plain := plain_numbers(sample)) is not None and not plain.hasnans:
         return "number"
-    for kind in () if padded else STYLES:
+    for kind in () if padded else ("number", "date"):
         if kind == "number" or may_be_date(sample).mean() > 0.5:
             read = max((parse(sample) for parse in STYLES[kind].values()), key=pd.Series.count)
             strays = counts[sample[read.isna()].tolist()]

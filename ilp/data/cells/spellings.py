@@ -1,4 +1,4 @@
-"""The ways in which numbers and dates are written. Each parser gives NaN for what does not fit."""
+"""How numbers, dates and times are written. Each parser gives NaN for what does not fit."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +14,7 @@ _EPOCH = pd.Timestamp("1970-01-01").as_unit("s")
 _DATE_NOUNS = {"date", "dob", "birthdate", "birthday", "deadline", "datum", "fecha"}
 # A spreadsheet's serial numbers from 1908 to 2099, which no year is among, and of 9999-12-31.
 _SERIALS, _LAST_SERIAL, _SERIAL_OF_EPOCH = (3000, 73051), 2958465, 25569
+_CLOCK = r"(?i)[0-9]{1,2}((:[0-9]{2}){1,2}(\.[0-9]+)?( ?[ap]\.?m\.?)?| ?[ap]\.?m\.?)"
 
 
 def _numbers(texts: pd.Series, point: str, group: str) -> pd.Series:
@@ -87,6 +88,20 @@ def is_date_heading(heading: str) -> bool:
     return is_named and {"to", "since", "from", "days", "id", "key"}.isdisjoint(parts)
 
 
+def are_times(texts: pd.Series) -> bool:
+    return bool(texts.str.fullmatch(_CLOCK).all()) and not _hours(texts).hasnans
+
+
+def _hours(texts: pd.Series) -> pd.Series:
+    """Times of day in hours since midnight, to the second."""
+    texts = texts.where(texts.str.fullmatch(_CLOCK)).str.replace(r"\.\d+|[. ]", "", regex=True)
+    hours = pd.Series(24.0, texts.index).where(texts.isin(["24:00", "24:00:00"]))
+    for form in ("%H:%M", "%H:%M:%S", "%I%p", "%I:%M%p", "%I:%M:%S%p"):
+        moments = pd.to_datetime(texts, format=form, errors="coerce")
+        hours = hours.fillna((moments - moments.dt.normalize()).dt.total_seconds() / 3600)
+    return hours.round(4)
+
+
 STYLES: dict[str, dict[str, Callable[..., pd.Series]]] = {
     "number": {
         "decimal point": partial(_numbers, point=".", group=","),
@@ -96,4 +111,5 @@ STYLES: dict[str, dict[str, Callable[..., pd.Series]]] = {
         "day first": partial(_dates, order="%d %m"),
         "month first": partial(_dates, order="%m %d"),
     },
+    "time": {"time of day": _hours},
 }

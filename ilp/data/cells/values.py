@@ -15,7 +15,7 @@ from proofwalk.prolog.errors import Error
 
 
 def read_values(reading: Reading, cells: pd.Series) -> pd.Series:
-    """Floats for numbers and dates, and otherwise labels. A gap is NaN."""
+    """Floats for numbers, dates (in days) and times (in hours), or else labels. A gap is NaN."""
     if reading.kind in STYLES:
         values = measured(reading, cells)[0]
         return _in_unit(reading, cells, values) if reading.kind == "number" else values

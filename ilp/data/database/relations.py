@@ -138,7 +138,7 @@ class Background:
         inputs = [f"+{written(self._types[owner])}" for owner in owners]
         constants = (_constant(value, reading.kind == "date") for value in values.tolist())
         facts = [(*row, constant) for row, constant in zip(rows, constants, strict=True)]
-        is_measure = reading.kind in ("number", "date")
+        is_measure = reading.kind in ("number", "date", "time")
         # Only columns of one name are compared, but any two dates are.
         kind = "date" if reading.kind == "date" else f"{'_'.join(words(column))}_value"
         self.sections["types"][kind] = "date" if reading.kind == "date" else noun_of(column)
@@ -250,7 +250,11 @@ class Background:
     def word_column(self, name: str, column: str, kind: str, owners: int) -> None:
         if owners > 1:
             noun, slot = noun_of(column), f"{{{ascii_uppercase[owners]}}}"
-            value = f"a {noun} of {slot}" if kind in ("number", "date") else f"the {noun} {slot}"
+            value = (
+                f"a {noun} of {slot}"
+                if kind in ("number", "date", "time")
+                else f"the {noun} {slot}"
+            )
             self.word(name, owners + 1, f"{{A}} has {value}{partners(owners)}")
         else:
             for section, entries in column_wording(name, column, kind).items():

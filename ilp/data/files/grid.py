@@ -49,7 +49,10 @@ def _typed(cells: pd.Series) -> pd.Series:
 
 
 def trimmed(frame: pd.DataFrame) -> pd.DataFrame:
-    """Text without the spaces around it, an empty text as a gap, and objects in their type."""
+    """Text without the spaces around it, an empty text as a gap, and objects in their type.
+
+    A period becomes the moment at which it starts.
+    """
 
     def column(cells: pd.Series) -> pd.Series:
         if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.kind in "OU":
@@ -60,7 +63,7 @@ def trimmed(frame: pd.DataFrame) -> pd.DataFrame:
         elif isinstance(cells.dtype, pd.StringDtype):
             text = pc.utf8_trim_whitespace(pa.array(cells))
             cells = pd.Series(pc.if_else(pc.equal(text, ""), None, text), cells.index, "str")
-        return cells
+        return cells.dt.start_time if isinstance(cells.dtype, pd.PeriodDtype) else cells
 
     return pd.DataFrame({name: column(cells) for name, cells in frame.items()}, frame.index)
 

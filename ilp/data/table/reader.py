@@ -32,7 +32,13 @@ from proofwalk.ilp.task.task_toml import toml_text
 from proofwalk.prolog.terms import encode
 
 _KEYS = "id|no|nr|number|key|code|name|title|index|idx|row|ref|uuid|guid|email|identifier"
-_PLURALS = {"number": "Numbers", "date": "Dates", "flag": "Yes or no", "category": "Categories"}
+_PLURALS = {
+    "number": "Numbers",
+    "date": "Dates",
+    "time": "Times of day",
+    "flag": "Yes or no",
+    "category": "Categories",
+}
 
 
 def read(data: Any, options: Options) -> ModelRecord:

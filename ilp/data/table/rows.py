@@ -1,16 +1,13 @@
 """A frame's rows as a table of values, read as a schema says."""
 
-from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from collections.abc import Container
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from proofwalk.ilp.data.cells.ids import refuse_rounded
 from proofwalk.ilp.data.cells.values import as_column, first_line, read_values, texts
-from proofwalk.ilp.data.files.frames import find_column, has_column, read_frame, tidy
+from proofwalk.ilp.data.files.frames import find_column, has_column
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.schema import ColumnSchema, Schema
 from proofwalk.prolog.errors import Error
@@ -55,17 +52,3 @@ def _ids(frame: pd.DataFrame, key: str = "") -> list[str]:
             line=line,
         )
     return ids.tolist()
-
-
-@contextmanager
-def opened(data: Any, column: str | None) -> Iterator[pd.DataFrame]:
-    """The frame for a path or a caller's frame. Errors about it then name its file."""
-    is_path = isinstance(data, str | Path)
-    if not (is_path or isinstance(data, pd.DataFrame)):
-        raise Error(f"A {type(data).__name__} is no table. Give a path or a pandas data frame.")
-    try:
-        yield read_frame(Path(data), column) if is_path else tidy(data)
-    except Error as error:
-        if not error.file and (is_path or error.line):
-            error.file = str(data) if is_path else "data frame"
-        raise
