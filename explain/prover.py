@@ -9,8 +9,9 @@ from typing import Any, Self, TypeVar
 from proofwalk.explain.descriptions import read_descriptions
 from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.changes import Change
-from proofwalk.explain.facts.goals import negation
+from proofwalk.explain.facts.goals import is_negation, negation, positive
 from proofwalk.explain.fuzzy.degrees import Grader, Lookup
+from proofwalk.explain.language.messages import verdicts
 from proofwalk.explain.language.vocabulary import Vocabulary
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.pictures.illustrator import Illustrator
@@ -206,25 +207,47 @@ class Prover:
                 if self.model.contents.fuzzy_widths is not None:
                     proof, strength = self.grader().strongest(proof)
                     proof.remark = strength.text if strength else ""
-                text = f"Yes: {self.wording.statement(proof.term)}."
                 held = tuple(one["goal"] for one in replies if one["verdict"] == Verdict.YES)
-                return Answer(proof.goal, Verdict.YES, text, proof, held, undecided)
+                return self._worded(
+                    Answer(proof.goal, Verdict.YES, "", proof, held, undecided), proof
+                )
         written = self.knowledge.text(goal)
         if undecided:
-            claim = self.wording.statement(goal)
-            text = f"Undecided: the proof did not finish, so the model cannot say whether {claim}."
-            return Answer(written, Verdict.UNDECIDED, text, None)
+            return Answer(written, Verdict.UNDECIDED, verdicts.undecided(self.wording, goal), None)
         denied = negation(goal)
         handle = compound("-", compound("ran", (), denied, denied), denied)
         denial = Step(self._context, self.knowledge.text(handle))
         denial.asked = goal
-        lead = (
-            "That cannot be told:"
-            if self.wording.vocabulary.is_unknown(goal)
-            else "No: by this model,"
-        )
-        text = f"{lead} {self.wording.negated(goal)}."
-        return Answer(written, Verdict.NO, text, None, denial=denial)
+        return self._worded(Answer(written, Verdict.NO, "", None, denial=denial), denial)
+
+    def is_target(self, goal: Term) -> bool:
+        """Whether `goal`, or the goal that it denies, is one that the learned rules predict."""
+        return predicate(positive(goal)) in self.model.task.targets
+
+    def _worded(self, answer: Answer, tree: Step) -> Answer:
+        holds = bool(answer.proof)
+        goal, dissent = tree.term if holds else tree.asked, ""
+        if is_predicted := self.is_target(goal):
+            tree.text, dissent = (
+                verdicts.conclusion(self.wording, tree.term),
+                self._dissent(goal, holds),
+            )
+        text = verdicts.answer(self.wording, goal, holds, is_predicted, dissent)
+        return replace(answer, text=text, dissent=dissent)
+
+    def _dissent(self, goal: Term, holds: bool) -> str:
+        """What the data records about `goal`, if that is not what the model predicts.
+
+        The data says nothing of supposed facts, and a surrogate's labels are not data.
+        """
+        if self.change or self.model.contents.answers or variables(goal) or is_negation(goal):
+            return ""
+        if not self.store.recorded(goal, not holds) or self.store.recorded(goal, holds):
+            return ""
+        has_classes = self.classes.label(goal) is not None
+        recorded = self.store.recorded(self.classes.with_label(goal), True) if has_classes else []
+        names = [self.wording.name(self.classes.label(one) or 0) for one in recorded]
+        return verdicts.data_says(not holds, [*dict.fromkeys(names)])
 
     def _prove(self, goal: Term) -> list[GoalVerdict]:
         self._check_row(goal)

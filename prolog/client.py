@@ -184,6 +184,7 @@ class Questions(Module):
     predicates: Callable[[], list[tuple[str, int]]]
     verdicts: Callable[[Terms], list[replies.GoalVerdict]]
     examples: Callable[[str], list[Term]]
+    examples_like: Callable[[Term, list[str]], list[Term]]
     facts: Callable[[Term, int], list[Term]]
     known: Callable[[Term], bool]
     names: Callable[[], list[str]]

@@ -110,15 +110,18 @@ class AllPremises(TypedDict):
     whole: bool
 
 
-class FailedAttempt(Origin):
-    cause: Literal["condition", "head", "cut"]
+class FailedCondition(TypedDict):
     holds: list[str]
-    before: NotRequired[int]
-    fails: str
     failed: Term
     against: list[str]
-    unmet: int
     chosen: bool
+
+
+class FailedAttempt(Origin, FailedCondition):
+    cause: Literal["condition", "head", "cut"]
+    before: NotRequired[int]
+    fails: str
+    unmet: list[FailedCondition]
 
 
 class FailedGoal(TypedDict):

@@ -1,19 +1,22 @@
 """The rules, exceptions and rival classes at work in a case, as an argument graph."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import permutations
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from proofwalk.explain.contrast.dung import preferred
-from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import is_negation, positive, with_argument
 from proofwalk.explain.language import english
+from proofwalk.explain.language.messages import contrast as messages
+from proofwalk.explain.language.messages.verdicts import conclusion
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.terms import Term, Var, arguments, head_and_body, predicate, variables
 
 MOST_DRAWN, MOST_EXCEPTIONS = 12, 5
+Kind = Literal["rule", "rival", "exception"]
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,15 @@ class Argument:
     """A rule that speaks for `goal`, or the exception `goal`. `rule` is a learned rule's number."""
 
     id: str
-    kind: Literal["rule", "rival", "exception"]
+    kind: Kind
     rule: int | None
     goal: str
     claim: str
     text: str
+
+    @property
+    def name(self) -> str:
+        return "exception" if self.kind == "exception" else messages.rule_name(self.rule)
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ class Debate:
         place = {one.id: index for index, one in enumerate(shown)}
         nodes = [
             Node(
-                f"{one.id}: {'exception' if one.kind == 'exception' else _name(one.rule)}",
+                f"{one.id}: {one.name}",
                 marked=self.standing(one) != "defeated",
                 notes=(Note(one.claim), Note(self.standing(one))),
             )
@@ -85,93 +92,93 @@ class Debate:
             for a, b in pairs
             if a in place and b in place
         ]
-        caption = "A blue argument can be defended."
-        if len(self.arguments) > MOST_DRAWN:
-            caption += f" Left out: the arguments after the first {MOST_DRAWN}."
+        caption = messages.arguments_caption(MOST_DRAWN, len(self.arguments))
         return Drawing(nodes, edges, " ".join([*self.links, self.text]), caption)
 
     def __repr__(self) -> str:
         return "\n".join([*self.lines, *self.links, self.text])
 
 
-def debate(explainer: Explainer, goal: Term) -> Debate:
-    """A goal with variables stands for its first instance that holds."""
-    answer, wording = explainer.answer(goal), explainer.wording
+class _Node(NamedTuple):
+    """An argument before it is named and worded."""
+
+    kind: Kind
+    rule: int | None
+    goal: Term
+    reasons: Sequence[Term] = ()
+    has_exception: bool = False
+
+
+def debate(prover: Prover, goal: Term) -> Debate:
+    """The arguments about `goal`. With variables, it stands for its first instance that holds."""
+    answer = prover.answer(goal)
     goal = answer.proof.term if answer.proof else goal
-    found: list[Argument] = []
-    attacks: list[tuple[str, str]] = []
-
-    def add(kind: Any, rule: int | None, about: Term, text: str) -> str:
-        written, claim = explainer.knowledge.text(about), wording.sentence(about)
-        found.append(Argument(f"A{len(found) + 1}", kind, rule, written, claim, text))
-        return found[-1].id
-
-    for claim in (goal, *_rivals(explainer, goal)):
-        kind, said = "rule" if claim == goal else "rival", wording.statement(claim)
-        for rule, reasons, exceptions in _cases_for(explainer, claim):
-            since = f", since {english.listed([*map(wording.statement, reasons)])}" * bool(reasons)
-            verb = "would say" if exceptions else "says"
-            name = add(kind, rule, claim, f"{_name(rule).capitalize()} {verb} that {said}{since}.")
-            for exception in exceptions:
-                text = f"An exception to {_name(rule)} holds: {wording.statement(exception)}."
-                attacks.append((add("exception", rule, exception, text), name))
-    pairs = list(permutations([one for one in found if one.kind != "exception"], 2))
-    attacks += [(a.id, b.id) for a, b in pairs if a.goal != b.goal]
-    supports = [(a.id, b.id) for a, b in pairs if a.goal == b.goal]
-    place = {one.id: index for index, one in enumerate(found)}
-    sets = preferred(len(found), [(place[a], place[b]) for a, b in attacks])
-    extensions = [[found[index].id for index in sorted(one)] for one in sets]
-    text = f"{_outcome(extensions)} {answer.text}"
-    return Debate(answer.goal, answer.verdict, found, attacks, supports, extensions, text)
+    nodes: list[_Node] = []
+    attacks: list[tuple[int, int]] = []
+    for claim in (goal, *_rivals(prover, goal)):
+        for rule, reasons, exceptions in _cases_for(prover, claim):
+            kind: Kind = "rule" if claim == goal else "rival"
+            attacks += [(len(nodes) + 1 + at, len(nodes)) for at in range(len(exceptions))]
+            nodes.append(_Node(kind, rule, claim, reasons, bool(exceptions)))
+            nodes += [_Node("exception", rule, one) for one in exceptions]
+    pairs = [*permutations([at for at, one in enumerate(nodes) if one.kind != "exception"], 2)]
+    attacks += [(a, b) for a, b in pairs if nodes[a].goal != nodes[b].goal]
+    supports = [(a, b) for a, b in pairs if nodes[a].goal == nodes[b].goal]
+    ids = [f"A{number}" for number in range(1, len(nodes) + 1)]
+    extensions = [[ids[at] for at in sorted(one)] for one in preferred(len(nodes), attacks)]
+    return Debate(
+        answer.goal,
+        answer.verdict,
+        [_worded(prover, name, node) for name, node in zip(ids, nodes, strict=True)],
+        [(ids[a], ids[b]) for a, b in attacks],
+        [(ids[a], ids[b]) for a, b in supports],
+        extensions,
+        f"{messages.what_stands(extensions)} {answer.text}",
+    )
 
 
-def _cases_for(
-    explainer: Explainer, claim: Term
-) -> Iterator[tuple[int | None, list[Term], list[Term]]]:
+def _worded(prover: Prover, name: str, node: _Node) -> Argument:
+    wording, goal = prover.wording, node.goal
+    if node.kind == "exception":
+        claim, text = wording.sentence(goal), messages.exception(node.rule, wording.statement(goal))
+    else:
+        claim, reasons = conclusion(wording, goal), [*map(wording.statement, node.reasons)]
+        text = messages.argument(node.rule, wording.predicted(goal), reasons, node.has_exception)
+    return Argument(name, node.kind, node.rule, prover.knowledge.text(goal), claim, text)
+
+
+def _cases_for(prover: Prover, claim: Term) -> Iterator[tuple[int | None, list[Term], list[Term]]]:
     """The rules that apply, or would but for exceptions: number, reasons and those exceptions."""
-    proof, applies = explainer.answer(claim).proof, False
-    for trial in explainer.model.worker.arguments.trials(claim):
+    proof, applies = prover.answer(claim).proof, False
+    for trial in prover.model.worker.arguments.trials(claim):
         exceptions = [positive(one) for one in trial["fail"] if is_negation(one)]
         # A cut in an earlier clause can keep a rule from applying, so the verdict has the say.
         if trial["whole"] and len(exceptions) == len(trial["fail"]) and (exceptions or proof):
             applies = applies or not exceptions
             told = [*dict.fromkeys(exceptions)][:MOST_EXCEPTIONS]
-            yield trial["rule"], trial["hold"], [_instance(explainer, one) for one in told]
+            yield trial["rule"], trial["hold"], [_instance(prover, one) for one in told]
     if proof and not applies:
         yield proof.rule, [step.term for step in proof.premises], []
 
 
-def _instance(explainer: Explainer, exception: Term) -> Term:
+def _instance(prover: Prover, exception: Term) -> Term:
     """The exception with the values that make it hold."""
-    replies = explainer.model.worker.questions.verdicts([exception])
-    return explainer.knowledge.parse(replies[0]["goal"])
+    replies = prover.model.worker.questions.verdicts([exception])
+    return prover.knowledge.parse(replies[0]["goal"])
 
 
-def _rivals(explainer: Explainer, goal: Term) -> list[Term]:
+def _rivals(prover: Prover, goal: Term) -> list[Term]:
     """`goal` with each other constant where its head mode has a `#`."""
-    heads = [head_and_body(clause)[0] for clause in explainer.model.clauses]
+    heads = [head_and_body(clause)[0] for clause in prover.model.clauses]
     heads = [head for head in heads if predicate(head) == predicate(goal)]
     rivals: list[Term] = []
-    for mode in explainer.model.task.head_modes:
+    for mode in prover.model.task.head_modes:
         if mode.predicate != predicate(goal) or variables(goal):
             continue
         for at, marker in enumerate(arguments(mode.template)):
             if predicate(marker) == ("#", 1):
                 named = [arguments(head)[at] for head in heads]
                 if any(isinstance(one, Var) for one in named):
-                    named += explainer.knowledge.values(str(arguments(marker)[0]))
+                    named += prover.knowledge.values(str(arguments(marker)[0]))
                 rivals += [with_argument(goal, at, one) for one in named]
     return [one for one in dict.fromkeys(rivals) if one != goal and not variables(one)]
-
-
-def _outcome(extensions: list[list[str]]) -> str:
-    sets = [english.listed(one) for one in extensions if one]
-    if not sets:
-        return "No rule was found to apply, so there is nothing to argue."
-    if len(sets) == 1:
-        return f"What stands is {sets[0]}."
-    return f"The model backs rival classes, and each side can be defended: {'; or '.join(sets)}."
-
-
-def _name(rule: int | None) -> str:
-    return f"rule {rule}" if rule else "the background"

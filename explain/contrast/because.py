@@ -1,6 +1,6 @@
 """Whether a verdict is because of a given fact, predicate or concept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice, starmap
 from typing import Any, Literal
@@ -8,10 +8,18 @@ from typing import Any, Literal
 from proofwalk.explain.contrast.correlation import Correlation, general, strongest
 from proofwalk.explain.contrast.grounds import Grounds
 from proofwalk.explain.contrast.usage import any_fit, calls, namers, users
-from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.facts.goals import VALUE, anything, is_negation, positive, with_argument
-from proofwalk.explain.language import english
-from proofwalk.explain.language.messages.rules import through
+from proofwalk.explain.facts.goals import (
+    VALUE,
+    anything,
+    is_negation,
+    negation,
+    positive,
+    with_argument,
+)
+from proofwalk.explain.language.messages import because as messages
+from proofwalk.explain.language.messages.layout import sentences, title
+from proofwalk.explain.proofs.answers import Answer
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.terms import (
@@ -60,10 +68,10 @@ class Because:
         return self.text
 
 
-def read_cause(explainer: Explainer, text: str) -> Cause:
+def read_cause(prover: Prover, text: str) -> Cause:
     """The cause that Prolog `text` names: `bird(tweety)`, `bird/1` or `bird`, `rabbit`."""
-    knowledge = explainer.knowledge
-    for name, heading in explainer.lexicon.columns.items():
+    knowledge = prover.knowledge
+    for name, heading in prover.lexicon.columns.items():
         if heading.casefold() == text.strip().casefold() and knowledge.own((name, 2)):
             return Cause(predicate=(name, 2))
     term = knowledge.parse(text)
@@ -85,59 +93,81 @@ def read_cause(explainer: Explainer, text: str) -> Cause:
     return Cause(fact=term)
 
 
-def because(explainer: Explainer, goal: Term, cause: Cause) -> Because:
-    answer, say = explainer.answer(goal), explainer.wording.statement
-    verdict = answer.verdict
-    if verdict == Verdict.UNDECIDED:
-        return Because(verdict, "undecided", answer.text)
+@dataclass(frozen=True)
+class _Found:
+    """What the search found, before it is put into words."""
+
+    finding: Finding
+    ground: Term | None = None  # the step that uses the cause
+    in_first_proof: bool = True
+    users: Sequence[int | None] = ()  # the rules that can use the cause
+    tests_other_values: bool = False  # whether those rules use only other values than the cited one
+    uses_its_facts: bool = False  # whether rules can use facts about a concept that none names
+    correlation: Correlation | None = None
+
+
+def because(prover: Prover, goal: Term, cause: Cause) -> Because:
+    """Whether the verdict on `goal` rests on `cause`."""
+    answer = prover.answer(goal)
+    if answer.verdict == Verdict.UNDECIDED:
+        return Because(answer.verdict, "undecided", answer.text)
     goal = answer.proof.term if answer.proof else goal
-    claim = say(goal) if answer.proof else explainer.wording.negated(goal)
-    patterns, name = _patterns(explainer, cause), _name(explainer, cause)
-    grounds: list[Term | None] = []
-    false = cause.fact is not None and explainer.answer(cause.fact).verdict == Verdict.NO
-    basis = f"the {'proof' if answer.proof else 'finding'} that {claim}"
-    concept = cause.concept
-    rules = users(explainer, *patterns) if concept is None else namers(explainer, concept)
+    is_false = cause.fact is not None and prover.answer(cause.fact).verdict == Verdict.NO
+    found = _search(prover, goal, answer, cause, is_false)
+    text = _worded(prover, goal, bool(answer.proof), cause, is_false, found)
+    ground = None if found.ground is None else prover.knowledge.text(found.ground)
+    return Because(answer.verdict, found.finding, text, ground, found.correlation)
+
+
+def _search(prover: Prover, goal: Term, answer: Answer, cause: Cause, is_false: bool) -> _Found:
+    """Looks for the cause in the verdict's grounds, then in the rules, then in the examples."""
+    patterns, concept = _patterns(prover, cause), cause.concept
+    rules = users(prover, *patterns) if concept is None else namers(prover, concept)
     # The goal may be one of the background's, which no rule calls.
-    consulted = any_fit(calls(explainer, [goal])[0], patterns)
-    in_reach = rules or consulted or concept is not None
-    walk = Grounds(explainer)
-    for hit in islice(walk.under(answer.proof or goal), MOST_GROUNDS if in_reach else 0):
+    is_used = bool(rules) or any_fit(calls(prover, [goal])[0], patterns)
+    walk, grounds = Grounds(prover), list[Term | None]()
+    most = MOST_GROUNDS if is_used or concept is not None else 0
+    for hit in islice(walk.under(answer.proof or goal), most):
         grounds.append(hit)
         if hit is None or not _mentions(hit, cause, patterns):
             continue
-        if false or cause.fact is None or is_negation(hit) == is_negation(cause.fact):
-            lead = "No, the opposite is so." if false else "Yes."
-            if answer.proof and walk.past_first_proof:
-                basis = f"another proof that {claim}"
-            text = f"{lead} {english.capital(basis)} rests on this: {say(hit)}."
-            written = explainer.knowledge.text(hit)
-            return Because(verdict, "opposite" if false else "used", text, written)
-    lead = "No."
-    if cause.fact is not None and false:
-        lead = f"No: by this model, {explainer.wording.negated(cause.fact)}."
-    if (rules or consulted) and (None in grounds or len(grounds) == MOST_GROUNDS):
-        text = f"I cannot tell: I could not follow {basis} to its end."
-        return Because(verdict, "undecided", text)
+        if is_false or cause.fact is None or is_negation(hit) == is_negation(cause.fact):
+            return _Found("opposite" if is_false else "used", hit, not walk.past_first_proof)
+    if is_used and (None in grounds or len(grounds) == MOST_GROUNDS):
+        return _Found("undecided")
     if rules:
-        how = "uses" if cause.predicate else "can use"
-        text = f"{lead} The model {how} {name}, through {through(rules)}, but not in {basis}."
-        return Because(verdict, "elsewhere", text)
-    text = f"{lead} The model never uses {name}."
-    if concept is not None and users(explainer, *patterns):
-        text = f"{lead} No rule names {name}, and {basis} does not rest on it."
-    if not false and (rules := users(explainer, *_other_values(cause.fact or ""))):
-        text = (
-            f"Not by that value. The model tests only for others there, through {through(rules)}."
-        )
-        return Because(verdict, "elsewhere", text)
-    head = general(goal)
+        return _Found("elsewhere", users=rules)
+    if not is_false and (rules := users(prover, *_other_values(cause.fact or ""))):
+        return _Found("elsewhere", users=rules, tests_other_values=True)
+    uses_its_facts = concept is not None and bool(users(prover, *patterns))
     if concept is not None:
-        patterns += _with_constant(explainer, concept)
-    found = strongest(explainer, head, _features(goal, head, cause, patterns))
-    if found:
-        return Because(verdict, "correlated", f"{text} {found.text}", correlation=found)
-    return Because(verdict, "unused", text)
+        patterns += _with_constant(prover, concept)
+    found = strongest(prover, goal, _features(goal, general(goal), cause, patterns))
+    finding: Finding = "correlated" if found else "unused"
+    return _Found(finding, uses_its_facts=uses_its_facts, correlation=found)
+
+
+def _worded(
+    prover: Prover, goal: Term, holds: bool, cause: Cause, is_false: bool, found: _Found
+) -> str:
+    wording, name = prover.wording, _name(prover, cause)
+    claim = (wording.predicted if prover.is_target(goal) else wording.statement)(
+        goal if holds else negation(goal)
+    )
+    basis = messages.basis(claim, holds, found.in_first_proof)
+    no = messages.no(wording.negated(cause.fact or "") if is_false else "")
+    if found.ground is not None:
+        return messages.rests_on(basis, wording.statement(found.ground), is_false)
+    if found.finding == "undecided":
+        return messages.cannot_tell(basis)
+    if found.tests_other_values:
+        return messages.other_values(found.users)
+    if found.users:
+        return sentences(no, messages.elsewhere(name, found.users, basis, bool(cause.predicate)))
+    unused = (
+        messages.never_named(name, basis) if found.uses_its_facts else messages.never_used(name)
+    )
+    return sentences(no, unused, found.correlation.text if found.correlation else "")
 
 
 def _other_values(fact: Term) -> list[Term]:
@@ -145,9 +175,9 @@ def _other_values(fact: Term) -> list[Term]:
     return [with_argument(fact, -1, VALUE)] if arguments(fact)[1:] else []
 
 
-def _patterns(explainer: Explainer, cause: Cause) -> list[Term]:
+def _patterns(prover: Prover, cause: Cause) -> list[Term]:
     """The goals that would state the cause. A fact may be worded alike by several predicates."""
-    own, say = sorted(explainer.knowledge.predicates), explainer.wording.statement
+    own, are_alike = sorted(prover.knowledge.predicates), prover.wording.are_alike
     if cause.predicate:
         return [anything(*cause.predicate)]
     if cause.fact is not None:
@@ -155,13 +185,13 @@ def _patterns(explainer: Explainer, cause: Cause) -> list[Term]:
         alike = (
             compound(n, *arguments(fact)) for n, arity in own if 0 < arity == len(arguments(fact))
         )
-        return list(dict.fromkeys([fact, *(one for one in alike if say(one) == say(fact))]))
+        return list(dict.fromkeys([fact, *(one for one in alike if are_alike(one, fact))]))
     return [
         substitute(goal, {place: cause.concept})
         for goal in starmap(anything, own)
         for place in arguments(goal)
         if cause.concept is not None
-        and explainer.knowledge.facts(substitute(goal, {place: cause.concept}), 1)
+        and prover.knowledge.facts(substitute(goal, {place: cause.concept}), 1)
     ]
 
 
@@ -191,18 +221,18 @@ def _features(goal: Term, head: Term, cause: Cause, patterns: list[Term]) -> lis
     ]
 
 
-def _with_constant(explainer: Explainer, concept: Term) -> Iterator[Term]:
+def _with_constant(prover: Prover, concept: Term) -> Iterator[Term]:
     """The conditions that the modes allow about `concept`."""
-    for mode in explainer.model.task.body_modes:
+    for mode in prover.model.task.body_modes:
         goal = anything(*mode.predicate)
         for marker, place in zip(arguments(mode.template), arguments(goal), strict=True):
             if predicate(marker) == ("#", 1):
                 yield substitute(goal, {place: concept})
 
 
-def _name(explainer: Explainer, cause: Cause) -> str:
+def _name(prover: Prover, cause: Cause) -> str:
     if cause.fact is not None:
-        return f"“{explainer.wording.statement(positive(cause.fact))}”"
+        return f"“{prover.wording.statement(positive(cause.fact))}”"
     if cause.predicate:
-        return f"“{english.spaced(cause.predicate[0])}”"
-    return f"“{explainer.wording.name(cause.concept or 0)}”"
+        return title(cause.predicate)
+    return f"“{prover.wording.name(cause.concept or 0)}”"

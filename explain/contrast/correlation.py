@@ -6,11 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_uppercase
-from weakref import WeakKeyDictionary
 
-from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import positive
-from proofwalk.explain.language import english
+from proofwalk.explain.language.messages import because as messages
+from proofwalk.explain.prover import Prover
 from proofwalk.prolog.terms import (
     Term,
     Var,
@@ -26,8 +25,6 @@ from proofwalk.prolog.terms import (
 MOST_EXAMPLES, MOST_VALUES = 500, 8
 WEAKEST = 0.5
 Column = list[float | None]
-_USED: WeakKeyDictionary[Explainer, dict[Term, list[tuple[Term, Column, bool]]]]
-_USED = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -47,16 +44,15 @@ def general(goal: Term) -> Term:
     return compound(predicate(goal)[0], *map(Var, names)) if arguments(goal) else goal
 
 
-def strongest(explainer: Explainer, head: Term, features: list[Term]) -> Correlation | None:
-    """`features` are goals over the variables of `head`. A weak or chance correlation is none."""
-    used = _USED.setdefault(explainer, {})
-    columns = _columns(explainer, head, features, split=True)
+def strongest(prover: Prover, case: Term, features: list[Term]) -> Correlation | None:
+    """The closest link between one of `features` and a condition of the rules, unless it is weak
+    or could be chance. The `features` are goals over the variables of `general(case)`."""
+    head = general(case)
+    columns = _columns(prover, head, features, split=True)
     varying = [each for each in columns if len({*each[1]} - {None}) > 1]
-    if varying and head not in used:
-        used[head] = list(_columns(explainer, head, _tested(explainer, head), split=False))
     found = []
     for feature, column, numeric in varying:
-        for test, other, counted in used[head]:
+        for test, other, counted in prover.once(_tested_columns, head):
             pairs = [(x, y) for x, y in zip(column, other, strict=True) if None not in (x, y)]
             sides = list(zip(*pairs, strict=True))
             if pairs and all(len(set(side)) > 1 for side in sides):
@@ -66,41 +62,42 @@ def strongest(explainer: Explainer, head: Term, features: list[Term]) -> Correla
     if not found:
         return None
     r, count, *goals = max(found, key=lambda one: (round(abs(one[0]), 6), one[0]))
-    first, second = (_said(explainer, head, *one) for one in goals)
-    text = (
-        f"But in the training examples, {first} is {'negatively ' * (r < 0)}correlated with "
-        f"{second}, which the model does use (r = {r:.2f} over {count:,} examples)."
-    )
-    cause, test = (explainer.knowledge.text(goal) for goal, _ in goals)
-    return Correlation(str(cause), str(test), r, count, text)
+    first, second = (_said(prover, case, *one) for one in goals)
+    cause, test = (prover.knowledge.text(goal) for goal, _ in goals)
+    return Correlation(cause, test, r, count, messages.correlated(first, second, r))
 
 
-def _said(explainer: Explainer, head: Term, goal: Term, numeric: bool) -> str:
-    text = f"{'the number in' if numeric else 'whether'} “{explainer.wording.statement(goal)}”"
-    places = [str(at) for at, one in enumerate(arguments(head), 1) if one in variables(goal)]
-    return f"{text} (of argument {english.listed(places)})" if arguments(head)[1:] else text
+def _said(prover: Prover, case: Term, goal: Term, numeric: bool) -> str:
+    pairs = zip(arguments(general(case)), arguments(case), strict=True)
+    things = [prover.wording.mention(thing) for place, thing in pairs if place in variables(goal)]
+    is_one_thing = not arguments(case)[1:] or prover.wording.row(case) is not None
+    return messages.feature(prover.wording.statement(goal), numeric, [] if is_one_thing else things)
 
 
-def _tested(explainer: Explainer, head: Term) -> list[Term]:
+def _tested_columns(prover: Prover, head: Term) -> list[tuple[Term, Column, bool]]:
+    return list(_columns(prover, head, _tested(prover, head), split=False))
+
+
+def _tested(prover: Prover, head: Term) -> list[Term]:
     """The rules' conditions on the case itself."""
     tests: list[Term] = []
-    for own, body in map(head_and_body, explainer.model.clauses):
+    for own, body in map(head_and_body, prover.model.clauses):
         if predicate(own) == predicate(head):
             pairs = zip(arguments(own), arguments(head), strict=True)
             names: dict[Term, Term] = {old: new for old, new in pairs if isinstance(old, Var)}
             for test in (part for literal in body for part in conjuncts(positive(literal))):
                 others = [one for one in variables(test) if one not in names]
-                if explainer.knowledge.own(predicate(test)) and others != variables(test):
+                if prover.knowledge.own(predicate(test)) and others != variables(test):
                     fresh = {one: Var(f"_{at}") for at, one in enumerate(others)}
                     tests.append(substitute(test, dict([*names.items(), *fresh.items()])))
     return list(dict.fromkeys(tests))
 
 
 def _columns(
-    explainer: Explainer, head: Term, features: list[Term], split: bool
+    prover: Prover, head: Term, features: list[Term], split: bool
 ) -> Iterator[tuple[Term, Column, bool]]:
     """Whether each feature holds, and the number that it gives; or, if `split`, each value."""
-    table = explainer.model.worker.arguments.columns(head, features, MOST_EXAMPLES)
+    table = prover.model.worker.arguments.columns(head, features, MOST_EXAMPLES)
     for feature, cells in zip(features, table, strict=True):
         yield feature, [None if cell is None else len(cell) for cell in cells], False
         free = [one for one in variables(feature) if one not in arguments(head)]
@@ -109,4 +106,4 @@ def _columns(
             yield feature, [cell[0][0] if cell else None for cell in cells], True
         elif values and split:
             each = [substitute(feature, {free[0]: v}) for v, _ in values.most_common(MOST_VALUES)]
-            yield from _columns(explainer, head, each, split=False)
+            yield from _columns(prover, head, each, split=False)

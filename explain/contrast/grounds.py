@@ -4,17 +4,17 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from proofwalk.explain.contrast.usage import calls
-from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import is_negation, negation, positive
 from proofwalk.explain.proofs.step import Step
+from proofwalk.explain.prover import Prover
 from proofwalk.prolog.terms import Term, conjuncts, predicate
 
 
 class Grounds:
     """One walk, nearest grounds first. None stands for a ground that could not be followed."""
 
-    def __init__(self, explainer: Explainer) -> None:
-        self._explainer = explainer
+    def __init__(self, prover: Prover) -> None:
+        self._prover = prover
         self._queue: deque[Step | Term] = deque()  # steps that hold, and goals that fail
         self._derived: deque[Step] = deque()  # steps that may have other proofs
         self._seen: set[str] = set()
@@ -51,17 +51,17 @@ class Grounds:
 
     def _of_builtin(self, goal: Term) -> Iterator[Term | None]:
         """One such as forall/2 or maplist/2 opens into the goals that it stands for."""
-        if not calls(self._explainer, [goal])[0]:
+        if not calls(self._prover, [goal])[0]:
             return
-        trials = self._explainer.model.worker.arguments.trials(goal)
+        trials = self._prover.model.worker.arguments.trials(goal)
         held = [one for trial in trials if not trial["fail"] for one in trial["hold"]]
         if not held or goal in held:
             yield None
         yield from self._entered(step for one in held for step in self._proofs(one))
 
     def _of_failure(self, goal: Term) -> Iterator[Term | None]:
-        explainer = self._explainer
-        trials = explainer.model.worker.arguments.trials(goal)
+        prover = self._prover
+        trials = prover.model.worker.arguments.trials(goal)
         for trial in trials:
             if not (trial["fail"] or trial["barred"]):
                 yield None
@@ -70,17 +70,17 @@ class Grounds:
             held = dict.fromkeys([*trial["values"], *exceptions])
             yield from self._entered(step for one in held for step in self._proofs(one))
             for failed in (one for one in unmet if not is_negation(one)):
-                if (key := explainer.knowledge.text(negation(failed))) not in self._seen:
+                if (key := prover.knowledge.text(negation(failed))) not in self._seen:
                     self._seen.add(key)
                     self._queue.append(failed)
                     yield negation(failed)
-        is_builtin = not trials and not explainer.knowledge.own(predicate(goal))
-        if is_builtin and calls(explainer, [goal])[0]:
+        is_builtin = not trials and not prover.knowledge.own(predicate(goal))
+        if is_builtin and calls(prover, [goal])[0]:
             yield None  # It hides the goals that it calls, as findall/3 does.
 
     def _proofs(self, goal: Term) -> list[Step]:
         """Of `goal`, or of each part of an exception that holds."""
-        proof = self._explainer.answer(goal).proof
+        proof = self._prover.answer(goal).proof
         if proof and (parts := conjuncts(proof.term))[1:]:
             return [step for part in parts for step in self._proofs(part)]
         return [proof] if proof else []

@@ -5,12 +5,17 @@ from itertools import zip_longest
 from typing import Any
 
 from proofwalk.explain.contrast.similarity import nearest
-from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import negation, positive
 from proofwalk.explain.language import english
-from proofwalk.explain.proofs.step import Step
+from proofwalk.explain.language.messages import contrast as messages
+from proofwalk.explain.language.messages.layout import lines, sentences
+from proofwalk.explain.language.messages.verdicts import conclusion
+from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.proofs.step import ComparedCell, Step, with_comparisons
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
+from proofwalk.prolog.dates import magnitude
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
@@ -34,7 +39,10 @@ class Side:
 
 @dataclass(frozen=True)
 class NearMiss:
-    """The `case` that was asked about beside the `other`, by the `rule` that only one meets."""
+    """The `case` that was asked about beside the `other`, by the `rule` that only one meets.
+
+    The `heading` is the first line of `text`.
+    """
 
     verdict: Verdict
     text: str
@@ -42,6 +50,7 @@ class NearMiss:
     other: Side | None = None
     rule: int | None = None
     drawing: Drawing | None = None
+    heading: str = ""
 
     def as_json(self) -> dict[str, Any]:
         case, other = (side and asdict(side) for side in (self.case, self.other))
@@ -57,104 +66,104 @@ class NearMiss:
         )
         width = max(map(len, left))
         rows = (f"{a:<{width}} │ {b}".rstrip() for a, b in zip_longest(left, right, fillvalue=""))
-        return "\n".join([self.text.partition("\n")[0], "", *rows, "", "* marks what decides."])
+        return "\n".join([self.heading, "", *rows, "", messages.DECIDING_KEY])
 
 
-def near_miss(explainer: Explainer, goal: Term) -> NearMiss:
-    if variables(goal := explainer.case(goal)):
+def near_miss(prover: Prover, goal: Term) -> NearMiss:
+    if variables(goal := prover.case(goal)):
         raise Error("A near miss is for one case. Give each variable a value.")
-    answer = explainer.answer(goal)
+    answer = prover.answer(goal)
     if answer.verdict == Verdict.UNDECIDED:
         return NearMiss(answer.verdict, answer.text)
     wanted = Verdict.NO if answer.proof else Verdict.YES
     # An example that the model gets wrong is a poor witness, so it is the last resort.
-    right = nearest(explainer, goal, wanted, bool(wanted))
-    if not (other := right or nearest(explainer, goal, wanted, not wanted)):
-        text = f"{answer.text} No example of this question gets a {wanted}, so none is a near miss."
-        return NearMiss(answer.verdict, text)
-    said = explainer.wording.sentence(other.goal if wanted else negation(other.goal))
-    among = f", of the {other.among:,} that I compared" if other.among else ""
-    doubt = "" if right else " Its label says otherwise."
-    lead = f"The most similar example with the other verdict{among}: {said}{doubt}"
-    return contrasted(explainer, goal, other.goal, lead)
+    right = nearest(prover, goal, wanted, bool(wanted))
+    if not (other := right or nearest(prover, goal, wanted, not wanted)):
+        return NearMiss(answer.verdict, sentences(answer.text, messages.no_near_miss(wanted)))
+    said = conclusion(prover.wording, other.goal if wanted else negation(other.goal))
+    lead = messages.most_similar(said, other.among, is_right=bool(right))
+    return contrasted(prover, goal, other.goal, lead)
 
 
-def contrasted(explainer: Explainer, goal: Term, other: Term, lead: str = "") -> NearMiss:
+def contrasted(prover: Prover, goal: Term, other: Term, lead: str = "") -> NearMiss:
     """`goal` beside `other`, if one is a yes and the other a no."""
-    answer, rival = explainer.answer(goal), explainer.answer(other)
+    answer, rival = prover.answer(goal), prover.answer(other)
     proof = answer.proof or rival.proof
     if not proof or Verdict.NO not in (answer.verdict, rival.verdict):
-        same = "They get the same verdict.\n" * (answer.verdict == rival.verdict)
-        return NearMiss(answer.verdict, f"{same}{answer.text}\n{rival.text}")
-    yes, no = _sides(explainer, proof, other if answer.proof else goal)
+        same = messages.SAME_VERDICT * (answer.verdict == rival.verdict)
+        return NearMiss(answer.verdict, lines(same, answer.text, rival.text))
+    yes, no = _sides(prover, proof, other if answer.proof else goal)
     sides = (yes, no) if answer.proof else (no, yes)
-    lines = [lead, f"What decides, by rule {proof.rule}:" if proof.rule else "What decides:"]
-    for side in sides:
-        lines.append(" ".join(["-", side.text, *(p.text for p in side.points if p.deciding)]))
-    text = "\n".join(filter(None, lines))
-    drawing = _drawn(explainer, dict(zip((goal, other), sides, strict=True)), text)
-    return NearMiss(answer.verdict, text, *sides, proof.rule, drawing)
+    said = [[side.text, *(one.text for one in side.points if one.deciding)] for side in sides]
+    text = lines(lead, messages.what_decides(proof.rule, said))
+    drawing = _drawn(prover, dict(zip((goal, other), sides, strict=True)), text)
+    heading = lead or messages.what_decides(proof.rule, [])
+    return NearMiss(answer.verdict, text, *sides, proof.rule, drawing, heading)
 
 
-def _sides(explainer: Explainer, proof: Step, denied: Term) -> tuple[Side, Side]:
-    """What the rule of `proof` finds in its own case, and in the one that it misses."""
-    wording, written = explainer.wording, explainer.knowledge.text(denied)
-    attempts = explainer.why_not(written).reasons
-    attempt = next((one for one in attempts if one.rule == proof.rule), None)
-    met = decisive = proof.reasons
-    missed: list[Step] = []
-    failed: list[Step] = []
-    if attempt:
-        held, places = attempt.held, dict[str, int]()
-        for step in held[: attempt.before]:
-            places[step.goal] = _place(step.asked, met, max(places.values(), default=-1) + 1)
-        start = max(places.values(), default=-1) + 1
-        place = _place(explainer.knowledge.parse(attempt.fails), met, start)
-        decisive = met[place : place + 1] or met
-        failed = [step for step in attempt.reasons if step not in [one.plain for one in held]]
-        missed = sorted(
-            attempt.reasons,
-            key=lambda step: (
-                place
-                if step in failed
-                else places.get(step.goal, _place(step.asked, met, place + 1))
-            ),
-        )
-    denial = wording.sentence(negation(denied))
+def _sides(prover: Prover, proof: Step, denied: Term) -> tuple[Side, Side]:
+    """What the rule of `proof` finds in its own case, and in the one that it misses.
+
+    Both sides list their statements in the order of the rule's conditions.
+    """
+    written, met = prover.knowledge.text(denied), proof.reasons
+    attempt = next((one for one in prover.why_not(written).reasons if one.rule == proof.rule), None)
+    places: dict[Step, int] = {}
+    deciding: list[Step] = []
+    for miss in attempt.misses if attempt else ():
+        place = -1
+        for step in miss.held:
+            places[step] = place = _place(step.asked, met, place + 1)
+        place = _place(miss.failed, met, place + 1)
+        places |= dict.fromkeys(miss.against, place)
+        deciding += [*met[place : place + 1], *(step.plain for step in miss.against)]
+    for step in attempt.held if attempt else ():
+        places.setdefault(step, _place(step.asked, met, 0))
+    ordered = sorted((step for step in places if not step.is_trivial), key=places.__getitem__)
+    missed = with_comparisons([step.plain for step in ordered])
+    decisive = [step for step in met if step in deciding] or met
+    say = conclusion if prover.is_target(denied) else Wording.sentence
     return (
-        Side(proof.goal, Verdict.YES, proof.text, _points(met, decisive)),
-        Side(written, Verdict.NO, denial, _points(missed, failed)),
+        Side(proof.goal, Verdict.YES, say(prover.wording, proof.term), _points(met, decisive)),
+        Side(written, Verdict.NO, say(prover.wording, negation(denied)), _points(missed, deciding)),
     )
 
 
 def _place(goal: Term, steps: list[Step], start: int) -> int:
     """The index of the next step from `start` with the relation of `goal`, or else of an earlier
-    one; past the end if there is none."""
+    one; past the end if there is none. A cell's test has the place of its cell."""
     mine = predicate(positive(goal))
+    if 0 < start <= len(steps) and any(
+        predicate(positive(test.asked)) == mine for test in _tests(steps[start - 1])
+    ):
+        return start - 1
     alike = [at for at, step in enumerate(steps) if predicate(positive(step.asked)) == mine]
     return min(alike, key=lambda at: at < start, default=len(steps))
 
 
+def _tests(step: Step) -> list[Step]:
+    return step.tests if isinstance(step, ComparedCell) else []
+
+
 def _points(steps: list[Step], deciding: list[Step]) -> tuple[Point, ...]:
     """A deciding comparison brings with it the statement that gave it its number."""
-    tests = [arguments(positive(step.term)) for step in deciding]
-    numbers = [test[0] for test in tests if test and all(isinstance(n, int | float) for n in test)]
-    marked = list(deciding)
-    for number in numbers:
-        before = steps[: steps.index(deciding[0])]
-        marked += [s for s in before if s.kind != "builtin" and number in arguments(s.term)][-1:]
+    marked = [step for step in steps if any(one in deciding for one in (step, *_tests(step)))]
+    for step in list(marked):
+        compared = arguments(positive(step.term))
+        if compared and all(magnitude(one) is not None for one in compared) and not _tests(step):
+            before = [one for one in steps[: steps.index(step)] if one.kind != "builtin"]
+            marked += [one for one in before if compared[0] in arguments(one.term)][-1:]
     return tuple(dict.fromkeys(Point(step.goal, step.text, step in marked) for step in steps))
 
 
-def _drawn(explainer: Explainer, sides: dict[Term, Side], alt: str) -> Drawing:
+def _drawn(prover: Prover, sides: dict[Term, Side], alt: str) -> Drawing:
     """A box for each case, pictured by the first thing that the other case lacks."""
     nodes = []
     for goal, side in sides.items():
         shared = set.intersection(*(set(arguments(one)) for one in sides))
         own = [thing for thing in arguments(goal) if thing not in shared] or arguments(goal)
         notes = [Note(point.text, point.deciding) for point in side.points]
-        label = english.listed([explainer.wording.name(thing) for thing in arguments(goal)])
-        picture = next(filter(None, map(explainer.illustrator.picture, own)), None)
+        label = english.listed([prover.wording.name(thing) for thing in arguments(goal)])
+        picture = next(filter(None, map(prover.illustrator.picture, own)), None)
         nodes.append(Node(label, picture, notes=[Note(side.text, True, True), *notes]))
-    caption = "Green is each verdict, and blue the difference that decides."
-    return Drawing(nodes, [Edge(0, 1, "compared with")], alt, caption)
+    return Drawing(nodes, [Edge(0, 1, "compared with")], alt, messages.NEAR_MISS_CAPTION)

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.fact_store import Nearest
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term
 
 
-def nearest(explainer: Explainer, goal: Term, wanted: Verdict, positive: bool) -> Nearest | None:
+def nearest(prover: Prover, goal: Term, wanted: Verdict, positive: bool) -> Nearest | None:
     """Among the `positive` examples or the negative ones, of those that get `wanted`."""
-    model = explainer.model
-    return model.store.nearest(goal, positive, wanted, model.outcomes, explainer.knowledge.links)
+    model = prover.model
+    return model.store.nearest(goal, positive, wanted, model.outcomes, prover.knowledge.links)
 
 
-def closest(explainer: Explainer, thing: Term, others: Sequence[Term]) -> Term:
+def closest(prover: Prover, thing: Term, others: Sequence[Term]) -> Term:
     """The one of `others` that is most like `thing`."""
-    return explainer.model.store.closest(thing, others, explainer.knowledge.links)
+    return prover.model.store.closest(thing, others, prover.knowledge.links)

@@ -3,44 +3,42 @@
 from collections.abc import Callable, Iterable
 from itertools import chain, product, starmap
 
-from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything, fits
+from proofwalk.explain.prover import Prover
 from proofwalk.prolog.terms import Term, head_and_body, subterms
 
 
-def users(explainer: Explainer, *patterns: Term) -> list[int | None]:
+def users(prover: Prover, *patterns: Term) -> list[int | None]:
     """The numbers of the rules that can come to call a goal like one of `patterns`.
 
     If only the background can, the list holds just None.
     """
-    return _rules(explainer, lambda goals: any_fit(goals, patterns), False)
+    return _rules(prover, lambda goals: any_fit(goals, patterns), False)
 
 
-def namers(explainer: Explainer, concept: Term) -> list[int | None]:
+def namers(prover: Prover, concept: Term) -> list[int | None]:
     """As `users`, for the rules that can come to name `concept` or a kind that it belongs to."""
-    kinds = {concept, *explainer.knowledge.ancestors(concept)}
-    return _rules(explainer, lambda goals: not kinds.isdisjoint(subterms((*goals,))), True)
+    kinds = {concept, *prover.knowledge.ancestors(concept)}
+    return _rules(prover, lambda goals: not kinds.isdisjoint(subterms((*goals,))), True)
 
 
-def calls(explainer: Explainer, goals: list[Term], rules: bool = False) -> list[list[Term]]:
+def calls(prover: Prover, goals: list[Term], rules: bool = False) -> list[list[Term]]:
     """What each goal can come to call, and if asked the `rules` that can run."""
     wanted = "with" if rules else "without"
-    return explainer.model.worker.arguments.consulted(goals, wanted)
+    return prover.model.worker.arguments.consulted(goals, wanted)
 
 
 def any_fit(goals: Iterable[Term], patterns: Iterable[Term]) -> bool:
     return any(starmap(fits, product(goals, patterns)))
 
 
-def _rules(
-    explainer: Explainer, uses: Callable[[list[Term]], bool], deep: bool
-) -> list[int | None]:
-    bodies = [head_and_body(clause)[1] for clause in explainer.model.clauses]
+def _rules(prover: Prover, uses: Callable[[list[Term]], bool], deep: bool) -> list[int | None]:
+    bodies = [head_and_body(clause)[1] for clause in prover.model.clauses]
     goals = [*dict.fromkeys(chain(*bodies))]
-    lists = calls(explainer, goals, deep)
+    lists = calls(prover, goals, deep)
     using = {goal for goal, called in zip(goals, lists, strict=True) if uses(called)}
-    pairs = enumerate(zip(explainer.model.clauses, bodies, strict=True), 1)
+    pairs = enumerate(zip(prover.model.clauses, bodies, strict=True), 1)
     if found := [n for n, (rule, body) in pairs if using & {*body} or uses([rule])]:
         return [*found]
-    lists = calls(explainer, [*starmap(anything, explainer.model.task.targets)], deep)
+    lists = calls(prover, [*starmap(anything, prover.model.task.targets)], deep)
     return [None] if any(uses(called[1:]) for called in lists) else []

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, cell
 from proofwalk.explain.language import english
+from proofwalk.explain.language.messages import contrast as messages
+from proofwalk.explain.language.messages.layout import lines, sentences
+from proofwalk.explain.language.messages.verdicts import assertion
 from proofwalk.explain.language.subjunctive import changed
 from proofwalk.explain.proofs.answers import Answer
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
@@ -17,80 +20,80 @@ MANY = 20  # cells that show what a column holds
 
 
 def what_if(
-    explainer: Explainer, goal: str, add: str | Iterable[str], remove: str | Iterable[str]
+    prover: Prover, goal: str, add: str | Iterable[str], remove: str | Iterable[str]
 ) -> Answer:
     """The answer to `goal`, which may use the names that the added facts bring in."""
     added, removed = (
-        tuple(map(explainer.knowledge.parse, [texts] if isinstance(texts, str) else texts))
+        tuple(map(prover.knowledge.parse, [texts] if isinstance(texts, str) else texts))
         for texts in (add, remove)
     )
-    latest = {_slot(explainer, fact): fact for fact in added}
-    change = checked(explainer, Change((*latest.values(),), removed))
-    old = [fact for new in change.add for fact in displaced(explainer, new)]
+    latest = {_slot(prover, fact): fact for fact in added}
+    change = checked(prover, Change((*latest.values(),), removed))
+    old = [fact for new in change.add for fact in displaced(prover, new)]
     change = Change(change.add, (*dict.fromkeys([*change.remove, *old]),))
-    claim = explainer.supposing(Change(change.add)).knowledge.goal(goal)
-    return compared(explainer.supposing(change), claim)
+    claim = prover.supposing(Change(change.add)).knowledge.goal(goal)
+    return compared(prover.supposing(change), claim)
 
 
-def is_cell(explainer: Explainer, fact: Term) -> bool:
+def is_cell(prover: Prover, fact: Term) -> bool:
     """Whether it gives a column's value or a foreign key, of which a row has one."""
     key = predicate(fact)
-    recalls = {mode.recall for mode in explainer.model.task.body_modes if mode.predicate == key}
-    is_key = explainer.knowledge.listed and key[1] == 2 and recalls == {1}
-    return bool(is_key or explainer.wording.vocabulary.column(fact))
+    recalls = {mode.recall for mode in prover.model.task.body_modes if mode.predicate == key}
+    is_key = prover.knowledge.listed and key[1] == 2 and recalls == {1}
+    return bool(is_key or prover.wording.vocabulary.column(fact))
 
 
-def cell_names(explainer: Explainer) -> tuple[str, ...]:
+def cell_names(prover: Prover) -> tuple[str, ...]:
     """The names of the predicates whose facts are cells."""
-    keys = sorted(explainer.knowledge.predicates)
-    return tuple(name for name, arity in keys if is_cell(explainer, anything(name, arity)))
+    keys = sorted(prover.knowledge.predicates)
+    return tuple(name for name, arity in keys if is_cell(prover, anything(name, arity)))
 
 
-def _slot(explainer: Explainer, fact: Term) -> Term:
+def _slot(prover: Prover, fact: Term) -> Term:
     """The same for two facts if one takes the place of the other."""
-    return cell(predicate(fact)[0], arguments(fact)[0]) if is_cell(explainer, fact) else fact
+    return cell(predicate(fact)[0], arguments(fact)[0]) if is_cell(prover, fact) else fact
 
 
-def displaced(explainer: Explainer, new: Term) -> list[Term]:
+def displaced(prover: Prover, new: Term) -> list[Term]:
     """The facts that `new` takes the place of."""
-    if not is_cell(explainer, new):
+    if not is_cell(prover, new):
         return []
-    return [fact for fact in explainer.knowledge.facts(_slot(explainer, new)) if fact != new]
+    return [fact for fact in prover.knowledge.facts(_slot(prover, new)) if fact != new]
 
 
-def compared(world: Explainer, goal: Term) -> Answer:
+def compared(world: Prover, goal: Term) -> Answer:
     """The answer in `world`, in words that say what is supposed and whether that matters."""
-    answer = world.answer(goal)
+    answer, wording = world.answer(goal), world.wording
     if not world.change:
-        return replace(answer, text=f"Those are the facts already. {answer.text}")
-    effect = _effect(world, goal, world.actual.answer(goal), answer)
-    supposed = changed(world.wording, world.change)
-    text = f"Suppose that {supposed}. That {effect}.\n{answer.text}"
+        return replace(answer, text=sentences(messages.FACTS_ALREADY, answer.text))
+    effect, text = _effect(world, goal, world.actual.answer(goal), answer), answer.text
     is_denied = answer.verdict == Verdict.NO and world.classes.label(goal) is not None
     if is_denied and not variables(instead := world.case(world.classes.with_label(goal))):
-        text += f" {world.wording.sentence(instead)}"
-    return replace(answer, text=text)
+        text = sentences(text, f"{assertion(wording, instead, predicted=True)}.")
+    return replace(
+        answer, text=lines(messages.supposing(changed(wording, world.change), effect), text)
+    )
 
 
-def _effect(world: Explainer, goal: Term, before: Answer, after: Answer) -> str:
+def _effect(world: Prover, goal: Term, before: Answer, after: Answer) -> str:
     """A goal with variables may stay a yes, and hold of other things."""
     if before.verdict != after.verdict:
-        return f"turns the answer from {before.verdict} to {after.verdict}"
+        return messages.turns("answer", before.verdict, after.verdict)
     if set(before.instances) == set(after.instances):
-        return "does not change the answer"
+        return messages.NO_EFFECT
     if variables(goal) != [world.classes.label(goal)]:
-        return "changes the cases in which it holds"
+        return messages.OTHER_CASES
 
     def classes(answer: Answer) -> str:
         labels = (world.classes.label(world.knowledge.parse(one)) for one in answer.instances)
         return english.listed([world.wording.name(label) for label in labels if label is not None])
 
-    return f"turns the class from {classes(before)} to {classes(after)}"
+    return messages.turns("class", classes(before), classes(after))
 
 
-def checked(explainer: Explainer, change: Change) -> Change:
+def checked(prover: Prover, change: Change) -> Change:
     """`change` less the added facts that are there already, or an Error that says what is amiss."""
-    knowledge = explainer.knowledge
+    knowledge = prover.knowledge
     for fact in (*change.add, *change.remove):
         knowledge.check_predicate(fact, "fact")
         for variable in variables(fact):
@@ -102,28 +105,28 @@ def checked(explainer: Explainer, change: Change) -> Change:
             raise Error(f"{knowledge.text(fact)} is both added and removed. Choose one.")
     for fact in change.remove:
         if not knowledge.is_stated(fact):
-            raise Error(_missing(explainer, fact))
+            raise Error(_missing(prover, fact))
     for fact in change.add:
-        _check_cell(explainer, fact)
+        _check_cell(prover, fact)
     new = (fact for fact in change.add if not knowledge.is_stated(fact))
     return Change((*dict.fromkeys(new),), (*dict.fromkeys(change.remove),))
 
 
-def _check_cell(explainer: Explainer, fact: Term) -> None:
-    noun = explainer.wording.vocabulary.column(fact)
+def _check_cell(prover: Prover, fact: Term) -> None:
+    noun = prover.wording.vocabulary.column(fact)
 
     def fits(one: Term) -> bool:
         return isinstance(arguments(one)[1], int | float)
 
     if noun and not fits(fact):
-        others = explainer.knowledge.facts(anything(*predicate(fact)), MANY)
+        others = prover.knowledge.facts(anything(*predicate(fact)), MANY)
         if any(map(fits, others)) and not any(isinstance(arguments(o)[1], str) for o in others):
-            written = explainer.knowledge.text(fact)
+            written = prover.knowledge.text(fact)
             raise Error(f"{written} does not fit its column. Give a number.")
 
 
-def _missing(explainer: Explainer, fact: Term) -> str:
-    written, answer = explainer.knowledge.text(fact), explainer.answer(fact)
+def _missing(prover: Prover, fact: Term) -> str:
+    written, answer = prover.knowledge.text(fact), prover.answer(fact)
     if answer.verdict != Verdict.YES or not answer.proof:
         return f"There is no fact {written} to remove. Name one that the model has."
     if answer.proof.kind == "fact":

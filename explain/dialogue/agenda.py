@@ -27,7 +27,7 @@ def _unexplained(state: State) -> list[Choice]:
     claim, answer = state.focus.claim, state.focus.answer
     if claim is None or answer is None or answer.verdict == Verdict.UNDECIDED:
         return []
-    if variables(claim) or not state.is_target(claim):
+    if variables(claim) or not state.actual.is_target(claim):
         return []
     why = choices.why(state.explainer, claim) if answer.proof else choices.WHY_NOT
     questions = (why, choices.CHANGE, choices.NEAR_MISS)

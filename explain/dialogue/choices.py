@@ -1,5 +1,7 @@
 """The choices that replies offer: each a sentence, with the query that it stands for."""
 
+from dataclasses import replace
+
 from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.dialogue import queries
 from proofwalk.explain.dialogue.queries import Choice
@@ -52,6 +54,10 @@ def about_class(name: str, goal: Term) -> list[Choice]:
         Choice(f"Why not {name}?", queries.WhyNot(goal)),
         Choice(f"What would make it {name}?", queries.Counterfactual(goal)),
     ]
+
+
+def figures(query: queries.Because) -> Choice:
+    return Choice("How strong is that link?", replace(query, with_figures=True))
 
 
 def reason(index: int) -> Choice:

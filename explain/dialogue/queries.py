@@ -65,9 +65,10 @@ class DrillDown(GoalQuery, act=Act.DRILL_DOWN):
 
 @dataclass(frozen=True)
 class Because(GoalQuery, act=Act.BECAUSE):
-    """Is it because of `cause`?"""
+    """Is it because of `cause`? A correlation is told in plain words, unless `with_figures`."""
 
     cause: Cause = Cause()
+    with_figures: bool = False
 
 
 @dataclass(frozen=True)

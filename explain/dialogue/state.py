@@ -22,7 +22,6 @@ from proofwalk.explain.dialogue.queries import (
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
-from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.messages import verdicts
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.explain.proofs.step import Step
@@ -138,17 +137,13 @@ class State:
     def can_go_back(self) -> bool:
         return bool(self.trail) or (len(self.focus.steps) > 1 and not self.focus.topic)
 
-    def is_target(self, goal: Term) -> bool:
-        """Whether `goal`, or the goal that it denies, is one that the learned rules decide."""
-        return predicate(positive(goal)) in self.actual.model.task.targets
-
     def claim(self, goal: Term) -> str:
         """`goal` as a clause that the model asserts: a prediction, or a given fact."""
-        return verdicts.claim(self.explainer.wording, goal, self.is_target(goal))
+        return verdicts.claim(self.explainer.wording, goal, self.actual.is_target(goal))
 
     def assertion(self, goal: Term) -> str:
         """The `claim` as it opens a sentence."""
-        return verdicts.assertion(self.explainer.wording, goal, self.is_target(goal))
+        return verdicts.assertion(self.explainer.wording, goal, self.actual.is_target(goal))
 
     def take_up(self, goal: Term) -> None:
         """Make `goal` the claim. A question for a case's class becomes the claim that it has it."""

@@ -82,14 +82,16 @@ class Knowledge:
             raise Error(f"The model knows no case called {text[:80]}. Check its id.")
         goal = case or self.parse(text)
         self.check_predicate(goal, "goal")
-        parts = list(subterms(goal))
         for variable in variables(goal):
             for meant in (variable.name, variable.name.lower()):
                 if len(meant) > 1 and self.knows(meant):
                     hint = f"Did you mean {self.text(meant)}?"
                     raise Error(f"In Prolog, {variable.name} stands for anything. {hint}")
-        for thing in arguments(goal):
-            # An atom that is also inside another argument is the question's own: mem(a, [a]).
+        parts = list(subterms(goal))
+        # A question with a list brings its own names: mem(z, [a, b]).
+        is_self_contained = any(isinstance(one, tuple) for one in arguments(goal))
+        for thing in () if is_self_contained else arguments(goal):
+            # So does an atom that is also inside another argument: left(a, node(a, b)).
             is_name = isinstance(thing, str) and parts.count(thing) == arguments(goal).count(thing)
             if is_name and not self.knows(thing):
                 nearest = did_you_mean(str(thing), self.names)

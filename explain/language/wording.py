@@ -133,6 +133,14 @@ class Wording:
                 return self.relation(goal) + "n" * (english.article(noun) == "an")
         return self.relation(goal)
 
+    def ends_with(self, goal: Term, value: Term) -> bool:
+        """Whether the words for `goal` close with its argument `value`, so that more can follow."""
+        if cell := self.vocabulary.cell(goal):
+            return cell.value == value
+        phrase, values = self.vocabulary.phrase(goal)
+        last = phrase.rest[-1] if phrase.rest else None
+        return isinstance(last, Slot) and values[last.index] == value
+
     def relation(self, goal: Term) -> str:
         """A short label for an arrow: "tracks down", "is a", "does not owe"."""
         phrase = self.vocabulary.phrase(positive(goal))[0]

@@ -75,6 +75,7 @@ class Answer:
 
     A yes also has all `instances` of the goal that hold, and counts the `undecided` ones.
     A no has its `denial`: the step which says that the goal does not hold, and opens into why.
+    `dissent` says what the data records, if the case is an example that the model gets wrong.
     """
 
     goal: str
@@ -84,6 +85,7 @@ class Answer:
     instances: tuple[str, ...] = ()
     undecided: int = 0
     denial: Step | None = None
+    dissent: str = ""
 
     @property
     def tree(self) -> Step | None:

@@ -1,24 +1,28 @@
 """Why a goal has no proof. The reasons are steps that hold, so they open as a proof's do."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
-from proofwalk.explain.facts.goals import positive
-from proofwalk.explain.language import english
+from proofwalk.explain.facts.goals import negation, positive
+from proofwalk.explain.language import limits
+from proofwalk.explain.language.english import listed
 from proofwalk.explain.language.guess import COMPARISONS
+from proofwalk.explain.language.limits import Limit
+from proofwalk.explain.language.messages import failures as messages
+from proofwalk.explain.language.realiser import realise
 from proofwalk.explain.proofs.cached import lazy
-from proofwalk.explain.proofs.step import Step, StepContext
+from proofwalk.explain.proofs.step import Step, StepContext, with_comparisons
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.dates import NUMBER_TESTS, magnitude
-from proofwalk.prolog.replies import FailedAttempt, FailedGoal, ProofStep
-from proofwalk.prolog.terms import Compound, Term, arguments, predicate
+from proofwalk.prolog.replies import FailedAttempt, FailedCondition, FailedGoal, ProofStep
+from proofwalk.prolog.terms import Term, arguments, predicate
 
 MOST_TOLD = 3
 _UNTOLD = ("\\+", "\\==", *COMPARISONS, *NUMBER_TESTS)
+# For each kind of limit: the test that a value misses it, and the word for how it does.
 _SHORTFALLS = {
     "at least": (operator.lt, "below"),
     "at most": (operator.gt, "above"),
@@ -27,90 +31,76 @@ _SHORTFALLS = {
 }
 
 
+class Miss(NamedTuple):
+    """A condition that `failed`, with the steps that `held` before it and those `against` it."""
+
+    held: list[Step]
+    failed: Term
+    against: list[Step]
+
+
 class Attempt(Step):
-    """How far one rule gets: the goals that it `holds`, and the condition that `fails`.
+    """How far one rule gets: the goals that it `holds`, and the first condition that `fails`.
 
     It is `chosen` if a goal that holds had another answer, which did no better.
     """
 
     def __init__(self, failure: "Failure", number: int, reply: FailedAttempt) -> None:
         step = failure.step
-        own: dict[str, Any] = {
-            "goal": step.goal,
-            "term": step.term,
-            "kind": "absent",
-            "premises": [],
-        }
+        own = {"goal": step.goal, "term": step.term, "kind": "absent", "premises": []}
         super().__init__(failure.context, failure.handle, way=cast(ProofStep, {**reply, **own}))
         self._failure, self._reply, self.number = failure, reply, self.rule or number
-        self.asked = step.asked
-        self.fails: str = reply["fails"]
-        self.chosen: bool = reply["chosen"]
-        self.before: int = reply.get("before", 0)  # how many of `held` precede what fails
-        self.distance = reply["cause"] != "condition", reply["unmet"], -len(reply["holds"])
+        self.asked, self.fails, self.chosen = step.asked, reply["fails"], reply["chosen"]
+        self.distance = reply["cause"] != "condition", len(reply["unmet"]), -len(reply["holds"])
+
+    @lazy
+    def held(self) -> list[Step]:
+        """The conditions before the first that fails, and later ones that hold without it."""
+        return self._opened(self._reply["holds"])
 
     @property
     def holds(self) -> list[str]:
         return [step.goal for step in self.held]
 
     @lazy
+    def misses(self) -> list[Miss]:
+        """The first condition that fails, and each later one that would fail without it."""
+        reply = self._reply
+        first = Miss(self.held[: reply.get("before", 0)], reply["failed"], self._against(reply))
+        others = reply["unmet"]
+        return [
+            first,
+            *(Miss(self._opened(o["holds"]), o["failed"], self._against(o)) for o in others),
+        ]
+
+    @lazy
     def reasons(self) -> list[Step]:
-        steps = [*self.held, *self._against]
-        return [step.plain for step in steps if not step.is_trivial]
+        first, *others = self.misses
+        steps = [*self.held[len(first.held) :], *first.held, *first.against]
+        steps += [step for miss in others for step in (*miss.held, *miss.against)]
+        return with_comparisons([step.plain for step in steps if not step.is_trivial])
 
     @lazy
     def text(self) -> str:
-        name = f"Rule {self.rule}" if self.rule else "A given rule" if self.file else "One way"
-        against = self._listed(self._against)
+        name, (first, *others) = messages.rule_name(self.rule, bool(self.file)), self.misses
+        against = self._listed(first.against)
         if self._reply["cause"] == "head":
-            return f"{name} is about other cases: {against}."
+            return messages.other_cases(name, against)
         if self._reply["cause"] == "cut":
-            return f"{name} is not tried: an earlier rule ends the search" + (
-                f", as {against}." if against else "."
-            )
-        # Limits that are kept and exceptions that are absent are left to the steps below.
-        held = [step for step in self.held if predicate(step.term)[0] not in _UNTOLD]
+            return messages.not_tried(name, against)
         if not against:
-            return f"{name} rules it out{': ' if self.held else ''}{self._listed(self.held)}."
-        failed = self._reply["failed"]
-        classes = self._context.wording.vocabulary.classes
-        if classes.are_rivals(positive(self.term), positive(failed)):
-            if not held:
-                return f"{name} is only for what no earlier class takes, and {against}."
-            against += ", which comes first"
-        elif (
-            predicate(failed) == ("\\==", 2)
-            and held
-            and arguments(failed)[0] in arguments(held[-1].term)
-        ):
-            against = f"{self._listed([held.pop()])}, which the rule excludes"
-        elif short := _shortfall(failed):
-            value, miss, bound = short
-            vocabulary = self._context.wording.vocabulary
-            number = (
-                partial(vocabulary.figure, "") if isinstance(bound, date) else vocabulary.number
-            )
-            if isinstance(bound, date):
-                miss = miss.replace("below", "before").replace("above", "after")
-            limit = f"{miss} {number(bound)}"
-            sources = [step for step in held if value in arguments(step.term)]
-            source = self._listed(sources) if len(sources) == 1 else ""
-            against = f"{number(value)} is {limit}"
-            ends = source.endswith((f" {value}", f" {value:,}", f" {number(value)}"))
-            if ends or (source and self._context.wording.vocabulary.column(sources[0].term)):
-                held.remove(sources[0])
-                against = f"{source}, {'' if ends else 'which is '}{limit}"
-        elif len(self._against) == 1 and (instead := self._listed(gist(self._against[0]))):
-            against += f" ({instead})"
-        text = ", but ".join(filter(None, [self._listed(held), against]))
-        if unmet := self._reply["unmet"]:
-            text += f"; {unmet} more {'condition fails' if unmet == 1 else 'conditions fail'} too"
-        rest = " No other choice meets all its conditions." * self.chosen
-        return f"{name} does not apply: {text}.{rest}"
+            return messages.rules_out(name, self._listed(self.held))
+        if self._is_rival(first.failed) and not (_findings(self.held) or others):
+            return messages.only_default(name, against)
+        misses = [self._told(one) for one in (first._replace(held=self.held), *others)]
+        had_choice = self.chosen or any(one["chosen"] for one in self._reply["unmet"])
+        return messages.does_not_apply(name, misses, had_choice)
 
     @property
     def cited(self) -> list[Term]:
-        return [step.term for step in (*self.held, *self._against)]
+        first, *others = self.misses
+        later = (step for miss in others for step in (*miss.held, *miss.against))
+        return [step.term for step in (*self.held, *first.against, *later)]
 
     @property
     def source(self) -> str:
@@ -121,10 +111,12 @@ class Attempt(Step):
         """Whether all that it says is the denial itself, as "is_a" says what "is" does."""
         if self.rule or len(self.reasons) != 1 or self.reasons[0].kind != "absent":
             return False
-        label = self._context.wording.relation
+        wording = self._context.wording
         own, other = positive(self.term), positive(self.reasons[0].term)
-        same = label(own) == label(other) and arguments(own)[:1] == arguments(other)[:1]
-        return same or self.reasons[0].text == self._failure.step.text
+        same = wording.relation(own) == wording.relation(other)
+        return (same and arguments(own)[:1] == arguments(other)[:1]) or wording.are_alike(
+            own, other
+        )
 
     def ways(self) -> Iterator[Step | None]:
         return iter(self._failure.attempts)
@@ -132,24 +124,65 @@ class Attempt(Step):
     def as_reason(self) -> dict[str, Any]:
         return {"rule": self.number, "holds": self.holds, "fails": self.fails, "text": self.text}
 
-    def _listed(self, steps: list[Step]) -> str:
-        told = [step for step in steps if not step.is_trivial]
-        said = [*dict.fromkeys(self._context.wording.statement(step.term) for step in told)]
-        if len(said) > MOST_TOLD + 1:
-            said[: 1 - MOST_TOLD] = [f"{len(said) - MOST_TOLD + 1} conditions hold"]
-        if self._context.wording.vocabulary.lexicon.columns:
-            said = english.sharing(said, " has ")
-        return english.listed(said)
+    def _told(self, miss: Miss) -> str:
+        """What holds, and then how the condition fails."""
+        wording, failed, held = self._context.wording, miss.failed, _findings(miss.held)
+        against = self._listed(miss.against)
+        value = arguments(failed)[0] if Limit.of(failed) else None
+        sources = [step for step in held if value is not None and value in arguments(step.term)[1:]]
+        # Of a table's cells with that value, the rule tests the one that it read last.
+        read = [step for step in sources if step in self.misses[0].held or step not in self.held]
+        source = read[-1] if read and wording.vocabulary.cell(read[-1].term) else None
+        source = source or (sources[0] if len(sources) == 1 else None)
+        if self._is_rival(failed):
+            against = messages.comes_first(against)
+        elif predicate(failed) == ("\\==", 2) and source:
+            held.remove(source)
+            against = messages.excluded(self._listed([source]))
+        elif source and (clause := wording.compared(source.term, [negation(failed)], self.term)):
+            held.remove(source)
+            against = realise(clause)
+        elif value is not None and (shortfall := self._shortfall(failed)):
+            against = f"{wording.name(value)} is {shortfall}"
+            if source and wording.ends_with(source.term, value):
+                held.remove(source)
+                against = f"{self._listed([source])}, {shortfall}"
+        elif len(miss.against) == 1:
+            against = messages.instead(against, self._listed(gist(miss.against[0])))
+        return messages.miss(self._listed(held), against)
 
-    @lazy
-    def held(self) -> list[Step]:
-        return [Step(self._context, handle) for handle in self._reply["holds"]]
+    def _shortfall(self, test: Term) -> str:
+        """How a number or a date misses the limit of `test`: "below 2,500". Else nothing."""
+        limit, name = Limit.of(test), self._context.wording.name
+        if not limit or limit.relation not in _SHORTFALLS:
+            return ""
+        misses, word = _SHORTFALLS[limit.relation]
+        value, bound = magnitude(arguments(test)[0]), magnitude(limit.value)
+        if value is None or bound is None or not misses(value, bound):
+            return ""
+        if isinstance(limit.value, date):
+            return limits.worded([limit.opposite()], name, dated=True)
+        return f"{word} {name(limit.value)}"
 
-    @lazy
-    def _against(self) -> list[Step]:
-        if self._reply["failed"] in ("fail", "false"):
-            return []
-        steps = [Step(self._context, handle) for handle in self._reply["against"]]
+    def _is_rival(self, goal: Term) -> bool:
+        classes = self._context.wording.vocabulary.classes
+        return classes.are_rivals(positive(self.term), positive(goal))
+
+    def _listed(self, steps: Sequence[Step]) -> str:
+        goals = [*dict.fromkeys(step.term for step in steps if not step.is_trivial)]
+        if len(goals) <= MOST_TOLD + 1:
+            return self._context.wording.all(goals, self.term) if goals else ""
+        last = (self._context.wording.all([goal], self.term) for goal in goals[1 - MOST_TOLD :])
+        return listed([messages.several_hold(len(goals) - MOST_TOLD + 1), *last])
+
+    def _opened(self, handles: list[str]) -> list[Step]:
+        steps = [Step(self._context, handle) for handle in handles]
+        for step in steps:
+            step.about = self.term
+        return steps
+
+    def _against(self, reply: FailedCondition) -> list[Step]:
+        steps = [] if reply["failed"] in ("fail", "false") else self._opened(reply["against"])
         for step in steps:
             step.denied_above = {*self._failure.step.denied_above, self.goal}
         return steps
@@ -179,7 +212,7 @@ class Failure:
             return attempts[0].reasons
         if attempts:
             return [*attempts]
-        restated = {step.text: step for one in self.attempts for step in one.reasons[0].reasons}
+        restated = {step.term: step for one in self.attempts for step in one.reasons[0].reasons}
         return [*restated.values()] or [Step(self.context, handle) for handle in self._instead]
 
 
@@ -204,9 +237,10 @@ class WhyNot:
         return {"verdict": self.verdict, "text": self.text, "reasons": reasons} | measures
 
     def lines(self, depth: float = 1) -> list[str]:
-        if self.tree and self.verdict == Verdict.NO:
-            return self.tree.lines(depth)
-        return [self.text, *(self.tree.outline(depth) if self.tree else ())]
+        outline = [*self.tree.outline(depth)] if self.tree else []
+        if self.tree and self.verdict == Verdict.NO:  # The verdict stands for the top step.
+            return [f"{self.text}  [{self.tree.source}]", *outline[1:]]
+        return [self.text, *outline]
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
@@ -231,13 +265,6 @@ def _relation(step: Step) -> tuple[str, int]:
     return predicate(positive(step.term))
 
 
-def _shortfall(goal: Term) -> tuple[Any, str, Any] | None:
-    """The number that misses a limit, and how it does: (2400, "below", 2500)."""
-    match goal:
-        case Compound(name, (int() | float() | date() as value, int() | float() | date() as limit)):
-            misses, word = _SHORTFALLS.get(
-                COMPARISONS.get(NUMBER_TESTS.get(name, name), ""), (None, "")
-            )
-            if misses and misses(magnitude(value) or 0, magnitude(limit) or 0):
-                return value, word, limit
-    return None
+def _findings(held: list[Step]) -> list[Step]:
+    """Limits that are kept, and exceptions that are absent, are left to the steps below."""
+    return [step for step in held if predicate(step.term)[0] not in _UNTOLD]

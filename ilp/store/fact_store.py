@@ -98,6 +98,13 @@ class FactStore(ABC):
         """The examples as Prolog text: all, or those that `Outcomes` numbers with `indexes`."""
 
     @abstractmethod
+    def recorded(self, pattern: Term, positive: bool) -> list[Term]:
+        """The positive or the negative examples, for training or test, that match `pattern`.
+
+        The pattern names one case, and may have a variable for its class.
+        """
+
+    @abstractmethod
     def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
         """What the installed rules, `clauses`, say of each example."""
 

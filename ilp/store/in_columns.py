@@ -17,7 +17,7 @@ from proofwalk.ilp.store.table_task import KIND, facts_text, files, is_small, sa
 from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Task
-from proofwalk.prolog.terms import Term, arguments, compound, predicate, subterms
+from proofwalk.prolog.terms import Term, arguments, compound, predicate, subterms, variables
 from proofwalk.prolog.worker import Worker
 
 FEW_ROWS = 20  # to compare in Prolog with a case that is not in the table
@@ -120,6 +120,14 @@ class ColumnStore(TableStore):
         forms = [text.split("(0", 1) for text in texts([goal(table, 0, c) for c in table.classes])]
         pairs = zip(rows, labels, strict=True)
         return [f"{forms[label][0]}({ids[row]}{forms[label][1]}" for row, label in pairs]
+
+    def recorded(self, pattern: Term, positive: bool) -> list[Term]:
+        case, *label = arguments(pattern)
+        if (row := self._index.rows.get(case)) is None:
+            return super().recorded(pattern, positive)
+        one = self.table.take(np.array([row]))
+        found = [goal(one, case, one.classes[place]) for place in one.examples(positive)[1]]
+        return found if variables(tuple(label)) else [each for each in found if each == pattern]
 
     def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
         if role not in _TRAINING:

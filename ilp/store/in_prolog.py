@@ -61,6 +61,10 @@ class PrologStore(FactStore):
             return self._prolog.rules.example_texts(role)
         return [self._prolog.rules.example_text(role, index) for index in indexes]
 
+    def recorded(self, pattern: Term, positive: bool) -> list[Term]:
+        roles = ["pos", "test_pos"] if positive else ["neg", "test_neg"]
+        return self._prolog.questions.examples_like(pattern, roles)
+
     def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
         return Outcomes.from_json(self._prolog.rules.assess(role))
 

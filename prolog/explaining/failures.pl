@@ -98,7 +98,7 @@ tried(note(Ref, _, reached(Body, Held, Goal, Goals, Setup)-Constraints), Attempt
     maplist(run_goal, Setup),
     against(Fails, Setup, Against),
     (   contains_var(!, Body)
-    ->  After = [], Unmet = 0, Chosen = false
+    ->  After = [], Unmet = [], Chosen = false
     ;   later(Goals, Fails, After, Unmet),
         ( \+ chosen(Before, Fails) -> Chosen = false ; Chosen = true )
     ),
@@ -137,22 +137,49 @@ chosen(Premises, Goal) :-
 
 %!  later(+Goals, +Failed, -Holds, -Unmet) is det.
 %   The goals after a failed one fall into groups that share no variable. Of those that do not
-%   depend on it, Holds are the premises of the ones that hold, and Unmet counts the ones that fail.
-later(_, _, [], 0) :- stateful, !.
+%   depend on it, Holds are the premises of the ones that hold, and Unmet says how each of the
+%   others fails. A calculation is no condition, and may rely on the failed test, so it is not run.
+later(_, _, [], []) :- stateful, !.
 later(Goals, Failed, Holds, Unmet) :-
     maplist([Goal, Parts]>>comma_list(Goal, Parts), Goals, Lists),
     append(Lists, Literals),
     linked(Literals, Failed, _, Free),
     groups(Free, Holds, Unmet).
 
-groups([], [], 0).
+groups([], [], []).
 groups([First|Goals], Holds, Unmet) :-
     linked(Goals, First, Linked, Others),
-    comma_list(Group, [First|Linked]),
-    attempt(traced_call(Group, Found, []), Verdict),
-    groups(Others, More, Count),
+    Literals = [First|Linked],
+    comma_list(Group, Literals),
+    (   member(Literal, Literals), calculates(Literal)
+    ->  Verdict = skipped
+    ;   attempt(traced_call(Group, Found, []), Verdict)
+    ),
+    groups(Others, More, Rest),
     ( Verdict == yes -> premises([Found], Premises), append(Premises, More, Holds) ; Holds = More ),
-    ( Verdict == no -> Unmet is Count + 1 ; Unmet = Count ).
+    ( Verdict == no, miss(Literals, Miss) -> Unmet = [Miss|Rest] ; Unmet = Rest ).
+
+calculates(Goal) :-
+    \+ own_goal(Goal, _),
+    functor(Goal, Name, Arity),
+    memberchk(Name/Arity, [(is)/2, succ/2, plus/3, between/3]).
+
+%   Miss has the first of Literals that cannot hold with those before it, and their premises.
+miss(Literals, _{holds: Held, failed: term(Fails), against: Handles, chosen: @(Chosen)}) :-
+    append(Earlier, [Fails|_], Literals),
+    append(Earlier, [Fails], Tried),
+    comma_list(Prefix, Tried),
+    attempt(\+ traced_call(Prefix, _, []), yes), !,
+    (   Earlier == []
+    ->  Before = []
+    ;   comma_list(Goal, Earlier), once(traced_call(Goal, Found, [])), premises([Found], Before)
+    ),
+    against(Fails, [], Against),
+    ( \+ chosen(Before, Fails) -> Chosen = false ; Chosen = true ),
+    maplist(handle, Before, Held),
+    maplist(handle, Against, Handles).
+
+handle(Premise, text(Premise)).
 
 %!  linked(+Goals, +Term, -Linked, -Others) is det.
 %   Linked are the Goals that share a variable with Term, directly or through each other.
@@ -180,14 +207,14 @@ untried(Goal, Reached, Stop, Attempt) :-
         Fails = (\+ Guards),
         Cause = cut
     ),
-    described(Ref, [], Fails, Against, _{cause: Cause, unmet: 0, chosen: @(false)}, Attempt).
+    described(Ref, [], Fails, Against, _{cause: Cause, unmet: [], chosen: @(false)}, Attempt).
 
 mismatch([Value|Values], [Needed|More], Fails) :-
     ( Value = Needed -> mismatch(Values, More, Fails) ; Fails = (Value = Needed) ).
 
 described(Ref, Holds, Fails, Against, Fields, Attempt) :-
-    maplist([Premise, text(Premise)]>>true, Holds, Held),
-    maplist([Premise, text(Premise)]>>true, Against, Handles),
+    maplist(handle, Holds, Held),
+    maplist(handle, Against, Handles),
     (   origin(Ref, _)
     ->  step_fields(clause(Ref, []), Place)
     ;   Place = _{}

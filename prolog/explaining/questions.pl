@@ -1,6 +1,6 @@
 :- module(questions,
           [ parsed/2, text/2, predicates/1, verdicts/2, examples/2, facts/3, known/2, names/1,
-            values/3, count/4 ]).
+            examples_like/3, values/3, count/4 ]).
 :- use_module('../core/names', [goal_predicate/2, own_goal/2, mentioned/2, own/1]).
 :- use_module('../core/goals', [callable_goal/2, subgoal/2]).
 :- use_module('../core/guards', [with_question/1]).
@@ -143,3 +143,8 @@ passed_on(Name/Arity-Position, Seen, Place) :-
 
 %!  examples(+Set, -Goals) is det.
 examples(Set, Goals) :- findall(term(Goal), example(Set, _, Goal), Goals).
+
+%!  examples_like(+Pattern, +Sets, -Goals) is det.
+%   Goals are the examples in Sets that are instances of Pattern.
+examples_like(Pattern, Sets, Goals) :-
+    findall(term(Pattern), ( member(Set, Sets), example(Set, _, Pattern) ), Goals).

@@ -17,6 +17,7 @@ from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language.messages import rules
+from proofwalk.explain.language.messages.because import strength
 from proofwalk.explain.language.messages.layout import title
 from proofwalk.prolog.terms import arguments, variables
 
@@ -35,7 +36,12 @@ def cause(state: State, query: Because) -> Draft:
     state.move(replace(state.focus, steps=state.focus.steps[:1], topic=None))
     why = choices.why(explainer, claim) if answer.proof else choices.WHY_NOT
     argued, found = debate(explainer, claim), because(explainer, claim, query.cause)
-    return Draft(found.text, [why, SHOW, RULES], drawing=argued.drawing if argued.attacks else None)
+    text, onward = found.text, [why, SHOW, RULES]
+    if found.correlation and query.with_figures:
+        text = strength(found.correlation.r, found.correlation.examples)
+    elif found.correlation:
+        onward.insert(0, choices.figures(query))
+    return Draft(text, onward, drawing=argued.drawing if argued.attacks else None)
 
 
 def comparison(state: State, query: NearMiss) -> Draft:

@@ -69,7 +69,9 @@ def worded(explainer: Explainer, correction: Correction) -> str:
     """A correction as a sentence."""
     wording, parse = explainer.wording, explainer.knowledge.parse
     kind, subject = correction.kind, correction.subject
-    rule = wording.rule(*head_and_body(parse(correction.rule))) if correction.rule else ""
+    rule = (
+        wording.worded_rule(*head_and_body(parse(correction.rule))).line if correction.rule else ""
+    )
     if kind == "forbid":
         name = english.spaced(subject.rpartition("/")[0].strip("'()")) or subject
         return messages.forbidden(name, rule)

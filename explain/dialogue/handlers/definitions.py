@@ -99,7 +99,7 @@ def _predicate(explainer: Explainer, name: Predicate) -> str:
     if not explainer.knowledge.own(name):
         return messages.built_in(title(name))
     found = explainer.model.worker.definitions.clauses(*name, SHOWN + 1)
-    rules = [explainer.wording.rule(*head_and_body(rule)) for rule in found["rules"]]
+    rules = [explainer.wording.worded_rule(*head_and_body(rule)).line for rule in found["rules"]]
     facts = [*map(explainer.wording.sentence, found["facts"][:SHOWN])]
     return messages.definition(title(name), rules, found["rule_count"], facts, found["fact_count"])
 

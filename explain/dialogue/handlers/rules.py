@@ -1,6 +1,7 @@
 """The model as a whole: its rules, its scores, and what to check in it."""
 
 from dataclasses import replace
+from functools import partial
 
 from proofwalk.explain.contrast.usage import users
 from proofwalk.explain.dialogue import choices
@@ -14,6 +15,7 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language.messages import rules as messages
 from proofwalk.explain.language.messages.layout import lines, sentences, title
+from proofwalk.explain.language.messages.verdicts import conclusion
 from proofwalk.explain.proofs.answers import Rule
 from proofwalk.prolog.terms import Term, Var, head_and_body, predicate, subterms
 
@@ -42,7 +44,7 @@ def one_rule(state: State, query: OneRule) -> Draft:
         return Draft(messages.no_such_rule(number, len(explainer.rules)), [RULES], Act.UNCLEAR)
     state.move(replace(state.focus, topic=query))
     state.rules_told.add(number)
-    rule, say = explainer.rules[number - 1], explainer.wording.sentence
+    rule, say = explainer.rules[number - 1], partial(conclusion, explainer.wording)
     covered = [one for one in explainer.examples if number in one.rules and not one.test]
     # An example that an earlier rule also covers would be explained by that one.
     covered.sort(key=lambda one: one.rules[0] != number)

@@ -20,12 +20,18 @@ LONGEST_CHOICE = 70
 Told = tuple[str, Sequence[Step]]  # the words, and the reasons that they give
 
 
-def tell(state: State, repeat_claim: bool = True) -> Draft:
-    """The step in focus, with its reasons or its source."""
+def tell(state: State, opening: str = "") -> Draft:
+    """The step in focus, with its reasons or its source. An `opening` has stated its claim."""
     step = state.focus.steps[-1]
     state.told.add(argument(step))
-    is_denial = step.plain.kind == "absent"
-    text, given = _denial(state, step.plain) if is_denial else _proof(state, step, repeat_claim)
+    answer, claim = state.focus.answer, state.assertion(step.term)
+    if answer and answer.dissent and step.first is answer.tree:
+        opening = sentences(opening or f"{claim}.", answer.dissent)
+    if step.plain.kind == "absent":
+        text, given = _denial(state, step.plain, opening)
+    else:
+        text, given = _proof(state, step, "" if opening else claim)
+        text = sentences(opening, text)
     cited = [goal for reason in given or step.reasons for goal in reason.cited]
     return Draft(text, onward(state, step), reasons=given, cited=cited, tells_focus=True)
 
@@ -56,9 +62,8 @@ def untold_rules(denial: Step) -> list[Step]:
     return [one for one in denial.reasons[SHOWN:] if isinstance(one, Attempt)]
 
 
-def _proof(state: State, step: Step, repeat_claim: bool) -> Told:
+def _proof(state: State, step: Step, claim: str) -> Told:
     explainer, leaf, reasons = state.explainer, step.plain, step.reasons
-    claim = state.assertion(step.term) if repeat_claim else ""
     if claim and isinstance(step, ComparedCell):
         claim = sentence(step.clause, end=",")
     if leaf.is_leaf:
@@ -81,18 +86,19 @@ def _proof(state: State, step: Step, repeat_claim: bool) -> Told:
     return messages.listing(lead, items), given
 
 
-def _denial(state: State, step: Step) -> Told:
+def _denial(state: State, step: Step, opening: str) -> Told:
     """A goal that does not hold, with what holds instead or with the rules that come nearest."""
-    reasons, statement = step.reasons, state.explainer.wording.statement
+    reasons = step.reasons
     if isinstance(step, Attempt):
         return lines(step.text, *numbered(one.text for one in reasons if reasons[1:])), reasons
     denial = state.assertion(step.term)
+    opening = opening or f"{denial}."
     if not reasons:
         is_circular = step.goal in step.denied_above
-        return sentences(f"{denial}.", messages.CIRCULAR if is_circular else messages.NO_FACT), []
+        return sentences(opening, messages.CIRCULAR if is_circular else messages.NO_FACT), []
     if isinstance(reasons[0], Attempt):
         shown = reasons[:SHOWN]
-        return messages.nearest_first(denial, [one.text for one in shown], len(reasons)), shown
+        return messages.nearest_first(opening, [one.text for one in shown], len(reasons)), shown
     if len(instead := gist(step) or reasons) <= 2:
-        return messages.instead(denial, [statement(one.term) for one in instead]), instead
+        return messages.instead(denial, [realise(one.clause) for one in instead]), instead
     return lines(f"{denial}:", *numbered(one.text for one in reasons)), reasons

@@ -11,6 +11,8 @@ from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything, negation
 from proofwalk.explain.language.messages import chat, reasons
+from proofwalk.explain.language.messages.layout import sentences
+from proofwalk.explain.language.messages.verdicts import conclusion
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
@@ -25,7 +27,7 @@ def whether(state: State, query: Whether) -> Draft:
     draft, claim = verdict(state), state.focus.claim
     if query.goal is not None and claim is not None and claim != query.goal:
         # The question was which class the case has, so "yes" is no answer.
-        return replace(draft, body=f"{state.assertion(claim)}.", has_remark=False)
+        return replace(draft, body=_asserted(state, claim), has_remark=False)
     return draft
 
 
@@ -44,7 +46,7 @@ def verdict(state: State) -> Draft:
         found = answer.proof.term
         is_cell = explainer.wording.vocabulary.column(claim)
         onward = things_in(state, found)[:1] if is_cell else [choices.why(explainer, found)]
-        return Draft(f"{state.assertion(found)}.", onward, tells_focus=True)
+        return Draft(_asserted(state, found), onward, tells_focus=True)
     return Draft(answer.text, onward, tells_focus=True, has_remark=True)
 
 
@@ -62,8 +64,10 @@ def which_fail(state: State, query: WhichFail) -> Draft:
     unknown = _with_empty_cell(explainer, goal, failed)
     failed = [one for one in failed if one not in unknown]
     goals = [explainer.knowledge.parse(one) for one in failed[:MOST_LISTED]]
-    shown = [explainer.wording.sentence(negation(one)) for one in goals]
-    text = reasons.failing(shown, len(failed), len(found), len(unknown), state.is_target(goal))
+    shown = [_listed(explainer, negation(one)) for one in goals]
+    text = reasons.failing(
+        shown, len(failed), len(found), len(unknown), state.actual.is_target(goal)
+    )
     return Draft(text, [choices.why_not(explainer, one) for one in goals[:SHOWN]], has_remark=True)
 
 
@@ -73,6 +77,11 @@ def things_in(state: State, goal: Term) -> list[Choice]:
     return [choices.what_is(state.explainer, thing) for thing in things[:2]]
 
 
+def _asserted(state: State, goal: Term) -> str:
+    answer = state.focus.answer
+    return sentences(f"{state.assertion(goal)}.", answer.dissent if answer else "")
+
+
 def _instances(state: State, claim: Term, answer: Answer) -> Draft:
     explainer, instances = state.explainer, answer.instances
     goals = [explainer.knowledge.parse(goal) for goal in instances[:MOST_LISTED]]
@@ -80,11 +89,17 @@ def _instances(state: State, claim: Term, answer: Answer) -> Draft:
     if variables(claim)[1:] and variables(arguments(claim)[0]) and len(instances) <= MOST_COUNTED:
         subjects = len({arguments(goal)[0] for goal in explainer.knowledge.parse_all(instances)})
     noun = explainer.wording.vocabulary.roles(claim)[0].noun or "thing"
-    shown = [*map(explainer.wording.sentence, goals)]
+    shown = [_listed(explainer, goal) for goal in goals]
     total, undecided = len(instances), answer.undecided
     text = reasons.holding(state.claim(claim), shown, total, undecided, subjects, noun)
     onward = [choices.why(explainer, goal) for goal in goals[:SHOWN]]
     return Draft(text, onward, tells_focus=True, has_remark=True)
+
+
+def _listed(explainer: Explainer, goal: Term) -> str:
+    """A case in a list, whose heading says whose verdicts these are."""
+    wording = explainer.wording
+    return conclusion(wording, goal) if explainer.is_target(goal) else wording.sentence(goal)
 
 
 def _with_empty_cell(explainer: Explainer, goal: Term, failed: list[str]) -> set[str]:

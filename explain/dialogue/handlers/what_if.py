@@ -73,4 +73,4 @@ def _follows_up(state: State, query: Query, was_offered: bool) -> bool:
     if goal == focus.claim:
         holds = bool(focus.answer and focus.answer.proof)
         return query.act != (Act.WHY_NOT if holds else Act.WHY)
-    return not state.is_target(goal)
+    return not state.actual.is_target(goal)

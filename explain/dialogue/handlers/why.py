@@ -40,7 +40,8 @@ def why(state: State, query: Why) -> Draft:
     draft = _open(
         state, state.focus.steps or (answer.tree,), Act.WHY if answer.proof else Act.WHY_NOT
     )
-    return draft if answer.proof or query.goal is None else draft.led_by(reasons.NOT_SO, " ")
+    was_mistaken = not (answer.proof or query.goal is None or answer.dissent)
+    return draft.led_by(reasons.NOT_SO, " ") if was_mistaken else draft
 
 
 def why_not(state: State, query: WhyNot) -> Draft:
@@ -54,8 +55,8 @@ def why_not(state: State, query: WhyNot) -> Draft:
     if not answer.proof:
         return _open(state, (answer.tree,), Act.WHY_NOT)
     goal = answer.proof.term
-    lead = verdicts.contrary(state.explainer.wording, goal, state.is_target(goal))
-    return _open(state, (answer.proof,), Act.WHY_NOT, repeat_claim=False).led_by(lead, " ")
+    lead = verdicts.contrary(state.explainer.wording, goal, state.actual.is_target(goal))
+    return _open(state, (answer.proof,), Act.WHY_NOT, opening=lead)
 
 
 def example(state: State, query: Example) -> Draft:
@@ -130,10 +131,10 @@ def other_reason(state: State, query: Alternative) -> Draft:
 
 
 def _open(
-    state: State, trail: tuple[Step, ...], act: Act | None = None, repeat_claim: bool = True
+    state: State, trail: tuple[Step, ...], act: Act | None = None, opening: str = ""
 ) -> Draft:
     state.move(replace(state.focus, steps=trail, topic=None))
-    return replace(steps.tell(state, repeat_claim), act=act)
+    return replace(steps.tell(state, opening), act=act)
 
 
 def _in_sight(state: State, goal: Term) -> tuple[Step, ...]:

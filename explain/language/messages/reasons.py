@@ -68,9 +68,8 @@ def instead(denial: str, facts: Sequence[str]) -> str:
     return f"{denial}: {', and '.join(facts)}."
 
 
-def nearest_first(denial: str, misses: Sequence[str], total: int) -> str:
-    """A denial, and how the nearest of its `total` rules miss."""
-    lead = f"{denial}."
+def nearest_first(lead: str, misses: Sequence[str], total: int) -> str:
+    """The `lead`, which denies a goal, and how the nearest of its `total` rules miss."""
     if total == 1:
         return f"{lead} {misses[0]}"
     rest = (f"… and {one}." for one in more(total - len(misses)))
