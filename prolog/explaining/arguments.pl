@@ -23,12 +23,12 @@ trials(Goal, Trials) :-
             ( body(Goal, Body, Number, Denials),
               findall(term(One), ( member(\+ One, Denials), holds([One], Verdict), Verdict \== no ), Barred),
               once(comma_list(Body, Literals)),
-              foldl(tried, Literals, trial([], [], true), trial(Held, Failed, Whole)),
+              foldl(try_literal, Literals, trial([], [], true), trial(Held, Failed, Whole)),
               findall(term(One), ( holds(Held, Verdict), Verdict == yes,
                                    member(Each, Held), literal(Each, One) ), Hold),
               findall(One, ( member(failed(_, Some), Failed), member(One, Some) ), All),
               findall(term(One), member(One-_, All), Fail),
-              findall(One, ( Failed \== [], lost(Held, One) ), Others),
+              findall(One, ( Failed \== [], lost_instance(Held, One) ), Others),
               findall(term(One), member(One-_, Others), Lost),
               findall(term(One), ( ( member(_-Given, All) ; member(_-Given, Others) ),
                                    member(Each, Given), literal(Each, One) ), Values) ),
@@ -54,15 +54,15 @@ literal(Condition, Literal) :-
     once(comma_list(Normal, Literals)),
     member(Literal, Literals), Literal \== true.
 
-lost(Held, Instance) :-
+lost_instance(Held, Instance) :-
     append(Before, [Literal|_], Held),
     linked(Before, Literal, Linked, _), Linked \== [],
     append(Before, [\+ Literal], Literals),
     instances(Literal-Linked, Literals, Instances),
     member(Instance, Instances).
 
-tried(!, Trial, Trial) :- !.
-tried(Literal, trial(Held, Failed, Whole), Trial) :-
+try_literal(!, Trial, Trial) :- !.
+try_literal(Literal, trial(Held, Failed, Whole), Trial) :-
     append(Held, [Literal], Longer),
     (   member(failed(Earlier, _), Failed),
         shared(Earlier, Literal, Variable), \+ shared(Held, Variable, _), Earlier \= (\+ _)
@@ -79,19 +79,19 @@ tried(Literal, trial(Held, Failed, Whole), Trial) :-
     ;   Trial = trial(Held, Failed, false)
     ).
 
-holds(Literals, Verdict) :- conjunction(Literals, Goal), settled(Goal, Verdict).
+holds(Literals, Verdict) :- conjunction(Literals, Goal), question_verdict(Goal, Verdict).
 
 instances(Term, Literals, Instances) :-
     conjunction(Literals, Goal),
     (   ground(Term)
     ->  Instances = [Term]
-    ;   settled(findall(Term, distinct(Term, Goal), Instances), Verdict), Verdict == yes
+    ;   question_verdict(findall(Term, distinct(Term, Goal), Instances), Verdict), Verdict == yes
     ).
 
 conjunction([], true) :- !.
 conjunction(Literals, Goal) :- once(comma_list(Body, Literals)), callable_goal(Body, Goal).
 
-settled(Goal, Verdict) :- tabling(on), undoing(attempt(with_question(Goal), Verdict)).
+question_verdict(Goal, Verdict) :- tabling(on), undoing(attempt(with_question(Goal), Verdict)).
 
 %!  consulted(+Bodies, +Rules, -Lists) is det.
 %   Any goal that a body can come to call is an instance of one in its list. If Rules is `with`,
@@ -116,10 +116,10 @@ called(Body, Call) :-
     (   var(Goal)
     ->  true
     ;   own_goal(Goal, _),
-        Goal =.. [Name|Given], maplist(opened, Given, Kept), Call =.. [Name|Kept]
+        Goal =.. [Name|Given], maplist(without_structure, Given, Kept), Call =.. [Name|Kept]
     ).
 
-opened(Given, Kept) :- ( compound(Given) -> true ; Kept = Given ).
+without_structure(Given, Kept) :- ( compound(Given) -> true ; Kept = Given ).
 
 %!  columns(+Head, +Features, +Most, -Columns) is det.
 %   For each feature, a goal over Head's variables, its first answer in up to Most training

@@ -26,16 +26,16 @@ nearest(Goal, Pattern, Sets, Wanted, Task, Reply) :-
     term_variables(Rival, Theirs),
     Goal =.. [_|Values], Rival =.. [_|Places],
     findall(Value, ( nth1(At, Places, Place), var(Place), nth1(At, Values, Value) ), Mine),
-    Rivals = ( akin(Mine, Theirs, ( member(Set, Sets), example(Set, _, Rival) )), ground(Rival) ),
-    best(Mine, Theirs-Rival, Rivals, gets(Rival, Wanted), Task, Reply).
+    Rivals = ( sharing_first(Mine, Theirs, ( member(Set, Sets), example(Set, _, Rival) )), ground(Rival) ),
+    closest(Mine, Theirs-Rival, Rivals, has_verdict(Rival, Wanted), Task, Reply).
 
 %!  among(+Things, +Rivals, +Task, -Reply) is det.
 %   The same for a list of Rivals, each a list of things.
 among(Things, Rivals, Task, Reply) :-
-    best(Things, Rival-Rival, member(Rival, Rivals), true, Task, Reply).
+    closest(Things, Rival-Rival, member(Rival, Rivals), true, Task, Reply).
 
 %   The rivals that share a thing come first, as the likeliest to be near.
-akin(Mine, Theirs, Rivals) :-
+sharing_first(Mine, Theirs, Rivals) :-
     (   Mine = [_, _|_]
     ->  (   nth1(At, Mine, Thing), nth1(At, Theirs, Thing), call(Rivals)
         ;   call(Rivals), maplist(\==, Mine, Theirs)
@@ -43,19 +43,19 @@ akin(Mine, Theirs, Rivals) :-
     ;   call(Rivals)
     ).
 
-gets(Goal, Wanted) :- callable_goal(Goal, Callable), afresh(with_question(Callable), Wanted).
+has_verdict(Goal, Wanted) :- callable_goal(Goal, Callable), afresh(with_question(Callable), Wanted).
 
-best(Mine, Theirs-Rival, Rivals, Fits, Task, _{found: Found, compared: Count, all: @(All)}) :-
+closest(Mine, Theirs-Rival, Rivals, Fits, Task, _{found: Found, compared: Count, all: @(All)}) :-
     statistics(inferences, Start),
     views(Task, Views),
     maplist(profile(Views), Mine, Profiles),
-    ties(Views, Mine, Ties),
-    Best = best(inf, [], 0),
+    connections(Views, Mine, Ties),
+    Best = closest(inf, [], 0),
     (   call(Rivals),
-        Best = best(Bound, _, Before), succ(Before, Compared), nb_setarg(3, Best, Compared),
-        (   foldl(apart(Views, Bound), Profiles, Theirs, 0, Sum),
-            ties(Views, Theirs, Others),
-            unlike(Ties, Others, More), Distance is Sum + More, Distance < Bound,
+        Best = closest(Bound, _, Before), succ(Before, Compared), nb_setarg(3, Best, Compared),
+        (   foldl(add_distance(Views, Bound), Profiles, Theirs, 0, Sum),
+            connections(Views, Theirs, Others),
+            jaccard_distance(Ties, Others, More), Distance is Sum + More, Distance < Bound,
             call(Fits)
         ->  nb_setarg(1, Best, Distance), nb_setarg(2, Best, [term(Rival)])
         ;   true
@@ -64,7 +64,7 @@ best(Mine, Theirs-Rival, Rivals, Fits, Task, _{found: Found, compared: Count, al
     ->  All = false
     ;   All = true
     ),
-    Best = best(_, Found, Count).
+    Best = closest(_, Found, Count).
 
 %!  views(+Task, -Views) is det.
 %   views(Links, Own, Further): those of a thing of the case, and those of its parts. Each is
@@ -85,7 +85,7 @@ view(Task, Name/Arity, Role, view(Thing, Fact, Shape, Ends, Span)) :-
     functor(Head, Name, Arity), stored_head(Head, Fact), copy_term(Fact, Sample), once(task:Sample),
     findall(Role, ( between(1, Arity, At), role(Task, Head, Sample, At, Role) ), Roles),
     Fact =.. [_|Places], Sample =.. [_|Values],
-    sorted(Roles, Places, Values, Name, Ends, Shown),
+    split_places(Roles, Places, Values, Name, Ends, Shown),
     (   Shown = [Shape-Value], finite(Value, _)
     ->  once(findnsols(2000, Shape, task:Fact, Some)), convlist(finite, Some, Found),
         msort(Found, Numbers), Numbers = [Low|_], last(Numbers, High), Span is High - Low
@@ -95,13 +95,13 @@ view(Task, Name/Arity, Role, view(Thing, Fact, Shape, Ends, Span)) :-
 
 is_float(_-Value) :- float(Value).
 
-sorted([], [], [], _, [], []).
-sorted([Role|Roles], [Place|Places], [Value|Values], Name, Ends0, Shown0) :-
+split_places([], [], [], _, [], []).
+split_places([Role|Roles], [Place|Places], [Value|Values], Name, Ends0, Shown0) :-
     (   Role == value
     ->  Ends0 = Ends, Shown0 = [Place-Value|Shown]
     ;   Ends0 = [Name-Role-Place|Ends], Shown0 = Shown
     ),
-    sorted(Roles, Places, Values, Name, Ends, Shown).
+    split_places(Roles, Places, Values, Name, Ends, Shown).
 
 %   A place holds a `peer` of the examples' things, a `part`, `either` of these, or a `value`.
 role(task(Links, Types, Modes), Head, Sample, At, Role) :-
@@ -123,8 +123,8 @@ has_facts(Type, Modes) :-
     goal_predicate(Mode, Predicate), reachable([Predicate], Called),
     member(Base, [Predicate|Called]), facts_only(Base).
 
-seen([], _, []) :- !.
-seen(Things, view(Thing, Fact, Shape, _, _), Traits) :-
+traits([], _, []) :- !.
+traits(Things, view(Thing, Fact, Shape, _, _), Traits) :-
     findall(Shape, about(Things, Thing, Fact), Found), msort(Found, Traits).
 
 about(Things, Thing, Fact) :- member(Thing, Things), task:Fact.
@@ -149,8 +149,8 @@ kinds(Links, Thing, Kinds) :-
     msort([Thing|Above], Kinds).
 
 %   The predicates that join two of Things, directly or through a third thing.
-ties(_, [_], []) :- !.
-ties(views(_, Own, _), Things, Ties) :-
+connections(_, [_], []) :- !.
+connections(views(_, Own, _), Things, Ties) :-
     findall(At-To-Name,
             ( nth1(At, Things, One), nth1(To, Things, Other), At < To,
               ends(Own, One, Mine), ends(Own, Other, Theirs),
@@ -167,35 +167,35 @@ profile(Views, Thing, profile(Thing, Kinds, Near, Far)) :-
 
 small_first(Things, Views, Pairs) :-
     findall(Size-(View-Traits),
-            ( member(View, Views), seen(Things, View, Traits), length(Traits, Size) ), Sized),
+            ( member(View, Views), traits(Things, View, Traits), length(Traits, Size) ), Sized),
     keysort(Sized, Sorted), pairs_values(Sorted, Pairs).
 
-%!  apart(+Views, +Bound, +Profile, +Rival, +Sum0, -Sum) is semidet.
+%!  add_distance(+Views, +Bound, +Profile, +Rival, +Sum0, -Sum) is semidet.
 %   Add the distance of Rival from the thing of Profile. Fails once the sum reaches Bound.
-apart(_, _, profile(Thing, _, _, _), Rival, Sum, Sum) :- Thing == Rival, !.
-apart(Views, Bound, profile(_, Kinds, Near, Far), Rival, Sum0, Sum) :-
+add_distance(_, _, profile(Thing, _, _, _), Rival, Sum, Sum) :- Thing == Rival, !.
+add_distance(Views, Bound, profile(_, Kinds, Near, Far), Rival, Sum0, Sum) :-
     Views = views(Links, _, _),
     ( Links == [], atomic(Rival) -> Least = 1 ; Least = 0 ),
     Sum1 is Sum0 + Least,
-    added(Near, [Rival], Bound, Sum1, Sum2),
-    Sum2 < Bound, kinds(Links, Rival, Theirs), unlike(Kinds, Theirs, More),
+    add_views(Near, [Rival], Bound, Sum1, Sum2),
+    Sum2 < Bound, kinds(Links, Rival, Theirs), jaccard_distance(Kinds, Theirs, More),
     Sum3 is Sum2 + More - Least, Sum3 < Bound,
     parts(Views, Rival, Parts),
-    added(Far, Parts, Bound, Sum3, Sum).
+    add_views(Far, Parts, Bound, Sum3, Sum).
 
-added([], _, _, Sum, Sum).
-added([View-Mine|Pairs], Things, Bound, Sum0, Sum) :-
+add_views([], _, _, Sum, Sum).
+add_views([View-Mine|Pairs], Things, Bound, Sum0, Sum) :-
     Sum0 < Bound,
-    seen(Things, View, Theirs),
+    traits(Things, View, Theirs),
     arg(5, View, Span),
     (   Mine == Theirs
     ->  More = 0
     ;   Span \== none, mean(Mine, One), mean(Theirs, Other)
     ->  More is min(1, abs(One - Other) / max(Span, 1.0e-9))
-    ;   unlike(Mine, Theirs, More)
+    ;   jaccard_distance(Mine, Theirs, More)
     ),
     Sum1 is Sum0 + More,
-    added(Pairs, Things, Bound, Sum1, Sum).
+    add_views(Pairs, Things, Bound, Sum1, Sum).
 
 mean([Value], Mean) :- !, finite(Value, Mean).
 mean(Values, Mean) :-
@@ -205,7 +205,7 @@ mean(Values, Mean) :-
 finite(Value, Number) :- magnitude(Value, Number), abs(Number) < inf.
 
 %   The Jaccard distance of two sorted multisets.
-unlike(One, Other, Distance) :-
+jaccard_distance(One, Other, Distance) :-
     shared(One, Other, 0, Both),
     length(One, Mine), length(Other, Theirs),
     ( One == Other -> Distance = 0 ; Distance is 1 - Both / (Mine + Theirs - Both) ).
