@@ -19,19 +19,19 @@ def loans():
 
 def test_a_rule_asks_for_an_empty_cell(loans):
     [rule] = loans[0].rules
-    assert rule.text == "A row is risky if it has an age of at most 44, and its income is empty."
+    assert rule.text == "A row is risky if age is at most 44 and income is empty."
     assert loans[0].train.accuracy == 1
 
 
 def test_a_proof_rests_on_an_empty_cell(loans):
-    assert loans[0].why("1").premises[-1].text == "The income of row 1 is empty."
+    assert loans[0].why("1").premises[-1].text == "Income is empty."
 
 
 def test_new_rows_get_the_verdicts_of_prolog(loans):
     model, frame = loans
     rows = model.predict_rows(frame)
     assert [row.label == "True" for row in rows] == [bool(model.predict(row.id)) for row in rows]
-    assert rows[1].reason == "Rule 1 does not apply because the row's income is not empty."
+    assert rows[1].reason == "Rule 1 does not apply because income is not empty."
 
 
 def churn(strays):
@@ -67,8 +67,8 @@ def test_a_frame_keeps_it_and_its_cell_can_be_emptied_or_filled():
         contents_of(frame, Options("risky"))
     frame.attrs["read"] = {"income": "keep"}
     with proofwalk.learn(frame, target="risky") as model:
-        assert model.rules[0].text == "A row is risky if its income is empty."
-        assert "If row 1 had an income of" in str(model.counterfactuals("1"))
+        assert model.rules[0].text == "A row is risky if income is empty."
+        assert "If income were " in str(model.counterfactuals("1"))
         assert "If the income of row 2 were" in str(model.counterfactuals("2"))
 
 
@@ -82,6 +82,6 @@ def test_a_database_asks_for_empty_cells_and_leaves_out_the_same_columns(tmp_pat
         assert "people.closed is left out: it is filled or empty" in repr(model)
         assert "has an empty “income” cell" in model.rules[0].text
         assert model.train.accuracy == 1
-        assert "had an income of" in str(model.counterfactuals("risky(0)"))
+        assert "income of row 0 were " in str(model.counterfactuals("risky(0)"))
     (tmp_path / "task.toml").write_text('[read]\n"people.closed" = "keep"')
     assert "closed_is_empty" in str(contents_of(tmp_path, Options("risky")).sources.texts)
