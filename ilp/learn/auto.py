@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from proofwalk.ilp.aleph.learner import learning
+from proofwalk.ilp.learn.classes import is_default
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.explicit import explicit_settings, wants_exact_fit
@@ -50,6 +51,7 @@ def learn(engine: Engine, task: Task, budget: Budget) -> SearchResult:
     else:
         with learning(engine, _with(task, nodes=NODES, noise=0), budget.share(0.3)) as learner:
             baseline = replace(learner.attempt(SMALL), chosen=_ALEPH)
+    baseline = replace(baseline, clauses=[c for c in baseline.clauses if not is_default(task, c)])
     usable = bool(baseline.clauses) and _within(baseline.clauses, settings)
     wrong = program.mistakes if program else len(baseline.uncovered)
     fits = usable and not wrong and (exact or not program)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from proofwalk.ilp.aleph.bottom import Saturator
 from proofwalk.ilp.aleph.coverage import Coverage, indexes, proved
+from proofwalk.ilp.learn.classes import ClassedCases
 from proofwalk.ilp.learn.conditions.chain_pool import ChainPool
-from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective
+from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective, covered
 from proofwalk.ilp.learn.conditions.relational import RelationalSource
 from proofwalk.ilp.learn.selection.crisp import crisp_rules, no_rule_pays
 from proofwalk.ilp.model.search_result import Progress, SearchResult
@@ -47,6 +48,8 @@ def learn_relational(
     if not saturator.separable:
         return SearchResult([]), math.inf
     left, found, nodes = (1 << task.positives) - 1 & ~settled, list[_Covering](), 0
+    cases, taken = ClassedCases(engine, task), 0  # the negatives that an earlier class decides
+    left &= ~cases.of_default
     if saturator.predefined:
         left &= ~proved(engine, [])[0]
     untried = left & sum(1 << seed for seed, fits in enumerate(saturator.seeds) if fits)
@@ -61,12 +64,12 @@ def learn_relational(
         head = coverage.root
         share = budget.share((untried & head.pos).bit_count() / untried.bit_count())
         pool = ChainPool(engine, task, settings, saturator, coverage, share.share(0.8), below - 2)
-        pos, given = head.pos & left, Objective.of(task, settings)
+        pos, neg, given = head.pos & left, head.neg & ~taken, Objective.of(task, settings)
         objective = replace(
             given,
             pos=pos,
-            neg=head.neg,
-            weight=(pos.bit_count() / max(head.neg.bit_count(), 1)) ** 0.25,
+            neg=neg,
+            weight=(pos.bit_count() / max(neg.bit_count(), 1)) ** 0.25,
             rules=given.rules - len(found),
             variables=given.variables - len({a for a in head.literal if isinstance(a, str)}),
             minpos=max(given.minpos, math.ceil(settings.minposfrac * pos.bit_count())),
@@ -84,6 +87,9 @@ def learn_relational(
             )
             left &= ~rule.pos
         found, untried, nodes = _without_redundant(found), untried & ~head.pos, nodes + chosen.nodes
+        if not (settled or task.constraints.fixed):  # Kept rules may put the classes in any order.
+            gone_pos, gone_neg = cases.alike(*covered(chosen.rules + chosen.forced))
+            left, untried, taken = left & ~gone_pos, untried & ~gone_pos, taken | gone_neg
         why |= dict.fromkeys(indexes(head.pos) if chosen.by_chance else (), Cause.CHANCE)
         report([])
         engine.report(Progress(task.positives - untried.bit_count(), task.positives, len(found)))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofwalk.ilp.aleph.bottom import Saturator
-from proofwalk.ilp.aleph.coverage import bitset
+from proofwalk.ilp.aleph.coverage import bitset, indexes
 from proofwalk.ilp.aleph.learner import Best, learning
+from proofwalk.ilp.learn.classes import ClassedCases
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.explicit import aleph_only_options
@@ -30,13 +31,11 @@ def search(
     if task.constraints != UserConstraints():
         task, kept = _constrained(engine, task)
     result = _search(engine, task, strategy, found, budget)
-    seconds, uncovered = time.perf_counter() - start - result.explaining, result.uncovered
-    if task.default_class:  # which needs no rule, so the search's reason would mislead
-        goals, default = engine.questions.examples("pos"), arguments(task.default_class)[-1:]
-        uncovered = {n: why for n, why in uncovered.items() if arguments(goals[n])[-1:] != default}
-    return replace(
-        result, clauses=kept + result.clauses, kept=kept, uncovered=uncovered, seconds=seconds
-    )
+    seconds = time.perf_counter() - start - result.explaining
+    default = set(indexes(ClassedCases(engine, task).of_default))  # which lack no rule of their own
+    uncovered = {n: why for n, why in result.uncovered.items() if n not in default}
+    clauses = kept + result.clauses
+    return replace(result, clauses=clauses, kept=kept, uncovered=uncovered, seconds=seconds)
 
 
 def _constrained(engine: Engine, task: Task) -> tuple[Task, list[Term]]:

@@ -69,7 +69,7 @@ class RelationalSource:
             if each in known:
                 continue
             size, variables = each.size, len(each.chain.locals)
-            holds = each.pos & pos, each.neg | each.undecided_neg
+            holds = each.pos & pos, (each.neg | each.undecided_neg) & neg
             self._chains[Condition(*holds, size, size, variables)] = each
             if self._incomplete.isdisjoint(compound("/", *f.predicate) for f, _ in each.chain.body):
                 fails = pos & ~(each.pos | each.undecided_pos), neg & ~each.neg
