@@ -85,7 +85,7 @@ class Rules(Module):
 
 
 class Checks(Module):
-    predicates: Callable[[Terms, Terms], replies.ModeSurvey]
+    survey: Callable[[Terms, Terms], replies.ModeSurvey]
 
 
 class Directions(Module):
