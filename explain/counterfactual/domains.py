@@ -1,5 +1,6 @@
 """The values that one argument of a predicate takes in the data."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence, Set
@@ -12,6 +13,7 @@ from proofwalk.prolog.dates import day_number, from_day_number, magnitude
 from proofwalk.prolog.terms import Term
 
 MANY = 8  # A pattern in fewer distinct values, such as their being round, may be chance.
+MOST_CODES = 3
 SAMPLES = 12  # numbers from the data that are tried
 PRECISE = 200  # distinct numbers that are read to tell the precision
 
@@ -61,8 +63,11 @@ class Domain:
         return Decimal(str(number)) / self.step
 
     def at(self, steps: int) -> float:
-        """The number that is so many `steps`."""
-        return float(steps * self.step) if self.step < 1 else steps * int(self.step)
+        """The number that is so many `steps` or, where negative numbers are codes, such a code."""
+        number = float(steps * self.step) if self.step < 1 else steps * int(self.step)
+        if number < 0 and self._codes:
+            return max((code for code in self._codes if code <= number), default=self.numbers[0])
+        return number
 
     def value(self, number: float) -> Term:
         """`number` as the data would write it, since Prolog tells 3 from 3.0."""
@@ -94,6 +99,8 @@ class Domain:
         for threshold in thresholds:
             steps = self.steps(threshold)
             found |= {self.at(math.ceil(steps) - 1), self.at(math.floor(steps) + 1)}
+            if threshold < 0 and self._codes:
+                continue
             if threshold == int(threshold) or not self._is_whole:
                 found.add(threshold)
         return found if self.is_date or self.numbers[0] < 0 else {max(n, 0) for n in found}
@@ -105,6 +112,14 @@ class Domain:
     @property
     def _median(self) -> float:
         return self.numbers[len(self.numbers) // 2]
+
+    @cached_property
+    def _codes(self) -> set[float]:
+        """A few negative numbers well below many counts stand for "not asked" and the like."""
+        negative = set(itertools.takewhile(lambda number: number < 0, self.numbers))
+        are_few = 0 < len(negative) <= MOST_CODES and max(negative) < -self.step
+        are_counts = self._is_whole and 0 in self.counts and len(self.counts) >= MANY
+        return negative if are_few and are_counts else set()
 
     @cached_property
     def _is_whole(self) -> bool:

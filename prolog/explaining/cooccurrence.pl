@@ -51,7 +51,8 @@ partner(Test, Present, term(Best)) :-
     goals(Present, Subject, Value, OtherFact, _),
     findall(Value, ( Fact, Passes, OtherFact ), Values),
     (   Present = bound(_, Now, _)
-    ->  aggregate_all(min(abs(V - Now), V), ( member(V, Values), number(V) ), min(_, Best))
+    ->  aggregate_all(min(Gap, V), ( member(V, Values), number(V), Gap is abs(V - Now) ),
+                      min(_, Best))
     ;   msort(Values, Sorted), clumped(Sorted, Counts),
         aggregate_all(max(N, V), member(V-N, Counts), max(_, Best))
     ).
