@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from proofwalk.explain.facts.background import IS_A, Knowledge
+from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.language.clauses import Writer
 from proofwalk.explain.language.phrases import Slot
@@ -40,7 +40,7 @@ def conditional(
             clause = _instead(writer, part.remove[0], fact)
         else:
             clause = writer.goal()
-            if predicate(fact)[0] in IS_A and arguments(fact):
+            if predicate(fact)[0] in knowledge.hierarchy and arguments(fact):
                 has_kind = knowledge.parents(arguments(part.add[0])[0])
                 clause = clause.adding(" as well" * bool(has_kind))
         clauses.append(clause)

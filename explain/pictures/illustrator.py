@@ -8,7 +8,7 @@ from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.pictures.sketch import Sketch
-from proofwalk.explain.pictures.things import MOST_FACTS, Things, is_flat, is_link
+from proofwalk.explain.pictures.things import MOST_FACTS, Things, is_flat
 from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.task.task import Task
 from proofwalk.media.album import Album, Picture
@@ -57,7 +57,7 @@ class Illustrator:
         terms = [reason.term for reason in reasons]
         if not bare:
             return self.goal(step.term, terms)
-        links = [one.term for one in (step, *_grounds(step)) if is_link(one.term)]
+        links = [one.term for one in (step, *_grounds(step)) if self._knowledge.is_link(one.term)]
         sketch, used = self._marked(step.term, terms)
         return self._finished(sketch, step.term, used, partial(self.picture, links=links))
 
@@ -73,7 +73,7 @@ class Illustrator:
             sketch.left_out[f"the parts of {self._wording.name(sketch.hub)}"] = None
         elif not self._shown(list(sketch.boxes)):
             self._surround(sketch, case, [goal, *used], MOST_BOXES)
-        elif any(map(is_link, used)):
+        elif any(map(self._knowledge.is_link, used)):
             self._surround(sketch, case, [goal, *used], min(len(sketch.boxes) + 3, MOST_PICTURES))
         return self._finished(sketch, goal, used, self.picture)
 

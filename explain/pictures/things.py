@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache, lru_cache
 
-from proofwalk.explain.facts.background import IS_A, Knowledge
+from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language.wording import Wording
 from proofwalk.ilp.task.task import Task
@@ -79,7 +79,3 @@ class Things:
 
 def is_flat(goal: Term) -> bool:
     return not any(map(arguments, arguments(goal)))
-
-
-def is_link(goal: Term) -> bool:
-    return predicate(goal)[0] in IS_A and len(arguments(goal)) == 2

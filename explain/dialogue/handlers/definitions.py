@@ -11,7 +11,6 @@ from proofwalk.explain.dialogue.queries import Define, Rules
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.language import grades
 from proofwalk.explain.language.messages import rules as messages
 from proofwalk.explain.language.messages.layout import lines, sentences, title
@@ -69,11 +68,13 @@ def _thing(explainer: Explainer, thing: Term) -> Draft:
         groups = [
             g for g, role in pairs if role.type in explainer.knowledge.listed or not role.type
         ]
-    members = [g for g in groups if g["position"] == 2 and predicate(g["facts"][0])[0] in IS_A]
+    members = [
+        g for g in groups if g["position"] == 2 and explainer.knowledge.is_link(g["facts"][0])
+    ]
     groups = [group for group in groups if group not in members]
     # Its own facts come first, and one of each kind before a second of any.
     ranked = [
-        ((group["position"] > 1, rank, predicate(fact)[0] not in IS_A, group["count"]), fact)
+        ((group["position"] > 1, rank, not explainer.knowledge.is_link(fact), group["count"]), fact)
         for group in groups
         for rank, fact in enumerate(group["facts"])
     ]

@@ -9,10 +9,8 @@ from proofwalk.explain.dialogue.queries import Because, Query, Whether, WhichFai
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language.messages import reasons
-from proofwalk.explain.pictures.things import is_link
 from proofwalk.prolog.terms import Term, arguments, compound, predicate, variables
 
 
@@ -55,7 +53,7 @@ def _transitive(explainer: Explainer, goal: Term) -> Term:
     if not _is_one_step(explainer, goal):
         return goal
     [link] = knowledge.facts(anything(*predicate(goal)), 1)
-    for name in IS_A:
+    for name in knowledge.hierarchy:
         is_derived = knowledge.own((name, 2)) and name not in knowledge.links
         if is_derived and explainer.answer(compound(name, *arguments(link))).proof:
             return compound(name, *arguments(goal))
@@ -68,7 +66,7 @@ def _is_one_step(explainer: Explainer, goal: Term) -> bool:
     A task that words another predicate the same way has said itself how far "is a" reaches.
     """
     knowledge, are_alike = explainer.knowledge, explainer.wording.are_alike
-    if not is_link(goal) or predicate(goal)[0] not in knowledge.links:
+    if not knowledge.is_link(goal) or predicate(goal)[0] not in knowledge.links:
         return False
     if not variables(goal) and knowledge.is_stated(goal):
         return False

@@ -12,7 +12,6 @@ from proofwalk.explain.dialogue.hearing import cues
 from proofwalk.explain.dialogue.hearing.names import Members, Names, without_gaps
 from proofwalk.explain.dialogue.hearing.tokens import Token, root, split, stem, stems
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language import english
 from proofwalk.explain.language.lexicon import Template
@@ -91,7 +90,11 @@ class Glossary:
         kinds = [role.type for role in self._vocabulary.roles(goal)]
         made = [kind or f"{name}/{arity}/{at}" for at, kind in enumerate(kinds)]
         # Anything may be asked to be of a kind.
-        telling = self._knowledge.own((name, arity)) and name not in (*IS_A, "is", "has")
+        telling = self._knowledge.own((name, arity)) and name not in (
+            *self._knowledge.hierarchy,
+            "is",
+            "has",
+        )
         for at, kind in enumerate(made):
             if kind not in self.members:
                 seen = self.names.at(name, arity, at) if telling else Members(self._knowledge, ())

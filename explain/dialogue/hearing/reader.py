@@ -24,7 +24,6 @@ from proofwalk.explain.dialogue.hearing.tokens import (
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything, negation, with_argument
 from proofwalk.explain.language import english
-from proofwalk.explain.pictures.things import is_link
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import (
     Compound,
@@ -150,7 +149,7 @@ class Reader:
 
     def alike(self, goal: Term, other: Term) -> bool:
         """Whether a reader could not tell the two apart."""
-        if is_link(goal) and is_link(other) and arguments(goal) == arguments(other):
+        if all(map(self.knowledge.is_link, (goal, other))) and arguments(goal) == arguments(other):
             return True  # "is a" and "is a kind of"
         phrase, say = self.wording.vocabulary.phrase, self.wording.statement
         return phrase(goal) == phrase(other) or say(goal) == say(other)

@@ -9,7 +9,7 @@ from proofwalk.ilp.data.cells.inference import stated_kinds
 from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.database.catalog import Database
 from proofwalk.ilp.data.database.keys import find_place, infer_keys, state_keys
-from proofwalk.ilp.data.database.leaks import remove_leaks
+from proofwalk.ilp.data.database.leakage import remove_leaks
 from proofwalk.ilp.data.database.lookups import find_labels
 from proofwalk.ilp.data.database.relations import Background, fact, partners
 from proofwalk.ilp.data.database.sqlite import read_sqlite

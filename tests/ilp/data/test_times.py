@@ -70,5 +70,5 @@ def test_a_rule_shows_a_time_as_a_clock_does():
 def test_a_time_is_supposed_as_it_is_shown(typed):
     with proofwalk.learn(pd.DataFrame({"start": TIMES, "late": LATE}), target="late") as model:
         chat = model.chat()
-        chat.say("is row 3 late?")
-        assert "14:30" in chat.say(f"what if start were {typed}?").text
+        chat.ask("is row 3 late?")
+        assert "14:30" in chat.ask(f"what if start were {typed}?").text
