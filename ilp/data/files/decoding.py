@@ -9,8 +9,8 @@ from proofwalk.prolog.errors import Error
 WESTERN = "cp1252"
 # A table has too few words to tell these from the Western encoding.
 OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
-DETECTED = (WESTERN, *OTHER_LATIN, "cp1251", "cp1253", "cp1255", "cp1256")
-DETECTED += ("utf-8", "utf-8-sig", "utf-16", "cp932", "cp949", "gb18030", "big5")
+OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5")
+DETECTED = ("utf-8", "utf-8-sig", "utf-16", WESTERN, *OTHER_LATIN, *OTHER_SCRIPTS)
 _WORD = re.compile(rb"[@-{}~\x80-\xff]{2,}")  # with the second bytes of East Asian letters
 _ADVICE = "Save the file as CSV UTF-8, or as an Excel workbook."
 
