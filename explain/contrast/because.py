@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from datetime import date
 from itertools import islice, starmap
 from typing import Any, Literal
 
@@ -210,7 +211,7 @@ def _features(goal: Term, head: Term, cause: Cause, patterns: list[Term]) -> lis
             return []
         blanks: dict[Term, Term] = {one: Var(f"_{at}") for at, one in enumerate(variables(fact))}
         numbers: dict[Term, Term] = {
-            one: Var("_N") for one in arguments(fact) if isinstance(one, int | float)
+            one: Var("_N") for one in arguments(fact) if isinstance(one, int | float | date)
         }
         return [substitute(fact, {**blanks, **more, **case}) for more in ({}, numbers)]
     return [

@@ -10,6 +10,7 @@ from string import ascii_uppercase
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.messages import because as messages
 from proofwalk.explain.prover import Prover
+from proofwalk.prolog.dates import magnitude
 from proofwalk.prolog.terms import (
     Term,
     Var,
@@ -102,8 +103,8 @@ def _columns(
         yield feature, [None if cell is None else len(cell) for cell in cells], False
         free = [one for one in variables(feature) if one not in arguments(head)]
         values = Counter(cell[0][0] for cell in cells if cell and len(cell[0]) == len(free) == 1)
-        if values and all(isinstance(one, int | float) and math.isfinite(one) for one in values):
-            yield feature, [cell[0][0] if cell else None for cell in cells], True
+        if values and all(n is not None and math.isfinite(n) for n in map(magnitude, values)):
+            yield feature, [magnitude(cell[0][0]) if cell else None for cell in cells], True
         elif values and split:
             each = [substitute(feature, {free[0]: v}) for v, _ in values.most_common(MOST_VALUES)]
             yield from _columns(prover, head, each, split=False)

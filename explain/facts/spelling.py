@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
 from functools import cache, cached_property
 
-from proofwalk.explain.facts.goals import anything, with_argument
-from proofwalk.explain.facts.typed_dates import TypedDates
+from proofwalk.explain.facts.goals import with_argument
 from proofwalk.ilp.model.model import Model
-from proofwalk.prolog.terms import Compound, String, Term, arguments, compound, encode, predicate
+from proofwalk.ilp.store.typed_dates import TypedDates
+from proofwalk.prolog.terms import Compound, String, Term, compound, encode, predicate
 
 LONGEST = 300  # characters of a goal about one case
 _PLAIN_GOAL = re.compile(r"\s*(\w+)\(([^()]+)\)[\s.]*")
@@ -27,7 +26,7 @@ class Spelling:
     ) -> None:
         self._prolog, self._store, self._task = model.worker, model.store, model.task
         self._listed, self._things = listed, things
-        self._dated = model.schema.named("date")
+        self._schema = model.schema
         self.differs = bool(model.store.has_cells or listed)
 
     def parse(self, text: str) -> Term:
@@ -91,11 +90,7 @@ class Spelling:
 
     @cached_property
     def dates(self) -> TypedDates:
-        """For the schema's columns of dates, unless a task's facts have other values there."""
-        keys = {mode.predicate for mode in self._task.modes if mode.predicate[0] in self._dated}
-        facts = (fact for key in keys for fact in self._store.facts(anything(*key), 1))
-        others = {predicate(fact)[0] for fact in facts if not isinstance(arguments(fact)[-1], date)}
-        return TypedDates(self._dated - others)
+        return TypedDates.of(self._schema, self._task, self._store)
 
     def _category(self, value: str) -> str:
         """`basic` for 'Basic', unless the facts have that very spelling."""

@@ -20,11 +20,12 @@ from proofwalk.ilp.model.theory import Helper
 from proofwalk.ilp.model.uncovered import Cause
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.running.interruption import Found, keeping_rules
+from proofwalk.ilp.store.typed_dates import TypedDates
 from proofwalk.ilp.task.explicit import aleph_only_options
 from proofwalk.ilp.task.sources import read_text
 from proofwalk.ilp.task.task import Task, UserConstraints
 from proofwalk.prolog.errors import Error
-from proofwalk.prolog.terms import Term
+from proofwalk.prolog.terms import String, Term
 
 ALEPH_BANNER = re.compile(r"^\[(theory|Rule \d+)\].*", re.MULTILINE)
 
@@ -135,7 +136,14 @@ def take_rules(model: Model, path: Path) -> None:
 def _given(model: Model, name: str, text: str) -> list[Term]:
     """The clauses for the targets. Any others are their helpers."""
     rules, helpers = [], []
+    dates = TypedDates.of(model.schema, model.task, model.store)
     for clause in model.worker.run(jobs.read_theory, name, text):
+        if dates.names:
+            term = model.worker.questions.parsed(String(clause["text"]))
+            try:
+                [clause["text"]] = model.worker.rules.texts([dates.in_term(term)])
+            except Error as error:
+                raise Error(error.message, name, clause["line"]) from None
         if tuple(clause["predicate"]) in model.task.targets:
             rules.append(clause["text"])
         else:

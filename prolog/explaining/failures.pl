@@ -121,7 +121,8 @@ against(Goal, _, Against) :-
 against(Goal, _, [exact-Opposite]) :-
     \+ own_goal(Goal, _),
     Goal =.. [Name, Left, Right],
-    memberchk(Name-Other, [(<)-(>=), (>)-(=<), (=<)-(>), (>=)-(<)]),
+    memberchk(Name-Other, [(<)-(>=), (>)-(=<), (=<)-(>), (>=)-(<),
+                           (@<)-(@>=), (@>)-(@=<), (@=<)-(@>), (@>=)-(@<)]),
     Opposite =.. [Other, Left, Right],
     \+ own_goal(Opposite, _),
     Opposite, !.

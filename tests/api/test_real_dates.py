@@ -91,6 +91,36 @@ def test_a_required_comparison_is_one_of_dates(model):
         assert corrected.predict("kept(c7)") == "no"
 
 
+@pytest.mark.parametrize("test", ["D >= 2024-01-01", "D >= 20240101", "D @>= date(2024,1,1)"])
+def test_given_rules_compare_dates_as_they_are_typed(tmp_path, test):
+    (rules := tmp_path / "rules.pl").write_text(f"kept(R) :- start_date(R, D), {test}.")
+    with proofwalk.learn(table(tmp_path), target="kept", rules=rules) as model:
+        assert [rule.clause for rule in model.rules] == [RULE]
+
+
+def test_a_given_limit_that_is_no_date_is_refused(tmp_path):
+    (rules := tmp_path / "rules.pl").write_text("\nkept(R) :- start_date(R, D), D >= 20240000.")
+    with pytest.raises(proofwalk.Error, match=r"rules.pl:2: .*Give a date"):
+        proofwalk.learn(table(tmp_path), target="kept", rules=rules)
+
+
+def test_the_chat_supposes_offers_and_limits_dates(model):
+    chat = model.chat()
+    chat.ask(f"why is c{EARLY} not kept?")
+    assert (
+        f"2024-03-05 (instead of {DAYS[EARLY]})"
+        in chat.ask("what if the start date were 2024-03-05?").text
+    )
+    chat.ask("back to the actual facts")
+    assert "2024-01-01" in chat.ask(f"what would have to change for c{EARLY} to be kept?").text
+    assert "2024-02-11" in chat.ask("the start date must be after 2024-02-10").text
+
+
+def test_a_near_miss_is_near_in_days(model):
+    nearest = min((day, n) for n, day in enumerate(DAYS) if day >= CUT)[1]
+    assert f"c{nearest}." in repr(model.near_miss(f"kept(c{EARLY})"))
+
+
 def test_plain_prolog_runs_the_export_alike(model, tmp_path):
     model.export(path := tmp_path / "t.pl")
     goal = "forall(kept(Row), writeln(Row))"

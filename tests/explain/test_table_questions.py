@@ -74,7 +74,7 @@ def test_a_counterfactual_gives_a_real_date(staff):
     [found] = [one for one in staff.counterfactuals("1") if "hired" in one.add[0]]
     assert found.add == ["hired('1',date(2023,1,1))"]
     assert "2023-01-01 instead of 2019-03-04" in found.text
-    assert "2019-03-04, before 2023-01-01" in repr(staff.why_not("1"))
+    assert "2019-03-04, which is before 2023-01-01" in repr(staff.why_not("1"))
 
 
 def test_a_year_is_no_date(staff):

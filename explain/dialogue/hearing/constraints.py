@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
 
 from proofwalk.explain.counterfactual.constraints import veto
@@ -193,6 +194,7 @@ class Constraints:
         freezes = vetoes.FREEZES.search(words)
         if measure(fact)[1] is not None:
             now = measure(held[0])[1] if held else None
+            limit = replace(limit, is_date=isinstance(arguments(fact)[-1], date))
             if bound := vetoes.bounded(words, limit, now, measure(fact)[1]):
                 if self._is_firm(words) or vetoes.NOT.search(words):
                     yield bound

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from proofwalk.explain.counterfactual.limits import Kind, Limit
 from proofwalk.explain.dialogue.hearing.smallwords import any_of
+from proofwalk.prolog.dates import day_number, typed_date
 
 _MORE = (
     "more|higher|greater|bigger|larger|longer|older|heavier|taller|faster|above|over|beyond|past|"
@@ -77,10 +78,19 @@ OF_THE_MODEL = any_of(
     r"rules?(?! (\w+ ){0,3}out)|model|use|depend|rely|matter|because|explain|show"
 )
 AN_OFFER = any_of(r"offer|option|suggestion|proposal")
+_OF_DATES = {
+    "on or after": "at least",
+    "on or before": "at most",
+    "later": "more",
+    "earlier": "less",
+}
+_OF_DATES |= {"after": "more than", "before": "less than"}
 
 
 def bounded(words: str, limit: Limit, now: float | None, offered: float | None) -> Limit | None:
     """`limit` narrowed to what `words` say of a number, if they give it a bound or a direction."""
+    if limit.is_date:
+        words = re.sub(rf"\b({'|'.join(_OF_DATES)})\b", lambda found: _OF_DATES[found[0]], words)
     denied = bool(NOT.search(words) or REFUSES.search(words))
     if not (numbers := [*NUMBER.finditer(words)]):
         more, less = MORE.search(words), LESS.search(words)
@@ -89,6 +99,8 @@ def bounded(words: str, limit: Limit, now: float | None, offered: float | None) 
         kind: Kind = "up" if bool(more) != denied else "down"
         return replace(limit, kind=kind)
     values = [float(n[0]) if "." in n[0] else int(n[0]) for n in numbers]
+    if limit.is_date:
+        values = [day_number(day) if (day := typed_date(n)) else n for n in values]
     if len(values) == 2 and re.search(r"between|from|\d to -?\d", words):
         return replace(limit, kind="range", low=values[0], high=values[1])
     for found, value in zip(numbers, values, strict=True):

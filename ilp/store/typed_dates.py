@@ -1,12 +1,16 @@
-"""Goals and facts in which a date may be typed as 2024-01-31."""
+"""Goals, facts and rules in which a date may be typed as 2024-01-31."""
 
 import re
 from collections.abc import Collection
+from datetime import date
 
+from proofwalk.ilp.store.fact_store import FactStore
+from proofwalk.ilp.task.schema import Schema
+from proofwalk.ilp.task.task import Task
 from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.dates import DATE_TESTS, NUMBER_TESTS, typed_date
 from proofwalk.prolog.errors import Error
-from proofwalk.prolog.terms import Compound, Term, Var, arguments, subterms, variables
+from proofwalk.prolog.terms import Compound, Term, Var, arguments, predicate, subterms, variables
 
 _QUOTED = r"'(?:[^'\\\n]|\\.)*'"
 
@@ -16,6 +20,16 @@ class TypedDates:
 
     def __init__(self, names: Collection[str]) -> None:
         self.names = names
+
+    @classmethod
+    def of(cls, schema: Schema, task: Task, store: FactStore) -> "TypedDates":
+        """For the schema's columns of dates, unless a task's facts have other values there."""
+        names = schema.named("date")
+        keys = {mode.predicate for mode in task.modes if mode.predicate[0] in names}
+        goals = (Compound(name, tuple(Var(str(n)) for n in range(arity))) for name, arity in keys)
+        facts = (fact for goal in goals for fact in store.facts(goal, 1))
+        others = {predicate(fact)[0] for fact in facts if not isinstance(arguments(fact)[-1], date)}
+        return cls(names - others)
 
     def in_term(self, term: Term, rule: Term = ()) -> Term:
         """`term` with its dates as dates, and compared as such. It shares variables with `rule`."""
