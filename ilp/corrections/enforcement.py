@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from proofwalk.ilp.learn import training
-from proofwalk.ilp.learn.classes import as_decision_list, as_found
+from proofwalk.ilp.learn.classes import as_found
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.search_result import SearchResult
@@ -45,7 +45,7 @@ def learn_under(
         training.adopt(model, SearchResult(start, chosen=_KEPT), Cause.CORRECTED)
         return
     result = _extended(model, as_found(model, start), search)
-    rules = as_decision_list(model, result.clauses)
+    rules = model.store.decision_list(result.clauses)
     if constraints.start and _mistakes(model, rules):
         learn_under(model, replace(constraints, start=()), search)
     else:
@@ -89,7 +89,7 @@ def _extended(
     given = model.task.constraints
     # A rule is still good if it makes no mistake once the corrected positives have rules too.
     promised = [clause_of(goal, ()) for goal in given.true]
-    kept = [r for r in start if not _mistakes(model, as_decision_list(model, [r, *promised]))]
+    kept = [r for r in start if not _mistakes(model, model.store.decision_list([r, *promised]))]
     constraints = replace(given, fixed=tuple(as_found(model, given.fixed)), kept=tuple(kept))
     model.task = replace(model.task, constraints=constraints)
     _install(model, [])

@@ -98,12 +98,12 @@ class Relearning:
         contents = replace(
             old, sources=sources, corrections=list(corrections), test_counts=None, quality=None
         )
-        if old.table:
-            from proofwalk.ilp.corrections.cells import with_cells
+        stated = (each for each in corrections if each.kind not in ("forbid", "require"))
+        terms = {each: self._term(each.subject) for each in stated}
+        if written := self._old.store.corrected(old.overwritten, terms):
+            from proofwalk.ilp.model.table_record import with_table
 
-            stated = (each for each in corrections if each.kind not in ("forbid", "require"))
-            terms = {each: self._term(each.subject) for each in stated}
-            contents = with_cells(contents, old.table, terms)
+            contents = with_table(replace(contents, overwritten=written[1]), written[0])
         worker = Worker()
         worker.run(jobs.warm_up)
         model = Model(contents, self._old.trusted, worker)

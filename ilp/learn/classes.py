@@ -8,7 +8,6 @@ from collections.abc import Iterable
 
 from proofwalk.ilp.aleph.coverage import bitset, indexes
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.task.class_order import in_order
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import Term, arguments, clause_of, head_and_body, predicate
@@ -41,27 +40,8 @@ def has_classes(model: Model) -> bool:
     return model.store.has_one_class or model.task.default_class is not None
 
 
-def _class_of(clause: Term) -> Term:
-    return arguments(head_and_body(clause)[0])[-1]
-
-
-def as_decision_list(model: Model, clauses: Iterable[Term]) -> list[Term]:
-    """A search's `clauses` as the model's rules. With several classes, each denies the earlier
-    classes and the default comes last. A table's rarest class is first; otherwise the order is
-    that of `clauses`."""
-    if (table := model.store.table) and model.store.has_one_class:
-        from proofwalk.ilp.learn.table_learner import class_order
-        from proofwalk.ilp.store.clauses import ROW, goal
-
-        order: list[Term] = [*(labels := class_order(table))]
-        ranked = sorted(clauses, key=lambda clause: order.index(_class_of(clause)))
-        return in_order(ranked, goal(table, ROW, labels[-1]))
-    default = model.task.default_class
-    return in_order(clauses, default) if default else list(clauses)
-
-
 def as_found(model: Model, clauses: Iterable[Term]) -> list[Term]:
-    """The reverse of `as_decision_list`. A default, which holds of every case, is left out."""
+    """The reverse of `store.decision_list`. A default, which holds of every case, is left out."""
     found = []
     for head, body in map(head_and_body, clauses):
         own = tuple(goal for goal in body if not (has_classes(model) and _denies(head, goal)))

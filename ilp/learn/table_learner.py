@@ -29,12 +29,6 @@ class Limits:
     kept: tuple[RowRule, ...] = ()  # rules to add to
 
 
-def class_order(table: Table) -> list[str]:
-    """Rarer classes come first, and the commonest is the default."""
-    sizes = {label: table.labels.equals(label).sum() for label in table.classes}
-    return sorted(sizes, key=lambda label: (label != table.positive, sizes[label]))
-
-
 def learn(
     table: Table,
     limits: Limits | None = None,
@@ -46,7 +40,11 @@ def learn(
 
     `report` is given the rules so far after each class.
     """
-    limits, budget, (*order, default) = limits or Limits(), budget or Budget(), class_order(table)
+    limits, budget, (*order, default) = (
+        limits or Limits(),
+        budget or Budget(),
+        table.ranked_classes(),
+    )
     rules, given = list[RowRule](), limits.objective
     firm = np.isin(np.arange(len(table)), limits.firm)
     usable = {name: column for name, column in table.columns.items() if name not in limits.banned}

@@ -62,7 +62,7 @@ def search_as_prolog(
             "or leave out --strategy and the settings of that search."
         )
     result = search(replace(model.task, settings=(_TWO_THRESHOLDS, *model.task.settings)))
-    *order, default = table_learner.class_order(table)
+    *order, default = table.ranked_classes()
     found = [read[0] for clause in result.clauses if (read := read_rule(clause, table))]
     ordered = tuple(rule for label in order for rule in found if rule.label == label)
     return _with_rules(result, table, RuleList(ordered, default), Cause.NO_RULE)

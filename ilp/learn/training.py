@@ -10,7 +10,7 @@ from typing import Any
 from proofwalk.ilp.aleph import maximal
 from proofwalk.ilp.aleph.learner import Best
 from proofwalk.ilp.learn import strategies
-from proofwalk.ilp.learn.classes import as_decision_list, has_classes
+from proofwalk.ilp.learn.classes import has_classes
 from proofwalk.ilp.learn.fuzzy import soften
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
@@ -43,7 +43,7 @@ def learn(
     model.contents.method = {"strategy": strategy, "command": command, "limit": limit}
     with keeping_rules(progress) as hear:
         result = search(model, strategy, command, limit, executor, hear)
-        rules = as_decision_list(model, result.clauses)
+        rules = model.store.decision_list(result.clauses)
         hear(Found(model.worker.rules.texts(rules)))
         adopt(model, replace(result, clauses=rules))
     if fuzzy:

@@ -7,6 +7,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
+from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.prolog.client import Client
 from proofwalk.prolog.terms import Term
 
@@ -120,6 +121,13 @@ class FactStore(ABC):
         """
 
     @abstractmethod
+    def decision_list(self, clauses: Iterable[Term]) -> list[Term]:
+        """A search's `clauses` as the model's rules.
+
+        With several classes, each denies the earlier ones, and the default comes last.
+        """
+
+    @abstractmethod
     def class_order(self, clauses: Sequence[Term]) -> list[str]:
         """With `has_one_class`: the classes, each winning over later ones. The default is last."""
 
@@ -140,6 +148,15 @@ class FactStore(ABC):
     @abstractmethod
     def closest(self, thing: Term, others: Sequence[Term], hierarchy: Sequence[str]) -> Term:
         """The one of `others` that is most like `thing`."""
+
+    @abstractmethod
+    def corrected(
+        self, earlier: Sequence[Cell], terms: Mapping[Correction, Term]
+    ) -> "tuple[Table, list[Cell]] | None":
+        """The columns with `earlier` put back and `terms` written, and the cells replaced.
+
+        It is None where Prolog makes the corrections as it loads the task.
+        """
 
     @abstractmethod
     def task_files(self, stem: str) -> dict[str, str]:

@@ -8,16 +8,27 @@ from functools import cached_property
 import numpy as np
 
 from proofwalk.ilp.store import scores
-from proofwalk.ilp.store.clauses import goal, rule_list
+from proofwalk.ilp.store.clauses import ROW, goal, rule_list
+from proofwalk.ilp.store.corrected_cells import corrected
 from proofwalk.ilp.store.fact_store import FactStore, Nearest, Tally
 from proofwalk.ilp.store.in_prolog import PrologStore
 from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
 from proofwalk.ilp.store.table import Table
 from proofwalk.ilp.store.table_task import KIND, facts_text, files, is_small, sample
+from proofwalk.ilp.task.class_order import in_order
+from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Task
-from proofwalk.prolog.terms import Term, arguments, compound, predicate, subterms, variables
+from proofwalk.prolog.terms import (
+    Term,
+    arguments,
+    compound,
+    head_and_body,
+    predicate,
+    subterms,
+    variables,
+)
 from proofwalk.prolog.worker import Worker
 
 FEW_ROWS = 20  # to compare in Prolog with a case that is not in the table
@@ -46,9 +57,21 @@ class TableStore(PrologStore):
     def counts(self, positives: Outcomes, negatives: Outcomes) -> Counts:
         return scores.counts(self.table, positives, negatives)
 
+    def decision_list(self, clauses: Iterable[Term]) -> list[Term]:
+        if not self.has_one_class:
+            return list(clauses)
+        order: list[Term] = [*(labels := self.table.ranked_classes())]
+        ranked = sorted(clauses, key=lambda c: order.index(arguments(head_and_body(c)[0])[-1]))
+        return in_order(ranked, goal(self.table, ROW, labels[-1]))
+
     def class_order(self, clauses: Sequence[Term]) -> list[str]:
         rules = rule_list(clauses, self.table) if self.has_one_class else None
         return rules.order if rules else []
+
+    def corrected(
+        self, earlier: Sequence[Cell], terms: Mapping[Correction, Term]
+    ) -> tuple[Table, list[Cell]]:
+        return corrected(self.table, earlier, terms)
 
     def task_files(self, stem: str) -> dict[str, str]:
         return files(self.table, stem)

@@ -3,14 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from proofwalk.ilp.store.fact_store import MOST_FACTS, FactStore, Nearest, Tally, Unclassified
 from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
+from proofwalk.ilp.task.class_order import in_order
 from proofwalk.ilp.task.classes import Classes
+from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.client import Client
 from proofwalk.prolog.terms import Term, Var, arguments, compound, predicate
+
+if TYPE_CHECKING:
+    from proofwalk.ilp.store.table import Table
 
 
 class PrologStore(FactStore):
@@ -88,6 +93,10 @@ class PrologStore(FactStore):
             row[Unclassified.SEVERAL if more else first] += 1
         return tally
 
+    def decision_list(self, clauses: Iterable[Term]) -> list[Term]:
+        default = self._task.default_class
+        return in_order(clauses, default) if default else list(clauses)
+
     def class_order(self, clauses: Sequence[Term]) -> list[str]:
         return []
 
@@ -119,6 +128,11 @@ class PrologStore(FactStore):
         rivals = [[other] for other in others]
         reply = self._prolog.similarity.among([thing], rivals, self._described(hierarchy))
         return arguments(reply["found"][0])[0]
+
+    def corrected(
+        self, earlier: Sequence[Cell], terms: Mapping[Correction, Term]
+    ) -> "tuple[Table, list[Cell]] | None":
+        return None
 
     def task_files(self, stem: str) -> dict[str, str]:
         return {}

@@ -79,6 +79,11 @@ class Table:
     def classes(self) -> tuple[str, ...]:
         return self.labels.categories or ()
 
+    def ranked_classes(self) -> list[str]:
+        """The positive class or else the rarest comes first. The last is the default."""
+        sizes = {label: self.labels.equals(label).sum() for label in self.classes}
+        return sorted(sizes, key=lambda label: (label != self.positive, sizes[label]))
+
     def take(self, rows: Rows) -> "Table":
         return replace(
             self,

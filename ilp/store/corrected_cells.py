@@ -1,13 +1,11 @@
 """A table is learned from its columns, so its labels and facts are corrected there."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
 import numpy as np
 
-from proofwalk.ilp.model.record import ModelRecord
-from proofwalk.ilp.model.table_record import with_table
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.prolog.dates import day_number
@@ -15,9 +13,11 @@ from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, arguments, predicate
 
 
-def with_cells(contents: ModelRecord, table: Table, terms: dict[Correction, Term]) -> ModelRecord:
-    """`contents` with the cells of earlier corrections put back, and those of `terms` written."""
-    for cell in reversed(contents.overwritten):
+def corrected(
+    table: Table, earlier: Sequence[Cell], terms: Mapping[Correction, Term]
+) -> tuple[Table, list[Cell]]:
+    """`table` with the `earlier` cells put back and `terms` written, and the cells replaced."""
+    for cell in reversed(earlier):
         table = _written(table, cell)
     overwritten = []
     # What is denied comes last, since what is stated may have taken its place already.
@@ -25,7 +25,7 @@ def with_cells(contents: ModelRecord, table: Table, terms: dict[Correction, Term
         name, row, value = _cell(table, correction, terms[correction])
         overwritten.append((name, row, _held(_column(table, name), row)))
         table = _written(table, (name, row, value))
-    return with_table(replace(contents, overwritten=overwritten), table)
+    return table, overwritten
 
 
 def _cell(table: Table, correction: Correction, term: Term) -> Cell:
