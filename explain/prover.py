@@ -212,8 +212,9 @@ class Prover:
                     Answer(proof.goal, Verdict.YES, "", proof, held, undecided), proof
                 )
         written = self.knowledge.text(goal)
-        if undecided:
-            return Answer(written, Verdict.UNDECIDED, verdicts.undecided(self.wording, goal), None)
+        if causes := [reply["cause"] for reply in replies if reply["cause"]]:
+            text = verdicts.undecided(self.wording, goal, causes[0])
+            return Answer(written, Verdict.UNDECIDED, text, None)
         denied = negation(goal)
         handle = compound("-", compound("ran", (), denied, denied), denied)
         denial = Step(self._context, self.knowledge.text(handle))

@@ -153,8 +153,8 @@ class Lazy(Module):
     constants: Callable[[String], Rows | Literal[-1]]
 
 
-class Twins(Module):
-    twins: Callable[[String, int, int], list[str]]
+class Indistinguishable(Module):
+    negatives: Callable[[String, int, int], list[str]]
 
 
 class Posonly(Module):
@@ -277,7 +277,7 @@ class Client(ABC):
     hooks = Hooks()
     successors = Successors()
     lazy = Lazy()
-    twins = Twins()
+    indistinguishable = Indistinguishable()
     posonly = Posonly()
     features = Features()
     folds = Folds()
@@ -300,7 +300,3 @@ class Client(ABC):
     @abstractmethod
     def request(self, module: str, name: str, *args: Term | Terms) -> Any:
         """Run a predicate once on `args`, and return its reply. Use the typed calls instead."""
-
-    def call(self, name: str, *args: Any) -> Any:
-        module, predicate = name.split(":")
-        return self.request(module, predicate, *args)

@@ -184,7 +184,7 @@ class Attempt(Step):
     def _against(self, reply: FailedCondition) -> list[Step]:
         steps = [] if reply["failed"] in ("fail", "false") else self._opened(reply["against"])
         for step in steps:
-            step.denied_above = {*self._failure.step.denied_above, self.goal}
+            step.denied_above = self._failure.step.denied_above.adding(self.goal)
         return steps
 
 

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from proofwalk.explain.language.guess import COMPARISONS
 from proofwalk.explain.language.realiser import Clause, sentence
 from proofwalk.explain.language.wording import Wording
+from proofwalk.explain.proofs.ancestors import Ancestors
 from proofwalk.explain.proofs.cached import lazy
 from proofwalk.explain.proofs.measures import Measurer, Measures
 from proofwalk.media.album import Album, Picture
@@ -75,7 +76,7 @@ class Step:
         self.term = reply["term"]
         self.asked = self.term  # the goal that this step restates, if it stands in for one
         self.about: Term | None = None  # the goal above; a cell of its row need not name the row
-        self.denied_above: set[str] = set()  # the negations that this step is a reason for
+        self.denied_above = Ancestors()  # the negations that this step is a reason for
         self.kind = reply["kind"]
         cited: Origin = {} if reply.get("file") in context.unwritten else reply
         self.file = cited.get("file")

@@ -49,9 +49,10 @@ def twin(engine: Engine, bottom: Bottom, settings: Settings) -> Reason | None:
         return None
     parts = ",".join(f"[{','.join(each.text for each in part)}]" for part in _parts(bottom.body))
     clause = String(f"{bottom.head.text}-[{parts}]")
-    if not (twins := engine.twins.twins(clause, int(settings.noise) + 1, STEPS)):
+    negatives = engine.indistinguishable.negatives(clause, int(settings.noise) + 1, STEPS)
+    if not negatives:
         return None
-    return Indistinguishable(settings.i, tuple(twins))
+    return Indistinguishable(settings.i, tuple(negatives))
 
 
 def limit(settings: Settings, retry: Callable[[Settings], int]) -> Reason | None:

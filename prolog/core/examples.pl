@@ -6,7 +6,8 @@
 
 /** <module> The labelled examples
 
-The sets pos and neg are for training; others are for testing. Examples keep their order, and duplicates count.
+The sets pos and neg are for training; others are for testing. Examples keep their order, and
+duplicates count.
 */
 
 %!  example(?Set, ?Index, ?Goal) is nondet.

@@ -8,7 +8,8 @@
 /** <module> Which predicate calls which
 
 A callee is one of: the task's Name/Arity; library(Name/Arity); negated(Name/Arity);
-`new_terms`, where a clause builds or takes apart compound terms; `state`, where it may have effects.
+`new_terms`, where a clause builds or takes apart compound terms; `state`, where it may have
+effects.
 */
 
 :- dynamic edge/3.                      % Caller, Callee, Ref

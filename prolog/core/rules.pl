@@ -7,7 +7,7 @@
 :- use_module(reader, [read_alone/2]).
 :- use_module(messages, [warn/3]).
 :- use_module(printing, [read_back/2, clause_text/2]).
-:- use_module(verdicts, [afresh/2, set_budget/1, example_verdict/3]).
+:- use_module(verdicts, [fresh_verdict/2, set_budget/1, example_verdict/3]).
 :- use_module(names, [stored_head/2]).
 
 /** <module> A model's rules: their text, and their verdicts on the examples by plain proof */
@@ -48,7 +48,7 @@ assess(Set, _{size: Size, yes: raw(Proved), undecided: raw(Undecided)}) :-
 outcome(Goal, Outcome) :-
     copy_term(Goal, Copy),
     callable_goal(Copy, Callable),
-    afresh(Callable, Verdict),
+    fresh_verdict(Callable, Verdict),
     (   Verdict == yes
     ->  findall(Number, covering(Goal, Number), Rules),
         Outcome = yes(Rules)
@@ -61,7 +61,7 @@ covering(Goal, Number) :-
     origin(Ref, learned(Number)),
     stored_head(Goal, Stored),
     clause(task:Stored, Body, Ref),
-    afresh(task:Body, yes).
+    fresh_verdict(task:Body, yes).
 
 %!  holding(+Set, +Among, -Indexes) is det.
 %   Of the indexes Among, or `all`, the positives that hold or the negatives that may.

@@ -1,6 +1,6 @@
 :- module(verdicts,
-          [ verdict/2, attempt/2, afresh/2, undoing/1, budgeted/3, budget/1, set_budget/1,
-            depth_bounded/2, example_verdict/3, may_be_undefined/0, afresh/3 ]).
+          [ verdict/2, quiet_verdict/2, fresh_verdict/2, rolled_back/1, budgeted/3, budget/1,
+            set_budget/1, depth_bounded/2, example_verdict/3, may_be_undefined/0, fresh_verdict/3 ]).
 :- use_module(graph, [calls/2, stateful/0]).
 :- use_module(recursion, [tabling/1, forget_tables/0, three_valued/1]).
 :- use_module(library(wfs), [call_delays/2]).
@@ -15,8 +15,8 @@ machine cannot change an answer.
 */
 
 :- meta_predicate
-    verdict(0, -), attempt(0, -), afresh(0, -), afresh(0, -, -), undoing(0), budgeted(0, +, -),
-    depth_bounded(+, 0).
+    verdict(0, -), quiet_verdict(0, -), fresh_verdict(0, -), fresh_verdict(0, -, -),
+    rolled_back(0), budgeted(0, +, -), depth_bounded(+, 0).
 %!  budget(-Inferences) is det.
 %   The most that one proof may take.
 :- dynamic budget/1.
@@ -39,9 +39,9 @@ verdict(Goal, Verdict, Outcome) :-
     ;   Verdict = Outcome
     ).
 
-%!  attempt(:Goal, -Verdict) is det.
+%!  quiet_verdict(:Goal, -Verdict) is det.
 %   As verdict/2, with no warning.
-attempt(Goal, Verdict) :-
+quiet_verdict(Goal, Verdict) :-
     budget(Budget),
     budgeted(Goal, Budget, Outcome),
     functor(Outcome, Verdict, _).
@@ -62,7 +62,8 @@ may_be_undefined :- ( stateful ; three_valued(Callee), calls(_, Callee) ), !.
 %   Prolog lets an undefined goal succeed, and notes the conditions aside. Only an answer without
 %   conditions is true. A goal that has no other throws `undefined`, and so does a list with one.
 well_founded(Module:findall(Term, Goal, All)) :- !,
-    findall(Term, ( call_delays(Module:Goal, Delays), ( Delays == true -> true ; throw(undefined) ) ),
+    findall(Term,
+            ( call_delays(Module:Goal, Delays), ( Delays == true -> true ; throw(undefined) ) ),
             All).
 well_founded(Goal) :-
     Doubt = doubt(false),
@@ -99,27 +100,27 @@ warn_undecided(thrown(Ball), _) :-
               "A proof ended with ~w~w, so its goal is undecided. Make the background fail \c
                for such arguments instead.", [Text, Where]).
 
-%!  afresh(:Goal, -Verdict) is det.
-%!  afresh(:Goal, -Verdict, -Outcome) is det.
+%!  fresh_verdict(:Goal, -Verdict) is det.
+%!  fresh_verdict(:Goal, -Verdict, -Outcome) is det.
 %   As verdict/2, but no earlier question can sway this one, nor this one a later one.
 %   Outcome is that of budgeted/3.
-afresh(Goal, Verdict) :- afresh(Goal, Verdict, _).
-afresh(Goal, Verdict, Outcome) :-
+fresh_verdict(Goal, Verdict) :- fresh_verdict(Goal, Verdict, _).
+fresh_verdict(Goal, Verdict, Outcome) :-
     tabling(on),
     forget_tables,
-    undoing(verdict(Goal, Verdict, Outcome)).
+    rolled_back(verdict(Goal, Verdict, Outcome)).
 
 %!  example_verdict(?Set, ?Index, ?Verdict) is nondet.
-%   The verdict on an example, as afresh/2 gives it.
+%   The verdict on an example, as fresh_verdict/2 gives it.
 example_verdict(Set, Index, Verdict) :-
     example(Set, Index, Goal),
     callable_goal(Goal, Callable),
-    afresh(Callable, Found),
+    fresh_verdict(Callable, Found),
     Verdict = Found.
 
-%!  undoing(:Goal) is semidet.
+%!  rolled_back(:Goal) is semidet.
 %   Call Goal once, and undo what the task did meanwhile.
-undoing(Goal) :-
+rolled_back(Goal) :-
     (   stateful
     ->  set_random(seed(0)),
         call_cleanup(snapshot(Goal), forget_tables)

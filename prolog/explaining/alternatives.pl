@@ -4,7 +4,7 @@
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/printing', [read_back/2]).
 :- use_module('../core/recursion', [tabled/1, tabling/1]).
-:- use_module('../core/verdicts', [attempt/2, undoing/1]).
+:- use_module('../core/verdicts', [quiet_verdict/2, rolled_back/1]).
 
 /** <module> Every way in which one step of a proof holds */
 
@@ -14,7 +14,7 @@
 way(Handle, Number, Reply) :-
     read_back(Handle, Run-Goal),
     tabling(on),
-    undoing(attempt(with_question(nth_way(Run, Goal, Number, Fields)), Verdict)),
+    rolled_back(quiet_verdict(with_question(nth_way(Run, Goal, Number, Fields)), Verdict)),
     (   Verdict == yes
     ->  put_dict(_{verdict: yes, goal: text(Goal), term: term(Goal)}, Fields, Reply)
     ;   Reply = _{verdict: Verdict}
@@ -26,7 +26,7 @@ premises(Handle, _{handles: Handles, whole: @(Whole)}) :-
     read_back(Handle, Run-Goal),
     tabling(on),
     All = findall(text(Premise), distinct(Premise, premise(Run, Goal, Premise)), Handles),
-    undoing(attempt(with_question(All), Verdict)),
+    rolled_back(quiet_verdict(with_question(All), Verdict)),
     ( Verdict == yes -> Whole = true ; Whole = false, Handles = [] ).
 
 premise(Run, Goal, Premise) :-

@@ -7,7 +7,7 @@
 :- use_module('../core/program', [own_clause/3, origin/2, written/3]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/recursion', [tabling/1]).
-:- use_module('../core/verdicts', [attempt/2, budgeted/3, undoing/1]).
+:- use_module('../core/verdicts', [quiet_verdict/2, budgeted/3, rolled_back/1]).
 
 /** <module> How each rule fares in a case, what the rules can consult, and what goes with it */
 
@@ -21,7 +21,8 @@ trials(Goal, Trials) :-
     findall(_{rule: Number, hold: Hold, fail: Fail, values: Values, lost: Lost,
               barred: Barred, whole: @(Whole)},
             ( body(Goal, Body, Number, Denials),
-              findall(term(One), ( member(\+ One, Denials), holds([One], Verdict), Verdict \== no ), Barred),
+              findall(term(One), ( member(\+ One, Denials), holds([One], Verdict), Verdict \== no ),
+                      Barred),
               once(comma_list(Body, Literals)),
               foldl(try_literal, Literals, trial([], [], true), trial(Held, Failed, Whole)),
               findall(term(One), ( holds(Held, Verdict), Verdict == yes,
@@ -91,7 +92,8 @@ instances(Term, Literals, Instances) :-
 conjunction([], true) :- !.
 conjunction(Literals, Goal) :- once(comma_list(Body, Literals)), callable_goal(Body, Goal).
 
-question_verdict(Goal, Verdict) :- tabling(on), undoing(attempt(with_question(Goal), Verdict)).
+question_verdict(Goal, Verdict) :-
+    tabling(on), rolled_back(quiet_verdict(with_question(Goal), Verdict)).
 
 %!  consulted(+Bodies, +Rules, -Lists) is det.
 %   Any goal that a body can come to call is an instance of one in its list. If Rules is `with`,
@@ -140,7 +142,7 @@ column(Head, Cases, Feature, Column) :-
     findall(Cell,
             ( member(Head, Cases), term_variables(Feature, Values),
               statistics(inferences, Now), Left is max(1, Start + 100_000 - Now),
-              undoing(budgeted(with_question(Goal), Left, Outcome)),
+              rolled_back(budgeted(with_question(Goal), Left, Outcome)),
               cell(Outcome, Values, Cell) ),
             Column).
 

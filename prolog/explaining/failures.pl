@@ -9,7 +9,7 @@
 :- use_module('../core/globals', [bindings/1]).
 :- use_module('../core/program', [own_clause/3, origin/2, learned/2]).
 :- use_module('../core/printing', [read_back/2]).
-:- use_module('../core/verdicts', [attempt/2]).
+:- use_module('../core/verdicts', [quiet_verdict/2]).
 
 /** <module> Why a goal has no proof, one step at a time
 
@@ -72,7 +72,10 @@ walk([Goal|Goals], Held, Search) :-
         walk(Goals, Held, Search)
     ;   Construct = if(Test, _, _)
     ->  % With no else, the condition is what fails.
-        ( traced_branch(Construct, Next, Premises, []) *-> true ; arg(1, Test, Next), Premises = [] ),
+        (   traced_branch(Construct, Next, Premises, [])
+        *-> true
+        ;   arg(1, Test, Next), Premises = []
+        ),
         walk([Next|Goals], [Premises|Held], Search)
     ;   note(Search, Held, Goal, Goals),
         arg(4, Search, Cut),
@@ -134,7 +137,7 @@ chosen(Premises, Goal) :-
     compound(Call), arg(Position, Call, Open), var(Open),
     arg(Position, Exit, Value),
     contains_var(Value, Goal),
-    attempt(( run_goal(Call), Open \== Value ), yes).
+    quiet_verdict(( run_goal(Call), Open \== Value ), yes).
 
 %!  later(+Goals, +Failed, -Holds, -Unmet) is det.
 %   The goals after a failed one fall into groups that share no variable. Of those that do not
@@ -154,7 +157,7 @@ groups([First|Goals], Holds, Unmet) :-
     comma_list(Group, Literals),
     (   member(Literal, Literals), calculates(Literal)
     ->  Verdict = skipped
-    ;   attempt(traced_call(Group, Found, []), Verdict)
+    ;   quiet_verdict(traced_call(Group, Found, []), Verdict)
     ),
     groups(Others, More, Rest),
     ( Verdict == yes -> premises([Found], Premises), append(Premises, More, Holds) ; Holds = More ),
@@ -170,7 +173,7 @@ miss(Literals, _{holds: Held, failed: term(Fails), against: Handles, chosen: @(C
     append(Earlier, [Fails|_], Literals),
     append(Earlier, [Fails], Tried),
     comma_list(Prefix, Tried),
-    attempt(\+ traced_call(Prefix, _, []), yes), !,
+    quiet_verdict(\+ traced_call(Prefix, _, []), yes), !,
     (   Earlier == []
     ->  Before = []
     ;   comma_list(Goal, Earlier), once(traced_call(Goal, Found, [])), premises([Found], Before)
@@ -236,4 +239,4 @@ instead(Goal, Fact) :-
     reverse(Opened, Others),
     Fact =.. [Name, Subject|Others],
     own_clause(Fact, true, _),
-    attempt(run_goal(Fact), yes).
+    quiet_verdict(run_goal(Fact), yes).

@@ -1,4 +1,4 @@
-:- module(hierarchy, [above/3, is_kind/2, circle/3, ancestors/3, apart/4]).
+:- module(hierarchy, [above/3, circle/3, ancestors/3, apart/4]).
 :- use_module(survey, [stated/1]).
 
 /** <module> Chains of facts that lead upwards
@@ -8,8 +8,6 @@ Links are the names of the predicates that lead from a thing to its kind, or to 
 
 link(Links, Below, Above, Fact) :- member(Name, Links), Fact =.. [Name, Below, Above], stated(Fact).
 
-%!  is_kind(+Links, +Thing) is semidet.
-%   Some link leads up to Thing.
 is_kind(Links, Thing) :- link(Links, _, Thing, _), !.
 
 %!  above(+Links, +Thing, -Above) is det.

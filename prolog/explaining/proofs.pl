@@ -11,7 +11,7 @@
 :- use_module('../core/program', [own_clause/3, origin/2, written/3]).
 :- use_module('../core/recursion', [group/2, tabled/1, tabling/1]).
 :- use_module('../core/printing', [read_back/2, term_text/2]).
-:- use_module('../core/verdicts', [budget/1, budgeted/3, undoing/1]).
+:- use_module('../core/verdicts', [budget/1, budgeted/3, rolled_back/1]).
 :- use_module('../core/messages', [refuse/2]).
 :- use_module(memo, [recalled/2, remember/2, filling/0, fill_if_cheaper/1, note_cost/1]).
 
@@ -48,7 +48,7 @@ retrace(Goal, Outcome) :-
     tabling(on),
     budget(Budget),
     Larger is 100 * Budget,
-    undoing(budgeted(with_question(Goal), Larger, Outcome)).
+    rolled_back(budgeted(with_question(Goal), Larger, Outcome)).
 
 %!  retrace(+Premise, :Goal, -Outcome) is det.
 %   As retrace/2, for a Goal that opens Premise. Deep in a recursion, the memo is filled first.

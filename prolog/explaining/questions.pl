@@ -7,7 +7,7 @@
 :- use_module('../core/program', [own_clause/3, facts_only/1, written/3]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/reader', [parse/3]).
-:- use_module('../core/verdicts', [afresh/2, afresh/3]).
+:- use_module('../core/verdicts', [fresh_verdict/2, fresh_verdict/3]).
 
 /** <module> What a reader asks, and what the task knows of the names in it */
 
@@ -29,7 +29,8 @@ text(Term, text(Term)).
 predicates(Predicates) :- findall([Name, Arity], own(Name/Arity), Predicates).
 
 %!  verdicts(+Goals, -Replies) is det.
-%   Each goal is proved on its own. A yes comes with the handle of its proof.
+%   Each goal is proved on its own. A yes comes with the handle of its proof, and an undecided
+%   verdict with its cause: `budget`, `undefined` or `error`.
 %   A goal with variables stands for its answers, if they can all be found.
 verdicts(Goals, Replies) :-
     findall(Reply, ( member(Goal, Goals), answer(Goal), asked(Goal, Reply) ), Replies).
@@ -37,7 +38,7 @@ verdicts(Goals, Replies) :-
 answer(Goal) :-
     (   \+ ground(Goal),
         callable_goal(Goal, Callable),
-        afresh(with_question(findall(Goal, Callable, Found)), yes),
+        fresh_verdict(with_question(findall(Goal, Callable, Found)), yes),
         Found \== []
     ->  list_to_set(Found, Answers),
         member(Goal, Answers)
@@ -48,10 +49,11 @@ asked(Goal, _{verdict: Verdict, cause: Cause, goal: text(Goal),
               handle: text(ran([], Call, Goal)-Goal)}) :-
     copy_term(Goal, Call),
     callable_goal(Goal, Callable),
-    afresh(with_question(Callable), Verdict, Outcome),
+    fresh_verdict(with_question(Callable), Verdict, Outcome),
     cause(Outcome, Cause).
 
 cause(undecided(budget), budget) :- !.
+cause(undecided(thrown(Ball)), budget) :- subsumes_term(error(resource_error(_), _), Ball), !.
 cause(undecided(thrown(Ball)), Cause) :- !, ( Ball == undefined -> Cause = Ball ; Cause = error ).
 cause(_, @(null)).
 

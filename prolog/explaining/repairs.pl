@@ -9,7 +9,7 @@
 :- use_module('../core/dates', [magnitude/2]).
 :- use_module(survey, [stated/1, rule/3]).
 :- use_module(hierarchy, [circle/3]).
-:- use_module('../core/verdicts', [attempt/2]).
+:- use_module('../core/verdicts', [quiet_verdict/2]).
 
 /** <module> The edits that might flip a goal
 
@@ -36,7 +36,7 @@ verdict(Goal, Add, Remove, Orders, Verdict) :-
     with_changes(Add, Remove,
                  (   circle(Orders, Add, _)
                  ->  Verdict = circular
-                 ;   set_random(seed(0)), attempt(with_question(Callable), Verdict)
+                 ;   set_random(seed(0)), quiet_verdict(with_question(Callable), Verdict)
                  )).
 
 %!  ways(+Goal, +Add, +Remove, +Room, +Inferences, +Setting, -Reply) is det.

@@ -6,7 +6,7 @@
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [facts_only/1]).
 :- use_module('../core/examples', [example/3]).
-:- use_module('../core/verdicts', [afresh/2]).
+:- use_module('../core/verdicts', [fresh_verdict/2]).
 :- use_module(hierarchy, [above/3]).
 
 /** <module> The case that is most like another, by the facts about the things in them
@@ -26,7 +26,8 @@ nearest(Goal, Pattern, Sets, Wanted, Task, Reply) :-
     term_variables(Rival, Theirs),
     Goal =.. [_|Values], Rival =.. [_|Places],
     findall(Value, ( nth1(At, Places, Place), var(Place), nth1(At, Values, Value) ), Mine),
-    Rivals = ( sharing_first(Mine, Theirs, ( member(Set, Sets), example(Set, _, Rival) )), ground(Rival) ),
+    Rivals = ( sharing_first(Mine, Theirs, ( member(Set, Sets), example(Set, _, Rival) )),
+               ground(Rival) ),
     closest(Mine, Theirs-Rival, Rivals, has_verdict(Rival, Wanted), Task, Reply).
 
 %!  among(+Things, +Rivals, +Task, -Reply) is det.
@@ -43,7 +44,8 @@ sharing_first(Mine, Theirs, Rivals) :-
     ;   call(Rivals)
     ).
 
-has_verdict(Goal, Wanted) :- callable_goal(Goal, Callable), afresh(with_question(Callable), Wanted).
+has_verdict(Goal, Wanted) :-
+    callable_goal(Goal, Callable), fresh_verdict(with_question(Callable), Wanted).
 
 closest(Mine, Theirs-Rival, Rivals, Fits, Task, _{found: Found, compared: Count, all: @(All)}) :-
     statistics(inferences, Start),

@@ -8,7 +8,7 @@
 :- use_module('../core/names', [own_goal/2]).
 :- use_module('../core/program', [own_clause/3]).
 :- use_module(saturation, [literal/3, template/4, signed/4, numbers/1, numbered_rows/3]).
-:- use_module('../core/verdicts', [attempt/2, budgeted/3]).
+:- use_module('../core/verdicts', [quiet_verdict/2, budgeted/3]).
 
 /** <module> What the examples suggest adding to a clause
 
@@ -50,10 +50,11 @@ constants(Body, Last, Recall, Constants) :-
 
 % An example on which Goal does not end well gives nothing.
 each(Template, Example, Goal, Found) :-
-    (   attempt(findall(Template, ( Example, Goal ), Found), yes)
+    (   quiet_verdict(findall(Template, ( Example, Goal ), Found), yes)
     ->  true
     ;   findall(Item,
-                ( Example, attempt(findall(Template, Goal, Items), yes), member(Item, Items) ),
+                ( Example, quiet_verdict(findall(Template, Goal, Items), yes),
+                  member(Item, Items) ),
                 Found)
     ).
 
@@ -149,7 +150,7 @@ compares(Template, @(Reply)) :-
         findall(X-Y,
                 (   member(X, Numbers), member(Y, Numbers),
                     template(Template, [X, Y], _, Callable),
-                    attempt(Callable, yes)
+                    quiet_verdict(Callable, yes)
                 ),
                 Pairs),
         length(Pairs, 6),

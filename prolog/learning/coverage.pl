@@ -9,7 +9,7 @@
 :- use_module('../core/recursion', [tabling/1]).
 :- use_module(saturation, [literal/3, values/2]).
 :- use_module('../core/verdicts',
-              [ attempt/2, afresh/2, undoing/1, budgeted/3, budget/1, set_budget/1,
+              [ quiet_verdict/2, fresh_verdict/2, rolled_back/1, budgeted/3, budget/1, set_budget/1,
                 example_verdict/3 ]).
 
 /** <module> Which examples a clause covers
@@ -45,9 +45,9 @@ first(Limit, Template, Goal, Found) :- findnsols(Limit, Template, Goal, Found), 
 
 % Proofs that fit one budget together would each have fitted it alone.
 result(together, Example, Index, Body, Limit, [Yes, []]) :-
-    attempt(first(Limit, Index, ( Example, ( Body -> true ) ), Yes), yes), !.
+    quiet_verdict(first(Limit, Index, ( Example, ( Body -> true ) ), Yes), yes), !.
 result(_, Example, Index, Body, Limit, [Yes, Undecided]) :-
-    first(Limit, Verdict-Index, ( Example, afresh(Body, Verdict), Verdict \== no ), Found),
+    first(Limit, Verdict-Index, ( Example, fresh_verdict(Body, Verdict), Verdict \== no ), Found),
     findall(I, member(yes-I, Found), Yes),
     findall(I, member(undecided-I, Found), Undecided).
 
@@ -104,7 +104,7 @@ theory_result(Rules, job([Clause], Set, Words, Limit), Result) :-
 theory_result(_, _, []).
 
 ends_true(Goal) :-
-    undoing(attempt(Goal, Verdict)),
+    rolled_back(quiet_verdict(Goal, Verdict)),
     ( Verdict == undecided -> throw(doubt) ; Verdict == yes ).
 
 %!  proved(+Rules, -Reply) is det.

@@ -1,7 +1,7 @@
 :- module(features, [column/3]).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', [callable_goal/2]).
-:- use_module('../core/verdicts', [afresh/2]).
+:- use_module('../core/verdicts', [fresh_verdict/2]).
 
 /** <module> Clauses as Boolean features of the examples */
 
@@ -11,6 +11,6 @@ column((Head :- Body), Set, Verdicts) :-
     callable_goal(Body, Callable),
     findall(Verdict,
             (   example(Set, _, Goal),
-                ( Goal = Head -> afresh(Callable, Verdict) ; Verdict = no )
+                ( Goal = Head -> fresh_verdict(Callable, Verdict) ; Verdict = no )
             ),
             Verdicts).

@@ -5,7 +5,7 @@
 :- use_module('../core/names', [goal_predicate/2, own/1]).
 :- use_module('../core/program', [defined/1, origin/2, own_clause/3, reaches/2, set_rules/1]).
 :- use_module('../core/recursion', [forget_tables/0]).
-:- use_module('../core/verdicts', [budget/1, budgeted/3, undoing/1]).
+:- use_module('../core/verdicts', [budget/1, budgeted/3, rolled_back/1]).
 :- autoload(coverage, [clause_term/2]).
 
 /** <module> The predicates by which a task steers the search
@@ -122,7 +122,7 @@ hook(Hook, How) :-
 outcome(Goal, Outcome) :-
     budget(Budget),
     forget_tables,
-    undoing(budgeted(Goal, Budget, Outcome)).
+    rolled_back(budgeted(Goal, Budget, Outcome)).
 
 trouble(budget, Hook) :-
     retract(runs(Hook, _)),

@@ -4,7 +4,8 @@
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module(saturation,
               [ literal/3, numbers/1, numbered_rows/3, signed/4, solutions/5, template/4 ]).
-:- use_module('../core/verdicts', [afresh/2, attempt/2, budget/1, budgeted/3, undoing/1]).
+:- use_module('../core/verdicts',
+              [fresh_verdict/2, quiet_verdict/2, budget/1, budgeted/3, rolled_back/1]).
 :- use_module('../core/program', [stateful/0]).
 :- use_module('../core/messages', [warn_once/4, error_text/2]).
 
@@ -29,7 +30,7 @@ constants(Text, raw(Result)) :-
     budget(Budget),
     Larger is 100 * Budget,             % one call does the work for all the examples
     Call = solutions(call, Recall, Constants, ( Callable, ground(Constants) ), Rows),
-    undoing(budgeted(Call, Larger, Outcome)),
+    rolled_back(budgeted(Call, Larger, Outcome)),
     functor(Goal, Name, Arity),
     once(reply(Outcome, Name/Arity, Rows, Result)).
 
@@ -40,10 +41,10 @@ pair(Pos, Neg, [Pos, Neg]).
 %   The values of each of Inputs. As in Aleph, each row of them counts once, the latest first.
 columns(Set-Bits, Example, Body, Inputs, Columns) :-
     Examples = ( Bits > 0, example(Set, Index, Example), getbit(Bits, Index) =:= 1 ),
-    (   \+ stateful, attempt(findall(Inputs, ( Examples, Body ), Found), yes)
+    (   \+ stateful, quiet_verdict(findall(Inputs, ( Examples, Body ), Found), yes)
     ->  true
-    ;   findall(Row, ( Examples, afresh(findall(Inputs, Body, Some), Verdict), Verdict == yes,
-                       member(Row, Some) ), Found)
+    ;   findall(Row, ( Examples, fresh_verdict(findall(Inputs, Body, Some), Verdict),
+                       Verdict == yes, member(Row, Some) ), Found)
     ),
     list_to_set(Found, Rows),
     same_length(Inputs, Empty),

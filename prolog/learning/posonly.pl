@@ -2,7 +2,7 @@
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/program', [defined/1]).
-:- use_module('../core/verdicts', [afresh/2]).
+:- use_module('../core/verdicts', [fresh_verdict/2]).
 
 /** <module> Random examples, which stand in for the negatives under `evalfn=posonly` */
 
@@ -12,7 +12,7 @@ type_values(Type, Limit, Values) :-
     Goal =.. [Type, Value],
     (   defined(Type/1),
         callable_goal(Goal, Callable),
-        afresh(findnsols(Limit, term(Value), Callable, Found), Verdict),
+        fresh_verdict(findnsols(Limit, term(Value), Callable, Found), Verdict),
         Verdict == yes
     ->  include(ground, Found, Ground),
         sort(Ground, Values)

@@ -4,7 +4,7 @@
 :- use_module('../core/names', [goal_predicate/2]).
 :- use_module('../core/program', [defined/1, facts_only/1]).
 :- use_module(saturation, [literal/3, numbers/1, numbered_rows/3, template/4]).
-:- use_module('../core/verdicts', [budget/1, budgeted/3, undoing/1]).
+:- use_module('../core/verdicts', [budget/1, budgeted/3, rolled_back/1]).
 
 /** <module> Many small recursive programs, tried as plain Prolog would run them
 
@@ -142,7 +142,7 @@ wrong(Program, Set, Verdict, Slack, Count) :-
 gives(Goal, Expected) :-
     budget(Budget),
     Share is Budget // 50 + 1,
-    undoing(budgeted(Goal, Share, Outcome)),
+    rolled_back(budgeted(Goal, Share, Outcome)),
     Outcome = Expected.
 
 proves(Program, Places) :-

@@ -6,7 +6,7 @@
 :- use_module('../core/goals', [callable_goal/2, subgoal/2]).
 :- use_module('../core/program', [reaches/2, defined/1, stateful/0]).
 :- use_module('../core/recursion', [tabling/1]).
-:- use_module('../core/verdicts', [attempt/2, afresh/2, depth_bounded/2]).
+:- use_module('../core/verdicts', [quiet_verdict/2, fresh_verdict/2, depth_bounded/2]).
 
 /** <module> The calls that build a bottom clause
 
@@ -107,7 +107,7 @@ head([Template|Templates], Trie, Goal, Literal) :-
 answers(Text, Seed, raw(Answers)) :-
     term_string(Asks, Text),
     (   \+ stateful,
-        attempt(all_answers(Asks, Seed, call, Answers), yes)
+        quiet_verdict(all_answers(Asks, Seed, call, Answers), yes)
     ->  true
     ;   all_answers(Asks, Seed, alone, Answers)
     ).
@@ -139,7 +139,7 @@ solutions(call, all, Places, Goal, Rows) :- !, findall(Places, Goal, Rows).
 solutions(call, 1, Places, Goal, Rows) :- !, ( call(Goal) -> Rows = [Places] ; Rows = [] ).
 solutions(call, Recall, Places, Goal, Rows) :- findnsols(Recall, Places, Goal, Rows), !.
 solutions(alone, Recall, Places, Goal, Rows) :-
-    afresh(solutions(call, Recall, Places, Goal, Rows), Verdict),
+    fresh_verdict(solutions(call, Recall, Places, Goal, Rows), Verdict),
     ( Verdict == yes -> true ; Rows = [] ).
 
 holds(Seed, Goal, Callable, Constants) :-

@@ -5,7 +5,7 @@
 :- use_module('../core/messages', [warn_once/4]).
 :- use_module('../core/program', [defined/1]).
 :- use_module(saturation, [add_templates/3]).
-:- use_module('../core/verdicts', [afresh/2]).
+:- use_module('../core/verdicts', [fresh_verdict/2]).
 :- use_module('../core/declarations', [declaration/2]).
 
 /** <module> A clause's successors by the task's refine/2, or by its modes alone
@@ -38,7 +38,8 @@ successors(Texts, Most, Reply) :-
     ),
     findall(Row,
             (   member(Proposal, Proposals),
-                afresh(findall(Fit, limit(Most, distinct(Fit, fitted(Anchor, Proposal, Fit))), Fits), yes),
+                Fitting = limit(Most, distinct(Fit, fitted(Anchor, Proposal, Fit))),
+                fresh_verdict(findall(Fit, Fitting, Fits), yes),
                 member(Literals, Fits),
                 row(Literals, Row)
             ),
@@ -48,7 +49,7 @@ proposals(user, Clause, Proposals) :-
     ( hook(refine(Clause, Next), findall(Next, Proposals)) -> true ; Proposals = [] ).
 proposals(auto, false, [Head]) :- !, bottom(Bottom), parts(Bottom, Head, _).
 proposals(auto, Clause, Proposals) :-
-    ( afresh(findall(Next, longer(Clause, Next), Proposals), yes) -> true ; Proposals = [] ).
+    ( fresh_verdict(findall(Next, longer(Clause, Next), Proposals), yes) -> true ; Proposals = [] ).
 
 %   The proposal takes the bottom clause's constants and its sharing of variables.
 fitted(Anchor, Proposal, Literals) :-

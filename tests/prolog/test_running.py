@@ -138,3 +138,18 @@ def test_a_counterfactual_sees_through_tnot(task):
     game = b":- table win/1. win(X) :- move(X,Y), tnot(win(Y)). move(c,d). move(d,e)."
     with proofwalk.learn(task(game)) as model:
         assert "If d did not move e, c would win." in str(model.counterfactuals("win(c)").as_json())
+
+
+@pytest.mark.parametrize(
+    ("background", "cause"),
+    [
+        (":- table p/1. p(X) :- tnot(p(X)).", "the rules make it neither true nor false"),
+        ("p(_) :- undefined.", "the rules make it neither true nor false"),
+        ("p(X) :- X > 1.", "the proof ended in an error"),
+        ("p(X) :- p(s(X)).", "the proof did not finish"),
+    ],
+)
+def test_an_undecided_answer_names_its_cause(given, background, cause):
+    answer = given(background).why_not("t(a)")
+    assert answer.verdict == "undecided"
+    assert answer.text.startswith(f"Undecided: {cause}, so the model cannot say whether")

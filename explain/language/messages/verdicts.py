@@ -7,6 +7,7 @@ from proofwalk.explain.language.english import capital, listed
 from proofwalk.explain.language.messages.layout import sentences
 from proofwalk.explain.language.realiser import Mood, sentence
 from proofwalk.explain.language.wording import Wording
+from proofwalk.prolog.replies import UndecidedCause
 from proofwalk.prolog.terms import Term, predicate
 
 # Targets that name a decision, of which the model can be the subject: "the model approves Tom".
@@ -48,9 +49,16 @@ def answer(wording: Wording, goal: Term, holds: bool, predicted: bool, dissent: 
     return f"{lead} {wording.negated(goal)}."
 
 
-def undecided(wording: Wording, goal: Term) -> str:
+_CAUSES: dict[UndecidedCause, str] = {
+    "budget": "the proof did not finish",
+    "undefined": "the rules make it neither true nor false",
+    "error": "the proof ended in an error",
+}
+
+
+def undecided(wording: Wording, goal: Term, cause: UndecidedCause) -> str:
     claim = wording.statement(goal)
-    return f"Undecided: the proof did not finish, so the model cannot say whether {claim}."
+    return f"Undecided: {_CAUSES[cause]}, so the model cannot say whether {claim}."
 
 
 def data_says(holds: bool, classes: Sequence[str] = ()) -> str:
