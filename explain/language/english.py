@@ -160,14 +160,6 @@ def listed(items: Sequence[str], word: str = "and") -> str:
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def sharing(clauses: Sequence[str], verb: str) -> list[str]:
-    """The clauses, with the words up to `verb` said once where all have them in common."""
-    parts = [clause.partition(verb) for clause in clauses]
-    if len({part[:2] for part in parts}) != 1:
-        return list(clauses)
-    return [clauses[0], *(part[2] for part in parts[1:])]
-
-
 def spaced(name: str) -> str:
     return " ".join(words_of(name))
 

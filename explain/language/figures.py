@@ -17,5 +17,5 @@ def clock(hours: float) -> str:
 
 
 def grouped(text: str) -> str:
-    """`text`, a number or limits such as "at least 2500", with commas between the thousands."""
+    """The digits of a number, with commas between the thousands."""
     return re.sub(r"(?<![\d.])\d{4,}", lambda found: f"{int(found[0]):,}", text)

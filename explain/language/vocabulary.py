@@ -10,9 +10,10 @@ from itertools import pairwise
 
 from proofwalk.explain.facts.goals import cell, with_argument
 from proofwalk.explain.language import english
+from proofwalk.explain.language.built_ins import BUILT_IN, OF_DATES
 from proofwalk.explain.language.cells import Cell
 from proofwalk.explain.language.figures import clock, grouped, is_amount
-from proofwalk.explain.language.guess import COMPARISONS, Role, guess
+from proofwalk.explain.language.guess import Role, guess
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.explain.language.limits import Limit
 from proofwalk.explain.language.phrases import Phrase, Slot
@@ -22,60 +23,10 @@ from proofwalk.ilp.data.naming import noun_of
 from proofwalk.ilp.task.classes import Classes
 from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.task import Mode
-from proofwalk.prolog.dates import DATE_WORDS, NUMBER_TESTS
 from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate
 
 _NUMBERS = re.compile(r"int|integer|nat|float|real|num|number|numeric")
-_A, _B, _C = (Slot(index, "bare") for index in range(3))
-_BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.isalpha()} | {
-    "=": "is",
-    "==": "is identical to",
-    "\\=": "is different from",
-    "\\==": "is different from",
-    "dif": "is different from",
-    "is": "is equal to",
-    "@<": "sorts before",
-    "@>": "sorts after",
-    "@=<": "is no later than",
-    "@>=": "is no earlier than",
-    "member": "is in",
-    "memberchk": "is in",
-    "succ": "is one less than",
-}
 _MISREAD = ("empty", "not")  # values that would read as words of the sentence
-_TESTS = {
-    "number": "a number",
-    "integer": "an integer",
-    "float": "a decimal number",
-    "atom": "a name",
-    "atomic": "a name or a number",
-    "compound": "a structure",
-    "is_list": "a list",
-    "var": "not known yet",
-    "nonvar": "known",
-    "ground": "fully known",
-}
-_OF_A_LIST = {
-    "length": "length",
-    "sum_list": "sum",
-    "sumlist": "sum",
-    "max_list": "maximum",
-    "min_list": "minimum",
-    "last": "last item",
-}
-BUILT_IN: dict[Predicate, Phrase] = {
-    **{(name, 2): Phrase.of(_A, f" {text} ", _B) for name, text in _BINARY.items()},
-    **{(name, 1): Phrase.of(_A, f" is {text}") for name, text in _TESTS.items()},
-    **{(name, 2): Phrase.of(_A, " has ", Slot(1, "value", n)) for name, n in _OF_A_LIST.items()},
-    ("between", 3): Phrase(_C, "is", (" a whole number from ", _A, " to ", _B)),
-    ("arg", 3): Phrase(_C, "is", (" part ", _A, " of ", _B)),
-    ("append", 3): Phrase(_C, "is", (" ", _A, " followed by ", _B)),
-    ("reverse", 2): Phrase(_B, "is", (" ", _A, " reversed")),
-    ("msort", 2): Phrase(_B, "is", (" ", _A, " in order")),
-    ("sort", 2): Phrase(_B, "is", (" ", _A, " in order without repeats")),
-    ("true", 0): Phrase.of("nothing more is needed"),
-    ("!", 0): Phrase.of("no alternative is tried"),
-}
 
 
 class Vocabulary:
@@ -122,8 +73,8 @@ class Vocabulary:
         if noun := self.column(goal):
             value = Slot(1, "value", noun, column=key[0])
             return Phrase(Slot(0), "has", (" ", value)), arguments(goal)
-        if key[0] in NUMBER_TESTS and self._compares_dates(goal):
-            return Phrase.of(_A, f" is {DATE_WORDS[NUMBER_TESTS[key[0]]]} ", _B), arguments(goal)
+        if key[0] in OF_DATES and self._compares_dates(goal):
+            return OF_DATES[key[0]], arguments(goal)
         if key in BUILT_IN and not self.own(key):
             return BUILT_IN[key], arguments(goal)
         return self._guess(key[0], self.roles(goal, numbers)), arguments(goal)

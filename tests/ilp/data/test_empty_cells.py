@@ -58,7 +58,7 @@ def test_the_note_says_how_to_keep_it(tmp_path):
     assert note.endswith('write "cancelled" = "keep" under [read] in t.toml.')
     (tmp_path / "t.toml").write_text('[read]\n"cancelled" = "keep"')
     with proofwalk.learn(path, target="left") as model:
-        assert model.rules[0].text.endswith("if its “cancelled” date is not empty.")
+        assert model.rules[0].text.endswith("if “cancelled” date is not empty.")
 
 
 def test_a_frame_keeps_it_and_its_cell_can_be_emptied_or_filled():
@@ -69,7 +69,7 @@ def test_a_frame_keeps_it_and_its_cell_can_be_emptied_or_filled():
     with proofwalk.learn(frame, target="risky") as model:
         assert model.rules[0].text == "A row is risky if income is empty."
         assert "If income were " in str(model.counterfactuals("1"))
-        assert "If the income of row 2 were" in str(model.counterfactuals("2"))
+        assert "If income were empty" in str(model.counterfactuals("2"))
 
 
 def test_a_database_asks_for_empty_cells_and_leaves_out_the_same_columns(tmp_path, loans):
