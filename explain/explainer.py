@@ -41,15 +41,6 @@ class Explainer(Prover):
         return self.model.contents.uncovered
 
     @cached_property
-    def sides(self) -> tuple[str, str] | None:
-        """What a table of two classes calls the model's yes and its no."""
-        if not self.store.sides:
-            return None
-        names = target.labels if (target := self.model.schema.target) else {}
-        yes, no = self.store.sides
-        return names.get(yes, yes), names.get(no, no)
-
-    @cached_property
     def confusions(self) -> dict[str, Confusion]:
         """The scores by class of `train` and `test`, where each case has one class."""
         roles = {"train": TRAIN[0], "test": TEST[0]}

@@ -9,7 +9,6 @@ from functools import cache, cached_property, lru_cache
 from proofwalk.explain.facts.goals import anything, cell
 from proofwalk.explain.facts.spelling import LONGEST, Spelling
 from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.task.schema import HIERARCHY
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import check_nesting
 from proofwalk.prolog.terms import (
@@ -25,7 +24,6 @@ from proofwalk.prolog.terms import (
     variables,
 )
 
-IS_A = HIERARCHY
 MAX_QUESTION = 100_000
 MAX_INSTANCES = 1_000_000
 MANY = 5000

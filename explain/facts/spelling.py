@@ -47,7 +47,7 @@ class Spelling:
             return text
         name, (case, *values) = found[1], [part.strip() for part in found[2].split(",")]
         mode = next((mode for mode in self._task.modes if mode.predicate[0] == name), None)
-        if mode is None or len(values) > 1:
+        if mode is None or len(values) > 1 or not all((case, *values)):
             return text
         if mode.places()[-1][0].sign == "#":
             values = [self._quoted_category(value) for value in values]
@@ -58,8 +58,11 @@ class Spelling:
             return text
         if text.isdecimal() or self._store.knows(text):
             return encode(text)
-        case = None if "'" in text[:1] else self._ids.get(text.casefold())
-        return text if case is None else encode(case)
+        if text.startswith("'"):
+            return text
+        if (case := self._ids.get(text.casefold())) is not None:
+            return encode(case)
+        return text if text.isidentifier() else encode(text)  # An unknown L-8 is no difference.
 
     def _quoted_category(self, text: str) -> str:
         is_known = not _LETTER.fullmatch(text) and self._store.knows(text.casefold())

@@ -1,4 +1,4 @@
-"""The values that an `Explainer` answers with, and how each is shown as text and as JSON."""
+"""The values that a `Prover` answers with, and how each is shown as text and as JSON."""
 
 from dataclasses import dataclass
 from typing import Any

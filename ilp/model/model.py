@@ -133,6 +133,14 @@ class Model:
         return counts if counts.total else self.contents.test_counts
 
     @property
+    def sides(self) -> tuple[str, str] | None:
+        """What the user's data calls the target's yes and its no, if it has words for them."""
+        if not self.store.sides:
+            return None
+        names, (yes, no) = self.schema.target.labels if self.schema.target else {}, self.store.sides
+        return names.get(yes, yes), names.get(no, no)
+
+    @property
     def warnings(self) -> list[Notice]:
         shown = self.contents.sources.shown
         notices = dict.fromkeys([*self.contents.warnings, *self.worker.warnings])

@@ -21,7 +21,7 @@ _CLAUSE = re.compile(r"(?:(?!\b(?:and|but)\b|[,;] ).)+", re.IGNORECASE)
 class Cells:
     def __init__(self, explainer: Explainer, reader: Reader) -> None:
         self._reader, self._sizes = reader, cache(self._largest)
-        self._yes, self._no = explainer.sides or ("", "")
+        self._yes, self._no = explainer.model.sides or ("", "")
         columns = explainer.model.contents.schema.columns.values()
         self._has_times = any(each.kind == "time" for each in columns)
         self._percents = {(each.name, 2) for each in columns if each.unit == "percent"}

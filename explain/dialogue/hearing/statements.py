@@ -9,7 +9,6 @@ from proofwalk.explain.dialogue.hearing.reader import AMBIGUOUS, MARGIN, Reader
 from proofwalk.explain.dialogue.hearing.request import Problem
 from proofwalk.explain.dialogue.hearing.smallwords import NEGATIONS
 from proofwalk.explain.dialogue.hearing.tokens import Token, stems
-from proofwalk.explain.facts.background import IS_A
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language import english
@@ -106,7 +105,7 @@ class Statements:
         if not untrue and not typed:
             return Change()
         besides = typed or any(token.word in ("also", "too", "well") for token in tokens)
-        keep = keep or (besides and predicate(goal)[0] in IS_A)
+        keep = keep or (besides and predicate(goal)[0] in self._knowledge.hierarchy)
         instead = any(token.word == "instead" for token in tokens)
         old = () if keep else self._replaced(goal, instead)
         if instead and not (keep or old) and arguments(goal)[1:]:
@@ -176,7 +175,11 @@ class Statements:
             form.is_attribute for form in glossary.forms if predicate(form.pattern) == (name, arity)
         )
         single = len(set(keys)) == len(keys) and (valued or len(keys) >= MANY_FACTS)
-        return old if len(stated) == 1 and (single or instead or name in IS_A) else ()
+        return (
+            old
+            if len(stated) == 1 and (single or instead or name in self._knowledge.hierarchy)
+            else ()
+        )
 
     def _facts_like(self, goal: Term, most: int = MOST_FACTS) -> list[Term]:
         return self._knowledge.facts(anything(*predicate(goal)), most)
