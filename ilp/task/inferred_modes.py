@@ -15,7 +15,7 @@ _VERB = re.compile(r"(?!has_).*([^isu]s|_(of|to|from|in|by|on|at|with))")
 
 
 @dataclass(eq=False)
-class Column:
+class ArgumentValues:
     """One argument of a predicate. A key is a first argument, or one of an example."""
 
     name: str
@@ -27,7 +27,7 @@ class Column:
     def is_numeric(self) -> bool:
         return all(isinstance(value, int | float | date) for value in self.values)
 
-    def meets(self, other: "Column") -> bool:
+    def meets(self, other: "ArgumentValues") -> bool:
         shared, sizes = len(self.values & other.values), (len(self.values), len(other.values))
         if not (self.is_numeric and other.is_numeric) or (self.is_key and other.is_key):
             return 2 * shared >= min(sizes)
@@ -41,7 +41,7 @@ def infer_modes(relations: list[Relation]) -> str:
     relations = sorted(relations, key=lambda one: (-one["target"], one["name"]))
     tables = [
         [
-            Column(one["name"], frozenset(values), n == 0 or bool(one["target"]))
+            ArgumentValues(one["name"], frozenset(values), n == 0 or bool(one["target"]))
             for n, values in enumerate(one["columns"])
         ]
         for one in relations
@@ -64,7 +64,9 @@ def infer_modes(relations: list[Relation]) -> str:
     return mode_lines(heads, bodies)
 
 
-def _name_types(columns: list[Column], tests: set[Column], tables: list[list[Column]]) -> None:
+def _name_types(
+    columns: list[ArgumentValues], tests: set[ArgumentValues], tables: list[list[ArgumentValues]]
+) -> None:
     """A type is called after a property that all its values have, or else what leads to it."""
     groups = {column: [column] for column in columns}
     for one, other in combinations(columns, 2):
@@ -89,7 +91,7 @@ def _name_types(columns: list[Column], tests: set[Column], tables: list[list[Col
             each.type = f"{name}{taken[name]}" if taken[name] > 1 else name
 
 
-def _ways(table: list[Column], things: set[str], rows: int) -> list[str]:
+def _ways(table: list[ArgumentValues], things: set[str], rows: int) -> list[str]:
     """Each thing leads to the other arguments. Values that recur may also be constants."""
     free = ["-" if c.type in things or c.is_numeric else "#" for c in table]
     recurs = [len(c.values) <= min(FEW, rows / 3) for c in table]

@@ -40,7 +40,7 @@ _ONE_OF_A_TYPE = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class BiasStatement:
     """A fact, rule or constraint of the bias, with each name/arity that it defines and uses."""
 
     text: str
@@ -63,19 +63,19 @@ class Bias:
         default_factory=lambda: defaultdict(dict)
     )
     constants: list[str] = field(default_factory=list)
-    rules: list[Rule] = field(default_factory=list)
-    restrictions: list[Rule] = field(default_factory=list)
-    single: dict[str, Rule] = field(default_factory=dict)
+    rules: list[BiasStatement] = field(default_factory=list)
+    restrictions: list[BiasStatement] = field(default_factory=list)
+    single: dict[str, BiasStatement] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
 
     def ignore(self, what: str, line: int, hint: str = "") -> None:
         if (notice := Notice(f"{what} is not honoured.{hint}", FILE, line)) not in self.notices:
             self.notices.append(notice)
 
-    def program(self, rules: Iterable[Rule]) -> str:
+    def program(self, rules: Iterable[BiasStatement]) -> str:
         return "\n".join([*self.constants, *(rule.text for rule in rules)])
 
-    def supporting(self, rules: list[Rule]) -> list[Rule]:
+    def supporting(self, rules: list[BiasStatement]) -> list[BiasStatement]:
         """`rules`, and those that they depend on."""
         while True:
             used = {name for rule in rules for name in rule.uses}
@@ -141,7 +141,7 @@ def _parse(
         if kind == ast.ASTType.Rule:
             _check_safe(statement, file)
             names = _predicates([statement.head]), _predicates(statement.body)
-            bias.rules.append(Rule(shown, at or line, *names))
+            bias.rules.append(BiasStatement(shown, at or line, *names))
         elif kind == ast.ASTType.Definition and statement.name != _INCLUDE:
             bias.constants.append(shown)
         elif kind == ast.ASTType.Definition and include:
@@ -182,7 +182,7 @@ def _predicates(parts: Iterable[ast.AST]) -> frozenset[str]:
     return frozenset(names)
 
 
-def _restrict(bias: Bias, rule: Rule) -> None:
+def _restrict(bias: Bias, rule: BiasStatement) -> None:
     """Take in a constraint or a `bad_body`, if it can be judged on one learned rule."""
     what = "bad_body" if rule.defines else "This constraint"
     defined = {name for each in bias.rules for name in each.defines}
@@ -202,7 +202,7 @@ def _restrict(bias: Bias, rule: Rule) -> None:
         bias.restrictions.append(rule)
 
 
-def _is_about_any_one_rule(rule: Rule) -> bool:
+def _is_about_any_one_rule(rule: BiasStatement) -> bool:
     names = "|".join(each.partition("/")[0] for each in OF_A_RULE)
     numbers = re.findall(rf"\b(?:{names})\(([^,)]+)", rule.text)
     if numbers == ["_"]:

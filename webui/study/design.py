@@ -41,7 +41,7 @@ KINDS = {
 
 
 @dataclass(frozen=True)
-class Condition:
+class StudyCondition:
     show: str
     drill_down: bool
     counterfactuals: bool
@@ -66,7 +66,7 @@ class Design:
     consent: str
     thanks: str
     explainer: Explainer
-    conditions: dict[str, Condition]
+    conditions: dict[str, StudyCondition]
     pages: tuple[Page, ...]
     descriptions: dict[str, str]
 
@@ -181,9 +181,9 @@ def read(path: Path, trusted: bool = False) -> Design:
     return Design(title, consent, thanks, explainer, conditions, pages, descriptions)
 
 
-def _condition(section: _Section) -> Condition:
+def _condition(section: _Section) -> StudyCondition:
     section.only("show", "drill_down", "counterfactuals")
-    return Condition(
+    return StudyCondition(
         section.choose("show", section.get("show", str), SHOWS),
         section.get("drill_down", bool, False),
         section.get("counterfactuals", bool, False),

@@ -16,7 +16,7 @@ from proofwalk.explain.dialogue.queries import Parse, Query, goal_of
 from proofwalk.explain.dialogue.reply import Draft, Reply
 from proofwalk.explain.facts.goals import positive
 from proofwalk.prolog.terms import Compound, Term, predicate, subterms
-from proofwalk.webui.study.design import Condition, Design
+from proofwalk.webui.study.design import Design, StudyCondition
 
 ALWAYS = {
     *(Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.PICTURE, Act.BACK),
@@ -43,7 +43,7 @@ class Declined(Exception):
 class Dialogue(Chat):
     """`shown` starts with the explanation of `goal`. The same lines always give the same turns."""
 
-    def __init__(self, design: Design, condition: Condition, goal: str) -> None:
+    def __init__(self, design: Design, condition: StudyCondition, goal: str) -> None:
         explainer = design.explainer
         self._condition, self._case = condition, explainer.knowledge.parse(goal)
         self._hidden = {explainer.knowledge.parse(one.goal) for one in design.pages if one.verdict}

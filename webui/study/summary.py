@@ -27,7 +27,7 @@ OBSERVED = {
 
 
 @dataclass
-class Condition:
+class ConditionSummary:
     """`dialogues` are those in which a participant said something; some `follow` the protocol."""
 
     name: str
@@ -48,7 +48,7 @@ class Summary:
     """`means` are by measure, and then by each condition that has a value."""
 
     title: str
-    conditions: list[Condition]
+    conditions: list[ConditionSummary]
     means: dict[str, dict[str, Estimate]]
 
     def tables(self) -> Iterator[list[list[str]]]:
@@ -79,7 +79,7 @@ class Summary:
 
 def summarise(database: sqlite3.Connection) -> Summary:
     names = database.execute("SELECT name FROM conditions ORDER BY rowid")
-    conditions = {name: Condition(name) for (name,) in names}
+    conditions = {name: ConditionSummary(name) for (name,) in names}
     assigned = {}
     for person in database.execute("SELECT * FROM participants"):
         condition = assigned[person["id"]] = conditions[person["condition"]]

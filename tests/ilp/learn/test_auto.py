@@ -192,3 +192,19 @@ def test_an_exact_rule_for_a_repeated_variable_is_not_traded_for_a_looser_one():
     )
     with proofwalk.learn(task) as model:
         assert (model.train.fp, model.train.fn) == (0, 1)
+
+
+def test_a_class_needs_no_condition_against_the_cases_of_an_earlier_one():
+    def grade(n):
+        return "top" if n & 3 == 3 else "mid" if n & 4 else "low"
+
+    modes = ":- modeh(1, t(+n, #grade)). :- default_class(t(_, low)).\n" + MODES.split("\n", 1)[1]
+    goals = {f"t({n}, {g})": grade(n) == g for g in ("top", "mid", "low") for n in range(128)}
+    sides = ([goal for goal in goals if goals[goal] == side] for side in (True, False))
+    with proofwalk.learn(proofwalk.Task(modes.replace("t/1", "t/2"), *sides)) as model:
+        assert model.train.accuracy == 1
+        assert [rule.clause for rule in model.rules] == [
+            "t(A, top) :- b0(A), b1(A).",
+            "t(A, mid) :- b2(A), \\+t(A, top).",
+            "t(A, low) :- \\+t(A, top), \\+t(A, mid).",
+        ]

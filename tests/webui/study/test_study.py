@@ -141,7 +141,7 @@ def test_every_choice_on_offer_is_answered(design):
 
 
 def test_counterfactuals_can_be_negotiated_without_drill_down(design):
-    dialogue = Dialogue(design, designs.Condition("text", False, True), design.pages[1].goal)
+    dialogue = Dialogue(design, designs.StudyCondition("text", False, True), design.pages[1].goal)
     for line in ("any other reason?", "what would change that?", "Anything else?"):
         dialogue.take(line)
     dialogue.take("That is out of reach")
@@ -179,7 +179,7 @@ def parcels():
 def test_any_class_of_the_row_on_the_page_can_be_asked_about(parcels, goal, drill_down):
     def reply(line, *more_pages):
         design = designs.Design("", "", "", parcels, {}, (designs.Page(goal), *more_pages), {})
-        dialogue = Dialogue(design, designs.Condition("text", drill_down, False), goal)
+        dialogue = Dialogue(design, designs.StudyCondition("text", drill_down, False), goal)
         dialogue.take(line)
         return dialogue.shown[-1]
 
