@@ -62,11 +62,16 @@ def contents_of(data: Any, options: Options) -> ModelRecord:
         raise Error("A Prolog task names its own examples. Leave out --id.")
     sources = Sources.find(data, options.allowed)
     schema = schema_beside(sources)
+    has_dates = schema.named("date") or "read]" in (sources.get(f"{sources.stem}.toml") or "")
     contents = ModelRecord(sources, schema=replace(schema, source="prolog"))
     if _TABLE_HEAD.match(sources.texts[sources.entry]):
         from proofwalk.ilp.data.table.from_task import with_its_table
 
-        return with_its_table(contents)
+        contents = with_its_table(contents)
+    if has_dates:
+        from proofwalk.ilp.model.migration import with_real_dates
+
+        return with_real_dates(contents)  # They may be numbers, as `init` once wrote them.
     return contents
 
 

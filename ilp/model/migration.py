@@ -1,7 +1,7 @@
 """Model files of format 1, brought up to date as they are opened.
 
 Format 1 had other names for some fields, a table's `layout` in place of a schema, and dates as
-numbers: 20240131.
+numbers: 20240131. So had the tasks that `init` wrote then.
 """
 
 import re
@@ -11,6 +11,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import date
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from proofwalk.ilp.model.record import ModelRecord
@@ -64,12 +65,15 @@ def upgraded(old: dict[str, Any], texts: dict[str, str]) -> tuple[dict[str, Any]
 def with_real_dates(record: ModelRecord) -> ModelRecord:
     """`record` with dates in place of the numbers that stood for them. No verdict changes."""
     names = _date_predicates(record)
-    if not names:
+    is_dated = re.search(r", date\(\d+, \d+, \d+\)\)\.", record.sources.texts[record.sources.entry])
+    if is_dated or not names:
         return record
     dated = _Rewriter(names)
     regenerated = [f"{record.sources.stem}.{end}" for end in "bfn" if record.table]
     texts = {
-        name: text if name.endswith(".toml") or name in regenerated else dated.program(text)
+        name: text
+        if name.endswith((".toml", ".json")) or name in regenerated
+        else dated.program(text)
         for name, text in record.sources.texts.items()
     }
     rules = [*map(dated.clause, record.rules)]
@@ -110,7 +114,7 @@ def _date_predicates(record: ModelRecord) -> set[str]:
         toml = tomllib.loads(sources.texts.get(f"{sources.stem}.toml", ""))
         read = toml.get("inferred", {}).get("read", {}) | toml.get("read", {})
         names |= {name for name in read if read[name] in ("date", "day first", "month first")}
-    if record.schema.source == "database":
+    if "\n:- ids(" in sources.texts[sources.entry]:
         modes = rf"^:- modeb\(1, (\w+|{_QUOTED})\(.*, -date\)\)\.$"
         names |= {n.strip("'") for n in re.findall(modes, sources.texts[sources.entry], re.M)}
     return names
@@ -131,6 +135,7 @@ def _days(number: float, relation: str = ">=") -> int:
     return first + bisect_right(calendar, number, key=_number) - 1
 
 
+@lru_cache(100_000)
 def _written(number: str, relation: str = ">=") -> str:
     return written(from_day_number(_days(float(number), relation)))
 

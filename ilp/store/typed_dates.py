@@ -13,6 +13,7 @@ from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Compound, Term, Var, arguments, predicate, subterms, variables
 
 _QUOTED = r"'(?:[^'\\\n]|\\.)*'"
+_VALUE = rf"date\([\d\s,]+\)|{_QUOTED}|[^(),]+?"
 
 
 class TypedDates:
@@ -51,14 +52,15 @@ class TypedDates:
     def in_facts(self, text: str, file: str) -> str:
         """The text of a file of facts, with its lines in place."""
         names = "|".join(re.escape(each) for n in self.names for each in (written(n), f"'{n}'"))
-        fact = (
-            rf"(?<![\w'])({names})(\((?:(?:{_QUOTED}|[^'(),])+,\s*)+)({_QUOTED}|[^(),]+?)(?=\s*\))"
-        )
+        fact = rf"(?<![\w'])({names})(\((?:(?:{_QUOTED}|[^'(),])+,\s*)+)({_VALUE})(?=\s*\))"
 
         def converted(found: re.Match[str]) -> str:
             if not found[1] or re.fullmatch(r"\s*[A-Z_]\w*", found[3]):
                 return found[0]
-            if not (day := typed_date(found[3].strip("'\" "))):
+            value = found[3].strip("'\" ")
+            if value.startswith("date("):
+                value = "-".join(part.zfill(2) for part in re.findall(r"\d+", value))
+            if not (day := typed_date(value)):
                 raise Error(_needs_date(found[1]), file, text.count("\n", 0, found.end()) + 1)
             return found[1] + found[2] + written(day)
 

@@ -75,7 +75,7 @@ def test_a_date_is_typed_alike_in_suppositions_facts_and_corrections(model, tmp_
         assert added.predict(goal) == "yes"
 
 
-@pytest.mark.parametrize("day", ["2023-02-29", "20240600", "45000", "soon"])
+@pytest.mark.parametrize("day", ["2023-02-29", "20240600", "45000", "soon", "date(2023,2,29)"])
 def test_what_is_no_date_is_refused(model, tmp_path, day):
     with pytest.raises(proofwalk.Error, match="Give a date"):
         model.what_if("kept(c0)", add=[f"start_date(c0, {day})"])

@@ -43,8 +43,9 @@ def with_its_table(contents: ModelRecord) -> ModelRecord:
 def _with_schema(contents: ModelRecord, table: Table) -> ModelRecord:
     """With the classes' own names. Raises KeyError unless the schema has each column and class."""
     schema = contents.schema
-    known = {(name, each.kind == "date"): each for name, each in schema.columns.items()}
-    columns = tuple(known[name, each.is_date] for name, each in table.columns.items())
+    columns = tuple(schema.columns[name] for name in table.columns)
+    if any(table.columns[each.name].is_date and each.kind != "date" for each in columns):
+        raise KeyError
     names = {label: label for label in (schema.target.labels if schema.target else ())}
     if positive := table.positive and schema.positive:
         names = {"yes" if label == positive else "no": label for label in names}

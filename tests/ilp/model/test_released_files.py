@@ -121,6 +121,20 @@ def test_given_rules_keep_their_comparisons_of_dates_and_their_arithmetic_on_the
         assert holding(model, "late({})", range(1, 41)) == late
 
 
+def test_a_table_that_init_wrote_is_learned_with_its_dates():
+    with proofwalk.learn(RELEASED / "written") as model:
+        assert "on or after 2022-06-01" in model.rules[0].text
+        new = model.predict_rows(RELEASED / "written-new.csv")
+        assert [row.label for row in new] == ["no", "no", "yes"]
+
+
+def test_facts_may_be_added_where_a_column_is_called_date(tmp_path):
+    facts = "due(5, date(2024,1,9)). date(scan_105, 2024-01-10)."
+    (tmp_path / "new.pl").write_text(facts)
+    with proofwalk.load(RELEASED / "post.model", facts=tmp_path / "new.pl") as model:
+        assert model.predict("late(5)") == model.predict("date(scan_105, 2024-01-10)") == "yes"
+
+
 def test_an_ontology_keeps_its_classes_and_properties(opened):
     with opened("zoo") as model:
         assert clauses(model) == ["positive(A) :- is(A, bird), eats(A, B)."]
