@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofwalk.ilp.learn.conditions.columns import ColumnSource, bitset_of
+from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.selection.crisp import CrispSelector
-from proofwalk.ilp.learn.selection.objective import Objective
 from proofwalk.ilp.learn.selection.rounds import improvements
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.store.clauses import read_rule
