@@ -19,14 +19,14 @@ from proofwalk.explain.proofs.answers import Answer, Example, Prediction, Rule
 from proofwalk.explain.proofs.failures import Failure, WhyNot
 from proofwalk.explain.proofs.measures import by_modes
 from proofwalk.explain.proofs.step import Step, StepContext
+from proofwalk.explain.proofs.summary import labelled_examples, worded_rules
 from proofwalk.ilp.model.fidelity import Label
-from proofwalk.ilp.model.model import TEST, TRAIN, Model
+from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.classes import Classes
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.replies import GoalVerdict
 from proofwalk.prolog.terms import (
-    Predicate,
     Term,
     arguments,
     compound,
@@ -44,9 +44,11 @@ class Prover:
     `remark` gives anything that must be said with a verdict, such as a black box's dissent.
     """
 
+    actual: Self  # the prover for the facts as they are
+
     def __init__(self, model: Model, remark: Callable[["Prover", Term, Verdict], str]) -> None:
         self.classes, self._remark = Classes(model.task.head_modes), remark
-        self.actual: Self = self
+        self.actual = self
         self.change = Change()
         self.ask: Callable[[Prover, Term], Label | None] | None = None  # a live black box
         knowledge = Knowledge(model)
@@ -96,52 +98,11 @@ class Prover:
 
     @cached_property
     def rules(self) -> list[Rule]:
-        """The learned rules, in words and with their training counts."""
-        rules, proofs = [], self._base_case_proofs()
-        for number, clause in enumerate(self.model.clauses, 1):
-            head, body = head_and_body(clause)
-            pos, neg = (self.model.outcomes[name].covered_by(number) for name in TRAIN)
-            written = self.model.contents.rules[number - 1]
-            worded = self.wording.worded_rule(head, body)
-            weight = (
-                None if self.model.contents.fuzzy_widths is None else (pos + 1) / (pos + neg + 2)
-            )
-            rules.append(
-                Rule(
-                    number,
-                    written,
-                    worded.text,
-                    pos,
-                    neg,
-                    1 + len(body),
-                    weight,
-                    worded,
-                    proofs.get(number),
-                )
-            )
-        return rules
-
-    def _base_case_proofs(self) -> dict[int, int]:
-        """By the number of each base case, how many positive examples have it in their proof."""
-        parts = [*map(head_and_body, self.model.clauses)]
-        calls = [{*map(predicate, body)} & {*self.model.task.targets} for _, body in parts]
-        called = set[Predicate]().union(*calls)
-        bases = [
-            n + 1 for n, (head, _) in enumerate(parts) if predicate(head) in called and not calls[n]
-        ]
-        if not bases or not (proved := list(self.model.outcomes["pos"].yes)):
-            return {}
-        return dict(self.model.worker.uses.counts(self.model.task.targets, bases, proved))
+        return worded_rules(self.model, self.wording)
 
     @cached_property
     def examples(self) -> list[Example]:
-        """The training and test examples, each with its verdict."""
-        return [
-            Example(goal, name.endswith("pos"), name in TEST, outcomes.verdict(index), rules)
-            for name, outcomes in self.model.outcomes.items()
-            for index, goal in enumerate(self.store.example_texts(name))
-            for rules in [outcomes.yes.get(index, ())]
-        ]
+        return labelled_examples(self.model)
 
     @cached_property
     def labels(self) -> list[Term]:

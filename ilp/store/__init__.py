@@ -1,1 +1,1 @@
-"""A single table, kept in columns: learning from it and classifying it with no Prolog."""
+"""A task's facts and examples, in Prolog or in columns, behind one `FactStore`."""

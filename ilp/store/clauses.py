@@ -26,16 +26,19 @@ DATE_COMPARISONS = {"on or after": "@>=", "on or before": "@=<"}
 
 
 def goal(table: Table, row: Term, label: str) -> Term:
+    """The target for `row`. It names the class `label` only if the table has several."""
     return compound(table.target, row, *[label] * (table.positive is None))
 
 
 def examples(table: Table, positive: bool) -> list[Term]:
+    """The positive or the negative examples, as goals."""
     rows, labels = table.examples(positive)
     pairs = zip(rows.tolist(), labels.tolist(), strict=True)
     return [goal(table, table.ids[row], table.classes[label]) for row, label in pairs]
 
 
 def clauses(rules: RuleList, table: Table) -> list[Term]:
+    """`rules` as Prolog clauses that give each row the same class."""
     plain = [clause_of(goal(table, ROW, rule.label), body_of(rule)) for rule in rules.rules]
     return in_order(plain, goal(table, ROW, rules.default)) if table.positive is None else plain
 

@@ -14,6 +14,7 @@ from proofwalk.prolog.terms import Term
 
 
 def column_rules(clauses: Sequence[Term], table: Table) -> RuleList:
+    """`clauses` as tests of cells. Raises an Error if they do more than that."""
     if (rules := rule_list(clauses, table)) is None:
         raise Error(
             "Only rules that test the table's columns, as `learn` writes them, can be scored "
