@@ -87,5 +87,5 @@ def test_plunit(unit):
     swipl(
         f"assertz(file_search_path(proofwalk, '{root}'))",
         f"use_module('{helper}'), load_files('{unit}', [])",
-        f"plunit:current_test_set({unit.stem}), run_tests",
+        f"run_tests({unit.stem})",
     )
