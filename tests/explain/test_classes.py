@@ -49,14 +49,13 @@ def test_exceptions_and_the_default_read_naturally(iris):
 
 def test_one_class_rather_than_another(iris):
     assert iris.rather_than("species(9, X)", "Versicolor").text.splitlines() == [
-        "Row 9 has the species virginica rather than versicolor.",
+        "The model predicts that row 9 has the species virginica rather than versicolor.",
         "For virginica: It is the default (rule 3), and no other class takes the case.",
-        "Against versicolor: Rule 2 does not apply: row 9 has the colour red, which the rule "
-        "excludes.",
+        "Against versicolor: Rule 2 does not apply: colour is red, which the rule excludes.",
     ]
     assert iris.rather_than("species(9, setosa)", "versicolor").text == (
         "No: by this model, row 9 does not have the species setosa. "
-        "Row 9 has the species virginica."
+        "The model predicts that row 9 has the species virginica."
     )
     with pytest.raises(proofwalk.Error, match="no class setos. Did you mean setosa"):
         iris.rather_than("species(9, X)", "setos")
@@ -70,7 +69,7 @@ def test_the_command_compares_classes(iris, run, tmp_path):
     iris.save(path := tmp_path / "iris.model")
     result = run("why", path, "species(7, X)", "--rather-than", "setosa")
     assert (
-        "Against setosa: Rule 1 does not apply: row 7 has a length of 4.5, above 2.5."
+        "Against setosa: Rule 1 does not apply: length is 4.5, which is more than 2.5."
         in result.stdout
     )
 
@@ -78,16 +77,22 @@ def test_the_command_compares_classes(iris, run, tmp_path):
 @pytest.mark.parametrize(
     ("lines", "said"),
     [
-        (["what class is row 7?"], "Row 7 has the species versicolor."),
-        (["what is 9's species?"], "Row 9 has the species virginica."),
-        (["which class does row 1 belong to?"], "Row 1 has the species setosa."),
-        (["why row 9?"], "Row 9 has the species virginica, by rule 3, because no other class"),
+        (["what class is row 7?"], "The model predicts that row 7 has the species versicolor."),
+        (["what is 9's species?"], "The model predicts that row 9 has the species virginica."),
+        (
+            ["which class does row 1 belong to?"],
+            "The model predicts that row 1 has the species setosa.",
+        ),
+        (
+            ["why row 9?"],
+            "predicts that row 9 has the species virginica, by rule 3, because no other class",
+        ),
         (["why 7?", "why not virginica?"], "Rule 3 is only for what no earlier class takes"),
         (["why 7?", "what would make it virginica?"], "row 7 would have the species virginica."),
         (["what would make row 7 setosa?"], "row 7 would have the species setosa."),
         (["why 7?", "is it because of the colour?"], "Yes. The proof that row 7"),
         (["why is row 7 versicolor rather than setosa?"], "versicolor rather than setosa.\nFor"),
-        (["why is row 11 not versicolor?"], "does not apply: the colour of row 11 is empty."),
+        (["why is row 11 not versicolor?"], "does not apply: colour is empty."),
         (["is row 11 red?"], "That cannot be told: the colour of row 11 is empty."),
         (["why is row 99 virginica?"], "The model knows no row 99."),
     ],
@@ -106,7 +111,7 @@ def test_the_pages_score_by_class_and_compare_classes(iris):
     }
     assert "<strong>80.0%</strong>" in client.get("/").text
     page = client.get("/why?goal=species(7,versicolor)&than=setosa").text
-    assert "Row 7 has the species versicolor rather than setosa." in page
+    assert "The model predicts that row 7 has the species versicolor rather than setosa." in page
 
 
 @pytest.fixture(scope="module")
@@ -131,8 +136,11 @@ def loans(tmp_path_factory):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("why was row 17 approved?", "Application 17 is approved, by rule 1"),
-        ("why was 3 rejected?", "application 3 has a credit score of 9, below 20."),
+        (
+            "why was row 17 approved?",
+            "application 17 is approved. The data says no. That is by rule 1",
+        ),
+        ("why was 3 rejected?", "credit score is 9, which is less than 20."),
         ("what if the credit score were 25?", "application 3 is 25 (instead of 9). That turns"),
         ("what if 7 did not own a home?", "owns home is no for application 7 (instead of yes)"),
         ("does application 4 own a home?", "No: by this model"),

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import proofwalk
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.explain.language.realiser import Clause, Mood, realise
 from proofwalk.explain.language.vocabulary import Vocabulary
@@ -48,3 +49,13 @@ def test_a_name_stays_whole_whatever_verbs_it_holds(name, mood, holds):
     for predicate in ("short", "has_fur", "flies"):
         said, usual = (wording.say(compound(predicate, x), mood, holds) for x in (name, "X1"))
         assert said == usual.replace("X1", name)
+
+
+def test_a_counterfactual_keeps_a_name_that_holds_its_verb(tmp_path):
+    (rules := tmp_path / "rules.pl").write_text("good(A) :- short(A).")
+    background = ":- modeh(1, good(+film)). :- modeb(1, short(+film)). "
+    background += "short(dawn). long('Rain is Near')."
+    task = proofwalk.Task(background, ["good(dawn)"], ["good('Rain is Near')"])
+    with proofwalk.learn(task, rules=rules) as model:
+        [change] = model.counterfactuals("good('Rain is Near')")
+    assert change.text == "If Rain is Near were short, Rain is Near would be good."

@@ -82,6 +82,6 @@ def test_a_database_asks_for_empty_cells_and_leaves_out_the_same_columns(tmp_pat
         assert "people.closed is left out: it is filled or empty" in repr(model)
         assert "has an empty “income” cell" in model.rules[0].text
         assert model.train.accuracy == 1
-        assert "income of row 0 were " in str(model.counterfactuals("risky(0)"))
+        assert "If income were " in str(model.counterfactuals("risky(0)"))
     (tmp_path / "task.toml").write_text('[read]\n"people.closed" = "keep"')
     assert "closed_is_empty" in str(contents_of(tmp_path, Options("risky")).sources.texts)
