@@ -1,7 +1,7 @@
 """What a dialogue remembers: its focus, the way there, and what has been said."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -94,7 +94,7 @@ class State:
     choices: dict[str, Query] = field(default_factory=dict)  # those of the latest reply
     pictures: bool | None = None  # the reader's wish for drawings or for words, once there is one
     asked: Act = Act.WHETHER  # the latest question about a goal
-    told: set[tuple[str, ...]] = field(default_factory=set)  # the arguments given so far
+    told: set[Hashable] = field(default_factory=set)  # the arguments given so far
     rules_told: set[int] = field(default_factory=set)
     ways: dict[str, Iterator[Step | None]] = field(default_factory=dict)  # further proofs, by goal
     answered: set[tuple[Act, Term | None]] = field(default_factory=set)  # each act, with its claim

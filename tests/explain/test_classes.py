@@ -54,7 +54,7 @@ def test_one_class_rather_than_another(iris):
         "Against versicolor: Rule 2 does not apply: colour is red, which the rule excludes.",
     ]
     assert iris.rather_than("species(9, setosa)", "versicolor").text == (
-        "No: by this model, row 9 does not have the species setosa. "
+        "No: the model predicts that row 9 does not have the species setosa. "
         "The model predicts that row 9 has the species virginica."
     )
     with pytest.raises(proofwalk.Error, match="no class setos. Did you mean setosa"):

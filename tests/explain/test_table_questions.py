@@ -120,7 +120,7 @@ def test_the_second_class_is_the_models_no(staff):
     assert last(staff, "why did row 1 stay?").startswith("Status is not Left for row 1.")
     assert last(staff, "does row 1 have the status Stayed?").splitlines() == [
         "I take that as: Is status Left for row 1?",
-        "No: by this model, status is not Left for row 1.",
+        "No: the model predicts that status is not Left for row 1.",
     ]
     limit = last(staff, "what would change row 1?", "the debt ratio must stay above 0.5")
     assert "is over 0.5." in limit

@@ -55,7 +55,9 @@ def test_a_walk_by_typing(browser, address, script):
         ask(page, "what does tracks down mean?")
         expect(latest(page)).to_contain_text("herbivore")
         ask(page, "does Bobby track down the dandelion?")
-        expect(page.locator("h1")).to_have_text("Yes: Bobby tracks down the dandelion.")
+        expect(page.locator("h1")).to_have_text(
+            "Yes: the model predicts that Bobby tracks down the dandelion."
+        )
         ask(page, "why?")
         expect(in_focus(page)).to_have_text("tracks_down(bobby,dandelion)")
         ask(page, "why is he a herbivore?")

@@ -1,6 +1,6 @@
 """One step of a proof or of a denial, told with its reasons."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from proofwalk.explain.contrast.rivals import is_default, passed_over
 from proofwalk.explain.dialogue import choices
@@ -28,17 +28,21 @@ def tell(state: State, opening: str = "") -> Draft:
     if answer and answer.dissent and step.first is answer.tree:
         opening = sentences(opening or f"{claim}.", answer.dissent)
     if step.plain.kind == "absent":
-        text, given = _denial(state, step.plain, opening)
+        (text, given), opening = _denial(state, step.plain, opening), ""
     else:
         text, given = _proof(state, step, "" if opening else claim)
-        text = sentences(opening, text)
     cited = [goal for reason in given or step.reasons for goal in reason.cited]
-    return Draft(text, onward(state, step), reasons=given, cited=cited, tells_focus=True)
+    draft = Draft(text, onward(state, step), reasons=given, cited=cited, tells_focus=True)
+    return draft.led_by(opening, " ")
 
 
-def argument(step: Step) -> tuple[str, ...]:
+def argument(step: Step) -> Hashable:
     """The same for two steps if a reader would take them for the same argument."""
-    return step.text, *sorted(reason.text for reason in step.plain.reasons)
+
+    def claim(one: Step) -> Hashable:
+        return one.clause, one.number if isinstance(one, Attempt) else None
+
+    return claim(step), frozenset(map(claim, step.plain.reasons))
 
 
 def onward(state: State, step: Step) -> list[Choice]:

@@ -56,7 +56,7 @@ def test_an_exception_defeats_its_rule(birds):
         "A1 (defeated). Rule 1 would say that b21 flies, since b21 is a bird.",
         "A2 (accepted). An exception to rule 1 holds: b21 is injured.",
         "A2 attacks A1.",
-        "What stands is A2. No: by this model, b21 does not fly.",
+        "What stands is A2. No: the model predicts that b21 does not fly.",
     ]
 
 

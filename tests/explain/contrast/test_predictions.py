@@ -33,14 +33,14 @@ def churn():
 
 def test_a_wrong_prediction_comes_with_what_the_data_says(churn):
     said = "The model predicts that C-7 churns. The data says no."
-    assert churn.why("C-7").text == said
+    assert churn.explainer.why("C-7").text == said
     assert churn.chat().ask("did C-7 churn?").text == said
     assert churn.chat().ask("why did C-7 churn?").text.startswith(f"{said} That is by rule 1,")
 
 
 def test_a_right_prediction_is_still_a_prediction(churn):
-    assert churn.why("C-3").text == "Yes: the model predicts that C-3 churns."
-    assert churn.why("C-4").text == "No: the model predicts that C-4 does not churn."
+    assert churn.explainer.why("C-3").text == "Yes: the model predicts that C-3 churns."
+    assert churn.why_not("C-4").text == "No: the model predicts that C-4 does not churn."
     assert "churned" not in repr(churn.why("C-3")) + repr(churn.why_not("C-4"))
 
 

@@ -130,7 +130,7 @@ def test_supposition_lasts_for_follow_ups_and_says_when_it_ends(loans):
     assert "This is supposed." in chat.ask("tell me more about reason 1").text
     assert chat.ask("does Maria get a loan?").text == (
         "Back to the actual facts: nothing is supposed now.\n"
-        "No: by this model, Maria does not get a loan."
+        "No: the model predicts that Maria does not get a loan."
     )
     assert chat.ask("go back").text.startswith("Still supposing")
     assert chat.ask("stop supposing").text.startswith("Back to the actual facts")
@@ -142,10 +142,10 @@ def test_kind_is_replaced_in_the_dialogue(beings):
     assert "given fact" in chat.ask("what if Bobby were not a herbivore?").text
     assert chat.ask("what if Bobby were a fox?").text == (
         "Suppose that Bobby is a fox (instead of a rabbit). That turns the answer from yes to no.\n"
-        "No: by this model, Bobby does not track down the dandelion."
+        "No: the model predicts that Bobby does not track down the dandelion."
     )
     other = chat.ask("what if Argo were a rabbit, would he track down the dandelion?")
-    assert other.text.endswith("Yes: Argo tracks down the dandelion.")
+    assert other.text.endswith("Yes: the model predicts that Argo tracks down the dandelion.")
 
 
 def test_near_miss_marks_the_deciding_difference(beings, loans):

@@ -105,7 +105,9 @@ def test_a_cycle_is_walked_once(given):
 def test_the_chat_corrects_explains_and_drills_down(beings):
     chat = beings.chat()
     reply = chat.ask("why does Argo track down the dandelion?")
-    assert reply.text.startswith("That is not so. Argo does not track down the dandelion.")
+    assert reply.text.startswith(
+        "That is not so. The model predicts that Argo does not track down the dandelion."
+    )
     assert (reply.act, reply.goal) == ("why-not", "tracks_down(argo,dandelion)")
     assert chat.ask("Tell me more about reason 2").path == (1,)
     reply = chat.ask("tell me more")

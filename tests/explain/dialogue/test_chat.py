@@ -36,7 +36,7 @@ def test_a_walk_down_a_proof_and_back(beings):
         ("back", GOAL, ()),
     ]
     assert replies[0].text == (
-        "Bobby tracks down the dandelion, by rule 2, because:\n"
+        "The model predicts that Bobby tracks down the dandelion, by rule 2, because:\n"
         "1. Bobby is a herbivore.\n2. The dandelion is a plant."
     )
     assert replies[2].text == "Bobby is a rabbit. This is a given fact (task.b, line 43)."
@@ -54,7 +54,7 @@ def test_a_walk_down_a_proof_and_back(beings):
             ["why does Argo track down Argo?"],
             "why-not",
             "tracks_down(argo,argo)",
-            "That is not so. Argo does not track down Argo. The nearest rule comes first:",
+            "That is not so. The model predicts that Argo does not track down Argo. The nearest",
         ),
         (
             ["why doesn't Bobby track down dandelion?"],
@@ -66,7 +66,7 @@ def test_a_walk_down_a_proof_and_back(beings):
         ([WHY, "what is a carnivore?"], "define", None, "a carnivore: a dog, a fox and a cat."),
         ([WHY, "reason 1", "what is a dog?", "go back"], "back", "is(bobby,herbivore)", "rabbit"),
         ([WHY, "does Argo track down Bobby?", "go back"], "back", GOAL, "by rule 2"),
-        ([WHY, "any other reason?"], "alternative", GOAL, "There is no other reason why Bobby"),
+        ([WHY, "any other reason?"], "alternative", GOAL, "There is no other reason why the"),
         ([WHY, "xyzzy plugh", "reason 2"], "drill-down", "is(dandelion,plant)", "a flower"),
         (["go back"], "back", None, "This is where we started."),
         (["why?"], "unclear", None, ""),
@@ -100,10 +100,10 @@ def test_alternatives_are_never_repeated(given):
     )
     chat = model.chat()
     assert [chat.ask(line).text for line in ["why t(a)?", *["any other reason?"] * 3]] == [
-        "a is classed as “t”, by rule 1, because a owns x1.",
-        "There is another reason. a is classed as “t”, by rule 1, because a owns x2.",
-        "There is another reason. a is classed as “t”, by rule 2, because a is rich.",
-        "There is no other reason why a is classed as “t”.",
+        "The model predicts that a is classed as “t”, by rule 1, because a owns x1.",
+        "There is another reason. The model predicts that a is classed as “t”, by rule 1, because a owns x2.",
+        "There is another reason. The model predicts that a is classed as “t”, by rule 2, because a is rich.",
+        "There is no other reason why the model predicts that a is classed as “t”.",
     ]
 
 

@@ -156,7 +156,7 @@ def test_with_pictures_no_words_are_lost_that_the_drawing_does_not_stand_for(des
         dialogue.take(line)
     assert [(turn.words, bool(turn.reply.drawing)) for turn in dialogue.shown] == [
         ("", True),
-        ("In fact, by this model, it is so.", True),
+        ("No. The model predicts that Bobby tracks down the dandelion.", True),
         ("", True),
         ("There is no other reason why Bobby is a herbivore.", False),
         ("", True),
