@@ -51,6 +51,7 @@ class Prover:
         self.actual = self
         self.change = Change()
         self.ask: Callable[[Prover, Term], Label | None] | None = None  # a live black box
+        self.quotes_data = True  # whether a wrong prediction comes with the recorded label
         knowledge = Knowledge(model)
         read = read_descriptions(model, knowledge)
         self.lexicon, self.album, self.scales = read.lexicon, read.album, read.scales
@@ -195,14 +196,16 @@ class Prover:
                 self._dissent(goal, holds),
             )
         text = verdicts.answer(self.wording, goal, holds, is_predicted, dissent)
-        return replace(answer, text=text, dissent=dissent)
+        tree.dissent = dissent
+        return replace(answer, text=text)
 
     def _dissent(self, goal: Term, holds: bool) -> str:
         """What the data records about `goal`, if that is not what the model predicts.
 
         The data says nothing of supposed facts, and a surrogate's labels are not data.
         """
-        if self.change or self.model.contents.answers or variables(goal) or is_negation(goal):
+        is_data = self.quotes_data and not (self.change or self.model.contents.answers)
+        if not is_data or variables(goal) or is_negation(goal):
             return ""
         if not self.store.recorded(goal, not holds) or self.store.recorded(goal, holds):
             return ""

@@ -75,7 +75,6 @@ class Answer:
 
     A yes also has all `instances` of the goal that hold, and counts the `undecided` ones.
     A no has its `denial`: the step which says that the goal does not hold, and opens into why.
-    `dissent` says what the data records, if the case is an example that the model gets wrong.
     """
 
     goal: str
@@ -85,11 +84,15 @@ class Answer:
     instances: tuple[str, ...] = ()
     undecided: int = 0
     denial: Step | None = None
-    dissent: str = ""
 
     @property
     def tree(self) -> Step | None:
         return self.proof or self.denial
+
+    @property
+    def dissent(self) -> str:
+        """What the data records, if the case is an example that the model gets wrong."""
+        return self.tree.dissent if self.tree else ""
 
     def as_json(self, depth: float = 1) -> dict[str, Any]:
         fields = {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}

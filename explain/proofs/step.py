@@ -72,6 +72,7 @@ class Step:
         self._below = reply["premises"]
         self.aside = aside
         self.remark = ""  # on the verdict: its degree, or what a black box says
+        self.dissent = ""  # what the data records, if the verdict is a wrong prediction
         self.goal = reply["goal"]
         self.term = reply["term"]
         self.asked = self.term  # the goal that this step restates, if it stands in for one
@@ -138,7 +139,8 @@ class Step:
         compares = predicate(self.term)[0] in COMPARISONS
         for step in self._steps if compares or len(self._below) == 1 else ():
             checks = (other for other in self._steps if other is not step)
-            if step.text == self.text and all(one.kind in ("builtin", "absent") for one in checks):
+            restates = self._context.wording.are_alike(step.term, self.term)
+            if restates and all(one.kind in ("builtin", "absent") for one in checks):
                 step.plain._handle, step.plain.asked = self._handle, self.term
                 return step.plain
         return self
@@ -246,7 +248,7 @@ class Step:
                 stack.append((below, level + 1, indent + branch, indent + trunk))
 
     def lines(self, depth: float = 1) -> list[str]:
-        return [*self.outline(depth), *filter(None, [self.remark])]
+        return [*self.outline(depth), *filter(None, [self.dissent, self.remark])]
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())

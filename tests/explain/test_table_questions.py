@@ -56,7 +56,7 @@ def test_a_what_if_tells_of_the_new_class(credit):
     text = credit.what_if("1", ["debt_ratio(1, 0.2)"]).text
     assert "That turns the class from Referred to Approved." in text
     text = credit.what_if("decision(1, referred)", ["debt_ratio(1, 0.2)"]).text
-    assert text.endswith("Row 1 has the decision Approved.")
+    assert text.endswith("The model predicts that row 1 has the decision Approved.")
     assert "does not change" in credit.what_if("1", ["debt_ratio(1, 0.65)"]).text
 
 
@@ -117,7 +117,9 @@ def test_no_counterfactual_empties_a_cell_where_a_value_would_do(credit):
 
 
 def test_the_second_class_is_the_models_no(staff):
-    assert last(staff, "why did row 1 stay?").startswith("Status is not Left for row 1.")
+    assert last(staff, "why did row 1 stay?").startswith(
+        "The model predicts that status is not Left for row 1."
+    )
     assert last(staff, "does row 1 have the status Stayed?").splitlines() == [
         "I take that as: Is status Left for row 1?",
         "No: the model predicts that status is not Left for row 1.",
@@ -169,7 +171,7 @@ def test_the_plain_word_denies_a_negative_target():
     rows["not_renewed"] = rows.Job == "idle"
     with proofwalk.learn(rows, target="not_renewed") as model:
         assert last(model, "who is renewed?").startswith(
-            f"That fails in {(~rows.not_renewed).sum()}"
+            f"By the model, that fails in {(~rows.not_renewed).sum()}"
         )
         assert last(model, "is row 1 renewed?").startswith("I take that as: ")
         assert model.chat().ask("why is row 1 renewed?").act == "why-not"

@@ -178,6 +178,7 @@ def read(path: Path, trusted: bool = False) -> Design:
             if goal not in (page.goal for page in pages):
                 about.fail(key, f"{key} is not in the study. Add it to cases or predict.")
             descriptions[goal] = about.get(key, str)
+    explainer.quotes_data = False  # A participant must not be told when the model is wrong.
     return Design(title, consent, thanks, explainer, conditions, pages, descriptions)
 
 

@@ -34,6 +34,7 @@ def churn():
 def test_a_wrong_prediction_comes_with_what_the_data_says(churn):
     said = "The model predicts that C-7 churns. The data says no."
     assert churn.explainer.why("C-7").text == said
+    assert churn.why("C-7").lines()[-1] == "The data says no."
     assert churn.chat().ask("did C-7 churn?").text == said
     assert churn.chat().ask("why did C-7 churn?").text.startswith(f"{said} That is by rule 1,")
 

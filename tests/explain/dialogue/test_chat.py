@@ -99,10 +99,11 @@ def test_alternatives_are_never_repeated(given):
         "owns(a, x1). owns(a, x2). owns(a, x2). rich(a).", "t(X) :- owns(X, _). t(X) :- rich(X)."
     )
     chat = model.chat()
+    claim = "The model predicts that a is classed as “t”"
     assert [chat.ask(line).text for line in ["why t(a)?", *["any other reason?"] * 3]] == [
-        "The model predicts that a is classed as “t”, by rule 1, because a owns x1.",
-        "There is another reason. The model predicts that a is classed as “t”, by rule 1, because a owns x2.",
-        "There is another reason. The model predicts that a is classed as “t”, by rule 2, because a is rich.",
+        f"{claim}, by rule 1, because a owns x1.",
+        f"There is another reason. {claim}, by rule 1, because a owns x2.",
+        f"There is another reason. {claim}, by rule 2, because a is rich.",
         "There is no other reason why the model predicts that a is classed as “t”.",
     ]
 

@@ -149,6 +149,10 @@ def test_counterfactuals_can_be_negotiated_without_drill_down(design):
     assert "Offer 3" in dialogue.shown[-1].reply.text
 
 
+def test_a_study_never_quotes_the_data(design):
+    assert not design.explainer.quotes_data
+
+
 def test_with_pictures_no_words_are_lost_that_the_drawing_does_not_stand_for(design):
     dialogue = Dialogue(design, design.conditions["pictures"], BOBBY)
     lines = ("why does Bobby not track down dandelion?", "why is Bobby a herbivore?")
