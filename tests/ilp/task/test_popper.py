@@ -22,7 +22,7 @@ def folder(tmp_path):
     def write(bias=BIAS, bk=BK, exs=EXS):
         path = tmp_path / "toys"
         path.mkdir(exist_ok=True)
-        for name, text in (("bias.pl", popper_bias), ("bk.pl", bk), ("exs.pl", exs)):
+        for name, text in (("bias.pl", bias), ("bk.pl", bk), ("exs.pl", exs)):
             (path / name).write_text(text)
         return path
 
