@@ -1,5 +1,7 @@
 """Every kind of data gives a schema, which a model and a folder from `init` keep."""
 
+import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -86,6 +88,28 @@ def test_a_folder_with_a_rule_added_is_a_prolog_task_with_the_tables_columns(cli
     table, again = contents_of(clients, Options("Outcome")), contents_of(written, Options())
     assert again.table is None
     assert again.schema == replace(table.schema, source="prolog")
+
+
+def test_a_folder_in_the_form_of_0_2_0_has_its_dates_and_its_classes(tmp_path):
+    rows = "".join(f"2024-01-{n + 10},{('Good', 'Bad')[n > 9]}\n" for n in range(20))
+    (data := tmp_path / "t.csv").write_text(f"Start,risk\n{rows}")
+    files = starting.imported_files(str(data), Options("risk"))
+    del files["t.schema.json"]
+
+    def field(heading, kind, labels):
+        reading = {"kind": kind, "style": "", "labels": labels, "unit": "", "first_year": 1950}
+        return {"heading": heading, "name": heading.lower(), "reading": reading}
+
+    target = field("risk", "category", {"good": "Good", "bad": "Bad"})
+    layout = {"target": target, "fields": [field("Start", "date", {})], "id": None}
+    text = re.sub(r"date\(2024, 1, (\d+)\)", r"202401\1", files["t.b"].decode())
+    text = text.replace("on or after", "at least").replace("on or before", "at most")
+    saved = json.dumps(layout | {"positive": "good"})
+    files["t.b"] = f"{text.replace('@', '')}\n% How new rows are read: {saved}\n".encode()
+    starting.write_files(tmp_path / "task", files)
+    with proofwalk.learn(tmp_path / "task") as model:
+        assert "2024-01-" in model.rules[0].text
+        assert [row.label for row in model.predict_rows(data)] == ["Good"] * 10 + ["Bad"] * 10
 
 
 def test_a_damaged_schema_file_is_named(written):
