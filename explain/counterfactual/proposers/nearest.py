@@ -64,7 +64,7 @@ def _score(features: Features, method: str, box: Box, point: Point) -> float:
 def _bounds(goals: Sequence[Term]) -> Iterator[tuple[str, bool, float]]:
     """Each comparison in `goals`: its feature, whether it is a lower bound, and its number."""
     pairs = [(predicate(g)[0], *arguments(g)) for g in goals if len(arguments(g)) == 2]
-    features = {v: str(name) for name, _, v in reversed(pairs) if isinstance(v, Var)}
+    features: dict[Term, str] = {v: str(n) for n, _, v in reversed(pairs) if isinstance(v, Var)}
     for name, left, right in pairs:
         side = COMPARISONS.get(str(name), name)
         if side in ABOVE + BELOW and left in features and isinstance(right, int | float):
