@@ -245,7 +245,7 @@ class Survey(Module):
 
 
 class Cooccurrence(Module):
-    allowed: Callable[[Terms, int, int], int]
+    allowed: Callable[[Term, Terms, int, int], int]
     partner: Callable[[Term, Term], Term]
 
 

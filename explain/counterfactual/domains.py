@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence, Set
 from datetime import date
@@ -13,7 +14,9 @@ from proofwalk.prolog.dates import day_number, from_day_number, magnitude
 from proofwalk.prolog.terms import Term
 
 MANY = 8  # A pattern in fewer distinct values, such as their being round, may be chance.
+AMPLE = 10  # How often something must be expected before its absence is taken for a rule.
 MOST_CODES = 3
+WIDEST_LEVELS = 20
 SAMPLES = 12  # numbers from the data that are tried
 PRECISE = 200  # distinct numbers that are read to tell the precision
 
@@ -58,12 +61,32 @@ class Domain:
         finest = max(min(digits, default=0), math.floor(math.log10(self.spread)) - 4)
         return Decimal(10) ** (finest if len(distinct) >= MANY else min(finest, 0))
 
+    @cached_property
+    def levels(self) -> list[float]:
+        """The few small whole numbers that ample data keeps to, if they have gaps: 3, 6 and 7."""
+        if self.is_date or not 1 < len(self.counts) < MANY or not self._is_whole:
+            return []
+        levels = sorted(set(self.numbers))
+        is_ample = len(self.numbers) >= AMPLE * len(levels)
+        return levels if is_ample and len(levels) <= self.spread <= WIDEST_LEVELS else []
+
+    @property
+    def skips_numbers(self) -> bool:
+        """Whether some numbers within the range of the data are taken to be impossible."""
+        return bool(self.levels or self._codes)
+
     def steps(self, number: float) -> Decimal:
-        """`number` counted in steps."""
+        """`number` counted in steps. From one of the `levels` to the next is one step."""
+        if (levels := self.levels) and number > levels[0]:
+            below = bisect_right(levels, number) - 1
+            width = levels[below + 1] - levels[below] if levels[below + 1 :] else 1
+            return Decimal(str(levels[0] + below + (number - levels[below]) / width))
         return Decimal(str(number)) / self.step
 
     def at(self, steps: int) -> float:
         """The number that is so many `steps` or, where negative numbers are codes, such a code."""
+        if (levels := self.levels) and (place := int(steps - levels[0])) > 0:
+            return levels[min(place, len(levels) - 1)] + max(0, place + 1 - len(levels))
         number = float(steps * self.step) if self.step < 1 else steps * int(self.step)
         if number < 0 and self._codes:
             return max((code for code in self._codes if code <= number), default=self.numbers[0])
@@ -99,7 +122,7 @@ class Domain:
         for threshold in thresholds:
             steps = self.steps(threshold)
             found |= {self.at(math.ceil(steps) - 1), self.at(math.floor(steps) + 1)}
-            if threshold < 0 and self._codes:
+            if (threshold < 0 and self._codes) or (self.levels and steps % 1):
                 continue
             if threshold == int(threshold) or not self._is_whole:
                 found.add(threshold)

@@ -1,56 +1,48 @@
-"""Pairs of values that ample data rules out, and the further edits that keep a case clear of them.
+"""Pairs of values that ample data rules out, and the side changes that keep a case clear of them.
 
 A customer with no internet has no online support, and no car is both short and long.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import TypeAlias
 
+from proofwalk.explain.counterfactual.domains import AMPLE
 from proofwalk.explain.counterfactual.edits import Edit, Edits
 from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.ilp.task.task import Mode
 from proofwalk.prolog.client import Client
-from proofwalk.prolog.terms import Predicate, Term, arguments, compound, predicate
+from proofwalk.prolog.terms import Predicate, Term, arguments, predicate
 
-AMPLE = 10  # How often a pair that never occurs would occur, if its values were independent.
 KEPT = 10_000
+
+# What another subject must have to be like this one in one attribute. See cooccurrence.pl.
+Test: TypeAlias = tuple[Term, ...]
 
 
 class ValuePairs:
-    """Reads the attributes that the modes give a type: flags, categories and numbers."""
+    """Reads the attributes that the modes give a type: flags, categories and numbers.
+
+    Two numbers are never a pair.
+    """
 
     def __init__(self, prolog: Client, modes: Iterable[Mode], count: Callable[[str], int]) -> None:
         """`count` says how many things a type has."""
         self._prolog, self._count = prolog, count
         self._types: dict[Predicate, str] = {}  # of each attribute's subject
-        self._categories: set[Predicate] = set()
+        self._named: set[Predicate] = set()  # the flags and categories
         for mode in modes:
             places = [place for place, _ in mode.places()]
             signs = "".join(place.sign for place in places)
-            is_one_value = signs == "+#" or (signs == "+-" and mode.recall == 1)
-            if len(places) == mode.predicate[1] and (signs == "+" or is_one_value):
+            if len(places) == mode.predicate[1] and signs in ("+", "+#", "+-"):
                 self._types[mode.predicate] = places[0].type
-                if signs == "+#":
-                    self._categories.add(mode.predicate)
+                if signs != "+-":
+                    self._named.add(mode.predicate)
+        paired = {self._types[key] for key in self._named}
+        self._types = {key: kind for key, kind in self._types.items() if kind in paired}
         self._attributes = lru_cache(KEPT)(self._read_attributes)
-        self._ruled_out: dict[tuple[Term, Term], bool] = {}
-
-    def conflict(self, edits: Edits) -> tuple[Term, Term] | None:
-        """A test that one of `edits` makes true, and a fact that the data never has with it."""
-        if len(self._ruled_out) > KEPT:
-            self._ruled_out = {}
-        known = self._ruled_out
-        for edit in edits:
-            pairs = dict(self._pairs(edit, edits))
-            unknown = [pair for pair in pairs if pair not in known]
-            if unknown and not any(map(known.get, pairs)):
-                flags = any(one == other == "flag" for one, other in map(_kinds, unknown))
-                things = self._count(self._types[predicate(edit.new)]) if flags else 0
-                allowed = self._prolog.cooccurrence.allowed(unknown, things, AMPLE)
-                known.update((p, n == allowed) for n, p in enumerate(unknown[: allowed + 1]))
-            if pair := next(filter(known.get, pairs), None):
-                return pair[0], pairs[pair]
-        return None
+        self.conflict = lru_cache(KEPT)(self._conflict)
+        self._ruled_out: Callable[[Test], dict[Test, bool]] = lru_cache(KEPT)(lambda _: {})
 
     def completed(self, edits: Edits) -> Edits | None:
         """`edits`, then those that must come with them. None if two of them cannot go together.
@@ -64,43 +56,57 @@ class ValuePairs:
                 return None
             new: Term = ()
             if arguments(fact)[1:]:
-                new = with_argument(
-                    fact, 1, self._prolog.cooccurrence.partner(test, self._tests(fact)[0])
-                )
+                value = self._prolog.cooccurrence.partner(test, self._tests(fact)[0])
+                new = with_argument(fact, 1, value)
             edits = (*edits, Edit(fact, new))
         return edits
 
-    def _pairs(self, edit: Edit, edits: Edits) -> Iterator[tuple[tuple[Term, Term], Term]]:
-        """The tests for the new fact of `edit` and for another of its subject, with that other."""
-        kind = self._types.get(predicate(edit.new))
-        if kind is None or not (tests := self._tests(edit.new)):
-            return
-        subject, replaced = arguments(edit.new)[0], dict(e for e in edits if e.old)
-        facts = [replaced.get(fact, fact) for fact in self._attributes(subject, kind)]
-        facts += [e.new for e in edits if not e.old and arguments(e.new)[:1] == (subject,)]
-        for fact in facts:
-            if predicate(fact) != predicate(edit.new) and predicate(fact) in self._types:
-                pairs = ((one, other) for one in tests for other in self._tests(fact))
-                yield from ((pair, fact) for pair in pairs if _kinds(pair) != ("bound", "bound"))
+    def _conflict(self, edits: Edits) -> tuple[Test, Term] | None:
+        """A test that one of `edits` makes true, and a fact that the data never has with it."""
+        for edit in edits:
+            if (kind := self._types.get(predicate(edit.new))) is None:
+                continue
+            subject = arguments(edit.new)[0]
+            others = dict(self._attributes(subject, kind))
+            for each in edits:
+                if predicate(each.fact) in self._types and arguments(each.fact)[0] == subject:
+                    others[predicate(each.fact)] = (each.new, self._tests(each.new))
+            del others[predicate(edit.new)]
+            facts = {test: fact for fact, tests in others.values() for test in tests}
+            for test in self._tests(edit.new, edit.old):
+                if other := self._first_ruled_out(test, facts, kind):
+                    return test, facts[other]
+        return None
 
-    def _tests(self, fact: Term) -> list[Term]:
-        """What other subjects must pass to be like that of `fact`, as cooccurrence.pl takes it."""
-        key, (_, *values) = predicate(fact), arguments(fact)
-        if not values:
-            return [compound("flag", key[0])]
-        if key in self._categories:
-            return [compound("category", key[0], values[0])]
-        if isinstance(values[0], int | float):
-            return [compound("bound", key[0], values[0], side) for side in ("=<", ">=")]
+    def _first_ruled_out(self, test: Test, others: Iterable[Test], kind: str) -> Test | None:
+        known = self._ruled_out(test)
+        others = [other for other in others if not test[0] == other[0] == "bound"]
+        unknown = [other for other in others if other not in known]
+        if unknown and not any(map(known.get, others)):
+            things = self._count(kind) if test[0] == "flag" else 0
+            allowed = self._prolog.cooccurrence.allowed(test, unknown, things, AMPLE)
+            known.update((each, n == allowed) for n, each in enumerate(unknown[: allowed + 1]))
+        return next(filter(known.get, others), None)
+
+    def _tests(self, fact: Term, old: Term = ()) -> list[Test]:
+        """A number has a test for each side, or only for the side away from its `old` value."""
+        key = predicate(fact)
+        match arguments(fact), arguments(old):
+            case (_,), _:
+                return [("flag", key[0])]
+            case (_, value), _ if key in self._named:
+                return [("category", key[0], value)]
+            case (_, int() | float() as number), (_, int() | float() as before):
+                return [("bound", key[0], number, ">=" if number > before else "=<")]
+            case (_, int() | float() as number), _:
+                return [("bound", key[0], number, side) for side in ("=<", ">=")]
         return []
 
-    def _read_attributes(self, subject: Term, kind: str) -> list[Term]:
-        keys = (key for key, its in self._types.items() if its == kind)
-        found = self._prolog.survey.instances(
-            [with_argument(anything(*k), 0, subject) for k in keys]
-        )
-        return [facts[0] for facts in found if len(facts) == 1]
-
-
-def _kinds(pair: tuple[Term, Term]) -> tuple[str, str]:
-    return predicate(pair[0])[0], predicate(pair[1])[0]
+    def _read_attributes(
+        self, subject: Term, kind: str
+    ) -> dict[Predicate, tuple[Term, list[Test]]]:
+        """The one fact of each attribute of `subject`, with its tests."""
+        keys = [key for key, its in self._types.items() if its == kind]
+        patterns = [with_argument(anything(*key), 0, subject) for key in keys]
+        found = zip(keys, self._prolog.survey.instances(patterns), strict=True)
+        return {key: (facts[0], self._tests(facts[0])) for key, facts in found if len(facts) == 1}

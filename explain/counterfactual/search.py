@@ -78,7 +78,7 @@ def search(oracle: Oracle, proposers: Iterable[Proposer], most: int) -> Result:
         elif not proposal.candidates or result.plausible:
             break
         oracle.formula = None  # If there was one, Prolog did not bear it out.
-    plausible = result.plausible or bool(oracle.space.ownership.exclusive)
+    plausible = result.plausible or oracle.space.leaves_out_edits
     return replace(result, plausible=plausible, gave_up_on_case=gave_up_on_case)
 
 

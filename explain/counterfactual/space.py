@@ -85,6 +85,12 @@ class EditSpace:
         plain = (key for key, one in self.relations.items() if not one.is_link and one.is_acyclic)
         return (tuple(self.knowledge.links), *((name,) for name, _ in plain))
 
+    @cached_property
+    def leaves_out_edits(self) -> bool:
+        """Whether some edits are left out of the space for being implausible."""
+        measures = filter(None, (relation.measure for relation in self.relations.values()))
+        return bool(self.ownership.exclusive) or any(each.skips_numbers for each in measures)
+
     def facts(self, patterns: list[Term]) -> list[list[Term]]:
         """The stated facts that fit each pattern."""
         return self.prolog.survey.instances(patterns)

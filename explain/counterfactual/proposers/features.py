@@ -43,6 +43,8 @@ class Axis:
         """The nearest allowed value, at the precision of the data."""
         if value == self.now:
             return value
+        if self.domain.skips_numbers:
+            value = self.domain.at(round(self.domain.steps(value)))
         return min(max(round(round(value / self.step) * self.step, 12), self.low), self.high)
 
 
