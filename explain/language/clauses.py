@@ -269,6 +269,8 @@ class Writer:
             return replace(clause, subject=f"whose {cell.heading}")
         is_known = isinstance(cell.row, Var) and not self.mentions.is_new(cell.row)
         row = "it" if said == "it" else self.vocabulary.numbered(cell.row, cell.row_noun)
+        if self.mentions.is_invented(cell.row):
+            row = self.mentions.fill(Slot(0), cell.row)
         row = row or self.mentions.text(cell.row)
         if not cell.is_noun:
             return clause.adding(f" for {row}")
