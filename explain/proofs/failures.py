@@ -47,7 +47,7 @@ class Attempt(Step):
 
     def __init__(self, failure: "Failure", number: int, reply: FailedAttempt) -> None:
         step = failure.step
-        own = {"goal": step.goal, "term": step.term, "kind": "absent", "premises": []}
+        own = ProofStep(goal=step.goal, term=step.term, kind="absent", premises=[])
         super().__init__(failure.context, failure.handle, way=cast(ProofStep, {**reply, **own}))
         self._failure, self._reply, self.number = failure, reply, self.rule or number
         self.asked, self.fails, self.chosen = step.asked, reply["fails"], reply["chosen"]

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator
-from typing import Any
 
 from proofwalk.ilp.task.explicit import aleph_only_options
 from proofwalk.ilp.task.settings import Settings, read_settings
@@ -11,6 +10,7 @@ from proofwalk.ilp.task.sources import POPPER_FILES
 from proofwalk.ilp.task.task import Mode, Task
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.errors import Notice, did_you_mean
+from proofwalk.prolog.replies import Misfit, ModeCalls, ModeSurvey
 from proofwalk.prolog.terms import Predicate, arguments
 
 BIAS = POPPER_FILES[0]
@@ -36,7 +36,7 @@ def check(engine: Engine, task: Task, strategy: str) -> None:
 
 
 def _examples(
-    task: Task, settings: Settings, free: bool, misfits: list[dict[str, Any]]
+    task: Task, settings: Settings, free: bool, misfits: list[Misfit]
 ) -> Iterator[Notice]:
     if not task.negatives and settings.evalfn != "posonly":
         risk = "be too general" if free else "accept everything"
@@ -67,7 +67,7 @@ def _limits(task: Task, settings: Settings) -> Iterator[Notice]:
         yield Notice(message, last.file, last.line)
 
 
-def _undefined(task: Task, survey: dict[str, Any]) -> Iterator[Notice]:
+def _undefined(task: Task, survey: ModeSurvey) -> Iterator[Notice]:
     first: dict[Predicate, Mode] = {}
     for mode, calls in zip(task.body_modes, survey["calls"], strict=True):
         for name, arity in calls["undefined"]:
@@ -79,7 +79,7 @@ def _undefined(task: Task, survey: dict[str, Any]) -> Iterator[Notice]:
         yield _at(mode, f"{_shown(missing)} is never defined, so this {line} finds nothing.{hint}")
 
 
-def _determinations(task: Task, heads: list[Mode], calls: list[dict[str, Any]]) -> Iterator[Notice]:
+def _determinations(task: Task, heads: list[Mode], calls: list[ModeCalls]) -> Iterator[Notice]:
     if heads and not task.body_modes:
         line = "body_pred/2" if heads[0].file == BIAS else "modeb/2"
         yield _at(heads[0], f"No rule can have a body. Declare what it may use with {line}.")
