@@ -46,7 +46,9 @@ class Prover:
 
     actual: Self  # the prover for the facts as they are
 
-    def __init__(self, model: Model, remark: Callable[["Prover", Term, Verdict], str]) -> None:
+    def __init__(
+        self: Self, model: Model, remark: Callable[["Prover", Term, Verdict], str]
+    ) -> None:
         self.classes, self._remark = Classes(model.task.head_modes), remark
         self.actual = self
         self.change = Change()
