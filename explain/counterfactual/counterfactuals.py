@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 from proofwalk.explain import blackbox
@@ -125,10 +126,12 @@ def counterfactuals(
         result = Result((), Ending.NOT_RUN)
     else:
         result = search(oracle, [methods.by_distance(prover, oracle, method, axes)], most)
-    found, write = [], prover.knowledge.text
-    for edits in result.changes:
-        change, text = change_of(edits), sentences.counterfactual(prover, oracle, edits, axes)
-        add, remove = [*map(write, change.add)], [*map(write, change.remove)]
+    changes = [*map(change_of, result.changes)]
+    facts = [fact for change in changes for fact in (*change.add, *change.remove)]
+    written, found = iter(prover.model.worker.rules.goal_texts(facts) if facts else ()), []
+    for edits, change in zip(result.changes, changes, strict=True):
+        add, remove = [*islice(written, len(change.add))], [*islice(written, len(change.remove))]
+        text = sentences.counterfactual(prover, oracle, edits, axes)
         found.append(Counterfactual(change, add, remove, text))
     note = sentences.note(oracle, result, method, remark)
     return Counterfactuals(goal, verdict, result, note, (*found,))

@@ -83,7 +83,7 @@ class ValuePairs:
         others = [other for other in others if not test[0] == other[0] == "bound"]
         unknown = [other for other in others if other not in known]
         if unknown and not any(map(known.get, others)):
-            things = self._count(kind) if test[0] == "flag" else 0
+            things = self._count(kind) if any(test[0] == o[0] == "flag" for o in unknown) else 0
             allowed = self._prolog.cooccurrence.allowed(test, unknown, things, AMPLE)
             known.update((each, n == allowed) for n, each in enumerate(unknown[: allowed + 1]))
         return next(filter(known.get, others), None)
