@@ -1,4 +1,7 @@
-"""The records with which the predicates of client.py reply."""
+"""The records with which the predicates of client.py reply.
+
+Replies are JSON, so a tuple of fixed length, here or there, arrives as a list: unpack it.
+"""
 
 from typing import Literal, NotRequired, TypedDict
 

@@ -72,7 +72,9 @@ def _undefined(task: Task, survey: ModeSurvey) -> Iterator[Notice]:
     for mode, calls in zip(task.body_modes, survey["calls"], strict=True):
         for name, arity in calls["undefined"]:
             first.setdefault((name, arity), mode)
-    unused = {*map(tuple, survey["defined"])} - {mode.predicate for mode in task.modes}
+    unused = {(name, arity) for name, arity in survey["defined"]} - {
+        mode.predicate for mode in task.modes
+    }
     for missing, mode in first.items():
         line = "body_pred" if mode.file == BIAS else "mode"
         hint = _nearest(missing, unused) or f" Define it, or remove the {line}."
@@ -95,7 +97,12 @@ def _determinations(task: Task, heads: list[Mode], calls: list[ModeCalls]) -> It
     # Aleph wants a mode for p beside one for not(p), and `mode/2` gives a target a body mode.
     used = {mode.predicate for target in targets for mode in task.allowed(target)}
     called = list(zip(task.body_modes, calls, strict=True))
-    used |= {tuple(each) for mode, its in called if mode.predicate in used for each in its["all"]}
+    used |= {
+        (name, arity)
+        for mode, its in called
+        if mode.predicate in used
+        for name, arity in its["all"]
+    }
     told = set(used)
     for mode, its in called if targets else ():
         if mode.predicate not in told and mode not in task.head_modes and not its["undefined"]:
