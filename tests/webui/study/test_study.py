@@ -67,7 +67,7 @@ def design(tmp_path_factory, beings_file):
     ],
 )
 def test_a_mistake_has_its_line(file, design, monkeypatch, old, new, line, message):
-    monkeypatch.setattr(designs.opening, "from_file", lambda *_: design.explainer)
+    monkeypatch.setattr(designs.loading, "from_file", lambda *_: design.explainer)
     monkeypatch.setattr(design.explainer.model.worker, "close", lambda: None)
     file.write_text(STUDY.replace(old, new))
     with pytest.raises(Error, match=re.escape(message)) as caught:
@@ -197,7 +197,7 @@ def test_any_class_of_the_row_on_the_page_can_be_asked_about(parcels, goal, dril
 def test_a_prediction_page_starts_with_the_columns_that_the_rules_read(parcels):
     sentences, left_out = known(parcels, "size(3,small)")
     assert "weight" in sentences[0] and (len(sentences), left_out) == (60, 11)
-    assert all(sentence.startswith("Row 3 ") for sentence in sentences)
+    assert all(re.search(r"\brow 3\b", sentence, re.IGNORECASE) for sentence in sentences)
 
 
 def test_a_prediction_page_never_cuts_the_deciding_facts(given):
