@@ -59,7 +59,7 @@ def one_rule(state: State, query: OneRule) -> Draft:
     )
     coverage = messages.coverage(rule.pos, [*map(say, right)], rule.neg, [*map(say, wrong)])
     onward = [*(choices.why(explainer, goal) for goal in right + wrong[:1]), SHOW]
-    text = lines(messages.rule(number, rule.text), coverage)
+    text = lines(messages.rule(number, rule.text), messages.base_case(rule.proofs), coverage)
     return Draft(text, onward, cited=_conditions(explainer, [rule]), tells_focus=True)
 
 

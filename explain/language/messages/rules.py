@@ -60,6 +60,13 @@ def coverage(pos: int, right: Sequence[str], neg: int, wrong: Sequence[str]) -> 
     return lines(*said, "" if neg else "It covers no negative training example.")
 
 
+def base_case(proofs: int | None) -> str:
+    """In how many proofs a rule is used, if it is a base case."""
+    if not proofs:
+        return ""
+    return f"It is a base case, used in the proofs of {count(proofs, 'positive example')}."
+
+
 def score(right: int, total: int, part: str) -> str:
     return f"The model is right on {right:,} of {count(total, f'{part} example')}."
 

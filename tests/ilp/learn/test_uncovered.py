@@ -63,3 +63,4 @@ def test_a_base_case_counts_the_proofs_that_use_it(tmp_path, rules, background, 
     with voiced(tmp_path, rules, background) as model:
         assert [rule.proofs for rule in model.rules] == proofs
         assert repr(model.rules[0]).endswith("is used in the proofs of 3 positive examples")
+        assert "used in the proofs of 3 positive examples." in model.chat().ask("rule 1").text
