@@ -148,7 +148,10 @@ class Attempt(Step):
                 held.remove(source)
                 against = f"{self._listed([source])}, {shortfall}"
         elif len(miss.against) == 1:
-            against = messages.instead(against, self._listed(gist(miss.against[0])))
+            facts, cell = gist(miss.against[0]), wording.vocabulary.cell(failed)
+            against = messages.instead(against, self._listed(facts))
+            if cell and [predicate(fact.term) for fact in facts] == [predicate(failed)]:
+                against = messages.other_value(self._listed(facts), cell.text(cell.value))
         return messages.miss(self._listed(held), against)
 
     def _shortfall(self, test: Term) -> str:

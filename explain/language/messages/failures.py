@@ -37,6 +37,10 @@ def instead(denial: str, facts: str) -> str:
     return f"{denial} ({facts})" if facts else denial
 
 
+def other_value(cell: str, needed: str) -> str:
+    return f"{cell}, where the rule needs {needed}"
+
+
 def several_hold(number: int) -> str:
     return f"{number} conditions hold"
 

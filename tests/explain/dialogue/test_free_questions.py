@@ -45,13 +45,13 @@ flights | What is the wind speed of 102?; What if it were 5? | what-if | 102 is 
 flights | Is 102 delayed?; What if 101 had a wind speed of 5? | what-if | 101 is not delayed
 flights | Is 101 delayed?; Why the delay? | why | predicts that flight 101 is delayed, by rule 1
 flights | Is 101 delayed?; Why are flights delayed? | global | The model has 2 rules
-flights | Why is 101 delayed while 102 isn't? | near-miss | Flight 102 is not delayed
+flights | Why is 101 delayed while 102 isn't? | near-miss | predicts that flight 102 is not delayed
 flights | Is 101 delayed?; Is the model fair? | unclear | I did not follow that
 flights | Is 101 delayed?; Is the wind the only thing that matters? | unclear | I did not follow
 flights | Is 101 delayed?; No, I meant 102 | whether | flight 102 is not delayed
-flights | Give me a negative example | why-not | Flight 102 is not delayed
+flights | Give me a negative example | why-not | predicts that flight 102 is not delayed
 museum | Who are the curators? | whether | nora has the role curator
-museum | Who can't enter the vault? | whether | That fails in 6 of 8 cases
+museum | Who can't enter the vault? | whether | By the model, that fails in 6 of 8 cases
 museum | Can Rosa enter the vault?; Who else can enter the vault? | whether | sven can enter vault
 museum | Is Ugo allowed to enter the lobby?; Say we gave him a badge | what-if | from no to yes
 museum | Can Omar enter the lobby?; If we locked the lobby, could he enter? | what-if | yes to no
