@@ -45,7 +45,7 @@ flights | What is the wind speed of 102?; What if it were 5? | what-if | 102 is 
 flights | Is 102 delayed?; What if 101 had a wind speed of 5? | what-if | 101 is not delayed
 flights | Is 101 delayed?; Why the delay? | why | predicts that flight 101 is delayed, by rule 1
 flights | Is 101 delayed?; Why are flights delayed? | global | The model has 2 rules
-flights | Why is 101 delayed while 102 isn't? | near-miss | predicts that flight 102 is not delayed
+flights | Why is 101 delayed while 102 isn't? | near-miss | Flight 102 is not delayed
 flights | Is 101 delayed?; Is the model fair? | unclear | I did not follow that
 flights | Is 101 delayed?; Is the wind the only thing that matters? | unclear | I did not follow
 flights | Is 101 delayed?; No, I meant 102 | whether | flight 102 is not delayed
