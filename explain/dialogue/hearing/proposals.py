@@ -265,7 +265,9 @@ class Proposals:
             return None
         kind = glossary.types(claim)[:1]
         links = any(
-            [p.type for p in form.places[1:] if [p.type] == kind] for form in glossary.forms
+            [place.type] == kind and place.hole in arguments(form.pattern)[1:]
+            for form in glossary.forms
+            for place in form.places
         )
         case = None if links else self._reader.case_in_view(Context(things=things))
         return case if predicate(case or "") == predicate(claim) else None
