@@ -46,12 +46,12 @@ class Cells:
 
         return _CLAUSE.sub(converted, line) if _PERCENT.search(line) and "(" not in line else line
 
-    def with_denial(self, line: str) -> str:
+    def with_denial(self, line: str, denial: str = "not ") -> str:
         """`line` with "not left" for "stayed". A first class such as "fail" would deny itself."""
         if not (no := self._no.casefold())[:1].isalpha() or stems(self._yes) & NEGATIONS:
             return line
         word = rf"(?<!\w)(not )?(?:{re.escape(no)}|{re.escape(stem(no))}(?:e?s|e|ing)?)(?!\w)"
-        return re.sub(word, lambda found: "not " * (not found[1]) + self._yes, line, flags=re.I)
+        return re.sub(word, lambda found: denial * (not found[1]) + self._yes, line, flags=re.I)
 
     def _largest(self, key: Predicate) -> float:
         """The size of the largest number that the predicate gives a thing, or 0 if none."""

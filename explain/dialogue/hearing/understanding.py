@@ -73,8 +73,14 @@ class Understander:
         """The request with "7 million" in digits, and a table's second class as a denial."""
         plain = scaled(line, self._glossary.stems)
         denial = self._cells.with_denial(plain)
-        if denial == line or (request := self._exactly(denial, context)).doubt:
+        if denial == line:
             return None
+        if (request := self._exactly(denial, context)).doubt:
+            # A yes-or-no question about one case can be put as that about the first class.
+            request = self._exactly(self._cells.with_denial(plain, ""), context)
+            is_one_case = request.goal is not None and not variables(request.goal)
+            if denial == plain or request.act != Act.WHETHER or not is_one_case:
+                return None
         if denial != plain and request.act == Act.WHETHER and request.goal and not request.denied:
             # Its yes or no is about the first class.
             return replace(request, taken=choices.whether(self._explainer, request.goal).text)
