@@ -224,9 +224,10 @@ class Prover:
 
     def _check_row(self, goal: Term) -> None:
         """Any number is a term, but a row that is not there must not get the default class."""
-        if not self.model.schema.columns or predicate(goal) not in self.model.task.targets:
+        vocabulary = self.wording.vocabulary
+        if predicate(goal) not in self.model.task.targets or not vocabulary.is_about_row(goal):
             return
-        row, role = arguments(goal)[0], self.wording.vocabulary.roles(goal)[0]
+        row, role = arguments(goal)[0], vocabulary.roles(goal)[0]
         if not isinstance(row, int | float) or role.signs != "+" or role.noun == "number":
             return
         if not self.store.around((row,), 1) and row not in self.knowledge.values(role.type):

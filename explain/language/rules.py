@@ -37,7 +37,7 @@ class RuleWriter(Writer):
     """Words `head` if `body`."""
 
     def rule(self) -> WordedRule:
-        self._universal = variables(self.head)
+        self.universal = variables(self.head)
         if kinds := self._kinds():
             self.mentions.types |= kinds
             return WordedRule(sentence(self.goal()))
@@ -75,7 +75,7 @@ class RuleWriter(Writer):
     def _literals(self, goals: Sequence[Term]) -> Iterator[Term]:
         """The `goals`, with those inside negations and conjunctions in their place."""
         for goal in goals:
-            inner = self._denied(goal)
+            inner = self.denied(goal)
             yield from [goal] if inner is None else self._literals(conjuncts(inner))
 
     def _length(self, goals: Sequence[Term]) -> int:
@@ -88,15 +88,15 @@ class RuleWriter(Writer):
     def _needs_letters(self) -> bool:
         """Whether nouns and ordinals would leave the reader unsure which thing is which."""
         goals = self._literals([self.head, *self.body])
-        opaque = any(self._phrase(goal)[0].opaque for goal in goals if not self._is_control(goal))
-        several = len(self.mentions.recalled.union(self._universal)) > 1
+        opaque = any(self.phrase(goal)[0].opaque for goal in goals if not self.is_control(goal))
+        several = len(self.mentions.recalled.union(self.universal)) > 1
         return (opaque and several) or max(self.mentions.ranks.values(), default=0) > HIGHEST_RANK
 
     def _letters(self) -> dict[Var, str]:
         """The clause's own names, so that the reader can set the two side by side."""
         names = (f"{letter}{n or ''}" for n in count() for letter in ascii_uppercase)
         free = (name for name in names if Var(name) not in self.uses)
-        shown = [variable for variable in self.uses if not self._is_idle(variable)]
+        shown = [variable for variable in self.uses if not self.is_idle(variable)]
         return {v: v.name if v.name[:1] in ascii_uppercase else next(free) for v in shown}
 
     def _head(self) -> tuple[Clause, Var | None]:
@@ -104,18 +104,18 @@ class RuleWriter(Writer):
         self.case = None
         head, met = self.clause(self.head), self.mentions.met
         only = next(iter(met)) if len(met) == 1 and head.verb else None
-        others = (goal for goal in self._literals(self.body) if not self._any_cell(goal))
+        others = (goal for goal in self._literals(self.body) if not self.any_cell(goal))
         is_plain = (
             self.vocabulary.limit(goal) or self.vocabulary.classes.are_rivals(self.head, goal)
             for goal in others
         )
-        if only and self.vocabulary.schema.columns and all(is_plain):
+        if only and self.vocabulary.is_about_row(self.head) and all(is_plain):
             self.case = only  # Every condition is about its cells, so they need no "its".
         return head, only
 
     def _sentence(self) -> Clause:
         head, only = self._head()
-        it = only if only and not self._is_person(only) and not self.mentions.letters else None
+        it = only if only and not self.is_person(only) and not self.mentions.letters else None
         groups, rivals = self._exceptions()
         conditions = realise(self._all([g for g in self.body if g not in groups | rivals], it))
         unless = []
@@ -147,7 +147,7 @@ class RuleWriter(Writer):
 
     def _item(self, goal: Term) -> str:
         """A line of the list. A negated group says which of its variables it ranges over."""
-        inner, mentions = self._denied(goal), self.mentions
+        inner, mentions = self.denied(goal), self.mentions
         if inner is None or not conjuncts(inner)[1:]:
             return realise(self.clause(goal))
         before = set(mentions.met)
@@ -174,7 +174,7 @@ class RuleWriter(Writer):
         groups: dict[Term, Term] = {}
         rivals: dict[Term, Term] = {}
         for at, goal in enumerate(self.body if "!" not in self.body else ()):
-            if (inner := self._denied(goal)) is None:
+            if (inner := self.denied(goal)) is None:
                 continue
             own = set(variables(goal)) - set(variables((self.head, *self.body[:at])))
             if self.vocabulary.classes.are_rivals(self.head, inner):

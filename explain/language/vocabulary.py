@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 from proofwalk.explain.facts.goals import cell, with_argument
@@ -177,6 +177,15 @@ class Vocabulary:
             digits += "0"  # $87.60
         text = grouped(digits) if is_amount(self.lexicon.noun(column)) else digits
         return "-" * (value < 0) + (text + symbol if symbol == "%" else symbol + text)
+
+    def is_about_row(self, goal: Term) -> bool:
+        """Whether the first argument of `goal` is of a type that some column describes."""
+        return any(role.type in self._row_types for role in self._typed(predicate(goal))[:1])
+
+    @cached_property
+    def _row_types(self) -> set[str]:
+        columns = [key for key in self._modes if self.schema.column(key[0])]
+        return {role.type for key in columns for role in self._typed(key)[:1]}
 
     def numbered(self, row: Term, noun: str) -> str | None:
         """Such as "row 17", if `row` has only a number."""
