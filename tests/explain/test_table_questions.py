@@ -190,7 +190,7 @@ def test_a_tables_own_words_and_units_are_left_as_they_are():
         for line, value in (
             ("what if the fee were 0.95%?", "the fee of row 1 is 0.95% "),
             ("what if the revenue were 7 million?", "revenue (million) is 7 for"),
-            ("what if row 1 had 1 kid?", "kids of 1 "),
+            ("what if row 1 had 1 kid?", "no of kids is 1 for"),
         ):
             assert value in last(model, "why row 1?", line)
 
