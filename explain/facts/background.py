@@ -119,7 +119,7 @@ class Knowledge:
     def _is_case(self, thing: Term, kind: str) -> bool:
         if kind in self.listed:
             return self.is_stated(compound(kind, thing))
-        return self._store.has_cells and self.knows(thing) and thing in self.values(kind)
+        return self._store.has_cells and thing in self.values(kind)
 
     def check_predicate(self, term: Term, noun: str) -> None:
         """Refuse `term` unless it is one goal, of one of the task's own predicates."""

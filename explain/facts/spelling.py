@@ -56,7 +56,7 @@ class Spelling:
     def _quoted_id(self, text: str) -> str:
         if _LETTER.fullmatch(text):
             return text
-        if text.isdecimal() or self._store.knows(text):
+        if text.isdecimal() or self._store.stated([text]):
             return encode(text)
         if text.startswith("'"):
             return text
