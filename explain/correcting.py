@@ -157,7 +157,7 @@ def _checked(world: Explainer, correction: Correction) -> list[Correction]:
             checked(world.actual, Change(remove=(term,)))
     elif kind == "add":
         knowledge.check_predicate(term, "fact")
-        if not world.model.store.has_cells:
+        if not world.store.has_cells:
             implied = [Correction("remove", knowledge.text(old)) for old in displaced(world, term)]
     return [*implied, Correction(kind, text)]
 

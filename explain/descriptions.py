@@ -30,7 +30,7 @@ def read_descriptions(model: Model, knowledge: Knowledge) -> Descriptions:
     album = _album(model, lexicon, knowledge, file)
     scales = terms.read(lexicon, text, file, knowledge)
     if model.contents.fuzzy_widths is not None and not scales:
-        for name in terms.features(lexicon, model.task):
+        for name in terms.features(model.task):
             cells = model.worker.survey.values(name, MOST_VALUES)
             if scale := terms.from_data(lexicon, name, cells):
                 scales[name] = scale

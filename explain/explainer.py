@@ -7,12 +7,10 @@ from proofwalk.explain.counterfactual import topoi
 from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, counterfactuals
 from proofwalk.explain.evaluation.confusion import Confusion, confusion
 from proofwalk.explain.proofs.answers import Answer, Prediction
-from proofwalk.explain.proofs.step import Step
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.model.model import TEST, TRAIN, Model
 from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.store.outcomes import Counts
-from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.errors import Notice
 
 
@@ -58,6 +56,3 @@ class Explainer(Prover):
 
     def counterfactuals(self, goal: str) -> Counterfactuals:
         return counterfactuals(self, self.case(self.knowledge.goal(goal)))
-
-    def drawing(self, step: Step) -> Drawing:
-        return self.illustrator.step(step)

@@ -34,7 +34,7 @@ def export(explainer: Explainer, path: Path, goal: str | None, sample: int | Non
 def _program(explainer: Explainer, goal: str | None) -> bytes:
     if goal:
         raise Error("A .pl file holds the whole model. Leave out the goal.")
-    return explainer.model.store.program().encode()
+    return explainer.store.program().encode()
 
 
 def _figure(explainer: Explainer, goal: str | None) -> Drawing:

@@ -39,14 +39,14 @@ def summary(explainer: Explainer) -> Iterator[str]:
         if matrix := explainer.confusions.get(part):
             yield from by_class(title, matrix)
         elif counts:
-            yield score(title, counts, part == "test" and explainer.model.store.has_one_class)
+            yield score(title, counts, part == "test" and explainer.store.has_one_class)
     if quality := explainer.model.contents.quality:
         yield str(quality)
 
 
 def _order(explainer: Explainer) -> Iterator[str]:
     """How rules for several classes settle a conflict."""
-    if order := explainer.model.store.class_order(explainer.model.clauses):
+    if order := explainer.store.class_order(explainer.model.clauses):
         *earlier, default = map(explainer.wording.name, order)
         if earlier[1:]:
             yield f"In a conflict, the first of these classes wins: {', '.join(earlier)}."

@@ -204,4 +204,4 @@ def _outline(goal: str) -> Outline:
 
 def _paint(step: Step) -> Markup:
     model = current().explainer
-    return figure(model.drawing(step), model.album, step.text)
+    return figure(model.illustrator.step(step), model.album, step.text)

@@ -54,7 +54,7 @@ def reply_html(reply: Reply) -> str:
     steps = [proof.at(reply.path)] if proof else []
     if drawing := reply.drawing:
         step = next(iter(steps), reply.goal and explainer.why(reply.goal).tree)
-        if step and drawing == explainer.drawing(step):
+        if step and drawing == explainer.illustrator.step(step):
             drawing = explainer.illustrator.step(step, bare=True)
     return _cell(
         reply=reply,

@@ -48,7 +48,7 @@ def numeric_features(prover: Prover, oracle: Oracle) -> list[Axis]:
     def scale_of(name: str, numbers: Sequence[float]) -> Scale | None:
         return prover.scales.get(name) or terms.from_data(prover.lexicon, name, numbers)
 
-    names = [*dict.fromkeys([*terms.features(prover.lexicon, prover.model.task), *prover.scales])]
+    names = [*dict.fromkeys([*terms.features(prover.model.task), *prover.scales])]
     things = [each for each in arguments(oracle.goal) if each != prover.classes.label(oracle.goal)]
     # A black box may turn on any feature, but rules only on those that they name.
     used = [name for name in names if (name, 2) in oracle.space.relations and not oracle.black_box]

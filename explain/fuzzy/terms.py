@@ -38,7 +38,7 @@ def read(lexicon: Lexicon, text: str, file: str, knowledge: Knowledge) -> dict[s
     return scales
 
 
-def features(lexicon: Lexicon, task: Task) -> list[str]:
+def features(task: Task) -> list[str]:
     """The predicates that rules may use and that may give a case a number."""
     keys = dict.fromkeys(mode.predicate for mode in task.body_modes)
     return [name for name, arity in keys if arity == 2]

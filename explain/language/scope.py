@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.explain.language import english
 from proofwalk.explain.language.cells import Cell
 from proofwalk.explain.language.guess import COMPARISONS
@@ -13,7 +14,6 @@ from proofwalk.prolog.terms import (
     Compound,
     Term,
     Var,
-    arguments,
     predicate,
     subterms,
     variables,
@@ -83,9 +83,8 @@ class Scope:
 
     def denied(self, goal: Term) -> Term | None:
         """The goal that `goal` negates, if any."""
-        key = predicate(goal)
-        negates = key in (("\\+", 1), ("not", 1), ("tnot", 1)) and not self.vocabulary.own(key)
-        return arguments(goal)[0] if negates else None
+        negates = is_negation(goal) and not self.vocabulary.own(predicate(goal))
+        return positive(goal) if negates else None
 
     def is_control(self, goal: Term) -> bool:
         """Whether `goal` is made of other goals, as a disjunction or a findall is."""

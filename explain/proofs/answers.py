@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from proofwalk.explain.language import english
 from proofwalk.explain.language.rules import WordedRule
 from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.store.outcomes import Verdict
@@ -33,10 +34,8 @@ class Rule:
     def __repr__(self) -> str:
         counts = f"covers {self.pos:,} positive and {self.neg:,} negative examples"
         if self.proofs:
-            used = f"{self.proofs:,} positive example{'s' * (self.proofs > 1)}"
-            counts = f"is used in the proofs of {used}" + f", and by itself {counts}" * bool(
-                self.neg
-            )
+            used = f"is used in the proofs of {english.count(self.proofs, 'positive example')}"
+            counts = f"{used}, and by itself {counts}" if self.neg else used
         counts += f", and has the weight {self.weight:.2f}" if self.weight else ""
         return f"Rule {self.number}: {self.text}\n    {self.clause}\n    {counts}"
 

@@ -39,7 +39,8 @@ def drawing_of_focus(state: State) -> Drawing | None:
         case None if focus.answer and focus.answer.tree:
             made = state.made.get(focus.claim)
             terms = not focus.steps[1:] and plot(explainer, focus.claim, made[-1] if made else None)
-            return terms or explainer.drawing(focus.steps[-1] if focus.steps else focus.answer.tree)
+            step = focus.steps[-1] if focus.steps else focus.answer.tree
+            return terms or explainer.illustrator.step(step)
     return None
 
 

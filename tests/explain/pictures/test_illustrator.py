@@ -22,7 +22,7 @@ def molecule(size):
 
 def drawn(model, goal):
     explainer = model.explainer
-    return explainer.drawing(explainer.why(goal).proof)
+    return explainer.illustrator.step(explainer.why(goal).proof)
 
 
 def arrows(drawing, kind):
