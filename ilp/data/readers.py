@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.extras import needing
+from proofwalk.ilp.model import migration
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.task.confinement import confined
 from proofwalk.ilp.task.saved_schema import schema_beside
@@ -61,18 +62,13 @@ def contents_of(data: Any, options: Options) -> ModelRecord:
     if options != Options():
         raise Error("A Prolog task names its own examples. Leave out --id.")
     sources = Sources.find(data, options.allowed)
-    schema = schema_beside(sources)
-    has_dates = schema.named("date") or "read]" in (sources.get(f"{sources.stem}.toml") or "")
+    schema = schema_beside(sources) or migration.schema_in_comment(sources)
     contents = ModelRecord(sources, schema=replace(schema, source="prolog"))
     if _TABLE_HEAD.match(sources.texts[sources.entry]):
         from proofwalk.ilp.data.table.from_task import with_its_table
 
         contents = with_its_table(contents)
-    if has_dates:
-        from proofwalk.ilp.model.migration import with_real_dates
-
-        return with_real_dates(contents)  # They may be numbers, as `init` once wrote them.
-    return contents
+    return migration.task_with_real_dates(contents)
 
 
 def _imported(reader: Reader, data: Any, options: Options) -> ModelRecord:

@@ -1,13 +1,15 @@
-"""The search on a table's model: its task becomes `Limits`, and its rules become clauses."""
+"""Learning from a table's columns: its task becomes `Limits`, and its rules become clauses."""
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from proofwalk.ilp.learn import table_learner
+from proofwalk.ilp.learn import strategies, table_learner
+from proofwalk.ilp.learn.validation.row_folds import RowFold, row_folds
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.selection.crisp import no_rule_pays
 from proofwalk.ilp.model.model import Model
@@ -19,7 +21,7 @@ from proofwalk.ilp.running.interruption import Found
 from proofwalk.ilp.store.clauses import ROW, body_of, clauses, goal, read_rule
 from proofwalk.ilp.store.rules import RuleList
 from proofwalk.ilp.store.table import Table
-from proofwalk.ilp.task.explicit import explicit_settings
+from proofwalk.ilp.task.explicit import aleph_only_options, explicit_settings
 from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.task import Declared, Task
 from proofwalk.prolog.errors import Error
@@ -30,7 +32,27 @@ _TWO_THRESHOLDS = Declared("clauselength", 5)
 _NONE = "no conditions, since none tell the classes apart better than chance would"
 
 
-def search_columns(
+@dataclass(frozen=True)
+class TableBackend:
+    table: Table
+
+    def search(
+        self,
+        model: Model,
+        strategy: str,
+        limit: float | None,
+        executor: Executor | None,
+        progress: Callable[[Any], None],
+    ) -> SearchResult:
+        if strategy == "auto" and not model.worker.run(aleph_only_options, model.task):
+            return _search_columns(model, self.table, limit, executor, progress)
+        return _search_as_prolog(model, self.table, strategy, limit, progress)
+
+    def folds(self, contents: ModelRecord, count: int | None, trusted: bool) -> list[RowFold]:
+        return row_folds(self.table, count)
+
+
+def _search_columns(
     model: Model,
     table: Table,
     limit: float | None,
@@ -52,16 +74,17 @@ def search_columns(
     return _with_rules(replace(result, seconds=time.perf_counter() - start), table, rules, usual)
 
 
-def search_as_prolog(
-    model: Model, table: Table, search: Callable[[Task], SearchResult]
+def _search_as_prolog(
+    model: Model, table: Table, strategy: str, limit: float | None, progress: Callable[[Any], None]
 ) -> SearchResult:
-    """What Aleph's `search` finds in the table's facts, as the column learner would write it."""
+    """What Aleph's search finds in the table's facts, as the column learner would write it."""
     if not model.store.is_whole:
         raise Error(
             f"Aleph's search cannot hold {len(table):,} rows of this width. Use fewer rows, "
             "or leave out --strategy and the settings of that search."
         )
-    result = search(replace(model.task, settings=(_TWO_THRESHOLDS, *model.task.settings)))
+    task = replace(model.task, settings=(_TWO_THRESHOLDS, *model.task.settings))
+    result = model.worker.run(strategies.search, task, strategy, (), limit, progress=progress)
     *order, default = table.ranked_classes()
     found = [read[0] for clause in result.clauses if (read := read_rule(clause, table))]
     ordered = tuple(rule for label in order for rule in found if rule.label == label)

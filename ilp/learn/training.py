@@ -10,6 +10,7 @@ from typing import Any
 from proofwalk.ilp.aleph import maximal
 from proofwalk.ilp.aleph.learner import Best
 from proofwalk.ilp.learn import strategies
+from proofwalk.ilp.learn.backends import backend_of
 from proofwalk.ilp.learn.classes import has_classes
 from proofwalk.ilp.learn.fuzzy import soften
 from proofwalk.ilp.model import jobs
@@ -61,25 +62,8 @@ def search(
     """Search for rules, for up to `limit` seconds. An `executor` may take on part of the work."""
     if limit is not None and not limit > 0:
         raise Error("The time must be a number of seconds above 0.")
-    task = model.task = replace(model.task, command=command or model.task.command)
-
-    def in_prolog(task: Task, found: Sequence[Best] = ()) -> SearchResult:
-        return model.worker.run(strategies.search, task, strategy, found, limit, progress=progress)
-
-    if table := model.store.table:
-        from proofwalk.ilp.learn.table_search import search_as_prolog, search_columns
-
-        if strategy == "auto" and not model.worker.run(aleph_only_options, task):
-            return search_columns(model, table, limit, executor, progress)
-        return search_as_prolog(model, table, in_prolog)
-    model.check(strategy)
-    start, found = time.perf_counter(), []
-    is_free = not limit and task.constraints == UserConstraints()
-    if executor and is_free and task.command == "induce_max":
-        found = maximal.search_seeds(model, executor, progress)
-    shared = time.perf_counter() - start
-    result = in_prolog(task, found)
-    return replace(result, seconds=shared + result.seconds)
+    model.task = replace(model.task, command=command or model.task.command)
+    return backend_of(model.contents).search(model, strategy, limit, executor, progress)
 
 
 def adopt(model: Model, result: SearchResult, otherwise: Cause | None = None) -> None:

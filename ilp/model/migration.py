@@ -4,6 +4,7 @@ Format 1 had other names for some fields, a table's `layout` in place of a schem
 numbers: 20240131. So had the tasks that `init` wrote then.
 """
 
+import json
 import re
 import tomllib
 from bisect import bisect_left, bisect_right
@@ -17,7 +18,8 @@ from typing import TYPE_CHECKING, Any
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.task.correction import Correction
-from proofwalk.ilp.task.saved_schema import schema_of_release
+from proofwalk.ilp.task.schema import ColumnSchema, Schema, TableSchema
+from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.dates import DATE_TESTS, day_number, from_day_number
 
@@ -51,7 +53,7 @@ def upgraded(old: dict[str, Any], texts: dict[str, str]) -> tuple[dict[str, Any]
     }
     model = {name: old[name] for name in _KEPT.split()} | {
         "theory": {"rules": old["rules"], "helpers": helpers},
-        "schema": asdict(schema_of_release(old["layout"], texts[old["entry"]])),
+        "schema": asdict(_schema(old["layout"], texts[old["entry"]])),
         "source_roles": {name: role for name, role in old["extras"].items() if name not in files},
         "test_counts": old["tested"],
         "fuzzy_widths": old["edges"],
@@ -60,6 +62,22 @@ def upgraded(old: dict[str, Any], texts: dict[str, str]) -> tuple[dict[str, Any]
     }
     new = old | {"model": model, "table": old["table"] and old["table"] | {"dates": []}}
     return new, {name: text for name, text in texts.items() if name not in files}
+
+
+def schema_in_comment(sources: Sources) -> Schema:
+    """The schema from the layout that `init` wrote into a task's main file, or an empty one."""
+    background = sources.texts[sources.entry]
+    if layout := re.search("\n% How new rows are read: (.*)", background):
+        with suppress(ValueError, KeyError, TypeError):
+            return _schema(json.loads(layout[1]), background)
+    return Schema()
+
+
+def task_with_real_dates(record: ModelRecord) -> ModelRecord:
+    """As `with_real_dates`, for a task read from its files, if they say that it has dates."""
+    toml = f"{record.sources.stem}.toml"
+    has_dates = record.schema.named("date") or "read]" in (record.sources.get(toml) or "")
+    return with_real_dates(record) if has_dates else record
 
 
 def with_real_dates(record: ModelRecord) -> ModelRecord:
@@ -101,6 +119,25 @@ def as_in_format_1(text: str) -> str:
     """Facts with their dates as numbers, for comparing with a digest that was made of those."""
     found = r"\bdate\((\d+), ?(\d+), ?(\d+)\)"
     return re.sub(found, lambda m: f"{m[1]}{m[2]:0>2}{m[3]:0>2}", text)
+
+
+def _schema(layout: dict[str, Any], background: str) -> Schema:
+    """The schema of a model of format 1, from its `layout` and its main file's text."""
+    if not layout:
+        if not background.startswith("% Imported. No file holds these lines.\n"):
+            return Schema()
+        return Schema("database" if "\n:- ids(" in background else "ontology")
+
+    def column(field: dict[str, Any]) -> ColumnSchema:
+        # Only 0.1.0 stored no unit.
+        implied = {"unit": "stored", "first_year": 1950 if "unit" in field["reading"] else 1969}
+        has_gaps = f":- incomplete(({written(field['name'])})/2)" in background
+        named = {"heading": field["heading"], "name": field["name"], "has_gaps": has_gaps}
+        return ColumnSchema(**implied | field["reading"] | named)
+
+    key = (layout["id"],) if layout["id"] else ()
+    table = TableSchema("table", tuple(map(column, layout["fields"])), key)
+    return Schema("table", (table,), column(layout["target"]), layout["positive"])
 
 
 def _date_predicates(record: ModelRecord) -> set[str]:

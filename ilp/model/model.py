@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from proofwalk.ilp.model import jobs
+from proofwalk.ilp.model.opening import open_store
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.theory import Helper, Theory
 from proofwalk.ilp.store.fact_store import FactStore
@@ -45,15 +46,9 @@ class Model:
         self.clauses: list[Term] = []
         self.features: list[Term] = []  # those of induce_features, which are not saved
         self.facts: list[AddedFacts] = []
-        # A table's sources are written from its columns, which have the corrections already.
-        files = replace(contents, table=None, corrections=[]) if contents.table else contents
         with self.guard():
-            self.task, contents.sources, loading = self.worker.prepare(
-                jobs.open_task, files, trusted
-            )
+            self.task, self.store, loading = open_store(contents, self.worker, trusted)
             self.schema = contents.schema = completed(contents.schema, self.task, contents.sources)
-        files.sources = contents.sources  # A new process must see the files that join later.
-        self.store = _open_store(contents, self.worker, self.task)
         if modes := contents.sources.texts.get(contents.sources.inferred_modes):
             lines = [line for line in modes.splitlines() if line.startswith(":- mode")]
             contents.inferred = ["The task has no modes. These were inferred:", *lines]
@@ -156,14 +151,6 @@ class Model:
             if isinstance(error, Error):
                 error.file = self.contents.sources.shown(error.file)
             raise
-
-
-def _open_store(contents: ModelRecord, worker: Worker, task: Task) -> FactStore:
-    if contents.table is None:
-        return PrologStore(worker, task)
-    from proofwalk.ilp.store.in_columns import table_store
-
-    return table_store(worker, task, contents.table, contents.sources.entry)
 
 
 def example_files(stem: Path) -> dict[Path, str]:

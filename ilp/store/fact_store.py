@@ -41,8 +41,6 @@ class FactStore(ABC):
     A `role` names a set of examples: pos, neg, test_pos or test_neg.
     """
 
-    table: "Table | None" = None
-    """The facts as columns, for the learner and the readers."""
     is_whole = True
     """Whether Prolog holds every fact. If not, `fetch` must precede a proof."""
     has_cells = False

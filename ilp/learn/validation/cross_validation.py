@@ -5,7 +5,8 @@ from dataclasses import astuple, dataclass, replace
 from itertools import chain
 from typing import Protocol, TypeVar
 
-from proofwalk.ilp.learn.validation.example_folds import ExampleFold, examples_by_side, given_folds
+from proofwalk.ilp.learn.backends import backend_of
+from proofwalk.ilp.learn.validation.fold import Fold
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.running.executor import Executor
@@ -13,8 +14,6 @@ from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.worker import Worker
 
-T = TypeVar("T")
-FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -47,16 +46,6 @@ class Validation:
         return 2 * counts.tp / (counts.total + counts.tp - counts.tn) if counts.tp else 0.0
 
 
-class Fold(Protocol):
-    """Cases that are held out of a task. It must pickle."""
-
-    def open_rest(self, contents: ModelRecord, trusted: bool, worker: Worker) -> Model:
-        """A model of the task without these cases, which has no rules yet."""
-
-    def score(self, model: Model) -> Counts:
-        """How the rules of that model do on these cases."""
-
-
 def cross_validate(
     contents: ModelRecord,
     train: Callable[[Model], None],
@@ -65,7 +54,7 @@ def cross_validate(
     trusted: bool = False,
 ) -> Validation:
     """`train` must pickle. With no `count`, the folds are the task's own if it has some."""
-    folds, shown = _folds(contents, count, trusted), contents.sources.shown
+    folds, shown = backend_of(contents).folds(contents, count, trusted), contents.sources.shown
     try:
         results = executor.map(_validate, [(contents.portable(), trusted, train, f) for f in folds])
     except Error as error:
@@ -80,30 +69,6 @@ def cross_validate(
             "No positive example is left to score. Remove those that are facts of the background."
         )
     return result
-
-
-def _folds(contents: ModelRecord, count: int | None, trusted: bool) -> Sequence[Fold]:
-    if table := contents.table:
-        from proofwalk.ilp.learn.validation.row_folds import RowFold, rows_by_class
-
-        return [RowFold(table, rows) for rows in _dealt(rows_by_class(table), count)]
-    model = Model(contents, trusted)
-    with model.guard():
-        given = given_folds(contents.sources) if count is None else []
-        folds = given or [ExampleFold(each) for each in _dealt(examples_by_side(model), count)]
-    model.worker.close()
-    contents.warnings = [*model.worker.warnings]
-    return folds
-
-
-def _dealt(cases: list[T], count: int | None) -> list[list[T]]:
-    """Cases that are in order of class, dealt out like cards: each fold gets its share of each."""
-    count = FOLDS if count is None else count
-    if count < 2:
-        raise Error("Cross-validation needs 2 folds or more.")
-    if count > len(cases):
-        raise Error(f"{len(cases):,} distinct examples cannot fill {count:,} folds. Use fewer.")
-    return [cases[fold::count] for fold in range(count)]
 
 
 def _validate(

@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from proofwalk.ilp.learn.validation.fold import dealt
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import TRAIN, Model, example_files
 from proofwalk.ilp.model.record import ModelRecord
@@ -41,7 +42,18 @@ class ExampleFold:
         return Counts.of(unseen, negatives)
 
 
-def given_folds(sources: Sources) -> list[ExampleFold]:
+def example_folds(contents: ModelRecord, count: int | None, trusted: bool) -> list[ExampleFold]:
+    """With no `count`, the task's own folds if it has some. `contents` gains its warnings."""
+    model = Model(contents, trusted)
+    with model.guard():
+        given = _given_folds(contents.sources) if count is None else []
+        folds = given or [ExampleFold(each) for each in dealt(_examples_by_side(model), count)]
+    model.worker.close()
+    contents.warnings = [*model.worker.warnings]
+    return folds
+
+
+def _given_folds(sources: Sources) -> list[ExampleFold]:
     """The folds in the files `folds/K.f` and `folds/K.n` beside the task."""
     if not sources.folder:
         return []
@@ -57,7 +69,7 @@ def given_folds(sources: Sources) -> list[ExampleFold]:
     return folds
 
 
-def examples_by_side(model: Model) -> list[_Copies]:
+def _examples_by_side(model: Model) -> list[_Copies]:
     """The positives and then the negatives, each in a fixed random order."""
     found: list[_Copies] = []
     for side in TRAIN:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from proofwalk.ilp.learn.validation.fold import dealt
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.table_record import with_table
@@ -30,7 +31,8 @@ class RowFold:
         return scores.counts(test, *(scores.outcomes(rules, test, side) for side in (True, False)))
 
 
-def rows_by_class(table: Table) -> list[int]:
-    """The rows of one class after another, each class in a fixed random order."""
+def row_folds(table: Table, count: int | None) -> list[RowFold]:
+    """Each fold gets its share of each class, in a fixed random order."""
     rows = table.shuffled()
-    return list(rows[np.argsort(table.labels.values[rows], kind="stable")].tolist())
+    by_class = rows[np.argsort(table.labels.values[rows], kind="stable")].tolist()
+    return [RowFold(table, held) for held in dealt(by_class, count)]

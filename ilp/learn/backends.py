@@ -1,0 +1,36 @@
+"""The one place where learning chooses between a table's columns and facts in Prolog."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.model.record import ModelRecord
+from proofwalk.ilp.model.search_result import SearchResult
+from proofwalk.ilp.running.executor import Executor
+from proofwalk.ilp.learn.prolog_backend import PrologBackend
+from proofwalk.ilp.learn.validation.fold import Fold
+
+
+class Backend(Protocol):
+    """The parts of learning that depend on how a task's facts are kept."""
+
+    def search(
+        self,
+        model: Model,
+        strategy: str,
+        limit: float | None,
+        executor: Executor | None,
+        progress: Callable[[Any], None],
+    ) -> SearchResult:
+        """Rules for the model's task, found within `limit` seconds."""
+
+    def folds(self, contents: ModelRecord, count: int | None, trusted: bool) -> Sequence[Fold]:
+        """The task's cases in `count` folds, for cross-validation."""
+
+
+def backend_of(contents: ModelRecord) -> Backend:
+    if contents.table is None:
+        return PrologBackend()
+    from proofwalk.ilp.learn.table_search import TableBackend  # It loads NumPy.
+
+    return TableBackend(contents.table)

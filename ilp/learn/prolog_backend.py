@@ -1,0 +1,38 @@
+"""Learning from facts in Prolog. The search runs in the model's worker."""
+
+import time
+from dataclasses import replace
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.model.record import ModelRecord
+from proofwalk.ilp.model.search_result import SearchResult
+from proofwalk.ilp.running.executor import Executor
+from proofwalk.ilp.aleph import maximal
+from proofwalk.ilp.learn import strategies
+from proofwalk.ilp.learn.validation.example_folds import example_folds
+from proofwalk.ilp.task.task import UserConstraints
+
+
+class PrologBackend:
+    folds = staticmethod(example_folds)
+
+    def search(
+        self,
+        model: Model,
+        strategy: str,
+        limit: float | None,
+        executor: Executor | None,
+        progress: Callable[[Any], None],
+    ) -> SearchResult:
+        model.check(strategy)
+        start, task, found = time.perf_counter(), model.task, []
+        is_free = not limit and task.constraints == UserConstraints()
+        if executor and is_free and task.command == "induce_max":
+            found = maximal.search_seeds(model, executor, progress)
+        shared = time.perf_counter() - start
+        result = model.worker.run(
+            strategies.search, task, strategy, found, limit, progress=progress
+        )
+        return replace(result, seconds=shared + result.seconds)

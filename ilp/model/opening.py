@@ -1,0 +1,24 @@
+"""Loading a record's task into a worker, and the choice of the store for its facts."""
+
+from dataclasses import replace
+
+from proofwalk.ilp.model import jobs
+from proofwalk.ilp.model.record import ModelRecord
+from proofwalk.ilp.store.fact_store import FactStore
+from proofwalk.ilp.store.in_prolog import PrologStore
+from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.worker import Worker
+
+
+def open_store(record: ModelRecord, worker: Worker, trusted: bool) -> tuple[Task, FactStore, float]:
+    """The task, its store and the seconds of loading. `record` gains the sources that were read."""
+    if record.table is None:
+        task, record.sources, seconds = worker.prepare(jobs.open_task, record, trusted)
+        return task, PrologStore(worker, task), seconds
+    from proofwalk.ilp.store.in_columns import table_store
+
+    # A table's sources are written from its columns, which have the corrections already.
+    files = replace(record, table=None, corrections=[])
+    task, record.sources, seconds = worker.prepare(jobs.open_task, files, trusted)
+    files.sources = record.sources  # A new process must see the files that join later.
+    return task, table_store(worker, task, record.table, record.sources.entry), seconds
