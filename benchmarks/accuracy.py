@@ -14,7 +14,7 @@ from statistics import mean
 
 from running import aleph_or_none, arguments, learn, print_header, print_row, report
 
-from proofwalk.ilp.learn.validation.cross_validation import Validation
+from proofwalk.ilp.learn.cross_validation import Validation
 from proofwalk.ilp.store.outcomes import Counts
 
 COLUMNS = """Set|Aleph accuracy|Our accuracy|Aleph F1|Our F1|Aleph rules|Our rules|\

@@ -24,7 +24,7 @@ from proofwalk.prolog.errors import Error, Notice
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from proofwalk.ilp.learn.validation.cross_validation import Validation
+    from proofwalk.ilp.learn.cross_validation import Validation
 
 
 __all__ = ["Error", "Model", "Step", "Task", "Verdict", "check", "cv", "learn", "load"]
@@ -186,7 +186,7 @@ def cv(
     a Dask scheduler, they are learned there.
     """
     from proofwalk.ilp.learn import training
-    from proofwalk.ilp.learn.validation.cross_validation import cross_validate
+    from proofwalk.ilp.learn.cross_validation import cross_validate
 
     train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)

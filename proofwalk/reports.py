@@ -12,7 +12,7 @@ from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.store.outcomes import Counts
 
 if TYPE_CHECKING:
-    from proofwalk.ilp.learn.validation.cross_validation import Validation
+    from proofwalk.ilp.learn.cross_validation import Validation
 
 REASONS_SHOWN = 3
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
+from proofwalk.ilp.learn.folds.fold import Fold
+from proofwalk.ilp.learn.prolog_backend import PrologBackend
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.executor import Executor
-from proofwalk.ilp.learn.prolog_backend import PrologBackend
-from proofwalk.ilp.learn.validation.fold import Fold
 
 
 class Backend(Protocol):
@@ -31,6 +31,6 @@ class Backend(Protocol):
 def backend_of(contents: ModelRecord) -> Backend:
     if contents.table is None:
         return PrologBackend()
-    from proofwalk.ilp.learn.table_search import TableBackend  # It loads NumPy.
+    from proofwalk.ilp.learn.table_backend import TableBackend  # It loads NumPy.
 
     return TableBackend(contents.table)

@@ -1,17 +1,16 @@
 """Learning from facts in Prolog. The search runs in the model's worker."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any
 
-from proofwalk.ilp.model.model import Model
-from proofwalk.ilp.model.record import ModelRecord
-from proofwalk.ilp.model.search_result import SearchResult
-from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.aleph import maximal
 from proofwalk.ilp.learn import strategies
-from proofwalk.ilp.learn.validation.example_folds import example_folds
+from proofwalk.ilp.learn.folds.example_folds import example_folds
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.model.search_result import SearchResult
+from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.task.task import UserConstraints
 
 

@@ -1,15 +1,11 @@
 """Where a model's rules come from: our learner, the user's Aleph, or a file."""
 
 import re
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from proofwalk.ilp.aleph import maximal
-from proofwalk.ilp.aleph.learner import Best
-from proofwalk.ilp.learn import strategies
 from proofwalk.ilp.learn.backends import backend_of
 from proofwalk.ilp.learn.classes import has_classes
 from proofwalk.ilp.learn.fuzzy import soften
@@ -22,9 +18,7 @@ from proofwalk.ilp.model.uncovered import Cause
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.running.interruption import Found, keeping_rules
 from proofwalk.ilp.store.typed_dates import TypedDates
-from proofwalk.ilp.task.explicit import aleph_only_options
 from proofwalk.ilp.task.sources import read_text
-from proofwalk.ilp.task.task import Task, UserConstraints
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import String, Term
 

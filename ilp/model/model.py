@@ -10,13 +10,10 @@ from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.opening import open_store
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.theory import Helper, Theory
-from proofwalk.ilp.store.fact_store import FactStore
-from proofwalk.ilp.store.in_prolog import PrologStore
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task import checks
 from proofwalk.ilp.task.declared_schema import completed
 from proofwalk.ilp.task.sources import Sources, read_text
-from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.supposing import Supposing
 from proofwalk.prolog.terms import Term

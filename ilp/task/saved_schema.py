@@ -1,13 +1,7 @@
 """The file that keeps a schema beside a task that `init` wrote."""
 
-import json
-import re
-from contextlib import suppress
-from typing import Any
-
-from proofwalk.ilp.task.schema import ColumnSchema, Schema, TableSchema
+from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.sources import Sources
-from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.errors import Error
 
 

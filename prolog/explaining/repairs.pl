@@ -1,13 +1,15 @@
 :- module(repairs, [verdict/5, ways/7]).
 :- use_module('../core/names', [own_goal/2, goal_predicate/2]).
-:- use_module('../core/control', [normal/3, applied/2, guards/3, denials/3, may_call/2]).
+:- use_module('../core/control', [normal/3, may_call/2]).
 :- use_module('../core/goals', [callable_goal/2, goal_arguments/2, subgoal/2]).
 :- use_module('../core/guards', [with_question/1]).
 :- use_module('../core/program', [own_clause/3]).
 :- use_module('../core/recursion', [tabled/1]).
 :- use_module('../core/changes', [with_changes/3]).
 :- use_module('../core/dates', [magnitude/2]).
-:- use_module(survey, [stated/1, rule/3]).
+:- use_module(survey, [stated/1]).
+:- use_module(edit_space).
+:- use_module(unfolding).
 :- use_module(hierarchy, [circle/3]).
 :- use_module('../core/verdicts', [quiet_verdict/2]).
 
@@ -17,16 +19,7 @@ A goal that holds can only fail once its present proof is broken, and one that f
 once a rule is completed. Each way to do so is a list of edits `Old-New`, where `[]` is no fact.
 Ways are hopeful, and may leave values open: the caller fills them in and proves the goal again.
 Rules are read in the normal form of control.pl. Where that cannot be followed, ways count as lost.
-
-The setting is a list of:
-  - base(Predicate, Attribute), whose facts may be edited. Attribute is `none` or
-    at(Position, Single, Values), with Values `open` or the numbers to try, in order.
-  - rests(Predicate, Bases), for each predicate that is a base or depends on one.
-  - ruled(Predicate), if it has other clauses than ground facts.
-  - about(Things, Links), if only facts about Things may be edited. A link is about its subject.
-  - thresholds(Values), the numbers and dates that the rules name. A base has those beside them.
-  - parts(Predicate, At, Things): a new fact has one of Things, or a new thing, as argument At.
-  - acyclic(Orders), the lists of predicates whose facts must make no circle.
+What may be edited is the setting of edit_space.pl.
 */
 
 %!  verdict(+Goal, +Add, +Remove, +Orders, -Verdict) is det.
@@ -46,7 +39,7 @@ ways(Goal, Add, Remove, Room, Inferences, Setting, Reply) :-
     statistics(inferences, Start),
     End is Start + Inferences,
     b_setval(end, End),
-    b_setval(setting, Setting),
+    use_setting(Setting),
     nb_setval(needs_room, false),
     nb_setval(lost, false),
     nb_setval(ways, 0),
@@ -87,57 +80,12 @@ sampled(Goal) :-
 
 spent :- statistics(inferences, Now), b_getval(end, End), Now > End.
 
-%   Numbers are tried nearest first, so one in each direction is enough.
-outline(Old-New, Old-Outline) :-
-    (   attribute(New, At, _, [_|_]), swapped(New, At, Number, Side, Outline),
-        magnitude(Number, _)
-    ->  ( Old == [] -> Side = any ; arg(At, Old, Was), compare(Side, Was, Number) )
-    ;   Outline = New
-    ).
-
-set(Item) :- b_getval(setting, Setting), memberchk(Item, Setting).
-
-base(Goal, Attribute) :-
-    Goal \== [], goal_predicate(Goal, Predicate), set(base(Predicate, Attribute)).
-
-attribute(Fact, At, Single, Values) :- base(Fact, at(At, Single, Values)).
-
-relevant(Old-New) :-
-    ( Old == [] -> about(New) ; about(Old) ),
-    forall(( new_part(Old-New, Part, Own), nonvar(Part) ), memberchk(Part, Own)).
-
-%   The edit brings Part into a place that takes only Own things, or a new one.
-new_part(Old-New, Part, Own) :-
-    New \== [], goal_predicate(New, Predicate),
-    b_getval(setting, Setting), member(parts(Predicate, At, Own), Setting),
-    arg(At, New, Part),
-    \+ ( Old \== [], arg(At, Old, Was), Was == Part ).
-
 %   Before Goal looks among the facts for a part that an edit leaves open, choose one of the case's.
 own_part(Goal, _-Edits) :-
     (   member(Edit, Edits), new_part(Edit, Part, Own), var(Part), contains_var(Part, Goal)
     ->  member(Part, Own), own_part(Goal, _-Edits)
     ;   true
     ).
-
-about(Fact) :- \+ \+ aimed(Fact).
-
-%   As about/1, but an open place is filled with one of the things if need be.
-aimed(Fact) :-
-    (   set(about(Things, Links)), compound(Fact),
-        \+ ( subject(Fact, Links, Thing), nonvar(Thing), memberchk(Thing, Things) )
-    ->  subject(Fact, Links, Thing), member(Thing, Things)
-    ;   true
-    ).
-
-subject(Fact, Links, Thing) :-
-    functor(Fact, Name, _), ( memberchk(Name, Links) -> At = 1 ; true ), arg(At, Fact, Thing).
-
-swapped(Fact, At, Old, New, Other) :-
-    Fact =.. [Name|Arguments],
-    nth1(At, Arguments, Old, Rest),
-    nth1(At, Others, New, Rest),
-    Other =.. [Name|Others].
 
 run(Goal) :- comparison(Goal), !, call(Goal).
 run(Goal) :- callable_goal(Goal, Callable), call(Callable).
@@ -146,69 +94,11 @@ holds(Goal) :- \+ \+ run(Goal).
 comparison(Goal) :-
     functor(Goal, Name, 2), memberchk(Name, [<, >, =<, >=, =, ==, \==]), \+ own_goal(Goal, _).
 
-%   Goal is the task's, and edits to the predicates Bases could change it.
-rests(Goal, Bases) :-
-    own_goal(Goal, _), goal_predicate(Goal, Predicate), set(rests(Predicate, Bases)).
-
-%   Goal was not known when its rule was normalised, and now it is.
-known(Goal, Normal) :- unrolled(Goal, Body), \+ own_goal(Goal, _), !, normal(Body, Goal, Normal).
-known(Goal, Normal) :-
-    ( applied(Goal, _) -> true ; functor(Goal, maplist, _) ),
-    normal(Goal, Goal, Normal),
-    Normal \== Goal.
-
-%   A built-in that applies a predicate to a list, as what it does with the first item and the rest.
-unrolled(include(Test, List, In), partition(Test, List, In, _)) :- is_list(List).
-unrolled(exclude(Test, List, Out), partition(Test, List, _, Out)) :- is_list(List).
-unrolled(partition(Test, List, In, Out), Body) :-
-    is_list(List),
-    (   List = [Item|Items]
-    ->  Body = ( ( call(Test, Item) -> In = [Item|Ins], Out = Outs ; In = Ins, Out = [Item|Outs] ),
-                 partition(Test, Items, Ins, Outs) )
-    ;   Body = ( In = [], Out = [] )
-    ).
-unrolled(convlist(Map, List, Mapped), Body) :-
-    is_list(List),
-    (   List = [Item|Items]
-    ->  Body = ( ( call(Map, Item, New) -> Mapped = [New|Rest] ; Mapped = Rest ),
-                 convlist(Map, Items, Rest) )
-    ;   Body = ( Mapped = [] )
-    ).
-unrolled(foldl(Step, List, Start, End), Body) :-
-    is_list(List),
-    (   List = [Item|Items]
-    ->  Body = ( call(Step, Item, Start, Next), foldl(Step, Items, Next, End) )
-    ;   Body = ( End = Start )
-    ).
-
-%   A clause for Goal, other than a ground fact. It applies unless an earlier one reaches its cut.
-clause_for(Goal, Ref, Body) :-
-    goal_predicate(Goal, Predicate),
-    set(ruled(Predicate)),
-    copy_term(Goal, Head, _),
-    rule(Head, Own, Ref),
-    guards(Goal, Ref, Guards),
-    normal(Own, Head, Normal),
-    foldl(unless_cut(Goal), Guards, (Goal = Head, Normal), Body).
-
-unless_cut(Goal, Head-Guard, Body, (\+ (Goal = Head, Normal), Body)) :- normal(Guard, [], Normal).
-
-%   The conditions under which Call gets as far as a ground Fact, past the cuts before it.
-uncut(Call, Fact, Normal) :-
-    (   goal_predicate(Call, Predicate), set(ruled(Predicate)),
-        ground(Fact), changes:stated(Fact, Ref),
-        denials(Call, Ref, [First|Rest])
-    ->  comma_list(Body, [First|Rest]), normal(Body, [], Normal)
-    ;   Normal = true
-    ).
-
 %   Goal collects the answers of Inner, as findall/3 does.
 collects(Goal, Normal) :-
     \+ comparison(Goal),
     may_call(Goal, Inner), nonvar(Inner), Inner \== Goal, editable(Inner), !,
     normal(Inner, Inner, Normal).
-
-editable(Body) :- may_call(Body, Part), ( var(Part) ; rests(Part, _) ), !.
 
 %   Edits could change which answer of Goal comes first.
 commits(Goal) :- \+ ground(Goal), editable(Goal).
@@ -315,19 +205,6 @@ recounted(Inner, State0, State) :-
     State = _-Edits,
     note_numbers(collected(Edits), Edits).
 
-%!  altered(+Old, ?New) is nondet.
-altered(Old, New) :-
-    attribute(Old, At, _, Values),
-    swapped(Old, At, Was, Value, New),
-    (   var(Value), is_list(Values), magnitude(Was, From)
-    ->  findall(Gap-Number,
-                ( member(Number, Values), magnitude(Number, To), Gap is abs(To - From) ), Pairs),
-        keysort(Pairs, Nearest),
-        member(_-Value, Nearest)
-    ;   true
-    ),
-    Value \== Was.
-
 edit(Edit, Room-Edits, Left-[Edit|Edits]) :-
     \+ ( member(Old-_, Edits), Old \== [], Edit = Same-_, Same == Old ),
     ( Room > 0 -> Left is Room - 1 ; nb_setval(needs_room, true), fail ).
@@ -392,15 +269,6 @@ fact(Goal) -->
     }.
 
 roomy(State, State) :- edit([]-[], State, _).
-
-%   Fact is there already, or another value for it is.
-taken(Fact) :-
-    (   attribute(Fact, At, single, _)
-    ->  swapped(Fact, At, _, key, Key), swapped(Fact, At, _, _, Rival)
-    ;   Key = Fact, Rival = Fact
-    ),
-    ground(Key),
-    stated(Rival), !.
 
 derived(Goal, Above, State0, State) :-
     \+ \+ clause_for(Goal, _, _),

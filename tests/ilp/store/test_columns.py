@@ -16,8 +16,8 @@ from proofwalk.api import Model
 from proofwalk.explain import loading
 from proofwalk.explain.facts.changes import Change
 from proofwalk.ilp.learn import training
+from proofwalk.ilp.learn.cross_validation import cross_validate
 from proofwalk.ilp.learn.table_learner import learn
-from proofwalk.ilp.learn.validation.cross_validation import cross_validate
 from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.saving import save_model
 from proofwalk.ilp.model.table_record import table_record

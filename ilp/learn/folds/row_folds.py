@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from proofwalk.ilp.learn.validation.fold import dealt
+from proofwalk.ilp.learn.folds.fold import dealt
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.table_record import with_table

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from proofwalk.ilp.learn import strategies, table_learner
-from proofwalk.ilp.learn.validation.row_folds import RowFold, row_folds
-from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.learn.conditions.objective import Objective
+from proofwalk.ilp.learn.folds.row_folds import RowFold, row_folds
 from proofwalk.ilp.learn.selection.crisp import no_rule_pays
 from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.model.uncovered import Cause, EmptyCells, Reason
 from proofwalk.ilp.running.budget import Budget

@@ -30,5 +30,3 @@ def dealt(cases: list[T], count: int | None) -> list[list[T]]:
     if count > len(cases):
         raise Error(f"{len(cases):,} distinct examples cannot fill {count:,} folds. Use fewer.")
     return [cases[fold::count] for fold in range(count)]
-
-

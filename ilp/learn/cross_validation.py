@@ -1,19 +1,17 @@
 """Cross-validation: learn without each fold of the examples, and score the rules on that fold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 from itertools import chain
-from typing import Protocol, TypeVar
 
 from proofwalk.ilp.learn.backends import backend_of
-from proofwalk.ilp.learn.validation.fold import Fold
+from proofwalk.ilp.learn.folds.fold import Fold
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.worker import Worker
-
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from proofwalk.ilp.learn.validation.fold import dealt
+from proofwalk.ilp.learn.folds.fold import dealt
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import TRAIN, Model, example_files
 from proofwalk.ilp.model.record import ModelRecord

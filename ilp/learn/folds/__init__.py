@@ -1,0 +1,1 @@
+"""The folds of cross-validation, for each kind of task."""

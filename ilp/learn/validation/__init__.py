@@ -1,1 +1,0 @@
-"""Scores on cases that the learner did not see."""
