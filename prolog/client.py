@@ -80,7 +80,7 @@ class Rules(Module):
     assess: Callable[[str], replies.Assessment]
     holding: Callable[[str, Literal["all"] | Sequence[int]], list[int]]
     example_texts: Callable[[str], list[str]]
-    example_text: Callable[[str, int], str]
+    example_texts_at: Callable[[str, list[int]], list[str]]
     goal_texts: Callable[[Terms], list[str]]
 
 

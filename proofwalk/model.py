@@ -6,16 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from proofwalk import exports, paths, reports
+from proofwalk import paths, reports
 from proofwalk.explain.batch import explain_all
-from proofwalk.explain.contrast.arguments import Debate, debate
-from proofwalk.explain.contrast.because import Because, because, read_cause
-from proofwalk.explain.contrast.nearmiss import NearMiss, near_miss
-from proofwalk.explain.contrast.rivals import RatherThan, rather_than, read_label
-from proofwalk.explain.contrast.wanted_class import goal_to_flip
 from proofwalk.explain.contrast.whatif import what_if
 from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, counterfactuals
-from proofwalk.explain.evaluation.review import Review, review
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.proofs.answers import Answer, Prediction, Rule
 from proofwalk.explain.proofs.failures import WhyNot
@@ -33,12 +27,17 @@ from proofwalk.ilp.store.outcomes import Counts, Verdict
 from proofwalk.ilp.task.correction import Correction, requested
 from proofwalk.prolog.errors import Error, Notice
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Each kind of question is imported on first use, so that commands start quickly.
     from pandas import DataFrame
 
     from proofwalk.dialogue import Dialogue
+    from proofwalk.explain.contrast.arguments import Debate
+    from proofwalk.explain.contrast.because import Because
+    from proofwalk.explain.contrast.nearmiss import NearMiss
+    from proofwalk.explain.contrast.rivals import RatherThan
     from proofwalk.explain.correcting import Preview
     from proofwalk.explain.evaluation.new_rows import Classified
+    from proofwalk.explain.evaluation.review import Review
 
 
 class Model:
@@ -99,8 +98,10 @@ class Model:
         levels = math.inf if depth == "all" else depth
         return explain_all(self.explainer, asked, levels, executor_at(cluster))
 
-    def rather_than(self, goal: str, other: str) -> RatherThan:
+    def rather_than(self, goal: str, other: str) -> "RatherThan":
         """Why the case of `goal` has its class rather than the class `other`."""
+        from proofwalk.explain.contrast.rivals import rather_than, read_label
+
         explainer = self.explainer
         return rather_than(explainer, explainer.knowledge.goal(goal), read_label(explainer, other))
 
@@ -119,24 +120,34 @@ class Model:
 
         `method` is "xor", "euc" or "gen", for numeric features. `to` names the class to reach.
         """
+        from proofwalk.explain.contrast.wanted_class import goal_to_flip
+
         flipped = goal_to_flip(self.explainer, self.explainer.knowledge.goal(goal), to)
         return counterfactuals(self.explainer, flipped, method=method)
 
-    def near_miss(self, goal: str) -> NearMiss:
+    def near_miss(self, goal: str) -> "NearMiss":
         """The most similar example with the other verdict, and the difference that decides."""
+        from proofwalk.explain.contrast.nearmiss import near_miss
+
         return near_miss(self.explainer, self.explainer.knowledge.goal(goal))
 
-    def because(self, goal: str, cause: str) -> Because:
+    def because(self, goal: str, cause: str) -> "Because":
         """Whether the verdict on `goal` rests on `cause`: a fact, a predicate or a concept."""
+        from proofwalk.explain.contrast.because import because, read_cause
+
         explainer = self.explainer
         return because(explainer, explainer.knowledge.goal(goal), read_cause(explainer, cause))
 
-    def arguments(self, goal: str) -> Debate:
+    def arguments(self, goal: str) -> "Debate":
         """The rules, exceptions and rival classes at work in `goal`, and which of them stand."""
+        from proofwalk.explain.contrast.arguments import debate
+
         return debate(self.explainer, self.explainer.knowledge.goal(goal))
 
-    def review(self) -> Review:
+    def review(self) -> "Review":
         """The labels that may be wrong, and the rules that rest on very few examples."""
+        from proofwalk.explain.evaluation.review import review
+
         return review(self.explainer)
 
     @property
@@ -201,6 +212,8 @@ class Model:
     @plainly()
     def export(self, path: str | Path, goal: str | None = None, sample: int | None = None) -> None:
         """Write the kind of file that the suffix of `path` names."""
+        from proofwalk import exports
+
         exports.export(self.explainer, Path(path), goal, sample)
 
     def export_features(self, path: str | Path) -> None:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from proofwalk.explain.dialogue.acts import EXPLAINING, Act
-from proofwalk.explain.dialogue.queries import Choice
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.proofs.measures import Measures
 from proofwalk.explain.proofs.step import Step
@@ -13,13 +12,16 @@ from proofwalk.media.album import Picture
 from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.terms import Term
 
+if TYPE_CHECKING:  # Every command imports this file, and few need the queries.
+    from proofwalk.explain.dialogue.queries import Choice
+
 
 @dataclass(frozen=True)
 class Draft:
     """A handler's answer. The chat adds the goal, the pictures and the standing choices."""
 
     body: str
-    choices: Sequence[Choice] = ()
+    choices: Sequence["Choice"] = ()
     act: Act | None = None  # if the query turned out to be another act than it seemed
     drawing: Drawing | None = None  # in place of that of the focus, until something else is said
     reasons: Sequence[Step] = ()  # the steps that the body gives as reasons

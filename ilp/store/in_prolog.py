@@ -64,7 +64,7 @@ class PrologStore(FactStore):
     def example_texts(self, role: str, indexes: Sequence[int] | None = None) -> list[str]:
         if indexes is None:
             return self._prolog.rules.example_texts(role)
-        return [self._prolog.rules.example_text(role, index) for index in indexes]
+        return self._prolog.rules.example_texts_at(role, list(indexes))
 
     def recorded(self, pattern: Term, positive: bool) -> list[Term]:
         roles = ["pos", "test_pos"] if positive else ["neg", "test_neg"]

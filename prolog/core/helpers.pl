@@ -5,8 +5,6 @@
 Each is a goal of built-ins and libraries, so that an exported program can call it too.
 */
 
-:- use_module(library(prolog_code), []).
-
 goals:provided(Goal, system:Body) :- helper(Goal, Body).
 
 helper(aleph_member(Item, List), lists:member(Item, List)).

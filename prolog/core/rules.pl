@@ -1,6 +1,6 @@
 :- module(rules,
-          [ texts/2, read_theory/1, install/3, assess/2, holding/3, example_texts/2, example_text/3,
-            goal_texts/2 ]).
+          [ texts/2, read_theory/1, install/3, assess/2, holding/3, example_texts/2,
+            example_texts_at/3, goal_texts/2 ]).
 :- use_module(goals, [callable_goal/2]).
 :- use_module(program, [set_rules/1, head_predicate/2, origin/2, learned/2]).
 :- use_module(examples, [example/3, example_count/2]).
@@ -79,5 +79,6 @@ example_texts(Set, Texts) :- findall(text(Goal), example(Set, _, Goal), Texts).
 %!  goal_texts(+Goals, -Texts) is det.
 goal_texts(Goals, Texts) :- findall(text(Goal), member(Goal, Goals), Texts).
 
-%!  example_text(+Set, +Index, -Text) is semidet.
-example_text(Set, Index, text(Goal)) :- example(Set, Index, Goal).
+%!  example_texts_at(+Set, +Indexes, -Texts) is det.
+example_texts_at(Set, Indexes, Texts) :-
+    findall(text(Goal), ( member(Index, Indexes), example(Set, Index, Goal) ), Texts).

@@ -132,7 +132,8 @@ def _kind(cells: pd.Series) -> str:
     padded = any(text[0] == "0" and text[1:].isdecimal() for text in given)  # as postcodes are
     if not padded and (plain := plain_numbers(sample)) is not None and not plain.hasnans:
         return "number"
-    for kind in () if padded else ("number", "date"):
+    has_digits = sum(any(map(str.isnumeric, text)) for text in given) >= 0.8 * len(given)
+    for kind in ("number", "date") if has_digits and not padded else ():
         if kind == "number" or may_be_date(sample).mean() > 0.5:
             read = max((parse(sample) for parse in STYLES[kind].values()), key=pd.Series.count)
             strays = counts[sample[read.isna()].tolist()]
