@@ -214,7 +214,7 @@ class Prover:
         has_classes = self.classes.label(goal) is not None
         recorded = self.store.recorded(self.classes.with_label(goal), True) if has_classes else []
         names = [self.wording.name(self.classes.label(one) or 0) for one in recorded]
-        return verdicts.data_says(not holds, [*dict.fromkeys(names)])
+        return verdicts.data_says(self.wording, goal, not holds, [*dict.fromkeys(names)])
 
     def _prove(self, goal: Term) -> list[GoalVerdict]:
         self._check_row(goal)

@@ -11,7 +11,7 @@ from proofwalk.explain.language.messages import contrast as messages
 from proofwalk.explain.language.messages.layout import lines, sentences
 from proofwalk.explain.language.messages.verdicts import conclusion
 from proofwalk.explain.language.wording import Wording
-from proofwalk.explain.proofs.step import ComparedCell, Step, with_comparisons
+from proofwalk.explain.proofs.step import ComparedValue, Step, with_comparisons
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
@@ -142,7 +142,7 @@ def _place(goal: Term, steps: list[Step], start: int) -> int:
 
 
 def _tests(step: Step) -> list[Step]:
-    return step.tests if isinstance(step, ComparedCell) else []
+    return step.tests if isinstance(step, ComparedValue) else []
 
 
 def _points(steps: list[Step], deciding: list[Step]) -> tuple[Point, ...]:

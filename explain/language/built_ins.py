@@ -6,7 +6,7 @@ from proofwalk.prolog.dates import DATE_TESTS, DATE_WORDS
 from proofwalk.prolog.terms import Predicate
 
 _A, _B, _C = (Slot(index, "bare") for index in range(3))
-_BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name.isalpha()} | {
+_BINARY = {name: f"is {text}" for name, text in COMPARISONS.items() if not name[0].isalpha()} | {
     "=": "is",
     "==": "is identical to",
     "\\=": "is different from",

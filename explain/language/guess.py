@@ -13,6 +13,7 @@ from proofwalk.explain.language import english
 from proofwalk.explain.language.english import NOUNS, PARTICLES, PREPOSITIONS, word_class
 from proofwalk.explain.language.phrases import Phrase, Slot
 from proofwalk.ilp import morphology
+from proofwalk.prolog.dates import DATE_WORDS
 
 FIRST, SECOND = Slot(0), Slot(1)
 COMPARISONS = {
@@ -27,6 +28,10 @@ COMPARISONS = {
     }.items()
     for name in names.split()
 }
+# Comparisons that are named in their own words, as in a table that is written out as a task.
+_SPELLED_OUT = {text: text for text in ("at least", "at most")}
+_SPELLED_OUT |= {DATE_WORDS[sign]: COMPARISONS[sign] for sign in (">=", "=<")}
+COMPARISONS |= _SPELLED_OUT
 # By convention parent(A, B) makes A the parent.
 _KIN = re.compile(
     r"(grand|step)?(parent|father|mother|child|son|daughter|brother|sister)|ancestor|descendant"
@@ -160,7 +165,9 @@ def _relation(words: list[str], left: Role, right: Role) -> Phrase | None:
     first, *others = words
     text, last = " ".join(words), words[-1]
     if text in COMPARISONS:
-        return _between(f"is {COMPARISONS[text]}", Slot(1, "bare"))
+        return _between(
+            f"is {text if text in _SPELLED_OUT else COMPARISONS[text]}", Slot(1, "bare")
+        )
     if text in ("is a", "is an", "isa"):
         return _between("is", Slot(1, "kind"))
     if text in ("is", "has"):

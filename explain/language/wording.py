@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.explain.language import english
+from proofwalk.explain.language.cells import Cell
 from proofwalk.explain.language.clauses import Writer
+from proofwalk.explain.language.guess import COMPARISONS
+from proofwalk.explain.language.limits import Limit
 from proofwalk.explain.language.mentions import Mentions
 from proofwalk.explain.language.phrases import Slot
 from proofwalk.explain.language.realiser import (
@@ -18,7 +22,7 @@ from proofwalk.explain.language.realiser import (
 )
 from proofwalk.explain.language.rules import RuleWriter, WordedRule
 from proofwalk.explain.language.vocabulary import Vocabulary
-from proofwalk.prolog.terms import Term, arguments, variables
+from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 
 class Wording:
@@ -88,21 +92,33 @@ class Wording:
     def compared(
         self, goal: Term, tests: Sequence[Term], about: Term | None = None
     ) -> Clause | None:
-        """A cell and the `tests` of its value, which may be negated, as one clause.
+        """A value and the `tests` of it, which may be negated, as one clause.
 
-        Such as "monthly charges is $87.62, which is at least $70". None unless `goal` reads a
-        cell and every test sets a limit on its value.
+        Such as "monthly charges is $87.62, which is at least $70". None unless the words for
+        `goal` end with the value and every test sets a limit on it.
         """
-        cell, limits = self.vocabulary.cell(goal), []
+        limits = []
         for test in tests:
             limit = self.vocabulary.limit(positive(test))
-            if not cell or not limit or arguments(positive(test))[0] != cell.value:
+            if not limit or not self.ends_with(goal, arguments(positive(test))[0]):
                 return None
             limits.append(limit.opposite() if is_negation(test) else limit)
-        if not cell or not limits:
+        cell = self.vocabulary.cell(goal) or self._as_cell(goal, limits)
+        if not cell or not limits or (clause := self.clause(goal, about)).asides:
             return None
         which = replace(cell.limited(limits), subject="which")
-        return replace(self.clause(goal, about).adding(f", {realise(which)}"), items=3)
+        return replace(clause.adding(f", {realise(which)}"), items=3)
+
+    def _as_cell(self, goal: Term, limits: Sequence[Limit]) -> Cell | None:
+        """A stand-in that words `limits` on an amount or a date which `goal` finds."""
+        values = [limit.value for limit in limits]
+        if is_negation(goal) or predicate(goal)[0] in COMPARISONS or Limit.of(goal):
+            return None
+        if not values or any(isinstance(value, str) for value in values):
+            return None
+        if self.vocabulary.column(goal):
+            return self.vocabulary.any_cell(goal)
+        return Cell("", "", "", "", self.name, isinstance(values[0], date))
 
     def rule(self, head: Term, body: tuple[Term, ...]) -> str:
         """The sentence for `head :- body`, or for a long rule its head and a list, line by line."""
@@ -138,7 +154,8 @@ class Wording:
         if cell := self.vocabulary.cell(goal):
             return cell.value == value
         phrase, values = self.vocabulary.phrase(goal)
-        last = phrase.rest[-1] if phrase.rest else None
+        ends = [slot for slot in phrase.details if slot.style == "end"]
+        last = (None, *phrase.rest, *phrase.details, *ends)[-1]
         return isinstance(last, Slot) and values[last.index] == value
 
     def relation(self, goal: Term) -> str:

@@ -139,7 +139,11 @@ class Attempt(Step):
         elif predicate(failed) == ("\\==", 2) and source:
             held.remove(source)
             against = messages.excluded(self._listed([source]))
-        elif source and (clause := wording.compared(source.term, [negation(failed)], self.term)):
+        elif (
+            source
+            and wording.vocabulary.cell(source.term)
+            and (clause := wording.compared(source.term, [negation(failed)], self.term))
+        ):
             held.remove(source)
             against = realise(clause)
         elif value is not None and (shortfall := self._shortfall(failed)):

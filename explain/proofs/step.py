@@ -281,8 +281,8 @@ class Step:
         return steps
 
 
-class ComparedCell(Step):
-    """A cell and the tests of its value as one reason, which opens into them."""
+class ComparedValue(Step):
+    """A fact and the tests of its value as one reason, which opens into them."""
 
     def __init__(self, cell: Step, tests: list[Step], clause: Clause) -> None:
         vars(self).update(vars(cell), first=self, plain=self, reasons=[cell, *tests])
@@ -299,14 +299,14 @@ class ComparedCell(Step):
 
 
 def with_comparisons(steps: Sequence[Step]) -> list[Step]:
-    """The `steps`, with each cell of a table joined to the tests of its value that follow it."""
+    """The `steps`, with each fact joined to the tests of its value that follow it."""
     joined: list[Step] = []
     for step in steps:
         last = joined[-1] if joined else step
-        cell, tests = (last.cell, last.tests) if isinstance(last, ComparedCell) else (last, [])
+        cell, tests = (last.cell, last.tests) if isinstance(last, ComparedValue) else (last, [])
         terms = [test.term for test in (*tests, step)]
         if joined and (clause := cell._context.wording.compared(cell.term, terms, cell.about)):
-            joined[-1] = ComparedCell(cell, [*tests, step], clause)
+            joined[-1] = ComparedValue(cell, [*tests, step], clause)
         else:
             joined.append(step)
     return joined

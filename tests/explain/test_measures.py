@@ -17,8 +17,8 @@ def test_other_terms_plug_in_and_a_repeated_one_counts_once():
 
 
 def test_a_step_is_measured_with_its_reasons(loans):
-    # 91 characters; one job of two, and the income, among five features.
-    assert loans.why(loans.explainer.examples[0].goal).measures() == Measures(91, 1, 0.453)
+    # 92 characters; one job of two, and the income, among five features.
+    assert loans.why(loans.explainer.examples[0].goal).measures() == Measures(92, 1, 0.457)
 
 
 def test_a_whole_proof_is_as_deep_as_its_longest_branch(beings):

@@ -43,7 +43,7 @@ def test_a_proof_follows_the_branch_that_prolog_takes(given):
     assert goals(premises[0].premises) == ["n(a,7)", "7>5", "big=big"]
     small = model.why("size(b, small)")
     assert goals(small.premises) == ["n(b,1)", "small=small"]
-    assert "\\+1>2" in goals(small.reasons)
+    assert "\\+1>2" in goals(small.reasons[-1].reasons)
 
 
 def test_a_premise_is_retraced_as_it_was_called(given):

@@ -14,7 +14,7 @@ from proofwalk.explain.language.messages import reasons as messages
 from proofwalk.explain.language.messages.layout import lines, numbered, sentences
 from proofwalk.explain.language.realiser import realise, sentence
 from proofwalk.explain.proofs.failures import Attempt, gist
-from proofwalk.explain.proofs.step import ComparedCell, Step
+from proofwalk.explain.proofs.step import ComparedValue, Step
 
 LONGEST_CHOICE = 70
 Told = tuple[str, Sequence[Step]]  # the words, and the reasons that they give
@@ -68,7 +68,7 @@ def untold_rules(denial: Step) -> list[Step]:
 
 def _proof(state: State, step: Step, claim: str) -> Told:
     explainer, leaf, reasons = state.explainer, step.plain, step.reasons
-    if claim and isinstance(step, ComparedCell):
+    if claim and isinstance(step, ComparedValue):
         claim = sentence(step.clause, end=",")
     if leaf.is_leaf:
         kind = "supposed" if leaf.supposed else leaf.kind

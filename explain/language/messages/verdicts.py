@@ -61,9 +61,14 @@ def undecided(wording: Wording, goal: Term, cause: UndecidedCause) -> str:
     return f"Undecided: {_CAUSES[cause]}, so the model cannot say whether {claim}."
 
 
-def data_says(holds: bool, classes: Sequence[str] = ()) -> str:
-    """What the data records: the `classes` of the case, or else whether the goal `holds`."""
-    return f"The data says {listed(classes) if classes else 'yes' if holds else 'no'}."
+def data_says(wording: Wording, goal: Term, holds: bool, classes: Sequence[str] = ()) -> str:
+    """What the data records: the `classes` of the case, or else whether `goal` `holds`.
+
+    A bare yes would follow a denial, and could be read as agreeing with it.
+    """
+    if holds and not classes:
+        return f"The data says that {wording.statement(goal)}."
+    return f"The data says {listed(classes) if classes else 'no'}."
 
 
 def contrary(wording: Wording, goal: Term, predicted: bool) -> str:

@@ -85,3 +85,27 @@ def test_a_correlation_gives_its_figure_on_request(beings):
     assert "correlated" in reply.text and "r =" not in reply.text and "argument" not in reply.text
     r = beings.because("tracks_down(argo,bobby)", "fur").correlation.r
     assert f"r = {r:.2f}" in chat.ask(reply.choices[0]).text
+
+
+def weighed(test, background=""):
+    """A model of one given rule, which misses the positive example c."""
+    facts = "weight(a, 9). weight(b, 1). weight(c, 2).\n"
+    modes = ":- modeh(1, heavy(+box)).\n:- modeb(1, weight(+box, -number)).\n"
+    task = proofwalk.Task(modes + facts + background, ["heavy(a)", "heavy(c)"], ["heavy(b)"])
+    return task, f"heavy(A) :- weight(A, B), {test}.\n"
+
+
+@pytest.mark.parametrize(
+    "test, background", [("B >= 5", ""), ("'at least'(B, 5)", "'at least'(X, Y) :- X >= Y.")]
+)
+def test_a_value_and_its_limit_are_one_reason_outside_tables(tmp_path, test, background):
+    task, rule = weighed(test, background)
+    (tmp_path / "rules.pl").write_text(rule)
+    with proofwalk.learn(task, rules=tmp_path / "rules.pl") as model:
+        assert model.rules[0].text == "A box is heavy if it has a weight of at least 5."
+        (reason,) = model.why("heavy(a)").reasons
+        assert reason.text == "a has a weight of 9, which is at least 5."
+        assert [one.text for one in reason.reasons] == ["a has a weight of 9.", "9 is at least 5."]
+        assert model.why_not("heavy(c)").text == (
+            "The model predicts that c is not heavy. The data says that c is heavy."
+        )

@@ -126,7 +126,7 @@ def test_supposition_lasts_for_follow_ups_and_says_when_it_ends(loans):
     both = chat.ask("what if she also had a qualified job?").text
     assert "(instead of unqualified)" in both and both.endswith("Maria gets a loan.")
     why = chat.ask("why?").text
-    assert why.startswith("Still supposing") and "3000 is at least 2500" in why
+    assert why.startswith("Still supposing") and "3000, which is at least 2500" in why
     assert "This is supposed." in chat.ask("tell me more about reason 1").text
     assert chat.ask("does Maria get a loan?").text == (
         "Back to the actual facts: nothing is supposed now.\n"
@@ -158,8 +158,8 @@ def test_near_miss_marks_the_deciding_difference(beings, loans):
     ]
     near = loans.near_miss(MARIA)
     assert loans.predict(near.other.goal) == "yes"
-    assert [point.deciding for point in near.case.points] == [True, True, False, False]
-    assert deciding(near.case) == ["Maria has an age of 35.", "35 is greater than 30."]
+    assert [point.deciding for point in near.case.points] == [True, False]
+    assert deciding(near.case) == ["Maria has an age of 35, which is more than 30."]
     chat = loans.chat()
     chat.ask("does Maria get a loan?")
     assert chat.ask("show me a near miss").text == near.text
