@@ -17,7 +17,6 @@ from proofwalk.ilp.data.cells.labels import FLAGS
 from proofwalk.ilp.data.files.frames import tidy
 from proofwalk.ilp.data.naming import column_wording, predicate_name, predicate_names
 from proofwalk.ilp.data.table.rows import read_column
-from proofwalk.ilp.model.jobs import Learned
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.store import clauses, table_task
@@ -87,8 +86,7 @@ class Coding:
                 contents.source_roles[contents.sources.add(f"{role}.pl", text)] = role
 
         def adopt(model: Model) -> None:
-            written = model.worker.rules.texts(clauses.clauses(rules, table))
-            model.adopt(Learned(written, []))
+            model.adopt(model.worker.rules.texts(clauses.clauses(rules, table)))
 
         return loading.from_task(contents, adopt)
 

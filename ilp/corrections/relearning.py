@@ -150,7 +150,7 @@ class Relearning:
             return False
         if model.store.has_cells or model.task.positives + model.task.negatives <= FEW:
             return True
-        model.adopt(jobs.Learned(list(self._start), []))
+        model.adopt(list(self._start))
         model.worker.prepare(jobs.install, model.task, [])
         return model.train.accuracy < self._old.train.accuracy
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from proofwalk.ilp.learn.conditions.columns import ColumnSource, bitset_of
+from proofwalk.ilp.learn.bitsets import bitset_of
+from proofwalk.ilp.learn.conditions.columns import ColumnSource
 from proofwalk.ilp.learn.conditions.objective import LITERAL, Conjunction, Objective
 from proofwalk.ilp.learn.selection.crisp import crisp_rules
 from proofwalk.ilp.running.budget import Budget

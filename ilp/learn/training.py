@@ -66,10 +66,9 @@ def adopt(model: Model, result: SearchResult, otherwise: Cause | None = None) ->
     One for which the search has no reason keeps the reason that it had, or else gets `otherwise`.
     """
     earlier = {each.example: each.reason for each in model.contents.uncovered}
-    rules = model.worker.rules.texts(result.clauses)
-    model.adopt(
-        jobs.Learned(rules, [], result.seconds, result.nodes, result.features, result.chosen)
-    )
+    model.adopt(model.worker.rules.texts(result.clauses))
+    model.features, model.nodes, model.chosen = result.features, result.nodes, result.chosen
+    model.seconds["learn"] = result.seconds
     otherwise = otherwise or (Cause.OTHER_CLASS if has_classes(model) else Cause.NO_RULE)
     outcomes = model.outcomes["pos"]
     missed = [index for index in range(outcomes.size) if index not in outcomes.yes]

@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from importlib import import_module
 from threading import Thread
 
-from proofwalk.ilp.model.record import ModelRecord, Uncovered
+from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.store.outcomes import Outcomes
 from proofwalk.ilp.task.amending import amend
@@ -19,18 +18,6 @@ from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.nesting import check_nesting
 from proofwalk.prolog.replies import ReadClause
 from proofwalk.prolog.terms import String, Term
-
-
-@dataclass(frozen=True)
-class Learned:
-    """Rules as Prolog text, and what it took to find them."""
-
-    rules: list[str]
-    uncovered: list[Uncovered]
-    seconds: float = 0.0
-    nodes: int = 0
-    features: Sequence[Term] = ()
-    chosen: str = ""
 
 
 def warm_up(_: Engine) -> None:

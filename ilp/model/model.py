@@ -68,18 +68,12 @@ class Model:
         """Warn of what would keep a search from finding rules."""
         self.worker.run(checks.check, self.task, strategy)
 
-    def adopt(self, learned: jobs.Learned) -> None:
-        """Take these rules, and prove the examples with them."""
-        self.contents.theory = replace(self.contents.theory, rules=learned.rules)
-        self.features = list(learned.features)
-        self.seconds["learn"], self.nodes, self.chosen = (
-            learned.seconds,
-            learned.nodes,
-            learned.chosen,
-        )
-        self.clauses = self.worker.prepare(jobs.install, self.task, learned.rules)
+    def adopt(self, rules: list[str]) -> None:
+        """Take these rules, which are Prolog text, and prove the examples with them."""
+        self.contents.theory = replace(self.contents.theory, rules=rules)
+        self.clauses = self.worker.prepare(jobs.install, self.task, rules)
         self.outcomes = self.contents.outcomes = self._assess()
-        self.contents.uncovered = learned.uncovered
+        self.contents.uncovered = []
         self.contents.warnings = list(dict.fromkeys(self.contents.warnings + self.worker.warnings))
 
     def add_helpers(self, helpers: list[Helper]) -> None:

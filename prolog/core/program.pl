@@ -1,12 +1,12 @@
 :- module(program,
           [ add_clause/2, declare_heads/1, declare_dynamic/1, own_clause/3, origin/2, set_rules/1,
-            clause_parts/3, head_predicate/2, defined/1, facts_only/1, reaches/2, stateful/0,
+            clause_parts/3, head_predicate/2, defined/1, facts_only/1,
             written/3, learned/2, add_clause/4, erase_clause/1, add_late/3, remove_clause/1, clear/1
           ]).
 :- use_module(names, [goal_predicate/2, declare_own/1, stored_head/2, mentioned/2, own/1]).
 :- use_module(facts, [origin/2, noted_origin/2]).
 :- use_module(goals, [translated/3]).
-:- use_module(graph, [calls/2, reaches/2, stateful/0, note_calls/3, note_change/1, forget_calls/1]).
+:- use_module(graph, [calls/2, note_calls/3, note_change/1, forget_calls/1]).
 :- use_module(recursion, [retable/1, forget_tables/0]).
 
 /** <module> The task's clauses, as they run and as they were written */

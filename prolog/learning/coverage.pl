@@ -5,7 +5,8 @@
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', []).
 :- use_module('../core/names', [own_goal/2]).
-:- use_module('../core/program', [reaches/2, set_rules/1, stateful/0]).
+:- use_module('../core/program', [set_rules/1]).
+:- use_module('../core/graph', [reaches/2, stateful/0]).
 :- use_module('../core/recursion', [tabling/1]).
 :- use_module(saturation, [literal/3, values/2]).
 :- use_module('../core/verdicts',

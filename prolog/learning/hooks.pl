@@ -3,7 +3,8 @@
 :- use_module('../core/goals', [callable_goal/2]).
 :- use_module('../core/messages', [warn_once/4, error_text/2]).
 :- use_module('../core/names', [goal_predicate/2, own/1]).
-:- use_module('../core/program', [defined/1, origin/2, own_clause/3, reaches/2, set_rules/1]).
+:- use_module('../core/program', [defined/1, origin/2, own_clause/3, set_rules/1]).
+:- use_module('../core/graph', [reaches/2]).
 :- use_module('../core/recursion', [forget_tables/0]).
 :- use_module('../core/verdicts', [budget/1, budgeted/3, rolled_back/1]).
 :- autoload(coverage, [clause_term/2]).

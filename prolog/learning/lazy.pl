@@ -6,7 +6,7 @@
               [ literal/3, numbers/1, numbered_rows/3, signed/4, solutions/5, template/4 ]).
 :- use_module('../core/verdicts',
               [fresh_verdict/2, quiet_verdict/2, budget/1, budgeted/3, rolled_back/1]).
-:- use_module('../core/program', [stateful/0]).
+:- use_module('../core/graph', [stateful/0]).
 :- use_module('../core/messages', [warn_once/4, error_text/2]).
 
 /** <module> Lazy evaluation: a literal's constants, computed from many examples at once */

@@ -4,7 +4,8 @@
 :- set_prolog_flag(optimise, true).
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/goals', [callable_goal/2, subgoal/2]).
-:- use_module('../core/program', [reaches/2, defined/1, stateful/0]).
+:- use_module('../core/program', [defined/1]).
+:- use_module('../core/graph', [reaches/2, stateful/0]).
 :- use_module('../core/recursion', [tabling/1]).
 :- use_module('../core/verdicts', [quiet_verdict/2, fresh_verdict/2, depth_bounded/2]).
 

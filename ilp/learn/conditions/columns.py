@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from proofwalk.ilp.aleph.coverage import indexes
+from proofwalk.ilp.learn.bitsets import bitset_of
 from proofwalk.ilp.learn.conditions.source import NEGATION, Body, Condition, Use
 from proofwalk.ilp.learn.conditions.thresholds import best_gaps
 from proofwalk.ilp.store.clauses import ROW, body_of, goal
@@ -94,7 +95,3 @@ class ColumnSource:
         if size > 2:
             for code in present[np.argsort(-neg[present], kind="stable")[:CATEGORIES]]:
                 yield CellTest(name, "\\==", column.categories[code])
-
-
-def bitset_of(mask: Mask) -> int:
-    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from proofwalk.ilp.aleph.bottom import Row
+from proofwalk.ilp.learn.bitsets import bitset_of, flags_of
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.task import Place
 from proofwalk.prolog.engine import Engine
@@ -170,7 +171,7 @@ class Bindings:
         self._marks = np.bincount(owners, minlength=examples).cumsum() + np.arange(examples)
         self._is_row = np.ones(self.size, bool)
         self._is_row[self._marks] = False
-        self.full = _packed(self._is_row)
+        self.full = bitset_of(self._is_row)
         self._holds: dict[Row, int] = {}
         self._joined: dict[Row, Bindings | None] = {}
         self._marked: dict[int, int] = {}
@@ -183,12 +184,12 @@ class Bindings:
     def marks(self, examples: int) -> int:
         if examples not in self._marked:
             self._marked[examples] = _spread(
-                _unpacked(examples, len(self._marks)), self._marks, self.size
+                flags_of(examples, len(self._marks)), self._marks, self.size
             )
         return self._marked[examples]
 
     def examples(self, rows: int) -> int:
-        return _packed(_unpacked(rows + self.full, self.size)[self._marks])
+        return bitset_of(flags_of(rows + self.full, self.size)[self._marks])
 
     @cached_property
     def options(self) -> list[tuple[Option, int]]:
@@ -255,19 +256,10 @@ class Bindings:
         return relation, relation.find(list(given.values()), size)
 
 
-def _packed(flags: Array) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
-
-
-def _unpacked(bits: int, size: int) -> Array:
-    data = np.frombuffer(bits.to_bytes(size // 8 + 1, "little"), np.uint8)
-    return np.unpackbits(data, count=size, bitorder="little")
-
-
 def _spread(flags: Array, places: Array, size: int) -> int:
     spread = np.zeros(size, bool)
     spread[places] = flags
-    return _packed(spread)
+    return bitset_of(spread)
 
 
 class BoundBody(NamedTuple):

@@ -4,7 +4,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofwalk.ilp.learn.conditions.columns import ColumnSource, bitset_of
+from proofwalk.ilp.learn.bitsets import bitset_of
+from proofwalk.ilp.learn.conditions.columns import ColumnSource
 from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.selection.crisp import CrispSelector
 from proofwalk.ilp.learn.selection.rounds import improvements
