@@ -55,7 +55,7 @@ def remark(world: Prover, goal: Term, verdict: Verdict) -> str:
     else:
         goal = classes.with_label(goal, given)
         claim = world.wording.statement(goal)
-        verdict = Verdict(model.worker.questions.verdicts([goal])[0]["verdict"])
+        verdict = Verdict(world.prolog.questions.verdicts([goal])[0]["verdict"])
     if agrees(classes, goal, verdict, given):
         return CONFIRMED if world.change else ""
     return f"The black box disagrees with these rules here: it says that {claim}."

@@ -24,6 +24,7 @@ from proofwalk.ilp.model.fidelity import Label
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.classes import Classes
+from proofwalk.prolog.client import Client
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.replies import GoalVerdict
 from proofwalk.prolog.terms import (
@@ -71,6 +72,7 @@ class Prover:
     def _connect(self, model: Model, knowledge: Knowledge) -> None:
         """Build all that depends on the facts."""
         self.model, self.store, self.knowledge = model, model.store, knowledge
+        self.prolog: Client = model.worker
         self._built: dict[tuple[Any, ...], Any] = {}
         vocabulary = Vocabulary(
             self.lexicon,
@@ -99,6 +101,16 @@ class Prover:
         built: T = self._built[key]
         return built
 
+    @property
+    def is_fuzzy(self) -> bool:
+        """Whether each yes comes with a degree."""
+        return self.model.contents.fuzzy_widths is not None
+
+    @cached_property
+    def heads(self) -> list[Term]:
+        """The head of each learned rule."""
+        return [head_and_body(clause)[0] for clause in self.model.clauses]
+
     @cached_property
     def rules(self) -> list[Rule]:
         return worded_rules(self.model, self.wording)
@@ -112,8 +124,7 @@ class Prover:
         """The classes that the rules give, in their order, then the others of the examples."""
         if not self.classes.places:
             return []
-        heads = [head_and_body(clause)[0] for clause in self.model.clauses]
-        goals = [*heads, *self.model.worker.questions.examples("pos")]
+        goals = [*self.heads, *self.prolog.questions.examples("pos")]
         labels = dict.fromkeys(map(self.classes.label, goals))
         return [label for label in labels if label is not None and not variables(label)]
 
@@ -127,14 +138,14 @@ class Prover:
         return [Prediction(r["goal"], Verdict(r["verdict"]), self._degree(r)) for r in replies]
 
     def _degree(self, reply: GoalVerdict) -> float | None:
-        if self.model.contents.fuzzy_widths is None or reply["verdict"] != Verdict.YES:
+        if not self.is_fuzzy or reply["verdict"] != Verdict.YES:
             return None
         strength = self.grader().strongest(Step(self._context, reply["handle"]))[1]
         return strength.degree if strength else None
 
     def verdict(self, goal: Term) -> tuple[Verdict, str]:
         """The verdict on a ground `goal` and the remark that goes with it, without the proof."""
-        if self.model.contents.fuzzy_widths is not None:
+        if self.is_fuzzy:
             answer = self.answer(goal)
             return answer.verdict, answer.tree.remark if answer.tree else ""
         verdict = Verdict(self._prove(goal)[0]["verdict"])
@@ -168,7 +179,7 @@ class Prover:
         for reply in replies:
             if reply["verdict"] == Verdict.YES:
                 proof = Step(self._context, reply["handle"])
-                if self.model.contents.fuzzy_widths is not None:
+                if self.is_fuzzy:
                     proof, strength = self.grader().strongest(proof)
                     proof.remark = strength.text if strength else ""
                 held = tuple(one["goal"] for one in replies if one["verdict"] == Verdict.YES)
@@ -220,7 +231,7 @@ class Prover:
         self._check_row(goal)
         self.store.fetch(goal)
         instances = self.knowledge.instances(goal) if variables(goal) else [goal]
-        return self.model.worker.questions.verdicts(instances)
+        return self.prolog.questions.verdicts(instances)
 
     def _check_row(self, goal: Term) -> None:
         """Any number is a term, but a row that is not there must not get the default class."""

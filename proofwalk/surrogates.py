@@ -185,7 +185,7 @@ def _of_task(predict: Predict, contents: ModelRecord) -> Explainer:
 
 
 def _examples(explainer: Explainer, side: str) -> list[Term]:
-    return explainer.model.worker.questions.examples(side)
+    return explainer.prolog.questions.examples(side)
 
 
 def _case(world: Prover, goal: Term) -> Case:

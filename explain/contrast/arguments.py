@@ -13,7 +13,7 @@ from proofwalk.explain.language.messages.verdicts import conclusion
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
-from proofwalk.prolog.terms import Term, Var, arguments, head_and_body, predicate, variables
+from proofwalk.prolog.terms import Term, Var, arguments, predicate, variables
 
 MOST_DRAWN, MOST_EXCEPTIONS = 12, 5
 Kind = Literal["rule", "rival", "exception"]
@@ -150,7 +150,7 @@ def _worded(prover: Prover, name: str, node: _Node) -> Argument:
 def _cases_for(prover: Prover, claim: Term) -> Iterator[tuple[int | None, list[Term], list[Term]]]:
     """The rules that apply, or would but for exceptions: number, reasons and those exceptions."""
     proof, applies = prover.answer(claim).proof, False
-    for trial in prover.model.worker.arguments.trials(claim):
+    for trial in prover.prolog.arguments.trials(claim):
         exceptions = [positive(one) for one in trial["fail"] if is_negation(one)]
         # A cut in an earlier clause can keep a rule from applying, so the verdict has the say.
         if trial["whole"] and len(exceptions) == len(trial["fail"]) and (exceptions or proof):
@@ -163,14 +163,13 @@ def _cases_for(prover: Prover, claim: Term) -> Iterator[tuple[int | None, list[T
 
 def _instance(prover: Prover, exception: Term) -> Term:
     """The exception with the values that make it hold."""
-    replies = prover.model.worker.questions.verdicts([exception])
+    replies = prover.prolog.questions.verdicts([exception])
     return prover.knowledge.parse(replies[0]["goal"])
 
 
 def _rivals(prover: Prover, goal: Term) -> list[Term]:
     """`goal` with each other constant where its head mode has a `#`."""
-    heads = [head_and_body(clause)[0] for clause in prover.model.clauses]
-    heads = [head for head in heads if predicate(head) == predicate(goal)]
+    heads = [head for head in prover.heads if predicate(head) == predicate(goal)]
     rivals: list[Term] = []
     for mode in prover.model.task.head_modes:
         if mode.predicate != predicate(goal) or variables(goal):

@@ -125,7 +125,7 @@ def _search(prover: Prover, goal: Term, answer: Answer, cause: Cause, is_false: 
     patterns, concept = _patterns(prover, cause), cause.concept
     rules = users(prover, *patterns) if concept is None else namers(prover, concept)
     # The goal may be one of the background's, which no rule calls.
-    is_used = bool(rules) or any_fit(calls(prover, [goal])[0], patterns)
+    is_used = bool(rules) or any_fit(calls(prover.prolog, [goal])[0], patterns)
     walk, grounds = Grounds(prover), list[Term | None]()
     most = MOST_GROUNDS if is_used or concept is not None else 0
     for hit in islice(walk.under(answer.proof or goal), most):

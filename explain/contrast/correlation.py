@@ -10,6 +10,7 @@ from string import ascii_uppercase
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.messages import because as messages
 from proofwalk.explain.prover import Prover
+from proofwalk.prolog.client import Client
 from proofwalk.prolog.dates import magnitude
 from proofwalk.prolog.terms import (
     Term,
@@ -49,7 +50,7 @@ def strongest(prover: Prover, case: Term, features: list[Term]) -> Correlation |
     """The closest link between one of `features` and a condition of the rules, unless it is weak
     or could be chance. The `features` are goals over the variables of `general(case)`."""
     head = general(case)
-    columns = _columns(prover, head, features, split=True)
+    columns = _columns(prover.prolog, head, features, split=True)
     varying = [each for each in columns if len({*each[1]} - {None}) > 1]
     found = []
     for feature, column, numeric in varying:
@@ -76,7 +77,7 @@ def _said(prover: Prover, case: Term, goal: Term, numeric: bool) -> str:
 
 
 def _tested_columns(prover: Prover, head: Term) -> list[tuple[Term, Column, bool]]:
-    return list(_columns(prover, head, _tested(prover, head), split=False))
+    return list(_columns(prover.prolog, head, _tested(prover, head), split=False))
 
 
 def _tested(prover: Prover, head: Term) -> list[Term]:
@@ -95,10 +96,10 @@ def _tested(prover: Prover, head: Term) -> list[Term]:
 
 
 def _columns(
-    prover: Prover, head: Term, features: list[Term], split: bool
+    prolog: Client, head: Term, features: list[Term], split: bool
 ) -> Iterator[tuple[Term, Column, bool]]:
     """Whether each feature holds, and the number that it gives; or, if `split`, each value."""
-    table = prover.model.worker.arguments.columns(head, features, MOST_EXAMPLES)
+    table = prolog.arguments.columns(head, features, MOST_EXAMPLES)
     for feature, cells in zip(features, table, strict=True):
         yield feature, [None if cell is None else len(cell) for cell in cells], False
         free = [one for one in variables(feature) if one not in arguments(head)]
@@ -107,4 +108,4 @@ def _columns(
             yield feature, [magnitude(cell[0][0]) if cell else None for cell in cells], True
         elif values and split:
             each = [substitute(feature, {free[0]: v}) for v, _ in values.most_common(MOST_VALUES)]
-            yield from _columns(prover, head, each, split=False)
+            yield from _columns(prolog, head, each, split=False)

@@ -14,7 +14,7 @@ class Grounds:
     """One walk, nearest grounds first. None stands for a ground that could not be followed."""
 
     def __init__(self, prover: Prover) -> None:
-        self._prover = prover
+        self._prover, self._prolog = prover, prover.prolog
         self._queue: deque[Step | Term] = deque()  # steps that hold, and goals that fail
         self._derived: deque[Step] = deque()  # steps that may have other proofs
         self._seen: set[str] = set()
@@ -51,9 +51,9 @@ class Grounds:
 
     def _of_builtin(self, goal: Term) -> Iterator[Term | None]:
         """One such as forall/2 or maplist/2 opens into the goals that it stands for."""
-        if not calls(self._prover, [goal])[0]:
+        if not calls(self._prolog, [goal])[0]:
             return
-        trials = self._prover.model.worker.arguments.trials(goal)
+        trials = self._prolog.arguments.trials(goal)
         held = [one for trial in trials if not trial["fail"] for one in trial["hold"]]
         if not held or goal in held:
             yield None
@@ -61,7 +61,7 @@ class Grounds:
 
     def _of_failure(self, goal: Term) -> Iterator[Term | None]:
         prover = self._prover
-        trials = prover.model.worker.arguments.trials(goal)
+        trials = self._prolog.arguments.trials(goal)
         for trial in trials:
             if not (trial["fail"] or trial["barred"]):
                 yield None
@@ -75,7 +75,7 @@ class Grounds:
                     self._queue.append(failed)
                     yield negation(failed)
         is_builtin = not trials and not prover.knowledge.own(predicate(goal))
-        if is_builtin and calls(prover, [goal])[0]:
+        if is_builtin and calls(self._prolog, [goal])[0]:
             yield None  # It hides the goals that it calls, as findall/3 does.
 
     def _proofs(self, goal: Term) -> list[Step]:

@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass
 from itertools import zip_longest
 from typing import Any
 
-from proofwalk.explain.contrast.similarity import nearest
 from proofwalk.explain.facts.goals import negation, positive
 from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import contrast as messages
@@ -13,6 +12,7 @@ from proofwalk.explain.language.messages.verdicts import conclusion
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.proofs.step import ComparedValue, Step, with_comparisons
 from proofwalk.explain.prover import Prover
+from proofwalk.ilp.store.fact_store import Nearest
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.dates import magnitude
@@ -76,9 +76,14 @@ def near_miss(prover: Prover, goal: Term) -> NearMiss:
     if answer.verdict == Verdict.UNDECIDED:
         return NearMiss(answer.verdict, answer.text)
     wanted = Verdict.NO if answer.proof else Verdict.YES
+
+    def nearest(is_positive: bool) -> Nearest | None:
+        outcomes, links = prover.model.outcomes, prover.knowledge.links
+        return prover.store.nearest(goal, is_positive, wanted, outcomes, links)
+
     # An example that the model gets wrong is a poor witness, so it is the last resort.
-    right = nearest(prover, goal, wanted, bool(wanted))
-    if not (other := right or nearest(prover, goal, wanted, not wanted)):
+    right = nearest(bool(wanted))
+    if not (other := right or nearest(not wanted)):
         return NearMiss(answer.verdict, sentences(answer.text, messages.no_near_miss(wanted)))
     said = conclusion(prover.wording, other.goal if wanted else negation(other.goal))
     lead = messages.most_similar(said, other.among, is_right=bool(right))

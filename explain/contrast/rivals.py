@@ -96,7 +96,7 @@ def is_default(prover: Prover, step: Step) -> bool:
     classes = prover.classes
     if (own := classes.label(step.term)) is None:
         return False
-    given = {classes.label(head_and_body(clause)[0]) for clause in prover.model.clauses}
+    given = set(map(classes.label, prover.heads))
     others = [classes.with_label(step.term, one) for one in given - {own} if one is not None]
     denials = {negation(other) for other in others}
     return bool(denials) and denials == {one.term for one in step.reasons}

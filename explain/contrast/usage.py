@@ -5,6 +5,7 @@ from itertools import chain, product, starmap
 
 from proofwalk.explain.facts.goals import anything, fits
 from proofwalk.explain.prover import Prover
+from proofwalk.prolog.client import Client
 from proofwalk.prolog.terms import Term, head_and_body, subterms
 
 
@@ -22,10 +23,9 @@ def namers(prover: Prover, concept: Term) -> list[int | None]:
     return _rules(prover, lambda goals: not kinds.isdisjoint(subterms((*goals,))), True)
 
 
-def calls(prover: Prover, goals: list[Term], rules: bool = False) -> list[list[Term]]:
+def calls(prolog: Client, goals: list[Term], rules: bool = False) -> list[list[Term]]:
     """What each goal can come to call, and if asked the `rules` that can run."""
-    wanted = "with" if rules else "without"
-    return prover.model.worker.arguments.consulted(goals, wanted)
+    return prolog.arguments.consulted(goals, "with" if rules else "without")
 
 
 def any_fit(goals: Iterable[Term], patterns: Iterable[Term]) -> bool:
@@ -35,10 +35,10 @@ def any_fit(goals: Iterable[Term], patterns: Iterable[Term]) -> bool:
 def _rules(prover: Prover, uses: Callable[[list[Term]], bool], deep: bool) -> list[int | None]:
     bodies = [head_and_body(clause)[1] for clause in prover.model.clauses]
     goals = [*dict.fromkeys(chain(*bodies))]
-    lists = calls(prover, goals, deep)
+    lists = calls(prover.prolog, goals, deep)
     using = {goal for goal, called in zip(goals, lists, strict=True) if uses(called)}
     pairs = enumerate(zip(prover.model.clauses, bodies, strict=True), 1)
     if found := [n for n, (rule, body) in pairs if using & {*body} or uses([rule])]:
         return [*found]
-    lists = calls(prover, [*starmap(anything, prover.model.task.targets)], deep)
+    lists = calls(prover.prolog, [*starmap(anything, prover.model.task.targets)], deep)
     return [None] if any(uses(called[1:]) for called in lists) else []

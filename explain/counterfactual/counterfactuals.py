@@ -128,7 +128,7 @@ def counterfactuals(
         result = search(oracle, [methods.by_distance(prover, oracle, method, axes)], most)
     changes = [*map(change_of, result.changes)]
     facts = [fact for change in changes for fact in (*change.add, *change.remove)]
-    written, found = iter(prover.model.worker.rules.goal_texts(facts) if facts else ()), []
+    written, found = iter(prover.prolog.rules.goal_texts(facts) if facts else ()), []
     for edits, change in zip(result.changes, changes, strict=True):
         add, remove = [*islice(written, len(change.add))], [*islice(written, len(change.remove))]
         text = sentences.counterfactual(prover, oracle, edits, axes)

@@ -82,7 +82,7 @@ def classify(prover: Prover, data: Any, encoding: str | None = None) -> list[Cla
     }
     for row, remark in remarks.items():
         found[row] = found[row]._replace(reason=found[row].reason + remark)
-    if prover.model.contents.fuzzy_widths is None:
+    if not prover.is_fuzzy:
         return found
 
     def cells(name: str, row: Term) -> list[Term]:

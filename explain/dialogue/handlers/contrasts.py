@@ -6,7 +6,6 @@ from proofwalk.explain.contrast.arguments import debate
 from proofwalk.explain.contrast.because import because
 from proofwalk.explain.contrast.nearmiss import contrasted, near_miss
 from proofwalk.explain.contrast.rivals import rather_than
-from proofwalk.explain.contrast.similarity import closest
 from proofwalk.explain.contrast.usage import users
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
@@ -61,7 +60,7 @@ def comparison(state: State, query: NearMiss) -> Draft:
     if other is None or not (things := arguments(goal)):
         found = near_miss(explainer, goal)
     else:  # The other thing takes the place of the argument that is most like it.
-        place = things.index(closest(explainer, other, things))
+        place = things.index(explainer.store.closest(other, things, explainer.knowledge.links))
         found = contrasted(explainer, goal, with_argument(goal, place, other))
     if not found.other:
         return Draft(found.text, verdict(state).choices, has_remark=True)
