@@ -109,8 +109,8 @@ def counterfactuals(
     if method not in (None, *methods.METHODS):
         raise Error(f"There is no method {method}. Use {english.listed(methods.METHODS, 'or')}.")
     if variables(goal):
-        written = prover.knowledge.text(goal)
-        raise Error(f"{written} is not about one case. Give each variable a value.")
+        asked = prover.knowledge.text(goal)
+        raise Error(f"{asked} is not about one case. Give each variable a value.")
     verdict, remark = prover.verdict(goal)
     if verdict == Verdict.UNDECIDED:
         return Counterfactuals(goal, verdict, Result((), Ending.NOT_RUN), prover.answer(goal).text)

@@ -120,11 +120,8 @@ class Wording:
             return self.vocabulary.any_cell(goal)
         return Cell("", "", "", "", self.name, isinstance(values[0], date))
 
-    def rule(self, head: Term, body: tuple[Term, ...]) -> str:
-        """The sentence for `head :- body`, or for a long rule its head and a list, line by line."""
-        return self.worded_rule(head, body).text
-
     def worded_rule(self, head: Term, body: tuple[Term, ...]) -> WordedRule:
+        """The sentence for `head :- body`, or for a long rule its head and a list, line by line."""
         return RuleWriter(self.vocabulary, head, body).rule()
 
     def are_alike(self, goal: Term, other: Term) -> bool:

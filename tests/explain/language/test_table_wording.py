@@ -20,7 +20,7 @@ def model(tmp_path_factory):
 
 def rule(model, body):
     clause = model.explainer.knowledge.parse(f"good_customer(A) :- {body}")
-    return model.explainer.wording.rule(*head_and_body(clause))
+    return model.explainer.wording.worded_rule(*head_and_body(clause)).text
 
 
 def test_a_rule_uses_the_headings_and_values_plainly(model):

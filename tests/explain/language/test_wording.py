@@ -278,7 +278,7 @@ def test_a_goal_reads_from_its_names_alone(wording, parse, goal, sentence):
 
 @pytest.mark.parametrize(("clause", "sentence"), rows(RULES))
 def test_a_rule_reads_with_typed_nouns(wording, parse, clause, sentence):
-    assert wording.rule(*head_and_body(parse(clause))) == sentence
+    assert wording.worded_rule(*head_and_body(parse(clause))).text == sentence
 
 
 @pytest.mark.parametrize(
@@ -327,7 +327,7 @@ def test_a_type_can_be_given_its_noun(parse):
         Vocabulary(lexicon, [Mode(1, parse("active(+drug)"))], lambda _: False, lambda _: True)
     )
     rule = head_and_body(parse("active(A) :- toxic(A)"))
-    assert words.rule(*rule) == "A molecule is active if it is toxic."
+    assert words.worded_rule(*rule).text == "A molecule is active if it is toxic."
 
 
 @pytest.mark.parametrize(
@@ -371,6 +371,6 @@ def test_any_goal_keeps_its_constants_as_written(name, constants, typed):
     for form in (words.sentence, words.negated, words.question):
         assert [constant for constant in constants if constant not in form(goal)] == []
     general = compound(name, *map(Var, constants))
-    assert " if " in words.rule(general, (general, general))
-    single = words.rule(general, (general,))
+    assert " if " in words.worded_rule(general, (general, general)).text
+    single = words.worded_rule(general, (general,)).text
     assert " if " in single or re.fullmatch(r"An? (.+) is an? \1\.", single)  # "A bird is a bird."
