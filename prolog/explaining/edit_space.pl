@@ -21,19 +21,29 @@ The setting is a list of:
   - acyclic(Orders), the lists of predicates whose facts must make no circle.
 */
 
+%!  use_setting(+Setting) is det.
 use_setting(Setting) :- b_setval(setting, Setting).
 
+%!  set(?Item) is semidet.
+%   Item is in the setting.
 set(Item) :- b_getval(setting, Setting), memberchk(Item, Setting).
 
+%!  base(+Goal, -Attribute) is semidet.
+%   The facts of Goal's predicate may be edited.
 base(Goal, Attribute) :-
     Goal \== [], goal_predicate(Goal, Predicate), set(base(Predicate, Attribute)).
 
+%!  attribute(+Fact, -At, ?Single, -Values) is semidet.
+%   Argument At of Fact is a value that may change.
 attribute(Fact, At, Single, Values) :- base(Fact, at(At, Single, Values)).
 
+%!  relevant(+Edit) is semidet.
+%   Edit is about the case, and takes no part from another.
 relevant(Old-New) :-
     ( Old == [] -> about(New) ; about(Old) ),
     forall(( new_part(Old-New, Part, Own), nonvar(Part) ), memberchk(Part, Own)).
 
+%!  new_part(+Edit, -Part, -Own) is nondet.
 %   The edit brings Part into a place that takes only Own things, or a new one.
 new_part(Old-New, Part, Own) :-
     New \== [], goal_predicate(New, Predicate),
@@ -41,8 +51,11 @@ new_part(Old-New, Part, Own) :-
     arg(At, New, Part),
     \+ ( Old \== [], arg(At, Old, Was), Was == Part ).
 
+%!  about(+Fact) is semidet.
+%   Fact is about one of the things that may be edited, or could be.
 about(Fact) :- \+ \+ aimed(Fact).
 
+%!  aimed(?Fact) is nondet.
 %   As about/1, but an open place is filled with one of the things if need be.
 aimed(Fact) :-
     (   set(about(Things, Links)), compound(Fact),
@@ -54,16 +67,21 @@ aimed(Fact) :-
 subject(Fact, Links, Thing) :-
     functor(Fact, Name, _), ( memberchk(Name, Links) -> At = 1 ; true ), arg(At, Fact, Thing).
 
+%!  swapped(+Fact, +At, ?Old, ?New, ?Other) is semidet.
+%   Other is Fact with New for Old as argument At.
 swapped(Fact, At, Old, New, Other) :-
     Fact =.. [Name|Arguments],
     nth1(At, Arguments, Old, Rest),
     nth1(At, Others, New, Rest),
     Other =.. [Name|Others].
 
+%!  rests(+Goal, -Bases) is semidet.
 %   Goal is the task's, and edits to the predicates Bases could change it.
 rests(Goal, Bases) :-
     own_goal(Goal, _), goal_predicate(Goal, Predicate), set(rests(Predicate, Bases)).
 
+%!  editable(+Body) is semidet.
+%   Edits could change the answers of Body.
 editable(Body) :- may_call(Body, Part), ( var(Part) ; rests(Part, _) ), !.
 
 %!  altered(+Old, ?New) is nondet.
@@ -79,6 +97,7 @@ altered(Old, New) :-
     ),
     Value \== Was.
 
+%!  taken(+Fact) is semidet.
 %   Fact is there already, or another value for it is.
 taken(Fact) :-
     (   attribute(Fact, At, single, _)
@@ -88,6 +107,7 @@ taken(Fact) :-
     ground(Key),
     stated(Rival), !.
 
+%!  outline(+Edit, -Outline) is det.
 %   Numbers are tried nearest first, so one in each direction is enough.
 outline(Old-New, Old-Outline) :-
     (   attribute(New, At, _, [_|_]), swapped(New, At, Number, Side, Outline),

@@ -9,6 +9,7 @@
 The result is in the normal form of control.pl, with the effect of cuts stated as conditions.
 */
 
+%!  known(+Goal, -Normal) is semidet.
 %   Goal was not known when its rule was normalised, and now it is.
 known(Goal, Normal) :- unrolled(Goal, Body), \+ own_goal(Goal, _), !, normal(Body, Goal, Normal).
 known(Goal, Normal) :-
@@ -40,6 +41,7 @@ unrolled(foldl(Step, List, Start, End), Body) :-
     ;   Body = ( End = Start )
     ).
 
+%!  clause_for(+Goal, ?Ref, -Body) is nondet.
 %   A clause for Goal, other than a ground fact. It applies unless an earlier one reaches its cut.
 clause_for(Goal, Ref, Body) :-
     goal_predicate(Goal, Predicate),
@@ -52,6 +54,7 @@ clause_for(Goal, Ref, Body) :-
 
 unless_cut(Goal, Head-Guard, Body, (\+ (Goal = Head, Normal), Body)) :- normal(Guard, [], Normal).
 
+%!  uncut(+Call, +Fact, -Normal) is det.
 %   The conditions under which Call gets as far as a ground Fact, past the cuts before it.
 uncut(Call, Fact, Normal) :-
     (   goal_predicate(Call, Predicate), set(ruled(Predicate)),
