@@ -54,12 +54,10 @@ class Spelling:
         return f"{encode(name)}({', '.join([self._quoted_id(case), *values])})"
 
     def _quoted_id(self, text: str) -> str:
-        if _LETTER.fullmatch(text):
+        if _LETTER.fullmatch(text) or (text.startswith("'") and text.casefold() not in self._ids):
             return text
         if text.isdecimal() or self._store.stated([text]):
             return encode(text)
-        if text.startswith("'"):
-            return text
         if (case := self._ids.get(text.casefold())) is not None:
             return encode(case)
         return text if text.isidentifier() else encode(text)  # An unknown L-8 is no difference.
