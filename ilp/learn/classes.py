@@ -5,12 +5,15 @@ The last class is the default, which needs no rules.
 """
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from proofwalk.ilp.aleph.coverage import bitset, indexes
-from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import Term, arguments, clause_of, head_and_body, predicate
+
+if TYPE_CHECKING:  # The worker imports this file, and has no use for a model.
+    from proofwalk.ilp.model.model import Model
 
 
 class ClassedCases:
@@ -36,11 +39,11 @@ def is_default(task: Task, clause: Term) -> bool:
     return default is not None and arguments(head)[-1:] == arguments(default)[-1:]
 
 
-def has_classes(model: Model) -> bool:
+def has_classes(model: "Model") -> bool:
     return model.store.has_one_class or model.task.default_class is not None
 
 
-def as_found(model: Model, clauses: Iterable[Term]) -> list[Term]:
+def as_found(model: "Model", clauses: Iterable[Term]) -> list[Term]:
     """The reverse of `store.decision_list`. A default, which holds of every case, is left out."""
     found = []
     for head, body in map(head_and_body, clauses):

@@ -1,7 +1,6 @@
 """The commands that serve pages, and the one that sums up a served study."""
 
 import os
-import secrets
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -72,6 +71,8 @@ def serve(
     With no MODEL, start from an example or an upload.
     """
     if not no_token:
+        import secrets
+
         access["token"] = os.environ.get("PROOFWALK_TOKEN") or secrets.token_hex(24)
     if path is not None:
         with proofwalk.load(path, facts=facts, trusted=trusted) as model:
