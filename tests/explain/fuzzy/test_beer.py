@@ -6,7 +6,8 @@ def test_the_thesis_dialogue():
     with proofwalk.learn(EXAMPLES / "beer") as model:
         assert model.predict("style('5', stout)")
         ask = model.chat().ask
-        assert ask("what style is beer 7?").text == "Beer 7 has the style Porter."
+        predicted = "The model predicts that beer 7 has the style Porter."
+        assert ask("what style is beer 7?").text == predicted
         assert ask("why?").text.splitlines()[1:] == [
             "1. Beer 7 has a low bitterness (18).",
             "2. 18 is at most 36.",
@@ -14,7 +15,7 @@ def test_the_thesis_dialogue():
             "Lager or Pilsner.",
         ]
         denial, offer = ask("why not Stout?").text.splitlines()
-        assert denial.startswith("Beer 7 does not have the style Stout.")
+        assert denial.startswith("The model predicts that beer 7 does not have the style Stout.")
         assert offer.startswith("Offer 1: If beer 7 had a medium-high bitterness (37")
         assert ask('what does "black" mean?').text == "A black colour is one from 29 to 45 SRM."
         assert ask("what is bitterness?").text.startswith("Bitterness is the taste that hops give")
