@@ -22,10 +22,10 @@ def explain_all(explainer: Explainer, goals: Lines, depth: float, executor: Exec
     model = explainer.model
     if not goals or explainer.ask or not (executor.remote or len(goals) >= WORTH_SHARING):
         return _answers(explainer, goals, depth)
-    contents = replace(model.contents.portable(), outcomes=model.outcomes)
+    record = replace(model.record.portable(), outcomes=model.outcomes)
     size = -(-len(goals) // executor.slots)
     shares = [
-        (contents, model.trusted, model.facts, goals[start : start + size], depth)
+        (record, model.trusted, model.facts, goals[start : start + size], depth)
         for start in range(0, len(goals), size)
     ]
     return [answer for parts in executor.map(_share, shares) for answer in parts[-1]]
@@ -34,8 +34,8 @@ def explain_all(explainer: Explainer, goals: Lines, depth: float, executor: Exec
 def _share(
     worker: Worker, share: tuple[ModelRecord, bool, list[AddedFacts], Lines, float]
 ) -> list[Any]:
-    contents, trusted, facts, goals, depth = share
-    model = Model.open(replace(contents), trusted, worker)
+    record, trusted, facts, goals, depth = share
+    model = Model.open(replace(record), trusted, worker)
     for each in facts:
         model.load_facts(each)
     return inner_first(_answers(Explainer(model), goals, depth))

@@ -20,7 +20,7 @@ def case_of(classes: Classes, goal: Term) -> str:
 
 def label(world: Prover, goal: Term) -> Label | None:
     """The black box's class for the case of `goal`, or its yes or no. None if that is unknown."""
-    known = world.model.contents.answers.get(case_of(world.classes, goal))
+    known = world.model.record.answers.get(case_of(world.classes, goal))
     if known is not None and not world.change:
         return known
     return world.ask(world, goal) if world.ask else None
@@ -38,14 +38,14 @@ def confirms(prover: Prover, goal: Term, verdict: Verdict, change: Change) -> bo
 
 def standing(prover: Prover) -> str:
     """What is said with a counterfactual that has been put to the black box, if there is one."""
-    return CONFIRMED if prover.ask else GONE if prover.model.contents.answers else ""
+    return CONFIRMED if prover.ask else GONE if prover.model.record.answers else ""
 
 
 def remark(world: Prover, goal: Term, verdict: Verdict) -> str:
     """What must be said with this verdict: nothing, if the black box gave the same."""
     model, classes = world.model, world.classes
     is_case = predicate(goal) in model.task.targets and not variables(goal)
-    if not (model.contents.answers and is_case) or verdict == Verdict.UNDECIDED:
+    if not (model.record.answers and is_case) or verdict == Verdict.UNDECIDED:
         return ""
     given = label(world, goal)
     if given is None:

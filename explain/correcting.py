@@ -94,7 +94,7 @@ def reapply(explainer: Explainer, corrections: Iterable[Correction]) -> Preview:
             fitting += _checked(world, each)
         except Error as error:
             notice = Notice(f"The correction `{each}` is left out. {error.message}")
-            explainer.model.contents.warnings.append(notice)
+            explainer.model.record.warnings.append(notice)
             continue
         if each.kind == "add":
             fact = explainer.knowledge.parse(each.subject)
@@ -104,19 +104,19 @@ def reapply(explainer: Explainer, corrections: Iterable[Correction]) -> Preview:
 
 def _preview(explainer: Explainer, new: list[Correction], undo: Iterable[int]) -> Preview:
     old, undo = explainer.model, sorted(undo)
-    earlier = dict(enumerate(old.contents.corrections, 1))
+    earlier = dict(enumerate(old.record.corrections, 1))
     for number in set(undo) - earlier.keys():
         raise Error(f"There is no correction {number}. The model has {len(earlier)}.")
     undo = sorted({*undo, *(other for n in undo for other in _halves(explainer, earlier, n))})
     first = undo[0] if undo else len(earlier) + 1
-    start = earlier[first].before if undo else tuple(old.contents.rules)
+    start = earlier[first].before if undo else tuple(old.record.rules)
     later = [each for number, each in earlier.items() if number > first and number not in undo]
     later = [replace(each, before=start) for each in (*later, *new)]
     relearning = Relearning(old, start, later)
     for number, each in earlier.items():
         if number not in undo and any(relearning.builds_on(each, earlier[n]) for n in undo):
             raise Error(f"Correction {number} is about the rule that this one made. Undo it too.")
-    model = relearning.model([*dict.fromkeys([*old.contents.corrections[: first - 1], *later])])
+    model = relearning.model([*dict.fromkeys([*old.record.corrections[: first - 1], *later])])
     with model.guard():
         for facts in old.facts:
             model.add_facts(facts)
@@ -152,8 +152,8 @@ def _checked(world: Explainer, correction: Correction) -> list[Correction]:
     if variables(term):
         raise Error(f"{correction.subject} has a variable. Correct one case at a time.")
     removed = Correction("remove", text)
-    if kind == "remove" and Correction("add", text) not in world.model.contents.corrections:
-        if removed not in world.model.contents.corrections:
+    if kind == "remove" and Correction("add", text) not in world.model.record.corrections:
+        if removed not in world.model.record.corrections:
             checked(world.actual, Change(remove=(term,)))
     elif kind == "add":
         knowledge.check_predicate(term, "fact")
@@ -207,7 +207,7 @@ def _goals(condition: Term) -> Iterator[Term]:
 
 
 def _only_in(one: Explainer, other: Explainer) -> list[Rule]:
-    return [rule for rule in one.rules if rule.clause not in other.model.contents.rules]
+    return [rule for rule in one.rules if rule.clause not in other.model.record.rules]
 
 
 def _score(counts: Counts | None) -> str:

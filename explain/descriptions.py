@@ -24,12 +24,12 @@ class Descriptions:
 
 def read_descriptions(model: Model, knowledge: Knowledge) -> Descriptions:
     """A mistake in the file raises an Error that names its line."""
-    text, file = task_toml(model.contents.sources)
+    text, file = task_toml(model.record.sources)
     lexicon = Lexicon.read(text, file, knowledge.parse, model.schema.is_imported)
     lexicon = lexicon.with_texts(model.worker.hooks.texts())
     album = _album(model, lexicon, knowledge, file)
     scales = terms.read(lexicon, text, file, knowledge)
-    if model.contents.fuzzy_widths is not None and not scales:
+    if model.record.fuzzy_widths is not None and not scales:
         for name in terms.features(model.task):
             cells = model.worker.survey.values(name, MOST_VALUES)
             if scale := terms.from_data(lexicon, name, cells):
@@ -45,14 +45,14 @@ def task_toml(sources: Sources) -> tuple[str, str]:
 
 def _album(model: Model, lexicon: Lexicon, knowledge: Knowledge, file: str) -> Album:
     """Pictures are collected while the task's folder is at hand, and then kept in the model."""
-    contents, sources, warnings = model.contents, model.contents.sources, model.worker.warnings
+    record, sources, warnings = model.record, model.record.sources, model.worker.warnings
     if sources.folder:
         try:
-            contents.pictures = collect(
+            record.pictures = collect(
                 sources.folder, lexicon.pictures, lambda: knowledge.names, sources.allowed
             )
         except OutsidePictureError as error:
             raise Error(str(error), file, option=error.option) from None
         except ValueError as error:
             raise Error(str(error), file) from None
-    return Album(contents.pictures, lexicon.pictures, lambda text: warnings.append(Notice(text)))
+    return Album(record.pictures, lexicon.pictures, lambda text: warnings.append(Notice(text)))

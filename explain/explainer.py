@@ -19,7 +19,7 @@ class Explainer(Prover):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model, blackbox.remark)
-        self.name = model.contents.sources.title
+        self.name = model.record.sources.title
         self.topoi = topoi.of(self)
 
     @property
@@ -36,7 +36,7 @@ class Explainer(Prover):
 
     @property
     def uncovered(self) -> list[Uncovered]:
-        return self.model.contents.uncovered
+        return self.model.record.uncovered
 
     @cached_property
     def confusions(self) -> dict[str, Confusion]:

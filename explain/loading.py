@@ -13,13 +13,13 @@ from proofwalk.prolog.worker import Worker
 
 
 def from_task(
-    contents: ModelRecord,
+    record: ModelRecord,
     train: Callable[[Model], None],
     trusted: bool = False,
     worker: Worker | None = None,
 ) -> Explainer:
     """`train` gives the loaded task its rules."""
-    model = Model(contents, trusted, worker)
+    model = Model(record, trusted, worker)
     with model.guard():
         # A mistake in the wording should show before a long search, not after it.
         Explainer(model)

@@ -89,7 +89,7 @@ class Prover:
         self.measure = by_modes(model.task, self.knowledge, self.scales)
         unwritten = self.store.generated_files
         if model.schema.is_imported:
-            unwritten |= {model.contents.sources.entry}
+            unwritten |= {model.record.sources.entry}
         self._context = StepContext(
             model.worker, self.wording, self.illustrator, self.measure, unwritten, Failure
         )
@@ -104,7 +104,7 @@ class Prover:
     @property
     def is_fuzzy(self) -> bool:
         """Whether each yes comes with a degree."""
-        return self.model.contents.fuzzy_widths is not None
+        return self.model.record.fuzzy_widths is not None
 
     @cached_property
     def heads(self) -> list[Term]:
@@ -217,7 +217,7 @@ class Prover:
 
         The data says nothing of supposed facts, and a surrogate's labels are not data.
         """
-        is_data = self.quotes_data and not (self.change or self.model.contents.answers)
+        is_data = self.quotes_data and not (self.change or self.model.record.answers)
         if not is_data or variables(goal) or is_negation(goal):
             return ""
         if not self.store.recorded(goal, not holds) or self.store.recorded(goal, holds):

@@ -11,7 +11,7 @@ from proofwalk.explain import loading
 from proofwalk.explain.proofs.step import Step
 from proofwalk.failing import plainly
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of, is_table
+from proofwalk.ilp.data.readers import is_table, record_of
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model import modelfile
 from proofwalk.ilp.model.record import ModelRecord
@@ -109,12 +109,12 @@ def learn(
         raise Error("Rules come from a command, from a file or from Aleph. Give only one of these.")
     executor = executor_at(cluster)
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
-    contents = _contents(task, options, settings)
+    record = _contents(task, options, settings)
     if isinstance(test, str | Path) and is_table(test):
         Path(test).stat()  # A wrong path should show before the search.
     elif isinstance(test, str | Path):
         for path, role in core.example_files(Path(test)).items():
-            contents.source_roles[contents.sources.add(path.name, read_text(path))] = role
+            record.source_roles[record.sources.add(path.name, read_text(path))] = role
     old = modelfile.load(paths.model_to_open(Path(corrections))) if corrections else None
 
     def train(model: core.Model) -> None:
@@ -127,7 +127,7 @@ def learn(
         if fuzzy:
             soften(model)
 
-    explainer = loading.from_task(contents, train, trusted)
+    explainer = loading.from_task(record, train, trusted)
     if old and old.corrections:
         from proofwalk.explain.correcting import reapply
 
@@ -135,7 +135,7 @@ def learn(
             explainer = reapply(explainer, old.corrections).explainer
     if test is not None and is_table(test):
         with explainer.model.guard():
-            explainer.model.contents.test_counts = score_on(explainer.model, test, encoding)
+            explainer.model.record.test_counts = score_on(explainer.model, test, encoding)
     return Model(explainer)
 
 
@@ -154,8 +154,8 @@ def check(
 ) -> list[Notice]:
     """The mistakes in `task` and its wording that can be found without learning."""
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
-    contents = _contents(task, options, settings)
-    explainer = loading.from_task(contents, core.Model.check, trusted)
+    record = _contents(task, options, settings)
+    explainer = loading.from_task(record, core.Model.check, trusted)
     with Model(explainer) as model:
         return model.warnings
 
@@ -190,10 +190,10 @@ def cv(
 
     train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
-    contents = _contents(task, options, settings)
+    record = _contents(task, options, settings)
     # Such a column is in every fold, so the score would not show it.
-    contents.warnings += map(Notice, contents.leak_notes)
-    return cross_validate(contents, train, folds, executor_at(cluster, jobs), trusted)
+    record.warnings += map(Notice, record.leak_notes)
+    return cross_validate(record, train, folds, executor_at(cluster, jobs), trusted)
 
 
 @plainly()
@@ -206,7 +206,7 @@ def load(path: str | Path, *, facts: str | Path | None = None, trusted: bool = F
 def _contents(task: Data, options: Options, settings: Mapping[str, object] | None) -> ModelRecord:
     if isinstance(task, str | Path) and Path(task).suffix == ".model" and Path(task).is_file():
         raise Error("This is a model. Give the task that it was learned from.", str(task))
-    contents = ModelRecord(task.sources()) if isinstance(task, Task) else contents_of(task, options)
+    record = ModelRecord(task.sources()) if isinstance(task, Task) else record_of(task, options)
     for name, value in (settings or {}).items():
-        contents.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)
-    return contents
+        record.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)
+    return record

@@ -69,26 +69,26 @@ class Coding:
             kind = "category" if kind == "flag" else kind  # Its values keep their spelling.
             for section, entries in column_wording(name, heading, kind).items():
                 words[section] |= entries
-        contents = table_record(table, "table", toml_text(words))
+        record = table_record(table, "table", toml_text(words))
         columns = tuple(map(_as_spelled, self.fields.values()))
         target = (
             None
             if self.positive
             else ColumnSchema("category", heading=self.target, name=self.target)
         )
-        contents.schema = Schema("table", (TableSchema("table", columns),), target, self.positive)
+        record.schema = Schema("table", (TableSchema("table", columns),), target, self.positive)
         if other:
             roles = {"background": table_task.facts_text(other)}
             if other.classes:
                 roles["test_pos"] = table_task.program(clauses.examples(other, True))
                 roles["test_neg"] = table_task.program(clauses.examples(other, False))
             for role, text in roles.items():
-                contents.source_roles[contents.sources.add(f"{role}.pl", text)] = role
+                record.source_roles[record.sources.add(f"{role}.pl", text)] = role
 
         def adopt(model: Model) -> None:
             model.adopt(model.worker.rules.texts(clauses.clauses(rules, table)))
 
-        return loading.from_task(contents, adopt)
+        return loading.from_task(record, adopt)
 
     def changed(self, frame: pd.DataFrame, row: int, cells: dict[str, Any]) -> pd.DataFrame:
         """One row with other `cells`, in the frame's own types where those can hold them."""

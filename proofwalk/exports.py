@@ -25,7 +25,7 @@ def export(explainer: Explainer, path: Path, goal: str | None, sample: int | Non
         if goal or writer is not _page:
             raise Error("A sample is for an .html file with no goal. Leave it out.")
         writer = partial(_page, sample=sample)
-    check_for_export(explainer.model.contents, path)
+    check_for_export(explainer.model.record, path)
     data = writer(explainer, goal)
     with atomic_write(path) as file:
         file.write(data)

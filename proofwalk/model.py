@@ -67,7 +67,7 @@ class Model:
     @property
     def quality(self) -> Quality | None:
         """How well a surrogate imitates its black box."""
-        return self._core.contents.quality
+        return self._core.record.quality
 
     @property
     def warnings(self) -> list[Notice]:
@@ -152,7 +152,7 @@ class Model:
 
     @property
     def corrections(self) -> list[Correction]:
-        return list(self._core.contents.corrections)
+        return list(self._core.record.corrections)
 
     def correct(
         self,
@@ -168,7 +168,7 @@ class Model:
         """
         from proofwalk.explain.correcting import propose
 
-        wanted = requested(kinds, self._core.contents.rules, rule)
+        wanted = requested(kinds, self._core.record.rules, rule)
         preview = propose(self.explainer, wanted, [undo] if isinstance(undo, int) else undo)
         return self._corrected(preview.explainer, preview)
 
@@ -207,7 +207,7 @@ class Model:
     @plainly()
     def _save(self, path: Path, in_place: bool = False) -> str | None:
         paths.check_for_model(path)
-        return save_model(self._core.contents, path, self._earlier, in_place)
+        return save_model(self._core.record, path, self._earlier, in_place)
 
     @plainly()
     def export(self, path: str | Path, goal: str | None = None, sample: int | None = None) -> None:

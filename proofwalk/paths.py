@@ -40,27 +40,27 @@ def check_for_model(path: Path) -> None:
     check_writable(path)
 
 
-def check_for_export(contents: ModelRecord, path: Path) -> None:
+def check_for_export(record: ModelRecord, path: Path) -> None:
     """Refuse one of the task's own files, also if it has been moved or edited since learning."""
-    contents.sources.protect(path)
+    record.sources.protect(path)
     places = path.absolute(), path.resolve()
-    if path.is_file() and any(_is_task_file(contents, one) for one in places):
+    if path.is_file() and any(_is_task_file(record, one) for one in places):
         raise Error("This is one of the task's own files. Choose another path.", str(path))
 
 
-def _is_task_file(contents: ModelRecord, path: Path) -> bool:
+def _is_task_file(record: ModelRecord, path: Path) -> bool:
     """A model holds no path, so a file is known by its name, and by the files beside it."""
-    sources, data = contents.sources, read_bytes(path)
+    sources, data = record.sources, read_bytes(path)
     if path.name in {Path(name).name for name in sources.texts}:
         return EXPORTED not in data[:200]
-    if data in contents.pictures.values():
+    if data in record.pictures.values():
         return True
     names = {
         *sources.texts,
         *(f"{sources.stem}{end}" for end in (*TABLES, *DATABASES, *ONTOLOGIES)),
     }
     return any(
-        (inside in contents.pictures or posixpath.dirname(inside) == PICTURES)
+        (inside in record.pictures or posixpath.dirname(inside) == PICTURES)
         and any((folder / name).is_file() for name in names)
         for folder in path.parents
         for inside in [path.relative_to(folder).as_posix()]

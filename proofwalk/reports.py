@@ -25,7 +25,7 @@ def rules(explainer: Explainer) -> Iterator[str]:
 
 
 def summary(explainer: Explainer) -> Iterator[str]:
-    if inferred := explainer.model.contents.inferred:
+    if inferred := explainer.model.record.inferred:
         yield from (*inferred, "")
     yield from rules(explainer)
     yield from _order(explainer)
@@ -40,7 +40,7 @@ def summary(explainer: Explainer) -> Iterator[str]:
             yield from by_class(title, matrix)
         elif counts:
             yield score(title, counts, part == "test" and explainer.store.has_one_class)
-    if quality := explainer.model.contents.quality:
+    if quality := explainer.model.record.quality:
         yield str(quality)
 
 
@@ -99,7 +99,7 @@ def learned(explainer: Explainer) -> dict[str, Any]:
         "test": explainer.test and asdict(explainer.test),
         "seconds": explainer.model.seconds,
         "chosen": explainer.model.chosen or None,
-        "inferred": explainer.model.contents.inferred,
+        "inferred": explainer.model.record.inferred,
         "nodes": explainer.model.nodes,
         "warnings": [asdict(one) for one in explainer.warnings],
     }

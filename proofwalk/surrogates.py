@@ -14,7 +14,7 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.model.fidelity import Label, Quality
@@ -62,7 +62,7 @@ def surrogate(
     if isinstance(data, str | Path | Task):
         task = ModelRecord(data.sources()) if isinstance(data, Task) else None
         options = Options(target, allowed=allowed_folders(allow))
-        return Model(_of_task(predict, task or contents_of(data, options)))
+        return Model(_of_task(predict, task or record_of(data, options)))
     with needing("tables"):
         import proofwalk.coding  # noqa: F401
     return Model(_of_rows(predict, data, target))
@@ -92,9 +92,9 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
         return label if table.positive is None else label == table.positive
 
     goals = (clauses.goal(table, row, "") for row in table.ids)
-    contents = explainer.model.contents
-    contents.answers = dict(zip(map(encode, goals), map(answer, labels), strict=True))
-    contents.quality = _quality(
+    record = explainer.model.record
+    record.answers = dict(zip(map(encode, goals), map(answer, labels), strict=True))
+    record.quality = _quality(
         [labels[row] for row in unseen],
         [rules.classify(test), *(learn(rows(part)).classify(test) for part in _parts(seen))],
         (rules.deciding(test) < len(rules.rules)).tolist(),
@@ -120,13 +120,13 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
     return explainer
 
 
-def _of_task(predict: Predict, contents: ModelRecord) -> Explainer:
+def _of_task(predict: Predict, record: ModelRecord) -> Explainer:
     from proofwalk.ilp.model.table_record import as_files
 
-    contents = as_files(contents)
-    given = loading.from_task(contents, lambda _: None)
+    record = as_files(record)
+    given = loading.from_task(record, lambda _: None)
     with Model(given):
-        sources, classes = contents.sources, given.classes
+        sources, classes = record.sources, given.classes
         if not sources.entry.endswith(".b") or sources.is_pack:
             raise Error("A surrogate takes a task in three files: .b, .f and .n.", sources.entry)
         examples = (goal for side in TRAIN for goal in _examples(given, side))
@@ -147,9 +147,7 @@ def _of_task(predict: Predict, contents: ModelRecord) -> Explainer:
 
     def learned(places: list[int]) -> Explainer:
         own = dict(zip((f"{sources.stem}.f", f"{sources.stem}.n"), texts(places), strict=True))
-        task = replace(
-            contents, sources=replace(sources, texts=sources.texts | own), source_roles={}
-        )
+        task = replace(record, sources=replace(sources, texts=sources.texts | own), source_roles={})
         for role, text in zip(("test_pos", "test_neg"), texts(unseen), strict=True):
             task.source_roles[task.sources.add(f"unseen_{role}.pl", text)] = role
         return loading.from_task(task, lambda model: training.learn(model, "auto"))
@@ -163,8 +161,8 @@ def _of_task(predict: Predict, contents: ModelRecord) -> Explainer:
             others.append(classified(other.explainer))
     explainer = learned(seen)
     said = classified(explainer)
-    explainer.model.contents.answers = dict(zip(cases, labels, strict=True))
-    explainer.model.contents.quality = _quality(
+    explainer.model.record.answers = dict(zip(cases, labels, strict=True))
+    explainer.model.record.quality = _quality(
         [labels[place] for place in unseen],
         [said, *others],
         [each is not False for each in said],

@@ -19,7 +19,7 @@ corrections.app_context_processor(lambda: {"CHANGED": CHANGED})
 @corrections.app_template_global()
 def kept_corrections() -> list[str]:
     explainer = current().explainer
-    return [worded(explainer, one) for one in explainer.model.contents.corrections]
+    return [worded(explainer, one) for one in explainer.model.record.corrections]
 
 
 @corrections.get("/corrections.json")
@@ -33,7 +33,7 @@ def download() -> ResponseReturnValue:
     served = current().latest
     if request.args.get("model", served.key) != served.key:
         raise OutOfDate
-    modelfile.write(served.explainer.model.contents, data := io.BytesIO())
+    modelfile.write(served.explainer.model.record, data := io.BytesIO())
     data.seek(0)
     name = f"{served.stem}.model"
     return send_file(data, "application/zip", as_attachment=True, download_name=name)

@@ -71,7 +71,7 @@ class Served(Latest):
         path = own or _reserve(stem)
         try:
             with atomic_write(path) as file:
-                modelfile.write(self.explainer.model.contents, file)
+                modelfile.write(self.explainer.model.record, file)
         except Error:
             if not own:
                 path.unlink()

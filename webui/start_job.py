@@ -10,7 +10,7 @@ from typing import Literal
 from proofwalk.explain import loading
 from proofwalk.explain.explainer import Explainer
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 from proofwalk.ilp.learn import training
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.search_result import Progress
@@ -71,16 +71,16 @@ class Job:
         if is_model(self._path):
             return loading.from_file(self._path, worker=self._worker)
         if self._options:
-            contents = contents_of(self._path, self._options)
-            contents.sources = Confined(**vars(contents.sources))
+            record = record_of(self._path, self._options)
+            record.sources = Confined(**vars(record.sources))
         else:
-            contents = ModelRecord(Confined.find(self._path))
+            record = ModelRecord(Confined.find(self._path))
         explainer = loading.from_task(
-            contents,
+            record,
             lambda model: training.learn(model, "auto", self._hear),
             worker=self._worker,
         )
-        contents.sources.folder = None  # All that the model needs is in memory by now.
+        record.sources.folder = None  # All that the model needs is in memory by now.
         return explainer
 
     def _hear(self, progress: Progress) -> None:

@@ -25,7 +25,7 @@ def of(prover: Prover) -> Limits:
 
 
 def _of_task(prover: Prover) -> Limits:
-    toml, warn = task_toml(prover.model.contents.sources), prover.model.worker.warnings.append
+    toml, warn = task_toml(prover.model.record.sources), prover.model.worker.warnings.append
     return _read(prover.lexicon.changes, *toml, prover.knowledge, warn)
 
 

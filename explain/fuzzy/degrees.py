@@ -66,7 +66,7 @@ class Grader:
     ) -> None:
         self._clauses, self._widths, self._rules = (
             model.clauses,
-            model.contents.fuzzy_widths or {},
+            model.record.fuzzy_widths or {},
             rules,
         )
         self._knowledge, self._wording = knowledge, wording

@@ -9,11 +9,11 @@ from proofwalk.prolog.terms import Predicate, head_and_body, predicate
 def worded_rules(model: Model, wording: Wording) -> list[Rule]:
     """The learned rules, in words and with their training counts."""
     rules, proofs = [], _base_case_proofs(model)
-    is_fuzzy = model.contents.fuzzy_widths is not None
+    is_fuzzy = model.record.fuzzy_widths is not None
     for number, clause in enumerate(model.clauses, 1):
         head, body = head_and_body(clause)
         pos, neg = (model.outcomes[name].covered_by(number) for name in TRAIN)
-        written, worded = model.contents.rules[number - 1], wording.worded_rule(head, body)
+        written, worded = model.record.rules[number - 1], wording.worded_rule(head, body)
         weight = (pos + 1) / (pos + neg + 2) if is_fuzzy else None
         length, uses = 1 + len(body), proofs.get(number)
         rules.append(Rule(number, written, worded.text, pos, neg, length, weight, worded, uses))

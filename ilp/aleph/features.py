@@ -20,7 +20,7 @@ _CELLS = {"yes": "1", "no": "0", "undecided": ""}
 def write(model: Model, path: Path) -> None:
     if model.task.command != "induce_features" or not model.nodes:
         raise Error("This model has no features. Learn it with the command induce_features.")
-    model.contents.sources.protect(path)
+    model.record.sources.protect(path)
     write_csv(model.worker.run(_table, model.features), path)
 
 

@@ -32,7 +32,7 @@ def search_seeds(
 
 def share_seeds(model: Model, executor: Executor, seeds: range) -> list[Best]:
     found, shares = [], min(executor.slots, len(seeds))
-    inputs = [(model.contents.portable(), model.trusted, seeds[n::shares]) for n in range(shares)]
+    inputs = [(model.record.portable(), model.trusted, seeds[n::shares]) for n in range(shares)]
     for more, warnings in executor.map(_share, inputs):
         found += more
         model.worker.warnings += [each for each in warnings if each not in model.worker.warnings]
@@ -42,8 +42,8 @@ def share_seeds(model: Model, executor: Executor, seeds: range) -> list[Best]:
 def _share(
     worker: Worker, share: tuple[ModelRecord, bool, range]
 ) -> tuple[list[Best], list[Notice]]:
-    contents, trusted, seeds = share
-    task = Model(contents, trusted, worker).task
+    record, trusted, seeds = share
+    task = Model(record, trusted, worker).task
     return worker.run(_search, task, seeds, math.inf), worker.warnings
 
 

@@ -92,10 +92,10 @@ class Relearning:
         return one.subject == other.subject and {one.kind, other.kind} in _OPPOSITES
 
     def _learn(self, corrections: Sequence[Correction]) -> Model:
-        old = self._old.contents
+        old = self._old.record
         sources = replace(old.sources, texts=dict(old.sources.texts))
         # The scores on a test table and against a black box are those of the old rules.
-        contents = replace(
+        record = replace(
             old, sources=sources, corrections=list(corrections), test_counts=None, quality=None
         )
         stated = (each for each in corrections if each.kind not in ("forbid", "require"))
@@ -103,10 +103,10 @@ class Relearning:
         if written := self._old.store.corrected(old.overwritten, terms):
             from proofwalk.ilp.model.table_record import with_table
 
-            contents = with_table(replace(contents, overwritten=written[1]), written[0])
+            record = with_table(replace(record, overwritten=written[1]), written[0])
         worker = Worker()
         worker.run(jobs.warm_up)
-        model = Model(contents, self._old.trusted, worker)
+        model = Model(record, self._old.trusted, worker)
         with model.guard():
             constraints = self._constraints(corrections)
             if old.method and not constraints.avoided and self._is_stale(model):
@@ -156,15 +156,15 @@ class Relearning:
 
     def _drop_evasions(self, model: Model, corrections: Sequence[Correction]) -> None:
         """Drop each rule that brings back a corrected one, or gets round its correction."""
-        rules = dict(zip(model.contents.rules, model.clauses, strict=True))
+        rules = dict(zip(model.record.rules, model.clauses, strict=True))
         new = [clause for text, clause in rules.items() if text not in self._start]
         evading = [rule for each in corrections for rule in self._evading(model, new, each)]
         kept = [r for r in model.clauses if r not in evading and not self._breaks(r, corrections)]
         if kept == model.clauses:
-            model.worker.run(jobs.install, model.task, model.contents.rules)
+            model.worker.run(jobs.install, model.task, model.record.rules)
             return
         check(model, kept)
-        model.contents.uncovered = []  # Their reasons may give rules' numbers.
+        model.record.uncovered = []  # Their reasons may give rules' numbers.
         result = SearchResult(
             kept, nodes=model.nodes, chosen=model.chosen, seconds=model.seconds["learn"]
         )
@@ -208,7 +208,7 @@ class Relearning:
         return [each for each in corrections if each not in cleared]
 
     def _clash(self, lead: str, culprits: Sequence[Correction]) -> Error:
-        listed = self._old.contents.corrections
+        listed = self._old.record.corrections
         names = (
             f"{each} (correction {listed.index(each) + 1})" if each in listed else str(each)
             for each in culprits

@@ -50,7 +50,7 @@ def is_table(data: object) -> bool:
     return not isinstance(data, str | Path) or Path(data).suffix.lower() in TABLES
 
 
-def contents_of(data: Any, options: Options) -> ModelRecord:
+def record_of(data: Any, options: Options) -> ModelRecord:
     """The task for a data frame, or for a path: imported if it is data, and else found."""
     if not isinstance(data, str | Path):
         return _imported(READERS[0], data, options)
@@ -63,26 +63,26 @@ def contents_of(data: Any, options: Options) -> ModelRecord:
         raise Error("A Prolog task names its own examples. Leave out --id.")
     sources = Sources.find(data, options.allowed)
     schema = schema_beside(sources) or migration.schema_in_comment(sources)
-    contents = ModelRecord(sources, schema=replace(schema, source="prolog"))
+    record = ModelRecord(sources, schema=replace(schema, source="prolog"))
     if _TABLE_HEAD.match(sources.texts[sources.entry]):
         from proofwalk.ilp.data.table.from_task import with_its_table
 
-        contents = with_its_table(contents)
-    return migration.task_with_real_dates(contents)
+        record = with_its_table(record)
+    return migration.task_with_real_dates(record)
 
 
 def _imported(reader: Reader, data: Any, options: Options) -> ModelRecord:
     if isinstance(data, Path):
         _check_links(data, options.allowed)
     with needing(reader.extra):
-        contents: ModelRecord = import_module(f"proofwalk.ilp.data.{reader.module}").read(
+        record: ModelRecord = import_module(f"proofwalk.ilp.data.{reader.module}").read(
             data, options
         )
     if isinstance(data, Path):
         inside = (file for file in data.glob("*") if file.suffix.lower() in TABLES)
-        contents.sources.imported = tuple(file.resolve() for file in (data, *inside))
-    contents.sources.allowed = options.allowed
-    return contents
+        record.sources.imported = tuple(file.resolve() for file in (data, *inside))
+    record.sources.allowed = options.allowed
+    return record
 
 
 def _check_links(data: Path, allowed: tuple[Path, ...]) -> None:

@@ -24,13 +24,13 @@ class Backend(Protocol):
     ) -> SearchResult:
         """Rules for the model's task, found within `limit` seconds."""
 
-    def folds(self, contents: ModelRecord, count: int | None, trusted: bool) -> Sequence[Fold]:
+    def folds(self, record: ModelRecord, count: int | None, trusted: bool) -> Sequence[Fold]:
         """The task's cases in `count` folds, for cross-validation."""
 
 
-def backend_of(contents: ModelRecord) -> Backend:
-    if contents.table is None:
+def backend_of(record: ModelRecord) -> Backend:
+    if record.table is None:
         return PrologBackend()
     from proofwalk.ilp.learn.table_backend import TableBackend  # It loads NumPy.
 
-    return TableBackend(contents.table)
+    return TableBackend(record.table)

@@ -45,21 +45,21 @@ class Validation:
 
 
 def cross_validate(
-    contents: ModelRecord,
+    record: ModelRecord,
     train: Callable[[Model], None],
     count: int | None,
     executor: Executor,
     trusted: bool = False,
 ) -> Validation:
     """`train` must pickle. With no `count`, the folds are the task's own if it has some."""
-    folds, shown = backend_of(contents).folds(contents, count, trusted), contents.sources.shown
+    folds, shown = backend_of(record).folds(record, count, trusted), record.sources.shown
     try:
-        results = executor.map(_validate, [(contents.portable(), trusted, train, f) for f in folds])
+        results = executor.map(_validate, [(record.portable(), trusted, train, f) for f in folds])
     except Error as error:
         error.file = shown(error.file)
         raise
     counts, seconds, rules, warnings, by_rows = zip(*results, strict=True)
-    notices = dict.fromkeys(chain(contents.warnings, *warnings))
+    notices = dict.fromkeys(chain(record.warnings, *warnings))
     located = [replace(notice, file=shown(notice.file)) for notice in notices]
     result = Validation([*counts], [*seconds], [*rules], located, any(by_rows))
     if result.pooled.total == result.pooled.tn + result.pooled.fp:
@@ -73,7 +73,7 @@ def _validate(
     worker: Worker, job: tuple[ModelRecord, bool, Callable[[Model], None], Fold]
 ) -> tuple[Counts, float, int, list[Notice], bool]:
     """One fold's part of each field of `Validation`."""
-    contents, trusted, train, fold = job
-    train(model := fold.open_rest(contents, trusted, worker))
+    record, trusted, train, fold = job
+    train(model := fold.open_rest(record, trusted, worker))
     counts, seconds = fold.score(model), model.seconds["learn"]
     return counts, seconds, len(model.clauses), worker.warnings, model.store.has_one_class

@@ -59,4 +59,4 @@ def soften(model: "Model") -> None:
             "--fuzzy softens thresholds on a case's numbers, and the rules for this task have "
             "none. Leave out --fuzzy, or add a numeric feature."
         )
-    model.contents.fuzzy_widths = edges
+    model.record.fuzzy_widths = edges

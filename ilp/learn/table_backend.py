@@ -48,7 +48,7 @@ class TableBackend:
             return _search_columns(model, self.table, limit, executor, progress)
         return _search_as_prolog(model, self.table, strategy, limit, progress)
 
-    def folds(self, contents: ModelRecord, count: int | None, trusted: bool) -> list[RowFold]:
+    def folds(self, record: ModelRecord, count: int | None, trusted: bool) -> list[RowFold]:
         return row_folds(self.table, count)
 
 

@@ -35,7 +35,7 @@ def learn(
     fuzzy: bool = False,
 ) -> None:
     """Give `model` the rules that `search` finds. With `fuzzy`, its thresholds get soft edges."""
-    model.contents.method = {"strategy": strategy, "command": command, "limit": limit}
+    model.record.method = {"strategy": strategy, "command": command, "limit": limit}
     with keeping_rules(progress) as hear:
         result = search(model, strategy, command, limit, executor, hear)
         rules = model.store.decision_list(result.clauses)
@@ -57,7 +57,7 @@ def search(
     if limit is not None and not limit > 0:
         raise Error("The time must be a number of seconds above 0.")
     model.task = replace(model.task, command=command or model.task.command)
-    return backend_of(model.contents).search(model, strategy, limit, executor, progress)
+    return backend_of(model.record).search(model, strategy, limit, executor, progress)
 
 
 def adopt(model: Model, result: SearchResult, otherwise: Cause | None = None) -> None:
@@ -65,14 +65,14 @@ def adopt(model: Model, result: SearchResult, otherwise: Cause | None = None) ->
 
     One for which the search has no reason keeps the reason that it had, or else gets `otherwise`.
     """
-    earlier = {each.example: each.reason for each in model.contents.uncovered}
+    earlier = {each.example: each.reason for each in model.record.uncovered}
     model.adopt(model.worker.rules.texts(result.clauses))
     model.features, model.nodes, model.chosen = result.features, result.nodes, result.chosen
     model.seconds["learn"] = result.seconds
     otherwise = otherwise or (Cause.OTHER_CLASS if has_classes(model) else Cause.NO_RULE)
     outcomes = model.outcomes["pos"]
     missed = [index for index in range(outcomes.size) if index not in outcomes.yes]
-    model.contents.uncovered = [
+    model.record.uncovered = [
         Uncovered(text, str(result.uncovered.get(index) or earlier.get(text, otherwise)))
         for index, text in zip(missed, model.store.example_texts("pos", missed), strict=True)
     ]
@@ -82,7 +82,7 @@ def learn_with_aleph(model: Model, aleph: Path) -> None:
     """Give `model` the rules that the user's own copy of Aleph finds."""
     from proofwalk.ilp.aleph.runner import run_aleph
 
-    sources = model.contents.sources
+    sources = model.record.sources
     if not model.trusted:
         raise Error("Aleph runs a task with no sandbox. If you trust these files, add --trusted.")
     if sources.folder is None:
@@ -93,7 +93,7 @@ def learn_with_aleph(model: Model, aleph: Path) -> None:
             "Leave out --aleph, or give Aleph's theory with --rules.",
             sources.entry,
         )
-    run = run_aleph(aleph, sources.folder / sources.stem, model.contents.settings)
+    run = run_aleph(aleph, sources.folder / sources.stem, model.record.settings)
     result = SearchResult(_given(model, "aleph.pl", run.rules), nodes=run.nodes)
     adopt(model, replace(result, seconds=run.learn_seconds), Cause.NONE_FROM_ALEPH)
 

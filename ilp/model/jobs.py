@@ -25,27 +25,27 @@ def warm_up(_: Engine) -> None:
     Thread(target=import_module, args=("numpy",)).start()
 
 
-def open_task(engine: Engine, contents: ModelRecord, trusted: bool) -> tuple[Task, Sources, float]:
+def open_task(engine: Engine, record: ModelRecord, trusted: bool) -> tuple[Task, Sources, float]:
     """Load the task. Returns it with all the sources that it turned out to need, and the time."""
     start = time.perf_counter()
-    for text in (*contents.settings.values(), *contents.rules):
+    for text in (*record.settings.values(), *record.rules):
         check_nesting(text)
-    if contents.outcomes:
+    if record.outcomes:
         engine.mistakes.reopen()
     given = (
         Declared(name, engine.questions.parsed(String(value)))
-        for name, value in contents.settings.items()
+        for name, value in record.settings.items()
     )
-    roles = contents.source_roles
+    roles = record.source_roles
     tests = {name: role for name, role in roles.items() if role != "background"}
-    task = load_task(engine, contents.sources, trusted, given, tests)
-    add_files(engine, task, contents.sources, {n: roles[n] for n in roles if n not in tests})
-    if contents.theory.helpers:
-        add_helpers(engine, task, contents.theory)
-    task = amend(engine, task, contents.corrections)
+    task = load_task(engine, record.sources, trusted, given, tests)
+    add_files(engine, task, record.sources, {n: roles[n] for n in roles if n not in tests})
+    if record.theory.helpers:
+        add_helpers(engine, task, record.theory)
+    task = amend(engine, task, record.corrections)
     for notice in read_settings(task)[1]:
         engine.warn(notice)
-    return task, contents.sources, time.perf_counter() - start
+    return task, record.sources, time.perf_counter() - start
 
 
 def add_helpers(engine: Engine, task: Task, theory: Theory) -> None:

@@ -32,36 +32,36 @@ class AddedFacts:
 
 
 class Model:
-    """`contents` is what gets saved, and `clauses` are its rules as terms."""
+    """`record` is what gets saved, and `clauses` are its rules as terms."""
 
     def __init__(
-        self, contents: ModelRecord, trusted: bool = False, worker: Worker | None = None
+        self, record: ModelRecord, trusted: bool = False, worker: Worker | None = None
     ) -> None:
-        self.contents = contents
+        self.record = record
         self.trusted = trusted
         self.worker = worker or Worker()
         self.clauses: list[Term] = []
         self.features: list[Term] = []  # those of induce_features, which are not saved
         self.facts: list[AddedFacts] = []
         with self.guard():
-            self.task, self.store, loading = open_store(contents, self.worker, trusted)
-            self.schema = contents.schema = completed(contents.schema, self.task, contents.sources)
-        if modes := contents.sources.texts.get(contents.sources.inferred_modes):
+            self.task, self.store, loading = open_store(record, self.worker, trusted)
+            self.schema = record.schema = completed(record.schema, self.task, record.sources)
+        if modes := record.sources.texts.get(record.sources.inferred_modes):
             lines = [line for line in modes.splitlines() if line.startswith(":- mode")]
-            contents.inferred = ["The task has no modes. These were inferred:", *lines]
+            record.inferred = ["The task has no modes. These were inferred:", *lines]
         self.seconds = {"load": loading, "learn": 0.0}
         self.nodes = 0
         self.chosen = ""  # what `auto` chose
-        self.outcomes = contents.outcomes
+        self.outcomes = record.outcomes
 
     @classmethod
     def open(
-        cls, contents: ModelRecord, trusted: bool = False, worker: Worker | None = None
+        cls, record: ModelRecord, trusted: bool = False, worker: Worker | None = None
     ) -> "Model":
         """A saved model, with nothing learned or proved again."""
-        model = cls(contents, trusted, worker)
+        model = cls(record, trusted, worker)
         with model.guard():
-            model.clauses = model.worker.prepare(jobs.install, model.task, contents.rules)
+            model.clauses = model.worker.prepare(jobs.install, model.task, record.rules)
         return model
 
     def check(self, strategy: str = "auto") -> None:
@@ -70,17 +70,17 @@ class Model:
 
     def adopt(self, rules: list[str]) -> None:
         """Take these rules, which are Prolog text, and prove the examples with them."""
-        self.contents.theory = replace(self.contents.theory, rules=rules)
+        self.record.theory = replace(self.record.theory, rules=rules)
         self.clauses = self.worker.prepare(jobs.install, self.task, rules)
-        self.outcomes = self.contents.outcomes = self._assess()
-        self.contents.uncovered = []
-        self.contents.warnings = list(dict.fromkeys(self.contents.warnings + self.worker.warnings))
+        self.outcomes = self.record.outcomes = self._assess()
+        self.record.uncovered = []
+        self.record.warnings = list(dict.fromkeys(self.record.warnings + self.worker.warnings))
 
     def add_helpers(self, helpers: list[Helper]) -> None:
         """Give the theory predicates for its rules to call. They outlast relearning."""
         self.worker.prepare(jobs.add_helpers, self.task, Theory(helpers=helpers))
-        theory = self.contents.theory
-        self.contents.theory = replace(theory, helpers=[*theory.helpers, *helpers])
+        theory = self.record.theory
+        self.record.theory = replace(theory, helpers=[*theory.helpers, *helpers])
 
     def add_facts(self, facts: AddedFacts) -> None:
         """Add facts for this run only, and prove the examples with them."""
@@ -116,7 +116,7 @@ class Model:
     @property
     def test(self) -> Counts | None:
         counts = Counts.of(*(self.outcomes[name] for name in TEST))
-        return counts if counts.total else self.contents.test_counts
+        return counts if counts.total else self.record.test_counts
 
     @property
     def sides(self) -> tuple[str, str] | None:
@@ -128,8 +128,8 @@ class Model:
 
     @property
     def warnings(self) -> list[Notice]:
-        shown = self.contents.sources.shown
-        notices = dict.fromkeys([*self.contents.warnings, *self.worker.warnings])
+        shown = self.record.sources.shown
+        notices = dict.fromkeys([*self.record.warnings, *self.worker.warnings])
         return [replace(notice, file=shown(notice.file)) for notice in notices]
 
     @contextmanager
@@ -140,7 +140,7 @@ class Model:
         except BaseException as error:
             self.worker.close()
             if isinstance(error, Error):
-                error.file = self.contents.sources.shown(error.file)
+                error.file = self.record.sources.shown(error.file)
             raise
 
 

@@ -48,13 +48,13 @@ class _Manifest:
     model: Fields
 
 
-def write(contents: ModelRecord, file: BinaryIO) -> None:
+def write(record: ModelRecord, file: BinaryIO) -> None:
     import msgspec
 
-    sources, table = contents.sources, contents.table
+    sources, table = record.sources, record.table
     header, columns = _packed(table) if table else (None, b"")
-    texts, pictures = _entries("sources", sources.texts), _entries("pictures", contents.pictures)
-    model = Fields(**{each.name: getattr(contents, each.name) for each in fields(Fields)})
+    texts, pictures = _entries("sources", sources.texts), _entries("pictures", record.pictures)
+    model = Fields(**{each.name: getattr(record, each.name) for each in fields(Fields)})
     manifest = _Manifest(FORMAT, sources.entry, sources.title, texts, pictures, header, model)
     with zipfile.ZipFile(file, "w") as archive:
 
@@ -68,7 +68,7 @@ def write(contents: ModelRecord, file: BinaryIO) -> None:
         for name, entry in texts.items():
             add(entry, sources.texts[name])
         for name, entry in pictures.items():
-            add(entry, contents.pictures[name])
+            add(entry, record.pictures[name])
     if file.tell() > MAX_FILE_BYTES or _unpacked_size(archive) > MAX_UNPACKED_BYTES:
         raise Error("This model would be too large to open again. Learn from a sample.")
 

@@ -17,7 +17,7 @@ from proofwalk.prolog.errors import Error
 
 
 def save_model(
-    contents: ModelRecord, path: Path, undone: Collection[Correction] = (), in_place: bool = False
+    record: ModelRecord, path: Path, undone: Collection[Correction] = (), in_place: bool = False
 ) -> str | None:
     """Write the model, after a backup of a file that holds work which the model lacks.
 
@@ -25,18 +25,18 @@ def save_model(
     corrections that were taken back on purpose. A model that is saved `in_place` was made from
     the file at `path`, so such work was saved meanwhile, and this save is refused.
     """
-    contents.sources.protect(path)
+    record.sources.protect(path)
     with _locked(path), atomic_write(path) as file:
-        modelfile.write(contents, file)
+        modelfile.write(record, file)
         if not path.exists() or not path.stat().st_size:
             return None
         old = saved_at(path)
         if old is None:
             label, held, use = "old", "was no model that proofwalk can open", " as"
-        elif not _is_same_task(old, contents):
+        elif not _is_same_task(old, record):
             title = old.sources.title
             label, held, use = title, f"held a model of another task, {title}", " as"
-        elif {*old.corrections} - {*contents.corrections, *undone}:
+        elif {*old.corrections} - {*record.corrections, *undone}:
             label, held, use = "corrected", "held corrections", ", for use with --corrections"
         else:
             return None
@@ -95,11 +95,11 @@ def _is_same_task(old: ModelRecord, new: ModelRecord) -> bool:
     return 2 * len(before & after) >= min(len(before), len(after))
 
 
-def _targets(contents: ModelRecord) -> set[str]:
-    return {rule.partition("(")[0] for rule in contents.rules}
+def _targets(record: ModelRecord) -> set[str]:
+    return {rule.partition("(")[0] for rule in record.rules}
 
 
-def _clauses(contents: ModelRecord) -> set[str]:
+def _clauses(record: ModelRecord) -> set[str]:
     """The task's text, cut at full stops and line ends."""
-    parts = (re.split(r"\.\s+|\n", text) for text in contents.sources.texts.values())
+    parts = (re.split(r"\.\s+|\n", text) for text in record.sources.texts.values())
     return {clause.strip() for each in parts for clause in each} - {""}

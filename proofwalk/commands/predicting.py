@@ -22,7 +22,7 @@ def show_rows(
     found = model.predict_rows(rows, encoding=encoding)
     if output:
         path = Path(output)
-        own = path.stem == model.explainer.model.contents.sources.stem
+        own = path.stem == model.explainer.model.record.sources.stem
         if path.exists() and (own or path.samefile(rows)):
             raise proofwalk.Error("This would overwrite your data. Choose another path.", output)
         write_csv([HEADINGS[:3], *(row[:3] for row in found)], path)

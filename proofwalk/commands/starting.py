@@ -52,19 +52,19 @@ def _files(folder: Path) -> dict[str, bytes]:
 def imported_files(data: str, options: "Options") -> dict[str, bytes]:
     """The files of the task that `learn` would make of `data`."""
     from proofwalk.explain import loading
-    from proofwalk.ilp.data.readers import contents_of
+    from proofwalk.ilp.data.readers import record_of
     from proofwalk.ilp.task.saved_schema import schema_file
 
-    model = loading.from_task(contents_of(data, options), lambda _: None).model
+    model = loading.from_task(record_of(data, options), lambda _: None).model
     model.worker.close()
-    sources = model.contents.sources
+    sources = model.record.sources
     texts = sources.texts | model.store.task_files(sources.stem)
-    if model.contents.schema.is_imported:
-        texts |= schema_file(model.contents.schema, sources.stem)
+    if model.record.schema.is_imported:
+        texts |= schema_file(model.record.schema, sources.stem)
     if modes := texts.pop(sources.inferred_modes, None):
         name = sources.entry if sources.is_pack else f"{sources.stem}.b"
         texts[name] = f"{modes}\n{texts.pop(sources.entry)}"
-    return {name: text.encode() for name, text in texts.items()} | model.contents.pictures
+    return {name: text.encode() for name, text in texts.items()} | model.record.pictures
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

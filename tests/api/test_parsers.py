@@ -78,9 +78,9 @@ def test_terms(beings, text):
 @given(section=st.sampled_from(SECTIONS), entries=st.dictionaries(KEYS, VALUES, max_size=2))
 def test_wording(loans, section, entries):
     model = copy(loans.explainer.model)
-    sources = model.contents.sources
+    sources = model.record.sources
     texts = sources.texts | {f"{sources.stem}.toml": tomli_w.dumps({section: entries})}
-    model.contents = replace(model.contents, sources=replace(sources, texts=texts), pictures={})
+    model.record = replace(model.record, sources=replace(sources, texts=texts), pictures={})
     try:
         assert Explainer(model).rules[0].text
     except proofwalk.Error as error:

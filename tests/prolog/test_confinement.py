@@ -132,4 +132,4 @@ def test_a_model_keeps_what_was_allowed_and_needs_the_folder_no_more(run):
     shutil.rmtree("art"), shutil.rmtree("task-private")
     with proofwalk.load("t.model") as model:
         assert model.predict("secret(marker)")
-        assert [*model.explainer.model.contents.pictures.values()] == [picture]
+        assert [*model.explainer.model.record.pictures.values()] == [picture]

@@ -105,7 +105,7 @@ def test_a_proof_rests_on_nothing_undefined(task):
 
 def test_a_saved_model_opens_with_a_flag_that_is_now_refused(task, tmp_path):
     with proofwalk.learn(task(b"")) as model:
-        model.explainer.model.contents.sources.texts["bk.pl"] = ":- set_prolog_flag(iso, true)."
+        model.explainer.model.record.sources.texts["bk.pl"] = ":- set_prolog_flag(iso, true)."
         model.save(tmp_path / "t.model")
     with proofwalk.load(tmp_path / "t.model") as model:
         assert model.predict("f(a)") and "the flag iso" in model.warnings[0].message
@@ -128,7 +128,7 @@ def test_hooks_have_alephs_helpers(tmp_path):
     """
     task = proofwalk.Task(background, "late(1). late(2).", "late(3). late(4).")
     with proofwalk.learn(task, strategy="aleph") as model:
-        assert model.explainer.model.contents.rules == ["late(A) :- abroad(A), heavy(A)."]
+        assert model.explainer.model.record.rules == ["late(A) :- abroad(A), heavy(A)."]
         assert all(model.predict(f"g({n})") for n in range(6)) and model.warnings == []
         model.export(tmp_path / "exported.pl")
     assert plain(tmp_path / "exported.pl") == ["yes"] * 6

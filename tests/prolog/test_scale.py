@@ -88,12 +88,12 @@ def test_a_full_cache_is_emptied_and_the_search_stays_the_same():
 
 def test_the_stack_grows_for_a_large_file():
     facts = "up(X, X).\n" + "".join(f"up(a{n}, b{n}).\n" for n in range(40_000))
-    contents = ModelRecord(proofwalk.Task(NET + facts, ["t(1)"]).sources())
+    record = ModelRecord(proofwalk.Task(NET + facts, ["t(1)"]).sources())
     with Worker() as worker:
         worker.request(
             "loader", "findall", "x", compound("set_prolog_flag", "stack_limit", 6_000_000)
         )
-        assert worker.run(jobs.open_task, contents, False)[0].positives == 1
+        assert worker.run(jobs.open_task, record, False)[0].positives == 1
 
 
 def test_facts_keep_their_order_and_lines_among_rules(given, tmp_path):

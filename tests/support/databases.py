@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 
 
 def database(path, script, **tables):
@@ -22,5 +22,5 @@ def folder(path, **tables):
 
 
 def background(path, target):
-    sources = contents_of(path, Options(target)).sources
+    sources = record_of(path, Options(target)).sources
     return sources.texts[sources.entry]

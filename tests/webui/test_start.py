@@ -56,7 +56,7 @@ def test_a_zip_keeps_the_pictures_and_files_that_the_task_uses(reader, tmp_path)
     (tmp_path / "t.model").write_bytes(saved := reader.get("/start/download").data)
     with proofwalk.load(tmp_path / "t.model") as model:
         assert [picture.file for picture in model.why("t(a)").pictures] == ["pictures/a.png"]
-        assert sorted(model.explainer.model.contents.sources.texts) == ["t.b", "t.f", "t.n"]
+        assert sorted(model.explainer.model.record.sources.texts) == ["t.b", "t.f", "t.n"]
     assert reader.outcome({"t.model": saved}) == ["t(A) :- p(A)."]
 
 

@@ -75,7 +75,7 @@ class Design:
         """Changes with whatever would make earlier answers mean something else."""
         conditions = sorted((name, *vars(one).values()) for name, one in self.conditions.items())
         pages = [(page.goal, page.scales, page.verdict) for page in self.pages]
-        originals = self.explainer.model.contents.original_rules or {}
+        originals = self.explainer.model.record.original_rules or {}
         rules = [originals.get(rule.clause, rule.clause) for rule in self.explainer.rules]
         return _digest(conditions, pages, rules)
 
@@ -93,7 +93,7 @@ class Design:
         added = [line for line in lines if line and not line.startswith("%")]
         goals = (page.goal for page in self.pages if page.goal)
         grounds = [sorted(map(explainer.knowledge.text, facts_of(explainer, g))) for g in goals]
-        if explainer.model.contents.original_rules is not None:
+        if explainer.model.record.original_rules is not None:
             added = [*map(as_in_format_1, added)]
             grounds = [sorted(map(as_in_format_1, facts)) for facts in grounds]
         return _digest(added, grounds, [*map(str, self.openings.values())])

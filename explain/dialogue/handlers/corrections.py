@@ -24,7 +24,7 @@ def correct(state: State, query: Correct) -> Draft:
         return Draft(messages.HOW, [RULES, CORRECTIONS])
     state.drop_preview()
     explainer = state.actual
-    kept = explainer.model.contents.corrections
+    kept = explainer.model.record.corrections
     if not all(one in kept for one in query.undone):
         return Draft(messages.UNDONE_ALREADY, [CORRECTIONS])
     numbers = [kept.index(one) + 1 for one in query.undone]
@@ -33,7 +33,7 @@ def correct(state: State, query: Correct) -> Draft:
     except Error as error:
         return Draft(str(error), [CORRECTIONS, RULES])
     state.pending = query, preview
-    left = preview.explainer.model.contents.corrections
+    left = preview.explainer.model.record.corrections
     undone = [worded(explainer, one) for one in kept if query.undone and one not in left]
     added = [worded(explainer, one) for one in query.corrections]
     return Draft(messages.preview(added, undone, preview.lines()), [KEEP, DISCARD])
@@ -59,7 +59,7 @@ def discard(state: State, _: Query) -> Draft:
 
 
 def listing(state: State, _: ListCorrections) -> Draft:
-    kept = state.actual.model.contents.corrections
+    kept = state.actual.model.record.corrections
     undoing = [choices.undo(n, one) for n, one in enumerate(kept, 1) if state.latest.save]
     text = messages.listing([worded(state.actual, one) for one in kept])
     return Draft(text, [*undoing[: choices.SHOWN], RULES])

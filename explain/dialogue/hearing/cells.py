@@ -22,7 +22,7 @@ class Cells:
     def __init__(self, explainer: Explainer, reader: Reader) -> None:
         self._reader, self._sizes = reader, cache(self._largest)
         self._yes, self._no = explainer.model.sides or ("", "")
-        columns = explainer.model.contents.schema.columns.values()
+        columns = explainer.model.record.schema.columns.values()
         self._has_times = any(each.kind == "time" for each in columns)
         self._percents = {(each.name, 2) for each in columns if each.unit == "percent"}
 

@@ -56,7 +56,7 @@ class Objections:
         return Request(Act.CORRECT, corrections=(*dict.fromkeys(found),)) if found else None
 
     def _of_corrections(self, tokens: list[Token]) -> Request:
-        kept = self._explainer.model.contents.corrections
+        kept = self._explainer.model.record.corrections
         if not (kept and find(faults.UNDOES, tokens)[0]):
             return Request(Act.CORRECT, listed=True)
         if find(faults.ALL, tokens)[0]:

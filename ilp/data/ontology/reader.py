@@ -46,15 +46,15 @@ def read(path: Path, options: Options) -> ModelRecord:
         sections["wording"]["positive(A)"] = "{A} is a positive example"
     texts["toml"] = toml_text(sections, path.with_suffix(".toml"))
     files = {f"{path.stem}.{suffix}": text for suffix, text in texts.items()}
-    contents = ModelRecord(Sources(f"{path.stem}.b", files, path.parent), schema=Schema("ontology"))
-    contents.inferred = [
+    record = ModelRecord(Sources(f"{path.stem}.b", files, path.parent), schema=Schema("ontology"))
+    record.inferred = [
         f"Individuals: {len(axioms.individuals):,}. Classes: {len(axioms.classes):,}. "
         f"Properties: {len(axioms.properties):,}."
     ]
     if graph.left_out:
         counts = ", ".join(f"{kind} ({count:,})" for kind, count in sorted(graph.left_out.items()))
-        contents.warnings.append(Notice(f"Left out of the task: {counts}.", path.name))
-    return contents
+        record.warnings.append(Notice(f"Left out of the task: {counts}.", path.name))
+    return record
 
 
 def _background(axioms: Axioms, target: str) -> str:

@@ -24,25 +24,25 @@ _FACT = re.compile(rf"^{_PART}\({_PART}(?:, ({_DATE}|{_PART[1:]})?\)\.$", re.MUL
 _MODE = re.compile(rf"^:- modeb\(1, {_PART}\(\+row, ([-#])", re.MULTILINE)
 
 
-def with_its_table(contents: ModelRecord) -> ModelRecord:
+def with_its_table(record: ModelRecord) -> ModelRecord:
     """The task with its table, unless it has been edited into something that no table gives."""
-    stem = contents.sources.stem
-    texts = {f"{stem}.{end}": contents.sources.get(f"{stem}.{end}") or "" for end in "bfn"}
+    stem = record.sources.stem
+    texts = {f"{stem}.{end}": record.sources.get(f"{stem}.{end}") or "" for end in "bfn"}
     try:
         table = _table(*texts.values())
     except (ValueError, SyntaxError, KeyError, CycleError):
-        return contents
+        return record
     again = files(table, stem)
     if len(table.classes) < 2 or any(_lines(again[name]) != _lines(texts[name]) for name in texts):
-        return contents
+        return record
     with suppress(KeyError):
-        return _with_schema(contents, table)
-    return with_table(replace(contents, schema=Schema()), table)
+        return _with_schema(record, table)
+    return with_table(replace(record, schema=Schema()), table)
 
 
-def _with_schema(contents: ModelRecord, table: Table) -> ModelRecord:
+def _with_schema(record: ModelRecord, table: Table) -> ModelRecord:
     """With the classes' own names. Raises KeyError unless the schema has each column and class."""
-    schema = contents.schema
+    schema = record.schema
     columns = tuple(schema.columns[name] for name in table.columns)
     if any(table.columns[each.name].is_date and each.kind != "date" for each in columns):
         raise KeyError
@@ -52,7 +52,7 @@ def _with_schema(contents: ModelRecord, table: Table) -> ModelRecord:
     classes = Column.of_texts(names[str(table.labels.cell(row))] for row in range(len(table)))
     schema = replace(schema, source="table", tables=(replace(schema.tables[0], columns=columns),))
     table = replace(table, labels=classes, positive=positive)
-    return with_table(replace(contents, schema=schema), table)
+    return with_table(replace(record, schema=schema), table)
 
 
 def _table(background: str, positives: str, negatives: str) -> Table:

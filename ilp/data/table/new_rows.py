@@ -27,7 +27,7 @@ class NewRows(NamedTuple):
 
 def read(model: Model, data: Any, encoding: str | None, labelled: bool = False) -> NewRows:
     """If `labelled`, only the rows that have a class are kept, with that class."""
-    own, schema = model.contents.table, model.contents.schema
+    own, schema = model.record.table, model.record.schema
     if not (own and (target := schema.target) and target.labels):
         raise Error(
             "This model was not learned from one table. Give it new cases with --facts, or add "

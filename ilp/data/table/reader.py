@@ -63,9 +63,9 @@ def read(data: Any, options: Options) -> ModelRecord:
     notes += [*_column_notes(chosen, table, rows), *leaks]
     if unlabelled := len(frame) - len(rows):
         notes.append(f"Rows left out because they have no {target.heading}: {unlabelled:,}.")
-    contents = table_record(table, stem, toml_text(_words(target, positive, chosen), own))
-    contents.sources.folder = path.parent if path else None
-    return replace(contents, schema=schema, inferred=notes, leak_notes=leaks)
+    record = table_record(table, stem, toml_text(_words(target, positive, chosen), own))
+    record.sources.folder = path.parent if path else None
+    return replace(record, schema=schema, inferred=notes, leak_notes=leaks)
 
 
 def _gives_away(table: Table, name: str) -> bool:

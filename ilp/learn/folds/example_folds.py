@@ -29,8 +29,8 @@ class ExampleFold:
     texts: dict[str, str] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
 
-    def open_rest(self, contents: ModelRecord, trusted: bool, worker: Worker) -> Model:
-        model = Model(replace(contents), trusted, worker)
+    def open_rest(self, record: ModelRecord, trusted: bool, worker: Worker) -> Model:
+        model = Model(replace(record), trusted, worker)
         model.task = worker.prepare(_hold_out, model.task, self)
         return model
 
@@ -42,14 +42,14 @@ class ExampleFold:
         return Counts.of(unseen, negatives)
 
 
-def example_folds(contents: ModelRecord, count: int | None, trusted: bool) -> list[ExampleFold]:
-    """With no `count`, the task's own folds if it has some. `contents` gains its warnings."""
-    model = Model(contents, trusted)
+def example_folds(record: ModelRecord, count: int | None, trusted: bool) -> list[ExampleFold]:
+    """With no `count`, the task's own folds if it has some. `record` gains its warnings."""
+    model = Model(record, trusted)
     with model.guard():
-        given = _given_folds(contents.sources) if count is None else []
+        given = _given_folds(record.sources) if count is None else []
         folds = given or [ExampleFold(each) for each in dealt(_examples_by_side(model), count)]
     model.worker.close()
-    contents.warnings = [*model.worker.warnings]
+    record.warnings = [*model.worker.warnings]
     return folds
 
 

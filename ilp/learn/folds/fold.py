@@ -15,7 +15,7 @@ FOLDS = 5
 class Fold(Protocol):
     """Cases that are held out of a task. It must pickle."""
 
-    def open_rest(self, contents: ModelRecord, trusted: bool, worker: Worker) -> Model:
+    def open_rest(self, record: ModelRecord, trusted: bool, worker: Worker) -> Model:
         """A model of the task without these cases, which has no rules yet."""
 
     def score(self, model: Model) -> Counts:

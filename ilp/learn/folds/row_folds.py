@@ -19,9 +19,9 @@ class RowFold:
     table: Table
     held: list[int]
 
-    def open_rest(self, contents: ModelRecord, trusted: bool, worker: Worker) -> Model:
+    def open_rest(self, record: ModelRecord, trusted: bool, worker: Worker) -> Model:
         rest = self.table.take(np.delete(np.arange(len(self.table)), self.held))
-        return Model(with_table(contents, rest), trusted, worker)
+        return Model(with_table(record, rest), trusted, worker)
 
     def score(self, model: Model) -> Counts:
         test, rules = (

@@ -124,7 +124,7 @@ def test_one_sentence_removes_a_shortcut(shortcut, tmp_path):
     assert "(50.0%) before, 24 of 24 right (100.0%) after" in said.stdout
     with proofwalk.load(tmp_path / "new.model") as model:
         assert model.test.accuracy == 1
-        assert SENTENCE not in repr(model.explainer.model.contents)
+        assert SENTENCE not in repr(model.explainer.model.record)
 
 
 def test_one_sentence_removes_a_shortcut_in_chromium(shortcut, browser, tmp_path):

@@ -83,7 +83,7 @@ def test_a_required_condition_is_kept_by_its_rule_on_new_data(model, tmp_path):
 def test_facts_change_the_model_and_not_its_sources(model):
     new = model.correct(add="colour(kim, black)", remove="colour(rex, black)")
     assert (new.predict("bites(kim)"), new.predict("bites(rex)")) == ("yes", "no")
-    assert new.explainer.model.contents.sources == model.explainer.model.contents.sources
+    assert new.explainer.model.record.sources == model.explainer.model.record.sources
     assert new.correct(undo=2).predict("bites(rex)") == "yes"
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import proofwalk
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 from proofwalk.prolog.errors import Error
 from support.databases import background, database, folder
 
@@ -103,7 +103,7 @@ def test_no_rule_holds_of_a_missing_value(tmp_path):
     rows = [row for row in rows if row[1] or row[2]]
     path = database(tmp_path / "a.db", "CREATE TABLE cars (id, colour, sold)", cars=rows)
     with proofwalk.learn(path, target="cars.sold") as model:
-        assert model._core.contents.rules == ["sold(A) :- colour_other_than(A, red)."]
+        assert model._core.record.rules == ["sold(A) :- colour_other_than(A, red)."]
         assert [each.example for each in model.uncovered] == ["sold(4)"]
 
 
@@ -114,7 +114,7 @@ def test_a_key_of_two_foreign_keys_makes_a_relation(tmp_path):
     copies = (f"p{a},p{b}" for a in range(9) for b in range(9) if a % 3 == b % 3)
     folder(tmp_path, friends="one,other " + " ".join(copies))
     with proofwalk.learn(tmp_path, target="pairs.knows") as model:
-        [rule] = model._core.contents.rules
+        [rule] = model._core.record.rules
         assert rule.startswith("knows(A, B) :- person_team(")
         assert model.uncovered == []
 
@@ -127,7 +127,7 @@ def test_keys_come_from_names_or_from_the_toml_file(tmp_path):
         sales="client_id,sku,agent,session_id 1,5,2,9 1,6,3,9 2.0,6,,8",
     )
     (tmp_path / f"{tmp_path.name}.toml").write_text('[keys]\nsales.agent = "clients"')
-    assert contents_of(tmp_path, Options("clients.vip")).inferred == [
+    assert record_of(tmp_path, Options("clients.vip")).inferred == [
         "The positive class is yes.",
         "The key of Clients is ClientID.",
         "The key of stock is sku.",
@@ -148,7 +148,7 @@ def test_any_name_stays_text(tmp_path):
     parts = [(n % 2, n, kind) for n in range(12) for kind in ["a"] + ["'). halt."] * (n < 5)]
     path = database(tmp_path / "a.db", script, **{'"select"': rows, '"Größe\'s"': parts})
     with proofwalk.learn(path, target="select.is.ok") as model:
-        [rule] = model._core.contents.rules
+        [rule] = model._core.record.rules
         assert "halt" in rule and model.uncovered == []
 
 
@@ -165,22 +165,22 @@ def test_any_name_stays_text(tmp_path):
 )
 def test_a_bad_target_is_explained(shop, target, message):
     with pytest.raises(Error) as caught:
-        contents_of(shop, Options(target))
+        record_of(shop, Options(target))
     assert message in caught.value.message and caught.value.file == str(shop)
 
 
 def test_bad_files_are_explained(tmp_path):
     (tmp_path / "a.db").write_text("no database, but text")
     with pytest.raises(Error, match="SQLite cannot read this"):
-        contents_of(tmp_path / "a.db", Options("a.b"))
+        record_of(tmp_path / "a.db", Options("a.b"))
     with pytest.raises(Error, match="Two rows of a have the id 1"):
-        contents_of(folder(tmp_path, a="id,b 1,yes 1,no"), Options("a.b"))
+        record_of(folder(tmp_path, a="id,b 1,yes 1,no"), Options("a.b"))
 
 
 def test_a_cause_that_decides_alone_is_kept_until_it_is_ignored(tmp_path):
     rows = (f"{n},{20 + n},{n % 3},{n > 19}" for n in range(40))
     folder(tmp_path, people="id,age,team,retired " + " ".join(rows))
-    notes = contents_of(tmp_path, Options("people.retired")).inferred
+    notes = record_of(tmp_path, Options("people.retired")).inferred
     assert notes[-1].startswith("people.age alone gives the class.")
     assert "age(3, 23)." in background(tmp_path, "people.retired")
     (tmp_path / "task.toml").write_text('[read]\n"people.age" = "ignore"')

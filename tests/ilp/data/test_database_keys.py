@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import proofwalk
 from proofwalk.ilp.data.database.sqlite import read_sqlite
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 from proofwalk.prolog.errors import Error
 from support.databases import background, database, folder
 
@@ -97,9 +97,9 @@ def test_keys_match_as_sqlites_own_do(tmp_path_factory, kind, order, index, its,
 def test_keys_that_only_sqlite_tells_apart_stay_apart(tmp_path):
     script = "CREATE TABLE c (id TEXT PRIMARY KEY, y); CREATE TABLE o (c REFERENCES c, s)"
     rows = {"c": [("a", "yes"), ("a ", "no")], "o": [("a ", "x"), ("A", "x")]}
-    contents = contents_of(database(tmp_path / "a.db", script, **rows), Options("c.y"))
-    assert "o_c(o_1, c_a_2)." in contents.sources.texts["a.b"]
-    assert "o.c refers to c, by the schema. Rows whose key leads nowhere: 1." in contents.inferred
+    record = record_of(database(tmp_path / "a.db", script, **rows), Options("c.y"))
+    assert "o_c(o_1, c_a_2)." in record.sources.texts["a.b"]
+    assert "o.c refers to c, by the schema. Rows whose key leads nowhere: 1." in record.inferred
 
 
 def test_a_reference_to_repeated_values_is_refused(tmp_path):
@@ -115,9 +115,9 @@ def test_a_blob_is_no_number_but_may_be_a_key(tmp_path):
         "c": [(b"\xab", 1), (b"\xcd", 0)],
         "o": [(b"\xab", b"\x1e\x10"), (b"\xab", b"\x10")] * 2,
     }
-    contents = contents_of(database(tmp_path / "a.db", script, **rows), Options("c.y"))
-    assert "o_c(o_1, 'AB')." in contents.sources.texts["a.b"]
-    assert "o.b is left out: it holds binary data." in contents.inferred
+    record = record_of(database(tmp_path / "a.db", script, **rows), Options("c.y"))
+    assert "o_c(o_1, 'AB')." in record.sources.texts["a.b"]
+    assert "o.b is left out: it holds binary data." in record.inferred
 
 
 def test_text_that_is_not_utf8_is_located(tmp_path):
@@ -166,7 +166,7 @@ def test_a_lookup_table_of_the_classes_is_left_out_or_pointed_out(tmp_path):
     rows = (f"{n},{n % 3},{n % 3},{'abc'[n % 3]}" for n in range(60))
     names = "id,name 0,Gold 1,Silver 2,Bronze"
     folder(tmp_path, tiers=names, clubs=names, c="id,tier_id,club_id,tier " + " ".join(rows))
-    notes = " ".join(contents_of(tmp_path, Options("c.tier")).inferred)
+    notes = " ".join(record_of(tmp_path, Options("c.tier")).inferred)
     assert "tiers.name is left out: it repeats" in notes
     assert "clubs.name alone gives the class" in notes
 

@@ -5,7 +5,7 @@ import pytest
 
 import proofwalk
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 
 
 @pytest.fixture(scope="module")
@@ -43,17 +43,17 @@ def churn(strays):
 
 @pytest.mark.parametrize(("strays", "is_kept"), [(0, False), (6, False), (40, True)])
 def test_a_column_whose_being_filled_gives_the_class_is_left_out(strays, is_kept):
-    assert ("cancelled" in contents_of(churn(strays), Options("left")).table.columns) == is_kept
+    assert ("cancelled" in record_of(churn(strays), Options("left")).table.columns) == is_kept
 
 
 def test_so_is_one_that_gives_one_class_of_several():
     frame = churn(0).assign(left=["gone"] * 60 + ["new"] * 50 + ["loyal"] * 50)
-    assert list(contents_of(frame, Options("left")).table.columns) == ["age"]
+    assert list(record_of(frame, Options("left")).table.columns) == ["age"]
 
 
 def test_the_note_says_how_to_keep_it(tmp_path):
     churn(0).to_csv(path := tmp_path / "t.csv", index=False)
-    note = contents_of(path, Options("left")).inferred[-1]
+    note = record_of(path, Options("left")).inferred[-1]
     assert note.startswith("cancelled is left out")
     assert note.endswith('write "cancelled" = "keep" under [read] in t.toml.')
     (tmp_path / "t.toml").write_text('[read]\n"cancelled" = "keep"')
@@ -64,7 +64,7 @@ def test_the_note_says_how_to_keep_it(tmp_path):
 def test_a_frame_keeps_it_and_its_cell_can_be_emptied_or_filled():
     frame = pd.DataFrame({"income": [None, 1000, 2000] * 20, "risky": [1, 0, 0] * 20})
     with pytest.raises(proofwalk.Error, match="No column is left.* income is left out"):
-        contents_of(frame, Options("risky"))
+        record_of(frame, Options("risky"))
     frame.attrs["read"] = {"income": "keep"}
     with proofwalk.learn(frame, target="risky") as model:
         assert model.rules[0].text == "A row is risky if income is empty."
@@ -84,4 +84,4 @@ def test_a_database_asks_for_empty_cells_and_leaves_out_the_same_columns(tmp_pat
         assert model.train.accuracy == 1
         assert "If income were " in str(model.counterfactuals("risky(0)"))
     (tmp_path / "task.toml").write_text('[read]\n"people.closed" = "keep"')
-    assert "closed_is_empty" in str(contents_of(tmp_path, Options("risky")).sources.texts)
+    assert "closed_is_empty" in str(record_of(tmp_path, Options("risky")).sources.texts)

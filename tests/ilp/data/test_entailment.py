@@ -13,7 +13,7 @@ import proofwalk
 from proofwalk.ilp.data.ontology import rdf as reading
 from proofwalk.ilp.data.ontology.axioms import Axioms
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 from proofwalk.prolog.terms import encode
 
 E = Namespace("http://e.org/#")
@@ -107,8 +107,8 @@ def test_what_follows_is_what_owlrl_derives(tmp_path_factory, text):
 
 
 def task(folder, text, name="o.ttl"):
-    contents = contents_of(written(folder, text, name), Options(pos=folder / "pos.txt"))
-    return contents.sources.texts["o.b"], "".join(each.message for each in contents.warnings)
+    record = record_of(written(folder, text, name), Options(pos=folder / "pos.txt"))
+    return record.sources.texts["o.b"], "".join(each.message for each in record.warnings)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from rdflib import Graph
 
 import proofwalk
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 
 ZOO = """
 @prefix : <http://example.org/zoo#> . @prefix x: <http://example.org/other#> .
@@ -53,7 +53,7 @@ def test_what_follows_from_the_axioms_holds(zoo):
 @pytest.mark.parametrize("name, syntax", [("zoo.owl", "xml"), ("zoo.jsonld", "json-ld")])
 def test_every_syntax_gives_the_same_task(zoo, name, syntax):
     Graph().parse(data=ZOO).serialize(name, syntax)
-    one, other = (contents_of(file, Options(**LISTS)).sources.texts for file in ("zoo.ttl", name))
+    one, other = (record_of(file, Options(**LISTS)).sources.texts for file in ("zoo.ttl", name))
     assert one == other
 
 
@@ -95,9 +95,9 @@ def test_nothing_is_fetched(zoo):
             f'<p>&n;&f;</p><o:imports r:resource="{url}"/></r:Description></r:RDF>'
         )
         for file, left in (("a.jsonld", "outside context (4)"), ("a.owl", "imports (1)")):
-            contents = contents_of(file, Options(pos="pos.txt"))
-            assert "PRIVATE" not in str(contents.sources.texts)
-            assert left in contents.warnings[0].message
+            record = record_of(file, Options(pos="pos.txt"))
+            assert "PRIVATE" not in str(record.sources.texts)
+            assert left in record.warnings[0].message
         server.shutdown()
     assert asked == []
 
@@ -134,5 +134,5 @@ def test_xml_is_read_in_the_encoding_that_it_declares(tmp_path):
     text = graph.serialize(format="xml").replace("utf-8", "iso-8859-1")
     (tmp_path / "o.owl").write_text(text, "latin-1")
     (tmp_path / "pos.txt").write_text("a")
-    contents = contents_of(tmp_path / "o.owl", Options(pos=tmp_path / "pos.txt"))
-    assert "town(a, 'Köln')." in contents.sources.texts["o.b"]
+    record = record_of(tmp_path / "o.owl", Options(pos=tmp_path / "pos.txt"))
+    assert "town(a, 'Köln')." in record.sources.texts["o.b"]

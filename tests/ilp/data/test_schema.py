@@ -11,7 +11,7 @@ import pytest
 import proofwalk
 from proofwalk.commands import starting
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 from proofwalk.ilp.task.schema import HIERARCHY, ForeignKey, Schema
 from support.databases import folder
 
@@ -53,7 +53,7 @@ def written(clients, tmp_path):
 
 
 def test_a_tables_schema_has_the_users_words(clients):
-    schema = contents_of(clients, Options("Outcome")).schema
+    schema = record_of(clients, Options("Outcome")).schema
     assert {n: (c.heading, c.kind, c.symbol, c.has_gaps) for n, c in schema.columns.items()} == {
         "fee": ("Fee", "number", "$", True),
         "rate": ("Rate", "number", "%", False),
@@ -71,13 +71,13 @@ def test_a_saved_model_keeps_its_schema(clients, tmp_path):
     with proofwalk.learn(clients, target="Outcome") as model:
         model.save(tmp_path / "m.model")
     with proofwalk.load(tmp_path / "m.model") as model:
-        assert model.explainer.model.schema == contents_of(clients, Options("Outcome")).schema
+        assert model.explainer.model.schema == record_of(clients, Options("Outcome")).schema
 
 
 def test_a_folder_from_init_is_that_table_whatever_its_comments(clients, written):
     background = written / "clients.b"
     background.write_text(f"% Mine.\n\n{background.read_text()}")
-    table, again = contents_of(clients, Options("Outcome")), contents_of(written, Options())
+    table, again = record_of(clients, Options("Outcome")), record_of(written, Options())
     assert again.schema == table.schema
     assert again.table.positive == "left" and len(again.table) == 30
 
@@ -85,7 +85,7 @@ def test_a_folder_from_init_is_that_table_whatever_its_comments(clients, written
 def test_a_folder_with_a_rule_added_is_a_prolog_task_with_the_tables_columns(clients, written):
     with (written / "clients.b").open("a") as file:
         file.write("cheap(A) :- fee(A, B), B < 5.\n")
-    table, again = contents_of(clients, Options("Outcome")), contents_of(written, Options())
+    table, again = record_of(clients, Options("Outcome")), record_of(written, Options())
     assert again.table is None
     assert again.schema == replace(table.schema, source="prolog")
 
@@ -115,13 +115,13 @@ def test_a_folder_in_the_form_of_0_2_0_has_its_dates_and_its_classes(tmp_path):
 def test_a_damaged_schema_file_is_named(written):
     (written / "clients.schema.json").write_text('{"tables": 3}')
     with pytest.raises(proofwalk.Error, match="clients.schema.json: This is no schema"):
-        contents_of(written, Options())
+        record_of(written, Options())
 
 
 def test_a_databases_schema_has_its_keys(tmp_path):
     shops = "id,open " + " ".join(f"s{n},{('yes', 'no')[n % 2]}" for n in range(8))
     sales = "id,shop_id,total " + " ".join(f"t{n},s{n % 8},{n * 3 % 7}" for n in range(16))
-    schema = contents_of(folder(tmp_path, shops=shops, sales=sales), Options("shops.open")).schema
+    schema = record_of(folder(tmp_path, shops=shops, sales=sales), Options("shops.open")).schema
     assert [(table.name, table.key, table.foreign_keys) for table in schema.tables] == [
         ("shops", ("id",), ()),
         ("sales", ("id",), (ForeignKey(("shop_id",), "shops"),)),

@@ -17,7 +17,7 @@ from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.files.frames import read_frame
 from proofwalk.ilp.data.naming import predicate_names
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 from proofwalk.prolog.dates import from_day_number
 
 HEADER = ["id", "Name", "Income", "debt", "start", "région", "insured", "approved"]
@@ -47,7 +47,7 @@ def saved(folder, data, name="loans.csv"):
 
 
 def task(path, **options):
-    texts = contents_of(path, Options(**{"target": "approved"} | options)).sources.texts
+    texts = record_of(path, Options(**{"target": "approved"} | options)).sources.texts
     return [texts[f"loans.{suffix}"] for suffix in "bfn"]
 
 
@@ -154,7 +154,7 @@ def test_the_toml_file_settles_an_ambiguous_column(tmp_path):
 )
 def test_the_positive_class_affirms_or_is_the_rarer(common, rare, positive):
     frame = pd.DataFrame({"size": [5, 3, 3, 8], "kind": [common] * 3 + [rare]})
-    assert contents_of(frame, Options("kind")).table.positive == positive
+    assert record_of(frame, Options("kind")).table.positive == positive
 
 
 @pytest.fixture(scope="module")
@@ -291,11 +291,11 @@ def test_a_code_is_known_without_its_zeros():
 
 def test_a_column_that_gives_the_class_away_is_pointed_out():
     frame = pd.DataFrame({"flight": range(40), "fee": [0, 5, 0, 9] * 10, "late": [0, 1] * 20})
-    contents = contents_of(frame, Options("late", "flight"))
-    assert contents.inferred[-1].startswith("fee alone gives the class.")
-    assert 'row = "flight"' in contents.sources.texts["table.toml"]
+    record = record_of(frame, Options("late", "flight"))
+    assert record.inferred[-1].startswith("fee alone gives the class.")
+    assert 'row = "flight"' in record.sources.texts["table.toml"]
     [warning] = proofwalk.cv(frame, target="late", id="flight", folds=2, jobs=1).warnings
-    assert warning.message == contents.inferred[-1]
+    assert warning.message == record.inferred[-1]
 
 
 @pytest.mark.parametrize(
@@ -314,7 +314,7 @@ def test_na_is_a_place_among_places(cells, values):
 
 def test_an_answer_about_an_id_is_no_id():
     frame = pd.DataFrame({"Has ID": ["yes", "no"] * 3, "shop id": [0, 1] * 3, "ok": [0, 1] * 3})
-    assert list(contents_of(frame, Options("ok")).table.columns) == ["has_id"]
+    assert list(record_of(frame, Options("ok")).table.columns) == ["has_id"]
 
 
 def test_of_a_workbook_the_sheet_with_the_target_is_read(tmp_path):
@@ -332,15 +332,13 @@ def test_a_year_of_two_digits_lies_between_1950_and_2049():
 
 def test_a_frame_keeps_its_named_indexes_and_may_number_its_columns():
     frame = pd.DataFrame({"town": ["a", "b"] * 2, "size": [1, 1, 2, 2], 0: [0, 1] * 2})
-    contents = contents_of(frame.set_index(["town", "size"]), Options(0))
-    assert [each.heading for each in contents.schema.columns.values()] == ["town", "size"]
+    record = record_of(frame.set_index(["town", "size"]), Options(0))
+    assert [each.heading for each in record.schema.columns.values()] == ["town", "size"]
 
 
 def test_a_copy_of_the_target_is_left_out_or_pointed_out():
     frame = pd.DataFrame({"kind": list("abc") * 10, "kind code": [5, 1, 3] * 10})
-    contents = contents_of(
-        frame.assign(shelf=list("xyz") * 10, kind_size=[1, 2] * 15), Options("kind")
-    )
-    assert list(contents.table.columns) == ["shelf", "kind_size"]
-    assert "kind code (repeats the target)" in contents.inferred[-2]
-    assert contents.inferred[-1].startswith("shelf alone gives the class.")
+    record = record_of(frame.assign(shelf=list("xyz") * 10, kind_size=[1, 2] * 15), Options("kind"))
+    assert list(record.table.columns) == ["shelf", "kind_size"]
+    assert "kind code (repeats the target)" in record.inferred[-2]
+    assert record.inferred[-1].startswith("shelf alone gives the class.")

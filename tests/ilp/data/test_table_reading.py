@@ -12,7 +12,7 @@ from proofwalk.ilp.data.cells.inference import infer
 from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.files import frames
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 from support import FIXTURES
 
 
@@ -120,7 +120,7 @@ def test_a_frame_of_any_backend_gives_the_same_task(backend):
         }
     )
     plain, other = (
-        contents_of(each, Options("ok")).sources.texts
+        record_of(each, Options("ok")).sources.texts
         for each in (frame, frame.convert_dtypes(dtype_backend=backend))
     )
     assert other == plain

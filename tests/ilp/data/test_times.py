@@ -11,7 +11,7 @@ import proofwalk
 from proofwalk.ilp.data.cells.inference import infer
 from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 
 TIMES = [time(n // 4, n % 4 * 15) for n in range(60)]
 MONTHS = pd.period_range("2020-01", periods=60, freq="M")
@@ -55,7 +55,7 @@ def test_times_give_one_task_from_any_file(tmp_path):
     frame.to_csv(tmp_path / "table.csv", index=False)
     frame.to_parquet(tmp_path / "table.parquet")
     frame.to_excel(tmp_path / "table.xlsx", index=False)
-    tasks = [contents_of(data, Options("late")) for data in (frame, *tmp_path.iterdir())]
+    tasks = [record_of(data, Options("late")) for data in (frame, *tmp_path.iterdir())]
     assert {each.schema.columns["start"].kind for each in tasks} == {"time"}
     assert len({each.sources.texts["table.b"] for each in tasks}) == 1
 

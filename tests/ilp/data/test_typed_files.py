@@ -9,7 +9,7 @@ import pytest
 
 import proofwalk
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 
 LABELS = ["no"] * 20 + ["yes"] * 20
 
@@ -42,16 +42,16 @@ def data(request, tmp_path):
     ],
 )
 def test_a_column_that_no_condition_can_test_is_left_out_by_name(data, cells, held):
-    contents = contents_of(data(v=cells, size=[1.5, 2.5] * 20), Options("y"))
-    assert list(contents.table.columns) == ["size"] and contents.table.ids[0] == "1"
-    assert f"    Not learned from: v ({held})" in contents.inferred
+    record = record_of(data(v=cells, size=[1.5, 2.5] * 20), Options("y"))
+    assert list(record.table.columns) == ["size"] and record.table.ids[0] == "1"
+    assert f"    Not learned from: v ({held})" in record.inferred
     with pytest.raises(proofwalk.Error, match=rf"Left out: v \({held}\)"):
-        contents_of(data(v=cells), Options("y"))
+        record_of(data(v=cells), Options("y"))
 
 
 @pytest.mark.parametrize("unit", ["s", "ns"])
 def test_a_duration_is_a_number_of_seconds(data, unit):
     waits = pa.array([None, *(timedelta(hours=2 * n) for n in range(1, 40))], pa.duration(unit))
-    contents = contents_of(data(wait=waits), Options("y"))
-    assert [contents.table.columns["wait"].cell(row) for row in (0, 1, 39)] == [None, 7200, 280800]
-    assert "    Durations, in seconds: wait" in contents.inferred
+    record = record_of(data(wait=waits), Options("y"))
+    assert [record.table.columns["wait"].cell(row) for row in (0, 1, 39)] == [None, 7200, 280800]
+    assert "    Durations, in seconds: wait" in record.inferred

@@ -35,12 +35,12 @@ def test_a_model_opens_although_its_task_would_now_be_refused():
 def test_a_corrected_fuzzy_table_opens(tmp_path):
     (tmp_path / "new.csv").write_text("id,income,colour\nx,4900,red\ny,900,blue\n")
     with proofwalk.load(FIXTURES / "table.model") as model:
-        contents = model.explainer.model.contents
+        record = model.explainer.model.record
         assert model.train == Counts(26, 0, 0, 14, 0)
         assert list(map(str, model.corrections)) == ["positive approved(r26)"]
-        assert contents.overwritten == [(None, 26, "no")]
-        assert contents.fuzzy_widths == {"income 5000": 900, "income 4800": 1100}
-        assert [contents.table.columns["income"].cell(n) for n in range(3)] == [2700, 4200, 7300]
+        assert record.overwritten == [(None, 26, "no")]
+        assert record.fuzzy_widths == {"income 5000": 900, "income 4800": 1100}
+        assert [record.table.columns["income"].cell(n) for n in range(3)] == [2700, 4200, 7300]
         assert [row.label for row in model.predict_rows(tmp_path / "new.csv")] == ["yes", "no"]
         model.save(tmp_path / "again.model")
     assert modelfile.load(tmp_path / "again.model").corrections[0].before

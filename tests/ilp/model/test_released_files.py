@@ -114,7 +114,7 @@ def test_given_rules_keep_their_comparisons_of_dates_and_their_arithmetic_on_the
             "late(A) :- due(A, B), B@<date(2023, 11, 1).",
             "late(A) :- in_december(A), due(A, B), B@>date(2023, 12, 28).",
         ]
-        [helper] = model.explainer.model.contents.theory.helpers
+        [helper] = model.explainer.model.record.theory.helpers
         assert (helper.file, helper.line) == ("rules.pl", 6)
         assert model.train == Counts(16, 1, 0, 23, 0)
         late = [1, 2, 3, 4, 10, 12, 13, 16, 19, 20, 23, 24, 29, 31, 34, 37, 39]

@@ -93,11 +93,11 @@ def test_many_processes_that_save_at_once_lose_nothing(model, tmp_path):
     script = """if 1:
         import sys; from pathlib import Path
         from proofwalk.ilp import corrections, modelfile, saving
-        contents = modelfile.load(Path("m.model"))
+        record = modelfile.load(Path("m.model"))
         print(flush=True); input()
         for n in range(8):
-            contents.corrections = [corrections.Correction("add", f"p({sys.argv[1]}{n})")]
-            saving.save_model(contents, Path("m.model"))
+            record.corrections = [corrections.Correction("add", f"p({sys.argv[1]}{n})")]
+            saving.save_model(record, Path("m.model"))
     """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": tmp_path}
     runs = [subprocess.Popen([sys.executable, "-c", script, name], **pipes) for name in "abc"]
@@ -154,10 +154,10 @@ def test_a_file_of_another_program_is_kept(model, tmp_path):
 def test_all_that_was_saved_is_in_some_file(model, tmp_path_factory, saves):
     folder = tmp_path_factory.mktemp("saves")
     for title, subjects in saves:
-        contents = model.explainer.model.contents.portable()
-        contents.sources = Sources(contents.sources.entry, contents.sources.texts, title=title)
-        contents.corrections = [Correction("add", subject) for subject in subjects]
-        save_model(contents, folder / "m.model")
+        record = model.explainer.model.record.portable()
+        record.sources = Sources(record.sources.entry, record.sources.texts, title=title)
+        record.corrections = [Correction("add", subject) for subject in subjects]
+        save_model(record, folder / "m.model")
     files = [modelfile.load(path) for path in folder.iterdir()]
     for title, subjects in saves:
         alike = (file for file in files if file.sources.title == title)

@@ -45,8 +45,8 @@ def loans(count, several=False):
 
 
 def learned(table, strategy="auto", **stated):
-    contents = replace(table_record(table, "loans"), settings=stated)
-    return loading.from_task(contents, partial(training.learn, strategy=strategy))
+    record = replace(table_record(table, "loans"), settings=stated)
+    return loading.from_task(record, partial(training.learn, strategy=strategy))
 
 
 @pytest.fixture
@@ -139,7 +139,7 @@ def test_a_large_tables_values_are_those_supposed(large):
 
 def test_any_row_of_a_large_table_is_explained(large, tmp_path):
     table = loans(200)
-    save_model(learned(table).model.contents, tmp_path / "m.pw")
+    save_model(learned(table).model.record, tmp_path / "m.pw")
     explainer = loading.from_file(tmp_path / "m.pw")
     model, lacking = Model(explainer), explainer.model.store.lacking(table.ids)
     yes = [table.ids[row] for row in sorted(lacking) if table.labels.cell(row) == "yes"]
@@ -157,7 +157,7 @@ def test_any_row_of_a_large_table_is_explained(large, tmp_path):
 
 def test_a_small_tables_model_keeps_its_cells(tmp_path):
     with (model := learned(loans(20)).model).worker:
-        save_model(model.contents, tmp_path / "m.pw")
+        save_model(model.record, tmp_path / "m.pw")
     income = modelfile.load(tmp_path / "m.pw").table.columns["income"]
     assert [income.cell(row) for row in range(3)] == [None, 3900, 1800]
 

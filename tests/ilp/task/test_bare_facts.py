@@ -3,7 +3,7 @@ import pytest
 import proofwalk
 from proofwalk.commands.starting import imported_files, write_files
 from proofwalk.ilp.data.options import Options
-from proofwalk.ilp.data.readers import contents_of
+from proofwalk.ilp.data.readers import record_of
 
 FACTS = """
 train(1). train(2). train(3). train(4).
@@ -51,7 +51,7 @@ def test_a_table_written_out_learns_the_same_rules(tmp_path, classes):
     write_files(out, imported_files(str(data), Options("grade")))
     with proofwalk.learn(data, target="grade") as one, proofwalk.learn(out) as other:
         assert one.rules
-        assert one.explainer.model.contents.rules == other.explainer.model.contents.rules
+        assert one.explainer.model.record.rules == other.explainer.model.record.rules
     with (out / "t.b").open("a") as file:
         file.write("big(A) :- size(A, B), B > 9.\n")
-    assert contents_of(out, Options()).table is None
+    assert record_of(out, Options()).table is None

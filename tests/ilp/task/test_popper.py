@@ -37,14 +37,14 @@ def modes(model, name):
 @pytest.mark.parametrize("file", ["", "bias.pl", "bk.pl", "exs.pl"])
 def test_a_folder_or_any_of_its_files_is_a_task(folder, file):
     with proofwalk.learn(folder() / file, strategy="aleph") as model:
-        assert model.explainer.model.contents.rules == [RULE]
+        assert model.explainer.model.record.rules == [RULE]
         assert (model.train.tp, model.train.tn, model.warnings) == (2, 3, [])
 
 
 def test_an_upload_is_a_task(folder, tmp_path):
     files = [(file.name, io.BytesIO(file.read_bytes())) for file in folder().iterdir()]
     with proofwalk.learn(unpack(files, tmp_path), strategy="aleph") as model:
-        assert model.explainer.model.contents.rules == [RULE]
+        assert model.explainer.model.record.rules == [RULE]
 
 
 def test_a_model_keeps_its_wording_and_opens_without_clingo(folder, run, tmp_path, monkeypatch):
@@ -106,7 +106,7 @@ def test_one_variable_of_a_type_makes_it_an_input_everywhere(folder):
         assert (modes(model, "has"), model.warnings) == (["+-"], [])
     with proofwalk.learn(folder(BIAS + TYPES + ONE % "toy"), strategy="aleph") as model:
         assert modes(model, "has") == ["+-", "-+"]
-        assert (model.explainer.model.contents.rules, model.warnings) == ([RULE], [])
+        assert (model.explainer.model.record.rules, model.warnings) == ([RULE], [])
 
 
 def test_a_rule_without_directions_is_called_only_in_ways_that_work(folder):
@@ -121,7 +121,7 @@ def test_a_rule_without_directions_is_called_only_in_ways_that_work(folder):
             ["+-", "++"],
             ["+", "-"],
         ]
-        assert model.explainer.model.contents.rules == ["f(A, B) :- next(A, C), next(C, B)."]
+        assert model.explainer.model.record.rules == ["f(A, B) :- next(A, C), next(C, B)."]
         assert model.warnings == []
 
 
@@ -156,7 +156,7 @@ def test_check_finds_a_misspelt_body_predicate(folder):
 def learned(path, strategy="auto", **settings):
     with proofwalk.learn(path, strategy=strategy, settings=settings) as model:
         assert model.warnings == []
-        return model.explainer.model.contents.rules
+        return model.explainer.model.record.rules
 
 
 SEARCHES = pytest.mark.parametrize("search", [{}, {"strategy": "aleph"}, {"noise": 0}], ids=str)
