@@ -3,7 +3,7 @@
             set_budget/1, depth_bounded/2, example_verdict/3, may_be_undefined/0, fresh_verdict/3 ]).
 :- use_module(graph, [calls/2, stateful/0]).
 :- use_module(recursion, [tabling/1, forget_tables/0, three_valued/1]).
-:- autoload(library(wfs), [call_delays/2]).
+:- use_module(library(wfs), [call_delays/2]).
 :- use_module(messages, [warn_once/4, error_text/2]).
 :- use_module(examples, [example/3]).
 :- use_module(goals, [callable_goal/2]).
