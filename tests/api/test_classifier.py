@@ -49,7 +49,7 @@ def test_its_model_explains_training_rows_and_new_ones(fruit):
         assert [model.predict(f"ripe(new{row})") for row in range(3)] == ["yes", "no", "no"]
         assert (model.train.tp, model.train.accuracy) == (12, 1)
     [sentence] = fitted.sentences()
-    assert "net weight of at least 5" in sentence
+    assert "net weight is at least 5" in sentence
 
 
 def test_works_in_a_pipeline_under_grid_search():
@@ -71,7 +71,7 @@ def test_a_missing_extra_gives_the_install_command():
 def test_dates_are_compared():
     X = pd.DataFrame({"start": pd.date_range("2023-11-01", periods=40, freq="3D")})
     fitted = RuleClassifier().fit(X, (X.start >= "2024-01-01").rename("late"))
-    assert fitted.sentences() == ["A row is late if it has a start on or after 2024-01-01."]
+    assert fitted.sentences() == ["A row is late if start is on or after 2024-01-01."]
     assert fitted.predict(pd.DataFrame({"start": ["2025-05-05", None]})).tolist() == [True, False]
 
 

@@ -75,7 +75,8 @@ def test_a_forked_process_leaves_its_parents_worker_alone():
 
 def test_a_kill_during_a_save_leaves_nothing(folder):
     script = (
-        "import os; from pathlib import Path; from ilp import modelfile as m, saving;"
+        "import os; from pathlib import Path;"
+        "from proofwalk.ilp.model import modelfile as m, saving;"
         "os.fsync = lambda _: os.kill(os.getpid(), 9);"
         f"saving.save_model(m.load(Path({str(FIXTURES / 'table.model')!r})), Path('old.model'))"
     )

@@ -75,4 +75,4 @@ def test_a_table_is_previewed_and_its_target_chosen_again_after_an_error(tab, ad
         tab.get_by_role("button", name="Learn the rules").click()
         expect(tab.get_by_role(role)).to_contain_text(said, timeout=PATIENCE)
     tab.get_by_role("link", name="Explore").click()
-    expect(tab.locator(".rule-card")).to_contain_text("has an income of")
+    expect(tab.locator(".rule-card")).to_contain_text("income is at least 2,000")

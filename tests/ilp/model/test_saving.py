@@ -92,11 +92,12 @@ def test_many_processes_that_save_at_once_lose_nothing(model, tmp_path):
     model.save(tmp_path / "m.model")
     script = """if 1:
         import sys; from pathlib import Path
-        from proofwalk.ilp import corrections, modelfile, saving
+        from proofwalk.ilp.model import modelfile, saving
+        from proofwalk.ilp.task.correction import Correction
         record = modelfile.load(Path("m.model"))
         print(flush=True); input()
         for n in range(8):
-            record.corrections = [corrections.Correction("add", f"p({sys.argv[1]}{n})")]
+            record.corrections = [Correction("add", f"p({sys.argv[1]}{n})")]
             saving.save_model(record, Path("m.model"))
     """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": tmp_path}
