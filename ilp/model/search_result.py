@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from proofwalk.ilp.model.uncovered import Reason
+from proofwalk.ilp.store.scorecard import EVEN, Scorecard
 from proofwalk.prolog.terms import Term
 
 
@@ -18,6 +19,8 @@ class SearchResult:
     chosen: str = ""  # what `auto` chose
     seconds: float = 0
     kept: list[Term] = field(default_factory=list)  # those of `clauses` that it started from
+    scorecard: Scorecard | None = None  # if `clauses` are weighted
+    cutoff: float = EVEN
 
 
 @dataclass(frozen=True)

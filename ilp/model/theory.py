@@ -3,6 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from proofwalk.ilp.store.scorecard import EVEN, Scorecard
+
 
 @dataclass(frozen=True)
 class Helper:
@@ -19,6 +21,12 @@ class Theory:
 
     rules: list[str] = field(default_factory=list)
     helpers: list[Helper] = field(default_factory=list)
+    scorecard: Scorecard | None = None  # Without one, the rules are crisp.
+    cutoff: float = EVEN  # the probability from which weighted rules say yes
+
+    @property
+    def form(self) -> str:
+        return "weighted" if self.scorecard else "crisp"
 
     def helper_files(self) -> dict[str, str]:
         """The helpers as files to load. Each is on its own line, which proofs and errors cite."""
