@@ -20,6 +20,7 @@ settings.load_profile("quick")
 # A shell starts a background job with Ctrl-C ignored, and commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.pop("PYTHONUNBUFFERED", None)  # They also buffer their output, as a user's do.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each process would compile the source again.
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
