@@ -52,11 +52,30 @@ class Panel:
 
 
 @dataclass(frozen=True)
+class Bar:
+    """A change from `start` to `end`, or a level if they are equal. `note` is a short figure."""
+
+    label: str
+    start: float
+    end: float
+    note: str
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    """Bars that each begin where the last one ended, and a line at the `limit`."""
+
+    bars: tuple[Bar, ...]
+    limit: float
+    limit_label: str
+
+
+@dataclass(frozen=True)
 class Drawing:
     """A directed graph, with `alt` for those who cannot see it and a caption to go under it.
 
     A compact one has many small nodes, and is drawn with short arrows. One with `panels`
-    is a plot, and has no nodes.
+    or a `waterfall` is a plot, and has no nodes.
     """
 
     nodes: Sequence[Node]
@@ -65,3 +84,4 @@ class Drawing:
     caption: str = ""
     compact: bool = False
     panels: tuple[Panel, ...] = ()
+    waterfall: Waterfall | None = None

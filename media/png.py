@@ -60,8 +60,9 @@ class _Canvas:
                     pen.line(list(map(xy, part)), colour, round(weight * scale) or 1, "curve")
             case Polygon(points, colour):
                 pen.polygon(list(map(xy, points)), colour)
-            case Text(anchor, text, font_size, colour):
-                pen.text(xy(anchor), text, colour, font_for(text, font_size, scale), anchor="ms")
+            case Text(anchor, text, font_size, colour, centred):
+                font = font_for(text, font_size, scale)
+                pen.text(xy(anchor), text, colour, font, anchor="ms" if centred else "ls")
             case Photo(centre, size, Thumbnail(data)):
                 pixels = round(size.real * scale), round(size.imag * scale)
                 photo = ImageOps.pad(Image.open(BytesIO(data)).convert("RGBA"), pixels)

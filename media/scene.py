@@ -28,6 +28,7 @@ from proofwalk.media.shapes import (
     lines,
 )
 from proofwalk.media.text import Block, wrap
+from proofwalk.media.waterfall import waterfall
 
 PICTURE = 88
 PADDING = 11
@@ -36,6 +37,8 @@ PADDING = 11
 def compose(drawing: Drawing, album: Album) -> Scene:
     if drawing.panels:
         return panels(drawing)
+    if drawing.waterfall:
+        return waterfall(drawing.waterfall, drawing.caption)
     cards = [_Card(node, album, drawing) for node in drawing.nodes]
     for card in cards:  # Cards of one height keep their pictures in line.
         if card.photo:

@@ -39,10 +39,11 @@ class Polygon:
 
 @dataclass(frozen=True)
 class Text:
-    anchor: complex  # the middle of the baseline
+    anchor: complex  # the middle of the baseline, or its start if not `centred`
     text: str
     font_size: int
     colour: str
+    centred: bool = True
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Scene:
     shapes: list[Shape]
 
 
-def lines(block: Block, top: complex, colour: str) -> Iterator[Text]:
+def lines(block: Block, top: complex, colour: str, centred: bool = True) -> Iterator[Text]:
     for row, line in enumerate(block.lines):
         baseline = (row * LEADING + 0.95) * block.font_size
-        yield Text(top + baseline * 1j, line, block.font_size, colour)
+        yield Text(top + baseline * 1j, line, block.font_size, colour, centred)

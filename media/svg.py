@@ -38,9 +38,10 @@ def _element(shape: Shape) -> str:
             return f'<polyline points="{_points(points)}" fill="none" {paint}/>'
         case Polygon(points, colour):
             return f'<polygon points="{_points(points)}" fill="{colour}"/>'
-        case Text(anchor, text, font_size, colour):
+        case Text(anchor, text, font_size, colour, centred):
             x, y = _xy(anchor)
             paint = f'font-size="{font_size}" fill="{colour}"'
+            paint += "" if centred else ' text-anchor="start"'
             return f'<text x="{x}" y="{y}" {paint}>{escape(text)}</text>'
         case Photo(centre, size, Thumbnail(data, kind)):
             source = f"data:image/{kind};base64,{b64encode(data).decode()}"

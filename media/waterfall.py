@@ -1,0 +1,65 @@
+"""A waterfall as shapes: a row for each bar, narrow enough for a phone."""
+
+from collections.abc import Iterator
+
+from proofwalk.media.drawing import Bar, Waterfall
+from proofwalk.media.shapes import (
+    DENIED,
+    INK,
+    LINE,
+    MARGIN,
+    MARK,
+    MUTED,
+    PAPER,
+    Box,
+    Line,
+    Polygon,
+    Scene,
+    Shape,
+    Text,
+    lines,
+)
+from proofwalk.media.text import width, wrap
+
+FONT, WIDTH, HEIGHT, GAP = 13, 340, 16, 7
+TRACK = 184  # where the bars begin, to the right of their labels
+NOTE = 40  # the room after the bars
+
+
+def waterfall(chart: Waterfall, caption: str) -> Scene:
+    values = [chart.limit, *(value for bar in chart.bars for value in (bar.start, bar.end))]
+    low, span = min(values), max(values) - min(values) or 1
+
+    def across(value: float) -> float:
+        return TRACK + (value - low) / span * (WIDTH - NOTE - TRACK)
+
+    limit, half = across(chart.limit), width(chart.limit_label, FONT) / 2
+    shapes: list[Shape] = [Text(min(limit, WIDTH - half) + FONT * 1j, chart.limit_label, FONT, INK)]
+    marks: list[Shape] = []
+    top, above = FONT + GAP * 2.0, 0.0
+    for bar in chart.bars:
+        label = wrap(bar.label, FONT, TRACK - 14, most=6)
+        middle = top + label.size.imag / 2
+        start, end = across(bar.start), across(bar.end)
+        shapes += lines(label, top * 1j, INK, centred=False)
+        shapes.append(Text(complex(WIDTH - NOTE + 10, middle + 4), bar.note, FONT, MUTED, False))
+        if above:
+            shapes.append(Line([complex(start, above), complex(start, middle)], LINE, 1))
+        marks += _marks(bar, start, end, middle)
+        top, above = top + label.size.imag + GAP * 2, middle
+    shapes += *marks, Line([complex(limit, FONT + GAP), complex(limit, top - GAP)], INK, 1.5, 4)
+    said = wrap(caption, FONT, WIDTH, most=14)
+    shapes += lines(said, complex(WIDTH / 2, top + 2), MUTED)
+    size = complex(WIDTH + 8, round(top + said.size.imag)) + 2 * MARGIN * (1 + 1j)
+    return Scene(-MARGIN * (1 + 1j), size, shapes)
+
+
+def _marks(bar: Bar, start: float, end: float, middle: float) -> Iterator[Shape]:
+    """A dot for a level. A change is an arrow, so its direction does not rest on colour."""
+    if bar.start == bar.end:
+        yield Box(complex(end, middle), 12 + 12j, 6, INK, PAPER, 1)
+        return
+    neck = end - max(-6, min(6, end - start))
+    upper, lower = middle - HEIGHT / 2, middle + HEIGHT / 2
+    corners = (start, upper), (neck, upper), (end, middle), (neck, lower), (start, lower)
+    yield Polygon([complex(*corner) for corner in corners], MARK if end > start else DENIED)
