@@ -82,6 +82,13 @@ class Rules(Module):
     example_texts: Callable[[str], list[str]]
     example_texts_at: Callable[[str, list[int]], list[str]]
     goal_texts: Callable[[Terms], list[str]]
+    applying: Callable[[Term, Flag], list[int]]
+    applying_to_all: Callable[[str, Flag], Rows]
+
+
+class Scorecard(Module):
+    install: Callable[[Terms, Terms, Terms, Terms, int | Literal["most"]], None]
+    weighing: Callable[[Term], replies.Weighed]
 
 
 class Checks(Module):
@@ -268,6 +275,7 @@ class Client(ABC):
     examples = Examples()
     changes = Changes()
     rules = Rules()
+    scorecard = Scorecard()
     checks = Checks()
     directions = Directions()
     saturation = Saturation()

@@ -42,6 +42,19 @@ class Assessment(TypedDict):
     size: int
     yes: list[list[int]]  # an example's index, then the numbers of the rules that prove it
     undecided: list[int]
+    covering: list[int]  # the number of a weighted rule, once for each example that it holds of
+
+
+class WeighedRule(TypedDict):
+    number: int
+    verdict: VerdictName
+    term: Term
+    handle: str
+
+
+class Weighed(TypedDict):
+    verdict: VerdictName
+    rules: list[WeighedRule]
 
 
 class Misfit(TypedDict):

@@ -37,7 +37,7 @@ def confusion(
         return given.value if isinstance(given, Unclassified) else wording.name(given)
 
     counts: dict[str, Counter[str]] = {}
-    for actual, row in model.store.confusion(model.clauses, role, labels).items():
+    for actual, row in model.store.confusion(model.rule_set, role, labels).items():
         named = counts.setdefault(name(actual), Counter())
         for given, count in row.items():
             named[name(given)] += count

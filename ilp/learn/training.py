@@ -38,7 +38,7 @@ def learn(
     model.record.method = {"strategy": strategy, "command": command, "limit": limit}
     with keeping_rules(progress) as hear:
         result = search(model, strategy, command, limit, executor, hear)
-        rules = model.store.decision_list(result.clauses)
+        rules = result.clauses if result.scorecard else model.store.decision_list(result.clauses)
         hear(Found(model.worker.rules.texts(rules)))
         adopt(model, replace(result, clauses=rules))
     if fuzzy:
@@ -66,11 +66,13 @@ def adopt(model: Model, result: SearchResult, otherwise: Cause | None = None) ->
     One for which the search has no reason keeps the reason that it had, or else gets `otherwise`.
     """
     earlier = {each.example: each.reason for each in model.record.uncovered}
-    model.adopt(model.worker.rules.texts(result.clauses))
+    model.adopt(model.worker.rules.texts(result.clauses), result.scorecard, result.cutoff)
     model.features, model.nodes, model.chosen = result.features, result.nodes, result.chosen
     model.seconds["learn"] = result.seconds
     otherwise = otherwise or (Cause.OTHER_CLASS if has_classes(model) else Cause.NO_RULE)
     outcomes = model.outcomes["pos"]
+    if result.scorecard:  # Weighted rules rank the cases, and are not meant to cover them.
+        return
     missed = [index for index in range(outcomes.size) if index not in outcomes.yes]
     model.record.uncovered = [
         Uncovered(text, str(result.uncovered.get(index) or earlier.get(text, otherwise)))

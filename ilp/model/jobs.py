@@ -8,6 +8,7 @@ from threading import Thread
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.store.outcomes import Outcomes
+from proofwalk.ilp.store.scorecard import EVEN, Scorecard
 from proofwalk.ilp.task.amending import amend
 from proofwalk.ilp.task.reader import add_files, load_task
 from proofwalk.ilp.task.settings import read_settings
@@ -75,8 +76,19 @@ def read_theory(engine: Engine, name: str, text: str) -> list[ReadClause]:
     return list(engine.rules.read_theory())
 
 
-def install(engine: Engine, task: Task, rules: list[str]) -> list[Term]:
+def install(
+    engine: Engine,
+    task: Task,
+    rules: list[str],
+    card: Scorecard | None = None,
+    cutoff: float = EVEN,
+) -> list[Term]:
     terms: list[Term] = engine.rules.install(rules, read_settings(task)[0].inferences)
+    if card:
+        bases = [*zip(card.base, card.classes, strict=True)] if card.classes else [card.base]
+        engine.scorecard.install(
+            rules, card.points, task.targets, bases, "most" if card.classes else card.needed(cutoff)
+        )
     return terms
 
 

@@ -5,19 +5,29 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from proofwalk.ilp.model import jobs
+from proofwalk.ilp.model.cutoff import Aim, check_takes_cutoff
 from proofwalk.ilp.model.opening import open_store
+from proofwalk.ilp.model.probabilities import Rates, Weighing, place_of
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.theory import Helper, Theory
-from proofwalk.ilp.store.outcomes import Counts, Outcomes
+from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
+from proofwalk.ilp.store.scorecard import EVEN, RuleSet, Scorecard
 from proofwalk.ilp.task import checks
 from proofwalk.ilp.task.declared_schema import completed
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.supposing import Supposing
-from proofwalk.prolog.terms import Term
+from proofwalk.prolog.terms import Term, head_and_body, predicate, variables
 from proofwalk.prolog.worker import Worker
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from proofwalk.ilp.store.table import Table
 
 TRAIN, TEST = ("pos", "neg"), ("test_pos", "test_neg")
 
@@ -53,6 +63,8 @@ class Model:
         self.nodes = 0
         self.chosen = ""  # what `auto` chose
         self.outcomes = record.outcomes
+        self._actual = self.store  # which a supposed view keeps
+        self._rates: list[tuple[list[Term], Rates]] = []  # once computed, and shared by views
 
     @classmethod
     def open(
@@ -61,20 +73,117 @@ class Model:
         """A saved model, with nothing learned or proved again."""
         model = cls(record, trusted, worker)
         with model.guard():
-            model.clauses = model.worker.prepare(jobs.install, model.task, record.rules)
+            model._install()
         return model
 
     def check(self, strategy: str = "auto") -> None:
         """Warn of what would keep a search from finding rules."""
         self.worker.run(checks.check, self.task, strategy)
 
-    def adopt(self, rules: list[str]) -> None:
+    def adopt(
+        self, rules: list[str], scorecard: Scorecard | None = None, cutoff: float = EVEN
+    ) -> None:
         """Take these rules, which are Prolog text, and prove the examples with them."""
-        self.record.theory = replace(self.record.theory, rules=rules)
-        self.clauses = self.worker.prepare(jobs.install, self.task, rules)
+        self.record.theory = replace(
+            self.record.theory, rules=rules, scorecard=scorecard, cutoff=cutoff
+        )
+        self._install()
         self.outcomes = self.record.outcomes = self._assess()
         self.record.uncovered = []
         self.record.warnings = list(dict.fromkeys(self.record.warnings + self.worker.warnings))
+
+    def _install(self) -> None:
+        weights = self.scorecard, self.record.theory.cutoff
+        self.clauses = self.worker.prepare(jobs.install, self.task, self.record.rules, *weights)
+        self._rates = []
+
+    @property
+    def scorecard(self) -> Scorecard | None:
+        return self.record.theory.scorecard
+
+    @property
+    def rule_set(self) -> RuleSet:
+        return RuleSet(self.clauses, self.scorecard, self.record.theory.cutoff)
+
+    def set_cutoff(self, aim: Aim | float) -> None:
+        """Say yes from another probability, and prove the examples again."""
+        check_takes_cutoff(self.scorecard)
+        cutoff = aim.cutoff(self.probabilities("pos")) if isinstance(aim, Aim) else aim
+        self.adopt(self.record.rules, self.scorecard, cutoff)
+
+    def coverage(self) -> list[tuple[int, int]]:
+        """For each rule, the positive and the negative training examples that it holds of."""
+        pos, neg = (self.outcomes[role] for role in TRAIN)
+        return [(pos.covered_by(n), neg.covered_by(n)) for n in range(1, len(self.clauses) + 1)]
+
+    def weigh(self, goal: Term) -> Weighing:
+        """What weighted rules make of a ground goal of a target."""
+        assert self.scorecard
+        self.store.fetch(goal)
+        return Weighing.of(self.scorecard, goal, self.worker.scorecard.weighing(goal))
+
+    def probability(self, goal: Term) -> float | None:
+        """That of a ground goal of a target, unless a rule that it rests on is undecided.
+
+        Crisp rules give none if they were learned without negative examples.
+        """
+        if variables(goal) or predicate(goal) not in self.task.targets:
+            return None
+        if self.scorecard:
+            weighing = self.weigh(goal)
+            return None if weighing.undecided else weighing.probability
+        self.store.fetch(goal)
+        verdict = self.worker.questions.verdicts([goal])[0]["verdict"]
+        if verdict == Verdict.UNDECIDED or not self.outcomes["neg"].size:
+            return None
+        classes, rates = self._crisp()
+        holding = self.worker.rules.applying(goal, "true" if classes else "false")
+        if (place := place_of(goal, classes)) is None or (verdict == Verdict.YES and not holding):
+            return None
+        return rates.given(holding)[place]
+
+    def probabilities(self, role: str) -> "NDArray[np.float64]":
+        """That of each example in `role`. An undecided rule counts as one that does not hold."""
+        import numpy as np
+
+        masks, places = self.store.holdings(self.rule_set, role, self._classes())
+        return np.where(places < 0, 0, self._given(masks)[np.arange(len(places)), places])
+
+    def row_probabilities(self, rows: "Table") -> "NDArray[np.float64]":
+        """For each row that of the positive class alone, or of each of the model's table's."""
+        import numpy as np
+
+        from proofwalk.ilp.store.scores import column_rules
+
+        own = self.record.table
+        assert own
+        rows = replace(rows, labels=own.labels, positive=own.positive)
+        found = self._given(column_rules(self.rule_set, own).masks(rows))
+        if not (classes := self._classes()):
+            return found
+        by_class = dict(zip(classes, found.T, strict=True))
+        return np.column_stack([by_class.get(c, np.zeros(len(rows))) for c in own.classes])
+
+    def _classes(self) -> list[Term]:
+        return [*self.scorecard.classes] if self.scorecard else self._crisp()[0]
+
+    def _given(self, masks: "NDArray[np.bool_]") -> "NDArray[np.float64]":
+        if card := self.scorecard:
+            return card.all_probabilities(card.all_totals(masks, masks.shape[1]))
+        return self._crisp()[1].all_given(masks)
+
+    def _crisp(self) -> tuple[list[Term], Rates]:
+        if not self._rates:
+            if classes := self._actual.classes():
+                places = [place_of(head_and_body(c)[0], classes) or 0 for c in self.clauses]
+                cases = self._actual.holdings(self.rule_set, "pos", classes)
+                rates = Rates.of_classes(cases, len(classes), places)
+            else:
+                rates = Rates.of_sides(
+                    self.outcomes["pos"], self.outcomes["neg"], len(self.clauses)
+                )
+            self._rates.append((classes, rates))
+        return self._rates[0]
 
     def add_helpers(self, helpers: list[Helper]) -> None:
         """Give the theory predicates for its rules to call. They outlast relearning."""
@@ -101,7 +210,7 @@ class Model:
         return view
 
     def _assess(self) -> dict[str, Outcomes]:
-        return {role: self.store.outcomes(self.clauses, role) for role in (*TRAIN, *TEST)}
+        return {role: self.store.outcomes(self.rule_set, role) for role in (*TRAIN, *TEST)}
 
     def score(self, stem: Path) -> Counts:
         """The counts on the examples of `example_files(stem)`. The model stays as it is."""

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
+from proofwalk.ilp.store.outcomes import Counts, Holdings, Outcomes, Verdict
+from proofwalk.ilp.store.scorecard import RuleSet
 from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.prolog.client import Client
 from proofwalk.prolog.terms import Term
@@ -104,15 +105,23 @@ class FactStore(ABC):
         """
 
     @abstractmethod
-    def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
-        """What the installed rules, `clauses`, say of each example."""
+    def outcomes(self, rules: RuleSet, role: str) -> Outcomes:
+        """What the installed `rules` say of each example."""
+
+    @abstractmethod
+    def holdings(self, rules: RuleSet, role: str, classes: Sequence[Term]) -> Holdings:
+        """Which installed `rules` hold of each example's case. Yes or no has no `classes`."""
+
+    @abstractmethod
+    def classes(self) -> list[Term]:
+        """The classes, if each case gets exactly one. They are a goal's last argument."""
 
     @abstractmethod
     def counts(self, positives: Outcomes, negatives: Outcomes) -> Counts:
         """The score on the training examples."""
 
     @abstractmethod
-    def confusion(self, clauses: Sequence[Term], role: str, labels: Sequence[Term]) -> Tally:
+    def confusion(self, rules: RuleSet, role: str, labels: Sequence[Term]) -> Tally:
         """For each recorded class, how many of its cases get each of `labels`.
 
         It is empty unless the examples give each case one class.

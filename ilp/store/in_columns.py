@@ -12,7 +12,8 @@ from proofwalk.ilp.store.clauses import ROW, goal, rule_list
 from proofwalk.ilp.store.corrected_cells import corrected
 from proofwalk.ilp.store.fact_store import FactStore, Nearest, Tally
 from proofwalk.ilp.store.in_prolog import PrologStore
-from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
+from proofwalk.ilp.store.outcomes import Counts, Holdings, Outcomes, Verdict
+from proofwalk.ilp.store.scorecard import RuleSet
 from proofwalk.ilp.store.table import Table
 from proofwalk.ilp.store.table_task import KIND, facts_text, files, is_small, sample
 from proofwalk.ilp.task.class_order import in_order
@@ -56,6 +57,9 @@ class TableStore(PrologStore):
 
     def counts(self, positives: Outcomes, negatives: Outcomes) -> Counts:
         return scores.counts(self.table, positives, negatives)
+
+    def classes(self) -> list[Term]:
+        return [*self.table.classes] if self.has_one_class else []
 
     def decision_list(self, clauses: Iterable[Term]) -> list[Term]:
         if not self.has_one_class:
@@ -152,16 +156,25 @@ class ColumnStore(TableStore):
         found = [goal(one, case, one.classes[place]) for place in one.examples(positive)[1]]
         return found if variables(tuple(label)) else [each for each in found if each == pattern]
 
-    def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
+    def outcomes(self, rules: RuleSet, role: str) -> Outcomes:
         if role not in _TRAINING:
-            return super().outcomes(clauses, role)
-        return scores.outcomes(scores.column_rules(clauses, self.table), self.table, role == "pos")
+            return super().outcomes(rules, role)
+        return scores.outcomes(scores.column_rules(rules, self.table), self.table, role == "pos")
 
-    def confusion(self, clauses: Sequence[Term], role: str, labels: Sequence[Term]) -> Tally:
-        if role not in _TRAINING:
-            return super().confusion(clauses, role, labels)
+    def holdings(self, rules: RuleSet, role: str, classes: Sequence[Term]) -> Holdings:
         table = self.table
-        given = np.array(scores.column_rules(clauses, table).classify(table), object)
+        if role not in _TRAINING:
+            return super().holdings(rules, role, classes)
+        rows, labels = table.examples(role == "pos")
+        places = [classes.index(c) if c in classes else -bool(classes) for c in table.classes]
+        masks = scores.column_rules(rules, table).masks(table)
+        return Holdings(masks[:, rows], np.array(places, np.intp)[labels])
+
+    def confusion(self, rules: RuleSet, role: str, labels: Sequence[Term]) -> Tally:
+        if role not in _TRAINING:
+            return super().confusion(rules, role, labels)
+        table = self.table
+        given = np.array(scores.column_rules(rules, table).classify(table), object)
         return {label: Counter(given[table.labels.equals(str(label))]) for label in labels}
 
     def nearest(

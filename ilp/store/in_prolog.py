@@ -6,7 +6,8 @@ from copy import copy
 from typing import TYPE_CHECKING, Self
 
 from proofwalk.ilp.store.fact_store import MOST_FACTS, FactStore, Nearest, Tally, Unclassified
-from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
+from proofwalk.ilp.store.outcomes import Counts, Holdings, Outcomes, Verdict
+from proofwalk.ilp.store.scorecard import RuleSet
 from proofwalk.ilp.task.class_order import in_order
 from proofwalk.ilp.task.classes import Classes
 from proofwalk.ilp.task.correction import Cell, Correction
@@ -70,13 +71,32 @@ class PrologStore(FactStore):
         roles = ["pos", "test_pos"] if positive else ["neg", "test_neg"]
         return self._prolog.questions.examples_like(pattern, roles)
 
-    def outcomes(self, clauses: Sequence[Term], role: str) -> Outcomes:
+    def outcomes(self, rules: RuleSet, role: str) -> Outcomes:
         return Outcomes.from_json(self._prolog.rules.assess(role))
+
+    def holdings(self, rules: RuleSet, role: str, classes: Sequence[Term]) -> Holdings:
+        import numpy as np
+
+        applying = self._prolog.rules.applying_to_all(role, "true" if classes else "false")
+        masks = np.zeros((len(rules.clauses), len(applying)), bool)
+        for index, numbers in enumerate(applying):
+            masks[[number - 1 for number in numbers], index] = True
+        if not classes:
+            return Holdings(masks, np.zeros(len(applying), np.intp))
+        places = {label: place for place, label in enumerate(classes)}
+        labels = (arguments(goal)[-1] for goal in self._prolog.questions.examples(role))
+        return Holdings(masks, np.array([places.get(each, -1) for each in labels], np.intp))
+
+    def classes(self) -> list[Term]:
+        if not (default := self._task.default_class):
+            return []
+        goals = [*self._prolog.questions.examples("pos"), default]
+        return [*dict.fromkeys(arguments(goal)[-1] for goal in goals)]
 
     def counts(self, positives: Outcomes, negatives: Outcomes) -> Counts:
         return Counts.of(positives, negatives)
 
-    def confusion(self, clauses: Sequence[Term], role: str, labels: Sequence[Term]) -> Tally:
+    def confusion(self, rules: RuleSet, role: str, labels: Sequence[Term]) -> Tally:
         classes, goals = self._classes, self._prolog.questions.examples(role)
         if not goals or len({classes.with_label(goal) for goal in goals}) < len(goals):
             return {}

@@ -1,9 +1,14 @@
 """Verdicts, and what a model says of its labelled examples."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Verdict(StrEnum):
@@ -22,16 +27,21 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Outcomes:
-    """For one set of examples, by index: the rules behind each yes, and the undecided."""
+    """For one set of examples, by index: the rules behind each yes, and the undecided.
+
+    A weighted rule may also hold of a no, so `covering` counts its examples, by its number.
+    """
 
     size: int
     yes: dict[int, tuple[int, ...]]
     undecided: frozenset[int]
+    covering: dict[int, int] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Outcomes":
         yes = {index: tuple(rules) for index, *rules in fields["yes"]}
-        return cls(fields["size"], yes, frozenset(fields["undecided"]))
+        covering = dict(Counter(fields["covering"]))
+        return cls(fields["size"], yes, frozenset(fields["undecided"]), covering)
 
     @property
     def no(self) -> int:
@@ -43,7 +53,15 @@ class Outcomes:
         return Verdict.UNDECIDED if index in self.undecided else Verdict.NO
 
     def covered_by(self, rule: int) -> int:
-        return sum(rule in rules for rules in self.yes.values())
+        return self.covering.get(rule) or sum(rule in rules for rules in self.yes.values())
+
+
+class Holdings(NamedTuple):
+    """For one set of examples: the mask of those whose case each rule holds of, a row for each
+    rule, and the place of each example's class among the classes, which is 0 for yes or no."""
+
+    masks: "NDArray[np.bool_]"
+    places: "NDArray[np.intp]"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from proofwalk.prolog.terms import Term
 
 if TYPE_CHECKING:
     import numpy as np
@@ -69,3 +71,11 @@ class Scorecard:
         odds = np.exp((rivals - rivals.max(axis=1, keepdims=True)) / self.scale)
         shares: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
         return shares[:, : len(self.base)]
+
+
+class RuleSet(NamedTuple):
+    """A theory's rules as terms, with their points and cut-off if they are weighted."""
+
+    clauses: Sequence[Term]
+    scorecard: Scorecard | None = None
+    cutoff: float = EVEN

@@ -1,21 +1,30 @@
 """What rules say of a table's labelled rows, counted on the columns."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-
 import numpy as np
 
-from proofwalk.ilp.store.clauses import rule_list
+from proofwalk.ilp.store.clauses import read_rule, rule_list
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
-from proofwalk.ilp.store.rules import RuleList
+from proofwalk.ilp.store.rules import RowRules, WeightedRules
+from proofwalk.ilp.store.scorecard import RuleSet
 from proofwalk.ilp.store.table import Table
 from proofwalk.prolog.errors import Error
-from proofwalk.prolog.terms import Term
 
 
-def column_rules(clauses: Sequence[Term], table: Table) -> RuleList:
-    """`clauses` as tests of cells. Raises an Error if they do more than that."""
-    if (rules := rule_list(clauses, table)) is None:
+def row_rules(given: RuleSet, table: Table) -> RowRules | None:
+    """The rules that mean the same as `given`, if those are only conditions on the columns."""
+    if not (scorecard := given.scorecard):
+        return rule_list(given.clauses, table)
+    read = (read_rule(clause, table) for clause in given.clauses)
+    rules = tuple(part[0] for part in read if part and not part[1])
+    labels = tuple(map(str, scorecard.classes or table.ranked_classes()))
+    if len(rules) < len(given.clauses) or not {*labels} <= {*table.classes}:
+        return None
+    return WeightedRules(rules, scorecard, given.cutoff, labels)
+
+
+def column_rules(given: RuleSet, table: Table) -> RowRules:
+    """As `row_rules`. Raises an Error if the rules do more than test cells."""
+    if (rules := row_rules(given, table)) is None:
         raise Error(
             "Only rules that test the table's columns, as `learn` writes them, can be scored "
             "here. Give such rules."
@@ -23,17 +32,22 @@ def column_rules(clauses: Sequence[Term], table: Table) -> RuleList:
     return rules
 
 
-def outcomes(rules: RuleList, table: Table, positive: bool) -> Outcomes:
+def outcomes(rules: RowRules, table: Table, positive: bool) -> Outcomes:
     """As Prolog would find them, proving the examples of one side."""
     rows, labels = table.examples(positive)
     proved = rules.places(table)[rows] == labels
-    yes = defaultdict[int, tuple[int, ...]](tuple)
-    default = [rules.fallback] * (table.positive is None)
-    for number, rule in enumerate([*rules.rules, *default], 1):
-        its = proved & (labels == table.classes.index(rule.label)) & rule.holds(table)[rows]
-        for index in np.flatnonzero(its).tolist():
+    yes: dict[int, tuple[int, ...]] = dict.fromkeys(np.flatnonzero(proved).tolist(), ())
+    covering = {}
+    for number, mask in enumerate(rules.masks(table), 1):
+        its = mask[rows]
+        if isinstance(rules, WeightedRules):
+            its &= labels == table.classes.index(rules.rules[number - 1].label)
+            if count := int(its.sum()):
+                covering[number] = count
+            its &= rules.scorecard.points[number - 1] > 0
+        for index in np.flatnonzero(its & proved).tolist():
             yes[index] += (number,)
-    return Outcomes(len(rows), dict(sorted(yes.items())), frozenset())
+    return Outcomes(len(rows), yes, frozenset(), covering)
 
 
 def counts(table: Table, pos: Outcomes, neg: Outcomes) -> Counts:

@@ -1,7 +1,8 @@
 :- module(program,
           [ add_clause/2, declare_heads/1, declare_dynamic/1, own_clause/3, origin/2, set_rules/1,
             clause_parts/3, head_predicate/2, defined/1, facts_only/1,
-            written/3, learned/2, add_clause/4, erase_clause/1, add_late/3, remove_clause/1, clear/1
+            written/3, learned/2, add_clause/4, erase_clause/1, add_late/3, remove_clause/1, clear/1,
+            set_learned/1
           ]).
 :- use_module(names, [goal_predicate/2, declare_own/1, stored_head/2, mentioned/2, own/1]).
 :- use_module(facts, [origin/2, noted_origin/2]).
@@ -118,14 +119,21 @@ remove_clause(Ref, Head, Body) :-
 %!  set_rules(+Clauses) is det.
 %   Clauses replace the learned rules. They come after the background's clauses.
 set_rules(Clauses) :-
+    findall(learned(Number)-Clause, nth1(Number, Clauses, Clause), Placed),
+    set_learned(Placed).
+
+%!  set_learned(+Placed) is det.
+%   As set_rules/1, with each clause as `Place-Clause`.
+set_learned(Placed) :-
+    pairs_values(Placed, Clauses),
     findall(Predicate, ( retract(learned(Predicate, Ref)), erase_clause(Ref) ), Old),
     declare_heads(Clauses),
-    forall(nth1(Number, Clauses, Clause), add_rule(Number, Clause)),
+    maplist(add_rule, Placed),
     findall(Predicate, learned(Predicate, _), Changed, Old),
     retable(Changed).
 
-add_rule(Number, Clause) :-
-    add_clause(assertz, learned(Number), Clause, Ref),
+add_rule(Place-Clause) :-
+    add_clause(assertz, Place, Clause, Ref),
     head_predicate(Clause, Predicate),
     assertz(learned(Predicate, Ref)).
 

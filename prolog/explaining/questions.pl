@@ -8,6 +8,7 @@
 :- use_module('../core/examples', [example/3]).
 :- use_module('../core/reader', [parse/3]).
 :- use_module('../core/verdicts', [fresh_verdict/2, fresh_verdict/3]).
+:- use_module('../core/scorecard', [weighted/1, weighed/3]).
 
 /** <module> What a reader asks, and what the task knows of the names in it */
 
@@ -48,8 +49,10 @@ answer(Goal) :-
 asked(Goal, _{verdict: Verdict, cause: Cause, goal: text(Goal),
               handle: text(ran([], Call, Goal)-Goal)}) :-
     copy_term(Goal, Call),
-    callable_goal(Goal, Callable),
-    fresh_verdict(with_question(Callable), Verdict, Outcome),
+    (   weighted(Goal)
+    ->  weighed(Goal, Outcome, _), functor(Outcome, Verdict, _)
+    ;   callable_goal(Goal, Callable), fresh_verdict(with_question(Callable), Verdict, Outcome)
+    ),
     cause(Outcome, Cause).
 
 cause(undecided(budget), budget) :- !.

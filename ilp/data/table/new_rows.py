@@ -11,16 +11,15 @@ from proofwalk.ilp.data.files.frames import find_column, opened
 from proofwalk.ilp.data.table.rows import read_rows
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.store import scores
-from proofwalk.ilp.store.clauses import rule_list
 from proofwalk.ilp.store.outcomes import Counts
-from proofwalk.ilp.store.rules import RuleList
+from proofwalk.ilp.store.rules import RowRules
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.schema import Schema
 from proofwalk.prolog.errors import Error, did_you_mean
 
 
 class NewRows(NamedTuple):
-    rules: RuleList
+    rules: RowRules
     table: Table
     unseen: dict[int, list[tuple[str, str]]]  # by row: columns, and labels that are new to them
 
@@ -33,7 +32,7 @@ def read(model: Model, data: Any, encoding: str | None, labelled: bool = False) 
             "This model was not learned from one table. Give it new cases with --facts, or add "
             "them to its database with no class, and learn again."
         )
-    if (rules := rule_list(model.clauses, own)) is None:
+    if (rules := scores.row_rules(model.rule_set, own)) is None:
         raise Error("These rules do more than test columns. Give them new cases with --facts.")
     used = {condition.column for rule in rules.rules for condition in rule.conditions}
     with opened(data, schema.tables[0].columns[0].heading, encoding) as frame:

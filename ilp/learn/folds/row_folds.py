@@ -26,7 +26,7 @@ class RowFold:
     def score(self, model: Model) -> Counts:
         test, rules = (
             self.table.take(np.array(self.held)),
-            scores.column_rules(model.clauses, self.table),
+            scores.column_rules(model.rule_set, self.table),
         )
         return scores.counts(test, *(scores.outcomes(rules, test, side) for side in (True, False)))
 

@@ -112,7 +112,8 @@ def answers(explainer):
         "rows": set(store.things("row")),
         "names": set(store.names()),
         "stated": store.stated(["r199", "red", "mauve"]),
-        "confusion": explainer.labels and store.confusion(clauses, "pos", explainer.labels),
+        "confusion": explainer.labels
+        and store.confusion(explainer.model.rule_set, "pos", explainer.labels),
         "order": store.class_order(clauses),
     }
 
