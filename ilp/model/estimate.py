@@ -1,6 +1,7 @@
 """Scores on cases that the rules were not learned from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -10,3 +11,54 @@ class Measure:
     value: float
     low: float
     high: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """How learning does on `cases` unseen ones: in several `folds`, or in one holdout.
+
+    `baseline` is the accuracy of always giving the commonest class.
+    """
+
+    cases: int
+    folds: int
+    accuracy: Measure
+    f1: Measure
+    auc: Measure
+    baseline: float
+
+    def as_json(self) -> dict[str, Any]:
+        measures = {"accuracy": self.accuracy, "f1": self.f1, "auc": self.auc}
+        return {
+            **{name: each.value for name, each in measures.items()},
+            "baseline": self.baseline,
+            "intervals": {name: [each.low, each.high] for name, each in measures.items()},
+            "cases": self.cases,
+            "folds": self.folds,
+        }
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Why data got its form of rules. If the forms were compared, `auc` has the score of each."""
+
+    reason: Literal["options", "few cases", "exact", "tie", "better"]
+    auc: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """How good the probabilities are. A score that the cases do not allow is None."""
+
+    auc: float | None = None
+    calibration_error: float | None = None
+    lift: float | None = None
+
+
+@dataclass(frozen=True)
+class Precision:
+    """A rule holds for `cases`, of which `hits` have its class."""
+
+    rule: int
+    cases: int
+    hits: int

@@ -29,7 +29,7 @@ def f1(truth: Flags, given: Flags) -> Measure:
     return Measure(*(2 * each / (1 + each) for each in (j.value, j.low, j.high)))
 
 
-def placements(truth: Flags, scores: Numbers) -> Numbers:
+def _placements(truth: Flags, scores: Numbers) -> Numbers:
     """For each case, the share of the other side's cases against which it is ranked rightly."""
     found = np.empty(len(truth))
     for side, signed in ((truth, scores), (~truth, -scores)):
@@ -46,16 +46,31 @@ def auc(truth: Flags, scores: Numbers) -> Measure | None:
     each against the rest. The interval is Wilson's, for as many cases as would give DeLong's
     variance.
     """
-    columns = zip(*(each.reshape(len(truth), -1).T for each in (truth, scores)), strict=True)
-    parts = [(its, placements(its, ranked)) for its, ranked in columns if 0 < its.sum() < len(its)]
-    if not parts:
+    if not (parts := _by_class(truth, scores)):
         return None
-    value = float(np.mean([placed[its].mean() for its, placed in parts]))
-    influence = np.mean([_influence(its, placed) for its, placed in parts], axis=0)
+    value, influence = _mean_auc(parts)
     variance, spread = float(influence @ influence), value * (1 - value)
     fewest = min(min(its.sum(), (~its).sum()) for its, _ in parts)
     cases = spread / variance if spread and variance else float(fewest)
     return share(value * cases, cases)
+
+
+def auc_gain(truth: Flags, scores: Numbers, others: Numbers) -> tuple[float, float]:
+    """How much higher the AUC of `scores` is than that of `others`, and its standard error."""
+    if not (parts := _by_class(truth, scores)):
+        return 0.0, 0.0
+    (one, moved), (other, also) = _mean_auc(parts), _mean_auc(_by_class(truth, others))
+    return one - other, float(np.linalg.norm(moved - also))
+
+
+def _by_class(truth: Flags, scores: Numbers) -> list[tuple[Flags, Numbers]]:
+    columns = zip(*(each.reshape(len(truth), -1).T for each in (truth, scores)), strict=True)
+    return [(its, _placements(its, ranked)) for its, ranked in columns if 0 < its.sum() < len(its)]
+
+
+def _mean_auc(parts: list[tuple[Flags, Numbers]]) -> tuple[float, Numbers]:
+    value = float(np.mean([placed[its].mean() for its, placed in parts]))
+    return value, np.mean([_influence(its, placed) for its, placed in parts], axis=0)
 
 
 def _influence(truth: Flags, placed: Numbers) -> Numbers:
@@ -82,8 +97,10 @@ def lift(truth: Flags, scores: Numbers) -> float | None:
 
 
 def best_f1_cutoff(truth: Flags, probabilities: Numbers) -> float:
-    """The probability from which a yes gives the best F1: midway between two that occur."""
+    """The probability from which a yes gives the best F1: a round one between two that occur."""
     values, places = np.unique(probabilities, return_inverse=True)
     hits, given = (np.bincount(places, each)[::-1].cumsum()[::-1] for each in (truth, None))
     best = int(np.argmax(hits / (given + truth.sum())))
-    return float(values[best] + (values[best - 1] if best else 0)) / 2
+    low, high = float(values[best - 1]) if best else 0.0, float(values[best])
+    middles = (round((low + high) / 2, digits) for digits in range(2, 17))
+    return next((each for each in middles if low < each < high), high)
