@@ -13,6 +13,7 @@ from proofwalk.explain.dialogue import aif
 from proofwalk.explain.dialogue.reply import Reply
 from proofwalk.explain.evaluation.review import review
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language.messages import scores
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.explain.proofs.step import Step, write_place
 from proofwalk.prolog.errors import Error
@@ -32,10 +33,12 @@ pages.add_app_template_global(figure)
 def rules() -> ResponseReturnValue:
     visit, model = current(), current().explainer
     if not _wants_json():
-        return _with_chat("rules.html", review=visit.latest.kept(review))
+        return _with_chat("rules.html", review=visit.latest.kept(review), wording=scores)
+    estimate = model.model.record.validation
     return {
         "name": model.name,
         "rules": [rule.as_json() for rule in model.rules],
+        "validation": estimate and estimate.as_json(),
         "train": asdict(model.train),
         "test": asdict(model.test) if model.test else None,
         "classes": {part: matrix.counts for part, matrix in model.confusions.items()} or None,

@@ -94,10 +94,9 @@ class Relearning:
     def _learn(self, corrections: Sequence[Correction]) -> Model:
         old = self._old.record
         sources = replace(old.sources, texts=dict(old.sources.texts))
-        # The scores on a test table and against a black box are those of the old rules.
-        record = replace(
-            old, sources=sources, corrections=list(corrections), test_counts=None, quality=None
-        )
+        record = replace(old, sources=sources, corrections=list(corrections))
+        # The scores on unseen cases and against a black box are those of the old rules.
+        record.test_counts = record.quality = record.validation = record.choice = None
         stated = (each for each in corrections if each.kind not in ("forbid", "require"))
         terms = {each: self._term(each.subject) for each in stated}
         if written := self._old.store.corrected(old.overwritten, terms):

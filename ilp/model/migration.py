@@ -56,6 +56,8 @@ def upgraded(old: dict[str, Any], texts: dict[str, str]) -> tuple[dict[str, Any]
         "schema": asdict(_schema(old["layout"], texts[old["entry"]])),
         "source_roles": {name: role for name, role in old["extras"].items() if name not in files},
         "test_counts": old["tested"],
+        "validation": None,
+        "choice": None,
         "fuzzy_widths": old["edges"],
         "outcomes": outcomes,
         "original_rules": None,

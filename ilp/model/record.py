@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypedDict
 
+from proofwalk.ilp.model.estimate import Choice, Estimate
 from proofwalk.ilp.model.fidelity import Label, Quality
 from proofwalk.ilp.model.theory import Theory
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
@@ -47,6 +48,8 @@ class Fields:
     uncovered: list[Uncovered] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     test_counts: Counts | None = None  # on the rows of a test table
+    validation: Estimate | None = None
+    choice: Choice | None = None  # of the form, unless the user or the kind of task settled it
     answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
     quality: Quality | None = None  # of a surrogate
     corrections: list[Correction] = field(default_factory=list)

@@ -15,6 +15,7 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language.messages import rules as messages
 from proofwalk.explain.language.messages.layout import lines, sentences, title
+from proofwalk.explain.language.messages.scores import unseen
 from proofwalk.explain.language.messages.verdicts import conclusion
 from proofwalk.explain.proofs.answers import Rule
 from proofwalk.prolog.terms import Term, Var, head_and_body, predicate, subterms
@@ -68,6 +69,8 @@ def scores(state: State, _: Scores) -> Draft:
     explainer = state.explainer
     trained = messages.score(*_right_of(explainer, "train"), "training")
     tested = messages.score(*_right_of(explainer, "test"), "test") if explainer.test else ""
+    if estimate := explainer.model.record.validation:
+        return Draft(sentences(unseen(estimate), trained, tested), [choices.REVIEW, RULES])
     return Draft(sentences(trained, tested or messages.NO_TEST), [choices.REVIEW, RULES])
 
 

@@ -4,7 +4,7 @@ from proofwalk.ilp.model.estimate import Choice, Estimate, Measure, Precision, R
 
 _CRISP = {
     "options": "The rules are crisp, as the options ask for a search that finds only those.",
-    "few cases": "The rules are crisp, as there are too few cases to compare them with weighted ones.",
+    "few cases": "The rules are crisp, as there are too few cases to try weighted ones.",
     "exact": "The rules are crisp, as they fit every case.",
 }
 
@@ -14,8 +14,8 @@ def form(choice: Choice) -> str:
         return _CRISP[choice.reason]
     figures = f"(AUC {choice.auc['weighted']:.3f} against {choice.auc['crisp']:.3f})"
     if choice.reason == "better":
-        return f"The rules are weighted, as they rank unseen cases better than crisp ones {figures}."
-    return f"The rules are crisp, as weighted ones are not clearly better on unseen cases {figures}."
+        return f"The rules are weighted, as they beat crisp ones on unseen cases {figures}."
+    return f"The rules are crisp, as weighted ones are not clearly better {figures}."
 
 
 def method(estimate: Estimate) -> str:
@@ -43,8 +43,8 @@ def baseline(estimate: Estimate) -> str:
 def unseen(estimate: Estimate) -> str:
     (right, likely), (f1, _), (auc, _) = measures(estimate).values()
     return (
-        f"On cases that it did not see, the model gets about {right} right (95% interval: {likely}; "
-        f"{method(estimate)}), with F1 {f1} and AUC {auc}. {baseline(estimate)}"
+        f"On cases that it did not see, the model gets about {right} right (95% interval: "
+        f"{likely}; {method(estimate)}), with F1 {f1} and AUC {auc}. {baseline(estimate)}"
     )
 
 
