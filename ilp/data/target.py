@@ -6,8 +6,9 @@ import pandas as pd
 
 from proofwalk.ilp.data.cells.inference import infer
 from proofwalk.ilp.data.cells.values import read_values
+from proofwalk.ilp.data.cutting import cut_reading, split_comparison, suggestion
 from proofwalk.ilp.data.files.frames import find_column
-from proofwalk.ilp.data.naming import LISTED, folded, listed, predicate_name
+from proofwalk.ilp.data.naming import LISTED, folded, listed, noun_of, predicate_name
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.task.schema import ColumnSchema, Reading
 from proofwalk.prolog.errors import Error, did_you_mean
@@ -17,18 +18,25 @@ _AFFIRMS = re.compile(r"\+1?|pos(itive)?|good|pass(ed)?|approved?|accept(ed)?|pr
 _DENIES = re.compile(r"-1?|neg(ative)?|(no|not|non)([\W_].*)?|none|absent|other")
 
 
-def read_target(frame: pd.DataFrame, options: Options) -> ColumnSchema:
-    """The column that `options` names as the target. Its labels are the classes."""
+def read_target(frame: pd.DataFrame, options: Options, prefix: str = "") -> ColumnSchema:
+    """The column that `options` names as the target. Its labels are the classes.
+
+    `prefix` is what --target must have before a heading.
+    """
     if options.target in (None, ""):
         raise Error(f"Name the column to learn with --target: {listed(list(frame.columns))}.")
     if options.neg:
         raise Error("A table's examples are its rows. Leave out --neg.")
-    target = find_column(str(options.target), frame)
+    name, comparison = split_comparison(str(options.target), frame.columns)
+    target = find_column(name, frame)
+    if comparison:
+        return _cut_target(frame[target], comparison, options)
     reading = infer(frame[target], "category")
     if len(reading.labels) > min(MOST_CLASSES, max(10, len(frame) // 2)):
+        advice = suggestion(frame[target], prefix + target)
         raise Error(
             f"The column {target} has {len(reading.labels):,} different values, too many to be "
-            "classes. Group them, such as into low and high, or choose another --target."
+            f"classes.{advice or ' Group them, or choose another --target.'}"
         )
     if len(reading.labels) < LISTED and (found := infer(frame[target])).kind == "flag":
         reading = found
@@ -36,6 +44,16 @@ def read_target(frame: pd.DataFrame, options: Options) -> ColumnSchema:
         has = f"only one class, {min(reading.labels.values())}" if reading.labels else "no value"
         raise Error(f"The column {target} has {has}. Add rows of at least two classes.")
     return reading.of_column(target, predicate_name(target, {"row"}))
+
+
+def _cut_target(cells: pd.Series, comparison: str, options: Options) -> ColumnSchema:
+    if options.pos is not None:
+        raise Error("The comparison in --target says which rows are positive. Leave out --pos.")
+    reading, heading = cut_reading(cells, comparison), str(cells.name)
+    if not reading.cut:
+        raise Error(f"The column {heading} has no value. Add rows of at least two classes.")
+    said = reading.labels["yes"].replace(",", "").replace(" -", " minus ")
+    return reading.of_column(heading, predicate_name(f"{noun_of(heading)} {said}", {"row"}))
 
 
 def positive_class(cells: pd.Series, reading: Reading, chosen: object) -> str | None:
@@ -56,3 +74,9 @@ def positive_class(cells: pd.Series, reading: Reading, chosen: object) -> str | 
         return not affirms, bool(_DENIES.fullmatch(label)), counts[label], label
 
     return min(labels, key=rank)
+
+
+def positive_note(target: ColumnSchema, positive: str) -> str:
+    if target.cut:
+        return f"A row is positive if its {target.heading} value is {target.labels[positive]}."
+    return f"The positive class is {target.labels[positive]}."

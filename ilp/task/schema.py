@@ -9,10 +9,20 @@ from typing import Literal
 
 Source = Literal["prolog", "table", "database", "ontology"]
 Kind = Literal["number", "date", "time", "flag", "category", "text", "empty", "ignore"]
+Relation = Literal[">=", ">", "<=", "<"]
 
 # The predicates that say "is a kind of", unless STEM.toml lists others under [hierarchy].
 HIERARCHY = ("is_a", "isa", "ako", "a_kind_of", "kind_of", "subclass", "subclass_of", "instance_of")
 FIRST_YEAR = 1950  # As on Windows, 55 is 1955.
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Makes a flag of cells of another `kind`: yes where `cell relation bound` holds."""
+
+    kind: Kind
+    relation: Relation
+    bound: float
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,7 @@ class Reading:
     unit: str = ""
     first_year: int = FIRST_YEAR
     symbol: str = ""
+    cut: Cut | None = None
 
     def of_column(self, heading: str, name: str, has_gaps: bool = False) -> "ColumnSchema":
         """The column that is read in this way."""

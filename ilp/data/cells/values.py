@@ -1,6 +1,8 @@
 """A column's cells as values, once it is known how to read them."""
 
+import operator
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,9 +15,15 @@ from proofwalk.ilp.store.table import Column
 from proofwalk.ilp.task.schema import Reading
 from proofwalk.prolog.errors import Error
 
+_COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+
 
 def read_values(reading: Reading, cells: pd.Series) -> pd.Series:
     """Floats for numbers, dates (in days) and times (in hours), or else labels. A gap is NaN."""
+    if cut := reading.cut:
+        values = read_values(replace(reading, kind=cut.kind, cut=None), cells)
+        passes = _COMPARE[cut.relation](values, cut.bound)
+        return pd.Series(np.where(passes, "yes", "no"), cells.index, "str").where(values.notna())
     if reading.kind in STYLES:
         values = measured(reading, cells)[0]
         return _in_unit(reading, cells, values) if reading.kind == "number" else values

@@ -7,6 +7,7 @@ import pandas as pd
 
 from proofwalk.ilp.data.cells.inference import stated_kinds
 from proofwalk.ilp.data.cells.values import read_values
+from proofwalk.ilp.data.cutting import cut_wording, split_comparison
 from proofwalk.ilp.data.database.catalog import Database
 from proofwalk.ilp.data.database.keys import find_place, infer_keys, state_keys
 from proofwalk.ilp.data.database.leakage import remove_leaks
@@ -17,9 +18,9 @@ from proofwalk.ilp.data.files.frames import find_column, read_frame
 from proofwalk.ilp.data.naming import noun_of, unbraced
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import TABLES
-from proofwalk.ilp.data.target import positive_class, read_target
+from proofwalk.ilp.data.target import positive_class, positive_note, read_target
 from proofwalk.ilp.model.record import ModelRecord
-from proofwalk.ilp.task.schema import ColumnSchema, ForeignKey, Reading, Schema, TableSchema
+from proofwalk.ilp.task.schema import ColumnSchema, ForeignKey, Schema, TableSchema
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task_toml import toml_text
 from proofwalk.prolog.errors import Error
@@ -61,7 +62,9 @@ def _contents(path: Path, options: Options) -> ModelRecord:
     stem = path.resolve().name if path.is_dir() else path.stem
     places = (path / f"{stem}.toml", path / "task.toml", path.resolve().with_name(f"{stem}.toml"))
     own = next((file for file in places if file.is_file()), None)
-    table, column = find_place(options.target, database)
+    whole = (n for t, frame in database.frames.items() for c in frame for n in (c, f"{t}.{c}"))
+    place, comparison = split_comparison(options.target, whole)
+    table, column = find_place(place, database)
     if own:
         state_keys(database, own)
         kinds = stated_kinds(own, lambda name: _places(name, database))
@@ -69,11 +72,11 @@ def _contents(path: Path, options: Options) -> ModelRecord:
     if options.id:
         name = options.id.removeprefix(f"{table}.")
         database.keys[table] = (find_column(name, database.frames[table]),)
-    labels, target, positive = _classes(database, table, column, options)
+    labels, target, positive = _classes(database, table, column, comparison, options)
     infer_keys(database, (table, column))
     find_labels(database, table)
     remove_leaks(database, table, column, labels)
-    background = Background(database, table, column)
+    background = Background(database, table, target.name if target.cut else column)
     target = replace(target, name=background.head)
     _word_target(background, column, target, positive)
     texts = _task(background, labels, positive)
@@ -104,29 +107,33 @@ def _places(name: str, database: Database) -> tuple[tuple[str, str], ...]:
 
 
 def _classes(
-    database: Database, table: str, column: str, options: Options
+    database: Database, table: str, column: str, comparison: str, options: Options
 ) -> "tuple[pd.Series[str], ColumnSchema, str | None]":
     """The class of each row that has one, by the row's place, and the positive one of two."""
     if column in database.keys.get(table, ()):
         raise Error(f"{column} is in the key of {table}. Choose a column of classes as the target.")
     cells = database.frames[table][column]
-    reading = read_target(database.frames[table], replace(options, target=column))
+    reading = read_target(
+        database.frames[table], replace(options, target=column + comparison), f"{table}."
+    )
     labels = read_values(reading, cells).reset_index(drop=True).dropna()
     if unlabelled := len(cells) - len(labels):
         database.notes.append(f"Rows of {table} with no {column} are no examples: {unlabelled:,}.")
     if positive := positive_class(cells, reading, options.pos):
-        database.notes.append(f"The positive class is {reading.labels[positive]}.")
+        database.notes.append(positive_note(reading, positive))
     return labels, reading, positive
 
 
 def _word_target(
-    background: Background, column: str, reading: Reading, positive: str | None
+    background: Background, column: str, reading: ColumnSchema, positive: str | None
 ) -> None:
     """A yes is worded from the target's own name: "is approved", "has a loan"."""
     head, noun, arity = background.head, noun_of(column), len(background.types)
     if not positive:
         background.name_labels(reading)
         background.word_column(head, column, "category", arity)
+    elif reading.cut:
+        background.word(head, arity, cut_wording(reading, positive) + partners(arity))
     elif positive != "yes":
         label = unbraced(reading.labels[positive])
         background.word(head, arity, f"{{A}} has the {noun} {label}{partners(arity)}")

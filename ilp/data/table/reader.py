@@ -12,6 +12,7 @@ import pandas as pd
 from proofwalk.ilp.data.cells.inference import stated_kinds
 from proofwalk.ilp.data.cells.typed import seconds
 from proofwalk.ilp.data.cells.values import read_values
+from proofwalk.ilp.data.cutting import cut_wording, split_comparison
 from proofwalk.ilp.data.files.frames import find_column, opened
 from proofwalk.ilp.data.leakage import decides, doubt, repeats
 from proofwalk.ilp.data.naming import (
@@ -23,7 +24,7 @@ from proofwalk.ilp.data.naming import (
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.table.columns import Choice, choose_columns, with_reasons
 from proofwalk.ilp.data.table.rows import read_column, read_rows
-from proofwalk.ilp.data.target import positive_class, read_target
+from proofwalk.ilp.data.target import positive_class, positive_note, read_target
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.store.table import Table
@@ -44,7 +45,7 @@ _PLURALS = {
 def read(data: Any, options: Options) -> ModelRecord:
     path = data if isinstance(data, Path) else None
     own, stem = (path.with_suffix(".toml"), path.stem) if path else (None, "table")
-    with opened(data, str(options.target or ""), options.encoding) as frame:
+    with opened(data, split_comparison(str(options.target or ""))[0], options.encoding) as frame:
         target = read_target(frame, options)
         given = None if path else data.attrs.get("read")
         kinds = stated_kinds(own, lambda name: find_column(name, frame), given)
@@ -77,7 +78,7 @@ def _gives_away(table: Table, name: str) -> bool:
 def _task_note(target: ColumnSchema, positive: str | None, key: tuple[str, ...], rows: int) -> str:
     classes = f"Its classes are {listed([label for _, label in sorted(target.labels.items())])}."
     if positive:
-        classes = f"The positive class is {target.labels[positive]}."
+        classes = positive_note(target, positive)
     called = f"its {key[0]}" if key else "its number, from 1"
     return f"Learning {target.heading} from {rows:,} rows. {classes} A row goes by {called}."
 
@@ -106,7 +107,9 @@ def _words(target: ColumnSchema, positive: str | None, chosen: Choice) -> dict[s
             for name, entries in column_wording(column.name, column.heading, column.kind).items():
                 sections[name] |= entries
     # A yes is worded from the target's own name: "is approved", "has a loan".
-    if positive and (positive != "yes" or target.name.endswith("_value")):
+    if positive and target.cut:
+        sections["wording"][f"{encode(target.name)}(A)"] = cut_wording(target, positive)
+    elif positive and (positive != "yes" or target.name.endswith("_value")):
         label = unbraced(target.labels[positive])
         noun, flag = noun_of(target.heading), target.kind == "flag"
         said = f"“{noun}” marked {label}" if flag else f"the {noun} {label}"
