@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from proofwalk.ilp.aleph.learner import learning
 from proofwalk.ilp.learn.classes import is_default
+from proofwalk.ilp.learn.selection.chance import TOY, program_beats_chance
 from proofwalk.ilp.model.search_result import SearchResult
+from proofwalk.ilp.model.uncovered import Cause
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.explicit import explicit_settings, wants_exact_fit
 from proofwalk.ilp.task.settings import Settings, read_settings
-from proofwalk.ilp.task.task import Declared, Task
+from proofwalk.ilp.task.task import Declared, Task, UserConstraints
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import Term, arguments, head_and_body, predicate, variables
 
@@ -34,7 +36,8 @@ def learn(engine: Engine, task: Task, budget: Budget) -> SearchResult:
 
             program = smallest_program(engine, task, settings, budget.share(0.6))
     most = SMALL if task.negatives and not exact else math.inf  # More may only memorise noise.
-    if program and not program.mistakes and len(program.result.clauses) <= most:
+    is_small = program and not program.mistakes and len(program.result.clauses) <= most
+    if program and is_small and not _may_be_chance(engine, task, program.result, True):
         return program.result
     if task.negatives == task.masks.barred.bit_count():  # Only corrections gave negatives.
         return _from_positives(engine, task, budget)
@@ -55,7 +58,8 @@ def learn(engine: Engine, task: Task, budget: Budget) -> SearchResult:
     usable = bool(baseline.clauses) and _within(baseline.clauses, settings)
     wrong = program.mistakes if program else len(baseline.uncovered)
     fits = usable and not wrong and (exact or not program)
-    below = _size(baseline) if fits else math.inf
+    doubted = bool(baseline.clauses) and _may_be_chance(engine, task, baseline, fits)
+    below = _size(baseline) if fits and not doubted else math.inf
     if below <= 2 or exact and below < math.inf:
         return baseline
 
@@ -63,11 +67,36 @@ def learn(engine: Engine, task: Task, budget: Budget) -> SearchResult:
 
     with _started(engine, settings):
         selected, mistakes = learn_relational(engine, task, settings, budget, below)
+    if doubted and not selected.clauses:  # Nothing else shows that the labels are not random.
+        return replace(selected, uncovered=dict.fromkeys(range(task.positives), Cause.CHANCE))
     # An exact answer gives way only to a shorter one that takes at most one label for wrong.
     shorter = _size(selected) + mistakes < _size(baseline) + wrong
     if usable and not (shorter and selected.clauses and (not fits or mistakes <= 1)):
         return baseline
     return selected if mistakes < math.inf else baseline
+
+
+def _may_be_chance(engine: Engine, task: Task, result: SearchResult, fits: bool) -> bool:
+    """Whether random labels could have given `result`, which perhaps `fits` every example."""
+    sides, settings = (task.positives, task.negatives), read_settings(task)[0]
+    if wants_exact_fit(task) or sum(sides) <= TOY or task.constraints != UserConstraints():
+        return False
+
+    def pays(clauses: list[Term]) -> bool:
+        p, n = task.positives, 0
+        if not fits or clauses != result.clauses:
+            with _started(engine, settings):
+                p, n = map(len, _proved(engine, clauses, settings))
+        literals = sum(_literals(head_and_body(clause)[1]) for clause in clauses)
+        return program_beats_chance(*sides, p, n, literals)
+
+    return not any(pays(result.clauses[:end]) for end in (None, 1, 2, 3))
+
+
+def _proved(engine: Engine, clauses: list[Term], settings: Settings) -> list[list[int]]:
+    """The positives and the negatives that `clauses` prove."""
+    engine.rules.install(engine.rules.texts(clauses), settings.inferences)
+    return [engine.rules.holding(side, "all") for side in ("pos", "neg")]
 
 
 def _from_positives(engine: Engine, task: Task, budget: Budget) -> SearchResult:
@@ -79,15 +108,11 @@ def _from_positives(engine: Engine, task: Task, budget: Budget) -> SearchResult:
 
 def _trimmed(engine: Engine, result: SearchResult, settings: Settings) -> SearchResult:
     """Without the rules that later, recursive ones have made needless."""
-
-    def verdicts(clauses: list[Term]) -> list[list[int]]:
-        engine.rules.install(engine.rules.texts(clauses), settings.inferences)
-        return [engine.rules.holding(side, "all") for side in ("pos", "neg")]
-
     with _started(engine, settings):
-        kept, wanted = result.clauses, verdicts(result.clauses)
+        kept, wanted = result.clauses, _proved(engine, result.clauses, settings)
         for clause in sorted(kept, key=lambda each: -_literals(head_and_body(each)[1])):
-            if verdicts(rest := [each for each in kept if each != clause]) == wanted:
+            rest = [each for each in kept if each != clause]
+            if _proved(engine, rest, settings) == wanted:
                 kept = rest
     return replace(result, clauses=kept)
 

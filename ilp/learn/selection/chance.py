@@ -1,4 +1,8 @@
-"""Whether rules say more about the labels than a search would find in random ones."""
+"""Whether rules say more about the labels than a search would find in random ones.
+
+Rules must save more nats on the labels than it takes to pick them. `benchmarks/chance.py` counts
+how often random labels pass.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,33 +11,48 @@ from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective, cov
 from proofwalk.ilp.learn.conditions.source import Source
 
 TOY = 25  # examples, up to which no rule could pass this test, so none is put to it
-MARGIN = 1.5  # nats that rules must save beyond their cost
+MARGIN = 1.5  # nats beyond the cost; about one shuffle of the labels in fifty saves as much
+LITERAL = 2.5  # nats that it takes to pick a literal
+LOOSE = 6  # further nats for a program that fits loosely, as many more programs do
+FEW = 3  # negatives, which only mark the edge of the positives and are too few to test
 
 
 def beat_chance(source: Source, objective: Objective, rules: Sequence[Conjunction]) -> bool:
-    """Whether the first few `rules`, or one condition, save more nats on the labels than it takes
-    to pick their conditions. A weak signal shows best in one condition, and is buried in many.
+    """Whether the first few `rules`, one of them, or one condition pays for its conditions.
 
-    The number of overlapping conditions overstates the choice. So with those no margin is asked
-    for, and only a loose fit is doubted.
+    A weak signal shows best in one condition, and is buried in many. The number of overlapping
+    conditions overstates the choice, so a tight fit of those may pay for its literals instead.
     """
-    positives, negatives = objective.pos.bit_count(), objective.neg.bit_count()
-    conditions, margin = source.conditions, 0 if source.overlapping else MARGIN
+    sides, conditions = (objective.pos.bit_count(), objective.neg.bit_count()), source.conditions
 
-    def pays(theory: Sequence[Conjunction]) -> bool:
+    def pays(theory: Sequence[Conjunction], among: int = 1) -> bool:
         p, n = (side.bit_count() for side in covered(theory))
-        saved = _nats(positives, negatives) - _nats(p, n) - _nats(positives - p, negatives - n)
-        ways = math.prod(math.comb(len(conditions), len(rule.body)) for rule in theory)
-        return saved > math.log(ways) - math.lgamma(len(theory) + 1) + margin
+        ways = among * math.prod(math.comb(len(conditions), len(rule.body)) for rule in theory)
+        return _saved(*sides, p, n) > math.log(ways) - math.lgamma(len(theory) + 1) + MARGIN
 
-    right, wrong = (side.bit_count() for side in covered(rules))
-    is_tight = 4 * (positives - right + wrong) <= min(positives, negatives)
+    p, n = (side.bit_count() for side in covered(rules))
+    is_tight = source.overlapping and _is_tight(*sides, p, n)
     return (
-        positives + negatives <= TOY
-        or (source.overlapping and is_tight)
+        sum(sides) <= TOY
+        or (is_tight and program_beats_chance(*sides, p, n, sum(r.size - 1 for r in rules)))
         or any(pays(rules[:end]) for end in range(1, len(rules) + 1))
+        or any(pays([rule], len(rules)) for rule in rules[1:])
         or any(pays([objective.rule([each])]) for each in conditions)
     )
+
+
+def program_beats_chance(positives: int, negatives: int, p: int, n: int, literals: int) -> bool:
+    """Whether rules that cover `p` positives and `n` negatives pay for their body `literals`."""
+    margin = 0 if _is_tight(positives, negatives, p, n) else LOOSE
+    return negatives <= FEW or _saved(positives, negatives, p, n) > LITERAL * literals + margin
+
+
+def _is_tight(positives: int, negatives: int, p: int, n: int) -> bool:
+    return 4 * (positives - p + n) <= min(positives, negatives)
+
+
+def _saved(positives: int, negatives: int, p: int, n: int) -> float:
+    return _nats(positives, negatives) - _nats(p, n) - _nats(positives - p, negatives - n)
 
 
 def _nats(p: int, n: int) -> float:
