@@ -10,8 +10,10 @@ from proofwalk.ilp.learn import strategies
 from proofwalk.ilp.learn.folds.example_folds import example_folds
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.search_result import SearchResult
+from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.running.executor import Executor
-from proofwalk.ilp.task.task import UserConstraints
+from proofwalk.ilp.task.task import Task, UserConstraints
+from proofwalk.prolog.engine import Engine
 
 
 class PrologBackend:
@@ -35,3 +37,16 @@ class PrologBackend:
             strategies.search, task, strategy, found, limit, progress=progress
         )
         return replace(result, seconds=shared + result.seconds)
+
+    def weigh(
+        self, model: Model, limit: float | None, progress: Callable[[Any], None]
+    ) -> SearchResult:
+        model.check()
+        return model.worker.run(_weigh, model.task, limit, progress=progress)
+
+
+def _weigh(engine: Engine, task: Task, limit: float | None) -> SearchResult:
+    from proofwalk.ilp.learn.weighted_relational import learn_weighted  # It loads NumPy.
+
+    start = time.perf_counter()
+    return replace(learn_weighted(engine, task, Budget(limit)), seconds=time.perf_counter() - start)

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from proofwalk.ilp.aleph.bottom import Saturator
 from proofwalk.ilp.aleph.coverage import Coverage, indexes, proved
 from proofwalk.ilp.learn.classes import ClassedCases
-from proofwalk.ilp.learn.conditions.chain_pool import ChainPool
 from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective, covered
-from proofwalk.ilp.learn.conditions.relational import RelationalSource
+from proofwalk.ilp.learn.conditions.relational import source_for
 from proofwalk.ilp.learn.selection.crisp import crisp_rules, no_rule_pays
 from proofwalk.ilp.model.search_result import Progress, SearchResult
 from proofwalk.ilp.model.uncovered import Cause, Reason
@@ -63,7 +62,6 @@ def learn_relational(
         coverage = Coverage(engine, saturator.head((untried & -untried).bit_length() - 1), True)
         head = coverage.root
         share = budget.share((untried & head.pos).bit_count() / untried.bit_count())
-        pool = ChainPool(engine, task, settings, saturator, coverage, share.share(0.8), below - 2)
         pos, neg, given = head.pos & left, head.neg & ~taken, Objective.of(task, settings)
         objective = replace(
             given,
@@ -71,12 +69,13 @@ def learn_relational(
             neg=neg,
             weight=(pos.bit_count() / max(neg.bit_count(), 1)) ** 0.25,
             rules=given.rules - len(found),
-            variables=given.variables - len({a for a in head.literal if isinstance(a, str)}),
             minpos=max(given.minpos, math.ceil(settings.minposfrac * pos.bit_count())),
             needed=task.masks.needed,
             barred=task.masks.barred,
         )
-        source = RelationalSource(pool, task, objective)
+        source, objective = source_for(
+            engine, task, saturator, coverage, objective, share, below - 2
+        )
         tested = not (settled or wants_exact_fit(task))
         chosen = crisp_rules(
             source, objective, share, discounted=not settled, tested=tested, report=report

@@ -11,6 +11,8 @@ from proofwalk.ilp.learn import strategies, table_learner
 from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.folds.row_folds import RowFold, row_folds
 from proofwalk.ilp.learn.selection.crisp import no_rule_pays
+from proofwalk.ilp.learn.selection.weighted import CHOSEN
+from proofwalk.ilp.learn.weighted_table import learn_weighted
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.search_result import SearchResult
@@ -47,6 +49,19 @@ class TableBackend:
         if strategy == "auto" and not model.worker.run(aleph_only_options, model.task):
             return _search_columns(model, self.table, limit, executor, progress)
         return _search_as_prolog(model, self.table, strategy, limit, progress)
+
+    def weigh(
+        self, model: Model, limit: float | None, progress: Callable[[Any], None]
+    ) -> SearchResult:
+        start, table = time.perf_counter(), self.table
+        found = learn_weighted(table, _limits(model.task, table), Budget(limit))
+        return SearchResult(
+            [clause_of(goal(table, ROW, rule.label), body_of(rule)) for rule in found.rules],
+            chosen=CHOSEN if found.rules else _NONE,
+            seconds=time.perf_counter() - start,
+            scorecard=found.scorecard,
+            cutoff=found.cutoff,
+        )
 
     def folds(self, record: ModelRecord, count: int | None, trusted: bool) -> list[RowFold]:
         return row_folds(self.table, count)
@@ -105,7 +120,10 @@ def _limits(task: Task, table: Table) -> table_learner.Limits:
         settings.minposfrac,
         tuple(table.ids.index(arguments(each)[0]) for each in constraints.true + constraints.false),
         frozenset(name for name, _ in constraints.banned),
-        tuple(read[0] for read in kept if read),
+        rules := tuple(read[0] for read in kept if read),
+        fixed=rules[: len(constraints.fixed)],
+        extends=constraints.extends,
+        cutoff=constraints.cutoff,
     )
 
 

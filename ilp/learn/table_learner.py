@@ -1,8 +1,8 @@
 """Rules by description length for a table, one class at a time. It needs no Prolog."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from proofwalk.ilp.learn.selection.crisp import crisp_rules
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.store.rules import RowRule, RuleList
+from proofwalk.ilp.store.scorecard import EVEN
 from proofwalk.ilp.store.table import Mask, Rows, Table
 
 SAMPLE = 5_000  # rows of each side on which rules are compared
@@ -28,6 +29,11 @@ class Limits:
     firm: tuple[int, ...] = ()  # rows that must get their own class
     banned: frozenset[str] = frozenset()  # columns that no new rule may test
     kept: tuple[RowRule, ...] = ()  # rules to add to
+    monotone: Mapping[str, int] = field(default_factory=dict)  # as `Task.monotone`
+    # Only for weighted rules, as in `UserConstraints`:
+    fixed: tuple[RowRule, ...] = ()
+    extends: bool = True
+    cutoff: float = EVEN
 
 
 def learn(
@@ -72,6 +78,7 @@ def learn(
             discounted=not kept and bool(left.sum() < FEW),
             # Once one class has rules, the labels are known not to be random.
             tested=not rules and given.price >= LITERAL,
+            monotone=limits.monotone,
         )
         rules += executor.map(_learn_class, [job])[0] if executor else _learn_class(None, job)
         report(RuleList(tuple(rules), default))
@@ -99,6 +106,7 @@ class _ClassJob:
     budget: Budget
     discounted: bool
     tested: bool
+    monotone: Mapping[str, int]
 
 
 def _learn_class(_: object, job: _ClassJob) -> list[RowRule]:
@@ -116,7 +124,7 @@ def _learn_class(_: object, job: _ClassJob) -> list[RowRule]:
         weight=len(all_neg) / len(neg) * len(pos) / len(all_pos),
         price=given.price * math.sqrt(max(1, 2 * min(len(pos), len(neg)) / FEW)),
     )
-    source = ColumnSource(job.table, job.label, job.left, pos, neg)
+    source = ColumnSource(job.table, job.label, job.left, pos, neg, monotone=job.monotone)
 
     def confirm(rule: Conjunction) -> bool:
         """A rule that fits only the sample is wrong on most of all the rows that it covers."""

@@ -57,6 +57,8 @@ class UserConstraints:
     fixed: tuple[Term, ...] = ()  # rules that are kept as they are
     start: tuple[Term, ...] = ()  # the rules from before the corrections
     kept: tuple[Term, ...] = ()  # those of `start` that are still good
+    extends: bool = True  # whether weighted rules may be added, other than for `true` and `false`
+    cutoff: float = 0.5  # at which weighted rules must be right about those
 
     @property
     def banned(self) -> frozenset[Predicate]:

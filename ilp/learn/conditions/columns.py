@@ -1,6 +1,6 @@
 """A table's columns as a source of conditions: tests of one cell."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,23 +8,38 @@ import numpy as np
 from proofwalk.ilp.aleph.coverage import indexes
 from proofwalk.ilp.learn.bitsets import bitset_of
 from proofwalk.ilp.learn.conditions.source import NEGATION, Body, Condition, Use
-from proofwalk.ilp.learn.conditions.thresholds import best_gaps
+from proofwalk.ilp.learn.conditions.thresholds import best_gaps, even_gaps
 from proofwalk.ilp.store.clauses import ROW, body_of, goal
-from proofwalk.ilp.store.rules import CellTest, RowRule
+from proofwalk.ilp.store.rules import ORDERS, CellTest, RowRule
 from proofwalk.ilp.store.table import Mask, Rows, Table
 from proofwalk.prolog.terms import Term, clause_of
 
 CUTS = 16  # offered at first in a numeric column
+SORTED = 50_000  # values of a column, at most, from which its quantiles are taken
 CATEGORIES = 100  # of a column: those with the most positives, and those with the most negatives
 
 
 class ColumnSource:
     """Conditions for the class `label`. Thresholds are placed on all the `rows`, while a
-    condition's bitsets are of the rows `pos` and `neg`, which may be only a sample."""
+    condition's bitsets are of the rows `pos` and `neg`, which may be only a sample.
 
-    rounds, overlapping = 2, False
+    Thresholds are where they part the classes best, or else spread `evenly` and never refined.
+    No test is offered that counts against the class in a `monotone` column.
+    """
 
-    def __init__(self, table: Table, label: str, rows: Mask, pos: Rows, neg: Rows) -> None:
+    overlapping = False
+
+    def __init__(
+        self,
+        table: Table,
+        label: str,
+        rows: Mask,
+        pos: Rows,
+        neg: Rows,
+        evenly: bool = False,
+        monotone: Mapping[str, int] | None = None,
+    ) -> None:
+        self.rounds, self._evenly, self._monotone = 0 if evenly else 2, evenly, monotone or {}
         # In order of name, so that the order of the columns settles no tie.
         self._table = replace(table, columns=dict(sorted(table.columns.items())))
         self._label, self._rows, self._in_class = label, rows, table.labels.equals(label)
@@ -49,9 +64,7 @@ class ColumnSource:
     def separate(self, pos: int, neg: int) -> None:
         """Add thresholds at the cells of `pos`, which may lie between the usual ones."""
         for row in indexes(pos) if self.tests else ():
-            for name, column in self._sides[0].columns.items():
-                if column.categories is None and (cell := column.cell(row)) is not None:
-                    self._add([CellTest(name, ">=", cell), CellTest(name, "=<", cell)])
+            self._add(t for t in tests_of_row(self._sides[0], row) if t.relation in ORDERS)
 
     def accepts(self, body: Body) -> bool:
         return True
@@ -63,13 +76,13 @@ class ColumnSource:
         """The rule in the form that runs on columns, with an interval's lower end first."""
         tests = (test for condition, test in self.tests.items() if condition in body)
         return RowRule(
-            self._label, tuple(sorted(tests, key=lambda t: (t.column, t.relation == "=<")))
+            self._label, tuple(sorted(tests, key=lambda t: (t.column, t.relation in ("=<", "<"))))
         )
 
     def _add(self, tests: Iterable[CellTest]) -> None:
         known = set(self.tests.values())
         for test in dict.fromkeys(tests):
-            if test not in known:
+            if test not in known and direction(test, self._monotone) >= 0:
                 pos, neg = (bitset_of(test.holds(side)) for side in self._sides)
                 variables = int(test.relation not in ("==", "empty", "filled"))
                 cost = 1 + NEGATION * (test.relation in ("\\==", "empty", "filled"))
@@ -82,6 +95,11 @@ class ColumnSource:
         if known.any() and (rows & ~known).any():
             yield from (CellTest(name, "empty"), CellTest(name, "filled"))
         values, in_class = column.values[known], self._in_class[known]
+        if column.categories is None and self._evenly:
+            spaced = values[:: len(values) // SORTED + 1]
+            for gap in even_gaps(spaced, cuts, column.is_date):
+                yield from (CellTest(name, r, column.value(gap.at_least)) for r in (">=", "<"))
+            return
         if column.categories is None:
             for gap in best_gaps(values, in_class, cuts, column.is_date):
                 yield CellTest(name, ">=", column.value(gap.at_least))
@@ -95,3 +113,19 @@ class ColumnSource:
         if size > 2:
             for code in present[np.argsort(-neg[present], kind="stable")[:CATEGORIES]]:
                 yield CellTest(name, "\\==", column.categories[code])
+
+
+def tests_of_row(table: Table, row: int) -> Iterator[CellTest]:
+    """The narrowest tests that `row` passes."""
+    for name, column in table.columns.items():
+        if (cell := column.cell(row)) is None:
+            yield CellTest(name, "empty")
+        elif column.categories is None:
+            yield from (CellTest(name, ">=", cell), CellTest(name, "=<", cell))
+        else:
+            yield CellTest(name, "==", cell)
+
+
+def direction(test: CellTest, monotone: Mapping[str, int]) -> int:
+    """1 if passing `test` may only count for the positive class, -1 if only against it, or 0."""
+    return monotone.get(test.column, 0) * {">=": 1, ">": 1, "=<": -1, "<": -1}.get(test.relation, 0)

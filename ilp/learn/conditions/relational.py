@@ -2,11 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
+from proofwalk.ilp.aleph.bottom import Saturator
+from proofwalk.ilp.aleph.coverage import Coverage
 from proofwalk.ilp.learn.conditions.chain_pool import ChainPool, ProvedChain
 from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.conditions.source import NEGATION, Body, Condition, Use
+from proofwalk.ilp.running.budget import Budget
+from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import Term, compound
 
 REFINED = 8  # conditions in a round
@@ -98,3 +104,20 @@ class RelationalSource:
                 break
             body |= {shortest}
         return body
+
+
+def source_for(
+    engine: Engine,
+    task: Task,
+    saturator: Saturator,
+    coverage: Coverage,
+    objective: Objective,
+    budget: Budget,
+    longest: float = math.inf,
+) -> tuple[RelationalSource, Objective]:
+    """The conditions for the head of `coverage`, and `objective` less that head's variables."""
+    settings = read_settings(task)[0]
+    pool = ChainPool(engine, task, settings, saturator, coverage, budget.share(0.8), longest)
+    used = len({each for each in coverage.root.literal if isinstance(each, str)})
+    objective = replace(objective, variables=objective.variables - used)
+    return RelationalSource(pool, task, objective), objective

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from proofwalk.prolog.dates import roundest_day
 
+TAIL = 0.01, 0.03  # quantiles between which a rare, extreme value is cut off
+
 
 class Gap(NamedTuple):
-    """Two neighbouring values. A threshold between them is as round as they allow."""
+    """Two values. A threshold between them is as round as they allow."""
 
     low: float
     high: float
@@ -49,6 +51,22 @@ def best_gaps(
         Gap(distinct[n].item(), distinct[n + 1].item(), of_dates)
         for n in sorted(best, key=impurity.__getitem__)
     ]
+
+
+def even_gaps(values: NDArray[Any], cuts: int, of_dates: bool = False) -> list[Gap]:
+    """Ranges around `cuts` quantiles and in the tails. No label is seen, so none is overfitted.
+
+    A value that fills such a range gives the gap on each side of it.
+    """
+    ordered, distinct = np.sort(values), np.unique(values).tolist()
+    pairs = list(itertools.pairwise(distinct))
+    if len(pairs) > cuts:
+        step = 1 / (cuts + 1)
+        spans = [(step * (n - 0.3), step * (n + 0.3)) for n in range(1, cuts + 1)]
+        ends = ordered[(np.array([TAIL, *spans, (1 - TAIL[1], 1 - TAIL[0])]) * len(values)).astype(int)]
+        tied = {low for low, high in ends.tolist() if low == high}
+        pairs = [*(pair for pair in pairs if not tied.isdisjoint(pair)), *map(tuple, ends.tolist())]
+    return [Gap(low, high, of_dates) for low, high in sorted(pairs) if low < high]
 
 
 def _roundest(low: float, high: float) -> float:
