@@ -78,6 +78,7 @@ def learn(
     pos: str | Path | None = None,
     neg: str | Path | None = None,
     encoding: str | None = None,
+    form: str | None = None,
     strategy: str = "auto",
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
@@ -96,6 +97,7 @@ def learn(
 
     A table needs its `target` column, and may have an `id`; an ontology needs `pos` and `neg`.
     `encoding` is that of CSV files, which is otherwise detected.
+    `form` is "crisp" or "weighted".
     `command` and `settings` override the task's own. `test` is a table, or a stem of examples.
     `time` limits the search, in seconds. `trusted` lifts the sandbox. `fuzzy` adds degrees.
     `allow` names folders that the task may read besides its own.
@@ -107,6 +109,8 @@ def learn(
 
     if sum(map(bool, (command, rules, aleph))) > 1:
         raise Error("Rules come from a command, from a file or from Aleph. Give only one of these.")
+    if form and (rules or aleph):
+        raise Error("Rules from a file or from Aleph have their own form. Leave out --form.")
     executor = executor_at(cluster)
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
     record = _contents(task, options, settings)
@@ -123,7 +127,7 @@ def learn(
         elif aleph:
             training.learn_with_aleph(model, Path(aleph))
         else:
-            training.learn(model, strategy, progress, executor, command, time)
+            training.learn(model, strategy, progress, executor, command, time, form=form)
         if fuzzy:
             soften(model)
 
@@ -170,6 +174,7 @@ def cv(
     neg: str | Path | None = None,
     encoding: str | None = None,
     folds: int | None = None,
+    form: str | None = None,
     strategy: str = "auto",
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
@@ -188,7 +193,9 @@ def cv(
     from proofwalk.ilp.learn import training
     from proofwalk.ilp.learn.cross_validation import cross_validate
 
-    train = partial(training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy)
+    train = partial(
+        training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy, form=form
+    )
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
     record = _contents(task, options, settings)
     # Such a column is in every fold, so the score would not show it.

@@ -24,7 +24,9 @@ class Backend(Protocol):
     ) -> SearchResult:
         """Rules for the model's task, found within `limit` seconds."""
 
-    def weigh(self, model: Model, limit: float | None, progress: Callable[[Any], None]) -> SearchResult:
+    def weigh(
+        self, model: Model, limit: float | None, progress: Callable[[Any], None]
+    ) -> SearchResult:
         """Weighted rules for the model's task, found within `limit` seconds."""
 
     def folds(self, record: ModelRecord, count: int | None, trusted: bool) -> Sequence[Fold]:

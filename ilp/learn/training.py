@@ -33,11 +33,12 @@ def learn(
     command: str | None = None,
     limit: float | None = None,
     fuzzy: bool = False,
+    form: str | None = None,
 ) -> None:
     """Give `model` the rules that `search` finds. With `fuzzy`, its thresholds get soft edges."""
     model.record.method = {"strategy": strategy, "command": command, "limit": limit}
     with keeping_rules(progress) as hear:
-        result = search(model, strategy, command, limit, executor, hear)
+        result = search(model, strategy, command, limit, executor, hear, form)
         rules = result.clauses if result.scorecard else model.store.decision_list(result.clauses)
         hear(Found(model.worker.rules.texts(rules)))
         adopt(model, replace(result, clauses=rules))
@@ -52,11 +53,18 @@ def search(
     limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[Any], None] = lambda _: None,
+    form: str | None = None,
 ) -> SearchResult:
     """Search for rules, for up to `limit` seconds. An `executor` may take on part of the work."""
     if limit is not None and not limit > 0:
         raise Error("The time must be a number of seconds above 0.")
     model.task = replace(model.task, command=command or model.task.command)
+    if form not in (None, "crisp", "weighted"):
+        raise Error(f"There is no form {form}. Use crisp or weighted.")
+    if form == "weighted":
+        if strategy != "auto" or command:
+            raise Error("Weighted rules have their own search. Leave out --strategy and --command.")
+        return backend_of(model.record).weigh(model, limit, progress)
     return backend_of(model.record).search(model, strategy, limit, executor, progress)
 
 

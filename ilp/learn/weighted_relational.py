@@ -52,14 +52,18 @@ def learn_weighted(engine: Engine, task: Task, budget: Budget) -> SearchResult:
             sources.append((source, objective))
             untried &= ~head.pos
             if constraints.extends and head.neg:
-                kept = [cover for cover in covers.values() if cover[0] & head.pos | cover[1] & head.neg]
+                kept = [
+                    cover for cover in covers.values() if cover[0] & head.pos | cover[1] & head.neg
+                ]
                 most = allowance(head.pos.bit_count() / task.positives) - len(kept)
                 tested = not (covers or found or wants_exact_fit(task))
                 rules = WeightedSelector(objective, share, most, kept).rules(source, tested)
                 found += (source.clause(rule.body) for rule in rules)
             if examples.cases.firm:
                 source.separate(*examples.firm(objective))
-            engine.report(Progress(task.positives - untried.bit_count(), task.positives, len(found)))
+            engine.report(
+                Progress(task.positives - untried.bit_count(), task.positives, len(found))
+            )
     finally:
         engine.coverage.finish()
 

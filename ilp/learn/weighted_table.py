@@ -46,7 +46,9 @@ def learn_weighted(
 
     def line(rule: RowRule) -> Line[RowRule]:
         place = classes.index(rule.label) if classes else 1
-        sign = max((direction(test, limits.monotone) for test in rule.conditions), key=abs, default=0)
+        sign = max(
+            (direction(test, limits.monotone) for test in rule.conditions), key=abs, default=0
+        )
         return Line(rule, rule.holds(table), place, sign, rule in limits.fixed)
 
     def narrow(row: int) -> Line[RowRule] | None:
@@ -56,9 +58,13 @@ def learn_weighted(
         label = table.positive or classes[cases.labels[row]]
         return line(RowRule(label, tuple(sorted(chosen, key=_place)))) if chosen else None
 
-    rules.sort(key=lambda r: (r.label, [t.column for t in r.conditions], [*map(_place, r.conditions)]))
+    rules.sort(
+        key=lambda r: (r.label, [t.column for t in r.conditions], [*map(_place, r.conditions)])
+    )
     found, card = scored(map(line, dict.fromkeys(rules)), cases, narrow)
-    return WeightedRules(tuple(found), card, limits.cutoff)
+    return WeightedRules(
+        tuple(found), card, limits.cutoff, classes or tuple(table.ranked_classes())
+    )
 
 
 def _selected(

@@ -41,6 +41,9 @@ task_options = together(
 )
 search_options = together(
     click.option(
+        "--form", type=click.Choice(["crisp", "weighted"]), help="Rules that decide, or add points."
+    ),
+    click.option(
         "--strategy", type=click.Choice(["auto", "aleph"]), default="auto", show_default=True
     ),
     click.option(

@@ -63,7 +63,9 @@ def even_gaps(values: NDArray[Any], cuts: int, of_dates: bool = False) -> list[G
     if len(pairs) > cuts:
         step = 1 / (cuts + 1)
         spans = [(step * (n - 0.3), step * (n + 0.3)) for n in range(1, cuts + 1)]
-        ends = ordered[(np.array([TAIL, *spans, (1 - TAIL[1], 1 - TAIL[0])]) * len(values)).astype(int)]
+        ends = ordered[
+            (np.array([TAIL, *spans, (1 - TAIL[1], 1 - TAIL[0])]) * len(values)).astype(int)
+        ]
         tied = {low for low, high in ends.tolist() if low == high}
         pairs = [*(pair for pair in pairs if not tied.isdisjoint(pair)), *map(tuple, ends.tolist())]
     return [Gap(low, high, of_dates) for low, high in sorted(pairs) if low < high]
