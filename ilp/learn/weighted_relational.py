@@ -85,7 +85,7 @@ def learn_weighted(engine: Engine, task: Task, budget: Budget) -> SearchResult:
 
 
 class _Examples:
-    """A task's examples as `cases`. With several classes, all those about one thing are one case."""
+    """A task's examples as `cases`. With several classes, those about one thing are one case."""
 
     def __init__(self, engine: Engine, task: Task) -> None:
         self._engine, self._inferences = engine, read_settings(task)[0].inferences

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from proofwalk.ilp.learn.bitsets import flags_of
 from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective
@@ -119,7 +120,9 @@ class WeightedSelector:
             chosen = [rule for rule in rules if len(rule.body) == depth][: WIDTH + 1]
             parents = [*dict.fromkeys([rule for _, rule in steps[:WIDTH]] + chosen)]
 
-    def _steps(self, parent: Conjunction, terms: Floats) -> Iterator[tuple[float, Conjunction]]:
+    def _steps(
+        self, parent: Conjunction, terms: NDArray[np.float32]
+    ) -> Iterator[tuple[float, Conjunction]]:
         """The best rules that have one condition more than `parent`, with their gains."""
         rows = np.flatnonzero(self._flags(parent.pos, parent.neg))
         sums = terms[:, rows] @ self._matrix[rows] if parent.body else terms @ self._matrix
@@ -157,7 +160,7 @@ class WeightedSelector:
         penalties = np.array([FREE, *[self._ridge] * (len(holds) - 1)])
         return fit(holds, np.ones(len(holds), np.intp), self._counts, penalties)
 
-    def _flags(self, pos: int, neg: int) -> np.typing.NDArray[np.uint8]:
+    def _flags(self, pos: int, neg: int) -> NDArray[np.uint8]:
         pos, neg = pos & self.objective.pos, neg & self.objective.neg
         return flags_of(pos | neg << self._sizes[0], sum(self._sizes))
 
