@@ -13,7 +13,7 @@ from proofwalk.ilp.model.uncovered import Cause
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.explicit import explicit_settings, wants_exact_fit
 from proofwalk.ilp.task.settings import Settings, read_settings
-from proofwalk.ilp.task.task import Declared, Task, UserConstraints
+from proofwalk.ilp.task.task import Declared, ExampleMasks, Task
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import Term, arguments, head_and_body, predicate, variables
 
@@ -79,7 +79,7 @@ def learn(engine: Engine, task: Task, budget: Budget) -> SearchResult:
 def _may_be_chance(engine: Engine, task: Task, result: SearchResult, fits: bool) -> bool:
     """Whether random labels could have given `result`, which perhaps `fits` every example."""
     sides, settings = (task.positives, task.negatives), read_settings(task)[0]
-    if wants_exact_fit(task) or sum(sides) <= TOY or task.constraints != UserConstraints():
+    if wants_exact_fit(task) or sum(sides) <= TOY or task.masks != ExampleMasks():
         return False
 
     def pays(clauses: list[Term]) -> bool:

@@ -11,7 +11,9 @@ from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective, cov
 from proofwalk.ilp.learn.conditions.source import Source
 
 TOY = 25  # examples, up to which no rule could pass this test, so none is put to it
-MARGIN = 1.5  # nats beyond the cost; about one shuffle of the labels in fifty saves as much
+# Nats beyond the cost, which one condition saves on about one shuffle of the labels in a hundred.
+# Several conditions need twice as many, since their thresholds are cut to suit each other.
+MARGIN = 2
 LITERAL = 2.5  # nats that it takes to pick a literal
 LOOSE = 6  # further nats for a program that fits loosely, as many more programs do
 FEW = 3  # negatives, which only mark the edge of the positives and are too few to test
@@ -28,7 +30,9 @@ def beat_chance(source: Source, objective: Objective, rules: Sequence[Conjunctio
     def pays(theory: Sequence[Conjunction], among: int = 1) -> bool:
         p, n = (side.bit_count() for side in covered(theory))
         ways = among * math.prod(math.comb(len(conditions), len(rule.body)) for rule in theory)
-        return _saved(*sides, p, n) > math.log(ways) - math.lgamma(len(theory) + 1) + MARGIN
+        cost = math.log(ways) - math.lgamma(len(theory) + 1)
+        is_single = sum(len(rule.body) for rule in theory) == 1
+        return _saved(*sides, p, n) > cost + (MARGIN if is_single else 2 * MARGIN)
 
     p, n = (side.bit_count() for side in covered(rules))
     is_tight = source.overlapping and _is_tight(*sides, p, n)

@@ -41,7 +41,8 @@ def test_a_saved_model_cuts_test_rows_alike(tmp_path):
 
 
 def test_the_refusal_suggests_a_target_that_works_in_a_database(tmp_path):
-    ROWS.rename_axis("id").to_csv(tmp_path / "people.csv")
+    rows = ROWS.assign(smoker=["no"] * 10 + [*ROWS.smoker[10:]])  # An exact copy would be a leak.
+    rows.rename_axis("id").to_csv(tmp_path / "people.csv")
     with pytest.raises(proofwalk.Error, match="too many") as refusal:
         proofwalk.learn(tmp_path, target="people.charges")
     [target] = shlex.split(re.search(r"--target ('.*')", str(refusal.value))[1])
