@@ -1,5 +1,6 @@
 """What the commands, the pages, the dialogue and the Python API ask of a model."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from proofwalk.explain import blackbox
@@ -50,6 +51,12 @@ class Explainer(Prover):
 
     def predict(self, goal: str) -> list[Prediction]:
         return self.predictions(self.knowledge.goal(goal))
+
+    def with_probabilities(self, goal: str) -> list[Prediction]:
+        """As `predict`, with the probability of each instance."""
+        found = self.predict(goal)
+        chances = map(self.model.probability, self.knowledge.parse_all(p.goal for p in found))
+        return [replace(p, probability=chance) for p, chance in zip(found, chances, strict=True)]
 
     def why(self, goal: str) -> Answer:
         return self.answer(self.knowledge.goal(goal))

@@ -262,7 +262,7 @@ class Repairs(Module):
 
 
 class Exporter(Module):
-    program: Callable[[], str]
+    program: Callable[[Flag], str]
 
 
 class Client(ABC):

@@ -17,7 +17,13 @@ from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import predicate, variables
 
 
-def export(explainer: Explainer, path: Path, goal: str | None, sample: int | None = None) -> None:
+def export(
+    explainer: Explainer,
+    path: Path,
+    goal: str | None,
+    sample: int | None = None,
+    facts: bool = True,
+) -> None:
     writer = next((WRITERS[end] for end in WRITERS if path.name.lower().endswith(end)), None)
     if writer is None:
         raise Error(f"End the file's name with {' or '.join(WRITERS)}.", str(path))
@@ -25,16 +31,25 @@ def export(explainer: Explainer, path: Path, goal: str | None, sample: int | Non
         if goal or writer is not _page:
             raise Error("A sample is for an .html file with no goal. Leave it out.")
         writer = partial(_page, sample=sample)
+    if not facts:
+        if writer is not _program:
+            raise Error("Only a .pl file can be written without the facts. Leave out --no-facts.")
+        writer = partial(_program, facts=False)
     check_for_export(explainer.model.record, path)
     data = writer(explainer, goal)
     with atomic_write(path) as file:
         file.write(data)
 
 
-def _program(explainer: Explainer, goal: str | None) -> bytes:
+def _program(explainer: Explainer, goal: str | None, facts: bool = True) -> bytes:
     if goal:
         raise Error("A .pl file holds the whole model. Leave out the goal.")
-    return explainer.store.program().encode()
+    text = explainer.store.program() if facts else explainer.prolog.exporter.program("false")
+    _, card, cutoff = explainer.model.rule_set
+    if card:
+        text += "\n% Points to one unit of log-odds, and the probability from which it is a yes.\n"
+        text += f"weighted_rules(scale({card.scale!r}), cutoff({cutoff!r})).\n"
+    return text.encode()
 
 
 def _figure(explainer: Explainer, goal: str | None) -> Drawing:

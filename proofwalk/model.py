@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -19,6 +20,7 @@ from proofwalk.ilp.aleph import features
 from proofwalk.ilp.data.readers import is_table
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.model import model as core
+from proofwalk.ilp.model.cutoff import Aim, Costs, check_takes_cutoff
 from proofwalk.ilp.model.fidelity import Quality
 from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.model.saving import save_model
@@ -73,14 +75,43 @@ class Model:
     def warnings(self) -> list[Notice]:
         return self._core.warnings
 
+    @property
+    def cutoff(self) -> float | None:
+        """The probability from which weighted rules for two classes say yes."""
+        _, card, cutoff = self._core.rule_set
+        return cutoff if card and not card.classes else None
+
+    @plainly()
+    def with_cutoff(
+        self,
+        cutoff: float | None = None,
+        *,
+        costs: Costs | None = None,
+        recall: float | None = None,
+    ) -> "Model":
+        """A new model with the same rules, which says yes from another probability.
+
+        Give that, or the `costs` of a false positive and of a false negative, or the `recall` to
+        reach on the training examples.
+        """
+        if not (aim := Aim.of(cutoff, costs, recall)):
+            raise Error("Give a cut-off, the costs of the two mistakes, or a recall.")
+        check_takes_cutoff(self._core.scorecard)
+        model = core.Model.open(replace(self._core.record), self._core.trusted)
+        with model.guard():
+            model.set_cutoff(aim)
+            for facts in self._core.facts:
+                model.add_facts(facts)
+            return self._corrected(Explainer(model))
+
     def predict(self, goal: str) -> Verdict:
         """The verdict on `goal`; with variables, on whether some instance holds."""
-        verdicts = {prediction.verdict for prediction in self.predictions(goal)}
+        verdicts = {prediction.verdict for prediction in self.explainer.predict(goal)}
         return next((v for v in (Verdict.YES, Verdict.UNDECIDED) if v in verdicts), Verdict.NO)
 
     def predictions(self, goal: str) -> list[Prediction]:
-        """A verdict for each known value of the input variables of `goal`."""
-        return self.explainer.predict(goal)
+        """A verdict and a probability for each known value of the input variables of `goal`."""
+        return self.explainer.with_probabilities(goal)
 
     def why(self, goal: str) -> Step | None:
         """The proof of `goal`, or None unless its verdict is yes."""
@@ -210,11 +241,18 @@ class Model:
         return save_model(self._core.record, path, self._earlier, in_place)
 
     @plainly()
-    def export(self, path: str | Path, goal: str | None = None, sample: int | None = None) -> None:
-        """Write the kind of file that the suffix of `path` names."""
+    def export(
+        self,
+        path: str | Path,
+        goal: str | None = None,
+        sample: int | None = None,
+        *,
+        facts: bool = True,
+    ) -> None:
+        """Write the kind of file that the suffix of `path` names. A .pl may leave out `facts`."""
         from proofwalk import exports
 
-        exports.export(self.explainer, Path(path), goal, sample)
+        exports.export(self.explainer, Path(path), goal, sample, facts)
 
     def export_features(self, path: str | Path) -> None:
         """Write the features that the command `induce_features` has just found, as CSV."""

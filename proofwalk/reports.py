@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from proofwalk.explain.evaluation.confusion import Confusion
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.proofs.summary import condition_count, reading_guide
 from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.store.outcomes import Counts
 
@@ -22,6 +23,26 @@ def rules(explainer: Explainer) -> Iterator[str]:
         yield f"{rule}\n"
     if not explainer.rules:
         yield "No rule was found.\n"
+    if guide := reading_guide(explainer.model, explainer.wording):
+        yield from (*guide, "")
+
+
+def theory(explainer: Explainer) -> dict[str, Any]:
+    """The JSON form of `rules`."""
+    model, card = explainer.model, explainer.model.scorecard
+    scorecard = card and {
+        "base": dict(zip(map(str, card.classes), card.base, strict=True))
+        if card.classes
+        else card.base[0],
+        "scale": card.scale,
+        "cutoff": None if card.classes else model.record.theory.cutoff,
+    }
+    return {
+        "rules": [rule.as_json() for rule in explainer.rules],
+        "form": model.record.theory.form,
+        "conditions": condition_count(model),
+        "scorecard": scorecard,
+    }
 
 
 def summary(explainer: Explainer) -> Iterator[str]:
@@ -46,7 +67,9 @@ def summary(explainer: Explainer) -> Iterator[str]:
 
 def _order(explainer: Explainer) -> Iterator[str]:
     """How rules for several classes settle a conflict."""
-    if order := explainer.store.class_order(explainer.model.clauses):
+    if not explainer.model.scorecard and (
+        order := explainer.store.class_order(explainer.model.clauses)
+    ):
         *earlier, default = map(explainer.wording.name, order)
         if earlier[1:]:
             yield f"In a conflict, the first of these classes wins: {', '.join(earlier)}."
@@ -92,8 +115,7 @@ def score(title: str, counts: Counts, by_rows: bool) -> str:
 
 def learned(explainer: Explainer) -> dict[str, Any]:
     """The JSON form of `summary`."""
-    return {
-        "rules": [rule.as_json() for rule in explainer.rules],
+    return theory(explainer) | {
         "uncovered": [asdict(one) for one in explainer.uncovered],
         "train": asdict(explainer.train),
         "test": explainer.test and asdict(explainer.test),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofwalk.explain.language import english
+from proofwalk.explain.language.messages import scorecard
 from proofwalk.explain.language.rules import WordedRule
 from proofwalk.explain.proofs.step import Step
 from proofwalk.ilp.store.outcomes import Verdict
@@ -15,6 +16,7 @@ class Rule:
 
     Only the rules of a fuzzy model have a `weight`. `worded` is `text` in its parts, for a page.
     Only the base case of a recursive model has `proofs`: the positives whose proofs use it.
+    Only weighted rules have `points`.
     """
 
     number: int
@@ -26,6 +28,7 @@ class Rule:
     weight: float | None = None
     worded: WordedRule | None = None
     proofs: int | None = None
+    points: int | None = None
 
     def as_json(self) -> dict[str, Any]:
         shown = vars(self).keys() - {"number", "worded"}
@@ -33,6 +36,8 @@ class Rule:
 
     def __repr__(self) -> str:
         counts = f"covers {self.pos:,} positive and {self.neg:,} negative examples"
+        if self.points is not None:
+            counts = scorecard.observed(self.pos, self.neg)
         if self.proofs:
             used = f"is used in the proofs of {english.count(self.proofs, 'positive example')}"
             counts = f"{used}, and by itself {counts}" if self.neg else used
@@ -53,16 +58,18 @@ class Example:
 
 @dataclass(frozen=True)
 class Prediction:
-    """A fuzzy model gives each yes a `degree`."""
+    """A fuzzy model gives each yes a `degree`. `probability` is that the goal is true."""
 
     goal: str
     verdict: Verdict
     degree: float | None = None
+    probability: float | None = None
 
     @property
     def line(self) -> str:
         degree = "" if self.degree is None else f"  degree {self.degree:.2f}"
-        return f"{self.verdict:<9}  {self.goal}{degree}"
+        chance = "" if self.probability is None else f"  probability {self.probability:.3f}"
+        return f"{self.verdict:<9}  {self.goal}{degree}{chance}"
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value is not None}

@@ -1,9 +1,25 @@
 """A model's rules and examples, each with what the training run found."""
 
+import math
+
+from proofwalk.explain.language.messages import scorecard
+from proofwalk.explain.language.rules import RuleWriter, WordedRule
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.proofs.answers import Example, Rule
+from proofwalk.ilp.learn.classes import as_found
+from proofwalk.ilp.learn.fuzzy import RELATIONS
 from proofwalk.ilp.model.model import TEST, TRAIN, Model
-from proofwalk.prolog.terms import Predicate, head_and_body, predicate
+from proofwalk.prolog.terms import (
+    Predicate,
+    Var,
+    arguments,
+    compound,
+    head_and_body,
+    predicate,
+    variables,
+)
+
+_COMPARISONS = {(name, 2) for name in (*RELATIONS, "==", "\\==", "\\=", "gteq", "lteq")}
 
 
 def worded_rules(model: Model, wording: Wording) -> list[Rule]:
@@ -16,8 +32,48 @@ def worded_rules(model: Model, wording: Wording) -> list[Rule]:
         written, worded = model.record.rules[number - 1], wording.worded_rule(head, body)
         weight = (pos + 1) / (pos + neg + 2) if is_fuzzy else None
         length, uses = 1 + len(body), proofs.get(number)
-        rules.append(Rule(number, written, worded.text, pos, neg, length, weight, worded, uses))
+        points = None
+        if card := model.scorecard:
+            points = card.points[number - 1]
+            label = wording.name(card.classes[card.place(number)]) if card.classes else ""
+            conditions = RuleWriter(wording.vocabulary, head, body).conditions() if body else ""
+            worded = WordedRule(scorecard.rule(points, label, conditions))
+        rules.append(
+            Rule(number, written, worded.text, pos, neg, length, weight, worded, uses, points)
+        )
     return rules
+
+
+def reading_guide(model: Model, wording: Wording) -> list[str]:
+    """For weighted rules: what the points are for, where they start, and what total is needed."""
+    if not (card := model.scorecard):
+        return []
+    scale = scorecard.scale(card.scale * math.log(2))
+    if card.classes:
+        bases = dict(zip(map(wording.name, card.classes), card.base, strict=True))
+        return [scorecard.for_classes(bases), scale]
+    heads = (
+        compound(name, *(Var(f"A{n}") for n in range(size))) for name, size in model.task.targets
+    )
+    claims = " ".join(wording.worded_rule(head, ()).lead for head in heads)
+    cutoff = model.record.theory.cutoff
+    return [
+        scorecard.for_yes(claims, card.base[0]),
+        f"{scorecard.cutoff(cutoff, card.needed(cutoff))} {scale}",
+    ]
+
+
+def condition_count(model: Model) -> int:
+    """The tests in all rules. A value that is read only to be compared is no test of its own, and
+    nor is giving way to an earlier class."""
+    total = 0
+    for head, body in map(head_and_body, as_found(model, model.clauses)):
+        compared = {*variables(tuple(g for g in body if predicate(g) in _COMPARISONS))}
+        reads = (g for g in body if predicate(g) not in _COMPARISONS)
+        total += len(body) - sum(
+            bool(compared & {*arguments(g)[1:]} - {*arguments(head)}) for g in reads
+        )
+    return total
 
 
 def labelled_examples(model: Model) -> list[Example]:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 SHARE = 0.2  # of a feature's distinct values, which lie in each of its soft edges
 MOST_VALUES = 20_000
 SIGNS = {">=": 1, ">": 1, "at least": 1, "=<": -1, "<": -1, "at most": -1}
-_RELATIONS = {name: name for name in SIGNS} | NUMBER_TESTS
-_RELATIONS |= {"on or after": ">=", "on or before": "=<"}
+RELATIONS = {name: name for name in SIGNS} | NUMBER_TESTS
+RELATIONS |= {"on or after": ">=", "on or before": "=<"}
 
 
 class Threshold(NamedTuple):
@@ -40,9 +40,9 @@ def thresholds(clause: Term) -> Iterator[tuple[Term, Threshold]]:
     features: dict[Term, tuple[str, Term]] = {}
     for part in subterms(body):
         match part:
-            case Compound(name, (value, int() | float() | date() as bound)) if name in _RELATIONS:
+            case Compound(name, (value, int() | float() | date() as bound)) if name in RELATIONS:
                 if value in features:
-                    yield part, Threshold(*features[value], _RELATIONS[name], bound)
+                    yield part, Threshold(*features[value], RELATIONS[name], bound)
             case Compound(name, (case, Var() as value)) if case in arguments(head):
                 features.setdefault(value, (name, case))
 

@@ -9,6 +9,7 @@ from typing import Any
 from proofwalk.ilp.learn.backends import backend_of
 from proofwalk.ilp.learn.classes import has_classes
 from proofwalk.ilp.learn.fuzzy import soften
+from proofwalk.ilp.learn.given_points import GivenPoints
 from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import Uncovered
@@ -20,7 +21,7 @@ from proofwalk.ilp.running.interruption import Found, keeping_rules
 from proofwalk.ilp.store.typed_dates import TypedDates
 from proofwalk.ilp.task.sources import read_text
 from proofwalk.prolog.errors import Error
-from proofwalk.prolog.terms import String, Term
+from proofwalk.prolog.terms import String
 
 ALEPH_BANNER = re.compile(r"^\[(theory|Rule \d+)\].*", re.MULTILINE)
 
@@ -104,25 +105,25 @@ def learn_with_aleph(model: Model, aleph: Path) -> None:
             sources.entry,
         )
     run = run_aleph(aleph, sources.folder / sources.stem, model.record.settings)
-    result = SearchResult(_given(model, "aleph.pl", run.rules), nodes=run.nodes)
+    result = replace(_given(model, "aleph.pl", run.rules), nodes=run.nodes)
     adopt(model, replace(result, seconds=run.learn_seconds), Cause.NONE_FROM_ALEPH)
 
 
 def take_rules(model: Model, path: Path) -> None:
     """Give `model` the rules in a Prolog file, or in Aleph's printed output."""
     try:
-        rules = _given(model, path.name, ALEPH_BANNER.sub("", read_text(path)))
+        given = _given(model, path.name, ALEPH_BANNER.sub("", read_text(path)))
     except Error as error:
         raise Error(error.message, str(path), error.line) from None
-    if not rules:
+    if not (given.clauses or given.scorecard):
         targets = " or ".join(f"{name}/{arity}" for name, arity in model.task.targets)
         raise Error(f"This file has no rule for {targets}. Add one.", str(path))
-    adopt(model, SearchResult(rules), Cause.NONE_GIVEN)
+    adopt(model, given, Cause.NONE_GIVEN)
 
 
-def _given(model: Model, name: str, text: str) -> list[Term]:
-    """The clauses for the targets. Any others are their helpers."""
-    rules, helpers = [], []
+def _given(model: Model, name: str, text: str) -> SearchResult:
+    """The clauses for the targets, or for their points. Any others are their helpers."""
+    rules, helpers, points = [], [], GivenPoints(model, name)
     dates = TypedDates.of(model.schema, model.task, model.store)
     for clause in model.worker.run(jobs.read_theory, name, text):
         if dates.names:
@@ -132,9 +133,10 @@ def _given(model: Model, name: str, text: str) -> list[Term]:
             except Error as error:
                 raise Error(error.message, name, clause["line"]) from None
         if tuple(clause["predicate"]) in model.task.targets:
-            rules.append(clause["text"])
-        else:
+            rules.append(clause)
+        elif not points.take(clause):
             helpers.append(Helper(clause["text"], name, clause["line"]))
     if helpers:
         model.add_helpers(helpers)
-    return model.worker.run(jobs.install, model.task, rules)
+    texts = [clause["text"] for clause in rules]
+    return points.result(rules) or SearchResult(model.worker.run(jobs.install, model.task, texts))

@@ -115,7 +115,7 @@ def _validated(
     import msgspec
 
     manifest = msgspec.convert(saved, _Manifest, str_keys=True)
-    model, header = manifest.model, manifest.table
+    model, header, card = manifest.model, manifest.table, manifest.model.theory.scorecard
     rules = set(range(len(model.theory.rules) + 1))
     if not (
         saved["model"].keys() == {each.name for each in fields(Fields)}
@@ -126,8 +126,12 @@ def _validated(
         and all(
             all(0 <= index < each.size for index in (*each.yes, *each.undecided))
             and rules.issuperset(set().union(*each.yes.values()))
+            and all(n in rules and 0 < count <= each.size for n, count in each.covering.items())
             for each in model.outcomes.values()
         )
+        and 0 < model.theory.cutoff < 1
+        and (not card or card.fits(len(model.theory.rules)))
+        and not (card and header and {*card.classes} - {*(header.categories[-1] or ())})
         and all(width > 0 for width in (model.fuzzy_widths or {}).values())
     ):
         raise ValueError

@@ -158,7 +158,7 @@ class PrologStore(FactStore):
         return {}
 
     def program(self) -> str:
-        return self._prolog.exporter.program()
+        return self._prolog.exporter.program("true")
 
     def _described(self, hierarchy: Sequence[str]) -> Term:
         """The task, as the measure in similarity.pl takes it."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 EVEN = 0.5  # the cut-off unless another is chosen
+MOST_POINTS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,17 @@ class Scorecard:
     scale: float  # points to one unit of log-odds
     classes: tuple[str | int | float, ...] = ()
     rule_classes: tuple[int, ...] = ()
+
+    def fits(self, rules: int) -> bool:
+        """Whether these are sound values for so many rules."""
+        return (
+            len(self.points) == rules
+            and all(abs(each) <= MOST_POINTS for each in (*self.points, *self.base))
+            and 1 / MOST_POINTS <= self.scale <= MOST_POINTS
+            and len(self.base) == max(len({*self.classes}), 1) >= len(self.classes)
+            and len(self.rule_classes) == rules * bool(self.classes)
+            and all(0 <= place < len(self.classes) for place in self.rule_classes)
+        )
 
     def place(self, number: int) -> int:
         """Which of the totals the rule with this number adds to."""

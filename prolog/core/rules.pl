@@ -20,7 +20,7 @@ texts(Clauses, Texts) :-
 %   The clauses of the file just begun, of which nothing else is used.
 read_theory(Clauses) :-
     read_alone(list, Items),
-    forall(( member(Place-What, Items), What \= clause(_), What \== end ),
+    forall(( member(Place-What, Items), What \= clause(_), What \== end, \+ needless(What) ),
            warn(Place, "Only clauses are taken from this file, so this is left out. \c
                         Move it to the task.", [])),
     findall(_{text: Written, line: Line, predicate: [Name, Arity]},
@@ -28,6 +28,9 @@ read_theory(Clauses) :-
               clause_text(Clause, Written),
               head_predicate(Clause, Name/Arity) ),
             Clauses).
+
+% An exported program has these for plain Prolog's sake.
+needless(directive(Goal)) :- nonvar(Goal), memberchk(Goal, [encoding(_), style_check(_), dynamic(_)]).
 
 %!  install(+Texts, +Budget, -Terms) is det.
 install(Texts, Budget, Terms) :-

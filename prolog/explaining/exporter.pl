@@ -1,22 +1,26 @@
-:- module(exporter, [program/1]).
+:- module(exporter, [program/2]).
 :- use_module('../core/names', [renamed/2, stored_head/2, own/1]).
 :- use_module('../core/goals', [translated/3, goal_arguments/2]).
 :- use_module('../core/graph', [calls/2, reaches/2, stateful/0]).
-:- use_module('../core/program', [own_clause/3, defined/1, origin/2]).
+:- use_module('../core/program', [own_clause/3, defined/1, origin/2, facts_only/1, learned/2]).
 :- use_module('../core/recursion', [group/2]).
 :- use_module(library(listing), [portray_clause/3]).
 
 /** <module> The background and the rules as one file for plain SWI-Prolog */
 
-%!  program(-Text) is det.
-program(Text) :- with_output_to(string(Text), program).
+%!  program(+Facts, -Text) is det.
+%   Unless Facts is `true`, a predicate that has only ground facts is declared and left empty.
+program(Facts, Text) :- with_output_to(string(Text), program(Facts)).
 
-program :-
-    format("% Background and learned rules, exported by proofwalk.~n"),
+program(Facts) :-
+    (   Facts == true
+    ->  format("% Background and learned rules, exported by proofwalk.~n")
+    ;   format("% Rules exported by proofwalk. Add the facts of the dynamic predicates.~n")
+    ),
     forall(renamed(Predicate, Stored),
            format("% ~q is spelt ~q here, since Prolog has its own.~n", [Predicate, Stored])),
-    forall(directive(Directive), format(":- ~q.~n", [Directive])),
-    forall(defined(Predicate), ( nl, predicate(Predicate) )),
+    forall(directive(Facts, Directive), format(":- ~q.~n", [Directive])),
+    forall(written_out(Facts, Predicate), ( nl, predicate(Predicate) )),
     (   renamed(_, _), stateful
     ->  format("~n% Goals that are built at run time get the same spellings.~n"),
         forall(renaming(Clause), portray_clause(Clause))
@@ -44,13 +48,18 @@ renaming((renamed_goal(_, Goal, Stored) :-
               apply:maplist(user:renamed_goal, Kinds, Arguments, Parts), Stored =.. [Name|Parts])).
 renaming(renamed_goal(_, Goal, Goal)).
 
-directive(encoding(utf8)).
-directive(style_check([-singleton, -no_effect])).
-directive(set_prolog_flag(warn_override_implicit_import, false)) :- once(recorded(library, _)).
-directive(use_module(library(Name))) :- recorded(library, Name).
-directive(dynamic(Stored)) :-
-    own(Predicate), once(( stateful ; \+ defined(Predicate) )), stored(Predicate, _, Stored).
-directive(table(Stored)) :-
+written_out(Facts, Predicate) :-
+    defined(Predicate), once(( Facts == true ; learned(Predicate, _) ; \+ facts_only(Predicate) )).
+
+directive(_, encoding(utf8)).
+directive(_, style_check([-singleton, -no_effect])).
+directive(_, set_prolog_flag(warn_override_implicit_import, false)) :- once(recorded(library, _)).
+directive(_, use_module(library(Name))) :- recorded(library, Name).
+directive(Facts, dynamic(Stored)) :-
+    own(Predicate),
+    once(( stateful ; \+ written_out(Facts, Predicate) )),
+    stored(Predicate, _, Stored).
+directive(_, table(Stored)) :-
     group(Predicate, _), \+ order_matters(Predicate), stored(Predicate, _, Stored).
 
 stored(Name/Arity, Head, StoredName/Arity) :-

@@ -30,7 +30,7 @@ def rules(model: "Model", as_json: bool) -> None:
     from proofwalk import reports
 
     lines = reports.rules(model.explainer)
-    show(as_json, lambda: {"rules": [rule.as_json() for rule in model.rules]}, lines)
+    show(as_json, lambda: reports.theory(model.explainer), lines)
 
 
 @commands.command()
@@ -169,7 +169,10 @@ def _lines(prompt: str) -> Iterator[str]:
     "-o", "--output", metavar="FILE", required=True, help="An .html, .pl, .png, .svg or .aif.json."
 )
 @click.option("--sample", metavar="N", type=int, help="Examples in an .html file; default 10.")
-def export(model: "Model", goal: str | None, output: str, sample: int | None) -> None:
+@click.option("--no-facts", is_flag=True, help="Leave the facts out of a .pl file.")
+def export(
+    model: "Model", goal: str | None, output: str, sample: int | None, no_facts: bool
+) -> None:
     """Write the model for use elsewhere."""
-    model.export(output, goal, sample)
+    model.export(output, goal, sample, facts=not no_facts)
     note(f"Wrote {output}.")
