@@ -14,6 +14,7 @@ from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import is_table, record_of
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model import modelfile
+from proofwalk.ilp.model.cutoff import Aim, Costs, check_takes_cutoff
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.ilp.task.confinement import Allow, allowed_folders
@@ -79,6 +80,9 @@ def learn(
     neg: str | Path | None = None,
     encoding: str | None = None,
     form: str | None = None,
+    cutoff: float | None = None,
+    costs: Costs | None = None,
+    recall: float | None = None,
     strategy: str = "auto",
     command: str | None = None,
     settings: Mapping[str, object] | None = None,
@@ -97,7 +101,8 @@ def learn(
 
     A table needs its `target` column, and may have an `id`; an ontology needs `pos` and `neg`.
     `encoding` is that of CSV files, which is otherwise detected.
-    `form` is "crisp" or "weighted".
+    `form` is "crisp" or "weighted". `cutoff`, `costs` and `recall` are as for `with_cutoff`, and
+    ask for weighted rules.
     `command` and `settings` override the task's own. `test` is a table, or a stem of examples.
     `time` limits the search, in seconds. `trusted` lifts the sandbox. `fuzzy` adds degrees.
     `allow` names folders that the task may read besides its own.
@@ -111,6 +116,10 @@ def learn(
         raise Error("Rules come from a command, from a file or from Aleph. Give only one of these.")
     if form and (rules or aleph):
         raise Error("Rules from a file or from Aleph have their own form. Leave out --form.")
+    if aim := Aim.of(cutoff, costs, recall):
+        if form == "crisp" or aleph or command or strategy != "auto":
+            check_takes_cutoff(None)
+        form = form or "weighted"
     executor = executor_at(cluster)
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
     record = _contents(task, options, settings)
@@ -128,6 +137,8 @@ def learn(
             training.learn_with_aleph(model, Path(aleph))
         else:
             training.learn(model, strategy, progress, executor, command, time, form=form)
+        if aim:
+            model.set_cutoff(aim)
         if fuzzy:
             soften(model)
 

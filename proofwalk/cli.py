@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from proofwalk.commands import ask, correcting, learning, serving, using
+from proofwalk.commands.cutoff import move_cutoff
 from proofwalk.commands.starting import EXAMPLES as EXAMPLES
 from proofwalk.commands.starting import init
 from proofwalk.commands.terminal import CONTROLS, note
@@ -60,6 +61,7 @@ class Commands(click.Group):
     commands=[
         init,
         correcting.correct,
+        move_cutoff,
         *(
             one
             for each in (learning, using, ask, serving)

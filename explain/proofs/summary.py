@@ -3,6 +3,7 @@
 import math
 
 from proofwalk.explain.language.messages import scorecard
+from proofwalk.explain.language.realiser import realise
 from proofwalk.explain.language.rules import RuleWriter, WordedRule
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.proofs.answers import Example, Rule
@@ -55,7 +56,7 @@ def reading_guide(model: Model, wording: Wording) -> list[str]:
     heads = (
         compound(name, *(Var(f"A{n}") for n in range(size))) for name, size in model.task.targets
     )
-    claims = " ".join(wording.worded_rule(head, ()).lead for head in heads)
+    claims = [realise(RuleWriter(wording.vocabulary, head, ()).goal()) for head in heads]
     cutoff = model.record.theory.cutoff
     return [
         scorecard.for_yes(claims, card.base[0]),

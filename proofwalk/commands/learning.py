@@ -11,7 +11,14 @@ from typing import Any
 import click
 
 import proofwalk
-from proofwalk.commands.options import as_json, cluster, data_options, together, trusted
+from proofwalk.commands.options import (
+    as_json,
+    cluster,
+    cutoff_options,
+    data_options,
+    together,
+    trusted,
+)
 from proofwalk.commands.terminal import note, show, warn
 from proofwalk.ilp.task.task import COMMANDS
 
@@ -92,6 +99,7 @@ def cv(task: str, as_json: bool, **options: Any) -> None:
 @click.option("-o", "--output", metavar="MODEL", help="Where to save; default ./STEM.model.")
 @task_options
 @search_options
+@cutoff_options
 @click.option("--features", metavar="FILE.csv", help="Run induce_features and write its table.")
 @click.option("--test", metavar="STEM", help="Also score a table, or STEM.f and STEM.n.")
 @click.option("--rules", metavar="FILE", help="Take these rules instead of learning.")

@@ -38,6 +38,13 @@ facts = click.option("--facts", metavar="FILE", help="Add facts about new cases.
 trusted = click.option(
     "--trusted", is_flag=True, help="Lift the sandbox, for files that you trust."
 )
+cutoff_options = together(
+    click.option("--cutoff", metavar="P", type=float, help="Say yes from this probability."),
+    click.option("--costs", metavar="FP:FN", help="Set it by the costs of the two mistakes."),
+    click.option(
+        "--recall", metavar="R", type=float, help="Set it to find this share of positives."
+    ),
+)
 data_options = together(
     click.option(
         "--target", metavar="COLUMN", help="The column to learn; TABLE.COLUMN in a database."

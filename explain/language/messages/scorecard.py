@@ -1,6 +1,6 @@
 """How a scorecard is printed: its rules, its base and its cut-off."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from proofwalk.explain.language.english import count, listed
 
@@ -20,8 +20,10 @@ def observed(pos: int, neg: int) -> str:
     return f"holds for {count(pos + neg, 'training example')}{rate}"
 
 
-def for_yes(claim: str, base: int) -> str:
-    return f"Points count towards this: {claim} Each case starts with {points(base)}."
+def for_yes(claims: Sequence[str], base: int) -> str:
+    return (
+        f"Points make it likelier that {listed(claims, 'or')}. A case starts with {points(base)}."
+    )
 
 
 def for_classes(bases: Mapping[str, int]) -> str:
@@ -34,4 +36,6 @@ def scale(doubling: float) -> str:
 
 
 def cutoff(probability: float, needed: int) -> str:
-    return f"The cut-off is a probability of {probability:.3g}, so a yes needs {points(needed)}."
+    return (
+        f"The cut-off is a probability of {probability:.3g}, so a yes needs a total of {needed:,}."
+    )
