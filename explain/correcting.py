@@ -42,6 +42,13 @@ class Preview:
     def added(self) -> list[Rule]:
         return _only_in(self.explainer, self.before)
 
+    @property
+    def reweighed(self) -> list[tuple[Rule, int | None]]:
+        """The rules that stay with other points, each with its old ones."""
+        old = {rule.clause: rule.points for rule in self.before.rules}
+        pairs = ((rule, old.get(rule.clause, rule.points)) for rule in self.explainer.rules)
+        return [(rule, points) for rule, points in pairs if points != rule.points]
+
     @cached_property
     def changed(self) -> list[Changed]:
         """The examples of either model on which the two differ."""
@@ -57,7 +64,9 @@ class Preview:
     def lines(self) -> Iterator[str]:
         for title, rules in (("Removed", self.removed), ("Added", self.added)):
             yield from (f"{title}: {rule.text}\n    {rule.clause}" for rule in rules)
-        if not self.removed + self.added:
+        for rule, points in (reweighed := self.reweighed):
+            yield f"Points go from {points} to {rule.points}: {rule.text}"
+        if not (self.removed or self.added or reweighed):
             yield "The rules stay the same."
         yield f"Examples whose verdict changes: {len(self.changed):,}"
         yield from (f"    {c.goal}: {c.before}, now {c.after}" for c in self.changed[:SHOWN])

@@ -23,6 +23,7 @@ SECTIONS = (
     "columns",
     "hierarchy",
     "keys",
+    "monotone",
     "read",
     "terms",
 )

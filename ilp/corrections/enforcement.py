@@ -12,6 +12,7 @@ from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.model.uncovered import Cause
+from proofwalk.ilp.store.scorecard import Scorecard
 from proofwalk.ilp.task.task import UserConstraints
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Compound, Predicate, Term, clause_of, head_and_body, predicate
@@ -31,13 +32,19 @@ def learn_under(
 ) -> None:
     """Give `model` rules that meet `constraints`. If the kept rules are in the way, none is kept.
 
-    `search` finds the constraints in `model.task`.
+    `search` finds the constraints in `model.task`. For weighted rules it fits all points again.
     """
     if any(called(rule) & constraints.forbidden for rule in constraints.fixed):
         raise Unsatisfiable("A rule must use a predicate that is forbidden. Undo one of the two.")
     model.task = replace(model.task, constraints=constraints)
     model.store.fetch(*constraints.true, *constraints.false)
     start = [rule for rule in constraints.start if not called(rule) & constraints.forbidden]
+    if model.scorecard:
+        model.task = replace(model.task, constraints=replace(constraints, kept=tuple(start)))
+        result = search(model)
+        check(model, result.clauses, result.scorecard)
+        training.adopt(model, result)
+        return
     is_intact = len(start) == len(constraints.start) and not (
         constraints.fixed or constraints.avoided
     )
@@ -53,9 +60,9 @@ def learn_under(
         training.adopt(model, replace(result, clauses=rules), Cause.CORRECTED)
 
 
-def check(model: Model, rules: Sequence[Term]) -> None:
+def check(model: Model, rules: Sequence[Term], card: Scorecard | None = None) -> None:
     """Raise `Unsatisfiable` unless `rules` are right about every corrected label."""
-    if wrong := _mistakes(model, rules):
+    if wrong := _mistakes(model, rules, card):
         texts = " and ".join(model.worker.rules.goal_texts(wrong))
         error = Unsatisfiable(
             f"No rules were found that are right about {texts} and meet the other corrections. "
@@ -105,16 +112,17 @@ def _extended(
     return replace(result, clauses=[r for r in result.clauses if r in result.kept or is_allowed(r)])
 
 
-def _mistakes(model: Model, rules: Iterable[Term]) -> list[Term]:
+def _mistakes(model: Model, rules: Iterable[Term], card: Scorecard | None = None) -> list[Term]:
     """The corrected examples that `rules` get wrong, or leave undecided."""
     constraints = model.task.constraints
     wanted = dict.fromkeys(constraints.true, "yes") | dict.fromkeys(constraints.false, "no")
     if not wanted:
         return []
-    _install(model, rules)
+    _install(model, rules, card)
     replies = zip(wanted, model.worker.questions.verdicts(list(wanted)), strict=True)
     return [goal for goal, reply in replies if reply["verdict"] != wanted[goal]]
 
 
-def _install(model: Model, rules: Iterable[Term]) -> None:
-    model.worker.run(jobs.install, model.task, model.worker.rules.texts(list(rules)))
+def _install(model: Model, rules: Iterable[Term], card: Scorecard | None = None) -> None:
+    texts = model.worker.rules.texts(list(rules))
+    model.worker.run(jobs.install, model.task, texts, card, model.task.constraints.cutoff)

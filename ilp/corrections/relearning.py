@@ -48,6 +48,11 @@ class Relearning:
         self._old, self._start, self._new = old, start, new
 
     def model(self, corrections: Sequence[Correction]) -> Model:
+        if self._old.scorecard and not (self._old.record.method or self._old.record.answers):
+            raise Error(
+                "These points were given, and a correction would replace them with fitted ones. "
+                "Change the rules where they came from, or learn with --form weighted."
+            )
         for each in self._new:
             if each.rule and self._is_default(each.rule):
                 raise Error(
@@ -77,7 +82,7 @@ class Relearning:
         return self._generalises(*pair) and self._generalises(*pair[::-1])
 
     def _is_default(self, rule: str) -> bool:
-        if not has_classes(self._old):
+        if self._old.scorecard or not has_classes(self._old):
             return False
         heads = (head_and_body(each)[0] for each in (self._term(rule), self._old.clauses[-1]))
         return len({arguments(head)[-1] for head in heads}) == 1
@@ -108,10 +113,13 @@ class Relearning:
         model = Model(record, self._old.trusted, worker)
         with model.guard():
             constraints = self._constraints(corrections)
-            if old.method and not constraints.avoided and self._is_stale(model):
-                constraints = replace(constraints, start=())
-            learn_under(model, constraints, partial(training.search, **old.method))
-            self._drop_evasions(model, corrections)
+            if model.scorecard:
+                _reweigh(model, constraints, corrections)
+            else:
+                if old.method and not constraints.avoided and self._is_stale(model):
+                    constraints = replace(constraints, start=())
+                learn_under(model, constraints, partial(training.search, **old.method))
+                self._drop_evasions(model, corrections)
             if old.fuzzy_widths is not None:
                 with suppress(Error):  # A correction may remove the last threshold.
                     soften(model)
@@ -139,7 +147,7 @@ class Relearning:
                 rule
                 for rule in rules
                 if not self._breaks(rule, (each for each in corrections if each.rule))
-                and not any(self._generalises(each, rule) for each in fixed)
+                and not any(self._stands_for(each, rule) for each in fixed)
             ),
         )
 
@@ -187,7 +195,7 @@ class Relearning:
         return any(self._undoes(rule, each) for each in corrections)
 
     def _undoes(self, rule: Term, correction: Correction) -> bool:
-        if correction.rule and not self._generalises(rule, self._term(correction.rule)):
+        if correction.rule and not self._stands_for(rule, self._term(correction.rule)):
             return False
         if correction.kind == "require":
             return not self._generalises(self.required(correction), rule)
@@ -222,8 +230,24 @@ class Relearning:
         name, _, arity = ban.subject.rpartition("/")
         return str(self._term(name)), int(arity)
 
+    def _stands_for(self, general: Term, specific: Term) -> bool:
+        """A crisp rule does the work of a narrower one. A weighted rule only does its own."""
+        is_free = not self._old.scorecard or self._generalises(specific, general)
+        return is_free and self._generalises(general, specific)
+
     def _generalises(self, general: Term, specific: Term) -> bool:
         return self._old.worker.corrections.generalises(general, specific)
 
     def _term(self, text: str | None) -> Term:
         return self._old.worker.questions.parsed(String(text or ""))
+
+
+def _reweigh(model: Model, constraints: UserConstraints, corrections: Sequence[Correction]) -> None:
+    """New rules may make up for a banned predicate, or use new facts. None joins a required rule,
+    since it would win back what that rule lost."""
+    has_changed = any(each.kind in ("forbid", *_FACTS) for each in corrections)
+    constraints = replace(
+        constraints, extends=has_changed and not constraints.fixed, cutoff=model.record.theory.cutoff
+    )
+    limit = model.record.method.get("limit")
+    learn_under(model, constraints, partial(training.search, limit=limit, form="weighted"))

@@ -93,6 +93,11 @@ def _search_as_prolog(
     model: Model, table: Table, strategy: str, limit: float | None, progress: Callable[[Any], None]
 ) -> SearchResult:
     """What Aleph's search finds in the table's facts, as the column learner would write it."""
+    if model.task.monotone:
+        raise Error(
+            "Aleph's search cannot keep a column monotone. Remove [monotone], "
+            "or leave out --strategy and the settings of that search."
+        )
     if not model.store.is_whole:
         raise Error(
             f"Aleph's search cannot hold {len(table):,} rows of this width. Use fewer rows, "
@@ -121,6 +126,7 @@ def _limits(task: Task, table: Table) -> table_learner.Limits:
         tuple(table.ids.index(arguments(each)[0]) for each in constraints.true + constraints.false),
         frozenset(name for name, _ in constraints.banned),
         rules := tuple(read[0] for read in kept if read),
+        monotone=task.monotone,
         fixed=rules[: len(constraints.fixed)],
         extends=constraints.extends,
         cutoff=constraints.cutoff,

@@ -17,6 +17,7 @@ from proofwalk.ilp.store.outcomes import Counts, Outcomes, Verdict
 from proofwalk.ilp.store.scorecard import EVEN, RuleSet, Scorecard
 from proofwalk.ilp.task import checks
 from proofwalk.ilp.task.declared_schema import completed
+from proofwalk.ilp.task.monotone import monotone_columns
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.supposing import Supposing
@@ -56,6 +57,7 @@ class Model:
         with self.guard():
             self.task, self.store, loading = open_store(record, self.worker, trusted)
             self.schema = record.schema = completed(record.schema, self.task, record.sources)
+            self.task = replace(self.task, monotone=monotone_columns(self.schema, record.sources))
         if modes := record.sources.texts.get(record.sources.inferred_modes):
             lines = [line for line in modes.splitlines() if line.startswith(":- mode")]
             record.inferred = ["The task has no modes. These were inferred:", *lines]

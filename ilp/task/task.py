@@ -1,7 +1,7 @@
 """What a task declares: its modes, determinations and settings."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from proofwalk.prolog.terms import Compound, Predicate, Term, arguments, as_compound, predicate
@@ -90,6 +90,7 @@ class Task:
     command: str | None = None  # a closing `:- induce_max.`
     constraints: UserConstraints = UserConstraints()
     masks: ExampleMasks = ExampleMasks()
+    monotone: dict[str, int] = field(default_factory=dict)  # 1 or -1, by the name of a column
 
     @property
     def modes(self) -> tuple[Mode, ...]:

@@ -17,6 +17,7 @@ from proofwalk.prolog.terms import Term, clause_of
 CUTS = 16  # offered at first in a numeric column
 SORTED = 50_000  # values of a column, at most, from which its quantiles are taken
 CATEGORIES = 100  # of a column: those with the most positives, and those with the most negatives
+_RISING: dict[object, int] = {">=": 1, ">": 1, "yes": 1, "=<": -1, "<": -1, "no": -1}
 
 
 class ColumnSource:
@@ -128,4 +129,5 @@ def tests_of_row(table: Table, row: int) -> Iterator[CellTest]:
 
 def direction(test: CellTest, monotone: Mapping[str, int]) -> int:
     """1 if passing `test` may only count for the positive class, -1 if only against it, or 0."""
-    return monotone.get(test.column, 0) * {">=": 1, ">": 1, "=<": -1, "<": -1}.get(test.relation, 0)
+    way = test.value if test.relation == "==" else test.relation
+    return monotone.get(test.column, 0) * _RISING.get(way, 0)
