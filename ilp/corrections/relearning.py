@@ -247,7 +247,9 @@ def _reweigh(model: Model, constraints: UserConstraints, corrections: Sequence[C
     since it would win back what that rule lost."""
     has_changed = any(each.kind in ("forbid", *_FACTS) for each in corrections)
     constraints = replace(
-        constraints, extends=has_changed and not constraints.fixed, cutoff=model.record.theory.cutoff
+        constraints,
+        extends=has_changed and not constraints.fixed,
+        cutoff=model.record.theory.cutoff,
     )
     limit = model.record.method.get("limit")
     learn_under(model, constraints, partial(training.search, limit=limit, form="weighted"))

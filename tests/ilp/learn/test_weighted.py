@@ -12,7 +12,7 @@ from proofwalk.ilp.learn.table_learner import Limits
 from proofwalk.ilp.learn.weighted_table import learn_weighted
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.store.table import Column, Table
-from tests.support.databases import folder
+from support.databases import folder
 
 
 def table_of(labels, classes=("no", "yes"), **columns):
@@ -58,7 +58,9 @@ def test_points_from_a_sample_are_calibrated_on_all_rows(monkeypatch):
 
 def test_random_labels_seldom_get_a_rule():
     rng = np.random.default_rng(0)
-    tables = (table_of(rng.random(200) < 0.4, a=rng.random(200), b=rng.random(200)) for _ in range(20))
+    tables = (
+        table_of(rng.random(200) < 0.4, a=rng.random(200), b=rng.random(200)) for _ in range(20)
+    )
     assert sum(bool(learn_weighted(table).rules) for table in tables) <= 2
 
 
@@ -119,14 +121,16 @@ def model(request, tmp_path_factory):
     elif request.param == "classes":
         rows["good"] = rows.good.where((rows.good == "yes") | (rows.c < 2), "maybe")
         parts = "id,thing_id\n" + "".join(f"{n},r{n}\n" for n in range(0, 300, 2))
-        source = folder(place / "db", thing=rows.to_csv(index=False), part=parts)
+        source = folder(place, thing=rows.to_csv(index=False), part=parts)
         options = {"target": "thing.good"}
     else:
         names = ["a", "b", "c", "noise"]
         text = ":- modeh(1, good(+thing)).\n"
         for name in names:
             text += f":- modeb(1, {name}(+thing, -{name})).\n"
-            text += "".join(f"{name}({x}, {v}).\n" for x, v in zip(rows.id, rows[name], strict=True))
+            text += "".join(
+                f"{name}({x}, {v}).\n" for x, v in zip(rows.id, rows[name], strict=True)
+            )
         sides = ([f"good({x})" for x in rows.id[rows.good == side]] for side in ("yes", "no"))
         source, options = proofwalk.Task(text, *sides), {}
     with proofwalk.learn(source, form="weighted", **options) as learned:
@@ -141,7 +145,8 @@ def test_a_label_is_met_at_little_cost_and_undone(model):
     examples = model.explainer.examples
     goal = next(each.goal for each in examples if each.verdict == "no")
     with model.correct(positive=goal) as new, new.correct(undo=1) as back:
-        assert theory(new).form == "weighted" and new.why(goal).verdict == "yes"
+        assert theory(new).form == "weighted"
+        assert {each.goal: each.verdict for each in new.explainer.examples}[goal] == "yes"
         assert len(new.preview.changed) <= 20
         assert theory(back) == theory(model)
 
