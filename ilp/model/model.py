@@ -108,10 +108,12 @@ class Model:
         return RuleSet(self.clauses, self.scorecard, self.record.theory.cutoff)
 
     def set_cutoff(self, aim: Aim | float) -> None:
-        """Say yes from another probability, and prove the examples again."""
+        """Say yes from another probability, and forget the scores that rested on the old one."""
         check_takes_cutoff(self.scorecard)
         cutoff = aim.cutoff(self.probabilities("pos")) if isinstance(aim, Aim) else aim
-        self.adopt(self.record.rules, self.scorecard, cutoff)
+        if cutoff != self.record.theory.cutoff:
+            self.adopt(self.record.rules, self.scorecard, cutoff)
+            self.record.validation = self.record.test_counts = self.record.quality = None
 
     def coverage(self) -> list[tuple[int, int]]:
         """For each rule, the positive and the negative training examples that it holds of."""
