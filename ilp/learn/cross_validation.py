@@ -1,11 +1,15 @@
 """Cross-validation: learn without each fold of the examples, and score the rules on that fold."""
 
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from itertools import chain
+from statistics import fmean
 
 from proofwalk.ilp.learn.backends import backend_of
 from proofwalk.ilp.learn.folds.fold import Fold
+from proofwalk.ilp.learn.validation.predictions import Predictions
+from proofwalk.ilp.learn.validation.scoring import Scored
+from proofwalk.ilp.model.estimate import Precision, Ranking
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.running.executor import Executor
@@ -16,7 +20,7 @@ from proofwalk.prolog.worker import Worker
 
 @dataclass(frozen=True)
 class Validation:
-    """For each fold, the counts on it, the seconds of its search and its number of rules.
+    """For each fold, the counts on it, the seconds of its search, and its rules' number and form.
 
     With `by_rows`, each row of a table of several classes is a true positive or a false negative.
     """
@@ -26,6 +30,20 @@ class Validation:
     rules: list[int]
     warnings: list[Notice]
     by_rows: bool = False
+    forms: list[str] = field(default_factory=list)
+    precisions: list[list[Precision]] = field(default_factory=list)
+    predictions: list[Predictions] = field(default_factory=list, compare=False, repr=False)
+
+    @property
+    def ranking(self) -> Ranking:
+        """Each fold has its own rules, so the AUC is their mean, if each has both classes."""
+        pooled = Predictions.joined(self.predictions).ranking()
+        each = [auc for fold in self.predictions if (auc := fold.ranking().auc) is not None]
+        return replace(pooled, auc=fmean(each)) if len(each) == len(self.folds) else pooled
+
+    @property
+    def auc(self) -> float | None:
+        return self.ranking.auc
 
     @property
     def pooled(self) -> Counts:
@@ -58,10 +76,19 @@ def cross_validate(
     except Error as error:
         error.file = shown(error.file)
         raise
-    counts, seconds, rules, warnings, by_rows = zip(*results, strict=True)
+    scored, seconds, rules, warnings, by_rows, forms = zip(*results, strict=True)
     notices = dict.fromkeys(chain(record.warnings, *warnings))
     located = [replace(notice, file=shown(notice.file)) for notice in notices]
-    result = Validation([*counts], [*seconds], [*rules], located, any(by_rows))
+    result = Validation(
+        [each.counts for each in scored],
+        [*seconds],
+        [*rules],
+        located,
+        any(by_rows),
+        [*forms],
+        [each.precisions for each in scored],
+        [each.predictions for each in scored],
+    )
     if result.pooled.total == result.pooled.tn + result.pooled.fp:
         raise Error(
             "No positive example is left to score. Remove those that are facts of the background."
@@ -71,9 +98,9 @@ def cross_validate(
 
 def _validate(
     worker: Worker, job: tuple[ModelRecord, bool, Callable[[Model], None], Fold]
-) -> tuple[Counts, float, int, list[Notice], bool]:
+) -> tuple[Scored, float, int, list[Notice], bool, str]:
     """One fold's part of each field of `Validation`."""
     record, trusted, train, fold = job
     train(model := fold.open_rest(record, trusted, worker))
-    counts, seconds = fold.score(model), model.seconds["learn"]
-    return counts, seconds, len(model.clauses), worker.warnings, model.store.has_one_class
+    scored, seconds, form = fold.score(model), model.seconds["learn"], model.record.theory.form
+    return scored, seconds, len(model.clauses), worker.warnings, model.store.has_one_class, form

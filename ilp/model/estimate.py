@@ -57,7 +57,7 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Precision:
-    """A rule holds for `cases`, of which `hits` have its class."""
+    """A rule holds for `cases`, of which `hits` are on the side that it speaks for."""
 
     rule: int
     cases: int

@@ -1,4 +1,4 @@
-:- module(folds, [hold_out/4]).
+:- module(folds, [hold_out/4, save_examples/1, restore_examples/1]).
 :- use_module('../core/examples',
               [ example/3, example_place/3, add_examples/1, example_count/2, forget_examples/1 ]).
 
@@ -18,6 +18,21 @@ hold_out(Set, Test, Indexes, Left) :-
     forget_examples(Set),
     add_examples(Kept),
     example_count(Set, Left).
+
+%!  save_examples(-Reply) is det.
+%!  restore_examples(-Reply) is det.
+%   Put the training examples back as they were when saved, and forget those held out.
+:- dynamic saved/1.
+
+save_examples(_{}) :-
+    findall(Item, ( member(Set, [pos, neg]), item(Set, _, Set, Item) ), Items),
+    retractall(saved(_)),
+    assertz(saved(Items)).
+
+restore_examples(_{}) :-
+    once(retract(saved(Items))),
+    maplist(forget_examples, [pos, neg, other_test_pos, other_test_neg]),
+    add_examples(Items).
 
 item(Set, Index, To, Place-example(To, Goal)) :-
     example(Set, Index, Goal),

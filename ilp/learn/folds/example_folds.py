@@ -3,9 +3,11 @@
 import random
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from proofwalk.ilp.learn.folds.fold import dealt
 from proofwalk.ilp.model import jobs
+from proofwalk.ilp.model.jobs import HELD
 from proofwalk.ilp.model.model import TRAIN, Model, example_files
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
@@ -17,7 +19,9 @@ from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.worker import Worker
 
-HELD = {"pos": "other_test_pos", "neg": "other_test_neg"}
+if TYPE_CHECKING:
+    from proofwalk.ilp.learn.validation.scoring import Scored
+
 _Copies = tuple[str, list[int]]  # a side, and the indexes at which one example stands in it
 
 
@@ -34,12 +38,10 @@ class ExampleFold:
         model.task = worker.prepare(_hold_out, model.task, self)
         return model
 
-    def score(self, model: Model) -> Counts:
-        positives, negatives = model.worker.run(jobs.assess, *HELD.values()).values()
-        given = model.worker.run(_given_away, model.task)
-        earned = {index: rules for index, rules in positives.yes.items() if index not in given}
-        unseen = Outcomes(positives.size - len(given), earned, positives.undecided - given)
-        return Counts.of(unseen, negatives)
+    def score(self, model: Model) -> "Scored":
+        from proofwalk.ilp.learn.validation.scoring import on_examples  # It loads NumPy.
+
+        return on_examples(model)
 
 
 def example_folds(record: ModelRecord, count: int | None, trusted: bool) -> list[ExampleFold]:
@@ -80,17 +82,16 @@ def _examples_by_side(model: Model) -> list[_Copies]:
     return found
 
 
-def _given_away(engine: Engine, task: Task) -> set[int]:
-    """The held-out positives that are also facts of the background."""
-    engine.rules.install([], read_settings(task)[0].inferences)  # so that no rule counts as a fact
+def _drop_given_away(engine: Engine, task: Task) -> None:
+    """Forget the held-out positives that are also facts of the background."""
     defined = engine.checks.survey([], [])["defined"]
     if not any(tuple(each) in task.targets for each in defined):
-        return set()
+        return
     held = enumerate(engine.questions.examples(HELD["pos"]))
-    if stated := {index for index, goal in held if engine.changes.is_stated(goal)}:
+    if stated := [index for index, goal in held if engine.changes.is_stated(goal)]:
         message = "Examples that are also facts of the background are not scored. Remove the facts."
         engine.warn(Notice(message))
-    return stated
+        engine.folds.hold_out(HELD["pos"], "given_away", stated)
 
 
 def _hold_out(engine: Engine, task: Task, fold: ExampleFold) -> Task:
@@ -101,6 +102,7 @@ def _hold_out(engine: Engine, task: Task, fold: ExampleFold) -> Task:
         )
         for side, held in HELD.items()
     )
+    _drop_given_away(engine, task)
     if not positives:
         raise Error(
             "One fold holds every positive example, which leaves none to learn from. "

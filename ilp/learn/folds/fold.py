@@ -1,12 +1,14 @@
 """What a fold of cross-validation is, and how cases are shared out among folds."""
 
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
-from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.worker import Worker
+
+if TYPE_CHECKING:
+    from proofwalk.ilp.learn.validation.scoring import Scored
 
 T = TypeVar("T")
 FOLDS = 5
@@ -18,7 +20,7 @@ class Fold(Protocol):
     def open_rest(self, record: ModelRecord, trusted: bool, worker: Worker) -> Model:
         """A model of the task without these cases, which has no rules yet."""
 
-    def score(self, model: Model) -> Counts:
+    def score(self, model: Model) -> "Scored":
         """How the rules of that model do on these cases."""
 
 

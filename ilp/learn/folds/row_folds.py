@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from proofwalk.ilp.learn.folds.fold import dealt
+from proofwalk.ilp.learn.validation.scoring import Scored, on_rows
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.table_record import with_table
@@ -23,12 +24,8 @@ class RowFold:
         rest = self.table.take(np.delete(np.arange(len(self.table)), self.held))
         return Model(with_table(record, rest), trusted, worker)
 
-    def score(self, model: Model) -> Counts:
-        test, rules = (
-            self.table.take(np.array(self.held)),
-            scores.column_rules(model.rule_set, self.table),
-        )
-        return scores.counts(test, *(scores.outcomes(rules, test, side) for side in (True, False)))
+    def score(self, model: Model) -> Scored:
+        return on_rows(model, self.table.take(np.array(self.held)))
 
 
 def row_folds(table: Table, count: int | None) -> list[RowFold]:

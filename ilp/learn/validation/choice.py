@@ -1,0 +1,90 @@
+"""The choice of form and cut-off, and an estimate that includes the cost of choosing."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from proofwalk.ilp.learn.validation import metrics
+from proofwalk.ilp.learn.validation.metrics import Flags, Numbers
+from proofwalk.ilp.learn.validation.predictions import Predictions
+from proofwalk.ilp.model.cutoff import Aim
+from proofwalk.ilp.model.estimate import Choice, Estimate
+from proofwalk.ilp.store.scorecard import EVEN
+
+Places = NDArray[np.intp]
+FEW = 25  # cases, up to which none can be spared
+FOLDS = 5
+RARE = 0.25  # the share of positives under which a cut-off of one half finds too few of them
+CLEAR = 1.28  # standard errors of a gain in AUC that chance gives one time in ten
+SLIGHT = 0.01  # a gain in AUC that is not worth the points
+
+
+class Trials(Protocol):
+    """Learning from some of a task's cases, to predict the others."""
+
+    @property
+    def classes(self) -> Places:
+        """The class of each case, as a number."""
+
+    @property
+    def is_large(self) -> bool:
+        """Whether folds would take too long."""
+
+    def predictions(self, form: str, held: Places, limit: float | None) -> Predictions:
+        """For the cases `held`, by rules and a cut-off that come from the rest alone."""
+
+
+def cutoff_for(truth: Flags, probabilities: Numbers, aim: Aim | None) -> float:
+    """The cut-off for weighted rules that give these probabilities to their training cases."""
+    if aim:
+        return aim.cutoff(probabilities[truth])
+    is_rare = 0 < truth.mean() < RARE and np.ptp(probabilities) > 0
+    return metrics.best_f1_cutoff(truth, probabilities) if is_rare else EVEN
+
+
+def held_out(trials: Trials) -> list[Places]:
+    """The folds, or one holdout, with a share of each class. There are none for too few cases."""
+    classes = trials.classes
+    if len(classes) <= FEW or (np.bincount(classes) >= FOLDS).sum() < 2:
+        return []
+    order = np.random.default_rng(0).permutation(len(classes))
+    order = order[np.argsort(classes[order], kind="stable")]
+    return [order[fold::FOLDS] for fold in range(1 if trials.is_large else FOLDS)]
+
+
+def compared(folds: Mapping[str, Sequence[Predictions]]) -> Choice:
+    """Weighted rules win if they rank the held-out cases clearly better."""
+    crisp, weighted = (Predictions.joined(folds[form]) for form in ("crisp", "weighted"))
+    gain, error = metrics.auc_gain(crisp.truth, weighted.probabilities, crisp.probabilities)
+    scores = {"crisp": crisp.ranking().auc or 0.5, "weighted": weighted.ranking().auc or 0.5}
+    return Choice("better" if gain > max(CLEAR * error, SLIGHT) else "tie", scores)
+
+
+def estimate(folds: Mapping[str, Sequence[Predictions]]) -> Estimate | None:
+    """The scores of one form, or of choosing between two.
+
+    The winner's own scores would flatter. So each fold is scored in the form that wins on the
+    other folds, and each half of a holdout in the form that wins on the other half.
+    """
+    first, *rivals = folds.values()
+    found = Predictions.joined(_each_as_chosen(folds) if rivals else first)
+    if not (auc := metrics.auc(found.truth, found.probabilities)):
+        return None
+    size, f1 = len(found.cases), metrics.f1(found.truth, found.given)
+    return Estimate(
+        size, len(first), metrics.share(found.right.sum(), size), f1, auc, found.baseline
+    )
+
+
+def _each_as_chosen(folds: Mapping[str, Sequence[Predictions]]) -> list[Predictions]:
+    parts = {
+        form: [*its] if its[1:] else [its[0].take(slice(start, None, 2)) for start in (0, 1)]
+        for form, its in folds.items()
+    }
+    return [
+        parts["weighted" if compared(others).reason == "better" else "crisp"][n]
+        for n in range(len(parts["crisp"]))
+        for others in [{form: its[:n] + its[n + 1 :] for form, its in parts.items()}]
+    ]

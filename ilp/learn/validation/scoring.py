@@ -1,0 +1,57 @@
+"""A model's scores on labelled cases: a table's rows, or examples in Prolog."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from proofwalk.ilp.learn.validation.metrics import Numbers
+from proofwalk.ilp.learn.validation.predictions import Predictions
+from proofwalk.ilp.model import jobs
+from proofwalk.ilp.model.estimate import Precision
+from proofwalk.ilp.model.jobs import HELD
+from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.store import scores
+from proofwalk.ilp.store.outcomes import Counts, Outcomes
+from proofwalk.ilp.store.rules import RowRules
+from proofwalk.ilp.store.table import Table
+
+
+
+@dataclass(frozen=True)
+class Scored:
+    counts: Counts
+    predictions: Predictions
+    precisions: list[Precision]
+
+
+def on_rows(model: Model, rows: Table) -> Scored:
+    rules = scores.column_rules(model.rule_set, rows)
+    pos, neg = (scores.outcomes(rules, rows, side) for side in (True, False))
+    found = row_predictions(rules, rows, model.row_probabilities(rows))
+    return Scored(scores.counts(rows, pos, neg), found, _precisions(model, pos, neg))
+
+
+def row_predictions(rules: RowRules, rows: Table, probabilities: Numbers) -> Predictions:
+    asked = [n for n, label in enumerate(rows.classes) if rows.positive in (None, label)]
+    truth, given = (each[:, None] == asked for each in (rows.labels.values, rules.places(rows)))
+    return Predictions(np.array(rows.ids, object), truth, given, probabilities)
+
+
+def on_examples(model: Model) -> Scored:
+    """On the sets `HELD`, with each example as a case of yes or no."""
+    pos, neg = model.worker.run(jobs.assess, *HELD.values()).values()
+    truth = np.arange(pos.size + neg.size) < pos.size
+    given = np.zeros(len(truth), bool)
+    given[[*pos.yes, *(pos.size + index for index in (*neg.yes, *neg.undecided))]] = True
+    texts = [text for role in HELD.values() for text in model.store.example_texts(role)]
+    chances = np.concatenate([model.probabilities(role) for role in HELD.values()])
+    found = Predictions(np.array(texts, object), truth[:, None], given[:, None], chances[:, None])
+    return Scored(Counts.of(pos, neg), found, _precisions(model, pos, neg))
+
+
+def _precisions(model: Model, pos: Outcomes, neg: Outcomes) -> list[Precision]:
+    points = model.scorecard.points if model.scorecard else [1] * len(model.clauses)
+    return [
+        Precision(n, pos.covered_by(n) + neg.covered_by(n), (neg if its < 0 else pos).covered_by(n))
+        for n, its in enumerate(points, 1)
+    ]
