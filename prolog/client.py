@@ -177,6 +177,8 @@ class Features(Module):
 
 class Folds(Module):
     hold_out: Callable[[str, str, Terms], int]
+    save_examples: Callable[[], None]
+    restore_examples: Callable[[], None]
 
 
 class Corrections(Module):

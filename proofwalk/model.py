@@ -21,6 +21,7 @@ from proofwalk.ilp.data.readers import is_table
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model.cutoff import Aim, Costs, check_takes_cutoff
+from proofwalk.ilp.model.estimate import Estimate
 from proofwalk.ilp.model.fidelity import Quality
 from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.model.saving import save_model
@@ -40,6 +41,7 @@ if TYPE_CHECKING:  # Each kind of question is imported on first use, so that com
     from proofwalk.explain.correcting import Preview
     from proofwalk.explain.evaluation.new_rows import Classified
     from proofwalk.explain.evaluation.review import Review
+    from proofwalk.ilp.learn.validation.scoring import Scored
 
 
 class Model:
@@ -57,6 +59,11 @@ class Model:
     @property
     def uncovered(self) -> list[Uncovered]:
         return self.explainer.uncovered
+
+    @property
+    def validation(self) -> Estimate | None:
+        """For data, the scores on cases that the rules were not learned from."""
+        return self._core.record.validation
 
     @property
     def train(self) -> Counts:
@@ -225,6 +232,11 @@ class Model:
     @plainly()
     def score(self, test: "str | Path | DataFrame", *, encoding: str | None = None) -> Counts:
         """The counts on the rows of a table, or on the examples in `test`.f and `test`.n."""
+        return self.evaluate(test, encoding=encoding).counts
+
+    @plainly()
+    def evaluate(self, test: "str | Path | DataFrame", *, encoding: str | None = None) -> "Scored":
+        """As `score`, with how well the probabilities rank the cases, and each rule's precision."""
         return score_on(self._core, test, encoding)
 
     def save(self, path: str | Path) -> None:
@@ -277,12 +289,14 @@ class Model:
         return report.model_html(self.explainer)
 
 
-def score_on(model: core.Model, test: Any, encoding: str | None) -> Counts:
+def score_on(model: core.Model, test: Any, encoding: str | None) -> "Scored":
+    from proofwalk.ilp.learn.validation import scoring
+
     if not is_table(test):
-        return model.score(Path(test))
+        return scoring.on_files(model, Path(test))
     with needing("tables"):
         from proofwalk.ilp.data.table import new_rows
-    return new_rows.score(model, test, encoding)
+    return scoring.on_rows(model, new_rows.read(model, test, encoding, labelled=True).table)
 
 
 def executor_at(cluster: str | None, jobs: int | None = None) -> Executor:

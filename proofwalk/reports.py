@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from proofwalk.explain.evaluation.confusion import Confusion
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language.messages import scores as words
 from proofwalk.explain.proofs.summary import condition_count, reading_guide
-from proofwalk.ilp.model.record import Uncovered
+from proofwalk.ilp.model.record import Fields, Uncovered
 from proofwalk.ilp.store.outcomes import Counts
 
 if TYPE_CHECKING:
     from proofwalk.ilp.learn.cross_validation import Validation
+    from proofwalk.ilp.learn.validation.scoring import Scored
 
 REASONS_SHOWN = 3
 
@@ -53,6 +55,7 @@ def summary(explainer: Explainer) -> Iterator[str]:
     yield from _uncovered(explainer.uncovered)
     if explainer.model.chosen:
         yield f"The auto strategy chose {explainer.model.chosen}."
+    yield from _unseen(explainer.model.record)
     for title, part, counts in (
         ("Training", "train", explainer.train),
         ("Test", "test", explainer.test),
@@ -63,6 +66,16 @@ def summary(explainer: Explainer) -> Iterator[str]:
             yield score(title, counts, part == "test" and explainer.store.has_one_class)
     if quality := explainer.model.record.quality:
         yield str(quality)
+
+
+def _unseen(record: Fields) -> Iterator[str]:
+    if record.choice:
+        yield words.form(record.choice)
+    if estimate := record.validation:
+        yield f"Unseen cases ({words.method(estimate)}), with 95% intervals:"
+        for name, (value, interval) in words.measures(estimate).items():
+            yield f"    {name}: {value} ({interval})"
+        yield f"    {words.baseline(estimate)}"
 
 
 def _order(explainer: Explainer) -> Iterator[str]:
@@ -115,7 +128,10 @@ def score(title: str, counts: Counts, by_rows: bool) -> str:
 
 def learned(explainer: Explainer) -> dict[str, Any]:
     """The JSON form of `summary`."""
+    estimate, choice = explainer.model.record.validation, explainer.model.record.choice
     return theory(explainer) | {
+        "choice": choice and asdict(choice),
+        "validation": estimate and estimate.as_json(),
         "uncovered": [asdict(one) for one in explainer.uncovered],
         "train": asdict(explainer.train),
         "test": explainer.test and asdict(explainer.test),
@@ -127,14 +143,31 @@ def learned(explainer: Explainer) -> dict[str, Any]:
     }
 
 
+def test(result: "Scored", by_rows: bool) -> Iterator[str]:
+    yield score("Test", result.counts, by_rows)
+    yield from words.ranking(result.ranking)
+    yield from map(words.precision, result.precisions)
+
+
+def scored(result: "Scored") -> dict[str, Any]:
+    """The JSON form of `test`."""
+    precisions = [asdict(each) for each in result.precisions]
+    return {"test": asdict(result.counts), **asdict(result.ranking), "precisions": precisions}
+
+
 def folds(result: "Validation") -> Iterator[str]:
     line = partial(score, by_rows=result.by_rows)
     for index, counts in enumerate(result.folds):
         yield line(f"Fold {index + 1}", counts)
         yield f"    rules: {result.rules[index]:,}; seconds: {result.seconds[index]:.2f}"
+        if precisions := result.precisions[index]:
+            yield f"    {words.precisions(result.forms[index], precisions)}"
     yield f"\n{line('All folds', result.pooled)}\nF1: {result.f1:.3f}"
+    yield from words.ranking(result.ranking)
 
 
 def validated(result: "Validation") -> dict[str, Any]:
     """The JSON form of `folds`."""
-    return asdict(result) | {"accuracy": result.accuracy, "f1": result.f1}
+    fields = asdict(replace(result, predictions=[]))
+    del fields["predictions"]
+    return fields | {"accuracy": result.accuracy, "f1": result.f1} | asdict(result.ranking)

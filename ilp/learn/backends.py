@@ -1,14 +1,19 @@
 """The one place where learning chooses between a table's columns and facts in Prolog."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from proofwalk.ilp.learn.folds.fold import Fold
 from proofwalk.ilp.learn.prolog_backend import PrologBackend
+from proofwalk.ilp.model.cutoff import Aim
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.executor import Executor
+
+if TYPE_CHECKING:
+    from proofwalk.ilp.learn.validation.choice import Trials
+    from proofwalk.ilp.learn.validation.example_trials import Search
 
 
 class Backend(Protocol):
@@ -28,6 +33,9 @@ class Backend(Protocol):
         self, model: Model, limit: float | None, progress: Callable[[Any], None]
     ) -> SearchResult:
         """Weighted rules for the model's task, found within `limit` seconds."""
+
+    def trials(self, model: Model, search: "Search", strategy: str, aim: Aim | None) -> "Trials":
+        """Ways to learn from part of the cases. `search` is for those that need Prolog."""
 
     def folds(self, record: ModelRecord, count: int | None, trusted: bool) -> Sequence[Fold]:
         """The task's cases in `count` folds, for cross-validation."""

@@ -3,17 +3,21 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from proofwalk.ilp.aleph import maximal
 from proofwalk.ilp.learn import strategies
 from proofwalk.ilp.learn.folds.example_folds import example_folds
+from proofwalk.ilp.model.cutoff import Aim
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.task.task import Task, UserConstraints
 from proofwalk.prolog.engine import Engine
+
+if TYPE_CHECKING:
+    from proofwalk.ilp.learn.validation.example_trials import ExampleTrials, Search
 
 
 class PrologBackend:
@@ -43,6 +47,13 @@ class PrologBackend:
     ) -> SearchResult:
         model.check()
         return model.worker.run(_weigh, model.task, limit, progress=progress)
+
+    def trials(
+        self, model: Model, search: "Search", strategy: str, aim: Aim | None
+    ) -> "ExampleTrials":
+        from proofwalk.ilp.learn.validation.example_trials import ExampleTrials  # It loads NumPy.
+
+        return ExampleTrials(model, search, aim)
 
 
 def _weigh(engine: Engine, task: Task, limit: float | None) -> SearchResult:

@@ -11,6 +11,8 @@ from proofwalk.ilp.learn.classes import has_classes
 from proofwalk.ilp.learn.fuzzy import soften
 from proofwalk.ilp.learn.given_points import GivenPoints
 from proofwalk.ilp.model import jobs
+from proofwalk.ilp.model.cutoff import Aim, check_takes_cutoff
+from proofwalk.ilp.model.estimate import Choice
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.model.search_result import SearchResult
@@ -19,6 +21,7 @@ from proofwalk.ilp.model.uncovered import Cause
 from proofwalk.ilp.running.executor import Executor
 from proofwalk.ilp.running.interruption import Found, keeping_rules
 from proofwalk.ilp.store.typed_dates import TypedDates
+from proofwalk.ilp.task.explicit import aleph_only_options, explicit_settings
 from proofwalk.ilp.task.sources import read_text
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import String
@@ -35,16 +38,54 @@ def learn(
     limit: float | None = None,
     fuzzy: bool = False,
     form: str | None = None,
+    aim: Aim | None = None,
+    estimates: bool = True,
 ) -> None:
-    """Give `model` the rules that `search` finds. With `fuzzy`, its thresholds get soft edges."""
+    """Give `model` the rules that `search` finds. With `fuzzy`, its thresholds get soft edges.
+
+    With no `form`, data gets the better one. If it `estimates`, it also gets scores on unseen
+    cases. An `aim` sets the cut-off, and so asks for weighted rules.
+    """
     model.record.method = {"strategy": strategy, "command": command, "limit": limit}
+    model.record.validation = model.record.choice = None
+    model.task = replace(model.task, command=command or model.task.command)
+    form = form or ("weighted" if aim else None)
+
+    def in_part(part: Model, form: str, limit: float | None) -> SearchResult:
+        return search(part, strategy, command, limit, form=form)
+
+    def in_all(form: str, limit: float | None) -> SearchResult:
+        return search(model, strategy, command, limit, executor, hear, form)
+
     with keeping_rules(progress) as hear:
-        result = search(model, strategy, command, limit, executor, hear, form)
+        if model.schema.is_imported and model.task.command != "induce_features":
+            from proofwalk.ilp.learn.forms import Validator  # It loads NumPy.
+
+            if not form and (fuzzy or _is_for_crisp(model, strategy)):
+                form, model.record.choice = "crisp", Choice("options")
+            trials = backend_of(model.record).trials(model, in_part, strategy, aim)
+            validator = Validator(model, in_all, trials, limit, estimates)
+            result = validator.in_form(form) if form else validator.in_better_form()
+        else:
+            result = in_all(form or "crisp", limit)
         rules = result.clauses if result.scorecard else model.store.decision_list(result.clauses)
         hear(Found(model.worker.rules.texts(rules)))
         adopt(model, replace(result, clauses=rules))
+    if aim:
+        check_takes_cutoff(model.scorecard)
+    if model.scorecard:
+        from proofwalk.ilp.learn.validation.example_trials import settle_cutoff
+
+        settle_cutoff(model, aim)
     if fuzzy:
         soften(model)
+
+
+def _is_for_crisp(model: Model, strategy: str) -> bool:
+    """Whether an option or a setting means something only for crisp rules."""
+    is_limited = explicit_settings(model.task) & {"noise", "minacc", "minposfrac"}
+    asks_for_aleph = model.task.command or model.worker.run(aleph_only_options, model.task)
+    return bool(strategy != "auto" or is_limited or asks_for_aleph)
 
 
 def search(

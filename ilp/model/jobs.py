@@ -20,6 +20,8 @@ from proofwalk.prolog.nesting import check_nesting
 from proofwalk.prolog.replies import ReadClause
 from proofwalk.prolog.terms import String, Term
 
+HELD = {"pos": "other_test_pos", "neg": "other_test_neg"}  # sets of examples that are not kept
+
 
 def warm_up(_: Engine) -> None:
     """Import NumPy for the search while Prolog loads the task."""
@@ -107,3 +109,11 @@ def score(
     finally:
         engine.reader.abandon()
         engine.examples.forget(["other_test_pos", "other_test_neg"])
+
+
+def add_held(engine: Engine, task: Task, sources: Sources, roles: dict[str, str]) -> None:
+    """Read test examples into the sets `HELD`."""
+    try:
+        add_files(engine, task, sources, {name: f"other_{role}" for name, role in roles.items()})
+    finally:
+        engine.reader.abandon()

@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
 from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
@@ -76,11 +75,9 @@ def score(model: "Model", test: str, encoding: str | None, as_json: bool) -> Non
     from proofwalk import reports
     from proofwalk.ilp.data.readers import is_table
 
-    counts = model.score(test, encoding=encoding)
-    line = reports.score(
-        "Test", counts, model.explainer.model.store.has_one_class and is_table(test)
-    )
-    show(as_json, lambda: {"test": asdict(counts)}, [line])
+    result = model.evaluate(test, encoding=encoding)
+    by_rows = model.explainer.model.store.has_one_class and is_table(test)
+    show(as_json, lambda: reports.scored(result), reports.test(result, by_rows))
 
 
 @commands.command()

@@ -62,3 +62,8 @@ def precision(rule: Precision) -> str:
         return f"Rule {rule.rule} holds for none of these cases"
     share = f"{rule.hits / rule.cases:.1%}"
     return f"Rule {rule.rule}: precision {share} ({rule.hits:,} of {rule.cases:,})"
+
+
+def precisions(form: str, rules: list[Precision]) -> str:
+    shares = (f"{rule.hits / rule.cases:.0%}" if rule.cases else "no case" for rule in rules)
+    return f"precision of each {form} rule: {', '.join(shares)}"

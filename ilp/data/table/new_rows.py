@@ -11,7 +11,6 @@ from proofwalk.ilp.data.files.frames import find_column, opened
 from proofwalk.ilp.data.table.rows import read_rows
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.store import scores
-from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.ilp.store.rules import RowRules
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.schema import Schema
@@ -62,8 +61,3 @@ def _unseen(schema: Schema, frame: pd.DataFrame) -> dict[int, list[tuple[str, st
             for row, text in zip(rows.tolist(), texts(cells.iloc[rows]), strict=True):
                 found.setdefault(row, []).append((column.name, text))
     return found
-
-
-def score(model: Model, data: Any, encoding: str | None) -> Counts:
-    rules, table, _ = read(model, data, encoding, labelled=True)
-    return scores.counts(table, *(scores.outcomes(rules, table, side) for side in (True, False)))

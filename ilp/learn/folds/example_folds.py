@@ -6,13 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from proofwalk.ilp.learn.folds.fold import dealt
-from proofwalk.ilp.model import jobs
 from proofwalk.ilp.model.jobs import HELD
 from proofwalk.ilp.model.model import TRAIN, Model, example_files
 from proofwalk.ilp.model.record import ModelRecord
-from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.task.reader import add_files
-from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.engine import Engine

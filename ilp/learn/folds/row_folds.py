@@ -9,8 +9,6 @@ from proofwalk.ilp.learn.validation.scoring import Scored, on_rows
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.table_record import with_table
-from proofwalk.ilp.store import scores
-from proofwalk.ilp.store.outcomes import Counts
 from proofwalk.ilp.store.table import Table
 from proofwalk.prolog.worker import Worker
 

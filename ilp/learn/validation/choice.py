@@ -14,6 +14,7 @@ from proofwalk.ilp.model.estimate import Choice, Estimate
 from proofwalk.ilp.store.scorecard import EVEN
 
 Places = NDArray[np.intp]
+ByForm = Mapping[str, Sequence[Predictions]]  # for each fold
 FEW = 25  # cases, up to which none can be spared
 FOLDS = 5
 RARE = 0.25  # the share of positives under which a cut-off of one half finds too few of them
@@ -54,7 +55,7 @@ def held_out(trials: Trials) -> list[Places]:
     return [order[fold::FOLDS] for fold in range(1 if trials.is_large else FOLDS)]
 
 
-def compared(folds: Mapping[str, Sequence[Predictions]]) -> Choice:
+def compared(folds: ByForm) -> Choice:
     """Weighted rules win if they rank the held-out cases clearly better."""
     crisp, weighted = (Predictions.joined(folds[form]) for form in ("crisp", "weighted"))
     gain, error = metrics.auc_gain(crisp.truth, weighted.probabilities, crisp.probabilities)
@@ -62,7 +63,7 @@ def compared(folds: Mapping[str, Sequence[Predictions]]) -> Choice:
     return Choice("better" if gain > max(CLEAR * error, SLIGHT) else "tie", scores)
 
 
-def estimate(folds: Mapping[str, Sequence[Predictions]]) -> Estimate | None:
+def estimate(folds: ByForm) -> Estimate | None:
     """The scores of one form, or of choosing between two.
 
     The winner's own scores would flatter. So each fold is scored in the form that wins on the
@@ -78,7 +79,7 @@ def estimate(folds: Mapping[str, Sequence[Predictions]]) -> Estimate | None:
     )
 
 
-def _each_as_chosen(folds: Mapping[str, Sequence[Predictions]]) -> list[Predictions]:
+def _each_as_chosen(folds: ByForm) -> list[Predictions]:
     parts = {
         form: [*its] if its[1:] else [its[0].take(slice(start, None, 2)) for start in (0, 1)]
         for form, its in folds.items()

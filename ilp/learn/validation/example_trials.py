@@ -37,6 +37,7 @@ class ExampleTrials:
     def predictions(self, form: str, held: Places, limit: float | None) -> Predictions:
         trial, worker = copy(self._model), self._model.worker
         cases, warnings = {self._cases[n] for n in held}, [*worker.warnings]
+        worker.prepare(jobs.install, trial.task, [])
         worker.folds.save_examples()
         positives, negatives = (
             worker.folds.hold_out(

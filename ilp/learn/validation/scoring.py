@@ -1,20 +1,21 @@
 """A model's scores on labelled cases: a table's rows, or examples in Prolog."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from proofwalk.ilp.learn.validation.metrics import Numbers
 from proofwalk.ilp.learn.validation.predictions import Predictions
 from proofwalk.ilp.model import jobs
-from proofwalk.ilp.model.estimate import Precision
+from proofwalk.ilp.model.estimate import Precision, Ranking
 from proofwalk.ilp.model.jobs import HELD
-from proofwalk.ilp.model.model import Model
+from proofwalk.ilp.model.model import Model, example_files
 from proofwalk.ilp.store import scores
 from proofwalk.ilp.store.outcomes import Counts, Outcomes
 from proofwalk.ilp.store.rules import RowRules
 from proofwalk.ilp.store.table import Table
-
+from proofwalk.ilp.task.sources import Sources, read_text
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,13 @@ class Scored:
     predictions: Predictions
     precisions: list[Precision]
 
+    @property
+    def ranking(self) -> Ranking:
+        return self.predictions.ranking()
+
 
 def on_rows(model: Model, rows: Table) -> Scored:
-    rules = scores.column_rules(model.rule_set, rows)
+    rules = scores.column_rules(model.rule_set, model.record.table or rows)
     pos, neg = (scores.outcomes(rules, rows, side) for side in (True, False))
     found = row_predictions(rules, rows, model.row_probabilities(rows))
     return Scored(scores.counts(rows, pos, neg), found, _precisions(model, pos, neg))
@@ -35,6 +40,17 @@ def row_predictions(rules: RowRules, rows: Table, probabilities: Numbers) -> Pre
     asked = [n for n, label in enumerate(rows.classes) if rows.positive in (None, label)]
     truth, given = (each[:, None] == asked for each in (rows.labels.values, rules.places(rows)))
     return Predictions(np.array(rows.ids, object), truth, given, probabilities)
+
+
+def on_files(model: Model, stem: Path) -> Scored:
+    """On the examples of `example_files(stem)`. The model stays as it is."""
+    roles = {str(path): role for path, role in example_files(stem).items()}
+    sources = Sources("", {name: read_text(Path(name)) for name in roles})
+    try:
+        model.worker.run(jobs.add_held, model.task, sources, roles)
+        return on_examples(model)
+    finally:
+        model.worker.examples.forget([*HELD.values()])
 
 
 def on_examples(model: Model) -> Scored:
