@@ -150,7 +150,7 @@ def learn(
             explainer = reapply(explainer, old.corrections).explainer
     if test is not None and is_table(test):
         with explainer.model.guard():
-            explainer.model.record.test_counts = score_on(explainer.model, test, encoding)
+            explainer.model.record.test_counts = score_on(explainer.model, test, encoding).counts
     return Model(explainer)
 
 
