@@ -136,8 +136,8 @@ def learn(
         elif aleph:
             training.learn_with_aleph(model, Path(aleph))
         else:
-            training.learn(model, strategy, progress, executor, command, time, form=form)
-        if aim:
+            training.learn(model, strategy, progress, executor, command, time, False, form, aim)
+        if aim and (rules or aleph):
             model.set_cutoff(aim)
         if fuzzy:
             soften(model)
@@ -205,7 +205,13 @@ def cv(
     from proofwalk.ilp.learn.cross_validation import cross_validate
 
     train = partial(
-        training.learn, strategy=strategy, command=command, limit=time, fuzzy=fuzzy, form=form
+        training.learn,
+        strategy=strategy,
+        command=command,
+        limit=time,
+        fuzzy=fuzzy,
+        form=form,
+        estimates=False,
     )
     options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
     record = _contents(task, options, settings)

@@ -12,7 +12,11 @@ from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.folds.row_folds import RowFold, row_folds
 from proofwalk.ilp.learn.selection.crisp import no_rule_pays
 from proofwalk.ilp.learn.selection.weighted import CHOSEN
+from proofwalk.ilp.learn.validation.choice import Trials
+from proofwalk.ilp.learn.validation.example_trials import ExampleTrials, Search
+from proofwalk.ilp.learn.validation.row_trials import Learners, RowTrials
 from proofwalk.ilp.learn.weighted_table import learn_weighted
+from proofwalk.ilp.model.cutoff import Aim
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.model.search_result import SearchResult
@@ -46,7 +50,7 @@ class TableBackend:
         executor: Executor | None,
         progress: Callable[[Any], None],
     ) -> SearchResult:
-        if strategy == "auto" and not model.worker.run(aleph_only_options, model.task):
+        if _is_for_columns(model, strategy):
             return _search_columns(model, self.table, limit, executor, progress)
         return _search_as_prolog(model, self.table, strategy, limit, progress)
 
@@ -63,8 +67,22 @@ class TableBackend:
             cutoff=found.cutoff,
         )
 
+    def trials(self, model: Model, search: Search, strategy: str, aim: Aim | None) -> Trials:
+        if not _is_for_columns(model, strategy):
+            return ExampleTrials(model, search, aim)
+        limits = _limits(model.task, self.table)
+        learners: Learners = {
+            "crisp": lambda rows, budget: table_learner.learn(rows, limits, budget),
+            "weighted": lambda rows, budget: learn_weighted(rows, limits, budget),
+        }
+        return RowTrials(self.table, learners, aim)
+
     def folds(self, record: ModelRecord, count: int | None, trusted: bool) -> list[RowFold]:
         return row_folds(self.table, count)
+
+
+def _is_for_columns(model: Model, strategy: str) -> bool:
+    return strategy == "auto" and not model.worker.run(aleph_only_options, model.task)
 
 
 def _search_columns(

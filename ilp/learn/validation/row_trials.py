@@ -18,12 +18,13 @@ from proofwalk.ilp.store.table import Table
 
 LARGE = 2_000  # rows
 WIDE = 100_000  # cells
+Learners = Mapping[str, Callable[[Table, Budget], RowRules]]  # by form
 
 
 @dataclass(frozen=True)
 class RowTrials:
     table: Table
-    learners: Mapping[str, Callable[[Table, Budget], RowRules]]  # by form
+    learners: Learners
     aim: Aim | None
 
     @property
