@@ -20,6 +20,7 @@ from proofwalk.explain.proofs.failures import Failure, WhyNot
 from proofwalk.explain.proofs.measures import by_modes
 from proofwalk.explain.proofs.step import Step, StepContext
 from proofwalk.explain.proofs.summary import labelled_examples, worded_rules
+from proofwalk.explain.proofs.tally import Tally
 from proofwalk.ilp.model.fidelity import Label
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.store.outcomes import Verdict
@@ -178,7 +179,7 @@ class Prover:
         undecided = sum(reply["verdict"] == Verdict.UNDECIDED for reply in replies)
         for reply in replies:
             if reply["verdict"] == Verdict.YES:
-                proof = Step(self._context, reply["handle"])
+                proof = self._tally(reply["goal"]) or Step(self._context, reply["handle"])
                 if self.is_fuzzy:
                     proof, strength = self.grader().strongest(proof)
                     proof.remark = strength.text if strength else ""
@@ -190,11 +191,27 @@ class Prover:
         if causes := [reply["cause"] for reply in replies if reply["cause"]]:
             text = verdicts.undecided(self.wording, goal, causes[0])
             return Answer(written, Verdict.UNDECIDED, text, None)
+        if denial := self._tally(written):
+            return self._worded(Answer(written, Verdict.NO, "", None, denial=denial), denial)
         denied = negation(goal)
         handle = compound("-", compound("ran", (), denied, denied), denied)
-        denial = Step(self._context, self.knowledge.text(handle))
-        denial.asked = goal
-        return self._worded(Answer(written, Verdict.NO, "", None, denial=denial), denial)
+        step = Step(self._context, self.knowledge.text(handle))
+        step.asked = goal
+        return self._worded(Answer(written, Verdict.NO, "", None, denial=step), step)
+
+    def _tally(self, written: str) -> Tally | None:
+        """The sum behind a goal that weighted rules have decided, or behind its negation."""
+        if not (card := self.model.scorecard):
+            return None
+        goal = self.knowledge.parse(written)
+        claim = positive(goal)
+        if variables(claim) or not self.is_target(claim):
+            return None
+        weighing = self.model.weigh(claim)
+        if weighing.place is None or (is_negation(goal) and weighing.verdict):
+            return None
+        tally = Tally(self._context, claim, card, self.model.rule_set.cutoff, weighing)
+        return tally if tally.adds_up else None
 
     def is_target(self, goal: Term) -> bool:
         """Whether `goal`, or the goal that it denies, is one that the learned rules predict."""
@@ -210,6 +227,8 @@ class Prover:
             )
         text = verdicts.answer(self.wording, goal, holds, is_predicted, dissent)
         tree.dissent = dissent
+        if isinstance(tree, Tally):
+            text = f"{text} {tree.odds}"
         return replace(answer, text=text)
 
     def _dissent(self, goal: Term, holds: bool) -> str:

@@ -36,17 +36,17 @@ def waterfall(chart: Waterfall, caption: str) -> Scene:
     limit, half = across(chart.limit), width(chart.limit_label, FONT) / 2
     shapes: list[Shape] = [Text(min(limit, WIDTH - half) + FONT * 1j, chart.limit_label, FONT, INK)]
     marks: list[Shape] = []
-    top, above = FONT + GAP * 2.0, 0.0
+    top, above, level = FONT + GAP * 2.0, 0.0, 0.0
     for bar in chart.bars:
         label = wrap(bar.label, FONT, TRACK - 14, most=6)
         middle = top + label.size.imag / 2
         start, end = across(bar.start), across(bar.end)
         shapes += lines(label, top * 1j, INK, centred=False)
         shapes.append(Text(complex(WIDTH - NOTE + 10, middle + 4), bar.note, FONT, MUTED, False))
-        if above:
+        if above and bar.start == level:
             shapes.append(Line([complex(start, above), complex(start, middle)], LINE, 1))
         marks += _marks(bar, start, end, middle)
-        top, above = top + label.size.imag + GAP * 2, middle
+        top, above, level = top + label.size.imag + GAP * 2, middle, bar.end
     shapes += *marks, Line([complex(limit, FONT + GAP), complex(limit, top - GAP)], INK, 1.5, 4)
     said = wrap(caption, FONT, WIDTH, most=14)
     shapes += lines(said, complex(WIDTH / 2, top + 2), MUTED)

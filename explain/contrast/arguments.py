@@ -6,10 +6,12 @@ from itertools import permutations
 from typing import Any, Literal, NamedTuple
 
 from proofwalk.explain.contrast.dung import preferred
-from proofwalk.explain.facts.goals import is_negation, positive, with_argument
+from proofwalk.explain.facts.goals import is_negation, negation, positive, with_argument
 from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import contrast as messages
 from proofwalk.explain.language.messages.verdicts import conclusion
+from proofwalk.explain.proofs.answers import Answer
+from proofwalk.explain.proofs.tally import Tally
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
@@ -46,9 +48,10 @@ class Debate:
     supports: list[tuple[str, str]]
     extensions: list[list[str]]
     text: str
+    chart: Drawing | None = None  # of weighted rules, in place of the graph
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {key: value for key, value in asdict(self).items() if key != "chart"}
 
     def standing(self, argument: Argument) -> str:
         places = [argument.id in extension for extension in self.extensions]
@@ -70,6 +73,8 @@ class Debate:
 
     @property
     def drawing(self) -> Drawing:
+        if self.chart:
+            return self.chart
         shown = self.arguments[:MOST_DRAWN]
         place = {one.id: index for index, one in enumerate(shown)}
         nodes = [
@@ -113,6 +118,10 @@ def debate(prover: Prover, goal: Term) -> Debate:
     """The arguments about `goal`. With variables, it stands for its first instance that holds."""
     answer = prover.answer(goal)
     goal = answer.proof.term if answer.proof else goal
+    if isinstance(answer.tree, Tally):
+        return _weighed(prover, answer, answer.tree)
+    if prover.model.scorecard and prover.is_target(goal) and not answer.proof:
+        return Debate(answer.goal, answer.verdict, [], [], [], [[]], answer.text)
     nodes: list[_Node] = []
     attacks: list[tuple[int, int]] = []
     for claim in (goal, *_rivals(prover, goal)):
@@ -135,6 +144,29 @@ def debate(prover: Prover, goal: Term) -> Debate:
         extensions,
         f"{messages.what_stands(extensions)} {answer.text}",
     )
+
+
+def _weighed(prover: Prover, answer: Answer, tally: Tally) -> Debate:
+    """The base and each rule that holds take a side. The side with more points defeats the other."""
+    other = negation(tally.claim)
+    if tally.rival is not None:
+        other = prover.classes.with_label(tally.claim, tally.card.classes[tally.rival])
+    is_ahead = tally.head_start > 0 or (tally.head_start == 0 and tally.holds)
+    points: list[tuple[int | None, bool, str]] = [(None, is_ahead, tally.start)]
+    points += [(one.rule, one.lead > 0, one.text) for one in tally.rules if one.holds and one.lead]
+    found = []
+    for number, (rule, is_for, text) in enumerate(points, 1):
+        goal = tally.claim if is_for else other
+        written, claim = prover.knowledge.text(goal), conclusion(prover.wording, goal)
+        found.append(
+            Argument(f"A{number}", "rule" if is_for else "rival", rule, written, claim, text)
+        )
+    winners = [one.id for one in found if (one.kind == "rule") == tally.holds]
+    attacks = [(one, loser.id) for one in winners for loser in found if loser.id not in winners]
+    supports = [(a.id, b.id) for a, b in permutations(found, 2) if a.kind == b.kind]
+    text = f"{messages.what_stands([winners])} {answer.text}"
+    chart = tally.chart()
+    return Debate(answer.goal, answer.verdict, found, attacks, supports, [winners], text, chart)
 
 
 def _worded(prover: Prover, name: str, node: _Node) -> Argument:

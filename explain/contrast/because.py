@@ -18,8 +18,11 @@ from proofwalk.explain.facts.goals import (
     with_argument,
 )
 from proofwalk.explain.language.messages import because as messages
-from proofwalk.explain.language.messages.layout import sentences, title
+from proofwalk.explain.language.messages.layout import bullets, lines, sentences, title
+from proofwalk.explain.language.messages.weighted import counts_as_cause
 from proofwalk.explain.proofs.answers import Answer
+from proofwalk.explain.proofs.step import Step
+from proofwalk.explain.proofs.tally import Contribution, Tally
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error, did_you_mean
@@ -37,7 +40,7 @@ from proofwalk.prolog.terms import (
 )
 
 MOST_GROUNDS = 1_000
-Finding = Literal["used", "opposite", "elsewhere", "unused", "correlated", "undecided"]
+Finding = Literal["used", "opposite", "against", "elsewhere", "unused", "correlated", "undecided"]
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,7 @@ class _Found:
     tests_other_values: bool = False  # whether those rules use only other values than the cited one
     uses_its_facts: bool = False  # whether rules can use facts about a concept that none names
     correlation: Correlation | None = None
+    weighted: Sequence[Contribution] = ()  # the weighted rules that use it in this case
 
 
 def because(prover: Prover, goal: Term, cause: Cause) -> Because:
@@ -128,13 +132,30 @@ def _search(prover: Prover, goal: Term, answer: Answer, cause: Cause, is_false: 
     is_used = bool(rules) or any_fit(calls(prover.prolog, [goal])[0], patterns)
     walk, grounds = Grounds(prover), list[Term | None]()
     most = MOST_GROUNDS if is_used or concept is not None else 0
-    for hit in islice(walk.under(answer.proof or goal), most):
-        grounds.append(hit)
-        if hit is None or not _mentions(hit, cause, patterns):
-            continue
-        if is_false or cause.fact is None or is_negation(hit) == is_negation(cause.fact):
-            return _Found("opposite" if is_false else "used", hit, not walk.past_first_proof)
-    if is_used and (None in grounds or len(grounds) == MOST_GROUNDS):
+
+    def ground(walk: Grounds, start: Step | Term) -> Term | None:
+        for hit in islice(walk.under(start), most):
+            grounds.append(hit)
+            if hit is None or not _mentions(hit, cause, patterns):
+                continue
+            if is_false or cause.fact is None or is_negation(hit) == is_negation(cause.fact):
+                return hit
+        return None
+
+    if isinstance(answer.tree, Tally):
+        hits = {
+            one: hit
+            for one in answer.tree.rules
+            if one.lead and (concept is not None or one.number in rules)
+            if (hit := ground(Grounds(prover), one if one.holds else one.call)) is not None
+        }
+        if hits:
+            first = max(hits, key=lambda one: one.favours)
+            counts: Finding = "opposite" if is_false else "used" if first.favours else "against"
+            return _Found(counts, hits[first], weighted=[*hits])
+    elif (hit := ground(walk, answer.proof or goal)) is not None:
+        return _Found("opposite" if is_false else "used", hit, not walk.past_first_proof)
+    if is_used and (None in grounds or len(grounds) >= MOST_GROUNDS):
         return _Found("undecided")
     if rules:
         return _Found("elsewhere", users=rules)
@@ -157,6 +178,12 @@ def _worded(
     )
     basis = messages.basis(claim, holds, found.in_first_proof)
     no = messages.no(wording.negated(cause.fact or "") if is_false else "")
+    if found.weighted and not is_false:
+        towards = [one.text for one in found.weighted if one.favours]
+        away = [one.text for one in found.weighted if not one.favours]
+        return counts_as_cause(bullets(towards), bullets(away))
+    if found.weighted:
+        return lines(no, *bullets(one.text for one in found.weighted))
     if found.ground is not None:
         return messages.rests_on(basis, wording.statement(found.ground), is_false)
     if found.finding == "undecided":

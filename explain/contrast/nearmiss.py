@@ -7,10 +7,12 @@ from typing import Any
 from proofwalk.explain.facts.goals import negation, positive
 from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import contrast as messages
-from proofwalk.explain.language.messages.layout import lines, sentences
+from proofwalk.explain.language.messages import weighted
+from proofwalk.explain.language.messages.layout import bullets, lines, sentences
 from proofwalk.explain.language.messages.verdicts import conclusion
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.proofs.step import ComparedValue, Step, with_comparisons
+from proofwalk.explain.proofs.tally import Tally
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.fact_store import Nearest
 from proofwalk.ilp.store.outcomes import Verdict
@@ -41,7 +43,7 @@ class Side:
 class NearMiss:
     """The `case` that was asked about beside the `other`, by the `rule` that only one meets.
 
-    The `heading` is the first line of `text`.
+    The `heading` is the first line of `text`, where the two sides are to be printed as columns.
     """
 
     verdict: Verdict
@@ -58,7 +60,7 @@ class NearMiss:
         return {"verdict": self.verdict, "text": self.text} | fields
 
     def __repr__(self) -> str:
-        if not (self.case and self.other):
+        if not (self.case and self.other and self.heading):
             return self.text
         left, right = (
             [side.text, *(f"{'*' if one.deciding else '-'} {one.text}" for one in side.points)]
@@ -97,6 +99,8 @@ def contrasted(prover: Prover, goal: Term, other: Term, lead: str = "") -> NearM
     if not proof or Verdict.NO not in (answer.verdict, rival.verdict):
         same = messages.SAME_VERDICT * (answer.verdict == rival.verdict)
         return NearMiss(answer.verdict, lines(same, answer.text, rival.text))
+    if isinstance(answer.tree, Tally) and isinstance(rival.tree, Tally):
+        return _weighed(prover, answer.tree, rival.tree, lead)
     yes, no = _sides(prover, proof, other if answer.proof else goal)
     sides = (yes, no) if answer.proof else (no, yes)
     said = [[side.text, *(one.text for one in side.points if one.deciding)] for side in sides]
@@ -104,6 +108,25 @@ def contrasted(prover: Prover, goal: Term, other: Term, lead: str = "") -> NearM
     drawing = _drawn(prover, dict(zip((goal, other), sides, strict=True)), text)
     heading = lead or messages.what_decides(proof.rule, [])
     return NearMiss(answer.verdict, text, *sides, proof.rule, drawing, heading)
+
+
+def _weighed(prover: Prover, case: Tally, other: Tally, lead: str) -> NearMiss:
+    """The weighted rules that hold of just one of the two, largest first, make the difference."""
+    differing = set(case.weighing.holding) ^ set(other.weighing.holding)
+    sides, said = {}, []
+    for tally in (case, other):
+        rules = [one for one in tally.rules if one.number in differing]
+        rules.sort(key=lambda one: (-abs(one.points), one.number))
+        points = tuple(Point(one.goal, one.text, True) for one in rules)
+        written = prover.knowledge.text(tally.claim)
+        sides[tally.claim] = Side(written, tally.weighing.verdict, tally.text, points)
+        said += [
+            sentences(tally.text, tally.odds),
+            *bullets(one.text for one in rules if one.holds),
+        ]
+    text = lines(lead, weighted.WHAT_DIFFERS, *said)
+    own, beside = sides.values()
+    return NearMiss(own.verdict, text, own, beside, drawing=_drawn(prover, sides, text))
 
 
 def _sides(prover: Prover, proof: Step, denied: Term) -> tuple[Side, Side]:

@@ -7,12 +7,14 @@ from typing import Any
 from proofwalk.explain.facts.goals import negation, positive
 from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import contrast as messages
+from proofwalk.explain.language.messages import weighted
 from proofwalk.explain.language.messages.layout import lines, sentences
 from proofwalk.explain.language.messages.verdicts import assertion
 from proofwalk.explain.language.realiser import sentence
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.explain.proofs.failures import WhyNot
 from proofwalk.explain.proofs.step import Step
+from proofwalk.explain.proofs.tally import Tally
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.errors import Error, did_you_mean
@@ -83,6 +85,17 @@ def rather_than(prover: Prover, goal: Term, label: Term) -> RatherThan:
         raise Error(f"{claim}. Name another class to compare that with.")
     if other.verdict != Verdict.NO:
         return RatherThan(sentences(f"{claim}.", messages.as_for(name, other.text)), answer, rival)
+    if isinstance(proof, Tally) and label in proof.card.classes:
+        tally = proof.versus(label)
+        held = [one for one in tally.rules if one.holds and one.lead]
+        text = weighted.rather_than(
+            f"{claim} rather than {name}. {tally.odds} {tally.start}",
+            {
+                tally.label(tally.place): [one.text for one in held if one.favours],
+                name: [one.text for one in held if not one.favours],
+            },
+        )
+        return RatherThan(lines(text, answer.dissent, proof.remark), answer, rival)
     against = [one.text for one in rival.reasons[:MOST_RULES]]
     against.append(messages.more_rules_fail(len(rival.reasons[MOST_RULES:])))
     text = messages.rather_than(

@@ -47,11 +47,9 @@ class Focus:
     @property
     def goal(self) -> Term | None:
         """The denial of the claim, and each rule that misses it, are about the claim."""
-        if not self.steps or (
-            self.steps[-1].kind == "absent" and self.steps[-1].asked == self.claim
-        ):
+        if not self.steps or not (step := self.steps[-1]).concludes:
             return self.claim
-        return self.steps[-1].term
+        return self.claim if step.kind == "absent" and step.asked == self.claim else step.term
 
     @property
     def reasons(self) -> list[Step]:

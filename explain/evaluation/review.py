@@ -8,6 +8,7 @@ from typing import Any
 from proofwalk.explain.evaluation.confusion import confusion
 from proofwalk.explain.facts.goals import cell
 from proofwalk.explain.language import english
+from proofwalk.explain.language.messages import weighted
 from proofwalk.explain.proofs.answers import Rule
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.model.model import TRAIN
@@ -16,6 +17,7 @@ from proofwalk.prolog.terms import Term, arguments, head_and_body, predicate, su
 
 FEW = 3  # examples that only one rule covers
 MOST = 10  # labels
+UNLIKELY = 0.1  # the probability below which weighted rules doubt a label
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class Review:
 
 
 def review(prover: Prover) -> Review:
+    if card := prover.model.scorecard:
+        return _weighted(prover, bool(card.classes))
     pos, neg = (prover.model.outcomes[name] for name in TRAIN)
     doubts = []
     # A case of the wrong class is named once: by the class that it was given.
@@ -77,6 +81,27 @@ def review(prover: Prover) -> Review:
     likely = sorted((each for each in doubts if each[0] > 0.5), key=lambda each: -each[0])
     labels = [_suspect(prover, *each) for each in likely[:MOST]]
     return Review(labels, len(likely[MOST:]), _thin(prover, pos))
+
+
+def _weighted(prover: Prover, has_classes: bool) -> Review:
+    """A weighted model expects some mistakes, so only the labels that it finds unlikely count."""
+    doubts = []
+    for name in TRAIN[: 1 if has_classes else 2]:
+        positive, chances = name == TRAIN[0], prover.model.probabilities(name)
+        chances = chances if positive else 1 - chances
+        for index in (chances < UNLIKELY).nonzero()[0].tolist():
+            if prover.model.outcomes[name].verdict(index) == ("no" if positive else "yes"):
+                doubts.append((float(chances[index]), positive, index))
+    labels = [
+        _suspect(prover, 1 - chance, positive, index, weighted.puts_at(chance))
+        for chance, positive, index in sorted(doubts)[:MOST]
+    ]
+    thin = [
+        ThinRule(rule.number, (), weighted.thin(rule.number, rule.pos + rule.neg))
+        for rule in prover.rules
+        if rule.pos + rule.neg <= FEW
+    ]
+    return Review(labels, len(doubts[MOST:]), thin)
 
 
 def _suspect(prover: Prover, doubt: float, positive: bool, index: int, why: str) -> Suspect:

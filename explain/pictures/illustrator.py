@@ -50,6 +50,10 @@ class Illustrator:
         A `bare` drawing is for sharing. It shows no fact that the step does not rest on, and no
         picture of a kind that would give one away.
         """
+        if chart := step.chart():
+            return chart
+        if not step.concludes:
+            return self._findings(step)
         if step.kind == "absent" and step.reasons and step.reasons[0].term == step.term:
             step = step.reasons[0]  # the rule that comes nearest
         direct = step.kind == "learned" and self._shown(arguments(step.term))
@@ -60,6 +64,16 @@ class Illustrator:
         links = [one.term for one in (step, *_grounds(step)) if self._knowledge.is_link(one.term)]
         sketch, used = self._marked(step.term, terms)
         return self._finished(sketch, step.term, used, partial(self.picture, links=links))
+
+    def _findings(self, step: Step) -> Drawing:
+        """The facts that one weighted rule finds, with no conclusion."""
+        sketch, used = self._sketch(None), step.cited[:MOST_REASONS]
+        for fact in used:
+            sketch.add(fact, marked=True)
+        if not used:
+            sketch.thing(arguments(step.asked)[0])
+        links = [fact for fact in used if self._knowledge.is_link(fact)]
+        return sketch.drawing(step.text, partial(self.picture, links=links))
 
     def goal(self, goal: Term, reasons: Sequence[Term] = ()) -> Drawing:
         """A goal that holds, among the facts around it. Negate one that does not hold."""

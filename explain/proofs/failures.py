@@ -51,6 +51,7 @@ class Attempt(Step):
         super().__init__(failure.context, failure.handle, way=cast(ProofStep, {**reply, **own}))
         self._failure, self._reply, self.number = failure, reply, self.rule or number
         self.asked, self.fails, self.chosen = step.asked, reply["fails"], reply["chosen"]
+        self.name = messages.rule_name(self.rule, bool(self.file))
         self.distance = reply["cause"] != "condition", len(reply["unmet"]), -len(reply["holds"])
 
     @lazy
@@ -82,7 +83,7 @@ class Attempt(Step):
 
     @lazy
     def text(self) -> str:
-        name, (first, *others) = messages.rule_name(self.rule, bool(self.file)), self.misses
+        name, (first, *others) = self.name, self.misses
         against = self._listed(first.against)
         if self._reply["cause"] == "head":
             return messages.other_cases(name, against)
@@ -241,7 +242,8 @@ class WhyNot:
     def as_json(self) -> dict[str, Any]:
         reasons = [reason.as_reason() for reason in self.reasons]
         measures = {"measures": self.tree.measures().as_json()} if self.tree and reasons else {}
-        return {"verdict": self.verdict, "text": self.text, "reasons": reasons} | measures
+        fields = {"verdict": self.verdict, "text": self.text, "reasons": reasons}
+        return fields | measures | (self.tree.weighed(1) if self.tree else {})
 
     def lines(self, depth: float = 1) -> list[str]:
         outline = [*self.tree.outline(depth)] if self.tree else []

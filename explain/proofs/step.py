@@ -60,6 +60,8 @@ class Step:
     A step that proves the goal in another way has the step of the first proof as its `first`.
     """
 
+    concludes = True  # whether its reasons prove its `term`, as one weighted rule does not
+
     def __init__(
         self,
         context: StepContext,
@@ -220,7 +222,22 @@ class Step:
             "rule": self.rule,
             "supposed": self.supposed,
         }
-        return fields | {key: value for key, value in places.items() if value}
+        return fields | {key: value for key, value in places.items() if value} | self.figures()
+
+    def figures(self) -> dict[str, Any]:
+        """The points and probabilities, in a step of weighted rules."""
+        return {}
+
+    def weighed(self, depth: float) -> dict[str, Any]:
+        """What the JSON of a weighted verdict gains. A no is a sum too, so it has a `tally`."""
+        figures = self.figures()
+        return figures | (
+            {"tally": self.as_json(depth)} if figures and self.kind == "absent" else {}
+        )
+
+    def chart(self) -> Drawing | None:
+        """A drawing that suits this step better than one of its facts."""
+        return None
 
     @property
     def source(self) -> str:

@@ -5,47 +5,59 @@ from typing import Any, cast
 from proofwalk.explain.facts.goals import negation
 from proofwalk.explain.language.messages import weighted as messages
 from proofwalk.explain.language.messages.layout import sentences
+from proofwalk.explain.language.messages.verdicts import conclusion
 from proofwalk.explain.language.realiser import conjunction, realise
 from proofwalk.explain.proofs.cached import lazy
 from proofwalk.explain.proofs.failures import Attempt, Failure
-from proofwalk.explain.proofs.step import Step
-from proofwalk.ilp.store.scorecard import Scorecard, Weighing
+from proofwalk.explain.proofs.step import Step, StepContext
+from proofwalk.ilp.model.probabilities import Weighing
+from proofwalk.ilp.store.scorecard import Scorecard
 from proofwalk.media.drawing import Bar, Drawing, Waterfall
 from proofwalk.prolog.replies import ProofStep
-from proofwalk.prolog.terms import Term, compound, encode
+from proofwalk.prolog.terms import Term
 
 
 class Tally(Step):
-    """The `step` that says whether `claim` holds, with a reason for each rule of the `card`.
+    """The step that says whether `claim` holds, with a reason for each weighted rule.
 
     With several classes, the claim's is set against a `rival`: by default, the best of the others.
     """
 
     def __init__(
         self,
-        step: Step,
+        context: StepContext,
         claim: Term,
         card: Scorecard,
         cutoff: float,
         weighing: Weighing,
         rival: int | None = None,
     ) -> None:
-        vars(self).update(vars(step), first=self, plain=self, rule=None, file=None, line=None)
         self.claim, self.card, self.cutoff, self.weighing = claim, card, cutoff, weighing
-        self.holds, self.probability = step.kind != "absent", weighing.probability
-        self.kind = "weighted" if self.holds else "absent"
-        self.place = card.classes.index(self._classes.label(claim)) if card.classes else 0
+        self.holds, self.probability = bool(weighing.verdict), weighing.probability
+        term, kind = (claim, "weighted") if self.holds else (negation(claim), "absent")
+        goal = context.worker.questions.text(term)
+        super().__init__(context, "", way=_reply(goal=goal, term=term, kind=kind))
+        self.asked, self.plain, self.place = claim, self, weighing.place or 0
+        self.text = conclusion(context.wording, term)
         others = [place for place in range(len(card.base)) if place != self.place]
         best = max(others, key=weighing.totals.__getitem__, default=None)
         self.rival = best if rival is None else rival
+        # Those that hold come first, then those whose failure favours the verdict; largest first.
+        numbers = weighing.terms
+        self.rules = sorted((Contribution(self, n) for n in numbers), key=lambda one: one.rank)
+        self.reasons = self._steps = [*self.rules]
+        self.failure = self
 
     def versus(self, label: Term) -> "Tally":
-        rival = self.card.classes.index(label)
-        return Tally(self, self.claim, self.card, self.cutoff, self.weighing, rival)
+        rival = next((at for at, one in enumerate(self.card.classes) if one == label), None)
+        return Tally(self._context, self.claim, self.card, self.cutoff, self.weighing, rival)
 
     @property
-    def _classes(self) -> Any:
-        return self._context.wording.vocabulary.classes
+    def adds_up(self) -> bool:
+        """Whether the points give the verdict. The background may state a case outright."""
+        if self.card.classes:
+            return self.holds == (self.card.winner(self.weighing.totals) == self.place)
+        return self.holds == (self.weighing.total >= self.card.needed(self.cutoff))
 
     def label(self, place: int | None) -> str:
         """The name of a class. A question of yes or no has none."""
@@ -60,32 +72,13 @@ class Tally(Step):
         return base[self.place] - bar
 
     @property
-    def reasons(self) -> list[Step]:  # type: ignore[override]
-        return [*self.rules]
-
-    _steps = reasons  # type: ignore[assignment]
-
-    @property
-    def rules(self) -> list["Contribution"]:
-        """Those that hold, largest first; then those whose failure favours the verdict."""
-        made: dict[int | None, list[Contribution]] = vars(self).setdefault("_rules", {})
-        if self.rival not in made:
-            rules = (Contribution(self, n + 1) for n in range(len(self.card.points)))
-            made[self.rival] = sorted(rules, key=lambda one: one.rank)
-        return made[self.rival]
-
-    @property
     def attempts(self) -> list[Step]:
         """How each rule fails that would have counted for the claim."""
         return [one.working for one in self.rules if one.fails and one.lead > 0]
 
     @property
-    def failure(self) -> "Tally":  # type: ignore[override]
-        return self
-
-    @property
     def is_leaf(self) -> bool:
-        return not self.card.points
+        return not self.rules
 
     @property
     def odds(self) -> str:
@@ -94,7 +87,7 @@ class Tally(Step):
             claim = self._context.wording.predicted(self.claim)
             said = messages.against_cutoff(claim, self.probability, self.cutoff, self.holds)
         else:
-            other = self.card.probabilities(self.weighing.totals)[self.rival]
+            other = self.weighing.probabilities[self.rival]
             own, rival = self.label(self.place), self.label(self.rival)
             said = messages.against_rival(own, self.probability, rival, other)
         return sentences(said, messages.leaves_out(self.weighing.undecided))
@@ -131,16 +124,13 @@ class Tally(Step):
         counted: list[int] = []
 
         def so_far() -> str:
-            share = self.card.probabilities(self.card.totals(counted))[self.place]
-            return f"{min(max(share, 0.01), 0.99):.0%}".join(
-                ("<" * (share < 0.005) + ">" * (share > 0.995), "")
-            )
+            return messages.brief(self.card.probabilities(self.card.totals(counted))[self.place])
 
         level = self.head_start
         bars = [Bar(messages.BASE, level, level, so_far())]
         for one in held:
             counted.append(one.number)
-            label = f"{messages.signed(one.points)}{one.label and f' for {one.label}'}: {one.facts}"
+            label = messages.bar(one.points, one.label, one.facts)
             bars.append(Bar(label, level, level := level + one.lead, so_far()))
         bars.append(Bar(self.text, level, level, so_far()))
         rival = self.label(self.rival)
@@ -162,20 +152,19 @@ class Contribution(Step):
     concludes = False
 
     def __init__(self, tally: Tally, number: int) -> None:
-        card, context, place = tally.card, tally._context, tally.card.place(number)
-        self.holds, self.fails = number in tally.weighing.holding, number in tally.weighing.failing
+        card, weighing, place = tally.card, tally.weighing, tally.card.place(number)
+        self.holds, self.fails = number in weighing.holding, number in weighing.failing
         self.number, self.points, self.label = number, card.points[number - 1], tally.label(place)
         self.lead = self.points * ((place == tally.place) - (place == tally.rival))
         self.favours = self.lead != 0 and (self.lead > 0) == (tally.holds == self.holds)
         self.rank = not self.holds, not (self.holds or self.favours), -abs(self.lead), number
-        head = tally._classes.with_label(tally.claim, card.classes[place]) if self.label else None
-        self.call = compound("points", head or tally.claim, number, self.points)
-        goal = negation(self.call) if self.fails else self.call
+        self.call = weighing.terms[number]
+        goal = tally._context.worker.questions.text(
+            negation(self.call) if self.fails else self.call
+        )
         kind = "learned" if self.holds else "absent" if self.fails else "undecided"
-        reply = {"goal": context.worker.questions.text(goal), "term": tally.term, "kind": kind}
-        handle = encode(compound("-", compound("ran", (), goal, goal), goal))
-        way = cast(ProofStep, reply | {"rule": number, "premises": []})
-        super().__init__(context, handle, not self.holds, way)
+        way = _reply(goal=goal, term=tally.term, kind=kind, rule=number)
+        super().__init__(tally._context, weighing.handles.get(number, ""), not self.holds, way)
         self.asked, self.plain = tally.asked, self
 
     @lazy
@@ -224,3 +213,7 @@ class Contribution(Step):
 
     def figures(self) -> dict[str, Any]:
         return {"points": self.points}
+
+
+def _reply(**fields: Any) -> ProofStep:
+    return cast(ProofStep, fields | {"premises": []})

@@ -11,12 +11,15 @@ from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.language.messages import reasons as messages
+from proofwalk.explain.language.messages import weighted
 from proofwalk.explain.language.messages.layout import lines, numbered, sentences
 from proofwalk.explain.language.realiser import realise, sentence
 from proofwalk.explain.proofs.failures import Attempt, gist
 from proofwalk.explain.proofs.step import ComparedValue, Step
+from proofwalk.explain.proofs.tally import Contribution, Tally
 
 LONGEST_CHOICE = 70
+MOST_WEIGHED = 12  # rules in one reply
 Told = tuple[str, Sequence[Step]]  # the words, and the reasons that they give
 
 
@@ -27,7 +30,11 @@ def tell(state: State, opening: str = "") -> Draft:
     answer, claim = state.focus.answer, state.assertion(step.term)
     if answer and answer.dissent and step.first is answer.tree:
         opening = sentences(opening or f"{claim}.", answer.dissent)
-    if step.plain.kind == "absent":
+    if isinstance(step, Tally):
+        (text, given), opening = _tally(state, step, opening or f"{claim}."), ""
+    elif isinstance(step, Attempt | Contribution):
+        (text, given), opening = _one_rule(step), ""
+    elif step.plain.kind == "absent":
         (text, given), opening = _denial(state, step.plain, opening), ""
     else:
         text, given = _proof(state, step, "" if opening else claim)
@@ -40,8 +47,10 @@ def argument(step: Step) -> Hashable:
     """The same for two steps if a reader would take them for the same argument."""
 
     def claim(one: Step) -> Hashable:
-        return one.clause, one.number if isinstance(one, Attempt) else None
+        return one.clause, one.number if isinstance(one, Attempt | Contribution) else None
 
+    if isinstance(step, Contribution):
+        return claim(step)
     return claim(step), frozenset(map(claim, step.plain.reasons))
 
 
@@ -57,13 +66,37 @@ def onward(state: State, step: Step) -> list[Choice]:
         found.append(
             choice._replace(text=text) if is_plain and len(text) <= LONGEST_CHOICE else choice
         )
-    has_others = step.kind != "absent" or untold_rules(step)
+    has_others = step.kind not in ("absent", "weighted") or untold_rules(step)
     return [*found, SHOW, *([OTHER_REASON] if has_others else [])]
 
 
 def untold_rules(denial: Step) -> list[Step]:
     """The rules that `tell` only counts."""
+    if isinstance(denial, Tally):
+        return [one for one in denial.rules[len(_listed(denial)) :] if one.favours]
     return [one for one in denial.reasons[SHOWN:] if isinstance(one, Attempt)]
+
+
+def _listed(tally: Tally) -> list[Contribution]:
+    """The rules that hold and, for a no, the largest of those that would have helped."""
+    held = [one for one in tally.rules if one.holds]
+    missed = [one for one in tally.rules if one.fails and one.favours and not tally.holds]
+    return [*held, *missed[: SHOWN - 1]][:MOST_WEIGHED]
+
+
+def _tally(state: State, tally: Tally, opening: str) -> Told:
+    shown, holding = _listed(tally), len(tally.weighing.holding)
+    state.told.update(map(argument, shown))
+    left = len(tally.rules) - max(holding, len(shown))
+    rules = [one.text for one in shown]
+    return weighted.weighed(
+        sentences(opening, tally.odds), rules, holding, left, tally.source
+    ), shown
+
+
+def _one_rule(step: Step) -> Told:
+    reasons = step.reasons
+    return lines(step.text, *numbered(one.text for one in reasons if reasons[1:])), reasons
 
 
 def _proof(state: State, step: Step, claim: str) -> Told:
@@ -93,8 +126,6 @@ def _proof(state: State, step: Step, claim: str) -> Told:
 def _denial(state: State, step: Step, opening: str) -> Told:
     """A goal that does not hold, with what holds instead or with the rules that come nearest."""
     reasons = step.reasons
-    if isinstance(step, Attempt):
-        return lines(step.text, *numbered(one.text for one in reasons if reasons[1:])), reasons
     denial = state.assertion(step.term)
     opening = opening or f"{denial}."
     if not reasons:

@@ -1,6 +1,6 @@
 """Walking a proof: why, why not, more about a reason, and another reason."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -22,6 +22,7 @@ from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.facts.goals import negation
 from proofwalk.explain.language.messages import chat, reasons, verdicts
 from proofwalk.explain.proofs.step import Step
+from proofwalk.explain.proofs.tally import Tally
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term
 
@@ -91,7 +92,9 @@ def drill_down(state: State, query: DrillDown) -> Draft:
         return Draft(reasons.NONE_GIVEN, verdict(state).choices, Act.UNCLEAR)
     if not given or trail[-1].plain.is_leaf:
         return _open(state, trail, Act.DRILL_DOWN).followed_by(reasons.NOTHING_BELOW, " ")
-    if index is None:
+    if index is None and isinstance(trail[-1], Tally):
+        step = next((one for one in trail[-1].rules if one.favours), given[0])
+    elif index is None:
         denied = trail[-1].kind == "absent"  # Then the condition that fails comes first.
         ordered = sorted(given, key=lambda one: denied and one.kind != "absent")
         step = min(ordered, key=lambda one: (one.is_leaf, steps.argument(one) in state.told))
@@ -111,7 +114,11 @@ def other_reason(state: State, query: Alternative) -> Draft:
         if query.goal is None:
             return replace(draft, act=None)
     *above, step = state.focus.steps
-    if step.kind != "absent":
+    ways: Iterator[Step | None]
+    if isinstance(tally := step if step.concludes else above[-1], Tally):
+        above = above if tally is not step else [*above, step]
+        ways = iter([one for one in tally.rules if one.favours])
+    elif step.kind != "absent":
         ways = state.ways.setdefault(step.goal, step.ways())
     elif rules := steps.untold_rules(step):
         above, ways = [*above, step], iter(rules)
@@ -120,7 +127,7 @@ def other_reason(state: State, query: Alternative) -> Draft:
     gave_up = False
     for tries, way in enumerate(islice(ways, MOST_WAYS), 1):
         if way and steps.argument(way) not in state.told:
-            way.first = way if way.kind == "absent" else step.first
+            way.first = way if way.kind == "absent" or not way.concludes else step.first
             return _open(state, (*above, way)).led_by(reasons.ANOTHER, " ")
         gave_up = way is None or tries == MOST_WAYS
         if way is None:
@@ -142,6 +149,7 @@ def _in_sight(state: State, goal: Term) -> tuple[Step, ...]:
     trail, wording = state.focus.steps, state.explainer.wording
     for depth in range(len(trail), 0, -1):
         for way in (trail[:depth], *((*trail[:depth], one) for one in trail[depth - 1].reasons)):
-            if way[-1].term == goal or wording.are_alike(way[-1].term, goal):
+            step = way[-1]
+            if step.concludes and (step.term == goal or wording.are_alike(step.term, goal)):
                 return way
     return ()

@@ -3,15 +3,14 @@
 `label` is the name of a class, and is empty where the question is one of yes or no.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from proofwalk.explain.language.english import count, listed
-from proofwalk.explain.language.messages.layout import lines, numbered, sentences
+from proofwalk.explain.language.messages.layout import bullets, lines, numbered, sentences
 
 BASE = "Starting point"
 NO_RULE_HOLDS = "No rule applies."
-SAME_RULES = "The same rules apply to both."
-WHAT_DIFFERS = "These rules apply to only one of the two:"
+WHAT_DIFFERS = "Under each are the rules that apply to it alone."
 SCORECARD_KEY = "Each rule that applies adds its points once."
 
 
@@ -26,22 +25,16 @@ def percent(share: float, beside: float | None = None) -> str:
     return "under 0.001%" if share < 0.5 else "over 99.999%"
 
 
-def figure(number: int) -> str:
-    return f"{number:,}".replace("-", "−")
+def brief(share: float) -> str:
+    return "<1%" if share < 0.01 else ">99%" if share > 0.99 else f"{share:.0%}"
 
 
 def signed(number: int) -> str:
-    return "+" * (number > 0) + figure(number)
+    return f"{number:+,}"
 
 
 def points(number: int, label: str = "") -> str:
     return f"{signed(number)} point{'s' * (abs(number) != 1)}{label and f' for {label}'}"
-
-
-def likelier(number: int) -> str:
-    """What goes before a rule's conclusion, which the rule alone does not prove."""
-    how = "more" if number > 0 else "less" if number else "no more"
-    return f"it is {how} likely ({points(number)}) that "
 
 
 def against_cutoff(claim: str, probability: float, cutoff: float, holds: bool) -> str:
@@ -62,12 +55,12 @@ def leaves_out(undecided: Sequence[int]) -> str:
 
 
 def total(base: int, reached: int, needed: int) -> str:
-    return f"from {figure(base)} to {figure(reached)} points; a yes needs {figure(needed)}"
+    return f"from {base:,} to {reached:,} points; a yes needs {needed:,}"
 
 
 def totals(sides: Sequence[tuple[str, int, int]]) -> str:
     """Each side is a class, its base and its total."""
-    return "; ".join(f"{name} from {figure(a)} to {figure(b)} points" for name, a, b in sides)
+    return "; ".join(f"{name} from {a:,} to {b:,} points" for name, a, b in sides)
 
 
 def applies(rule: int, number: int, label: str, facts: str) -> str:
@@ -76,6 +69,10 @@ def applies(rule: int, number: int, label: str, facts: str) -> str:
     if number < 0:
         does = f"takes {size} from {label}" if label else f"takes away {size}"
     return f"Rule {rule} {does}{f': {facts}' if facts else ' in every case'}."
+
+
+def bar(number: int, label: str, facts: str) -> str:
+    return f"{signed(number)}{label and f' for {label}'}: {facts or 'every case'}"
 
 
 def named(rule: int, number: int, label: str) -> str:
@@ -104,39 +101,18 @@ def counts_as_cause(towards: Sequence[str], away: Sequence[str]) -> str:
     return lines(f"{lead} the verdict:", *towards, *away)
 
 
+def rather_than(opening: str, sides: Mapping[str, Sequence[str]]) -> str:
+    """For each of two classes, the rules that favour it over the other."""
+    parts = (lines(f"In favour of {name}:", *bullets(s)) for name, s in sides.items() if s)
+    return lines(opening, *parts)
+
+
 def head_start(base: int, needed: int) -> str:
-    return f"Every case starts at {points(base)}, and a yes needs {figure(needed)}."
+    return f"Every case starts at {points(base)}, and a yes needs {needed:,}."
 
 
 def head_starts(bases: Sequence[tuple[str, int]]) -> str:
     return f"Every case starts at {listed([points(base, name) for name, base in bases])}."
-
-
-def method(base: int, needed: int, cutoff: float) -> str:
-    return sentences(
-        head_start(base, needed).removesuffix(".") + f": a probability of {percent(cutoff)}",
-        "or more.",
-        SCORECARD_KEY,
-    )
-
-
-def method_by_class(bases: Sequence[tuple[str, int]]) -> str:
-    return sentences(head_starts(bases), SCORECARD_KEY, "The class with the most points wins.")
-
-
-def observed(pos: int, neg: int, label: str) -> str:
-    """The training cases that a rule applies to, and the share of them with its conclusion."""
-    rate = f", {percent(pos / (pos + neg))} of them {label or 'yes'}" if pos + neg else ""
-    return f"{count(pos + neg, 'training case')}{rate}"
-
-
-def line(rule: int, number: int, label: str, conditions: str, cases: str) -> str:
-    when = f"if {conditions}" if conditions else "in every case"
-    return f"Rule {rule}: {points(number, label)} {when} ({cases})."
-
-
-def heading(claim: str) -> str:
-    return f"The points count towards this: {claim}."
 
 
 def waterfall_caption(claim: str, rival: str) -> str:
@@ -146,5 +122,9 @@ def waterfall_caption(claim: str, rival: str) -> str:
     return f"{towards} The figures are its probability so far."
 
 
-def doubted(label: str, probability: float) -> str:
-    return f"The data says that {label}, but the model puts that at {percent(probability)}."
+def puts_at(probability: float) -> str:
+    return f"the model gives that a probability of {percent(probability)}"
+
+
+def thin(rule: int, cases: int) -> str:
+    return f"Rule {rule} holds for {count(cases, 'training example')}."
