@@ -147,7 +147,7 @@ def debate(prover: Prover, goal: Term) -> Debate:
 
 
 def _weighed(prover: Prover, answer: Answer, tally: Tally) -> Debate:
-    """The base and each rule that holds take a side. The side with more points defeats the other."""
+    """The base and each rule that holds take a side. The side with more points wins."""
     other = negation(tally.claim)
     if tally.rival is not None:
         other = prover.classes.with_label(tally.claim, tally.card.classes[tally.rival])
