@@ -1,8 +1,10 @@
 """The verdict under other facts, and the checks on the facts that a reader supposes."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
+from proofwalk.explain.counterfactual.sentences import shift
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, cell
 from proofwalk.explain.language import english
@@ -17,6 +19,18 @@ from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 MANY = 20  # cells that show what a column holds
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Moved(Answer):
+    """An answer of weighted rules, with its probability `before` and `after` the change."""
+
+    before: float
+    after: float
+
+    def as_json(self, depth: float = 1) -> dict[str, Any]:
+        probabilities = {"probability_before": self.before, "probability": self.after}
+        return super().as_json(depth) | probabilities
 
 
 def what_if(
@@ -70,9 +84,14 @@ def compared(world: Prover, goal: Term) -> Answer:
     is_denied = answer.verdict == Verdict.NO and world.classes.label(goal) is not None
     if is_denied and not variables(instead := world.case(world.classes.with_label(goal))):
         text = sentences(text, f"{assertion(wording, instead, predicted=True)}.")
-    return replace(
-        answer, text=lines(messages.supposing(changed(wording, world.change), effect), text)
-    )
+    supposing = messages.supposing(changed(wording, world.change), effect)
+    if world.model.scorecard:
+        case = world.case(goal, answer)
+        before, after = (each.model.probability(case) for each in (world.actual, world))
+        if before is not None and after is not None:
+            answer = Moved(**vars(answer), before=before, after=after)
+            supposing = sentences(supposing, shift(world, case, before, after))
+    return replace(answer, text=lines(supposing, text))
 
 
 def _effect(world: Prover, goal: Term, before: Answer, after: Answer) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from proofwalk.explain import blackbox
 from proofwalk.explain.counterfactual import methods, sentences, topoi
+from proofwalk.explain.counterfactual.balance import Balance
 from proofwalk.explain.counterfactual.edits import change_of
 from proofwalk.explain.counterfactual.limits import Limits
 from proofwalk.explain.counterfactual.oracle import Oracle
@@ -23,12 +24,20 @@ from proofwalk.prolog.terms import Predicate, Term, predicate, variables
 
 @dataclass(frozen=True)
 class Counterfactual:
-    """A change that flips the verdict, with its facts as Prolog text."""
+    """A change that flips the verdict, with its facts as Prolog text.
+
+    Weighted rules give the `probability` of the goal once the change is made.
+    """
 
     change: Change
     add: list[str]
     remove: list[str]
     text: str
+    probability: float | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        weighed = {} if self.probability is None else {"probability": self.probability}
+        return {"add": self.add, "remove": self.remove, "text": self.text, **weighed}
 
     def __repr__(self) -> str:
         return self.text
@@ -81,7 +90,7 @@ class Counterfactuals:
         return " ".join((*self.texts[:1], self.note)).strip()
 
     def as_json(self) -> dict[str, Any]:
-        changes = [{"add": c.add, "remove": c.remove, "text": c.text} for c in self.found]
+        changes = [each.as_json() for each in self.found]
         about = {"complete": self.complete, "note": self.note}
         return {"verdict": self.verdict, "changes": changes, **about}
 
@@ -118,7 +127,8 @@ def counterfactuals(
     black_box = cache(partial(blackbox.confirms, prover, goal, wanted)) if prover.ask else None
     limits = topoi.of(prover) if limits is None else limits
     space = edit_space(prover, predicate(goal))
-    oracle = Oracle(space, goal, not verdict, limits, black_box, asks_rules=not method)
+    balance = Balance.of(prover.model, prover.classes, goal, not verdict)
+    oracle = Oracle(space, goal, not verdict, limits, black_box, not method, balance)
     axes = methods.numeric_features(prover, oracle) if method else []
     if not method:
         result = search(oracle, methods.by_rules(oracle), most)
@@ -129,10 +139,14 @@ def counterfactuals(
     changes = [*map(change_of, result.changes)]
     facts = [fact for change in changes for fact in (*change.add, *change.remove)]
     written, found = iter(prover.prolog.rules.goal_texts(facts) if facts else ()), []
+    before = prover.model.probability(goal) if balance else None
     for edits, change in zip(result.changes, changes, strict=True):
         add, remove = [*islice(written, len(change.add))], [*islice(written, len(change.remove))]
-        text = sentences.counterfactual(prover, oracle, edits, axes)
-        found.append(Counterfactual(change, add, remove, text))
+        world = prover.model.supposing(change.add, change.remove)
+        after = world.probability(goal) if balance else None
+        shift = sentences.shift(prover, goal, before, after)
+        text = sentences.counterfactual(prover, oracle, edits, axes, shift)
+        found.append(Counterfactual(change, add, remove, text, after))
     note = sentences.note(oracle, result, method, remark)
     return Counterfactuals(goal, verdict, result, note, (*found,))
 

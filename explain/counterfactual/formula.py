@@ -11,6 +11,7 @@ from datetime import date
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
+from proofwalk.explain.counterfactual.balance import Balance
 from proofwalk.explain.counterfactual.edits import Edit, Edits
 from proofwalk.explain.counterfactual.space import EditSpace
 from proofwalk.explain.facts.goals import VALUE, with_argument
@@ -49,6 +50,11 @@ class Attribute:
     thresholds: list[Any] = field(default_factory=list)
     tests: list[tuple[int, Callable[[Any], object]]] = field(default_factory=list)
 
+    @property
+    def mask(self) -> int:
+        """The bits of all its tests."""
+        return sum(bit for bit, _ in self.tests)
+
     def edit(self, value: Any) -> Edit:
         """The edit that gives it `value`."""
         return Edit(self._fact(self.now), self._fact(value))
@@ -70,14 +76,20 @@ class Conjunction(NamedTuple):
 
 
 class Formula:
-    """`goal` is the literal for the goal. Each of the `conjunctions` comes after its parts."""
+    """`goal` is the literal for the goal. Each of the `conjunctions` comes after its parts.
 
-    def __init__(self, space: EditSpace, goal: Term) -> None:
+    With a `balance`, the goal rests instead on the `weighted` rules' literals, by their numbers.
+    """
+
+    def __init__(self, space: EditSpace, goal: Term, balance: Balance | None = None) -> None:
         self._space, self._things, self._count = space, arguments(goal), 0
         self.attributes: dict[Term, Attribute] = {}
         self.conjunctions: list[Conjunction] = []
         self._derived: dict[Term, Literal] = {}
-        self.goal = self._derive(goal, DEEPEST)
+        self._balance = balance
+        self.goal = (0, True) if balance else self._derive(goal, DEEPEST)
+        clauses = zip(balance.heads.items(), balance.model.clauses, strict=True) if balance else ()
+        self.weighted = {n: self._either(head, [rule], DEEPEST) for (n, head), rule in clauses}
         for each, facts in zip(
             self.attributes.values(), space.facts([*self.attributes]), strict=True
         ):
@@ -90,10 +102,10 @@ class Formula:
         self.toggled = cache(self._toggled)
 
     @classmethod
-    def of(cls, space: EditSpace, goal: Term) -> "Formula | None":
+    def of(cls, space: EditSpace, goal: Term, balance: Balance | None) -> "Formula | None":
         """The rules for `goal` as a formula, or None if they do more than test attributes."""
         with suppress(_Relational):
-            return cls(space, goal)
+            return cls(space, goal, balance)
         return None
 
     def truth(self, tests: int) -> int:
@@ -103,12 +115,30 @@ class Formula:
                 tests |= bit
         return tests
 
+    def unsettled(self, tests: int, unknown: int) -> int:
+        """The bits that may be either true or false, if the `unknown` tests may."""
+        sure, possible = tests & ~unknown, tests | unknown
+        for bit, needed, denied in self.conjunctions:
+            if possible & needed == needed and not sure & denied:
+                possible |= bit
+                if sure & needed == needed and not possible & denied:
+                    sure |= bit
+        return possible ^ sure
+
+    def holding(self, tests: int) -> set[int]:
+        """The numbers of the weighted rules that hold if `tests` pass."""
+        truth = self.truth(tests)
+        return {n for n, (bit, sign) in self.weighted.items() if bool(truth & bit) == sign}
+
     def holds(self, literal: Literal, tests: int) -> bool:
         return bool(self.truth(tests) & literal[0]) == literal[1]
 
     def holds_after(self, edits: Edits) -> bool:
         """Whether the goal holds once `edits` are made."""
-        return self.holds(self.goal, self._now ^ sum(map(self.toggled, edits)))
+        tests = self._now ^ sum(map(self.toggled, edits))
+        if self._balance:
+            return (self._balance.spare(self.holding(tests)) >= 0) == self._balance.holds
+        return self.holds(self.goal, tests)
 
     def _toggled(self, edit: Edit) -> int:
         """The bits of the tests whose outcome `edit` changes."""
@@ -142,16 +172,21 @@ class Formula:
             has_facts = predicate(goal) in {*self._space.relations, *self._space.fixed}
             if not depth or variables(goal) or has_facts:
                 raise _Relational
-            bodies = []
-            for head, body in map(head_and_body, self._space.rules.get(predicate(goal), ())):
-                pairs = [*zip(arguments(head), arguments(goal), strict=True)]
-                if any(arguments(place) for place, _ in pairs):
-                    raise _Relational
-                given: dict[Term, Term] = {p: value for p, value in pairs if isinstance(p, Var)}
-                if substitute(head, given) == goal:
-                    bodies.append(self._body(arguments(substitute(body, given)), {}, depth - 1))
-            self._derived[goal] = self.any(bodies)
+            rules = self._space.rules.get(predicate(goal), ())
+            self._derived[goal] = self._either(goal, rules, depth)
         return self._derived[goal]
+
+    def _either(self, goal: Term, rules: Iterable[Term], depth: int) -> Literal:
+        """The literal that is true if one of `rules` proves `goal`."""
+        bodies = []
+        for head, body in map(head_and_body, rules):
+            pairs = [*zip(arguments(head), arguments(goal), strict=True)]
+            if any(arguments(place) for place, _ in pairs):
+                raise _Relational
+            given: dict[Term, Term] = {p: value for p, value in pairs if isinstance(p, Var)}
+            if substitute(head, given) == goal:
+                bodies.append(self._body(arguments(substitute(body, given)), {}, depth - 1))
+        return self.any(bodies)
 
     def _body(self, goals: Iterable[Term], cells: dict[Term, Attribute], depth: int) -> Literal:
         parts: dict[Term, Literal] = {}

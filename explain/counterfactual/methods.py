@@ -9,6 +9,7 @@ from proofwalk.explain.counterfactual.proposers import (
     boolean,
     genetic,
     nearest,
+    scorecard,
     stretching,
 )
 from proofwalk.explain.counterfactual.proposers.features import Axis, Features, axes
@@ -26,7 +27,7 @@ def by_rules(oracle: Oracle) -> list[Proposer]:
     """The default: the fast path if it applies, then abduction, first about the case alone."""
     proposers: list[Proposer] = [abduction.of_case, abduction.of_other_facts]
     if oracle.formula:
-        proposers.insert(0, boolean.propose)
+        proposers.insert(0, scorecard.propose if oracle.balance else boolean.propose)
     if oracle.black_box:
         return [partial(stretching.propose, each) for each in proposers]
     return proposers
@@ -39,6 +40,9 @@ def by_distance(prover: Prover, oracle: Oracle, method: str, own: Sequence[Axis]
         return partial(genetic.propose, features)
     rules = map(head_and_body, prover.model.clauses)
     bodies = [(body, (label(head) == label(oracle.goal)) == oracle.holds) for head, body in rules]
+    if oracle.balance:  # A verdict may also turn with no rule gained, only by rules lost.
+        helping = {*oracle.balance.obstacles(())}
+        bodies = [*((body, n in helping) for n, (body, _) in enumerate(bodies, 1)), ((), True)]
     return partial(nearest.propose, features, method, bodies)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 
+from proofwalk.explain.counterfactual.balance import Balance
 from proofwalk.explain.counterfactual.edits import Edits, change_of
 from proofwalk.explain.counterfactual.formula import Formula
 from proofwalk.explain.counterfactual.limits import Limits
@@ -16,6 +17,7 @@ class Oracle:
 
     A `black_box` must accept them too. Unless `asks_rules`, it is the only judge.
     `verdicts` has Prolog's answers so far: yes, no, undecided or circular.
+    Weighted rules come with their `balance`.
     """
 
     def __init__(
@@ -26,10 +28,12 @@ class Oracle:
         limits: Limits,
         black_box: Callable[[Change], bool] | None = None,
         asks_rules: bool = True,
+        balance: Balance | None = None,
     ) -> None:
         self.space, self.goal, self.holds, self.limits = space, goal, holds, limits
         self.black_box, self._asks_rules = black_box, asks_rules or not black_box
-        self.formula = Formula.of(space, goal) if self._asks_rules else None
+        self.balance = balance
+        self.formula = Formula.of(space, goal, balance) if self._asks_rules else None
         self.verdicts: dict[Change, str] = {}
 
     def without_black_box(self) -> "Oracle":

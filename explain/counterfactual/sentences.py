@@ -9,6 +9,8 @@ from proofwalk.explain.counterfactual.proposers.features import Axis
 from proofwalk.explain.counterfactual.search import Ending, Result, Scope
 from proofwalk.explain.counterfactual.space import EditSpace
 from proofwalk.explain.language import english
+from proofwalk.explain.language.messages import shifts
+from proofwalk.explain.language.messages.layout import sentences
 from proofwalk.explain.language.realiser import Clause, Mood, realise_all
 from proofwalk.explain.language.subjunctive import conditional, outcome
 from proofwalk.explain.prover import Prover
@@ -17,16 +19,30 @@ from proofwalk.prolog.terms import Term, arguments, predicate, subterms
 VERY_SLIGHT, SLIGHT = 0.009, 0.05  # shares of a feature's range
 
 
-def counterfactual(prover: Prover, oracle: Oracle, edits: Edits, axes: Sequence[Axis]) -> str:
-    """The sentence "If …, … would …". Moves along `axes` are said in the features' terms."""
+def counterfactual(
+    prover: Prover, oracle: Oracle, edits: Edits, axes: Sequence[Axis], moves: str
+) -> str:
+    """The sentence "If …, … would …". Moves along `axes` are said in the features' terms.
+
+    `moves` says how the probability would move.
+    """
     goal, holds, along = oracle.goal, oracle.holds, {axis.fact: axis for axis in axes}
     if all(edit.old in along for edit in edits):
-        moves = [_moved(prover, along[edit.old], edit) for edit in edits]
-        text = f"If {realise_all(moves, Mood.SUPPOSED)}, {outcome(prover.wording, goal, holds)}."
+        parts = [_moved(prover, along[edit.old], edit) for edit in edits]
+        text = f"If {realise_all(parts, Mood.SUPPOSED)}, {outcome(prover.wording, goal, holds)}."
     else:
         change, is_new = change_of(edits), oracle.space.is_invented
         text = conditional(prover.wording, prover.knowledge, change, goal, holds, is_new)
-    return f"{text} {blackbox.standing(prover)}".strip()
+    return sentences(text, moves, blackbox.standing(prover))
+
+
+def shift(prover: Prover, goal: Term, before: float | None, after: float | None) -> str:
+    """How the probability of `goal` would move, if it has one on both sides of the change."""
+    theory = prover.model.record.theory
+    if before is None or after is None or not theory.scorecard:
+        return ""
+    cutoff = None if theory.scorecard.classes else theory.cutoff
+    return shifts.shift(prover.wording.statement(goal), before, after, cutoff)
 
 
 def note(oracle: Oracle, result: Result, method: str | None, remark: str) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 
-from proofwalk.explain.counterfactual.edits import Edit, Edits
+from proofwalk.explain.counterfactual.edits import Edit, Edits, change_of
 from proofwalk.explain.counterfactual.minimiser import minimised
 from proofwalk.explain.counterfactual.oracle import Oracle
 from proofwalk.explain.counterfactual.proposers.repairs import Repairs, Step
@@ -12,6 +13,7 @@ from proofwalk.prolog.terms import Term, predicate
 
 LARGEST = 6
 LONGEST_DIVE = 60
+WIDEST_DIVE = 12  # repairs of weighted rules that are compared at each step
 # Effort is counted, not timed, so that the load on the machine cannot change an answer.
 EFFORT = 1000  # in proofs
 EXTRA = 40  # for longer alternatives, once the smallest are known
@@ -128,12 +130,21 @@ class _Abduction:
         path: list[Edits] = [()]
         for _ in range(LONGEST_DIVE):
             grown = (e for room in (1, 3) for e in self._step(path[-1], room).sets if e not in path)
+            if self._oracle.balance:
+                grown = (e for e in sorted(islice(grown, WIDEST_DIVE), key=self._shortfall))
             if (edits := next(grown, None)) is None:
                 break
             if self._oracle.flips(edits):
                 return [minimised(self._oracle, edits)]
             path.append(edits)
         return []
+
+    def _shortfall(self, edits: Edits) -> int:
+        """The points that weighted rules still lack after `edits`."""
+        balance, change = self._oracle.balance, change_of(edits)
+        assert balance
+        world = balance.model.supposing(change.add, change.remove)
+        return -balance.spare(world.weigh(self._oracle.goal).holding)
 
     def _take_step(self, edits: Edits, room: int) -> Step:
         effort = min(STEP, max(STEP // 10, self._budget - self._effort))

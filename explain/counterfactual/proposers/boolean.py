@@ -7,31 +7,18 @@ Branches are taken cheapest first, and share no solution.
 
 import heapq
 import itertools
-import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from proofwalk.explain.counterfactual.edits import Edit, Edits, change_of
-from proofwalk.explain.counterfactual.formula import Attribute, Formula, Literal, negated
-from proofwalk.explain.counterfactual.limits import Limit
+from proofwalk.explain.counterfactual.edits import Edits
+from proofwalk.explain.counterfactual.formula import Formula, negated
 from proofwalk.explain.counterfactual.minimiser import without_spares
+from proofwalk.explain.counterfactual.options import Option, options_of, within
 from proofwalk.explain.counterfactual.oracle import Oracle
 from proofwalk.explain.counterfactual.search import Ending, Proposal
-from proofwalk.explain.counterfactual.space import MOST_VALUES
-from proofwalk.prolog.terms import predicate
 
 STEPS = 1500  # branches
 EXTRA = 300  # for alternatives, once the smallest are known
-
-
-class Option(NamedTuple):
-    """A value for an attribute, with the tests that it passes. No edit keeps the present one."""
-
-    cost: float
-    bits: int
-    toggled: int = 0  # the tests whose outcome it changes
-    edit: Edit | None = None
-    is_loss: bool = False
 
 
 class Branch(NamedTuple):
@@ -55,11 +42,10 @@ class _BranchAndBound:
     def __init__(self, oracle: Oracle, formula: Formula) -> None:
         self._space, self._rules = oracle.space, formula
         aim = formula.goal if oracle.holds else negated(formula.goal)
-        kept = (negated(self._broken(limit)) for limit in oracle.limits.each)
+        kept = within(oracle.space, formula, oracle.limits)
         self._aim = formula.all([aim, *kept])
         self._options = [
-            (sum(bit for bit, _ in each.tests), self._values(each))
-            for each in formula.attributes.values()
+            (each.mask, options_of(oracle.space, each)) for each in formula.attributes.values()
         ]
         self._now = sum(options[0].bits for _, options in self._options)
 
@@ -153,42 +139,6 @@ class _BranchAndBound:
             if (edit := chosen[at].edit) and self._space.is_choice(edit):
                 others = (_with(chosen, at, o) for o in options if o.edit and o.edit.new)
                 yield from itertools.islice(filter(self._is_minimal, others), 4)
-
-    def _broken(self, limit: Limit) -> Literal:
-        """The literal that is true of the values that `limit` forbids."""
-        alone = Limit(limit.pattern, limit.kind, limit.low, limit.high)
-        ends = [round(end, 12) for end in (limit.low, limit.high) if math.isfinite(end)]
-
-        def breaks(each: Attribute) -> Literal:
-            def test(value: Any) -> bool:
-                change = change_of((each.edit(value),))
-                return value != each.now and alone.forbids(change.add, change.remove)
-
-            measure = self._space.relations[predicate(each.pattern)].measure
-            each.thresholds += map(measure.value, ends) if measure else ()
-            return self._rules.test(each, test)
-
-        attributes = self._rules.attributes.values()
-        covered = (a for a in attributes if predicate(a.pattern) == predicate(limit.pattern))
-        return self._rules.all(
-            [self._rules.any(map(breaks, covered)), *map(self._broken, limit.also)]
-        )
-
-    def _values(self, each: Attribute) -> list[Option]:
-        """The present value, and then the others from the cheapest."""
-        relation = self._space.relations[predicate(each.pattern)]
-        values: list[Any] = [True]
-        if relation.measure:
-            values = [*relation.measure.near(each.thresholds)]
-        elif relation.at:
-            common = relation.domains[relation.at].counts.most_common(MOST_VALUES)
-            values = [*dict.fromkeys([*(value for value, _ in common), *each.thresholds])]
-        now, options = each.bits(each.now), []
-        for value in (*values, None):
-            if self._space.contains(edit := each.edit(value)):
-                cost, bits = self._space.cost(edit), each.bits(value)
-                options.append(Option(cost, bits, bits ^ now, edit, self._space.is_loss(edit)))
-        return [Option(0, now), *sorted(options, key=lambda option: option.cost)]
 
 
 def _with(chosen: tuple[Option, ...], at: int, option: Option) -> tuple[Option, ...]:

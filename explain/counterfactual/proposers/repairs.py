@@ -12,7 +12,8 @@ from typing import NamedTuple
 from proofwalk.explain.counterfactual.edits import Edit, Edits, change_of
 from proofwalk.explain.counterfactual.oracle import Oracle
 from proofwalk.explain.counterfactual.space import MOST_VALUES, EditSpace
-from proofwalk.explain.facts.goals import VALUE
+from proofwalk.explain.facts.changes import Change
+from proofwalk.explain.facts.goals import VALUE, negation
 from proofwalk.prolog.terms import (
     Term,
     arguments,
@@ -49,8 +50,9 @@ class Repairs:
         space, oracle, change = self._space, self._oracle, change_of(edits)
         things = [thing for fact in change.add for thing in arguments(fact)]
         setting = [*_setting(space), *self._scope([*filter(space.is_invented, things)])]
+        goal, is_undecided = self._to_turn(change)
         reply = space.prolog.repairs.ways(
-            oracle.goal, change.add, change.remove, room, inferences, setting
+            goal, change.add, change.remove, room, inferences, setting
         )
         ways = [[Edit(*arguments(pair)) for pair in reversed(way)] for way in reply["ways"]]
         # Where a value can change, it goes missing only once that has been tried.
@@ -65,7 +67,22 @@ class Repairs:
                     sampled = sampled or self._is_sampled(way)
         guessed = any(oracle.allows((Edit(*arguments(pair)),)) for pair in reply["guessed"])
         sets = sorted(dict.fromkeys(grown), key=space.size_and_cost)
-        return Step(sets, reply["inferences"], reply["needs_room"], reply["lost"], guessed, sampled)
+        lost = reply["lost"] or is_undecided
+        return Step(sets, reply["inferences"], reply["needs_room"], lost, guessed, sampled)
+
+    def _to_turn(self, change: Change) -> tuple[Term, bool]:
+        """A goal whose verdict the next edits must turn, and whether undecided rules are left out.
+
+        For weighted rules it says that each rule in the way stays as it is.
+        """
+        if not (balance := self._oracle.balance):
+            return self._oracle.goal, False
+        weighing = balance.model.supposing(change.add, change.remove).weigh(self._oracle.goal)
+        goal: Term = "true"
+        for number in {*balance.obstacles(weighing.holding)} - {*weighing.undecided}:
+            rule = weighing.terms[number]
+            goal = compound(",", rule if number in weighing.holding else negation(rule), goal)
+        return goal, bool(weighing.undecided)
 
     def _scope(self, invented: list[Term]) -> Iterator[Term]:
         if self._case is not None:
