@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from proofwalk.explain.counterfactual.space import EditSpace
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.task.classes import Classes
 from proofwalk.prolog.terms import Term, predicate
@@ -57,10 +59,13 @@ class Balance:
         self.holds = holds
 
     @classmethod
-    def of(cls, model: Model, classes: Classes, goal: Term, holds: bool) -> "Balance | None":
-        """None unless weighted rules decide `goal`."""
-        is_weighed = model.scorecard and predicate(goal) in model.task.targets
-        return cls(model, classes, goal, holds) if is_weighed else None
+    def of(cls, prover: Prover, space: EditSpace, goal: Term, holds: bool) -> "Balance | None":
+        """None unless weighted rules alone decide `goal`, with no clause of the background."""
+        model, key = prover.model, predicate(goal)
+        if not model.scorecard or key not in model.task.targets:
+            return None
+        is_alone = key not in space.relations and len(space.rules[key]) == 1
+        return cls(model, prover.classes, goal, holds) if is_alone else None
 
     def spare(self, holding: Collection[int]) -> int:
         """The points to spare if these rules hold. It is negative short of the wanted verdict."""

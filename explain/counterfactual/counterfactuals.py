@@ -127,7 +127,7 @@ def counterfactuals(
     black_box = cache(partial(blackbox.confirms, prover, goal, wanted)) if prover.ask else None
     limits = topoi.of(prover) if limits is None else limits
     space = edit_space(prover, predicate(goal))
-    balance = Balance.of(prover.model, prover.classes, goal, not verdict)
+    balance = Balance.of(prover, space, goal, not verdict)
     oracle = Oracle(space, goal, not verdict, limits, black_box, not method, balance)
     axes = methods.numeric_features(prover, oracle) if method else []
     if not method:

@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 
+from proofwalk.ilp.store.scorecard import Scorecard
+
 THINGS, COLOURS, SIZES = "abcd", ("red", "green", "blue"), range(10)
 BACKGROUND = """
 :- modeh(1, t(+thing)).
@@ -78,7 +80,8 @@ main :- read(Trials), forall(member(G-Add-Remove, Trials),
 """
 
 
-def generate(rng, conditions):
+def generate(rng, conditions, most=3, longest=3):
+    """Facts, and the bodies of some rules."""
     facts = [f"{name}({x})" for name in "pq" for x in THINGS if rng.random() < 0.5]
     facts += [f"edge({x},{y})" for x in THINGS for y in THINGS if rng.random() < 0.25]
     colours = [*COLOURS, rng.choice(COLOURS)]
@@ -90,8 +93,8 @@ def generate(rng, conditions):
         text = rng.choice(conditions).format(n=n, **{k: rng.choice(v) for k, v in values.items()})
         return f"\\+ ({text})" if rng.random() < 0.3 else text
 
-    bodies = (map(condition, range(rng.randint(1, 3))) for _ in range(rng.randint(1, 3)))
-    return facts, "".join(f"t(X) :- {', '.join(body)}.\n" for body in bodies)
+    count = rng.randint(most - 2, most)
+    return facts, [", ".join(map(condition, range(rng.randint(1, longest)))) for _ in range(count)]
 
 
 def edits(facts, x):
@@ -119,17 +122,55 @@ def plain_prolog(program, trials):
 @pytest.mark.parametrize("seed", range(22))
 def test_counterfactuals_flip_have_no_spare_part_and_start_smallest(given, tmp_path, seed):
     conditions = CONTROL if seed >= 12 else ATTRIBUTES if seed >= 8 else CONDITIONS
-    facts, rules = generate(random.Random(seed), conditions)
+    facts, bodies = generate(random.Random(seed), conditions)
+    rules = "".join(f"t(X) :- {body}.\n" for body in bodies)
     program = HELPERS + "".join(f"{fact}.\n" for fact in facts)
     model = given(BACKGROUND + program, rules, " ".join(f"t({x})." for x in THINGS))
     (tmp_path / "plain.pl").write_text(f":- table reach/2.\n{program}{rules}{ORACLE}")
+    check(model, tmp_path / "plain.pl", facts, {f"t({x})": x for x in THINGS})
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_those_of_weighted_rules_do_too(given, tmp_path, seed):
+    rng, classes = random.Random(seed), ("u", "v", "w") if seed % 2 else ()
+    facts, bodies = generate(rng, ATTRIBUTES if seed % 4 < 2 else CONDITIONS, most=7, longest=2)
+    places = tuple(rng.randrange(len(classes)) for _ in bodies if classes)
+    points = tuple(rng.choice([-4, -3, -2, -1, 1, 2, 3, 4]) for _ in bodies)
+    base = tuple(rng.randint(-3, 3) for _ in classes or "y")
+    heads = [f"t(X, {classes[place]})" for place in places] or ["t(X)"] * len(bodies)
+    rules = [f"{head} :- {body}." for head, body in zip(heads, bodies, strict=True)]
+    program = HELPERS + "".join(f"{fact}.\n" for fact in facts)
+    if classes:
+        modes = BACKGROUND.replace("t(+thing)", "t(+thing, #class)")
+        model = given(modes + program, rules[0], "t(a, u). t(b, v). t(c, w).")
+        goals = {f"t({x},{label})": x for x, label in zip("aaabc", "uvwuv", strict=True)}
+    else:
+        model = given(BACKGROUND + program, rules[0], " ".join(f"t({x})." for x in THINGS))
+        goals = {f"t({x})": x for x in THINGS}
+    card = Scorecard(points, base, 2, classes, places)
+    model.explainer.model.adopt(rules, card, 0.5 if classes else 0.7)
+
+    lines = [f"part({place}, X, {each})." for place, each in enumerate(base)]
+    for place, each, body in zip(places or [0] * len(bodies), points, bodies, strict=True):
+        lines.append(f"part({place}, X, {each}) :- once(({body})).")
+    lines.append("total(C, X, T) :- aggregate_all(sum(P), part(C, X, P), T).")
+    lines.append("t(X) :- total(0, X, T), 1 / (1 + exp(-T / 2)) >= 0.7.")
+    lines.append("t(X, L) :- findall(N-K, (nth0(C, [u,v,w], K), total(C, X, T), N is -T), All),")
+    lines.append("    keysort(All, [_-L|_]).")
+    text = "\n".join([":- style_check(-singleton). :- table reach/2.", program, *lines, ORACLE])
+    (tmp_path / "plain.pl").write_text(text)
+    for answer in check(model, tmp_path / "plain.pl", facts, goals):
+        assert all(classes or (c.probability >= 0.7) != bool(answer.verdict) for c in answer)
+
+
+def check(model, program, facts, goals):
+    """Holds the counterfactuals of `goals`, each with its thing, against plain Prolog."""
 
     def text(terms):
         return model.explainer.knowledge.text(terms[0]) if terms else None
 
     answers, offered, brute = {}, {}, {}
-    for x in THINGS:
-        goal = f"t({x})"
+    for goal, x in goals.items():
         answers[goal] = model.counterfactuals(goal)
         offered[goal] = [
             tuple((text(part.add), text(part.remove)) for part in change.parts)
@@ -149,13 +190,14 @@ def test_counterfactuals_flip_have_no_spare_part_and_start_smallest(given, tmp_p
         for subset in itertools.combinations(each, size)
     }
     trials = [*subsets, *((goal, each) for goal in brute for each in brute[goal])]
-    holds = plain_prolog(tmp_path / "plain.pl", trials)
+    holds = plain_prolog(program, trials)
 
     for goal, found in offered.items():
-        now, shown = holds[goal, ()], f"{goal} {facts}\n{rules}{json.dumps(found)}"
+        now, shown = holds[goal, ()], f"{goal} {program.read_text()}{json.dumps(found)}"
         assert bool(answers[goal].verdict) == now
         for each in found:
             assert holds[goal, each] != now, shown
             assert {holds[goal, s] for s in itertools.combinations(each, len(each) - 1)} == {now}
         if smallest := next((each for each in brute[goal] if holds[goal, each] != now), None):
             assert found and len(found[0]) <= len(smallest), f"{shown}\nmissed {smallest}"
+    return answers.values()
