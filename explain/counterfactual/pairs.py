@@ -42,6 +42,7 @@ class ValuePairs:
         self._types = {key: kind for key, kind in self._types.items() if kind in paired}
         self._attributes = lru_cache(KEPT)(self._read_attributes)
         self.conflict = lru_cache(KEPT)(self._conflict)
+        self._partner = lru_cache(KEPT)(prolog.cooccurrence.partner)
         self._ruled_out: Callable[[Test], dict[Test, bool]] = lru_cache(KEPT)(lambda _: {})
 
     def completed(self, edits: Edits) -> Edits | None:
@@ -56,7 +57,7 @@ class ValuePairs:
                 return None
             new: Term = ()
             if arguments(fact)[1:]:
-                value = self._prolog.cooccurrence.partner(test, self._tests(fact)[0])
+                value = self._partner(test, self._tests(fact)[0])
                 new = with_argument(fact, 1, value)
             edits = (*edits, Edit(fact, new))
         return edits

@@ -5,6 +5,7 @@ the attributes that it may still change could not make up the points that are la
 """
 
 import heapq
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,9 +15,11 @@ from proofwalk.explain.counterfactual.minimiser import without_spares
 from proofwalk.explain.counterfactual.options import Option, options_of, within
 from proofwalk.explain.counterfactual.oracle import Oracle
 from proofwalk.explain.counterfactual.search import OTHER_VALUES, Ending, Proposal
+from proofwalk.explain.counterfactual.space import EditSpace
 
 STEPS = 3000  # branches
 EXTRA = 400  # for alternatives, once a smallest change is known
+IMPLAUSIBLE = 8  # sets that are proposed though they need side changes
 
 Chosen = tuple[Option, ...]
 
@@ -53,33 +56,31 @@ class _Deepening:
         self._left, self._needs_room = STEPS, False
 
     def run(self, most: int, may_lose: bool) -> Proposal:
-        free = [*self._free(may_lose)]
-        found: dict[frozenset[Option], Chosen] = {}
-        ranked: list[Edits] = []
-        self._left, enough, ending = STEPS, 0, Ending.EXHAUSTED
+        free, shortlist = [*self._free(may_lose)], _Shortlist(self._space, most)
+        self._left = STEPS
         for size in range(1, len(free) + 1):
-            had_enough, self._needs_room = enough, False
+            had_some, self._needs_room = bool(shortlist.topics), False
+            found: dict[frozenset[Option], Chosen] = {}
             for chosen in self._changes(free, size):
                 if len(chosen) == size and without_spares(chosen, self._flips) == chosen:
                     found.setdefault(frozenset(chosen), chosen)
                     self._left = min(self._left, 2 * EXTRA)
-            ranked, enough, is_all = self._best(found.values(), most)
-            if self._left <= 0 and not found:
-                return self._dive(free)
-            is_cut = self._left <= 0 or not is_all
-            if is_cut or had_enough or enough >= most or not self._needs_room:
-                if is_cut or self._needs_room:
-                    ending = Ending.SMALLEST if enough else Ending.GAVE_UP
+            cheapest = sorted(found.values(), key=lambda chosen: sum(o.cost for o in chosen))
+            shortlist.extend(map(self._variants, cheapest))
+            if self._left <= 0 and not found and not shortlist.topics:
+                return self._dive(free, shortlist)
+            if had_some or len(shortlist.topics) >= most or not self._needs_room:
                 break
-            self._left = min(self._left, EXTRA) if enough else max(self._left, EXTRA)
-        return Proposal(ranked, ending)
+            self._left = EXTRA if shortlist.topics else max(self._left, EXTRA)
+        return shortlist.proposal(tried_all=self._left > 0 and not self._needs_room)
 
-    def _dive(self, free: Sequence[Free]) -> Proposal:
-        """The first change of any size."""
+    def _dive(self, free: Sequence[Free], shortlist: "_Shortlist") -> Proposal:
+        """Add the first change of any size."""
         self._left = STEPS
         if chosen := next(self._changes(free, len(free)), None):
-            return Proposal(self._best([without_spares(chosen, self._flips)], 1)[0], Ending.GAVE_UP)
-        return Proposal([], Ending.EXHAUSTED if self._left > 0 else Ending.GAVE_UP)
+            edits = next(self._variants(without_spares(chosen, self._flips)))
+            return Proposal([*shortlist.ranked, edits], Ending.GAVE_UP)
+        return Proposal(shortlist.ranked, Ending.EXHAUSTED if self._left > 0 else Ending.GAVE_UP)
 
     def _free(self, may_lose: bool) -> Iterator[Free]:
         formula, self._alike = self._formula, {}
@@ -142,18 +143,6 @@ class _Deepening:
         tests = self._now ^ sum(each.toggled for each in chosen)
         return self._balance.spare(self._formula.holding(tests)) >= 0
 
-    def _best(self, found: Iterable[Chosen], most: int) -> tuple[list[Edits], int, bool]:
-        """The cheapest sets, on how many topics they need no side changes, and if that is all."""
-        space, ranked, topics = self._space, list[Edits](), set[object]()
-        for chosen in sorted(found, key=lambda c: (len(c), sum(each.cost for each in c))):
-            if len(topics) >= most + (most > 1):
-                return ranked, len(topics), False
-            for edits in self._variants(chosen):
-                ranked.append(edits)
-                if not space.pairs.conflict(edits):
-                    topics.add(space.topics(edits, None))
-        return ranked, len(topics), True
-
     def _variants(self, chosen: Chosen) -> Iterator[Edits]:
         """The edits of `chosen`, and the same with other named values that do as much."""
         space, values = self._space, []
@@ -167,3 +156,38 @@ class _Deepening:
         yield best
         for at, named in enumerate(values):
             yield from ((*best[:at], e, *best[at + 1 :]) for e in named[1 : OTHER_VALUES + 2])
+
+
+class _Shortlist:
+    """Keeps sets until `most` `topics` need no side changes. Of the others it keeps only a few."""
+
+    def __init__(self, space: EditSpace, most: int) -> None:
+        self._space, self._most = space, most
+        self.ranked: list[Edits] = []
+        self.topics: set[object] = set()
+        self._implausible = 0
+        self._smallest = math.inf  # of those kept that need no side changes
+        self._left_out = math.inf  # the least size that one which is left out could have
+
+    def extend(self, families: Iterable[Iterator[Edits]]) -> None:
+        """Each family is a set and its variants. They come smallest first."""
+        for variants in families:
+            first = next(variants)
+            if len(self.topics) > self._most:
+                self._left_out = min(self._left_out, len(first))
+                return
+            if not self._space.pairs.conflict(first):
+                self.ranked += [first, *variants]
+                self.topics.add(self._space.topics(first, None))
+                self._smallest = min(self._smallest, len(first))
+            elif self._implausible < IMPLAUSIBLE:
+                self.ranked += [first, *variants]
+                self._implausible += 1
+            else:
+                self._left_out = min(self._left_out, len(first) + 1)
+
+    def proposal(self, tried_all: bool) -> Proposal:
+        if tried_all and self._left_out == math.inf:
+            return Proposal(self.ranked, Ending.EXHAUSTED)
+        is_smallest = self.topics and self._smallest <= self._left_out
+        return Proposal(self.ranked, Ending.SMALLEST if is_smallest else Ending.GAVE_UP)
