@@ -9,7 +9,7 @@ class Options:
     """What to learn: a `target` column, and the `id` column, or files of examples.
 
     `allowed` has the folders that the task may read besides its own.
-    `encoding` is that of CSV files.
+    `encoding` is that of CSV files. `by` is a column whose cells to keep, for scores by group.
     """
 
     target: str | None = None
@@ -18,3 +18,4 @@ class Options:
     neg: str | Path | None = None
     allowed: tuple[Path, ...] = field(default=(), compare=False)
     encoding: str | None = None
+    by: str | None = field(default=None, compare=False)

@@ -11,9 +11,10 @@ from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.prolog.errors import Notice
+from proofwalk.prolog.terms import Term
 
 if TYPE_CHECKING:
-    from proofwalk.ilp.store.table import Table
+    from proofwalk.ilp.store.table import Column, Table
 
 ROLES = {"background", "test_pos", "test_neg", "test_labelled"}
 
@@ -64,7 +65,8 @@ class ModelRecord(Fields):
     """The fields, and what a model file keeps beside them.
 
     Not saved are `inferred`, which tells what a reader made of the data, and `leak_notes`, those
-    of its lines that are about possible leaks.
+    of its lines that are about possible leaks. Nor is `grouping`: the cases, each as its arguments,
+    and their cells in the column that the reader was asked to group by.
     """
 
     sources: Sources
@@ -72,6 +74,7 @@ class ModelRecord(Fields):
     table: "Table | None" = None
     inferred: list[str] = field(default_factory=list)
     leak_notes: list[str] = field(default_factory=list)
+    grouping: "tuple[list[tuple[Term, ...]], Column] | None" = None
 
     @property
     def rules(self) -> list[str]:

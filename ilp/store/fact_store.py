@@ -10,10 +10,10 @@ from proofwalk.ilp.store.outcomes import Counts, Holdings, Outcomes, Verdict
 from proofwalk.ilp.store.scorecard import RuleSet
 from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.prolog.client import Client
-from proofwalk.prolog.terms import Term
+from proofwalk.prolog.terms import Predicate, Term
 
 if TYPE_CHECKING:
-    from proofwalk.ilp.store.table import Table
+    from proofwalk.ilp.store.table import Column, Table
 
 MOST_FACTS = 1_000_000
 
@@ -72,6 +72,17 @@ class FactStore(ABC):
     @abstractmethod
     def values(self, feature: str, cases: Sequence[Term] | None = None) -> list[Term]:
         """The values that a binary predicate gives `cases`, or all cases, in no set order."""
+
+    @abstractmethod
+    def column(self, feature: Predicate, cases: Sequence[Term]) -> "Column | None":
+        """The value that a binary predicate gives each of `cases`, or whether a unary one holds.
+
+        It is None if a case has several values.
+        """
+
+    @abstractmethod
+    def example_arguments(self, role: str) -> list[tuple[Term, ...]]:
+        """Those of each example, in the order of `Outcomes`."""
 
     @abstractmethod
     def things(self, kind: str) -> list[Term]:

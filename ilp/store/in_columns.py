@@ -14,7 +14,7 @@ from proofwalk.ilp.store.fact_store import FactStore, Nearest, Tally
 from proofwalk.ilp.store.in_prolog import PrologStore
 from proofwalk.ilp.store.outcomes import Counts, Holdings, Outcomes, Verdict
 from proofwalk.ilp.store.scorecard import RuleSet
-from proofwalk.ilp.store.table import Table
+from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.store.table_task import KIND, facts_text, files, is_small, sample
 from proofwalk.ilp.task.class_order import in_order
 from proofwalk.ilp.task.correction import Cell, Correction
@@ -22,6 +22,7 @@ from proofwalk.ilp.task.reader import add_files
 from proofwalk.ilp.task.sources import Sources
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.terms import (
+    Predicate,
     Term,
     arguments,
     compound,
@@ -60,6 +61,20 @@ class TableStore(PrologStore):
 
     def classes(self) -> list[Term]:
         return [*self.table.classes] if self.has_one_class else []
+
+    def column(self, feature: Predicate, cases: Sequence[Term]) -> Column | None:
+        places: dict[Term, int] = {case: row for row, case in enumerate(self.table.ids)}
+        rows = np.array([places.get(case, -1) for case in cases], np.intp)
+        if feature[0] in self.table.columns and (rows >= 0).all():
+            return self.table.columns[feature[0]].take(rows)
+        return super().column(feature, cases)
+
+    def example_arguments(self, role: str) -> list[tuple[Term, ...]]:
+        if role not in _TRAINING:
+            return super().example_arguments(role)
+        (rows, labels), ids = self.table.examples(role == "pos"), self.table.ids
+        ends = [(label,) * self.has_one_class for label in self.table.classes]
+        return [(ids[row], *ends[n]) for row, n in zip(rows.tolist(), labels.tolist(), strict=True)]
 
     def decision_list(self, clauses: Iterable[Term]) -> list[Term]:
         if not self.has_one_class:

@@ -13,10 +13,10 @@ from proofwalk.ilp.task.classes import Classes
 from proofwalk.ilp.task.correction import Cell, Correction
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.client import Client
-from proofwalk.prolog.terms import Term, Var, arguments, compound, predicate
+from proofwalk.prolog.terms import Predicate, Term, Var, arguments, compound, predicate
 
 if TYPE_CHECKING:
-    from proofwalk.ilp.store.table import Table
+    from proofwalk.ilp.store.table import Column, Table
 
 
 class PrologStore(FactStore):
@@ -46,6 +46,23 @@ class PrologStore(FactStore):
         pairs = map(arguments, self.facts(compound(feature, case, Var("Value"))))
         wanted = set(cases or ())
         return [value for each, value in pairs if cases is None or each in wanted]
+
+    def column(self, feature: Predicate, cases: Sequence[Term]) -> "Column | None":
+        from proofwalk.ilp.store.table import Column
+
+        (name, arity), wanted, found = feature, dict.fromkeys(cases), dict[Term, Term]()
+        pattern = compound(name, *[Var("Case"), Var("Value")][:arity])
+        # A predicate that is defined by rules may need to be given its case.
+        asked = [pattern] if self._prolog.changes.is_stated(pattern) else []
+        for goal in asked or (compound(name, case, *arguments(pattern)[1:]) for case in wanted):
+            for case, *rest in map(arguments, self.facts(goal)):
+                value = rest[0] if rest else "yes"
+                if case in wanted and found.setdefault(case, value) != value:
+                    return None
+        return Column.of_terms([found.get(case, "no" if arity == 1 else None) for case in cases])
+
+    def example_arguments(self, role: str) -> list[tuple[Term, ...]]:
+        return [*map(arguments, self._prolog.questions.examples(role))]
 
     def things(self, kind: str) -> list[Term]:
         return self._prolog.questions.values(self._modes, kind)

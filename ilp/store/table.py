@@ -7,7 +7,8 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from proofwalk.prolog.dates import from_day_number
+from proofwalk.prolog.dates import from_day_number, magnitude
+from proofwalk.prolog.terms import Term, encode
 
 Value = str | int | float | date
 Rows = NDArray[np.intp]
@@ -32,6 +33,15 @@ class Column:
         categories = tuple(sorted(str(text) for text in set(texts) if text is not None))
         places: dict[str | None, int] = {text: place for place, text in enumerate(categories)}
         return cls(np.array([places.get(text, np.nan) for text in texts], float), categories)
+
+    @classmethod
+    def of_terms(cls, cells: Sequence[Term | None]) -> "Column":
+        """Numbers or dates if all are such, and otherwise categories."""
+        known = [cell for cell in cells if cell is not None]
+        if None in map(magnitude, known):
+            return cls.of_texts(c if c is None or isinstance(c, str) else encode(c) for c in cells)
+        values = [np.nan if cell is None else magnitude(cell) for cell in cells]
+        return cls(np.array(values, float), is_date=any(isinstance(c, date) for c in known))
 
     def take(self, rows: Rows) -> "Column":
         return replace(self, values=self.values[rows])

@@ -15,6 +15,7 @@ from proofwalk.ilp.data.database.lookups import find_labels
 from proofwalk.ilp.data.database.relations import Background, fact, partners
 from proofwalk.ilp.data.database.sqlite import read_sqlite
 from proofwalk.ilp.data.files.frames import find_column, read_frame
+from proofwalk.ilp.data.grouping import group_column
 from proofwalk.ilp.data.naming import noun_of, unbraced
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import TABLES
@@ -73,6 +74,8 @@ def _contents(path: Path, options: Options) -> ModelRecord:
         name = options.id.removeprefix(f"{table}.")
         database.keys[table] = (find_column(name, database.frames[table]),)
     labels, target, positive = _classes(database, table, column, comparison, options)
+    by = None if options.by is None else options.by.removeprefix(f"{table}.")
+    groups = None if by is None else group_column(database.frames[table], by)
     infer_keys(database, (table, column))
     find_labels(database, table)
     remove_leaks(database, table, column, labels)
@@ -84,7 +87,11 @@ def _contents(path: Path, options: Options) -> ModelRecord:
     sources = Sources(f"{stem}.b", {f"{stem}.{suffix}": text for suffix, text in texts.items()})
     sources.folder = path if path.is_dir() else path.parent
     schema = Schema("database", _tables(background, table), target, positive)
-    return ModelRecord(sources, schema=schema, inferred=database.notes, leak_notes=database.doubts)
+    record = ModelRecord(
+        sources, schema=schema, inferred=database.notes, leak_notes=database.doubts
+    )
+    cases = [tuple("" if each is None else each for each in c) for c in background.cases]
+    return replace(record, grouping=groups and (cases, groups))
 
 
 def _tables(background: Background, first: str) -> tuple[TableSchema, ...]:

@@ -14,6 +14,7 @@ from proofwalk.ilp.data.cells.typed import seconds
 from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.cutting import cut_wording, split_comparison
 from proofwalk.ilp.data.files.frames import find_column, opened
+from proofwalk.ilp.data.grouping import group_column
 from proofwalk.ilp.data.leakage import decides, doubt, repeats
 from proofwalk.ilp.data.naming import (
     column_wording,
@@ -56,6 +57,7 @@ def read(data: Any, options: Options) -> ModelRecord:
         positive = positive_class(rows[target.heading], target, options.pos)
         schema = Schema("table", tables, target, positive)
         table = replace(read_rows(schema, rows), labels=read_column(target, rows))
+        groups = None if options.by is None else group_column(rows, options.by)
     if not chosen.key:
         table = replace(table, ids=[str(number) for number in labelled.nonzero()[0] + 1])
     unstated = (each for each in chosen.columns if kinds.get(each.heading) != "keep")
@@ -66,6 +68,7 @@ def read(data: Any, options: Options) -> ModelRecord:
         notes.append(f"Rows left out because they have no {target.heading}: {unlabelled:,}.")
     record = table_record(table, stem, toml_text(_words(target, positive, chosen), own))
     record.sources.folder = path.parent if path else None
+    record.grouping = groups and ([(case,) for case in table.ids], groups)
     return replace(record, schema=schema, inferred=notes, leak_notes=leaks)
 
 
