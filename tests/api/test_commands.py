@@ -37,7 +37,8 @@ def test_a_model_opens_when_its_task_is_gone(run, tmp_path):
     assert learned.json["train"]["fp"] == learned.json["train"]["fn"] == 0
     assert (learned.json["test"], learned.json["uncovered"]) == (None, [])
     (tmp_path / "zoo").rename(tmp_path / "gone")
-    assert run("rules", "task.model", "--json").json == {"rules": learned.json["rules"]}
+    theory = {key: learned.json[key] for key in ("rules", "form", "conditions", "scorecard")}
+    assert run("rules", "task.model", "--json").json == theory
     proof = run("why", "task.model", "tracks_down(bobby, dandelion)", "--json").json["proof"]
     assert [step["premises"] for step in proof["premises"]] == [None, None]
     assert proof["pictures"][0]["file"] == "pictures/rabbit.png"
