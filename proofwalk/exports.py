@@ -10,6 +10,7 @@ from proofwalk.explain.dialogue import aif, choices
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import positive
 from proofwalk.explain.proofs.step import Step
+from proofwalk.ilp.extras import needing
 from proofwalk.ilp.files.atomic import atomic_write
 from proofwalk.media.drawing import Drawing
 from proofwalk.paths import check_for_export
@@ -23,6 +24,7 @@ def export(
     goal: str | None,
     sample: int | None = None,
     facts: bool = True,
+    dialect: str | None = None,
 ) -> None:
     writer = next((WRITERS[end] for end in WRITERS if path.name.lower().endswith(end)), None)
     if writer is None:
@@ -35,6 +37,10 @@ def export(
         if writer is not _program:
             raise Error("Only a .pl file can be written without the facts. Leave out --no-facts.")
         writer = partial(_program, facts=False)
+    if dialect is not None:
+        if writer is not _sql:
+            raise Error("A dialect is for an .sql file. Leave it out.")
+        writer = partial(_sql, dialect=dialect)
     check_for_export(explainer.model.record, path)
     data = writer(explainer, goal)
     with atomic_write(path) as file:
@@ -50,6 +56,14 @@ def _program(explainer: Explainer, goal: str | None, facts: bool = True) -> byte
         text += "\n% Points to one unit of log-odds, and the probability from which it is a yes.\n"
         text += f"weighted_rules(scale({card.scale!r}), cutoff({cutoff!r})).\n"
     return text.encode()
+
+
+def _sql(explainer: Explainer, goal: str | None, dialect: str = "sqlite") -> bytes:
+    if goal:
+        raise Error("An .sql file holds the whole model. Leave out the goal.")
+    with needing("tables"):
+        from proofwalk.ilp.sql.query import query
+    return query(explainer.model, dialect).encode()
 
 
 def _figure(explainer: Explainer, goal: str | None) -> Drawing:
@@ -110,6 +124,7 @@ WRITERS: dict[str, Callable[[Explainer, str | None], bytes]] = {
     ".html": _page,
     ".pl": _program,
     ".png": _png,
+    ".sql": _sql,
     ".svg": _svg,
     aif.SUFFIX: _dialogue,
 }

@@ -260,11 +260,12 @@ class Model:
         sample: int | None = None,
         *,
         facts: bool = True,
+        dialect: str | None = None,
     ) -> None:
         """Write the kind of file that the suffix of `path` names. A .pl may leave out `facts`."""
         from proofwalk import exports
 
-        exports.export(self.explainer, Path(path), goal, sample, facts)
+        exports.export(self.explainer, Path(path), goal, sample, facts, dialect)
 
     def export_features(self, path: str | Path) -> None:
         """Write the features that the command `induce_features` has just found, as CSV."""

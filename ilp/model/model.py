@@ -140,7 +140,7 @@ class Model:
         verdict = self.worker.questions.verdicts([goal])[0]["verdict"]
         if verdict == Verdict.UNDECIDED or not self.outcomes["neg"].size:
             return None
-        classes, rates = self._crisp()
+        classes, rates = self.crisp_rates()
         holding = self.worker.rules.applying(goal, "true" if classes else "false")
         if (place := place_of(goal, classes)) is None or (verdict == Verdict.YES and not holding):
             return None
@@ -169,14 +169,15 @@ class Model:
         return np.column_stack([by_class.get(c, np.zeros(len(rows))) for c in own.classes])
 
     def _classes(self) -> list[Term]:
-        return [*self.scorecard.classes] if self.scorecard else self._crisp()[0]
+        return [*self.scorecard.classes] if self.scorecard else self.crisp_rates()[0]
 
     def _given(self, masks: "NDArray[np.bool_]") -> "NDArray[np.float64]":
         if card := self.scorecard:
             return card.all_probabilities(card.all_totals(masks, masks.shape[1]))
-        return self._crisp()[1].all_given(masks)
+        return self.crisp_rates()[1].all_given(masks)
 
-    def _crisp(self) -> tuple[list[Term], Rates]:
+    def crisp_rates(self) -> tuple[list[Term], Rates]:
+        """The classes, if there are several, and the probabilities that crisp rules give."""
         if not self._rates:
             if classes := self._actual.classes():
                 places = [place_of(head_and_body(c)[0], classes) or 0 for c in self.clauses]

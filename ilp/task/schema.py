@@ -70,6 +70,23 @@ class ForeignKey:
 
 
 @dataclass(frozen=True)
+class End:
+    """The row of `table` whose `referred` columns match a row's `columns`. Without any, itself."""
+
+    table: str
+    columns: tuple[str, ...] = ()
+    referred: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A predicate with a fact for each row of `table`, whose arguments are that row's `ends`."""
+
+    table: str
+    ends: tuple[End, ...]
+
+
+@dataclass(frozen=True)
 class TableSchema:
     """`columns` are those learned from. Without a `key`, rows go by their numbers."""
 
@@ -91,6 +108,8 @@ class Schema:
     target: ColumnSchema | None = None
     positive: str | None = None
     hierarchy: tuple[str, ...] = HIERARCHY
+    # Of a database, by predicate: its foreign keys, its link tables, and the target's cases.
+    relations: dict[str, Relation] = field(default_factory=dict)
 
     @cached_property
     def columns(self) -> dict[str, ColumnSchema]:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from proofwalk import Model
     from proofwalk.explain.evaluation.new_rows import Classified
 
-HEADINGS = ("id", "class", "reason", "rule")
+HEADINGS = ("id", "class", "reason", "rule", "probability")
 
 
 def show_rows(
@@ -25,11 +25,15 @@ def show_rows(
         own = path.stem == model.explainer.model.record.sources.stem
         if path.exists() and (own or path.samefile(rows)):
             raise proofwalk.Error("This would overwrite your data. Choose another path.", output)
-        write_csv([HEADINGS[:3], *(row[:3] for row in found)], path)
-        note(f"Wrote {output}, with a class and a reason for each row: {len(found):,}.")
+        cells = ((*row[:3], f"{row.probability:.6f}") for row in found)
+        write_csv([(*HEADINGS[:3], "probability"), *cells], path)
+        note(f"Wrote {output}, with each row's class, reason and probability: {len(found):,}.")
     if as_json or not output:
         ids, labels = (max((len(str(row[at])) for row in found), default=0) for at in (0, 1))
-        lines = (f"{row.id:<{ids}}  {row.label:<{labels}}  {row.reason}" for row in found)
+        lines = (
+            f"{row.id:<{ids}}  {row.label:<{labels}}  {row.probability:4.0%}  {row.reason}"
+            for row in found
+        )
         show(as_json, lambda: {"rows": [_fields(row) for row in found]}, lines)
 
 

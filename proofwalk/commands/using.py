@@ -163,13 +163,23 @@ def _lines(prompt: str) -> Iterator[str]:
 @with_model
 @click.argument("goal", required=False)
 @click.option(
-    "-o", "--output", metavar="FILE", required=True, help="An .html, .pl, .png, .svg or .aif.json."
+    "-o",
+    "--output",
+    metavar="FILE",
+    required=True,
+    help="An .html, .pl, .sql, .png, .svg or .aif.json.",
 )
 @click.option("--sample", metavar="N", type=int, help="Examples in an .html file; default 10.")
 @click.option("--no-facts", is_flag=True, help="Leave the facts out of a .pl file.")
+@click.option("--dialect", metavar="NAME", help="Of an .sql file: sqlite, duckdb or postgres.")
 def export(
-    model: "Model", goal: str | None, output: str, sample: int | None, no_facts: bool
+    model: "Model",
+    goal: str | None,
+    output: str,
+    sample: int | None,
+    no_facts: bool,
+    dialect: str | None,
 ) -> None:
     """Write the model for use elsewhere."""
-    model.export(output, goal, sample, facts=not no_facts)
+    model.export(output, goal, sample, facts=not no_facts, dialect=dialect)
     note(f"Wrote {output}.")

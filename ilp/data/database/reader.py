@@ -86,7 +86,8 @@ def _contents(path: Path, options: Options) -> ModelRecord:
     texts["toml"] = toml_text(background.sections, own)
     sources = Sources(f"{stem}.b", {f"{stem}.{suffix}": text for suffix, text in texts.items()})
     sources.folder = path if path.is_dir() else path.parent
-    schema = Schema("database", _tables(background, table), target, positive)
+    tables = _tables(background, table)
+    schema = Schema("database", tables, target, positive, relations=background.relations)
     record = ModelRecord(
         sources, schema=schema, inferred=database.notes, leak_notes=database.doubts
     )

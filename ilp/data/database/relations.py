@@ -17,7 +17,7 @@ from proofwalk.ilp.data.naming import (
     words,
 )
 from proofwalk.ilp.store.table import plain
-from proofwalk.ilp.task.schema import ColumnSchema, Reading
+from proofwalk.ilp.task.schema import ColumnSchema, End, Reading, Relation
 from proofwalk.ilp.task.writing import written
 from proofwalk.prolog.dates import from_day_number
 from proofwalk.prolog.terms import Term, encode
@@ -42,6 +42,7 @@ class Background:
         self._types = {table: self._name(singular(table)) for table in database.frames}
         self._uses = Counter(c.lower() for t in database.frames for c in database.values(t))
         joined = self._joined(target)
+        self.relations = {self.head: self._relation(target, joined)}
         self.tables = [each.parent for each in joined] or [target]
         self._steps = database.steps(self.tables)
         links = [table for table in database.frames if table != target and self._is_link(table)]
@@ -63,6 +64,11 @@ class Background:
 
     def _name(self, heading: str) -> str:
         return predicate_name(heading, self._names)
+
+    def _relation(self, table: str, keys: Sequence[Reference]) -> Relation:
+        """The rows of `table`, as what they refer to by `keys`, or else as themselves."""
+        ends = tuple(End(key.parent, key.columns, self.database.referred(key)) for key in keys)
+        return Relation(table, ends or (End(table),))
 
     def _is_leaf(self, table: str) -> bool:
         return all(each.parent != table for each in self.database.references)
@@ -119,7 +125,7 @@ class Background:
         for each in self.database.outgoing(table):
             if each not in joined:
                 pairs = [(*row, *end) for row, end in zip(rows, self._ends([each]), strict=True)]
-                self._add_reference(each, pairs, owners)
+                self._add_reference(each, pairs, owners, joined)
 
     def _add_column(self, table: str, column: str, rows: Sequence[Row], owners: list[str]) -> None:
         is_kept = (table, column) in self.database.plain or (table, column) in self.database.kinds
@@ -167,7 +173,9 @@ class Background:
         self.clauses.append(f"{written(name)}(A, B) :- {body}.")
         self.word(name, 2, f"{{A}} has a known {noun} other than {{B}}")
 
-    def _add_reference(self, reference: Reference, rows: list[Row], owners: list[str]) -> None:
+    def _add_reference(
+        self, reference: Reference, rows: list[Row], owners: list[str], joined: Sequence[Reference]
+    ) -> None:
         child, parent = singular(reference.table), singular(reference.parent)
         called = role(reference.columns[0])
         keys = self.database.outgoing(reference.table)
@@ -175,6 +183,8 @@ class Background:
         is_plain = not called or (is_only and (called in parent or len(reference.columns) > 1))
         name = self._name(f"{child} {parent if is_plain else called}")
         tables = [*owners, reference.parent]
+        near, far = (self._relation(reference.table, each) for each in (joined, [reference]))
+        self.relations[name] = Relation(near.table, near.ends + far.ends)
         if len(owners) > 1:
             self._add_many(name, rows, tables, f"{child} {called}")
         elif is_plain:
@@ -187,6 +197,7 @@ class Background:
         keys = self.database.outgoing(table)
         tables, noun = [each.parent for each in keys], " ".join(words(table))
         name, rows = self._name(table), self._ends(keys)
+        self.relations[name] = self._relation(table, keys)
         if len(keys) > 2:
             self._add_many(name, rows, tables, noun)
         elif tables[0] != tables[1] and {*map(singular, noun.split())} == {*map(singular, tables)}:

@@ -192,7 +192,9 @@ def test_new_rows_get_a_class_and_a_reason_that_no_spreadsheet_runs(loans):
     arguments = ["predict", str(folder / "loans.model"), "--rows", str(new), "--json"]
     result = CliRunner().invoke(main, [*arguments, "-o", str(folder / "out.csv")])
     assert [row["rule"] for row in json.loads(result.stdout)["rows"]] == [1, None, None]
-    assert list(csv.reader((folder / "out.csv").read_text().splitlines())) == [
+    written = list(csv.reader((folder / "out.csv").read_text().splitlines()))
+    assert [row.pop() for row in written] == ["probability", "0.962963", "0.058824", "0.058824"]
+    assert written == [
         ["id", "class", "reason"],
         ["'=1+1", "yes", "Rule 1 applies because the row has an income of at least 2,500."],
         ["-7", "no", "Rule 1 does not apply because the row has an income of less than 2,500."],
