@@ -20,7 +20,7 @@ from proofwalk.ilp.data.table.rows import read_column
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.store import clauses, table_task
-from proofwalk.ilp.store.rules import RuleList
+from proofwalk.ilp.store.rules import RowRules, WeightedRules
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.schema import ColumnSchema, Reading, Schema, TableSchema
 from proofwalk.ilp.task.task_toml import toml_text
@@ -60,7 +60,7 @@ class Coding:
         ids = [f"{prefix}{row}" for row in range(len(frame))]
         return Table(ids, columns, Column.of_texts(labels), self.target, self.positive)
 
-    def explainer(self, table: Table, rules: RuleList, other: Table | None = None) -> Explainer:
+    def explainer(self, table: Table, rules: RowRules, other: Table | None = None) -> Explainer:
         """`rules`, learned from `table`. The `other` rows are test cases if they have classes."""
         words = defaultdict[str, dict[str, str]](dict)
         nouns = {name: (field.heading, field.kind) for name, field in self.fields.items()}
@@ -86,7 +86,11 @@ class Coding:
                 record.source_roles[record.sources.add(f"{role}.pl", text)] = role
 
         def adopt(model: Model) -> None:
-            model.adopt(model.worker.rules.texts(clauses.clauses(rules, table)))
+            texts = model.worker.rules.texts(clauses.clauses(rules, table))
+            if isinstance(rules, WeightedRules):
+                model.adopt(texts, rules.scorecard, rules.cutoff)
+            else:
+                model.adopt(texts)
 
         return loading.from_task(record, adopt)
 

@@ -50,30 +50,37 @@ class Case:
 
 
 def surrogate(
-    predict: Predict, data: Any, *, target: str | None = None, allow: Allow = ()
+    predict: Predict,
+    data: Any,
+    *,
+    target: str | None = None,
+    form: str = "crisp",
+    allow: Allow = (),
 ) -> Model:
     """Learn rules from the answers of `predict`, which takes many cases and gives a class each.
 
     `data` is a frame or an array of its inputs, and `target` then names what it predicts.
-    Or it is a task, and `predict` takes a list of `Case`. `allow` is as for `learn`.
+    Or it is a task, and `predict` takes a list of `Case`. `form` and `allow` are as for `learn`.
     """
     if not callable(predict):
         raise Error("The black box must be a function. Give a classifier's `predict` method.")
+    if form not in ("crisp", "weighted"):
+        raise Error(f"There is no form {form}. Use crisp or weighted.")
     if isinstance(data, str | Path | Task):
         task = ModelRecord(data.sources()) if isinstance(data, Task) else None
         options = Options(target, allowed=allowed_folders(allow))
-        return Model(_of_task(predict, task or record_of(data, options)))
+        return Model(_of_task(predict, task or record_of(data, options), form))
     with needing("tables"):
         import proofwalk.coding  # noqa: F401
-    return Model(_of_rows(predict, data, target))
+    return Model(_of_rows(predict, data, target, form))
 
 
-def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
+def _of_rows(predict: Predict, data: Any, target: str | None, form: str) -> Explainer:
     import numpy as np
     import pandas as pd
 
     from proofwalk.coding import Coding
-    from proofwalk.ilp.learn.table_learner import learn
+    from proofwalk.ilp.learn.row_forms import learn_rows
     from proofwalk.ilp.store import clauses
 
     frame = pd.DataFrame(data)
@@ -85,7 +92,8 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
     def rows(places: list[int]) -> "Table":
         return table.take(np.array(places))
 
-    rules, test = learn(rows(seen)), rows(unseen)
+    rules, test = learn_rows(rows(seen), form), rows(unseen)
+    others = [learn_rows(rows(part), form) for part in _parts(seen)]
     explainer = coding.explainer(rows(seen), rules, test)
 
     def answer(label: str) -> Label:
@@ -96,8 +104,8 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
     record.answers = dict(zip(map(encode, goals), map(answer, labels), strict=True))
     record.quality = _quality(
         [labels[row] for row in unseen],
-        [rules.classify(test), *(learn(rows(part)).classify(test) for part in _parts(seen))],
-        (rules.deciding(test) < len(rules.rules)).tolist(),
+        [each.classify(test) for each in (rules, *others)],
+        rules.masks(test)[: len(rules.rules)].any(axis=0).tolist(),
         [len(rule.conditions) for rule in rules.rules],
     )
     places = {row: place for place, row in enumerate(table.ids)}
@@ -120,7 +128,7 @@ def _of_rows(predict: Predict, data: Any, target: str | None) -> Explainer:
     return explainer
 
 
-def _of_task(predict: Predict, record: ModelRecord) -> Explainer:
+def _of_task(predict: Predict, record: ModelRecord, form: str) -> Explainer:
     from proofwalk.ilp.model.table_record import as_files
 
     record = as_files(record)
@@ -150,7 +158,9 @@ def _of_task(predict: Predict, record: ModelRecord) -> Explainer:
         task = replace(record, sources=replace(sources, texts=sources.texts | own), source_roles={})
         for role, text in zip(("test_pos", "test_neg"), texts(unseen), strict=True):
             task.source_roles[task.sources.add(f"unseen_{role}.pl", text)] = role
-        return loading.from_task(task, lambda model: training.learn(model, "auto"))
+        return loading.from_task(
+            task, lambda model: training.learn(model, "auto", form=form, estimates=False)
+        )
 
     def classified(explainer: Explainer) -> list[Any]:
         return [_said(explainer, goals[place]) for place in unseen]
@@ -160,12 +170,15 @@ def _of_task(predict: Predict, record: ModelRecord) -> Explainer:
         with Model(learned(part)) as other:
             others.append(classified(other.explainer))
     explainer = learned(seen)
-    said = classified(explainer)
+    said, model = classified(explainer), explainer.model
     explainer.model.record.answers = dict(zip(cases, labels, strict=True))
     explainer.model.record.quality = _quality(
         [labels[place] for place in unseen],
         [said, *others],
-        [each is not False for each in said],
+        [
+            bool(model.weigh(goals[place]).holding) if model.scorecard else each is not False
+            for place, each in zip(unseen, said, strict=True)
+        ],
         [len(head_and_body(clause)[1]) for clause in explainer.model.clauses],
     )
 

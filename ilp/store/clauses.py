@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import cast
 
-from proofwalk.ilp.store.rules import ORDERS, CellTest, Relation, RowRule, RuleList
+from proofwalk.ilp.store.rules import ORDERS, CellTest, Relation, RowRule, RowRules, RuleList
 from proofwalk.ilp.store.table import Column, Table
 from proofwalk.ilp.task.class_order import in_order
 from proofwalk.prolog.dates import NUMBER_TESTS, comparison
@@ -37,10 +37,12 @@ def examples(table: Table, positive: bool) -> list[Term]:
     return [goal(table, table.ids[row], table.classes[label]) for row, label in pairs]
 
 
-def clauses(rules: RuleList, table: Table) -> list[Term]:
+def clauses(rules: RowRules, table: Table) -> list[Term]:
     """`rules` as Prolog clauses that give each row the same class."""
     plain = [clause_of(goal(table, ROW, rule.label), body_of(rule)) for rule in rules.rules]
-    return in_order(plain, goal(table, ROW, rules.default)) if table.positive is None else plain
+    if isinstance(rules, RuleList) and table.positive is None:
+        return in_order(plain, goal(table, ROW, rules.default))
+    return plain
 
 
 def rule_list(given: Sequence[Term], table: Table) -> RuleList | None:

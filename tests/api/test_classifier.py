@@ -59,7 +59,41 @@ def test_works_in_a_pipeline_under_grid_search():
     search = GridSearchCV(make_pipeline(SimpleImputer(), RuleClassifier()), grid, cv=3).fit(X, y)
     assert search.best_params_["ruleclassifier__max_rules"] == 4
     assert search.best_score_ > 0.88
-    assert search.best_estimator_[-1].counts_.max(axis=1).min() >= 20
+    fitted = search.best_estimator_[-1]
+    assert fitted.rules_.masks(fitted.table_).sum(axis=1).min() >= 20
+
+
+@pytest.fixture(scope="module")
+def risks():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.integers(0, 10, (600, 4)), columns=[*"abcd"])
+    return X, (X.sum(axis=1) + rng.normal(0, 4, len(X)) > 22).rename("risky")
+
+
+def test_uncertain_labels_get_weighted_rules_and_a_policy_crisp_ones(fruit, risks):
+    assert RuleClassifier().fit(*fruit).form_ == "crisp"
+    fitted, new = RuleClassifier().fit(*risks), risks[0][:8]
+    assert fitted.form_ == "weighted"
+    with fitted.to_model(new) as model:
+        found = [model.predictions(f"risky(new{row})")[0] for row in range(8)]
+    assert [bool(each.verdict) for each in found] == fitted.predict(new).tolist()
+    assert [each.probability for each in found] == pytest.approx(fitted.predict_proba(new)[:, 1])
+
+
+@pytest.mark.parametrize("form", ["crisp", "weighted"])
+def test_weights_shift_the_predictions_whatever_their_scale(risks, form):
+    X, y = risks
+    balanced = RuleClassifier(form=form, class_weight="balanced").fit(X, y).predict(X)
+    assert balanced[y].mean() > RuleClassifier(form=form).fit(X, y).predict(X)[y].mean() + 0.1
+    weights = np.where(y, 0.5 / y.sum(), 0.5 / (~y).sum())
+    assert (RuleClassifier(form=form).fit(X, y, weights).predict(X) == balanced).all()
+
+
+def test_bad_forms_and_weights_are_value_errors(fruit):
+    with pytest.raises(ValueError, match="form must be"):
+        RuleClassifier(form="fuzzy").fit(*fruit)
+    with pytest.raises(ValueError, match="must be zero or more"):
+        RuleClassifier().fit(*fruit, sample_weight=-np.ones(90))
 
 
 def test_a_missing_extra_gives_the_install_command():

@@ -132,3 +132,12 @@ def test_a_tables_own_labels_are_ignored(tmp_path):
 
     with proofwalk.surrogate(predict, tmp_path / "t.csv", target="ok") as model:
         assert model.quality.fidelity == 1 and "b(A" in model.rules[0].clause
+
+
+def test_weighted_rules_imitate_a_sum():
+    frame = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (400, 5)), columns=[*"abcde"])
+    with proofwalk.surrogate(lambda rows: rows.sum(axis=1) >= 3, frame, form="weighted") as model:
+        assert model.quality.fidelity == 1
+        found = model.counterfactuals("positive(r0)")
+        assert len(found[0].add) == 1 + abs(frame.iloc[0].sum() - 2.5) // 1
+        assert "probability" in found[0].text and found[0].text.endswith(CONFIRMED)

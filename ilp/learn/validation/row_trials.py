@@ -46,6 +46,11 @@ class RowTrials:
         return row_predictions(rules, rows, _weighed(rules, rows))
 
 
+def probabilities(rules: RowRules, seen: Table, rows: Table) -> Numbers:
+    """For each row, that of the positive class or else of each, by rules learned on `seen`."""
+    return _rates(rules, seen, rows) if isinstance(rules, RuleList) else _weighed(rules, rows)
+
+
 def _weighed(rules: WeightedRules, rows: Table) -> Numbers:
     found = rules.scorecard.all_probabilities(rules.totals(rows))
     if rows.positive is not None:
