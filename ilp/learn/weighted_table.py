@@ -7,6 +7,7 @@ fitted together, on all the rows.
 from dataclasses import replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from proofwalk.ilp.learn.bitsets import bitset_of
 from proofwalk.ilp.learn.conditions.columns import ColumnSource, direction, tests_of_row
@@ -28,7 +29,11 @@ def learn_weighted(
     weights: Floats | None = None,
 ) -> WeightedRules:
     """`weights` says for how many rows each row stands."""
-    limits, budget = limits or Limits(), budget or Budget()
+    with threadpool_limits(1, "blas"):  # On matrices this small, more only wait for each other.
+        return _learned(table, limits or Limits(), budget or Budget(), weights)
+
+
+def _learned(table: Table, limits: Limits, budget: Budget, weights: Floats | None) -> WeightedRules:
     usable = replace(
         table, columns={name: c for name, c in table.columns.items() if name not in limits.banned}
     )

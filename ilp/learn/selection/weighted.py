@@ -24,6 +24,7 @@ DEPTH = 3  # conditions in one rule
 WIDTH = 3  # of the beam
 FIRST, FURTHER = 1.5, 2.25  # the prices of a rule's conditions, in nats
 LITERAL = 0.5  # the price of each literal of a condition after its first
+TIE = 0.002  # the share of the best gain within which two gains are equal
 CELLS = 30_000_000  # conditions times examples; beyond that, only the most telling are tried
 CHOSEN = "weighted rules, each added for what it tells beyond the others"
 
@@ -130,8 +131,11 @@ class WeightedSelector:
         gains = (sums[0] ** 2 / (novelty + self._ridge) / 2).astype(float)
         for sign in (self._signs, *map(self.sign, parent.body)):
             gains[sign * sums[0] < 0] = 0
-        # Rounded, so that of two equal conditions the earlier wins.
-        for index in np.argsort((self._prices - gains).round(2), kind="stable")[: 2 * WIDTH]:
+        # Gains count in steps down from the best, so that rounding errors settle no tie.
+        best = gains.max(initial=0)
+        step = TIE * (1 + best)
+        gains = np.where(gains > step, best - (best - gains) // step * step, 0)
+        for index in np.argsort(self._prices - gains, kind="stable")[: 2 * WIDTH]:
             rule = self.objective.rule(parent.body | {self._offered[index]})
             fits = min(self.objective.room(rule)) >= 0 and self._is_lean(rule)
             if fits and gains[index] and len(rule.body) > len(parent.body):
