@@ -7,6 +7,7 @@ from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import scorecard
 from proofwalk.explain.language.rules import WordedRule
 from proofwalk.explain.proofs.step import Step
+from proofwalk.explain.proofs.tally import Tally
 from proofwalk.ilp.store.outcomes import Verdict
 
 
@@ -104,10 +105,12 @@ class Answer:
         fields = {"verdict": self.verdict, "proof": self.proof and self.proof.as_json(depth)}
         if self.proof:
             fields["measures"] = self.proof.measures(depth, folded=False).as_json()
+        fields |= self.tree.weighed(depth) if self.tree else {}
         return fields | ({"remark": self.tree.remark} if self.tree and self.tree.remark else {})
 
     def lines(self, depth: float = 1) -> list[str]:
-        return [self.text, *(self.proof.outline(depth) if self.proof else ())]
+        shown = self.tree if isinstance(self.tree, Tally) else self.proof
+        return [self.text, *(shown.outline(depth) if shown else ())]
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
