@@ -7,11 +7,14 @@ from proofwalk.explain import blackbox
 from proofwalk.explain.counterfactual import topoi
 from proofwalk.explain.counterfactual.counterfactuals import Counterfactuals, counterfactuals
 from proofwalk.explain.evaluation.confusion import Confusion, confusion
-from proofwalk.explain.proofs.answers import Answer, Prediction
+from proofwalk.explain.pictures.scorecard import scorecard
+from proofwalk.explain.proofs.answers import Answer, Prediction, Rule, by_points
+from proofwalk.explain.proofs.summary import reading_guide
 from proofwalk.explain.prover import Prover
 from proofwalk.ilp.model.model import TEST, TRAIN, Model
 from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.store.outcomes import Counts
+from proofwalk.media.drawing import Drawing
 from proofwalk.prolog.errors import Notice
 
 
@@ -45,6 +48,22 @@ class Explainer(Prover):
         roles = {"train": TRAIN[0], "test": TEST[0]}
         found = {p: confusion(self.model, self.wording, self.labels, r) for p, r in roles.items()}
         return {part: matrix for part, matrix in found.items() if matrix}
+
+    @property
+    def ranked(self) -> list[Rule]:
+        """The scorecard: weighted rules, largest first. Crisp rules have none."""
+        return by_points(self.rules)
+
+    @cached_property
+    def guide(self) -> list[str]:
+        return reading_guide(self.model, self.wording)
+
+    def drawing(self, number: int | None = None) -> Drawing:
+        """The rules, or the one with this `number`."""
+        if self.ranked:
+            return scorecard([rule for rule in self.rules if number in (None, rule.number)])
+        clauses, illustrator = self.model.clauses, self.illustrator
+        return illustrator.rule(clauses[number - 1]) if number else illustrator.model(clauses)
 
     def say(self, goal: str) -> str:
         return self.wording.sentence(self.knowledge.parse(goal))

@@ -227,9 +227,8 @@ class Prover:
             )
         text = verdicts.answer(self.wording, goal, holds, is_predicted, dissent)
         tree.dissent = dissent
-        if isinstance(tree, Tally):
-            text = f"{text} {tree.odds}"
-        return replace(answer, text=text)
+        odds = f" {tree.odds}" if isinstance(tree, Tally) else ""
+        return replace(answer, text=text + odds, headline=text)
 
     def _dissent(self, goal: Term, holds: bool) -> str:
         """What the data records about `goal`, if that is not what the model predicts.

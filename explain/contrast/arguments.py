@@ -10,6 +10,7 @@ from proofwalk.explain.facts.goals import is_negation, negation, positive, with_
 from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import contrast as messages
 from proofwalk.explain.language.messages.verdicts import conclusion
+from proofwalk.explain.language.messages.weighted import outweigh
 from proofwalk.explain.proofs.answers import Answer
 from proofwalk.explain.proofs.tally import Tally
 from proofwalk.explain.prover import Prover
@@ -64,6 +65,9 @@ class Debate:
     @property
     def links(self) -> list[str]:
         """The attacks and supports, in words."""
+        if self.chart:
+            losers = [*dict.fromkeys(target for _, target in self.attacks)]
+            return [outweigh(self.extensions[0], losers)] if losers else []
         return [
             f"{one.id} {verb} {english.listed(targets)}."
             for one in self.arguments

@@ -92,7 +92,7 @@ def rather_than(prover: Prover, goal: Term, label: Term) -> RatherThan:
             f"{claim} rather than {name}. {tally.odds} {tally.start}",
             {
                 tally.label(tally.place): [one.text for one in held if one.favours],
-                name: [one.text for one in held if not one.favours],
+                tally.label(tally.rival): [one.text for one in held if not one.favours],
             },
         )
         return RatherThan(lines(text, answer.dissent, proof.remark), answer, rival)

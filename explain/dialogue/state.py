@@ -123,7 +123,10 @@ class State:
             claim=focus.claim,
             made=tuple(self.made.get(focus.claim, ())),
             limits=self.limits,
-            missed=tuple(one.rule if one.kind == "absent" else None for one in focus.reasons),
+            missed=tuple(
+                one.rule if one.kind == "absent" or not one.concludes else None
+                for one in focus.reasons
+            ),
             rule=focus.rule,
             case=next((c for c in claims if predicate(c) in targets and not variables(c)), None),
             holds=bool(focus.answer and focus.answer.proof),

@@ -79,7 +79,7 @@ def review(prover: Prover) -> Review:
             like += f" and {_others(rule.neg, 'negative')}"
             doubts.append((_precision(rule), False, index, like))
     likely = sorted((each for each in doubts if each[0] > 0.5), key=lambda each: -each[0])
-    labels = [_suspect(prover, *each) for each in likely[:MOST]]
+    labels = _suspects(prover, likely[:MOST])
     return Review(labels, len(likely[MOST:]), _thin(prover, pos))
 
 
@@ -92,10 +92,8 @@ def _weighted(prover: Prover, has_classes: bool) -> Review:
         for index in (chances < UNLIKELY).nonzero()[0].tolist():
             if prover.model.outcomes[name].verdict(index) == ("no" if positive else "yes"):
                 doubts.append((float(chances[index]), positive, index))
-    labels = [
-        _suspect(prover, 1 - chance, positive, index, weighted.puts_at(chance))
-        for chance, positive, index in sorted(doubts)[:MOST]
-    ]
+    worst = sorted(doubts)[:MOST]
+    labels = _suspects(prover, [(1 - p, yes, at, weighted.puts_at(p)) for p, yes, at in worst])
     thin = [
         ThinRule(rule.number, (), weighted.thin(rule.number, rule.pos + rule.neg))
         for rule in prover.rules
@@ -104,15 +102,16 @@ def _weighted(prover: Prover, has_classes: bool) -> Review:
     return Review(labels, len(doubts[MOST:]), thin)
 
 
-def _suspect(prover: Prover, doubt: float, positive: bool, index: int, why: str) -> Suspect:
-    written, wording = (
-        prover.store.example_texts(TRAIN[not positive], [index])[0],
-        prover.wording,
-    )
-    goal = prover.knowledge.parse(written)
-    label = (wording.statement if positive else wording.negated)(goal)
-    text = f"The data says that {label}, but {why}.{_gaps(prover, goal)}"
-    return Suspect(written, positive, round(doubt, 3), text)
+def _suspects(prover: Prover, doubts: list[tuple[float, bool, int, str]]) -> list[Suspect]:
+    """Each doubt has its size, the example's label and index, and its reason."""
+    texts = [prover.store.example_texts(TRAIN[not yes], [at])[0] for _, yes, at, _ in doubts]
+    goals, wording, found = prover.knowledge.parse_all(texts), prover.wording, []
+    prover.store.fetch(*goals)
+    for (doubt, positive, _, why), written, goal in zip(doubts, texts, goals, strict=True):
+        label = (wording.statement if positive else wording.negated)(goal)
+        text = f"The data says that {label}, but {why}.{_gaps(prover, goal)}"
+        found.append(Suspect(written, positive, round(doubt, 3), text))
+    return found
 
 
 def _gaps(prover: Prover, goal: Term) -> str:

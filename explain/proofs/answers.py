@@ -1,10 +1,11 @@
 """The values that a `Prover` answers with, and how each is shown as text and as JSON."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from proofwalk.explain.language import english
-from proofwalk.explain.language.messages import scorecard
+from proofwalk.explain.language.messages import scorecard, weighted
 from proofwalk.explain.language.rules import WordedRule
 from proofwalk.explain.proofs.step import Step
 from proofwalk.explain.proofs.tally import Tally
@@ -31,6 +32,11 @@ class Rule:
     proofs: int | None = None
     points: int | None = None
 
+    @property
+    def rate(self) -> str:
+        """The share of positives among the examples that it covers, as a percentage."""
+        return weighted.rate(self.pos, self.neg)
+
     def as_json(self) -> dict[str, Any]:
         shown = vars(self).keys() - {"number", "worded"}
         return {k: value for k, value in vars(self).items() if k in shown and value is not None}
@@ -44,6 +50,12 @@ class Rule:
             counts = f"{used}, and by itself {counts}" if self.neg else used
         counts += f", and has the weight {self.weight:.2f}" if self.weight else ""
         return f"Rule {self.number}: {self.text}\n    {self.clause}\n    {counts}"
+
+
+def by_points(rules: Iterable[Rule]) -> list[Rule]:
+    """The weighted ones, largest first."""
+    weighed = (rule for rule in rules if rule.points is not None)
+    return sorted(weighed, key=lambda rule: -abs(rule.points or 0))
 
 
 @dataclass(frozen=True)
@@ -91,6 +103,7 @@ class Answer:
     instances: tuple[str, ...] = ()
     undecided: int = 0
     denial: Step | None = None
+    headline: str = ""  # `text` without the probability and the remarks
 
     @property
     def tree(self) -> Step | None:

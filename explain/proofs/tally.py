@@ -62,7 +62,8 @@ class Tally(Step):
     def label(self, place: int | None) -> str:
         """The name of a class. A question of yes or no has none."""
         classes = self.card.classes
-        return self._context.wording.name(classes[place]) if classes and place is not None else ""
+        name = self._context.wording.name(classes[place]) if classes and place is not None else ""
+        return f"class {name}" if name[:1].isdigit() else name
 
     @property
     def head_start(self) -> int:

@@ -1,31 +1,13 @@
 """Whole tasks: the rules are right, the proofs are true, and plain Prolog agrees."""
 
 import math
-import subprocess
 
 import pytest
 
 import proofwalk
 from proofwalk.cli import EXAMPLES
-from proofwalk.prolog.bridge import find_swipl
 from support import CASES, TESTS
-
-
-def swipl(*args):
-    done = subprocess.run([find_swipl(), *args], capture_output=True, text=True, input="")
-    assert done.stderr == ""
-    return done.stdout
-
-
-def steps(step):
-    premises = ",".join(f"({premise['goal']})" for premise in step["premises"])
-    yield f"step({step['kind']}, ({step['goal']}), [{premises}])."
-    guards = step.get("guards", [])
-    if step["kind"] in ("fact", "rule", "learned"):
-        denials = ",".join(f"({guard['goal']})" for guard in guards)
-        yield f"guarded(({step['goal']}), [{denials}])."
-    for premise in (*guards, *step["premises"]):
-        yield from steps(premise)
+from support.proof_checks import steps, swipl
 
 
 def check_proofs(model, task, folder, *extra):

@@ -77,7 +77,8 @@ class Design:
         pages = [(page.goal, page.scales, page.verdict) for page in self.pages]
         originals = self.explainer.model.record.original_rules or {}
         rules = [originals.get(rule.clause, rule.clause) for rule in self.explainer.rules]
-        return _digest(conditions, pages, rules)
+        _, card, cutoff = self.explainer.model.rule_set
+        return _digest(conditions, pages, rules, *([repr(card), cutoff] if card else []))
 
     @property
     def openings(self) -> dict[str, str]:

@@ -33,14 +33,14 @@ def drawing_of_focus(state: State) -> Drawing | None:
         case Define(thing=thing) if thing is not None:
             return explainer.illustrator.thing(thing)
         case OneRule(number):
-            return explainer.illustrator.rule(explainer.model.clauses[number - 1])
+            return explainer.drawing(number)
         case Rules() if explainer.rules:
-            return explainer.illustrator.model(explainer.model.clauses)
+            return explainer.drawing()
         case None if focus.answer and focus.answer.tree:
             made = state.made.get(focus.claim)
             terms = not focus.steps[1:] and plot(explainer, focus.claim, made[-1] if made else None)
             step = focus.steps[-1] if focus.steps else focus.answer.tree
-            return terms or explainer.illustrator.step(step)
+            return step.chart() or terms or explainer.illustrator.step(step)
     return None
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from proofwalk.explain.contrast.usage import users
 from proofwalk.explain.dialogue import choices
@@ -14,11 +15,15 @@ from proofwalk.explain.evaluation.review import review
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import anything
 from proofwalk.explain.language.messages import rules as messages
-from proofwalk.explain.language.messages.layout import lines, sentences, title
+from proofwalk.explain.language.messages import weighted
+from proofwalk.explain.language.messages.layout import bullets, lines, sentences, title
 from proofwalk.explain.language.messages.scores import unseen
 from proofwalk.explain.language.messages.verdicts import conclusion
-from proofwalk.explain.proofs.answers import Rule
+from proofwalk.explain.proofs.answers import Rule, by_points
+from proofwalk.ilp.model.model import TRAIN
 from proofwalk.prolog.terms import Term, Var, head_and_body, predicate, subterms
+
+MOST_ON_CARD = 20  # weighted rules in one reply
 
 
 def overview(state: State, query: Rules) -> Draft:
@@ -28,6 +33,9 @@ def overview(state: State, query: Rules) -> Draft:
         return Draft(messages.NO_RULES, [choices.HELP])
     state.rules_told.clear()
     wanted, which = _matching(state.explainer, query)
+    if state.explainer.ranked:
+        lead = messages.how_many(total, which, 0, SHOWN)
+        return _scorecard(state, sentences(lead, *state.explainer.guide), wanted)
     return _listing(state, messages.how_many(total, which, len(wanted), SHOWN), wanted)
 
 
@@ -35,6 +43,8 @@ def other_rules(state: State) -> Draft:
     left = len(state.explainer.rules) - len(state.rules_told)
     if not left:
         return Draft(messages.NO_OTHER_RULE, choices.openers(state.explainer))
+    if state.explainer.ranked:
+        return _scorecard(state, messages.how_many_more(left, left), state.explainer.rules)
     return _listing(state, messages.how_many_more(left, SHOWN), state.explainer.rules)
 
 
@@ -46,6 +56,8 @@ def one_rule(state: State, query: OneRule) -> Draft:
     state.move(replace(state.focus, topic=query))
     state.rules_told.add(number)
     rule, say = explainer.rules[number - 1], partial(conclusion, explainer.wording)
+    if rule.points is not None:
+        return _weighted_rule(explainer, rule)
     covered = [one for one in explainer.examples if number in one.rules and not one.test]
     # An example that an earlier rule also covers would be explained by that one.
     covered.sort(key=lambda one: one.rules[0] != number)
@@ -124,6 +136,28 @@ def _listing(state: State, lead: str, wanted: list[Rule]) -> Draft:
     onward += [choices.OTHER_RULES] if left[SHOWN:] else choices.openers(state.explainer)[1:]
     text = lines(lead, *(messages.rule(rule.number, rule.text) for rule in shown))
     return Draft(text, onward, cited=_conditions(state.explainer, shown), tells_focus=True)
+
+
+def _scorecard(state: State, lead: str, wanted: list[Rule]) -> Draft:
+    """The `wanted` weighted rules that are not yet told, largest first."""
+    left = by_points(rule for rule in wanted if rule.number not in state.rules_told)
+    shown = left[:MOST_ON_CARD]
+    state.rules_told.update(rule.number for rule in shown)
+    onward = [*(choices.rule(rule.number) for rule in shown[:SHOWN]), SHOW]
+    onward += [choices.OTHER_RULES] if left != shown else choices.openers(state.explainer)[1:]
+    entries = (weighted.entry(rule.number, rule.text, rule.pos, rule.neg) for rule in shown)
+    text = lines(lead, *bullets(entries, len(left)))
+    return Draft(text, onward, cited=_conditions(state.explainer, shown), tells_focus=True)
+
+
+def _weighted_rule(explainer: Explainer, rule: Rule) -> Draft:
+    """It is not right or wrong by itself, so its rate is set beside that of all examples."""
+    sizes = [0 if explainer.labels else explainer.model.outcomes[name].size for name in TRAIN]
+    entry = weighted.entry(rule.number, rule.text, rule.pos, rule.neg)
+    cases = (one.goal for one in explainer.examples if one.positive and rule.number in one.rules)
+    onward = [choices.why(explainer, explainer.knowledge.parse(one)) for one in islice(cases, 1)]
+    text, cited = lines(entry, weighted.one_of_many(*sizes)), _conditions(explainer, [rule])
+    return Draft(text, [*onward, SHOW, RULES], cited=cited, tells_focus=True)
 
 
 def _conditions(explainer: Explainer, rules: list[Rule]) -> list[Term]:

@@ -80,6 +80,8 @@ def untold_rules(denial: Step) -> list[Step]:
 def _listed(tally: Tally) -> list[Contribution]:
     """The rules that hold and, for a no, the largest of those that would have helped."""
     held = [one for one in tally.rules if one.holds]
+    if any(not one.lead for one in held):  # Those of other classes come last, and are only counted.
+        return [one for one in held if one.lead][:MOST_WEIGHED]
     missed = [one for one in tally.rules if one.fails and one.favours and not tally.holds]
     return [*held, *missed[: SHOWN - 1]][:MOST_WEIGHED]
 
@@ -87,10 +89,10 @@ def _listed(tally: Tally) -> list[Contribution]:
 def _tally(state: State, tally: Tally, opening: str) -> Told:
     shown, holding = _listed(tally), len(tally.weighing.holding)
     state.told.update(map(argument, shown))
-    left = len(tally.rules) - max(holding, len(shown))
+    untold, left = holding - len(shown), len(tally.rules) - max(holding, len(shown))
     rules = [one.text for one in shown]
     return weighted.weighed(
-        sentences(opening, tally.odds), rules, holding, left, tally.source
+        sentences(opening, tally.odds), rules, holding, untold, left, tally.source
     ), shown
 
 

@@ -6,12 +6,13 @@
 from collections.abc import Mapping, Sequence
 
 from proofwalk.explain.language.english import count, listed
+from proofwalk.explain.language.messages import scorecard
 from proofwalk.explain.language.messages.layout import bullets, lines, numbered, sentences
 
-BASE = "Starting point"
+BASE = "Base rate, if no rule applies"
 NO_RULE_HOLDS = "No rule applies."
 WHAT_DIFFERS = "Under each are the rules that apply to it alone."
-SCORECARD_KEY = "Each rule that applies adds its points once."
+SCORECARD_CAPTION = "Each figure is the share of positives among the rule's training examples."
 
 
 def percent(share: float, beside: float | None = None) -> str:
@@ -26,15 +27,11 @@ def percent(share: float, beside: float | None = None) -> str:
 
 
 def brief(share: float) -> str:
-    return "<1%" if share < 0.01 else ">99%" if share > 0.99 else f"{share:.0%}"
-
-
-def signed(number: int) -> str:
-    return f"{number:+,}"
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def points(number: int, label: str = "") -> str:
-    return f"{signed(number)} point{'s' * (abs(number) != 1)}{label and f' for {label}'}"
+    return f"{scorecard.points(number)}{label and f' for {label}'}"
 
 
 def against_cutoff(claim: str, probability: float, cutoff: float, holds: bool) -> str:
@@ -72,7 +69,7 @@ def applies(rule: int, number: int, label: str, facts: str) -> str:
 
 
 def bar(number: int, label: str, facts: str) -> str:
-    return f"{signed(number)}{label and f' for {label}'}: {facts or 'every case'}"
+    return f"{number:+,}{label and f' for {label}'}: {facts or 'every case'}"
 
 
 def named(rule: int, number: int, label: str) -> str:
@@ -83,10 +80,12 @@ def undecided(rule: str) -> str:
     return f"{rule} is undecided."
 
 
-def weighed(opening: str, rules: Sequence[str], holding: int, left: int, sum_: str) -> str:
-    """`rules` are the first to be told. `holding` apply in all, and `left` do not."""
-    lead = "The rules for and against, largest first:" if holding else NO_RULE_HOLDS
-    untold = holding - len(rules)
+def weighed(
+    opening: str, rules: Sequence[str], holding: int, untold: int, left: int, sum_: str
+) -> str:
+    """`rules` are told. Of the `holding` that apply, some are `untold`. `left` do not apply."""
+    lead = "The rules for and against, largest first:" if rules else ""
+    lead = lead if holding else NO_RULE_HOLDS
     more = f"{count(untold, 'other rule')} {'apply' if untold > 1 else 'applies'}." * (untold > 0)
     rest = f"{count(left, 'other rule')} {'add' if left > 1 else 'adds'} nothing."
     closing = sentences(more, rest if left and rules else "", f"The sum: {sum_}.")
@@ -119,7 +118,26 @@ def waterfall_caption(claim: str, rival: str) -> str:
     towards = f"Rules that point right favour {claim} over {rival}."
     if not rival:
         towards = f"Rules that point right make it more likely that {claim}."
-    return f"{towards} The figures are its probability so far."
+    return f"{towards} Each figure is the probability so far."
+
+
+def outweigh(winners: Sequence[str], losers: Sequence[str]) -> str:
+    verb = "together outweigh" if winners[1:] else "outweighs"
+    return f"{listed(winners)} {verb} {listed(losers)}."
+
+
+def rate(pos: int, neg: int) -> str:
+    return brief(pos / (pos + neg)) if pos + neg else ""
+
+
+def entry(rule: int, text: str, pos: int, neg: int) -> str:
+    return f"Rule {rule}: {text} It {scorecard.observed(pos, neg)}."
+
+
+def one_of_many(pos: int, neg: int) -> str:
+    """`pos` and `neg` count all the training examples, where the question is of yes or no."""
+    overall = f"Of all training examples, {rate(pos, neg)} are positive." * bool(pos + neg)
+    return sentences(overall, "The verdict comes from the sum of all the rules that apply.")
 
 
 def puts_at(probability: float) -> str:
