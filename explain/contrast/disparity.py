@@ -1,0 +1,49 @@
+"""Whether the verdicts differ with a feature, which they can though no rule uses it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from proofwalk.explain.language.messages import groups as messages
+from proofwalk.explain.language.messages.layout import title
+from proofwalk.explain.prover import Prover
+from proofwalk.ilp.model.estimate import Group
+from proofwalk.ilp.model.model import TRAIN
+from proofwalk.prolog.terms import Predicate, Term
+
+FEWEST = 20  # examples, below which a difference in rates shows nothing
+
+
+def disparity(prover: Prover, features: Iterable[Predicate]) -> str:
+    """The rates for the first of `features` with which they clearly differ, or else nothing."""
+    if prover.model.train.total >= FEWEST and len(prover.model.task.targets) == 1:
+        for feature in features:
+            if feature[1] in (1, 2) and (gap := prover.once(_gap, feature)):
+                return messages.differ(title(feature), *gap)
+    return ""
+
+
+def _gap(prover: Prover, feature: Predicate) -> tuple[Group, Group] | None:
+    import numpy as np
+
+    from proofwalk.ilp.learn.validation.groups import MOST_GROUPS, banded, rates, widest_gap
+
+    examples, yes = prover.once(_verdicts)
+    column = prover.store.column(feature, [each[0] for each in examples]) if all(examples) else None
+    if column is None or len((bands := banded(column)).categories or ()) > MOST_GROUPS:
+        return None
+    if column.categories:
+        bands = replace(bands, categories=tuple(map(prover.wording.name, bands.categories or ())))
+    truth, given = np.arange(len(yes)) < prover.model.outcomes["pos"].size, np.array(yes)
+    for label in prover.labels or [None]:
+        rows = np.flatnonzero([label is None or each[-1] == label for each in examples])
+        name = None if label is None else prover.wording.name(label)
+        if gap := widest_gap(rates(bands.take(rows), truth[rows], given[rows], name)):
+            return gap
+    return None
+
+
+def _verdicts(prover: Prover) -> tuple[list[tuple[Term, ...]], list[bool]]:
+    """The arguments of each training example, and whether it gets a yes."""
+    examples = [each for role in TRAIN for each in prover.store.example_arguments(role)]
+    sides = (prover.model.outcomes[role] for role in TRAIN)
+    return examples, [index in side.yes for side in sides for index in range(side.size)]
