@@ -185,6 +185,7 @@ def cv(
     neg: str | Path | None = None,
     encoding: str | None = None,
     folds: int | None = None,
+    by: str | None = None,
     form: str | None = None,
     strategy: str = "auto",
     command: str | None = None,
@@ -199,7 +200,7 @@ def cv(
     """Cross-validate on `folds` stratified folds; by default on the task's own, or else on five.
 
     `jobs` folds are learned at a time; by default, one to a core. With `cluster`, the address of
-    a Dask scheduler, they are learned there.
+    a Dask scheduler, they are learned there. `by` is a column for whose groups to give rates.
     """
     from proofwalk.ilp.learn import training
     from proofwalk.ilp.learn.cross_validation import cross_validate
@@ -213,11 +214,11 @@ def cv(
         form=form,
         estimates=False,
     )
-    options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding)
+    options = Options(target, id, pos, neg, allowed_folders(allow, trusted), encoding, by)
     record = _contents(task, options, settings)
     # Such a column is in every fold, so the score would not show it.
     record.warnings += map(Notice, record.leak_notes)
-    return cross_validate(record, train, folds, executor_at(cluster, jobs), trusted)
+    return cross_validate(record, train, folds, executor_at(cluster, jobs), trusted, by)
 
 
 @plainly()

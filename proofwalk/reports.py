@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from proofwalk.explain.evaluation.confusion import Confusion
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language.messages import groups
 from proofwalk.explain.language.messages import scores as words
 from proofwalk.explain.proofs.summary import condition_count, reading_guide
 from proofwalk.ilp.model.record import Fields, Uncovered
@@ -147,12 +148,14 @@ def test(result: "Scored", by_rows: bool) -> Iterator[str]:
     yield score("Test", result.counts, by_rows)
     yield from words.ranking(result.ranking)
     yield from map(words.precision, result.precisions)
+    yield from groups.table(result.by) if result.by else ()
 
 
 def scored(result: "Scored") -> dict[str, Any]:
     """The JSON form of `test`."""
     precisions = [asdict(each) for each in result.precisions]
-    return {"test": asdict(result.counts), **asdict(result.ranking), "precisions": precisions}
+    fields = {"test": asdict(result.counts), **asdict(result.ranking), "precisions": precisions}
+    return fields | {"by": result.by and asdict(result.by)}
 
 
 def folds(result: "Validation") -> Iterator[str]:
@@ -164,6 +167,7 @@ def folds(result: "Validation") -> Iterator[str]:
             yield f"    {words.precisions(result.forms[index], precisions)}"
     yield f"\n{line('All folds', result.pooled)}\nF1: {result.f1:.3f}"
     yield from words.ranking(result.ranking)
+    yield from groups.table(result.by) if result.by else ()
 
 
 def validated(result: "Validation") -> dict[str, Any]:

@@ -7,6 +7,7 @@ from itertools import islice, starmap
 from typing import Any, Literal
 
 from proofwalk.explain.contrast.correlation import Correlation, general, strongest
+from proofwalk.explain.contrast.disparity import disparity
 from proofwalk.explain.contrast.grounds import Grounds
 from proofwalk.explain.contrast.usage import any_fit, calls, namers, users
 from proofwalk.explain.facts.goals import (
@@ -109,6 +110,7 @@ class _Found:
     uses_its_facts: bool = False  # whether rules can use facts about a concept that none names
     correlation: Correlation | None = None
     weighted: Sequence[Contribution] = ()  # the weighted rules that use it in this case
+    rates: str = ""  # of yes in the cause's groups, if they differ
 
 
 def because(prover: Prover, goal: Term, cause: Cause) -> Because:
@@ -164,9 +166,12 @@ def _search(prover: Prover, goal: Term, answer: Answer, cause: Cause, is_false: 
     uses_its_facts = concept is not None and bool(users(prover, *patterns))
     if concept is not None:
         patterns += _with_constant(prover, concept)
-    found = strongest(prover, goal, _features(goal, general(goal), cause, patterns))
-    finding: Finding = "correlated" if found else "unused"
-    return _Found(finding, uses_its_facts=uses_its_facts, correlation=found)
+    features = _features(goal, head := general(goal), cause, patterns)
+    found = strongest(prover, goal, features)
+    own = (predicate(each) for each in features if arguments(each)[:1] == arguments(head)[:1])
+    rates = disparity(prover, dict.fromkeys(own)) if prover.is_target(goal) else ""
+    finding: Finding = "correlated" if found or rates else "unused"
+    return _Found(finding, uses_its_facts=uses_its_facts, correlation=found, rates=rates)
 
 
 def _worded(
@@ -195,7 +200,8 @@ def _worded(
     unused = (
         messages.never_named(name, basis) if found.uses_its_facts else messages.never_used(name)
     )
-    return sentences(no, unused, found.correlation.text if found.correlation else "")
+    no = messages.NOT_DIRECTLY if found.rates and not is_false else no
+    return sentences(no, unused, found.rates, found.correlation.text if found.correlation else "")
 
 
 def _other_values(fact: Term) -> list[Term]:

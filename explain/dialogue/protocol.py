@@ -41,6 +41,7 @@ HANDLERS: dict[type[queries.Query], Callable[[State, Any], Draft]] = {
     queries.Rules: rules.overview,
     queries.OneRule: rules.one_rule,
     queries.Scores: rules.scores,
+    queries.Importance: contrasts.what_matters,
     queries.Review: rules.to_check,
     queries.Define: definitions.define,
     queries.Picture: pictures.picture,

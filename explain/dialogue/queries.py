@@ -118,6 +118,10 @@ class Scores(Query, act=Act.GLOBAL):
     """How accurate is the model?"""
 
 
+class Importance(Query, act=Act.GLOBAL):
+    """What matters most to the model as a whole?"""
+
+
 class Review(Query, act=Act.REVIEW):
     """Which labels and rules should be checked?"""
 

@@ -7,9 +7,10 @@ from statistics import fmean
 
 from proofwalk.ilp.learn.backends import backend_of
 from proofwalk.ilp.learn.folds.fold import Fold
+from proofwalk.ilp.learn.validation.grouping import Grouping
 from proofwalk.ilp.learn.validation.predictions import Predictions
 from proofwalk.ilp.learn.validation.scoring import Scored
-from proofwalk.ilp.model.estimate import Precision, Ranking
+from proofwalk.ilp.model.estimate import Groups, Precision, Ranking
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.record import ModelRecord
 from proofwalk.ilp.running.executor import Executor
@@ -33,6 +34,7 @@ class Validation:
     forms: list[str] = field(default_factory=list)
     precisions: list[list[Precision]] = field(default_factory=list)
     predictions: list[Predictions] = field(default_factory=list, compare=False, repr=False)
+    by: Groups | None = None
 
     @property
     def ranking(self) -> Ranking:
@@ -68,8 +70,27 @@ def cross_validate(
     count: int | None,
     executor: Executor,
     trusted: bool = False,
+    by: str | None = None,
 ) -> Validation:
     """`train` must pickle. With no `count`, the folds are the task's own if it has some."""
+    if by is None:
+        return _cross_validated(record, train, count, executor, trusted)[0]
+    model = Model(replace(record), trusted)
+    with model.guard(), model.worker:
+        grouping = Grouping(model, by, record.grouping)  # A bad column shows before any search.
+        record.grouping = None
+        result, are_rows = _cross_validated(record, train, count, executor, trusted)
+        return replace(result, by=grouping.rates(Predictions.joined(result.predictions), are_rows))
+
+
+def _cross_validated(
+    record: ModelRecord,
+    train: Callable[[Model], None],
+    count: int | None,
+    executor: Executor,
+    trusted: bool,
+) -> tuple[Validation, bool]:
+    """Also whether the cases are rows."""
     folds, shown = backend_of(record).folds(record, count, trusted), record.sources.shown
     try:
         results = executor.map(_validate, [(record.portable(), trusted, train, f) for f in folds])
@@ -93,7 +114,7 @@ def cross_validate(
         raise Error(
             "No positive example is left to score. Remove those that are facts of the background."
         )
-    return result
+    return result, scored[0].are_rows
 
 
 def _validate(

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from proofwalk.ilp.store.outcomes import Counts
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -62,3 +64,27 @@ class Precision:
     rule: int
     cases: int
     hits: int
+
+
+@dataclass(frozen=True)
+class Group:
+    """The rates of yes among its `cases`, of yes among its negatives, and of no among its
+    positives. A rate among no cases is None. With several classes, yes means the class `label`."""
+
+    name: str
+    cases: int
+    yes: Measure
+    false_positives: Measure | None
+    false_negatives: Measure | None
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Groups:
+    column: str
+    groups: list[Group]
+
+
+@dataclass(frozen=True)
+class CountsByGroup(Counts):
+    by: Groups

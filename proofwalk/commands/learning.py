@@ -13,6 +13,7 @@ import click
 import proofwalk
 from proofwalk.commands.options import (
     as_json,
+    by,
     cluster,
     cutoff_options,
     data_options,
@@ -84,6 +85,7 @@ def check(task: str, as_json: bool, **options: Any) -> None:
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(1), help="Folds at a time; default: the cores."
 )
+@by
 @trusted
 @as_json
 def cv(task: str, as_json: bool, **options: Any) -> None:

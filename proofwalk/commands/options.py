@@ -25,6 +25,7 @@ def _depth(_: click.Context, __: click.Parameter, value: str) -> float:
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+by = click.option("--by", metavar="COLUMN", help="Also give the rates for each of its groups.")
 cluster = click.option(
     "--cluster", metavar="ADDRESS", help="Send the work, and the data, to this Dask scheduler."
 )

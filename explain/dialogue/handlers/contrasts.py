@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from proofwalk.explain.contrast.arguments import debate
 from proofwalk.explain.contrast.because import because
+from proofwalk.explain.contrast.disparity import disparity
+from proofwalk.explain.contrast.importance import importance
 from proofwalk.explain.contrast.nearmiss import contrasted, near_miss
 from proofwalk.explain.contrast.rivals import rather_than
 from proofwalk.explain.contrast.usage import users
@@ -11,13 +13,13 @@ from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.choices import RULES, SHOW
 from proofwalk.explain.dialogue.handlers.verdicts import verdict, which_case
-from proofwalk.explain.dialogue.queries import Because, NearMiss
+from proofwalk.explain.dialogue.queries import Because, Importance, NearMiss, Rules
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language.messages import rules
-from proofwalk.explain.language.messages.because import strength
-from proofwalk.explain.language.messages.layout import title
+from proofwalk.explain.language.messages.because import NOT_DIRECTLY, never_used, strength
+from proofwalk.explain.language.messages.layout import sentences, title
 from proofwalk.prolog.terms import arguments, variables
 
 
@@ -28,7 +30,10 @@ def cause(state: State, query: Because) -> Draft:
         state.take_up(query.goal)
     claim, answer = state.focus.claim, state.focus.answer
     if name and query.goal is None and (claim is None or variables(claim) or state.focus.topic):
-        text = rules.usage(title(name), users(explainer, anything(*name)))
+        using = users(explainer, anything(*name))
+        text = rules.usage(title(name), using)
+        if not using and (rates := disparity(explainer, [name])):
+            text = sentences(NOT_DIRECTLY, never_used(title(name)), rates)
         return Draft(text, choices.openers(explainer))
     if claim is None or answer is None:
         return which_case(state)
@@ -41,6 +46,12 @@ def cause(state: State, query: Because) -> Draft:
     elif found.correlation:
         onward.insert(0, choices.figures(query))
     return Draft(text, onward, drawing=argued.drawing if argued.attacks else None)
+
+
+def what_matters(state: State, _: Importance) -> Draft:
+    """The first answer takes as long as learning several times, and is then kept."""
+    state.move(replace(state.focus, topic=Rules()))
+    return Draft(repr(state.explainer.actual.once(importance)), [RULES, choices.REVIEW])
 
 
 def comparison(state: State, query: NearMiss) -> Draft:

@@ -25,6 +25,17 @@ _STOPS_SUPPOSING = re.compile(
     r"|^\W*((go )?back to|in) (the )?(real|actual)\w*( \w+)?\W*$",
     re.IGNORECASE,
 )
+_FACTORS = r"(columns?|features?|predicates?|variables?|factors?|attributes?|inputs?|things?)"
+_WHAT_MATTERS = re.compile(
+    rf"\W*((so|and|but|ok|please|show( me)?|tell me|give me|list)\W+)*(what|which)?('s)?\W*"
+    rf"({_FACTORS} )?((is|are) )?(the )?"
+    rf"(matters?( the)?( most| least)?|(most|least) (important|influential)( {_FACTORS})?"
+    rf"|(?<=are )important"
+    rf"|({_FACTORS} )?importances?( of (each|the) {_FACTORS})?|(main|key|top) (drivers|{_FACTORS})"
+    r"|drives the (model|predictions|verdicts))"
+    r"( overall| in general| (to|in|for) (the|this) model)?\W*",
+    re.IGNORECASE,
+)
 
 
 def parse(explainer: Explainer, line: str, context: Context) -> Parse:
@@ -32,6 +43,8 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
         return Parse(queries.Keep() if decision["keep"] else queries.Discard())
     if context.supposed and _STOPS_SUPPOSING.search(line):
         return Parse(queries.Whether())
+    if _WHAT_MATTERS.fullmatch(line):
+        return Parse(queries.Importance())
     request = explainer.once(Understander).understand(line, context)
     query = typed(request, on_top=bool(_ON_TOP.search(line)))
     return Parse(query, request.taken, request.chosen, "(" not in line and not request.chosen)

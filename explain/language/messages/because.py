@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from proofwalk.explain.language.english import capital, listed
 from proofwalk.explain.language.messages.rules import through
 
+NOT_DIRECTLY = "Not directly."
+
 
 def basis(claim: str, holds: bool, is_first_proof: bool = True) -> str:
     if not holds:

@@ -1,6 +1,6 @@
 """Lines, lists and quotations, as every message sets them out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from proofwalk.explain.language import english
 from proofwalk.prolog.terms import Predicate
@@ -24,6 +24,12 @@ def bullets(items: Iterable[str], total: int = 0) -> list[str]:
 
 def numbered(items: Iterable[str]) -> list[str]:
     return [f"{number}. {item}" for number, item in enumerate(items, 1)]
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A line for each row, with its cells aligned."""
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def more(number: int) -> list[str]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from proofwalk.ilp.data.cells.values import read_values, texts
 from proofwalk.ilp.data.files.frames import find_column, opened
+from proofwalk.ilp.data.grouping import group_column
 from proofwalk.ilp.data.table.rows import read_rows
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.store import scores
@@ -49,6 +50,15 @@ def read(model: Model, data: Any, encoding: str | None, labelled: bool = False) 
             table = replace(table, labels=Column(np.asarray(places, float), own.classes))
             table = table.take(np.flatnonzero(labels.notna()))
     return NewRows(rules, table, unseen)
+
+
+def groups(schema: Schema, data: Any, encoding: str | None, by: str) -> Column:
+    """The cells in the column `by` of the rows that have a class."""
+    target = schema.target
+    assert target
+    with opened(data, schema.tables[0].columns[0].heading, encoding) as frame:
+        labels = read_values(target, frame[find_column(target.heading, frame)])
+        return group_column(frame[labels.notna()], by)
 
 
 def _unseen(schema: Schema, frame: pd.DataFrame) -> dict[int, list[tuple[str, str]]]:

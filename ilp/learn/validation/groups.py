@@ -1,43 +1,19 @@
 """How verdicts and mistakes fall on the groups that a column makes."""
 
 import math
-from dataclasses import asdict, dataclass
 from itertools import pairwise, permutations
-from typing import Any
 
 import numpy as np
 
 from proofwalk.ilp.learn.conditions.thresholds import Gap
 from proofwalk.ilp.learn.validation.metrics import Flags, share
-from proofwalk.ilp.model.estimate import Measure
+from proofwalk.ilp.model.estimate import Group, Measure
 from proofwalk.ilp.store.table import Column
 
 FEW_NUMBERS = 8  # distinct ones, each of which is a group
 MOST_GROUPS = 60
 FEWEST_CASES = 5  # in a group whose rate is compared with another's
 EMPTY = "(empty)"
-
-
-@dataclass(frozen=True)
-class Group:
-    """The rates of yes among its `cases`, of yes among its negatives, and of no among its
-    positives. A rate among no cases is None. With several classes, yes means the class `label`."""
-
-    name: str
-    cases: int
-    yes: Measure
-    false_positives: Measure | None
-    false_negatives: Measure | None
-    label: str | None = None
-
-
-@dataclass(frozen=True)
-class Groups:
-    column: str
-    groups: list[Group]
-
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def banded(column: Column) -> Column:

@@ -8,7 +8,7 @@ import numpy as np
 from proofwalk.ilp.learn.validation.metrics import Numbers
 from proofwalk.ilp.learn.validation.predictions import Predictions
 from proofwalk.ilp.model import jobs
-from proofwalk.ilp.model.estimate import Precision, Ranking
+from proofwalk.ilp.model.estimate import Groups, Precision, Ranking
 from proofwalk.ilp.model.jobs import HELD
 from proofwalk.ilp.model.model import Model, example_files
 from proofwalk.ilp.store import scores
@@ -23,6 +23,8 @@ class Scored:
     counts: Counts
     predictions: Predictions
     precisions: list[Precision]
+    are_rows: bool = False  # whether the cases are the ids of rows, and not examples
+    by: Groups | None = None
 
     @property
     def ranking(self) -> Ranking:
@@ -33,7 +35,7 @@ def on_rows(model: Model, rows: Table) -> Scored:
     rules = scores.column_rules(model.rule_set, model.record.table or rows)
     pos, neg = (scores.outcomes(rules, rows, side) for side in (True, False))
     found = row_predictions(rules, rows, model.row_probabilities(rows))
-    return Scored(scores.counts(rows, pos, neg), found, _precisions(model, pos, neg))
+    return Scored(scores.counts(rows, pos, neg), found, _precisions(model, pos, neg), True)
 
 
 def row_predictions(rules: RowRules, rows: Table, probabilities: Numbers) -> Predictions:
