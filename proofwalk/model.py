@@ -21,7 +21,7 @@ from proofwalk.ilp.data.readers import is_table
 from proofwalk.ilp.extras import needing
 from proofwalk.ilp.model import model as core
 from proofwalk.ilp.model.cutoff import Aim, Costs, check_takes_cutoff
-from proofwalk.ilp.model.estimate import Estimate
+from proofwalk.ilp.model.estimate import CountsByGroup, Estimate
 from proofwalk.ilp.model.fidelity import Quality
 from proofwalk.ilp.model.record import Uncovered
 from proofwalk.ilp.model.saving import save_model
@@ -36,6 +36,7 @@ if TYPE_CHECKING:  # Each kind of question is imported on first use, so that com
     from proofwalk.dialogue import Dialogue
     from proofwalk.explain.contrast.arguments import Debate
     from proofwalk.explain.contrast.because import Because
+    from proofwalk.explain.contrast.importance import Importance
     from proofwalk.explain.contrast.nearmiss import NearMiss
     from proofwalk.explain.contrast.rivals import RatherThan
     from proofwalk.explain.correcting import Preview
@@ -230,14 +231,29 @@ class Model:
         return classify(self.explainer, rows, encoding)
 
     @plainly()
-    def score(self, test: "str | Path | DataFrame", *, encoding: str | None = None) -> Counts:
-        """The counts on the rows of a table, or on the examples in `test`.f and `test`.n."""
-        return self.evaluate(test, encoding=encoding).counts
+    def score(
+        self, test: "str | Path | DataFrame", *, encoding: str | None = None, by: str | None = None
+    ) -> Counts:
+        """The counts on the rows of a table, or on the examples in `test`.f and `test`.n.
+
+        With a column to group `by`, their `by` has the rates for each group.
+        """
+        found = self.evaluate(test, encoding=encoding, by=by)
+        return CountsByGroup(**vars(found.counts), by=found.by) if found.by else found.counts
 
     @plainly()
-    def evaluate(self, test: "str | Path | DataFrame", *, encoding: str | None = None) -> "Scored":
+    def evaluate(
+        self, test: "str | Path | DataFrame", *, encoding: str | None = None, by: str | None = None
+    ) -> "Scored":
         """As `score`, with how well the probabilities rank the cases, and each rule's precision."""
-        return score_on(self._core, test, encoding)
+        return score_on(self._core, test, encoding, by)
+
+    @plainly()
+    def importance(self) -> "Importance":
+        """What held-out cases lose without each column or predicate that the rules use."""
+        from proofwalk.explain.contrast.importance import importance
+
+        return self.explainer.once(importance)
 
     def save(self, path: str | Path) -> None:
         """Write the model, which holds the task's data, to one file.
@@ -290,14 +306,21 @@ class Model:
         return report.model_html(self.explainer)
 
 
-def score_on(model: core.Model, test: Any, encoding: str | None) -> "Scored":
+def score_on(model: core.Model, test: Any, encoding: str | None, by: str | None = None) -> "Scored":
     from proofwalk.ilp.learn.validation import scoring
+    from proofwalk.ilp.learn.validation.grouping import Grouping
 
-    if not is_table(test):
-        return scoring.on_files(model, Path(test))
-    with needing("tables"):
-        from proofwalk.ilp.data.table import new_rows
-    return scoring.on_rows(model, new_rows.read(model, test, encoding, labelled=True).table)
+    if is_table(test):
+        with needing("tables"):
+            from proofwalk.ilp.data.table import new_rows
+        rows = new_rows.read(model, test, encoding, labelled=True).table
+        column = None if by is None else new_rows.groups(model.schema, test, encoding, by)
+        found, cells = scoring.on_rows(model, rows), column and ([(c,) for c in rows.ids], column)
+    else:
+        found, cells = scoring.on_files(model, Path(test)), None
+    if by is None:
+        return found
+    return replace(found, by=Grouping(model, by, cells).rates(found.predictions, found.are_rows))
 
 
 def executor_at(cluster: str | None, jobs: int | None = None) -> Executor:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from proofwalk.commands import predicting
-from proofwalk.commands.options import as_json, cluster, depth, encoding, with_model
+from proofwalk.commands.options import as_json, by, cluster, depth, encoding, with_model
 from proofwalk.commands.terminal import CONTROLS, note, show
 
 if TYPE_CHECKING:
@@ -68,16 +68,26 @@ def predict(
 @commands.command()
 @with_model
 @click.option("--test", metavar="STEM", required=True, help="A table, or STEM.f and STEM.n.")
+@by
 @encoding
 @as_json
-def score(model: "Model", test: str, encoding: str | None, as_json: bool) -> None:
+def score(model: "Model", test: str, by: str | None, encoding: str | None, as_json: bool) -> None:
     """Score a saved model on other examples."""
     from proofwalk import reports
     from proofwalk.ilp.data.readers import is_table
 
-    result = model.evaluate(test, encoding=encoding)
+    result = model.evaluate(test, encoding=encoding, by=by)
     by_rows = model.explainer.model.store.has_one_class and is_table(test)
     show(as_json, lambda: reports.scored(result), reports.test(result, by_rows))
+
+
+@commands.command()
+@with_model
+@as_json
+def importance(model: "Model", as_json: bool) -> None:
+    """Measure what is lost without each column or predicate."""
+    found = model.importance()
+    show(as_json, found.as_json, [found.text])
 
 
 @commands.command()

@@ -7,7 +7,9 @@ from proofwalk.explain.language.messages.layout import columns, lines, more
 
 NOTHING_USED = "The rules test no column or predicate, so none can be lost."
 SHOWN = 12  # of those that no rule tests
-_CAUTION = "A loss is small where another column can stand in, and is noise if its interval holds 0."
+_CAUTION = (
+    "A loss is small where another column can stand in, and is noise if its interval holds 0."
+)
 
 
 def measured(
@@ -28,5 +30,6 @@ def measured(
         f"cases.{whole}",
         *columns([("Without", "AUC lost", "95% interval", "Accuracy lost"), *rows]),
         _CAUTION,
-        rest and f"No rule tests {rest}, though the verdicts may still differ between their groups.",
+        rest
+        and f"No rule tests {rest}, though the verdicts may still differ between their groups.",
     )

@@ -42,7 +42,9 @@ class Grouping:
         if self._cells:
             places = {case: row for row, case in enumerate(self._cells[0])}
             column = self._cells[1].take(np.array([places[case] for case in cases], np.intp))
-        elif found := self._model.store.column(self._feature(), [c for c, *_ in filter(None, cases)]):
+        elif found := self._model.store.column(
+            self._feature(), [c for c, *_ in filter(None, cases)]
+        ):
             column = found
         else:
             raise Error(f"A case can have several values of {self._by}. Group by one that has one.")
@@ -58,7 +60,9 @@ class Grouping:
 
     def _feature(self) -> Predicate:
         model = self._model
-        known = {m.predicate[0]: m.predicate for m in model.task.body_modes if 0 < m.predicate[1] < 3}
+        known = {
+            m.predicate[0]: m.predicate for m in model.task.body_modes if 0 < m.predicate[1] < 3
+        }
         headings = {c.heading: name for name, c in model.schema.columns.items()}
         if not (feature := known.get(self._by) or known.get(headings.get(self._by, ""))):
             hint = did_you_mean(self._by, known) or f" Choose from {', '.join([*known][:30])}."
