@@ -49,6 +49,8 @@ def thresholds(clause: Term) -> Iterator[tuple[Term, Threshold]]:
 
 def soften(model: "Model") -> None:
     """Give each threshold the half-width of its edge."""
+    if model.scorecard:
+        raise Error("--fuzzy is for crisp rules: weighted ones give probabilities. Leave it out.")
     edges = {}
     for _, each in (pair for clause in model.clauses for pair in thresholds(clause)):
         gaps = sorted({*map(abs, each.differences(model.store.values(each.feature)))} - {0})

@@ -21,7 +21,7 @@ from proofwalk.ilp.task.monotone import monotone_columns
 from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.supposing import Supposing
-from proofwalk.prolog.terms import Term, head_and_body, predicate, variables
+from proofwalk.prolog.terms import String, Term, head_and_body, predicate, variables
 from proofwalk.prolog.worker import Worker
 
 if TYPE_CHECKING:
@@ -114,6 +114,17 @@ class Model:
         if cutoff != self.record.theory.cutoff:
             self.adopt(self.record.rules, self.scorecard, cutoff)
             self.record.validation = self.record.test_counts = self.record.quality = None
+            self._check_corrected_labels()
+
+    def _check_corrected_labels(self) -> None:
+        for number, each in enumerate(self.record.corrections, 1):
+            if each.kind in ("positive", "negative"):
+                verdict = self.weigh(self.worker.questions.parsed(String(each.subject))).verdict
+                if verdict != (Verdict.YES if each.kind == "positive" else Verdict.NO):
+                    raise Error(
+                        f"This cut-off would break correction {number}, on {each.subject}. Undo "
+                        "that, or learn again with the cut-off and --corrections."
+                    )
 
     def coverage(self) -> list[tuple[int, int]]:
         """For each rule, the positive and the negative training examples that it holds of."""
@@ -184,9 +195,8 @@ class Model:
                 cases = self._actual.holdings(self.rule_set, "pos", classes)
                 rates = Rates.of_classes(cases, len(classes), places)
             else:
-                rates = Rates.of_sides(
-                    self.outcomes["pos"], self.outcomes["neg"], len(self.clauses)
-                )
+                pos, neg = (self.record.outcomes[role] for role in TRAIN)
+                rates = Rates.of_sides(pos, neg, len(self.clauses))
             self._rates.append((classes, rates))
         return self._rates[0]
 

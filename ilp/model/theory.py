@@ -1,6 +1,6 @@
 """The clauses of a model, and the helper predicates that came with them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from proofwalk.ilp.store.scorecard import EVEN, Scorecard
@@ -30,8 +30,9 @@ class Theory:
 
     def helper_files(self) -> dict[str, str]:
         """The helpers as files to load. Each is on its own line, which proofs and errors cite."""
-        files = defaultdict[str, str](str)
+        parts, breaks = defaultdict[str, list[str]](list), Counter[str]()
         for each in self.helpers:
-            gap = each.line - 1 - files[each.file].count("\n")
-            files[each.file] += "\n" * gap + each.text + " "
-        return dict(files)
+            part = "\n" * (each.line - 1 - breaks[each.file]) + each.text + " "
+            parts[each.file].append(part)
+            breaks[each.file] += part.count("\n")
+        return {file: "".join(its) for file, its in parts.items()}

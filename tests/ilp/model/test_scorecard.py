@@ -249,3 +249,18 @@ def test_a_damaged_scorecard_is_refused(card, tmp_path, damage):
             bad.writestr(name, data)
     with pytest.raises(proofwalk.Error, match="damaged"):
         proofwalk.load(tmp_path / "bad.model")
+
+
+def test_a_cut_off_keeps_corrections_and_drops_outdated_scores():
+    with proofwalk.learn(frame(["no", "yes"]), target="kind", form="weighted") as model:
+        with model.with_cutoff(0.01) as moved:
+            assert model.validation and not moved.validation
+        with model.correct(negative="kind('1')") as corrected:
+            with pytest.raises(proofwalk.Error, match="break correction 1"):
+                corrected.with_cutoff(1e-9)
+            assert corrected.predict("kind('1')") == "no"
+
+
+def test_weighted_rules_are_not_fuzzy(tmp_path):
+    with pytest.raises(proofwalk.Error, match="for crisp rules"):
+        given_rules(tmp_path, CARD, fuzzy=True)
