@@ -30,7 +30,8 @@ read_theory(Clauses) :-
             Clauses).
 
 % An exported program has these for plain Prolog's sake.
-needless(directive(Goal)) :- nonvar(Goal), memberchk(Goal, [encoding(_), style_check(_), dynamic(_)]).
+needless(directive(Goal)) :-
+    nonvar(Goal), memberchk(Goal, [encoding(_), style_check(_), dynamic(_)]).
 
 %!  install(+Texts, +Budget, -Terms) is det.
 install(Texts, Budget, Terms) :-
