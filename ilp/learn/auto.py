@@ -28,6 +28,8 @@ def learn(engine: Engine, task: Task, budget: Budget) -> SearchResult:
     """A whole program or Aleph's answer is the baseline, which selected rules must beat."""
     settings = read_settings(task)[0]
     exact = wants_exact_fit(task)
+    if task.monotone:  # which only selected rules keep to
+        return _selected(engine, task, settings, budget, math.inf)[0]
     program = None
     with learning(engine, task) as learner:
         recursive, separable = learner.recursive, learner.separable
@@ -62,11 +64,7 @@ def learn(engine: Engine, task: Task, budget: Budget) -> SearchResult:
     below = _size(baseline) if fits and not doubted else math.inf
     if below <= 2 or exact and below < math.inf:
         return baseline
-
-    from proofwalk.ilp.learn.relational_learner import learn_relational
-
-    with _started(engine, settings):
-        selected, mistakes = learn_relational(engine, task, settings, budget, below)
+    selected, mistakes = _selected(engine, task, settings, budget, below)
     if doubted and not selected.clauses:  # Nothing else shows that the labels are not random.
         return replace(selected, uncovered=dict.fromkeys(range(task.positives), Cause.CHANCE))
     # An exact answer gives way only to a shorter one that takes at most one label for wrong.
@@ -97,6 +95,15 @@ def _proved(engine: Engine, clauses: list[Term], settings: Settings) -> list[lis
     """The positives and the negatives that `clauses` prove."""
     engine.rules.install(engine.rules.texts(clauses), settings.inferences)
     return [engine.rules.holding(side, "all") for side in ("pos", "neg")]
+
+
+def _selected(
+    engine: Engine, task: Task, settings: Settings, budget: Budget, below: float
+) -> tuple[SearchResult, float]:
+    from proofwalk.ilp.learn.relational_learner import learn_relational
+
+    with _started(engine, settings):
+        return learn_relational(engine, task, settings, budget, below)
 
 
 def _from_positives(engine: Engine, task: Task, budget: Budget) -> SearchResult:

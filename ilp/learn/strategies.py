@@ -70,6 +70,11 @@ def _search(
             return auto.learn(engine, task, budget)
         result = _search(engine, task, "aleph", found, budget)
         return replace(result, chosen=f"Aleph's search, since the task states {options}")
+    if task.monotone:
+        raise Error(
+            "Aleph's search cannot keep a column monotone. Remove [monotone], "
+            "or leave out --strategy and the settings of that search."
+        )
     with learning(engine, task, budget) as learner:
         if learner.recursive and task.command in ("induce_cover", "induce_max"):
             reason = "The rules of a recursive task depend on each other"

@@ -42,13 +42,15 @@ def learn_weighted(engine: Engine, task: Task, budget: Budget) -> SearchResult:
             )
         untried = bitset([seed for seed, fits in enumerate(saturator.seeds) if fits])
         sources: list[tuple[RelationalSource, Objective]] = []
-        found: list[Term] = []
+        found: dict[Term, int] = {}  # each rule, with the sign that its points must have
         while untried and (constraints.extends or examples.cases.firm):
             coverage = Coverage(engine, saturator.head((untried & -untried).bit_length() - 1), True)
             head, given = coverage.root, Objective.of(task, settings)
             share = budget.share((untried & head.pos).bit_count() / untried.bit_count())
             objective = replace(given, pos=head.pos, neg=head.neg, rules=given.rules - len(found))
-            source, objective = source_for(engine, task, saturator, coverage, objective, share)
+            source, objective = source_for(
+                engine, task, saturator, coverage, objective, share, weighted=True
+            )
             sources.append((source, objective))
             untried &= ~head.pos
             if constraints.extends and head.neg:
@@ -57,8 +59,11 @@ def learn_weighted(engine: Engine, task: Task, budget: Budget) -> SearchResult:
                 ]
                 most = allowance(head.pos.bit_count() / task.positives) - len(kept)
                 tested = not (covers or found or wants_exact_fit(task))
-                rules = WeightedSelector(objective, share, most, kept).rules(source, tested)
-                found += (source.clause(rule.body) for rule in rules)
+                selector = WeightedSelector(
+                    objective, share, most, kept, sign=source.signs.__getitem__
+                )
+                for rule in selector.rules(source, tested):
+                    found[source.clause(rule.body)] = max(map(selector.sign, rule.body), key=abs)
             if examples.cases.firm:
                 source.separate(*examples.firm(objective))
             engine.report(
@@ -68,10 +73,14 @@ def learn_weighted(engine: Engine, task: Task, budget: Budget) -> SearchResult:
         engine.coverage.finish()
 
     def narrow(case: int) -> Line[Term] | None:
-        pos, neg = examples.of(case)
+        (pos, neg), against = examples.of(case), -1 if examples.cases.labels[case] else 1
         for source, objective in sources:
             if pos & objective.pos or not examples.cases.classes and neg & objective.neg:
-                tests = {c: examples.mask(c.pos, c.neg) for c in source.conditions}
+                tests = {
+                    c: examples.mask(c.pos, c.neg)
+                    for c in source.conditions
+                    if source.signs[c] != against
+                }
                 body = narrowest(tests, examples.cases, case, source.accepts)
                 clause = source.clause(frozenset(body))
                 return examples.line(clause, examples.proved(clause)) if body else None
@@ -79,6 +88,7 @@ def learn_weighted(engine: Engine, task: Task, budget: Budget) -> SearchResult:
 
     covers |= {rule: examples.proved(rule) for rule in found}
     lines = [examples.line(rule, covers[rule], rule in constraints.fixed) for rule in covers]
+    lines = [replace(line, sign=found.get(line.rule, 0)) for line in lines]
     lines.sort(key=lambda line: (line.place, [*map(predicate, head_and_body(line.rule)[1])]))
     clauses, card = scored(lines, examples.cases, narrow)
     return SearchResult(clauses, chosen=CHOSEN, scorecard=card, cutoff=constraints.cutoff)

@@ -28,7 +28,9 @@ def learn_weighted(
     budget: Budget | None = None,
     weights: Floats | None = None,
 ) -> WeightedRules:
-    """`weights` says for how many rows each row stands."""
+    """`weights` says for how many rows each row stands. Mere shares are scaled up to rows."""
+    if weights is not None and weights.any():
+        weights = weights / min(1, weights[weights > 0].mean())
     with threadpool_limits(1, "blas"):  # On matrices this small, more only wait for each other.
         return _learned(table, limits or Limits(), budget or Budget(), weights)
 

@@ -1,36 +1,46 @@
 """A task's modes as a source of conditions: chains of literals, and their negations."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from proofwalk.ilp.aleph.bottom import Saturator
 from proofwalk.ilp.aleph.coverage import Coverage
 from proofwalk.ilp.learn.conditions.chain_pool import ChainPool, ProvedChain
+from proofwalk.ilp.learn.conditions.chains import Chain
 from proofwalk.ilp.learn.conditions.objective import Objective
 from proofwalk.ilp.learn.conditions.source import NEGATION, Body, Condition, Use
 from proofwalk.ilp.running.budget import Budget
 from proofwalk.ilp.task.settings import read_settings
 from proofwalk.ilp.task.task import Task
+from proofwalk.prolog.dates import NUMBER_TESTS
 from proofwalk.prolog.engine import Engine
 from proofwalk.prolog.terms import Term, compound
 
 REFINED = 8  # conditions in a round
 RELEARNING = 0.3  # of the usual effort after a correction, since a person is waiting
+_RISING = {">=": 1, "=<": -1}
 
 
 class RelationalSource:
-    """Conditions for the head of `pool`, on the examples of `objective`."""
+    """Conditions for the head of `pool`, on the examples of `objective`.
+
+    Unless they are for `weighted` rules, none counts against the head in a monotone column.
+    """
 
     rounds, overlapping = 3, True
 
-    def __init__(self, pool: ChainPool, task: Task, objective: Objective) -> None:
+    def __init__(
+        self, pool: ChainPool, task: Task, objective: Objective, weighted: bool = False
+    ) -> None:
         self._pool, self._objective = pool, objective
         self._effort = RELEARNING if task.constraints.start else 1
         # A missing fact of these predicates is unknown rather than false, so none is negated.
         self._incomplete = {each.value for each in task.declarations if each.name == "incomplete"}
         self._chains: dict[Condition, ProvedChain] = {}
         self._negated: set[Condition] = set()
+        self._monotone, self._weighted = task.monotone, weighted
+        self.signs: dict[Condition, int] = {}  # as `WeightedSelector.sign`
         self._add(pool.initial(task.masks.settled, self._effort))
 
     @property
@@ -72,16 +82,21 @@ class RelationalSource:
         """An undecided example counts as a mistake both for a chain and for its negation."""
         pos, neg, known = self._objective.pos, self._objective.neg, set(self._chains.values())
         for each in dict.fromkeys(chains):
-            if each in known:
+            ways = _ways(each.chain, self._monotone)
+            if each in known or ways not in ({1}, {-1}, set()):
                 continue
             size, variables = each.size, len(each.chain.locals)
             holds = each.pos & pos, (each.neg | each.undecided_neg) & neg
-            self._chains[Condition(*holds, size, size, variables)] = each
+            self._offer(Condition(*holds, size, size, variables), each, sum(ways))
             if self._incomplete.isdisjoint(compound("/", *f.predicate) for f, _ in each.chain.body):
                 fails = pos & ~(each.pos | each.undecided_pos), neg & ~each.neg
                 negation = Condition(*fails, size, size + NEGATION, variables)
-                self._chains[negation] = each
+                self._offer(negation, each, -sum(ways))
                 self._negated.add(negation)
+
+    def _offer(self, condition: Condition, chain: ProvedChain, sign: int) -> None:
+        if self._weighted or sign >= 0:
+            self._chains[condition], self.signs[condition] = chain, sign
 
     def _required(self, body: Body) -> list[ProvedChain]:
         return [self._chains[each] for each in body if each not in self._negated]
@@ -106,6 +121,20 @@ class RelationalSource:
         return body
 
 
+def _ways(chain: Chain, monotone: Mapping[str, int]) -> set[int]:
+    """For each test of a monotone value: 1 if it may only count for the head, -1 if only against
+    it, and 0 if it is no threshold."""
+    sources = ((form.predicate[0], arguments[-1:]) for form, arguments in chain.body)
+    values = {last[0]: monotone[name] for name, last in sources if name in monotone}
+    return {
+        values[each] * _RISING.get(NUMBER_TESTS.get(name, name), 0)
+        for form, arguments in chain.body
+        for each in values.keys() & set(arguments)
+        if (name := form.predicate[0]) != "number"
+        and (name not in monotone or not isinstance(each, str))
+    }
+
+
 def source_for(
     engine: Engine,
     task: Task,
@@ -114,10 +143,11 @@ def source_for(
     objective: Objective,
     budget: Budget,
     longest: float = math.inf,
+    weighted: bool = False,
 ) -> tuple[RelationalSource, Objective]:
     """The conditions for the head of `coverage`, and `objective` less that head's variables."""
     settings = read_settings(task)[0]
     pool = ChainPool(engine, task, settings, saturator, coverage, budget.share(0.8), longest)
     used = len({each for each in coverage.root.literal if isinstance(each, str)})
     objective = replace(objective, variables=objective.variables - used)
-    return RelationalSource(pool, task, objective), objective
+    return RelationalSource(pool, task, objective, weighted), objective

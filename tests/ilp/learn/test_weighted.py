@@ -71,6 +71,7 @@ def test_weights_move_the_odds_and_a_row_of_no_weight_is_left_out():
     assert np.average(tripled, weights=1 + 2 * yes) == pytest.approx(
         np.average(yes, weights=1 + 2 * yes), abs=0.02
     )
+    assert learn_weighted(table, weights=np.full(2000, 2**-11)) == learn_weighted(table)
     half = 1.0 * (np.arange(2000) < 1000)
     assert learn_weighted(table, weights=half) == learn_weighted(table.take(np.arange(1000)))
 
@@ -174,3 +175,17 @@ def test_monotone_columns_come_from_the_toml_file(tmp_path):
         (tmp_path / "t.toml").write_text(f"[monotone]\n{entry}\n")
         with pytest.raises(proofwalk.Error, match=words):
             proofwalk.learn(path, target="good")
+
+
+@pytest.mark.parametrize("form", ["crisp", "weighted"])
+def test_a_column_of_a_joined_table_is_monotone(tmp_path, form):
+    rows = frame(200)
+    parts = rows[["id", "a"]].set_axis(["thing_id", "load"], axis=1).rename_axis("id")
+    parts["load"] *= 1.5
+    (place := tmp_path / "db").mkdir()
+    things = rows.drop(columns="a").to_csv(index=False)
+    folder(place, thing=things, part=parts.to_csv())
+    for way, is_used in [("increasing", True), ("decreasing", False)]:
+        (place / "db.toml").write_text(f'[monotone]\n"part.load" = "{way}"\n')
+        with proofwalk.learn(place, target="thing.good", form=form) as model:
+            assert any("load(" in rule.clause for rule in model.rules) == is_used
