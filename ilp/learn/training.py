@@ -68,9 +68,10 @@ def learn(
             result = validator.in_form(form) if form else validator.in_better_form()
         else:
             result = in_all(form or "crisp", limit)
-        rules = result.clauses if result.scorecard else model.store.decision_list(result.clauses)
-        hear(Found(model.worker.rules.texts(rules)))
-        adopt(model, replace(result, clauses=rules))
+        if not result.scorecard:  # Without their points, weighted rules are not worth keeping.
+            result = replace(result, clauses=model.store.decision_list(result.clauses))
+            hear(Found(model.worker.rules.texts(result.clauses)))
+        adopt(model, result)
     if aim:
         check_takes_cutoff(model.scorecard)
     if model.scorecard:
