@@ -9,7 +9,7 @@ _DIRECTIONS = {"increasing": 1, "decreasing": -1}
 
 
 def monotone_columns(schema: Schema, sources: Sources) -> dict[str, int]:
-    """1 or -1 for each, by the name of its predicate. The file may give `heading` or `table.heading`."""
+    """1 or -1 for each, by the name of its predicate. The file may give its heading instead."""
     file, found = f"{sources.stem}.toml", {}
     columns = schema.columns | {c.heading: c for c in reversed(schema.columns.values())}
     columns |= {f"{t.name}.{c.heading}": c for t in schema.tables for c in t.columns}
