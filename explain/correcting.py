@@ -65,7 +65,7 @@ class Preview:
         for title, rules in (("Removed", self.removed), ("Added", self.added)):
             yield from (f"{title}: {rule.text}\n    {rule.clause}" for rule in rules)
         for rule, points in (reweighed := self.reweighed):
-            yield f"Points go from {points} to {rule.points}: {rule.text}"
+            yield f"Changed from {points:+} to {rule.text}"
         if not (self.removed or self.added or reweighed):
             yield "The rules stay the same."
         yield f"Examples whose verdict changes: {len(self.changed):,}"
