@@ -38,7 +38,7 @@ def waterfall(chart: Waterfall, caption: str) -> Scene:
     marks: list[Shape] = []
     top, above, level = FONT + GAP * 2.0, 0.0, 0.0
     for bar in chart.bars:
-        label = wrap(bar.label, FONT, TRACK - 14, most=6)
+        label = wrap(bar.label, FONT, TRACK - 26, most=6)
         middle = top + label.size.imag / 2
         start, end = across(bar.start), across(bar.end)
         shapes += lines(label, top * 1j, INK, centred=False)

@@ -68,10 +68,12 @@ def _sql(explainer: Explainer, goal: str | None, dialect: str = "sqlite") -> byt
 
 def _figure(explainer: Explainer, goal: str | None) -> Drawing:
     if not goal:
-        return plot(explainer) or explainer.illustrator.model(explainer.model.clauses)
+        return (None if explainer.ranked else plot(explainer)) or explainer.drawing()
     answer = explainer.why(goal)
     if answer.tree is None:
         raise Error(f"There is nothing to draw. {answer.text} Give another goal.")
+    if chart := answer.tree.chart():
+        return chart
     claim = answer.tree.term if answer.proof else explainer.knowledge.goal(goal)
     changes = (
         counterfactuals(explainer, claim, most=1).changes

@@ -122,7 +122,7 @@ def _weighed(prover: Prover, case: Tally, other: Tally, lead: str) -> NearMiss:
         sides[tally.claim] = Side(written, tally.weighing.verdict, tally.text, points)
         said += [
             sentences(tally.text, tally.odds),
-            *bullets(one.text for one in rules if one.holds),
+            *bullets([one.text for one in rules if one.holds] or [weighted.NONE_ALONE]),
         ]
     text = lines(lead, weighted.WHAT_DIFFERS, *said)
     own, beside = sides.values()

@@ -123,9 +123,9 @@ def why(
         show(as_json, lambda: found.as_json(depth), [found.text])
         return
     answer = model.explainer.why(goal)
-    lines = answer.proof.lines(depth) if answer.proof else [answer.text]
+    lines = answer.proof.lines(depth) if answer.proof else answer.lines(min(depth, sys.maxsize))
     show(as_json, lambda: answer.as_json(depth), lines)
-    if answer.verdict == "no" and not as_json:
+    if answer.verdict == "no" and not (as_json or lines[1:]):
         note("To see what is missing, ask why-not.")
 
 

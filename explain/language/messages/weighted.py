@@ -12,6 +12,7 @@ from proofwalk.explain.language.messages.layout import bullets, lines, numbered,
 BASE = "Base rate, if no rule applies"
 NO_RULE_HOLDS = "No rule applies."
 WHAT_DIFFERS = "Under each are the rules that apply to it alone."
+NONE_ALONE = "None."
 SCORECARD_CAPTION = "Each figure is the share of positives among the rule's training examples."
 
 
@@ -87,7 +88,7 @@ def weighed(
     lead = "The rules for and against, largest first:" if rules else ""
     lead = lead if holding else NO_RULE_HOLDS
     more = f"{count(untold, 'other rule')} {'apply' if untold > 1 else 'applies'}." * (untold > 0)
-    rest = f"{count(left, 'other rule')} {'add' if left > 1 else 'adds'} nothing."
+    rest = f"{count(left, 'other rule')} {'do' if left > 1 else 'does'} not count."
     closing = sentences(more, rest if left and rules else "", f"The sum: {sum_}.")
     return lines(sentences(opening, lead), *numbered(rules), closing)
 
