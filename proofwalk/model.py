@@ -315,7 +315,8 @@ def score_on(model: core.Model, test: Any, encoding: str | None, by: str | None 
             from proofwalk.ilp.data.table import new_rows
         rows = new_rows.read(model, test, encoding, labelled=True).table
         column = None if by is None else new_rows.groups(model.schema, test, encoding, by)
-        found, cells = scoring.on_rows(model, rows), column and ([(c,) for c in rows.ids], column)
+        found = scoring.on_rows(model, rows)
+        cells = ([(case,) for case in rows.ids], column) if column else None
     else:
         found, cells = scoring.on_files(model, Path(test)), None
     if by is None:

@@ -1,6 +1,6 @@
 """Whether the verdicts differ with a feature, which they can though no rule uses it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from proofwalk.explain.language.messages import groups as messages
@@ -34,7 +34,8 @@ def _gap(prover: Prover, feature: Predicate) -> tuple[Group, Group] | None:
     if column.categories:
         bands = replace(bands, categories=tuple(map(prover.wording.name, bands.categories or ())))
     truth, given = np.arange(len(yes)) < prover.model.outcomes["pos"].size, np.array(yes)
-    for label in prover.labels or [None]:
+    labels: Sequence[Term | None] = prover.labels
+    for label in labels or [None]:
         rows = np.flatnonzero([label is None or each[-1] == label for each in examples])
         name = None if label is None else prover.wording.name(label)
         if gap := widest_gap(rates(bands.take(rows), truth[rows], given[rows], name)):

@@ -10,13 +10,13 @@ import pandas as pd
 from proofwalk.ilp.data.cells.inference import infer
 from proofwalk.ilp.data.cells.values import read_values
 from proofwalk.ilp.data.naming import noun_of
-from proofwalk.ilp.task.schema import ColumnSchema, Cut, Reading, Relation
+from proofwalk.ilp.task.schema import ColumnSchema, Comparator, Cut, Reading
 from proofwalk.prolog.dates import from_day_number
 from proofwalk.prolog.errors import Error
 
 _COMPARISON = re.compile(r"(.*?\S)\s*(>=|=>|<=|=<|≥|≤|>|<)\s*([^<>]*)")
-_RELATIONS: dict[str, Relation] = {">": ">", "<": "<"}
-_RELATIONS |= dict.fromkeys((">=", "=>", "≥"), ">=") | dict.fromkeys(("<=", "=<", "≤"), "<=")
+_RELATIONS: dict[str, Comparator] = {">": ">", ">=": ">=", "=>": ">=", "≥": ">="}
+_RELATIONS |= {"<": "<", "<=": "<=", "=<": "<=", "≤": "<="}
 _OPPOSITE = {">=": "<", "<": ">=", ">": "<=", "<=": ">"}
 _WORDS = {
     "number": {">=": "at least", "<": "under", ">": "over", "<=": "at most"},
@@ -24,7 +24,7 @@ _WORDS = {
 }
 
 
-def split_comparison(target: str, headings: Iterable[str] = ()) -> tuple[str, str]:
+def split_comparison(target: str, headings: Iterable[object] = ()) -> tuple[str, str]:
     """The column that `target` names, and the comparison after it, unless it is all a heading."""
     found = _COMPARISON.fullmatch(target.strip())
     if not found or target in headings:

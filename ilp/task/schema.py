@@ -9,7 +9,7 @@ from typing import Literal
 
 Source = Literal["prolog", "table", "database", "ontology"]
 Kind = Literal["number", "date", "time", "flag", "category", "text", "empty", "ignore"]
-Relation = Literal[">=", ">", "<=", "<"]
+Comparator = Literal[">=", ">", "<=", "<"]
 
 # The predicates that say "is a kind of", unless STEM.toml lists others under [hierarchy].
 HIERARCHY = ("is_a", "isa", "ako", "a_kind_of", "kind_of", "subclass", "subclass_of", "instance_of")
@@ -21,7 +21,7 @@ class Cut:
     """Makes a flag of cells of another `kind`: yes where `cell relation bound` holds."""
 
     kind: Kind
-    relation: Relation
+    relation: Comparator
     bound: float
 
 

@@ -92,7 +92,7 @@ def _contents(path: Path, options: Options) -> ModelRecord:
         sources, schema=schema, inferred=database.notes, leak_notes=database.doubts
     )
     cases = [tuple("" if each is None else each for each in c) for c in background.cases]
-    return replace(record, grouping=groups and (cases, groups))
+    return replace(record, grouping=(cases, groups) if groups else None)
 
 
 def _tables(background: Background, first: str) -> tuple[TableSchema, ...]:

@@ -68,7 +68,7 @@ def read(data: Any, options: Options) -> ModelRecord:
         notes.append(f"Rows left out because they have no {target.heading}: {unlabelled:,}.")
     record = table_record(table, stem, toml_text(_words(target, positive, chosen), own))
     record.sources.folder = path.parent if path else None
-    record.grouping = groups and ([(case,) for case in table.ids], groups)
+    record.grouping = ([(case,) for case in table.ids], groups) if groups else None
     return replace(record, schema=schema, inferred=notes, leak_notes=leaks)
 
 

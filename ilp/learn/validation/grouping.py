@@ -19,7 +19,7 @@ class Grouping:
     """The groups of the column `by`. If a reader has not given the cases and their `cells`,
     it is a predicate of the task about an example's first argument."""
 
-    def __init__(self, model: Model, by: str, cells: tuple[list[Case], Column] | None) -> None:
+    def __init__(self, model: Model, by: str, cells: tuple[Sequence[Case], Column] | None) -> None:
         self._model, self._by, self._cells = model, by, cells
         known = (each for role in TRAIN for each in model.store.example_arguments(role))
         self._bands(cells[0] if cells else [*known])
