@@ -10,7 +10,7 @@ from proofwalk.ilp.learn.validation import metrics
 from proofwalk.ilp.learn.validation.metrics import Flags, Numbers
 from proofwalk.ilp.learn.validation.predictions import Predictions
 from proofwalk.ilp.model.cutoff import Aim
-from proofwalk.ilp.model.estimate import Choice, Estimate
+from proofwalk.ilp.model.estimate import Choice, Estimate, Measure
 from proofwalk.ilp.store.scorecard import EVEN
 
 Places = NDArray[np.intp]
@@ -58,8 +58,9 @@ def held_out(trials: Trials) -> list[Places]:
 def compared(folds: ByForm) -> Choice:
     """Weighted rules win if they rank the held-out cases clearly better."""
     crisp, weighted = (Predictions.joined(folds[form]) for form in ("crisp", "weighted"))
-    gain, error = metrics.auc_gain(crisp.truth, weighted.probabilities, crisp.probabilities)
-    scores = {"crisp": crisp.ranking().auc or 0.5, "weighted": weighted.ranking().auc or 0.5}
+    sizes = [len(fold.cases) for fold in folds["crisp"]]
+    gain, error = metrics.auc_gain(crisp.truth, weighted.probabilities, crisp.probabilities, sizes)
+    scores = {form: auc.value if (auc := _auc(its)) else 0.5 for form, its in folds.items()}
     return Choice("better" if gain > max(CLEAR * error, SLIGHT) else "tie", scores)
 
 
@@ -70,13 +71,18 @@ def estimate(folds: ByForm) -> Estimate | None:
     other folds, and each half of a holdout in the form that wins on the other half.
     """
     first, *rivals = folds.values()
-    found = Predictions.joined(_each_as_chosen(folds) if rivals else first)
-    if not (auc := metrics.auc(found.truth, found.probabilities)):
+    parts = _each_as_chosen(folds) if rivals else first
+    if not (auc := _auc(parts)):
         return None
-    size, f1 = len(found.cases), metrics.f1(found.truth, found.given)
-    return Estimate(
-        size, len(first), metrics.share(found.right.sum(), size), f1, auc, found.baseline
-    )
+    found = Predictions.joined(parts)
+    accuracy = metrics.share(found.right.sum(), len(found.cases))
+    f1 = metrics.f1(found.truth, found.given) if found.truth.shape[1] == 1 else accuracy
+    return Estimate(len(found.cases), len(first), accuracy, f1, auc, found.baseline)
+
+
+def _auc(folds: Sequence[Predictions]) -> Measure | None:
+    found = Predictions.joined(folds)
+    return metrics.auc(found.truth, found.probabilities, [len(fold.cases) for fold in folds])
 
 
 def _each_as_chosen(folds: ByForm) -> list[Predictions]:

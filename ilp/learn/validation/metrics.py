@@ -1,6 +1,7 @@
 """Scores of verdicts and of probabilities. `truth` says which cases are positive."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,14 +40,14 @@ def _placements(truth: Flags, scores: Numbers) -> Numbers:
     return found
 
 
-def auc(truth: Flags, scores: Numbers) -> Measure | None:
+def auc(truth: Flags, scores: Numbers, folds: Sequence[int] = ()) -> Measure | None:
     """The chance that a positive is ranked above a negative, or None if a side has no case.
 
     With a column for each class in both arguments, it is the mean over the classes that occur,
     each against the rest. The interval is Wilson's, for as many cases as would give DeLong's
-    variance.
+    variance. `folds` are the sizes of runs of cases that different rules scored.
     """
-    if not (parts := _by_class(truth, scores)):
+    if not (parts := _by_class(truth, scores, folds)):
         return None
     value, influence = _mean_auc(parts)
     variance, spread = float(influence @ influence), value * (1 - value)
@@ -55,17 +56,34 @@ def auc(truth: Flags, scores: Numbers) -> Measure | None:
     return share(value * cases, cases)
 
 
-def auc_gain(truth: Flags, scores: Numbers, others: Numbers) -> tuple[float, float]:
+def auc_gain(
+    truth: Flags, scores: Numbers, others: Numbers, folds: Sequence[int]
+) -> tuple[float, float]:
     """How much higher the AUC of `scores` is than that of `others`, and its standard error."""
-    if not (parts := _by_class(truth, scores)):
+    if not (parts := _by_class(truth, scores, folds)):
         return 0.0, 0.0
-    (one, moved), (other, also) = _mean_auc(parts), _mean_auc(_by_class(truth, others))
+    (one, moved), (other, also) = _mean_auc(parts), _mean_auc(_by_class(truth, others, folds))
     return one - other, float(np.linalg.norm(moved - also))
 
 
-def _by_class(truth: Flags, scores: Numbers) -> list[tuple[Flags, Numbers]]:
+def _by_class(truth: Flags, scores: Numbers, folds: Sequence[int]) -> list[tuple[Flags, Numbers]]:
     columns = zip(*(each.reshape(len(truth), -1).T for each in (truth, scores)), strict=True)
-    return [(its, _placements(its, ranked)) for its, ranked in columns if 0 < its.sum() < len(its)]
+    return [
+        (its, _within_folds(its, ranked, folds))
+        for its, ranked in columns
+        if 0 < its.sum() < len(its)
+    ]
+
+
+def _within_folds(truth: Flags, scores: Numbers, folds: Sequence[int]) -> Numbers:
+    """Across folds the AUC comes out too low: a fold with more positives leaves its rules fewer.
+
+    So cases are compared within their folds, unless one of those lacks a side.
+    """
+    sides, ranked = (np.split(each, np.cumsum(folds[:-1], dtype=int)) for each in (truth, scores))
+    if all(0 < its.sum() < len(its) for its in sides):
+        return np.concatenate([*map(_placements, sides, ranked)])
+    return _placements(truth, scores)
 
 
 def _mean_auc(parts: list[tuple[Flags, Numbers]]) -> tuple[float, Numbers]:

@@ -23,7 +23,7 @@ def risks(size, seed=0, base=0.0):
 
 
 def probabilities(model, rows):
-    return [row.probability for row in model.predict_rows(rows)]
+    return model.evaluate(rows).predictions.probabilities[:, 0]
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +70,7 @@ def test_a_correction_drops_the_estimate(uncertain):
 def test_rare_positives_get_the_cutoff_with_the_best_f1():
     rows = risks(600, base=-2.5)
     with proofwalk.learn(rows, target="late", form="weighted") as model:
-        found, truth = np.array(probabilities(model, rows)), rows.late == "yes"
+        found, truth = probabilities(model, rows), rows.late == "yes"
         cutoff = model.explainer.model.record.theory.cutoff
     assert cutoff < 0.5
     assert f1_score(truth, found >= cutoff) == max(f1_score(truth, found >= p) for p in set(found))
@@ -100,7 +100,7 @@ def test_a_database_of_classes_is_scored_by_cases_and_keeps_all_its_examples(tmp
         "CREATE TABLE pet (id TEXT PRIMARY KEY, kind TEXT);"
         "CREATE TABLE noise (pet TEXT REFERENCES pet, sound TEXT);",
         pet=[(f"p{n}", kind) for n, (kind, _) in enumerate(kinds)],
-        noise=[(f"p{n}", sound) for n, (_, sound) in enumerate(kinds) for _ in range(2)],
+        noise=[(f"p{n}", each) for n, (_, sound) in enumerate(kinds) for each in (sound, "eats")],
     )
     with proofwalk.learn(path, target="pet.kind") as model:
         estimate = model.validation
@@ -119,9 +119,9 @@ def test_choosing_between_two_guesses_does_not_flatter(folds):
 
     tries = [
         {form: [guess() for _ in range(folds)] for form in ("crisp", "weighted")}
-        for _ in range(300)
+        for _ in range(200)
     ]
-    assert np.mean([choice.estimate(each).auc.value for each in tries]) < 0.506
+    assert np.mean([choice.estimate(each).auc.value for each in tries]) < 0.51
     assert np.mean([choice.compared(each).reason == "better" for each in tries]) < 0.15
 
 

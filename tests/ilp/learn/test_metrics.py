@@ -57,3 +57,8 @@ def test_tied_cases_share_the_top_tenth():
 
 def test_one_side_alone_has_no_auc():
     assert metrics.auc(np.ones(4, bool), np.arange(4.0)) is None
+
+
+def test_rules_that_give_only_the_base_rate_of_their_folds_rank_at_chance():
+    truth, rates = np.array([1, 1, 0, 1, 0, 0], bool), np.repeat([1 / 3, 2 / 3], 3)
+    assert metrics.auc(truth, rates, [3, 3]).value == 0.5
