@@ -1,15 +1,18 @@
 """For data: the choice between crisp and weighted rules, and their scores on unseen cases."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from proofwalk.ilp.learn.validation import choice
+from proofwalk.ilp.learn.validation.predictions import Predictions
 from proofwalk.ilp.model.estimate import Choice
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.search_result import SearchResult
 
+MISTAKES, MISTAKEN = 25, 0.05  # a count and a share of held-out cases that no exact policy reaches
 
-@dataclass(frozen=True)
+
+@dataclass
 class Validator:
     """`search` finds rules of a form in all the cases. It and the trials share `limit` seconds."""
 
@@ -18,33 +21,38 @@ class Validator:
     trials: choice.Trials
     limit: float | None
     estimates: bool
+    _tried: dict[str, list[Predictions]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._folds = choice.held_out(self.trials)
 
     def in_form(self, form: str) -> SearchResult:
-        folds = choice.held_out(self.trials) if self.estimates else []
-        result = self.search(form, self._seconds(2 / 3 if folds else 1))
-        self._estimate(folds, form)
+        result = self.search(form, self._seconds(2 / 3 if self._folds and self.estimates else 1))
+        self._estimate(form)
         return result
 
     def in_better_form(self) -> SearchResult:
-        record, folds = self.model.record, choice.held_out(self.trials)
-        crisp = self.search("crisp", self._seconds(1 / 3 if folds else 1))
-        if not folds:
+        record, third = self.model.record, self._seconds(1 / 3)
+        if not self._folds:
             record.choice = Choice("few cases")
-        elif self._fits(crisp):
+            return self.in_form("crisp")
+        crisp = self.search("crisp", third) if self._may_be_exact() else None
+        if crisp and self._fits(crisp):
             record.choice = Choice("exact")
-            self._estimate(folds if self.estimates else [], "crisp")
-        else:
-            record.choice = choice.compared(self._estimate(folds, "crisp", "weighted"))
-        is_beaten = record.choice.reason == "better"
-        return self.search("weighted", self._seconds(1 / 3)) if is_beaten else crisp
+            self._estimate("crisp")
+            return crisp
+        record.choice = choice.compared(self._predictions("crisp", "weighted"))
+        self._estimate("crisp", "weighted")
+        if record.choice.reason == "better":
+            return self.search("weighted", third)
+        return crisp or self.search("crisp", third)
 
-    def _estimate(self, folds: list[choice.Places], *forms: str) -> choice.ByForm:
-        if not folds:
-            return {}
-        limit = self._seconds(1 / 3 / len(folds) / len(forms))
-        found = {f: [self.trials.predictions(f, held, limit) for held in folds] for f in forms}
-        self.model.record.validation = choice.estimate(found) if self.estimates else None
-        return found
+    def _may_be_exact(self) -> bool:
+        """On large data, the holdout can spare a search for crisp rules in all the cases."""
+        if not self.trials.is_large:
+            return True
+        wrong = ~self._predictions("crisp")["crisp"][0].right
+        return bool(wrong.sum() < MISTAKES or wrong.mean() < MISTAKEN)
 
     def _fits(self, crisp: SearchResult) -> bool:
         if crisp.uncovered:
@@ -52,6 +60,16 @@ class Validator:
         model = self.model
         model.adopt(model.worker.rules.texts(model.store.decision_list(crisp.clauses)))
         return model.train.accuracy == 1
+
+    def _estimate(self, *forms: str) -> None:
+        if self._folds and self.estimates:
+            self.model.record.validation = choice.estimate(self._predictions(*forms))
+
+    def _predictions(self, *forms: str) -> choice.ByForm:
+        limit = self._seconds(1 / 6 / len(self._folds))
+        for form in (each for each in forms if each not in self._tried):
+            self._tried[form] = [self.trials.predictions(form, held, limit) for held in self._folds]
+        return {form: self._tried[form] for form in forms}
 
     def _seconds(self, share: float) -> float | None:
         return self.limit and self.limit * share
