@@ -98,19 +98,6 @@ def assess(engine: Engine, *sets: str) -> dict[str, Outcomes]:
     return {name: Outcomes.from_json(engine.rules.assess(name)) for name in sets}
 
 
-def score(
-    engine: Engine, task: Task, sources: Sources, roles: dict[str, str]
-) -> dict[str, Outcomes]:
-    """The outcomes on test examples that are not the model's own, and are not kept."""
-    others = {name: f"other_{role}" for name, role in roles.items()}
-    try:
-        add_files(engine, task, sources, others)
-        return assess(engine, "other_test_pos", "other_test_neg")
-    finally:
-        engine.reader.abandon()
-        engine.examples.forget(["other_test_pos", "other_test_neg"])
-
-
 def add_held(engine: Engine, task: Task, sources: Sources, roles: dict[str, str]) -> None:
     """Read test examples into the sets `HELD`."""
     try:

@@ -18,7 +18,6 @@ from proofwalk.ilp.store.scorecard import EVEN, RuleSet, Scorecard
 from proofwalk.ilp.task import checks
 from proofwalk.ilp.task.declared_schema import completed
 from proofwalk.ilp.task.monotone import monotone_columns
-from proofwalk.ilp.task.sources import Sources, read_text
 from proofwalk.prolog.errors import Error, Notice
 from proofwalk.prolog.supposing import Supposing
 from proofwalk.prolog.terms import String, Term, head_and_body, predicate, variables
@@ -226,12 +225,6 @@ class Model:
 
     def _assess(self) -> dict[str, Outcomes]:
         return {role: self.store.outcomes(self.rule_set, role) for role in (*TRAIN, *TEST)}
-
-    def score(self, stem: Path) -> Counts:
-        """The counts on the examples of `example_files(stem)`. The model stays as it is."""
-        roles = {str(path): role for path, role in example_files(stem).items()}
-        sources = Sources("", {name: read_text(Path(name)) for name in roles})
-        return Counts.of(*self.worker.run(jobs.score, self.task, sources, roles).values())
 
     @property
     def train(self) -> Counts:
