@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from proofwalk.explain.language.messages import weighted as messages
+from proofwalk.explain.language.messages.rules import rule as numbered_rule
 from proofwalk.explain.proofs.answers import Rule, by_points
 from proofwalk.media.drawing import Bar, Drawing, Waterfall
 
@@ -10,7 +11,7 @@ from proofwalk.media.drawing import Bar, Drawing, Waterfall
 def scorecard(rules: Sequence[Rule]) -> Drawing:
     ranked = by_points(rules)
     bars = (
-        Bar(f"{rule.number}. {rule.text}", 0, rule.points or 0, messages.rate(rule.pos, rule.neg))
+        Bar(numbered_rule(rule.number, rule.text), 0, rule.points or 0, rule.rate)
         for rule in ranked
     )
     alt = " ".join(messages.entry(r.number, r.text, r.pos, r.neg) for r in ranked)

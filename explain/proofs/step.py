@@ -204,9 +204,13 @@ class Step:
                 key = "guards" if below.aside else "premises"
                 fields.setdefault(key, []).append(own)
                 stack.append((below, own, left - 1))
-            if left <= 0 and step._below:
+            if left <= 0 and step._has_premises:
                 fields["premises"] = None
         return root
+
+    @property
+    def _has_premises(self) -> bool:
+        return bool(self._below)
 
     def _fields(self) -> dict[str, Any]:
         fields = {

@@ -82,6 +82,10 @@ class Tally(Step):
         return not self.rules
 
     @property
+    def _has_premises(self) -> bool:
+        return bool(self.rules)
+
+    @property
     def odds(self) -> str:
         """The probability beside the cut-off, or beside that of the rival class."""
         if self.rival is None:
@@ -196,6 +200,10 @@ class Contribution(Step):
     @property
     def is_leaf(self) -> bool:
         return not self.reasons
+
+    @property
+    def _has_premises(self) -> bool:
+        return self.holds and self.working._has_premises
 
     @property
     def cited(self) -> list[Term]:

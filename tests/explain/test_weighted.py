@@ -140,6 +140,13 @@ def test_a_cause_counts_towards_the_verdict_or_against_it(churn, goal, cause, fi
     assert churn.because(goal, cause).answer == finding
 
 
+def test_json_marks_the_premises_that_it_leaves_out(churn):
+    answer = churn.why_not("churns(bob)").as_json()
+    assert (answer["cutoff"], answer["totals"]) == (0.5, [-2])
+    held = [(one["points"], one["premises"]) for one in answer["tally"]["premises"]]
+    assert held == [(12, None), (-8, None)]
+
+
 def test_the_side_with_more_points_stands(churn):
     debate = churn.arguments("churns(bob)")
     standing = [(one.rule, debate.standing(one)) for one in debate.arguments]

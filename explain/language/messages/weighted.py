@@ -77,6 +77,10 @@ def named(rule: int, number: int, label: str) -> str:
     return f"Rule {rule} ({points(number, label)})"
 
 
+def points_if(conditions: str) -> str:
+    return f"Points if {conditions}."
+
+
 def undecided(rule: str) -> str:
     return f"{rule} is undecided."
 
