@@ -106,6 +106,6 @@ def _selected(
     return [source.rule(rule.body) for rule in selector.rules(source, tested)]
 
 
-def _place(test: CellTest) -> tuple[str, float, str]:
+def _place(test: CellTest) -> tuple[str, float, bool, str]:
     """An order in which a column's tests are together, and its thresholds rise."""
-    return test.column, magnitude(test.value) or 0, str(test.value)
+    return test.column, magnitude(test.value) or 0, test.relation in ("=<", "<"), str(test.value)
