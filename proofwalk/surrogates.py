@@ -105,7 +105,7 @@ def _of_rows(predict: Predict, data: Any, target: str | None, form: str) -> Expl
     record.quality = _quality(
         [labels[row] for row in unseen],
         [each.classify(test) for each in (rules, *others)],
-        rules.masks(test)[: len(rules.rules)].any(axis=0).tolist(),
+        [*map(any, rules.masks(test)[: len(rules.rules)].T)],
         [len(rule.conditions) for rule in rules.rules],
     )
     places = {row: place for place, row in enumerate(table.ids)}

@@ -90,8 +90,17 @@ def compared(world: Prover, goal: Term) -> Answer:
         before, after = (each.model.probability(case) for each in (world.actual, world))
         if before is not None and after is not None:
             answer = Moved(**vars(answer), before=before, after=after)
-            supposing = sentences(supposing, shift(world, case, before, after))
+            supposing = sentences(
+                supposing, _lost_class(world, goal, case), shift(world, case, before, after)
+            )
     return replace(answer, text=lines(supposing, text))
+
+
+def _lost_class(world: Prover, goal: Term, case: Term) -> str:
+    """How the probability of the former class moves, if `goal` asks for the class and it turns."""
+    if (former := world.actual.case(goal)) == case:
+        return ""
+    return shift(world, former, *(each.model.probability(former) for each in (world.actual, world)))
 
 
 def _effect(world: Prover, goal: Term, before: Answer, after: Answer) -> str:

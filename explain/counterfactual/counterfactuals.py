@@ -158,4 +158,6 @@ def edit_space(prover: Prover, target: Predicate) -> EditSpace:
 
 def _edit_space(prover: Prover, target: Predicate) -> EditSpace:
     model, vocabulary = prover.model, prover.wording.vocabulary
-    return EditSpace(model.worker, model.task, model.schema, prover.knowledge, vocabulary, target)
+    return EditSpace(
+        model.worker, model.store, model.task, model.schema, prover.knowledge, vocabulary, target
+    )

@@ -5,19 +5,17 @@ A customer with no internet has no online support, and no car is both short and 
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import TypeAlias
 
 from proofwalk.explain.counterfactual.domains import AMPLE
 from proofwalk.explain.counterfactual.edits import Edit, Edits
 from proofwalk.explain.facts.goals import anything, with_argument
+from proofwalk.ilp.store.fact_store import Cooccurrence
+from proofwalk.ilp.store.fact_store import ValueTest as Test
 from proofwalk.ilp.task.task import Mode
 from proofwalk.prolog.client import Client
 from proofwalk.prolog.terms import Predicate, Term, arguments, predicate
 
 KEPT = 10_000
-
-# What another subject must have to be like this one in one attribute. See cooccurrence.pl.
-Test: TypeAlias = tuple[Term, ...]
 
 
 class ValuePairs:
@@ -26,9 +24,11 @@ class ValuePairs:
     Two numbers are never a pair.
     """
 
-    def __init__(self, prolog: Client, modes: Iterable[Mode], count: Callable[[str], int]) -> None:
+    def __init__(
+        self, prolog: Client, data: Cooccurrence, modes: Iterable[Mode], count: Callable[[str], int]
+    ) -> None:
         """`count` says how many things a type has."""
-        self._prolog, self._count = prolog, count
+        self._prolog, self._data, self._count = prolog, data, count
         self._types: dict[Predicate, str] = {}  # of each attribute's subject
         self._named: set[Predicate] = set()  # the flags and categories
         for mode in modes:
@@ -42,7 +42,7 @@ class ValuePairs:
         self._types = {key: kind for key, kind in self._types.items() if kind in paired}
         self._attributes = lru_cache(KEPT)(self._read_attributes)
         self.conflict = lru_cache(KEPT)(self._conflict)
-        self._partner = lru_cache(KEPT)(prolog.cooccurrence.partner)
+        self._partner = lru_cache(KEPT)(data.partner)
         self._ruled_out: Callable[[Test], dict[Test, bool]] = lru_cache(KEPT)(lambda _: {})
 
     def completed(self, edits: Edits) -> Edits | None:
@@ -85,7 +85,7 @@ class ValuePairs:
         unknown = [other for other in others if other not in known]
         if unknown and not any(map(known.get, others)):
             things = self._count(kind) if any(test[0] == o[0] == "flag" for o in unknown) else 0
-            allowed = self._prolog.cooccurrence.allowed(test, unknown, things, AMPLE)
+            allowed = self._data.allowed(test, unknown, things, AMPLE)
             known.update((each, n == allowed) for n, each in enumerate(unknown[: allowed + 1]))
         return next(filter(known.get, others), None)
 

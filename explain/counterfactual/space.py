@@ -13,6 +13,7 @@ from proofwalk.explain.counterfactual.relations import Relation
 from proofwalk.explain.facts.background import Knowledge
 from proofwalk.explain.facts.goals import with_argument
 from proofwalk.explain.language.vocabulary import Vocabulary
+from proofwalk.ilp.store.fact_store import FactStore
 from proofwalk.ilp.task.schema import Schema
 from proofwalk.ilp.task.task import Task
 from proofwalk.prolog.client import Client
@@ -42,6 +43,7 @@ class EditSpace:
     def __init__(
         self,
         prolog: Client,
+        store: FactStore,
         task: Task,
         schema: Schema,
         knowledge: Knowledge,
@@ -49,7 +51,7 @@ class EditSpace:
         root: Predicate,
     ) -> None:
         self.prolog, self.knowledge, self._task = prolog, knowledge, task
-        self.hierarchy = schema.hierarchy
+        self.hierarchy, self._store = schema.hierarchy, store
         self._is_cell, noun = vocabulary.column, vocabulary.noun
         self.cost, self.relation = lru_cache(SAMPLE)(self._cost), cache(self._relation)
         self.rules: dict[Predicate, list[Term]] = {}
@@ -77,7 +79,7 @@ class EditSpace:
         task = self._task
         modes = (m for m in task.body_modes if m.predicate not in task.targets)
         own = (mode for mode in modes if self.knowledge.own(mode.predicate))
-        return ValuePairs(self.prolog, own, self.knowledge.count)
+        return ValuePairs(self.prolog, self._store.cooccurrence(), own, self.knowledge.count)
 
     @cached_property
     def acyclic(self) -> tuple[tuple[str, ...], ...]:

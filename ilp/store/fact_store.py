@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 from proofwalk.ilp.store.outcomes import Counts, Holdings, Outcomes, Verdict
 from proofwalk.ilp.store.scorecard import RuleSet
@@ -34,6 +34,19 @@ class Nearest(NamedTuple):
 
     goal: Term
     among: int | None = None
+
+
+ValueTest = tuple[Term, ...]  # of one attribute, as in cooccurrence.pl
+
+
+class Cooccurrence(Protocol):
+    """The calls of cooccurrence.pl."""
+
+    def allowed(
+        self, test: ValueTest, others: Sequence[ValueTest], things: int, ample: int, /
+    ) -> int: ...
+
+    def partner(self, test: ValueTest, present: ValueTest, /) -> Term: ...
 
 
 class FactStore(ABC):
@@ -83,6 +96,10 @@ class FactStore(ABC):
     @abstractmethod
     def example_arguments(self, role: str) -> list[tuple[Term, ...]]:
         """Those of each example, in the order of `Outcomes`."""
+
+    @abstractmethod
+    def cooccurrence(self) -> Cooccurrence:
+        """Says which values of one thing occur together, in all the data."""
 
     @abstractmethod
     def things(self, kind: str) -> list[Term]:

@@ -9,8 +9,9 @@ import numpy as np
 
 from proofwalk.ilp.store import scores
 from proofwalk.ilp.store.clauses import ROW, goal, rule_list
+from proofwalk.ilp.store.cooccurrence import InColumns
 from proofwalk.ilp.store.corrected_cells import corrected
-from proofwalk.ilp.store.fact_store import FactStore, Nearest, Tally
+from proofwalk.ilp.store.fact_store import Cooccurrence, FactStore, Nearest, Tally
 from proofwalk.ilp.store.in_prolog import PrologStore
 from proofwalk.ilp.store.outcomes import Counts, Holdings, Outcomes, Verdict
 from proofwalk.ilp.store.scorecard import RuleSet
@@ -55,6 +56,9 @@ class TableStore(PrologStore):
         self.has_one_class = table.positive is None
         if table.positive is not None:
             self.sides = table.positive, next(c for c in table.classes if c != table.positive)
+
+    def cooccurrence(self) -> Cooccurrence:
+        return InColumns(self.table, super().cooccurrence())
 
     def counts(self, positives: Outcomes, negatives: Outcomes) -> Counts:
         return scores.counts(self.table, positives, negatives)

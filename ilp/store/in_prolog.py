@@ -5,7 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Self
 
-from proofwalk.ilp.store.fact_store import MOST_FACTS, FactStore, Nearest, Tally, Unclassified
+from proofwalk.ilp.store.fact_store import (
+    MOST_FACTS,
+    Cooccurrence,
+    FactStore,
+    Nearest,
+    Tally,
+    Unclassified,
+)
 from proofwalk.ilp.store.outcomes import Counts, Holdings, Outcomes, Verdict
 from proofwalk.ilp.store.scorecard import RuleSet
 from proofwalk.ilp.task.class_order import in_order
@@ -63,6 +70,9 @@ class PrologStore(FactStore):
 
     def example_arguments(self, role: str) -> list[tuple[Term, ...]]:
         return [*map(arguments, self._prolog.questions.examples(role))]
+
+    def cooccurrence(self) -> Cooccurrence:
+        return self._prolog.cooccurrence
 
     def things(self, kind: str) -> list[Term]:
         return self._prolog.questions.values(self._modes, kind)

@@ -15,11 +15,11 @@ from proofwalk.explain.counterfactual.minimiser import without_spares
 from proofwalk.explain.counterfactual.options import Option, options_of, within
 from proofwalk.explain.counterfactual.oracle import Oracle
 from proofwalk.explain.counterfactual.search import OTHER_VALUES, Ending, Proposal
-from proofwalk.explain.counterfactual.space import EditSpace
 
 STEPS = 3000  # branches
 EXTRA = 400  # for alternatives, once a smallest change is known
-IMPLAUSIBLE = 8  # sets that are proposed though they need side changes
+COMPLETED = 40  # sets that need side changes, and are compared with them
+IMPLAUSIBLE = 8  # the best of those, which are proposed
 
 Chosen = tuple[Option, ...]
 
@@ -35,9 +35,10 @@ class Free(NamedTuple):
 def propose(oracle: Oracle, most: int) -> Proposal:
     """At least `most` sets, if they are near at hand. The oracle needs a formula and a balance."""
     search = _Deepening(oracle)
-    proposal = search.run(most, may_lose=False)
+    proposal = search.run(_Shortlist(oracle, most), may_lose=False)
     if proposal.ending is Ending.EXHAUSTED and not proposal.candidates:
-        return search.run(most, may_lose=True)  # A value goes missing only as a last resort.
+        # A value goes missing only as a last resort.
+        return search.run(_Shortlist(oracle, most), may_lose=True)
     return proposal
 
 
@@ -55,9 +56,8 @@ class _Deepening:
         self._alike: dict[int, list[Option]] = {}
         self._left, self._needs_room = STEPS, False
 
-    def run(self, most: int, may_lose: bool) -> Proposal:
-        free, shortlist = [*self._free(may_lose)], _Shortlist(self._space, most)
-        self._left = STEPS
+    def run(self, shortlist: "_Shortlist", may_lose: bool) -> Proposal:
+        free, self._left = [*self._free(may_lose)], STEPS
         for size in range(1, len(free) + 1):
             had_some, self._needs_room = bool(shortlist.topics), False
             found: dict[frozenset[Option], Chosen] = {}
@@ -69,7 +69,7 @@ class _Deepening:
             shortlist.extend(map(self._variants, cheapest))
             if self._left <= 0 and not found and not shortlist.topics:
                 return self._dive(free, shortlist)
-            if had_some or len(shortlist.topics) >= most or not self._needs_room:
+            if had_some or len(shortlist.topics) >= shortlist.most or not self._needs_room:
                 break
             self._left = EXTRA if shortlist.topics else max(self._left, EXTRA)
         return shortlist.proposal(tried_all=self._left > 0 and not self._needs_room)
@@ -79,8 +79,10 @@ class _Deepening:
         self._left = STEPS
         if chosen := next(self._changes(free, len(free)), None):
             edits = next(self._variants(without_spares(chosen, self._flips)))
-            return Proposal([*shortlist.ranked, edits], Ending.GAVE_UP)
-        return Proposal(shortlist.ranked, Ending.EXHAUSTED if self._left > 0 else Ending.GAVE_UP)
+            return Proposal(
+                [*shortlist.proposal(tried_all=False).candidates, edits], Ending.GAVE_UP
+            )
+        return shortlist.proposal(tried_all=self._left > 0)
 
     def _free(self, may_lose: bool) -> Iterator[Free]:
         formula, self._alike = self._formula, {}
@@ -161,11 +163,11 @@ class _Deepening:
 class _Shortlist:
     """Keeps sets until `most` `topics` need no side changes. Of the others it keeps only a few."""
 
-    def __init__(self, space: EditSpace, most: int) -> None:
-        self._space, self._most = space, most
-        self.ranked: list[Edits] = []
+    def __init__(self, oracle: Oracle, most: int) -> None:
+        self._oracle, self._space, self.most = oracle, oracle.space, most
+        self._ranked: list[Edits] = []
         self.topics: set[object] = set()
-        self._implausible = 0
+        self._implausible: list[list[Edits]] = []
         self._smallest = math.inf  # of those kept that need no side changes
         self._left_out = math.inf  # the least size that one which is left out could have
 
@@ -173,21 +175,29 @@ class _Shortlist:
         """Each family is a set and its variants. They come smallest first."""
         for variants in families:
             first = next(variants)
-            if len(self.topics) > self._most:
+            if len(self.topics) > self.most:
                 self._left_out = min(self._left_out, len(first))
                 return
             if not self._space.pairs.conflict(first):
-                self.ranked += [first, *variants]
+                self._ranked += [first, *variants]
                 self.topics.add(self._space.topics(first, None))
                 self._smallest = min(self._smallest, len(first))
-            elif self._implausible < IMPLAUSIBLE:
-                self.ranked += [first, *variants]
-                self._implausible += 1
+            elif len(self._implausible) < COMPLETED:
+                self._implausible.append([first, *variants])
             else:
                 self._left_out = min(self._left_out, len(first) + 1)
 
     def proposal(self, tried_all: bool) -> Proposal:
-        if tried_all and self._left_out == math.inf:
-            return Proposal(self.ranked, Ending.EXHAUSTED)
-        is_smallest = self.topics and self._smallest <= self._left_out
-        return Proposal(self.ranked, Ending.SMALLEST if is_smallest else Ending.GAVE_UP)
+        shortest = sorted(self._implausible, key=self._size_with_side_changes)
+        ranked = [*self._ranked, *(edits for family in shortest[:IMPLAUSIBLE] for edits in family)]
+        ranked.sort(key=len)
+        left_out = min([self._left_out, *(len(first) + 1 for first, *_ in shortest[IMPLAUSIBLE:])])
+        if tried_all and left_out == math.inf:
+            return Proposal(ranked, Ending.EXHAUSTED)
+        is_smallest = self.topics and self._smallest <= left_out
+        return Proposal(ranked, Ending.SMALLEST if is_smallest else Ending.GAVE_UP)
+
+    def _size_with_side_changes(self, family: Sequence[Edits]) -> float:
+        """Side changes have points too, and may undo the change."""
+        whole = self._space.pairs.completed(family[0])
+        return len(whole) if whole and self._oracle.flips(whole) else math.inf

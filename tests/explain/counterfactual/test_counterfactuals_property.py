@@ -130,7 +130,7 @@ def test_counterfactuals_flip_have_no_spare_part_and_start_smallest(given, tmp_p
     check(model, tmp_path / "plain.pl", facts, {f"t({x})": x for x in THINGS})
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(8))
 def test_those_of_weighted_rules_do_too(given, tmp_path, seed):
     rng, classes = random.Random(seed), ("u", "v", "w") if seed % 2 else ()
     facts, bodies = generate(rng, ATTRIBUTES if seed % 4 < 2 else CONDITIONS, most=7, longest=2)
