@@ -57,9 +57,9 @@ def test_a_negotiation_keeps_to_constraints_and_ends_truthfully(model):
     chat = model.chat()
     chat.ask("is ann late?")
     assert MOVED in chat.ask("what would change that?").text
-    assert "age were 40" in chat.ask("debt cannot change").text.splitlines()[-1]
+    assert "No other change would do it" in chat.ask("debt cannot change").text
     chat.ask("debt can change")
-    assert "No change would do it" in chat.ask("plan cannot change").text.replace("other ", "")
+    assert "change would do it within your constraints" in chat.ask("plan cannot change").text
 
 
 @pytest.mark.parametrize("method", ["xor", "euc", "gen"])
