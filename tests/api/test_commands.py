@@ -64,7 +64,7 @@ def test_score_counts_other_examples(run):
     case = CASES / "left-recursion"
     counts = {"tp": 9, "fp": 0, "fn": 0, "tn": 10, "undecided": 0}
     assert run("learn", case, "--test", case / "test", "--json").json["test"] == counts
-    assert run("score", "task.model", "--test", case / "test", "--json").json == {"test": counts}
+    assert run("score", "task.model", "--test", case / "test", "--json").json["test"] == counts
 
 
 def test_given_rules_may_come_with_helpers_and_alephs_banners(run, task, tmp_path):

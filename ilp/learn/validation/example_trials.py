@@ -84,4 +84,4 @@ def settle_cutoff(model: Model, aim: Aim | None) -> None:
         truth = np.arange(len(pos) + len(neg)) < len(pos)
         cutoff = cutoff_for(truth, np.concatenate([pos, neg]), aim)
         if cutoff != model.record.theory.cutoff:
-            model.set_cutoff(cutoff)
+            model.adopt(model.record.rules, model.scorecard, cutoff)

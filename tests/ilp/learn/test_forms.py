@@ -72,8 +72,13 @@ def test_rare_positives_get_the_cutoff_with_the_best_f1():
     with proofwalk.learn(rows, target="late", form="weighted") as model:
         found, truth = probabilities(model, rows), rows.late == "yes"
         cutoff = model.explainer.model.record.theory.cutoff
-    assert cutoff < 0.5
+    assert cutoff < 0.5 and model.validation
     assert f1_score(truth, found >= cutoff) == max(f1_score(truth, found >= p) for p in set(found))
+
+
+def test_the_estimate_is_for_the_cutoff_that_is_asked_for(uncertain):
+    with proofwalk.learn(risks(500), target="late", cutoff=0.95) as model:
+        assert model.validation.f1.high < uncertain.validation.f1.low
 
 
 @pytest.mark.parametrize(
