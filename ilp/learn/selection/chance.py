@@ -5,15 +5,15 @@ how often random labels pass.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from proofwalk.ilp.learn.conditions.objective import Conjunction, Objective, covered
-from proofwalk.ilp.learn.conditions.source import Source
+from proofwalk.ilp.learn.conditions.source import Condition, Source
 
 TOY = 25  # examples, up to which no rule could pass this test, so none is put to it
-# Nats beyond the cost, which one condition saves on about one shuffle of the labels in a hundred.
-# Several conditions need twice as many, since their thresholds are cut to suit each other.
-MARGIN = 2
+MARGIN = 3  # nats beyond its cost, which one condition saves on about one shuffle in fifty
+JOINT_MARGIN = 4  # for several conditions, whose thresholds are cut to suit each other
 LITERAL = 2.5  # nats that it takes to pick a literal
 LOOSE = 6  # further nats for a program that fits loosely, as many more programs do
 FEW = 3  # negatives, which only mark the edge of the positives and are too few to test
@@ -26,13 +26,20 @@ def beat_chance(source: Source, objective: Objective, rules: Sequence[Conjunctio
     conditions overstates the choice, so a tight fit of those may pay for its literals instead.
     """
     sides, conditions = (objective.pos.bit_count(), objective.neg.bit_count()), source.conditions
+    sizes = Counter(each.size for each in conditions)
 
     def pays(theory: Sequence[Conjunction], among: int = 1) -> bool:
         p, n = (side.bit_count() for side in covered(theory))
         ways = among * math.prod(math.comb(len(conditions), len(rule.body)) for rule in theory)
-        cost = math.log(ways) - math.lgamma(len(theory) + 1)
-        is_single = sum(len(rule.body) for rule in theory) == 1
-        return _saved(*sides, p, n) > cost + (MARGIN if is_single else 2 * MARGIN)
+        return _saved(*sides, p, n) > math.log(ways) - math.lgamma(len(theory) + 1) + JOINT_MARGIN
+
+    def pays_alone(condition: Condition) -> bool:
+        """It is picked from those that are no longer, so a short one costs less."""
+        rivals = sum(count for size, count in sizes.items() if size <= condition.size)
+        rule = objective.rule([condition])
+        return (
+            _saved(*sides, rule.pos.bit_count(), rule.neg.bit_count()) > math.log(rivals) + MARGIN
+        )
 
     p, n = (side.bit_count() for side in covered(rules))
     is_tight = source.overlapping and _is_tight(*sides, p, n)
@@ -41,7 +48,7 @@ def beat_chance(source: Source, objective: Objective, rules: Sequence[Conjunctio
         or (is_tight and program_beats_chance(*sides, p, n, sum(r.size - 1 for r in rules)))
         or any(pays(rules[:end]) for end in range(1, len(rules) + 1))
         or any(pays([rule], len(rules)) for rule in rules[1:])
-        or any(pays([objective.rule([each])]) for each in conditions)
+        or any(map(pays_alone, conditions))
     )
 
 
