@@ -80,7 +80,8 @@ def _within_folds(truth: Flags, scores: Numbers, folds: Sequence[int]) -> Number
 
     So cases are compared within their folds, unless one of those lacks a side.
     """
-    sides, ranked = (np.split(each, np.cumsum(folds[:-1], dtype=int)) for each in (truth, scores))
+    ends = np.cumsum(folds[:-1], dtype=int)
+    sides, ranked = np.split(truth, ends), np.split(scores, ends)
     if all(0 < its.sum() < len(its) for its in sides):
         return np.concatenate([*map(_placements, sides, ranked)])
     return _placements(truth, scores)
