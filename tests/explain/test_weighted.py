@@ -203,3 +203,14 @@ def test_an_undecided_rule_is_named_if_it_cannot_change_the_verdict(tmp_path):
 def test_a_probability_is_never_printed_as_the_cutoff_that_it_misses(cutoff, gap):
     below = max(cutoff - gap, 0.0002)
     assert float(percent(below, cutoff)[:-1]) < float(percent(cutoff, below)[:-1])
+
+
+def test_a_large_table_is_explained_under_a_supposed_value(tmp_path):
+    rows = (f"c{n},{n % 50},{n % 3},{n % 7},{n % 11},{n % 50 < 20}" for n in range(20_000))
+    (tmp_path / "cases.csv").write_text("\n".join(["id,tenure,cars,pets,rooms,churn", *rows]))
+    with proofwalk.learn(tmp_path / "cases.csv", target="churn", form="weighted") as model:
+        assert not model.explainer.store.is_whole
+        chat = model.chat()
+        chat.ask("why churn(c3)")
+        assert "from yes to no" in chat.ask("what if its tenure was 40?").text
+        assert "below the cut-off" in chat.ask("why not?").text

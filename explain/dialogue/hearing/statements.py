@@ -150,6 +150,8 @@ class Statements:
 
     def _is_so(self, goal: Term) -> bool:
         """Whether it holds under any predicate that reads the same."""
+        if variables(goal) and self._wording.vocabulary.column(goal):
+            return bool(self._knowledge.facts(goal, 1))  # A large table cannot prove every row.
         names = {predicate(form.pattern) for form in self._reader.glossary.forms}
         twins = (compound(n, *arguments(goal)) for n, arity in names if arity == predicate(goal)[1])
         return any(self._reader.holds(one) for one in twins if self._reader.alike(one, goal))
