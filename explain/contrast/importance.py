@@ -57,7 +57,7 @@ def importance(prover: Prover) -> Importance:
         Feature(_name(prover, each), loss.auc, (loss.low, loss.high), loss.accuracy)
         for each, loss in sorted(zip(used, losses, strict=True), key=lambda pair: -pair[1].auc)
     ]
-    auc, cases = whole.ranking().auc, len(whole.cases)
+    auc, cases = (whole.auc.value, whole.cases) if whole else (None, 0)
     rows = [(each.name, each.auc, each.interval, each.accuracy) for each in features]
     return Importance(features, unused, auc, cases, messages.measured(rows, unused, auc, cases))
 

@@ -9,6 +9,7 @@ from proofwalk.ilp.learn import training
 from proofwalk.ilp.learn.backends import backend_of
 from proofwalk.ilp.learn.validation import choice, metrics
 from proofwalk.ilp.learn.validation.predictions import Predictions
+from proofwalk.ilp.model.estimate import Estimate
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.search_result import SearchResult
 from proofwalk.ilp.task.task import UserConstraints
@@ -27,8 +28,8 @@ class Loss(NamedTuple):
 
 def ablate(
     model: Model, features: Sequence[Predicate], forbidden: Collection[Predicate]
-) -> tuple[Predictions, list[Loss]]:
-    """The held-out predictions with all but the `forbidden` predicates, and the loss without each
+) -> tuple[Estimate | None, list[Loss]]:
+    """The held-out scores with all but the `forbidden` predicates, and the loss without each
     of `features`. The rules are learned as the model's were, and in their form."""
     method, form = model.record.method, model.record.theory.form
     if not method:
@@ -38,7 +39,7 @@ def ablate(
     def search(part: Model, form: str, limit: float | None) -> SearchResult:
         return training.search(part, strategy, method.get("command"), limit, form=form)
 
-    def without(*features: Predicate) -> Predictions:
+    def without(*features: Predicate) -> list[Predictions]:
         part, banned = copy(own), frozenset((*forbidden, *features))
         part.task = replace(own.task, constraints=UserConstraints(forbidden=banned))
         trials = backend_of(own.record).trials(part, search, strategy, None)
@@ -47,14 +48,18 @@ def ablate(
                 "Importance is measured on held-out cases, and there are too few to spare. "
                 f"It takes over {choice.FEW}, with {choice.FOLDS} each of two classes."
             )
-        return Predictions.joined([trials.predictions(form, f, method.get("limit")) for f in folds])
+        return [trials.predictions(form, held, method.get("limit")) for held in folds]
 
     with own.guard(), own.worker:
         whole = without()
-        return whole, [_loss(whole, without(feature)) for feature in features]
+        return choice.estimate({form: whole}), [
+            _loss(whole, without(feature)) for feature in features
+        ]
 
 
-def _loss(whole: Predictions, rest: Predictions) -> Loss:
-    fall, error = metrics.auc_gain(whole.truth, whole.probabilities, rest.probabilities)
+def _loss(folds: list[Predictions], others: list[Predictions]) -> Loss:
+    whole, rest = Predictions.joined(folds), Predictions.joined(others)
+    sizes = [len(fold.cases) for fold in folds]
+    fall, error = metrics.auc_gain(whole.truth, whole.probabilities, rest.probabilities, sizes)
     half = metrics.Z * error
     return Loss(fall, fall - half, fall + half, float(whole.right.mean() - rest.right.mean()))

@@ -34,8 +34,9 @@ def beat_chance(source: Source, objective: Objective, rules: Sequence[Conjunctio
         return _saved(*sides, p, n) > math.log(ways) - math.lgamma(len(theory) + 1) + JOINT_MARGIN
 
     def pays_alone(condition: Condition) -> bool:
-        """It is picked from those that are no longer, so a short one costs less."""
-        rivals = sum(count for size, count in sizes.items() if size <= condition.size)
+        """It is picked from those that are no longer, so a short chain costs less."""
+        short = sum(count for size, count in sizes.items() if size <= condition.size)
+        rivals = max(short, len(conditions) / (8 if source.overlapping else 2))
         rule = objective.rule([condition])
         return (
             _saved(*sides, rule.pos.bit_count(), rule.neg.bit_count()) > math.log(rivals) + MARGIN
