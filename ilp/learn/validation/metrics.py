@@ -57,7 +57,7 @@ def auc(truth: Flags, scores: Numbers, folds: Sequence[int] = ()) -> Measure | N
 
 
 def auc_gain(
-    truth: Flags, scores: Numbers, others: Numbers, folds: Sequence[int]
+    truth: Flags, scores: Numbers, others: Numbers, folds: Sequence[int] = ()
 ) -> tuple[float, float]:
     """How much higher the AUC of `scores` is than that of `others`, and its standard error."""
     if not (parts := _by_class(truth, scores, folds)):
