@@ -112,8 +112,7 @@ def test_importance_is_what_held_out_cases_lose(form):
         found = model.importance()
         first = found.features[0]
         assert (first.name, found.cases) == ("income", 160)
-        assert first.auc == pytest.approx(0.5, abs=0.1)
-        assert first.interval[0] < first.auc < first.interval[1]
+        assert (found.auc, first.auc) == (1, 0.5)  # From a perfect ranking to none.
         for question in ("What matters most?", "Which columns are the most important?"):
             assert model.chat().ask(question).text == found.text
 
@@ -123,4 +122,6 @@ def test_importance_of_predicates_leaves_the_model_as_it_was():
         found = model.importance()
         assert ([each.name for each in found.features], found.unused) == (["rich"], ["team"])
         assert 0.15 < found.features[0].auc < 0.4  # The team stands in for part of it.
+        low, high = found.features[0].interval
+        assert 0 < low < found.features[0].auc < high
         assert model.predict(f"approved({ROWS.id[ROWS.approved == 'yes'].iloc[0]})")
