@@ -94,8 +94,8 @@ def _reading(sql: Dialect, model: Model, used: Conditions) -> Iterator[tuple[str
             first += parts
             second.append(value)
         rows = table(_NUMBERED if name == own else name, cells.SOURCE)
-        tidied = exp.select(*first or ["1"]).from_(rows).subquery("tidied")
-        yield values_of(name), exp.select(*second or ["1"]).from_(tidied)
+        tidied = exp.select(*first or [exp.convert(1)]).from_(rows).subquery("tidied")
+        yield values_of(name), exp.select(*second or [exp.convert(1)]).from_(tidied)
 
 
 def _numbered(source: exp.Table, *columns: exp.Expr) -> exp.Select:
