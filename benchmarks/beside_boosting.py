@@ -9,7 +9,6 @@ TABLES holds NAME.csv for each line of its targets.tsv, which has table, target 
 import argparse
 import time
 import warnings
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,24 +22,25 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 import proofwalk
+from proofwalk.explain.proofs.summary import condition_count
 
 
 # Each method fits, and returns its size and a function from rows to probabilities.
-def rules(cells, labels, **options):
+def rules(cells, labels):
     """All that `learn` does, validation included."""
-    model = proofwalk.learn(cells.assign(label_=labels), target="label_", pos="1", **options)
+    model = proofwalk.learn(cells.assign(label_=labels), target="label_", pos="1")
 
     def probabilities(rows):
         with model:
             return [row.probability for row in model.predict_rows(rows)]
 
-    return model.conditions, probabilities
+    return condition_count(model.explainer.model), probabilities
 
 
 def classifier(cells, labels):
     """One fit of weighted rules."""
     model = proofwalk.RuleClassifier(form="weighted").fit(cells, labels)
-    return sum(len(rule.conditions) for rule in model.rule_list_.rules), positive(model)
+    return sum(len(rule.conditions) for rule in model.rules_.rules), positive(model)
 
 
 def boosting(cells, labels):
@@ -73,7 +73,7 @@ def ebm(cells, labels):
     return np.nan, positive(model.fit(cells, labels))
 
 
-METHODS = {"default": rules, "weighted": classifier, "crisp": partial(rules, form="crisp")}
+METHODS = {"default": rules, "weighted": classifier}
 METHODS |= {each.__name__: each for each in (boosting, tree, figs, ebm)}
 
 

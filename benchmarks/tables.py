@@ -95,7 +95,7 @@ def timed(label, command, folder):
 
 
 def scale():
-    for count in (10_000, 100_000):
+    for count in (100_000, 1_000_000):
         with tempfile.TemporaryDirectory() as folder:
             synthetic(count).to_csv(f"{folder}/rows.csv", index=False)
             timed(f"{count:,} rows", "learn rows.csv --target good -o rows.pw", folder)

@@ -96,10 +96,13 @@ class _Words:
 
 
 def _weighted(words: _Words, rules: WeightedRules, label: str, holding: bytes) -> _Outcome:
-    """The strongest rules that favour the row's class, and the strongest that does not."""
+    """The strongest rules that favour the row's class, and the strongest that does not.
+
+    Rules about that class itself come before those about its rivals.
+    """
     points = rules.scorecard.points
     held = (at for at, holds in enumerate(holding) if holds and points[at])
-    ranked = sorted(held, key=lambda at: -abs(points[at]))
+    ranked = sorted(held, key=lambda at: (rules.rules[at].label != label, -abs(points[at])))
     favouring = [at for at in ranked if (rules.rules[at].label == label) == (points[at] > 0)]
     groups = defaultdict[str, list[str]](list)
     for at in favouring[:MAIN_REASONS] + [at for at in ranked if at not in favouring][:1]:
