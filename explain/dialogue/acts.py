@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Act(StrEnum):
     GLOBAL = "global"
+    GROUP = "group"
     WHY = "why"
     WHY_NOT = "why-not"
     WHETHER = "whether"

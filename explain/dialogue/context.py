@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.dialogue.acts import Act
+from proofwalk.explain.dialogue.queries import Composed
 from proofwalk.explain.facts.changes import Change
 from proofwalk.prolog.terms import Term
 
@@ -26,3 +27,4 @@ class Context:
     holds: bool = False  # whether the claim has a proof under the facts in view
     supposed: bool = False  # whether those facts are supposed
     pending: bool = False  # whether a correction waits to be kept or discarded
+    last: Composed | None = None  # the latest composed query, with `previous` spelled out

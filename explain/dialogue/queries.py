@@ -1,7 +1,8 @@
 """What a reader can ask: one small type for each query. `protocol.py` gives each its handler."""
 
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from enum import Enum, StrEnum, auto
+from typing import ClassVar, Literal, NamedTuple
 
 from proofwalk.explain.contrast.because import Cause
 from proofwalk.explain.counterfactual.limits import Limit
@@ -27,6 +28,93 @@ class Choice(NamedTuple):
 
     text: str
     query: Query
+
+
+class Ask(StrEnum):
+    VERDICT = auto()
+    WHY = auto()
+    COUNTERFACTUAL = auto()
+    MISTAKES = auto()
+    SCORES = auto()
+    LABELS = auto()
+    COUNT = auto()
+    SHOW = auto()
+    IMPORTANCE = auto()
+    STATISTIC = auto()
+
+
+class Outcome(Enum):
+    """What a condition may test beside a column: a class, or whether the two classes differ."""
+
+    LABEL = auto()
+    VERDICT = auto()
+    MISTAKE = auto()  # A flag.
+
+
+Operator = Literal["=", "!=", "<", "<=", ">", ">="]
+Statistic = Literal["mean", "median", "min", "max", "range", "sum", "std"]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`column op value`. A column goes by the name of its predicate: an attribute or a unary fact.
+
+    `value` is a number, a date, or the constant of a category or a class. A flag, a unary fact and
+    the class of a yes-or-no target are "yes" or "no". None is a missing value, and a frozenset is
+    any of its members. A missing value meets no condition but `= None`.
+    """
+
+    column: str | Outcome
+    op: Operator = "="
+    value: Term | frozenset[Term] | None = "yes"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A column's value set, raised or lowered. With `percent`, by that share of itself."""
+
+    column: str
+    op: Literal["=", "+", "-"]
+    value: Term
+    percent: bool = False
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The cases that meet all `conditions` and, if there are any, all of one of `either`.
+
+    They are taken from `ids` (the target's first arguments), or with `previous` from the cases of
+    the last reply, or else from all. A case that is `described` is a new one.
+    """
+
+    conditions: tuple[Condition, ...] = ()
+    ids: tuple[Term, ...] = ()
+    previous: bool = False
+    either: tuple[tuple[Condition, ...], ...] = ()
+    described: tuple[Setting, ...] = ()
+
+
+@dataclass(frozen=True)
+class Composed(Query, act=Act.GROUP):
+    """What is asked, of which cases, supposing what.
+
+    `versus` is a second group: `Cases()` stands for all the other cases. `by` compares the groups
+    that a column's values make. `columns` are those to show, summarise or rank. `top` limits a
+    list, which with `least` starts from its other end. `wanted` is the class asked about.
+    """
+
+    ask: tuple[Ask, ...]
+    cases: Cases = Cases()
+    suppose: tuple[Setting, ...] = ()
+    offer: int | None = None  # suppose the offer with this number, from 1
+    versus: Cases | None = None
+    by: str | None = None
+    columns: tuple[str, ...] = ()
+    statistics: tuple[Statistic, ...] = ()  # by default the mean, the median and the range
+    metrics: tuple[str, ...] = ()  # of accuracy, precision, recall, specificity, f1 and auc
+    top: int | None = None
+    least: bool = False
+    wanted: Term | None = None
 
 
 @dataclass(frozen=True)
