@@ -1,0 +1,105 @@
+"""A line as tokens, with its contractions opened and its numbers and dates read."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+
+from proofwalk.ilp import morphology
+from proofwalk.prolog.dates import typed_date
+
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+_SPELLED = dict(zip(_UNITS.split(), [*range(20), *range(20, 100, 10)], strict=True))
+_POWERS = {"hundred": 2, "k": 3, "grand": 3, "thousand": 3, "million": 6, "billion": 9}
+_WORD = "|".join(_SPELLED)
+_TOKEN = re.compile(
+    r"(?<![\w.-])\d{4}-\d\d-\d\d(?![\w-])|"
+    r"(?P<digits>(?:(?<!\S)[-−])?[$€£¥]?(?<!\w)(?<!\w\.)"
+    r"(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,30}|(?=\.\d))(?:\.\d{1,30})?(?:e[-+]?\d\d?)?)"
+    rf"(?: ?(?P<power>{'|'.join(_POWERS)}))?(?!\w)|"
+    rf"(?P<spelled>\b(?:{_WORD}|a(?= hundred| thousand))"
+    rf"(?:(?<=ty)[ -](?:{_WORD})| (?:hundred|thousand)(?: (?:{_WORD}))?){{0,6}}\b)|"
+    r"(?<=\S)'(?:s|re|ve|d|ll|m)\b|\w+(?:'t\b)?|[<>=!]=|=<|\S",
+    re.IGNORECASE | re.UNICODE,
+)
+_BEFORE_IS = ("what", "who", "that", "it", "he", "she", "there", "why", "how", "where", "here")
+_DENIED = re.compile(r"^(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)n'?t$")
+_SHORT = morphology.pairs(
+    "'re=are 've=have 'd=would 'll=will 'm=am cannot=can,not can't=can,not cant=can,not "
+    "won't=will,not whats=what,is whos=who,is thats=that,is im=i,am u=you ur=your pls=please"
+)
+_VARIANTS = {"color": "colour", "neighbor": "neighbour", "an": "a"}
+
+
+@dataclass(frozen=True)
+class Token:
+    """A `word` in lower case, or a mark. `raw` is what was typed, from the offset `at`.
+
+    A number or a date is one token, with its `value`: "$2,500", "2.5k", "twenty-five".
+    """
+
+    word: str
+    raw: str = ""
+    at: int = 0
+    value: int | float | date | None = None
+
+    @property
+    def is_mark(self) -> bool:
+        return not any(map(str.isalnum, self.word))
+
+    @property
+    def stem(self) -> str:
+        return stem(self.word)
+
+
+def split(text: str) -> list[Token]:
+    tokens: list[Token] = []
+    for found in _TOKEN.finditer(text := text.replace("’", "'")):
+        raw, at = found[0], found.start()
+        letters = unicodedata.normalize("NFKD", raw.casefold())
+        word = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        if word == "'s" and tokens and tokens[-1].word in (*_BEFORE_IS, "let"):
+            word = "us" if tokens[-1].word == "let" else "is"
+        opened = _SHORT.get(word) or _DENIED.sub(r"\1,not", word)
+        first, *others = [word] if opened == word else opened.split(",")
+        tokens += [Token(first, raw, at, _value(found)), *(Token(one, "", at) for one in others)]
+    return tokens
+
+
+def _value(found: re.Match[str]) -> int | float | date | None:
+    if found["digits"]:
+        digits = re.sub("[$€£¥,]", "", found["digits"]).replace("−", "-")
+        if not any(map(str.isdecimal, digits)):
+            return None
+        amount = Decimal(digits).scaleb(_POWERS.get((found["power"] or "").casefold(), 0))
+        return int(amount) if amount == int(amount) else float(amount)
+    if found["spelled"]:
+        total = group = 0
+        for word in re.split("[ -]", found[0].casefold()):
+            if word == "thousand":
+                total, group = total + 1000 * group, 0
+            else:
+                group = 100 * group if word == "hundred" else group + _SPELLED.get(word, 1)
+        return total + group
+    return typed_date(found[0])
+
+
+@lru_cache(maxsize=10_000)
+def stem(word: str) -> str:
+    """What the inflections of `word` share. It need not be a word."""
+    word = morphology.lemma(morphology.lemma(word))
+    word = re.sub(r"(?<=..)ie[ds]?$", "y", _VARIANTS.get(word, word)).replace("eabl", "abl")
+    word = re.sub(r"^(.*[aeiouy].*?)(?:(?<!e)ed|ing)$", r"\1", word) if len(word) > 4 else word
+    return re.sub(r"(?<=..)e$|(?<=([b-df-hj-np-tv-z]))\1$", "", word)
+
+
+@lru_cache(maxsize=10_000)
+def root(word: str) -> str:
+    """What `word` shares with those made from it: "smokes" with "smoker"."""
+    ending = r"(?<=....)(([eo]r)?ity|[eo]r|ion|ment|[ae]nc|an(t|cy)|abl|ship|al|ic|y)$"
+    return stem(re.sub(ending + "|(?<=...)nes$|(?<=eigh)t$", "", stem(word)))
