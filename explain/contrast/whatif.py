@@ -36,7 +36,14 @@ class Moved(Answer):
 def what_if(
     prover: Prover, goal: str, add: str | Iterable[str], remove: str | Iterable[str]
 ) -> Answer:
-    """The answer to `goal`, which may use the names that the added facts bring in."""
+    claim, change = read_supposition(prover, goal, add, remove)
+    return compared(prover.supposing(change), claim)
+
+
+def read_supposition(
+    prover: Prover, goal: str, add: str | Iterable[str], remove: str | Iterable[str]
+) -> tuple[Term, Change]:
+    """The goal, which may use the names that the added facts bring in, and the change."""
     added, removed = (
         tuple(map(prover.knowledge.parse, [texts] if isinstance(texts, str) else texts))
         for texts in (add, remove)
@@ -45,8 +52,7 @@ def what_if(
     change = checked(prover, Change((*latest.values(),), removed))
     old = [fact for new in change.add for fact in displaced(prover, new)]
     change = Change(change.add, (*dict.fromkeys([*change.remove, *old]),))
-    claim = prover.supposing(Change(change.add)).knowledge.goal(goal)
-    return compared(prover.supposing(change), claim)
+    return prover.supposing(Change(change.add)).knowledge.goal(goal), change
 
 
 def is_cell(prover: Prover, fact: Term) -> bool:
