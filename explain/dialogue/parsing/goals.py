@@ -1,0 +1,296 @@
+"""From the words of a clause to the goals that they may state, with a cost for what does not fit."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice, permutations, product
+
+from proofwalk.explain.dialogue.context import Context
+from proofwalk.explain.dialogue.parsing.forms import BE, HAVE, LIGHT, Form, Forms, Place, roots
+from proofwalk.explain.dialogue.parsing.mentions import Linked, Mention
+from proofwalk.explain.dialogue.parsing.referents import ASKERS, SELF, Referent, marker, referents
+from proofwalk.explain.explainer import Explainer
+from proofwalk.prolog.terms import (
+    Compound,
+    Predicate,
+    Term,
+    Var,
+    arguments,
+    predicate,
+    substitute,
+    variables,
+)
+
+DOUBTFUL = 1.0  # A statement that costs this much is offered, never acted on.
+MARGIN = 0.15  # Statements that are nearer than this in cost are equally likely.
+MOST_REFERENTS = 12
+NEGATIONS = roots("not never no non fail false untrue stop prevent avoid lose")
+FILLER = roots("""
+    a the be am do can could would will should shall i me my we us our you your it its that this
+    these those there here of to for in on at by with as about from and but so then now well also
+    too just really actually exactly indeed still even again please kindly ok okay oh ah hm hmm um
+    hey hi hello thanks sorry right tell say know think believe want like wonder curious ask
+    question let give get see check confirm whether model system according predict classify classed
+    consider count regard label deem call conclude decide true case fact one thing quickly bit some
+    any may might possible maybe perhaps simply mind able have though however yet already currently
+""")
+_ALSO = {
+    BE: roots("kind type sort belong member instance category class made"),
+    HAVE: roots("possess contain own include carry"),
+}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`said` counts the arguments that the words give, and `named` those given by name."""
+
+    goal: Term
+    negated: bool = False
+    cost: float = 0
+    said: int = 1
+    named: int = 1
+
+    @property
+    def is_sure(self) -> bool:
+        return self.cost < DOUBTFUL
+
+
+class Passage:
+    """The tokens at `places`, read against a task and a focus. The `spare` words add nothing."""
+
+    def __init__(
+        self,
+        explainer: Explainer,
+        linked: Linked,
+        context: Context,
+        places: Iterable[int] | None = None,
+        spare: str = "",
+    ) -> None:
+        self._explainer, self._linked, self._context = explainer, linked, context
+        self._forms, self._spare = explainer.once(Forms), FILLER | roots(spare)
+        tokens = linked.tokens
+        places = range(len(tokens)) if places is None else sorted(places)
+        self._roots = {at: roots(tokens[at].word) for at in places if tokens[at].word != "'s"}
+        self._links = [m for m in linked.mentions if m.start in self._roots]
+        self._named = {
+            at for m in linked.of("case", "thing", "class") for at in range(m.start, m.end)
+        }
+        found = referents(self._forms, linked, context, places)
+        self.referents = [one for one in found if one.terms or not one.weak]
+        self.referents = [r for r in self.referents if not variables(r.terms) or self._says(r)]
+
+    def rest(self, *used: Referent) -> list[int]:
+        """The places of the words that carry meaning, outside the referents that are `used`."""
+        outside = self._outside(used)
+        return [at for at in outside if not self._roots[at] <= self._spare or at in self._named]
+
+    def things(self) -> list[Term] | None:
+        """The things that are named, or None if more is said than their names and nouns."""
+        named = [r for r in self.referents if not (r.pronoun or r.weak or variables(r.terms))]
+        rest = self.rest(*named, *(one for one in self.referents if one.pronoun))
+        titles = {one.span.start - 1 for one in named}
+        if any(at not in titles or not self._roots[at] <= self._forms.nouns for at in rest):
+            return None
+        return [one.terms[0] for one in named]
+
+    def feature(self) -> Predicate | None:
+        """The one predicate that is named, perhaps in part, if nothing else is said."""
+        things = set(arguments(self._context.claim or ""))
+        rest = self.rest(*(r for r in self.referents if r.pronoun or things & set(r.terms)))
+        heard = frozenset().union(*(self._roots[at] for at in rest))
+        keys = {form.key for form in self._forms.all if heard and heard <= form.words}
+        for link in self._links:
+            if (
+                link.kind == "column"
+                and link.predicate
+                and {*rest} <= {*range(link.start, link.end)}
+            ):
+                keys = keys if len(keys) == 1 or link.rivals else {link.predicate}
+        keys -= set(self._explainer.model.task.targets)
+        return keys.pop() if len(keys) == 1 else None
+
+    def sure(self) -> list[Statement]:
+        """The statements that are sure enough to act on, and about as likely as the best."""
+        found = [one for one in self.statements() if one.is_sure]
+        return [one for one in found if one.cost < found[0].cost + MARGIN]
+
+    def statements(self) -> list[Statement]:
+        """The cheapest statement of each goal, cheapest first."""
+        for referent in self.referents:
+            term, rest = (*referent.terms, "")[0], self.rest(referent)
+            in_view = term in (self._context.goal, *self._context.reasons)
+            is_goal = isinstance(term, Compound) and not referent.pronoun
+            is_goal = is_goal and (in_view or self._explainer.knowledge.own(predicate(term)))
+            if is_goal and all(self._roots[at] <= NEGATIONS for at in rest):
+                return [Statement(term, len(rest) % 2 == 1)]
+        forms = self._forms.all if len(self.referents) <= MOST_REFERENTS else []
+        found = [one for form in forms for one in self._of_form(form)]
+        best: dict[Term, Statement] = {}
+        for one in sorted(found, key=lambda one: round(one.cost, 2)):
+            best.setdefault(one.goal, one)
+        return list(best.values())
+
+    def _says(self, referent: Referent) -> bool:
+        return not self._roots.get(referent.span.start, self._spare) <= self._spare
+
+    def _outside(self, used: Sequence[Referent]) -> list[int]:
+        taken = {at for referent in used for at in referent.span}
+        return [at for at, found in self._roots.items() if found and at not in taken]
+
+    def _of_form(self, form: Form) -> Iterator[Statement]:
+        own = form.words.union(*(place.nouns for place in form.places))
+        heard = frozenset().union(*self._roots.values())
+        targets = self._explainer.model.task.targets
+        links = [
+            link
+            for mention in self._links
+            for link in (mention, *mention.rivals)
+            if link.predicate == form.key
+            or (link.kind in ("target", "class") and form.key in targets)
+        ]
+        if not (links or form.words <= LIGHT or heard & form.words - LIGHT or form.places[1:]):
+            return
+        weak = [
+            one
+            for one in self.referents
+            if one.weak or all(self._roots.get(at, own) <= own for at in one.span)
+        ]
+        firm = [one for one in self.referents if one not in weak]
+        for count in range(len(form.places) - len(firm) + 1):
+            for extra in islice(combinations(weak, count), 20):
+                used = [one for one in self.referents if one in (*firm, *extra)]
+                cost, negated = self._word_cost(form, own, used, links)
+                for order, placed in self._placings(form, used) if cost < 3 * DOUBTFUL else ():
+                    for one in self._filled(form, placed):
+                        yield replace(one, cost=cost + order + one.cost, negated=negated)
+
+    def _word_cost(
+        self, form: Form, own: frozenset[str], used: list[Referent], links: Sequence[Mention]
+    ) -> tuple[float, bool]:
+        """The cost of words that are missing or left over, and whether they negate."""
+        outside, content = self._outside(used), form.words - LIGHT
+        heard = {word for at in outside for word in self._roots[at]}
+        for light in _ALSO.keys() & form.words:
+            own |= _ALSO[light]
+            heard |= {light} if heard & _ALSO[light] else set()
+        linked = {at for link in links for at in range(link.start, link.end)}
+        opposites = [link for link in links if link.value is False and link.kind == "target"]
+        opposites += [link for link in links if link.value == "no" and form.key[1] == 1]
+        # A value can stand for its predicate: "is it red?" asks for a colour.
+        value = used[-1].terms[:1] if used and form.key[1] == 2 == len(form.places) else ()
+        subject, other = form.places[0].at if value else 0, form.places[-1].at if value else 0
+        is_valued = any(
+            self._forms.fits(form.key, other, one) and not self._forms.fits(form.key, subject, one)
+            for one in value
+        )
+        is_valued = is_valued and HAVE in form.words and not used[-1].pronoun
+        nouns = frozenset().union(*(place.nouns for place in form.places))
+        missing = form.words - heard
+        cost = 0.05 * len(missing & LIGHT) if content else DOUBTFUL * bool(missing - {BE})
+        if links or is_valued:
+            cost += 0.3 * bool(missing & content)
+        else:
+            cost += sum(0.3 if word in nouns else 0.6 for word in missing & content)
+            cost += DOUBTFUL * bool(content and content <= missing)
+        if not content:
+            cost += DOUBTFUL * (
+                (HAVE in heard) != (HAVE in form.words) or bool(missing and not used)
+            )
+        negations = len(opposites)
+        for at in outside:
+            words = self._roots[at]
+            if words <= own or at in linked:
+                continue
+            if words <= NEGATIONS:
+                negations += 1
+            elif any(at in one.span and one.weak for one in self.referents):
+                cost += 0.1
+            elif not words <= self._spare:
+                cost += 2 * DOUBTFUL if words & self._forms.words else 1.2 * DOUBTFUL
+            elif words <= self._forms.words:
+                cost += 0.4
+        return cost, negations % 2 == 1
+
+    def _placings(
+        self, form: Form, used: list[Referent]
+    ) -> Iterator[tuple[float, dict[Place, Referent]]]:
+        """The ways to give each referent a place: by prepositions, or else by the order of words."""
+        linked, outside = self._linked, self._outside(used)
+        verbs = [
+            at for at in outside if self._roots[at] & (form.words - LIGHT or form.words - {BE})
+        ]
+        if used[1:] and linked.tokens[used[0].span.start].word in ASKERS:  # "Whom does he hunt?"
+            between = roots(linked.words(used[0].span.stop, used[1].span.start))
+            is_late = verbs[0] > used[1].span.start if verbs else used[0].weak
+            if between & {BE, "do", "can"} and (is_late or HAVE in form.words and bool(verbs)):
+                used = [*used[1:], used[0]]
+        markers = [marker(linked, one) for one in used]
+        if len(form.places) != 2 or not used:
+            orders = permutations if len(used) < 4 else combinations
+            for places in islice(orders(form.places, len(used)), 200):
+                cost = 0.3 * (list(places) != sorted(places, key=form.places.index))
+                cost += 0.3 * bool(used and form.places[0] not in places)
+                for place, one, word in zip(places, used, markers, strict=True):
+                    noun = roots(linked.words(one.span.start - 1, one.span.start))
+                    meant = [p for p in form.places if noun and noun <= p.nouns]
+                    meant = meant or [p for p in form.places if word and word == p.after]
+                    cost += 0.5 * bool(meant and place not in meant)
+                yield cost, dict(zip(places, used, strict=True))
+            return
+        after, has = form.places[1].after, any(HAVE in self._roots[at] for at in outside)
+        straight = len(used) == 2 or not verbs or used[0].span.start < verbs[0]
+        if (
+            after == "by"
+            and "by" not in markers
+            or after == "of"
+            and has
+            and HAVE not in form.words
+        ):
+            straight = not straight
+        cost = 0.0
+        for first, word in zip((True, False), markers, strict=False):
+            if word == "of" and HAVE in form.words:
+                straight = straight if has else first
+            elif word and word == after:
+                straight = not first
+            elif word == "by" or (word, after) == ("of", "by"):
+                straight = first
+            elif after and word not in ("", "of"):
+                cost += DOUBTFUL if {word, after} & {"from", "against"} and after != "of" else 0.3
+        if used[1:] and linked.words(used[0].span.stop, used[1].span.start) in ("and", "or"):
+            cost += DOUBTFUL
+        order = form.places if straight else form.places[::-1]
+        yield cost, dict(zip(order, used, strict=False))
+        if not used[1:] and not markers[0]:  # A lone value finds its place by its type.
+            yield cost + 0.3, {order[1]: used[0]}
+
+    def _filled(self, form: Form, placed: dict[Place, Referent]) -> Iterator[Statement]:
+        in_view = {*filter(None, (self._context.goal, *self._context.reasons))}
+        label = self._explainer.classes.label(form.pattern)
+        left_out = {place.hole for place in form.places if place not in placed} - {label}
+        for choice in islice(product(*(enumerate(one.terms) for one in placed.values())), 40):
+            terms = [term for _, term in choice]
+            cost, named = 0.25 * min(2, len(form.places) - len(placed)), 0
+            cost *= 2 if form.words <= LIGHT else 1
+            for (place, referent), (rank, term) in zip(placed.items(), choice, strict=True):
+                if self._forms.fits(form.key, place.at, term) is False:
+                    # A name may be new to its type, but it is no number, and no pronoun is new.
+                    values = self._forms.values(form.key, place.at)
+                    is_name = isinstance(term, str) and isinstance(next(iter(values)), str)
+                    is_new = is_name and not referent.pronoun and not left_out
+                    cost += 0.45 if is_new and not self._explainer.knowledge.listed else 1.4
+                cost += 0.2 * bool(rank) * referent.pronoun + 0.02 * rank
+                cost += DOUBTFUL * (referent.pronoun and terms.count(term) > 1)
+                named += not referent.pronoun and not isinstance(term, Var)
+            values_of = zip(placed, (terms[0] if t == SELF else t for t in terms), strict=True)
+            goal = substitute(form.pattern, {place.hole: term for place, term in values_of})
+            seen = [known for known in in_view if completes(known, goal, left_out)]
+            if len(seen) == 1 and placed:
+                goal, cost = seen[0], cost - (0.4 if named < len(placed) else 0.02)
+            letters = {v: Var(chr(ord("A") + at % 26)) for at, v in enumerate(variables(goal))}
+            yield Statement(substitute(goal, dict(letters)), False, cost, len(placed), named)
+
+
+def completes(known: Term, goal: Term, holes: set[Var]) -> bool:
+    """Whether `known` is `goal` with values in the `holes`."""
+    pairs = zip(arguments(goal), arguments(known), strict=False)
+    return substitute(goal, {hole: value for hole, value in pairs if hole in holes}) == known
