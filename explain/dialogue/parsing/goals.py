@@ -1,4 +1,4 @@
-"""From the words of a clause to the goals that they may state, with a cost for what does not fit."""
+"""From the words of a clause to the goals that they may state, each with a cost for misfits."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -213,7 +213,7 @@ class Passage:
     def _placings(
         self, form: Form, used: list[Referent]
     ) -> Iterator[tuple[float, dict[Place, Referent]]]:
-        """The ways to give each referent a place: by prepositions, or else by the order of words."""
+        """The ways to give each referent a place: by prepositions, or else by word order."""
         linked, outside = self._linked, self._outside(used)
         verbs = [
             at for at in outside if self._roots[at] & (form.words - LIGHT or form.words - {BE})
