@@ -1,6 +1,6 @@
 #!/bin/sh
 # Sets up the checkout, skipping what is already there.
-#   setup.sh          .venv, the package and SWI-Prolog
+#   setup.sh          .venv, the package, SWI-Prolog and the dialogue's encoder
 #   setup.sh test     also the test tools, Chromium, and .venv/janus for the second bridge
 set -eu
 cd "$(dirname "$0")/.."
@@ -118,6 +118,8 @@ make_janus() (
 make_venv
 find_prolog
 install "$venv" package -e .
+"$venv/bin/python" -m proofwalk.explain.dialogue.parsing.encoder ||
+    say "going on without the encoder. Tests that need it are skipped, or fail if CI is set."
 [ "${1:-}" = test ] || exit 0
 install "$venv" tools -e '.[test]'
 find_chromium

@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 import proofwalk
 from proofwalk.cli import EXAMPLES
+from proofwalk.explain.dialogue.parsing.encoder import SETTING, load, missing_note
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -50,6 +51,17 @@ def shared():
     if not os.environ.get("PROOFWALK_SHARED"):
         pytest.skip("PROOFWALK_SHARED is not set")
     return Path(os.environ["PROOFWALK_SHARED"])
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The pretrained encoder. Without it a test is skipped, or fails in CI."""
+    return load() or (pytest.fail if os.environ.get("CI") else pytest.skip)(missing_note())
+
+
+@pytest.fixture
+def without_encoder(monkeypatch):
+    monkeypatch.setenv(SETTING, "none")
 
 
 @pytest.fixture
