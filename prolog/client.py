@@ -236,7 +236,7 @@ class Arguments(Module):
 
 
 class Similarity(Module):
-    nearest: Callable[[Term, Term, Terms, str, Term], replies.Nearest]
+    nearest: Callable[[Term, Term, Terms, Terms, str, Term], replies.Nearest]
     among: Callable[[Terms, Terms, Term], replies.Nearest]
 
 

@@ -1,5 +1,6 @@
 """The most similar real example with the other verdict, and the difference that decides."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import zip_longest
 from typing import Any
@@ -71,7 +72,7 @@ class NearMiss:
         return "\n".join([self.heading, "", *rows, "", messages.DECIDING_KEY])
 
 
-def near_miss(prover: Prover, goal: Term) -> NearMiss:
+def near_miss(prover: Prover, goal: Term, skipped: Sequence[Term] = ()) -> NearMiss:
     if variables(goal := prover.case(goal)):
         raise Error("A near miss is for one case. Give each variable a value.")
     answer = prover.answer(goal)
@@ -81,14 +82,15 @@ def near_miss(prover: Prover, goal: Term) -> NearMiss:
 
     def nearest(is_positive: bool) -> Nearest | None:
         outcomes, links = prover.model.outcomes, prover.knowledge.links
-        return prover.store.nearest(goal, is_positive, wanted, outcomes, links)
+        return prover.store.nearest(goal, is_positive, wanted, outcomes, links, skipped)
 
     # An example that the model gets wrong is a poor witness, so it is the last resort.
     right = nearest(bool(wanted))
     if not (other := right or nearest(not wanted)):
-        return NearMiss(answer.verdict, sentences(answer.text, messages.no_near_miss(wanted)))
+        none = messages.NO_OTHER_NEAR_MISS if skipped else messages.no_near_miss(wanted)
+        return NearMiss(answer.verdict, sentences(answer.text, none))
     said = conclusion(prover.wording, other.goal if wanted else negation(other.goal))
-    lead = messages.most_similar(said, other.among, is_right=bool(right))
+    lead = messages.most_similar(said, other.among, bool(right), is_next=bool(skipped))
     return contrasted(prover, goal, other.goal, lead)
 
 

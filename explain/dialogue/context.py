@@ -26,5 +26,6 @@ class Context:
     case: Term | None = None  # the latest claim that is a verdict of the model
     holds: bool = False  # whether the claim has a proof under the facts in view
     supposed: bool = False  # whether those facts are supposed
+    other: Term | None = None  # the case that the claim was last compared with
     pending: bool = False  # whether a correction waits to be kept or discarded
     last: Composed | None = None  # the latest composed query, with `previous` spelled out

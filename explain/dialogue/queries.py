@@ -169,10 +169,14 @@ class WhatIf(GoalQuery, act=Act.WHAT_IF):
 
 @dataclass(frozen=True)
 class Counterfactual(GoalQuery, act=Act.COUNTERFACTUAL):
-    """What would change the verdict, perhaps by a named `method` or in one `feature` alone?"""
+    """What would change the verdict, perhaps by a named `method` or in one `feature` alone?
+
+    `to` is the class that the case should get: for a yes-or-no target, "yes" or "no".
+    """
 
     method: str | None = None
     feature: Predicate | None = None
+    to: Term | None = None
 
 
 @dataclass(frozen=True)
@@ -180,6 +184,7 @@ class NearMiss(GoalQuery, act=Act.NEAR_MISS):
     """Compare with the `other` thing or class, or else with the most similar opposite case."""
 
     other: Term | None = None
+    another: bool = False  # leave out the cases that the claim has been compared with
 
 
 @dataclass(frozen=True)

@@ -98,6 +98,7 @@ class State:
     answered: set[tuple[Act, Term | None]] = field(default_factory=set)  # each act, with its claim
     aside: Draft | None = None  # the latest answer, if it brought its own drawing
     made: dict[Term | None, list[Change]] = field(default_factory=dict)  # the offers, by claim
+    compared: dict[Term | None, tuple[Term, ...]] = field(default_factory=dict)  # the near misses
     limits: tuple[Limit, ...] = ()  # the reader's constraints
     wanted: Counterfactual = Counterfactual()  # the query that the offers answer
 
@@ -131,6 +132,7 @@ class State:
             case=next((c for c in claims if predicate(c) in targets and not variables(c)), None),
             holds=bool(focus.answer and focus.answer.proof),
             supposed=bool(self.explainer.change),
+            other=self.compared.get(focus.claim, (None,))[-1],
             pending=bool(self.pending),
         )
 
@@ -166,7 +168,7 @@ class State:
     def turn_to(self, explainer: Explainer) -> None:
         """Go on about the same claim with another model, of which nothing has been told yet."""
         claim, self.actual, self.aside = self.focus.claim, explainer, None
-        self.focus = Focus()
+        self.focus, self.compared = Focus(), {}
         for told in (self.trail, self.told, self.rules_told, self.ways, self.answered, self.made):
             told.clear()
         if claim is not None:

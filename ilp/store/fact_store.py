@@ -174,10 +174,12 @@ class FactStore(ABC):
         wanted: Verdict,
         outcomes: Mapping[str, Outcomes],
         hierarchy: Sequence[str],
+        skipped: Sequence[Term] = (),
     ) -> Nearest | None:
         """The positive or the negative example most like `goal` that gets the verdict `wanted`.
 
         One about the same class is preferred. `hierarchy` has the predicates that give kinds.
+        The `skipped` examples are left out.
         """
 
     @abstractmethod

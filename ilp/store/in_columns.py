@@ -203,14 +203,16 @@ class ColumnStore(TableStore):
         wanted: Verdict,
         outcomes: Mapping[str, Outcomes],
         hierarchy: Sequence[str],
+        skipped: Sequence[Term] = (),
     ) -> Nearest | None:
         if predicate(goal) not in self._task.targets:
-            return super().nearest(goal, positive, wanted, outcomes, hierarchy)
+            return super().nearest(goal, positive, wanted, outcomes, hierarchy, skipped)
         table, (case, *label) = self.table, arguments(goal)
         rows, labels = table.examples(positive)
         proved = np.zeros(len(rows), bool)
         proved[[*outcomes["pos" if positive else "neg"].yes]] = True
         alike = np.array([label in ([], [each]) for each in table.classes])[labels]
+        alike &= ~np.isin(rows, [self._index.rows.get(arguments(one)[0], -1) for one in skipped])
         if not len(rows := rows[alike & (proved == bool(wanted))]):
             return None
         if (row := self._index.rows.get(case)) is None:

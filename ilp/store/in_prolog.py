@@ -154,6 +154,7 @@ class PrologStore(FactStore):
         wanted: Verdict,
         outcomes: Mapping[str, Outcomes],
         hierarchy: Sequence[str],
+        skipped: Sequence[Term] = (),
     ) -> Nearest | None:
         roles = ("pos", "test_pos") if positive else ("neg", "test_neg")
         useful = [role for role in roles if (outcomes[role].yes if wanted else outcomes[role].no)]
@@ -165,7 +166,9 @@ class PrologStore(FactStore):
             patterns.insert(0, self._classes.with_label(patterns[0], label))
         task = self._described(hierarchy)
         for pattern in patterns:
-            reply = self._prolog.similarity.nearest(goal, pattern, useful, wanted.value, task)
+            reply = self._prolog.similarity.nearest(
+                goal, pattern, useful, skipped, wanted.value, task
+            )
             if reply["found"]:
                 return Nearest(reply["found"][0], None if reply["all"] else reply["compared"])
         return None

@@ -1,4 +1,4 @@
-:- module(similarity, [nearest/6, among/4]).
+:- module(similarity, [nearest/7, among/4]).
 :- use_module('../core/dates', [magnitude/2]).
 :- use_module('../core/names', [stored_head/2, goal_predicate/2]).
 :- use_module('../core/goals', [callable_goal/2]).
@@ -18,16 +18,17 @@ The task is task(Links, Types, Modes): the predicates that give kinds, the types
 things, and the templates of the modes.
 */
 
-%!  nearest(+Goal, +Pattern, +Sets, +Wanted, +Task, -Reply) is det.
+%!  nearest(+Goal, +Pattern, +Sets, +Skipped, +Wanted, +Task, -Reply) is det.
 %   Of the examples in Sets that fit Pattern and get the verdict Wanted, the one whose things in
 %   the open places are most like Goal's. Reply says how many were compared, and if that was all.
-nearest(Goal, Pattern, Sets, Wanted, Task, Reply) :-
+%   Those in Skipped are left out.
+nearest(Goal, Pattern, Sets, Skipped, Wanted, Task, Reply) :-
     copy_term(Pattern, Rival),
     term_variables(Rival, Theirs),
     Goal =.. [_|Values], Rival =.. [_|Places],
     findall(Value, ( nth1(At, Places, Place), var(Place), nth1(At, Values, Value) ), Mine),
     Rivals = ( sharing_first(Mine, Theirs, ( member(Set, Sets), example(Set, _, Rival) )),
-               ground(Rival) ),
+               ground(Rival), \+ memberchk(Rival, Skipped) ),
     closest(Mine, Theirs-Rival, Rivals, has_verdict(Rival, Wanted), Task, Reply).
 
 %!  among(+Things, +Rivals, +Task, -Reply) is det.

@@ -68,13 +68,16 @@ def comparison(state: State, query: NearMiss) -> Draft:
         rival, name = explainer.classes.with_label(goal, other), explainer.wording.name(other)
         text = rather_than(explainer, goal, other).text
         return Draft(text, choices.about_class(name, rival), Act.WHY, has_remark=True)
+    seen = state.compared.get(state.focus.claim, ()) if query.another else ()
     if other is None or not (things := arguments(goal)):
-        found = near_miss(explainer, goal)
+        found = near_miss(explainer, goal, seen)
     else:  # The other thing takes the place of the argument that is most like it.
         place = things.index(explainer.store.closest(other, things, explainer.knowledge.links))
         found = contrasted(explainer, goal, with_argument(goal, place, other))
     if not found.other:
         return Draft(found.text, verdict(state).choices, has_remark=True)
     ask = choices.why_not if found.verdict else choices.why
-    onward = [SHOW, ask(explainer, explainer.knowledge.parse(found.other.goal))]
+    beside = explainer.knowledge.parse(found.other.goal)
+    state.compared[state.focus.claim] = (*seen, beside)
+    onward = [SHOW, ask(explainer, beside)]
     return Draft(found.text, onward, drawing=found.drawing)

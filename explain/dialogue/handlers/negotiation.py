@@ -44,7 +44,14 @@ def first_offer(state: State, query: Counterfactual) -> Draft:
     goal = state.focus.claim if query.goal is None else query.goal
     if goal is None:
         return Draft(messages.WHICH_CASE, choices.openers(state.explainer), Act.UNCLEAR)
+    has_classes = state.explainer.classes.label(goal) is not None
+    if query.to is not None and has_classes:
+        goal = state.explainer.classes.with_label(goal, query.to)
     state.take_up(goal)
+    answer, wanted = state.focus.answer, "yes" if has_classes else query.to
+    if query.to is not None and answer and answer.verdict == wanted:
+        said = f"{state.assertion(goal if answer.proof else negation(goal))}."
+        return Draft(sentences(messages.SO_ALREADY, said), [choices.CHANGE], Act.WHETHER)
     state.made.pop(goal, None)
     state.wanted = query
     return next_offer(state)

@@ -6,6 +6,7 @@ from proofwalk.explain.contrast.term_plots import plot
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.choices import SHOW, WORDS
 from proofwalk.explain.dialogue.handlers import definitions, navigation, rules, why
+from proofwalk.explain.dialogue.handlers.verdicts import verdict
 from proofwalk.explain.dialogue.queries import Define, DrillDown, OneRule, Picture, Rules
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import Focus, State
@@ -21,10 +22,24 @@ def picture(state: State, query: Picture) -> Draft:
     draft = replace(draft, act=None, reasons=(), cited=())
     if query.in_words:
         return draft
+    if query.subject and _has_several(
+        state
+    ):  # A drawing shows one proof, which would pass for all.
+        state.move(replace(state.focus, steps=()))
+        state.pictures = None
+        return replace(verdict(state), act=Act.WHETHER)
     onward = [*(choice for choice in draft.choices if choice != SHOW), WORDS]
     if drawing := draft.drawing or drawing_of_focus(state):
         return Draft(drawing.alt, onward, drawing=draft.drawing, tells_focus=True)
     return replace(draft, choices=onward).led_by(chat.NO_PICTURE, " ")
+
+
+def _has_several(state: State) -> bool:
+    """Whether the focus is on a goal that holds in several cases."""
+    focus = state.focus
+    return bool(
+        focus.answer and focus.answer.instances[1:] and not focus.topic and focus.path == ()
+    )
 
 
 def drawing_of_focus(state: State) -> Drawing | None:

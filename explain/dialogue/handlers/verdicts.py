@@ -9,11 +9,12 @@ from proofwalk.explain.dialogue.queries import Choice, Whether, WhichFail
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.facts.goals import anything, negation
+from proofwalk.explain.facts.goals import anything, is_negation, negation, positive
 from proofwalk.explain.language.messages import chat, reasons
 from proofwalk.explain.language.messages.layout import sentences
-from proofwalk.explain.language.messages.verdicts import conclusion
+from proofwalk.explain.language.messages.verdicts import conclusion, yes_or_no
 from proofwalk.explain.proofs.answers import Answer
+from proofwalk.explain.proofs.tally import Tally
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
@@ -22,6 +23,8 @@ MOST_LISTED, MOST_COUNTED = 8, 5000
 
 def whether(state: State, query: Whether) -> Draft:
     goal = state.focus.goal if query.goal is None else query.goal
+    if (denied := denied_verdict(state, query.goal)) is not None:
+        return _whether_not(state, denied)
     if goal is not None:
         state.take_up(goal)
     draft, claim = verdict(state), state.focus.claim
@@ -29,6 +32,24 @@ def whether(state: State, query: Whether) -> Draft:
         # The question was which class the case has, so "yes" is no answer.
         return replace(draft, body=_asserted(state, claim), has_remark=False)
     return draft
+
+
+def denied_verdict(state: State, goal: Term | None) -> Term | None:
+    """The verdict on one case that `goal` denies, if it does."""
+    if goal is None or not is_negation(goal) or variables(goal):
+        return None
+    return positive(goal) if state.actual.is_target(goal) else None
+
+
+def _whether_not(state: State, goal: Term) -> Draft:
+    """The question was whether `goal` fails, so a yes and a no change places."""
+    draft, answer = whether(state, Whether(goal)), state.focus.answer
+    if not answer or not answer.tree or answer.dissent:
+        return draft
+    holds = bool(answer.proof)
+    text = yes_or_no(not holds, state.claim(goal if holds else negation(goal)))
+    odds = answer.tree.odds if isinstance(answer.tree, Tally) else ""
+    return replace(draft, body=sentences(text, odds), has_remark=False)
 
 
 def verdict(state: State) -> Draft:

@@ -12,7 +12,9 @@ from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.language.messages import chat
 from proofwalk.explain.language.subjunctive import changed
+from proofwalk.prolog.terms import Term, arguments
 
+MOST_STEPS_UP, MOST_OWNERS = 4, 200  # from a part to the case that has it
 FOLLOW_UPS = (*EXPLAINING, Act.BECAUSE, Act.PICTURE)
 NEUTRAL = (Act.WHAT_IF, Act.BACK, Act.HELP, Act.UNCLEAR, Act.DEFINE)
 
@@ -20,7 +22,7 @@ NEUTRAL = (Act.WHAT_IF, Act.BACK, Act.HELP, Act.UNCLEAR, Act.DEFINE)
 def what_if(state: State, query: WhatIf) -> Draft:
     wanted = _combined(state.explainer.change, query.change) if query.on_top else query.change
     change = whatif.checked(state.actual, wanted)
-    goal = state.focus.claim if query.goal is None else query.goal
+    goal = _case_changed(state, change) if query.goal is None else query.goal
     if goal is None:
         return which_case(state)
     if not wanted:
@@ -48,6 +50,21 @@ def with_reminder(state: State, draft: Draft, act: Act, was_supposing: bool) -> 
     if (draft.act or act) in (Act.WHAT_IF, Act.HELP, Act.UNCLEAR):
         return draft
     return draft.led_by(chat.still_supposing(changed(world.wording, world.change)))
+
+
+def _case_changed(state: State, change: Change) -> Term | None:
+    """The claim, unless `change` is only to the case that it was last compared with."""
+    claim, other = state.focus.claim, state.context.other
+    if claim is None or other is None:
+        return claim
+    things = {one for fact in (*change.add, *change.remove) for one in arguments(fact)[:1]}
+    mine, its = set(arguments(claim)), set(arguments(other))
+    for _ in range(MOST_STEPS_UP):
+        if things & (mine ^ its):
+            return claim if things & (mine - its) else other
+        facts = state.actual.knowledge.around((*things,), MOST_OWNERS) if things else ()
+        things = {arguments(fact)[0] for fact in facts} - things
+    return claim
 
 
 def _combined(held: Change, new: Change) -> Change:

@@ -7,7 +7,7 @@ from itertools import islice
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.handlers import steps
-from proofwalk.explain.dialogue.handlers.verdicts import verdict, whether
+from proofwalk.explain.dialogue.handlers.verdicts import denied_verdict, verdict, whether
 from proofwalk.explain.dialogue.queries import (
     Alternative,
     DrillDown,
@@ -34,6 +34,8 @@ def why(state: State, query: Why) -> Draft:
     if query.goal is not None:
         if trail := _in_sight(state, query.goal):
             return _open(state, trail, Act.DRILL_DOWN if trail[1:] else Act.WHY)
+        if (denied := denied_verdict(state, query.goal)) is not None:
+            return why_not(state, WhyNot(denied))
         state.take_up(query.goal)
     answer = state.focus.answer
     if not answer or not answer.tree:
@@ -41,12 +43,16 @@ def why(state: State, query: Why) -> Draft:
     draft = _open(
         state, state.focus.steps or (answer.tree,), Act.WHY if answer.proof else Act.WHY_NOT
     )
+    if query.goal is not None and answer.instances[1:]:
+        draft = draft.led_by(reasons.first_of(len(answer.instances)))
     was_mistaken = not (answer.proof or query.goal is None or answer.dissent)
     return draft.led_by(reasons.NOT_SO, " ") if was_mistaken else draft
 
 
 def why_not(state: State, query: WhyNot) -> Draft:
     """A denial that was given as a reason is opened where it stands."""
+    if (denied := denied_verdict(state, query.goal)) is not None:
+        return why(state, Why(denied))
     trail = state.focus.steps if query.goal is None else _in_sight(state, negation(query.goal))
     if trail and trail[-1].kind == "absent":
         return _open(state, trail, Act.WHY_NOT)

@@ -8,6 +8,7 @@ from proofwalk.explain.language.messages.layout import lines, sentences
 SAME_VERDICT = "They get the same verdict."
 DECIDING_KEY = "* marks what decides."
 NEAR_MISS_CAPTION = "Green is each verdict, and blue the difference that decides."
+NO_OTHER_NEAR_MISS = "No further example gets the other verdict."
 NO_RULE_FOR_CLASS = "No rule gives that class."
 FACTS_ALREADY = "Those are the facts already."
 NO_EFFECT = "does not change the answer"
@@ -18,10 +19,11 @@ def no_near_miss(wanted: str) -> str:
     return f"No example of this question gets a {wanted}, so none is a near miss."
 
 
-def most_similar(prediction: str, among: int | None, is_right: bool) -> str:
+def most_similar(prediction: str, among: int | None, is_right: bool, is_next: bool) -> str:
     some = f", of the {among:,} that I compared" if among else ""
     doubt = "" if is_right else " Its label says otherwise."
-    return f"The most similar example with the other verdict{some}: {prediction}{doubt}"
+    most = "next most" if is_next else "most"
+    return f"The {most} similar example with the other verdict{some}: {prediction}{doubt}"
 
 
 def what_decides(rule: int | None, sides: Sequence[Sequence[str]]) -> str:

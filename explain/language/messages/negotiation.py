@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from proofwalk.explain.language.english import listed
 from proofwalk.explain.language.messages.layout import bullets, lines, numbered, sentences
 
+SO_ALREADY = "Nothing needs to change."
 WHICH_CASE = "Which case do you mean? Ask about one, and then what would change it."
 WHICH_CASE_NEXT = "Which case shall we look at?"
 

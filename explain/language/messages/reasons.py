@@ -15,6 +15,10 @@ CIRCULAR = "That leads back to where we were, and a circle proves nothing."
 NO_FACT = "No fact or rule says otherwise."
 
 
+def first_of(cases: int) -> str:
+    return f"That holds in {cases:,} cases. This is the first."
+
+
 def only_gave(reasons: int) -> str:
     return f"I gave only {count(reasons, 'reason')}."
 

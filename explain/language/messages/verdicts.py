@@ -44,9 +44,13 @@ def answer(wording: Wording, goal: Term, holds: bool, predicted: bool, dissent: 
     if dissent:
         return sentences(f"{assertion(wording, shown, predicted)}.", dissent)
     if holds or predicted:
-        return f"{'Yes' if holds else 'No'}: {claim(wording, shown, predicted)}."
+        return yes_or_no(holds, claim(wording, shown, predicted))
     lead = "That cannot be told:" if wording.vocabulary.is_unknown(goal) else "No: by this model,"
     return f"{lead} {wording.negated(goal)}."
+
+
+def yes_or_no(is_yes: bool, claim: str) -> str:
+    return f"{'Yes' if is_yes else 'No'}: {claim}."
 
 
 _CAUSES: dict[UndecidedCause, str] = {
