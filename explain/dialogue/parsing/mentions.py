@@ -63,5 +63,7 @@ class Linked:
         """The line in lower case, with its mask in place of each mention whose kind has one."""
         words = [token.word for token in self.tokens]
         for mention in reversed(self.of(*masks)):
-            words[mention.start : mention.end] = [masks[mention.kind]]
+            is_id = mention.kind == "case" and words[mention.end - 1].isdecimal()
+            start = mention.end - 1 if is_id else mention.start  # "patient 12" keeps its noun.
+            words[start : mention.end] = [masks[mention.kind]]
         return " ".join(words)

@@ -101,5 +101,5 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=10_000)
 def root(word: str) -> str:
     """What `word` shares with those made from it: "smokes" with "smoker"."""
-    ending = r"(?<=....)(([eo]r)?ity|[eo]r|ion|ment|[ae]nc|an(t|cy)|abl|ship|al|ic|y)$"
+    ending = r"(?<=....)(([eo]r)?ity|[eo]r|ion|ment|[ae]nc|an(t|cy)|abl|ship|al|ic)$"
     return stem(re.sub(ending + "|(?<=...)nes$|(?<=eigh)t$", "", stem(word)))

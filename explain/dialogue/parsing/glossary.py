@@ -1,0 +1,157 @@
+"""All the ways to say a task's target, classes, columns, values and types."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from proofwalk.explain.dialogue.parsing import words
+from proofwalk.explain.dialogue.parsing.headings import Entry
+from proofwalk.explain.dialogue.parsing.mentions import Kind, Mention
+from proofwalk.explain.dialogue.parsing.names import Names, key_of
+from proofwalk.explain.dialogue.parsing.tokens import stem
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import anything
+from proofwalk.explain.language import english
+from proofwalk.prolog.terms import Predicate, Term, arguments, predicate
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MOST_VALUES = 60  # A column with more has its values found as names.
+
+
+def _link(kind: Kind, value: Term | None = None, key: Predicate | None = None) -> Mention:
+    return Mention(kind, 0, 0, value, key)
+
+
+class Glossary:
+    """`values` has each column's constants by their keys, and `case` the type of the cases."""
+
+    def __init__(self, explainer: Explainer) -> None:
+        self._explainer, self._lexicon = explainer, explainer.lexicon
+        self.schema, task = explainer.model.schema, explainer.model.task
+        self.names, noun = Names(explainer), explainer.wording.vocabulary.noun
+        self.target = task.head_modes[0].predicate
+        self.case = next((place.type for place, _ in task.head_modes[0].places()), "")
+        places = [place for mode in task.modes for place, _ in mode.places()]
+        self.types = {p.type: noun(p.type) for p in places if p.sign == "+" and p.type}
+        own = explainer.knowledge.predicates
+        declared = [mode.predicate for mode in task.modes if mode.predicate in own]
+        keys = dict.fromkeys([*declared, *sorted(own)])
+        is_type = {(kind, 1) for kind in self.types} - {*declared}
+        self.predicates = [key for key in keys if key != self.target and key not in is_type]
+        self.values: dict[Predicate, dict[str, Term]] = {}
+        entries = [*self._of_target(), *(e for key in self.predicates for e in self._of(key))]
+        for kind, text in self.types.items():
+            if not self.schema.column(kind) and stem(text) not in words.ASKING:
+                entries.append(Entry(text, _link("noun", kind), whole=True))
+        entries += [same for entry in entries for same in _others(entry)]
+        self.entries = [entry for entry in dict.fromkeys(entries) if entry.words]
+        self.vectors: NDArray[np.float32] | None = None  # of the entries, once they are needed
+
+    def is_flag(self, key: Predicate) -> bool:
+        return key[1] == 1 or key[0] in self._explainer.wording.vocabulary.flags
+
+    def is_numeric(self, key: Predicate) -> bool:
+        """Whether its last argument is a number or a date."""
+        if column := self.schema.column(key[0]):
+            return column.kind in ("number", "date", "time")
+        facts = self._explainer.knowledge.facts(anything(*key), 1) if key[1] == 2 else []
+        return any(isinstance(arguments(fact)[1], int | float) for fact in facts)
+
+    def measure(self, word: str) -> Predicate | None:
+        """The column that is called `word`, or else the only one with it in its heading."""
+        columns = [e for e in self.entries if e.link.kind == "column" and word in e.words]
+        keys = {e.link.predicate for e in [e for e in columns if e.key == word] or columns}
+        return keys.pop() if len(keys) == 1 else None
+
+    @cached_property
+    def nouns(self) -> frozenset[str]:
+        """The stems of what the cases may be called. In flights.csv, a row is a flight."""
+        title = filter(english.is_plural, english.words_of(self._explainer.name.lower()))
+        return words.NOUNS | set(map(stem, title))
+
+    def _texts(self, key: Predicate) -> Iterator[tuple[str, bool]]:
+        """What a predicate is called, and whether that must be said whole."""
+        column = self.schema.column(key[0])
+        yield (column.heading if column else key[0]), False
+        yield self._lexicon.noun(key[0]), False
+        yield from ((t, True) for t in self._lexicon.synonyms.get(key[0], ()) if "{" not in t)
+
+    def _worded(self, link: Mention) -> Iterator[Entry]:
+        """The user's own phrases for a predicate, or for one value of it."""
+        for template in (*self._lexicon.wording, *self._lexicon.paraphrases):
+            if predicate(template.pattern) == link.predicate and not template.inferred:
+                parts = (template.phrase.verb, *template.phrase.rest)
+                said = " ".join(part for part in parts if isinstance(part, str)).split()
+                text = " ".join(word for word in said if stem(word) not in words.SMALL)
+                value = (arguments(template.pattern) or (None,))[-1]
+                if not isinstance(value, str):
+                    yield Entry(text, link, whole=True)
+                elif link.kind == "column":
+                    yield Entry(text, replace(link, kind="value", value=value), whole=True)
+
+    def _of_target(self) -> Iterator[Entry]:
+        column, link = self.schema.target, _link("target", True, self.target)
+        own = [Entry(text, link, whole) for text, whole in self._texts(self.target)]
+        entries = [e for e in own if len(e.key) > 1 and stem(e.key) not in words.ASKING]
+        entries += self._worded(link)
+        label = self._explainer.wording.vocabulary.label
+        labels = dict(column.labels) if column else {}
+        for value in labels or [one for one in self._explainer.labels if isinstance(one, str)]:
+            is_class = self.schema.positive is None
+            one = _link("class", value, self.target)
+            one = one if is_class else replace(link, value=value == self.schema.positive)
+            text = labels.get(value) or label(value)
+            self.values.setdefault(self.target, {})[key_of(text)] = one.value or False
+            if _stands_alone(text):
+                entries += [Entry(t, one) for t in (text, *self._lexicon.synonyms.get(value, ()))]
+        yield from entries
+        said = {stem(word) for entry in entries for word in entry.words}
+        for entry in (entry for entry in entries if entry.link.kind == "target"):
+            opposite = replace(entry.link, value=not entry.link.value)
+            others = [
+                other for word in entry.words for other in words.OPPOSITES.get(stem(word), ())
+            ]
+            yield from (Entry(word, opposite, True) for word in others if stem(word) not in said)
+
+    def _of(self, key: Predicate) -> Iterator[Entry]:
+        link = _link("column", None, key)
+        yield from (Entry(text, link, whole) for text, whole in self._texts(key))
+        yield from self._worded(link)
+        labels = self._labels(key)
+        self.values[key] = {
+            key_of(t): value for value, text in labels.items() for t in (value, text)
+        }
+        for value, text in labels.items() if len(labels) <= MOST_VALUES else ():
+            is_sex = key_of(text) in ("m", "f") and key[0] in ("sex", "gender")
+            texts = [text] * (_stands_alone(text) or is_sex) + self._lexicon.synonyms.get(value, [])
+            if not self.is_flag(key):
+                yield from (Entry(text, _link("value", value, key)) for text in texts)
+
+    def _labels(self, key: Predicate) -> dict[str, str]:
+        if column := self.schema.column(key[0]):
+            return column.labels
+        explainer = self._explainer
+        roles = explainer.wording.vocabulary.roles(anything(*key))
+        if key[1] != 2 or "#" not in roles[1].signs or key[0] in explainer.knowledge.hierarchy:
+            return {}
+        values = explainer.knowledge.values(roles[1].type)
+        return {v: explainer.wording.vocabulary.label(v) for v in values if isinstance(v, str)}
+
+
+def _stands_alone(label: str) -> bool:
+    """Whether a value can be told without its column: not "yes", "other", "B" or "2"."""
+    is_common = stem(label.lower()) in words.ASKING - {"good", "bad"}
+    return bool(re.search(r"[^\W\d]{2}", label)) and not is_common
+
+
+def _others(entry: Entry) -> Iterator[Entry]:
+    """Common synonyms, which also reach a heading such as is_male."""
+    said = [word for word in entry.words if stem(word) not in words.SMALL]
+    for same in (group.split(", ") for group in words.SAME):
+        if len(said) == 1 and said[0] in same:
+            yield from (Entry(text, entry.link, whole=True) for text in same if len(text) > 1)
