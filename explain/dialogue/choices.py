@@ -8,8 +8,10 @@ from proofwalk.explain.dialogue.queries import Choice
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.goals import negation
 from proofwalk.explain.language import english
+from proofwalk.explain.language.messages.layout import title
+from proofwalk.explain.language.subjunctive import changed
 from proofwalk.ilp.task.correction import Correction
-from proofwalk.prolog.terms import Term
+from proofwalk.prolog.terms import Term, arguments
 
 SHOWN = 3  # how many rules, reasons or cases a reply offers to go into
 
@@ -30,6 +32,17 @@ RULES = Choice("What are the rules?", queries.Rules())
 SHOW = Choice("Show me", queries.Picture())
 WHY_NOT = Choice("Why not?", queries.WhyNot())
 WORDS = Choice("Say it in words", queries.Picture(in_words=True))
+_GUESSABLE = (
+    *(BACK, CONSTRAINTS, CORRECTIONS, HELP, OTHER_REASON, REVIEW, RULES, SHOW, WHY_NOT),
+    Choice("Give me an example", queries.Example()),
+    Choice("Goodbye", queries.End()),
+    Choice("How accurate is the model?", queries.Scores()),
+    Choice("I agree", queries.Accept()),
+    Choice("I doubt that", queries.Reject()),
+    Choice("Start over", queries.Restart()),
+    Choice("Tell me more", queries.DrillDown()),
+    Choice("What matters most?", queries.Importance()),
+)
 
 
 def whether(explainer: Explainer, goal: Term) -> Choice:
@@ -84,6 +97,40 @@ def withdraw(number: int, limit: Limit) -> Choice:
 
 def undo(number: int, correction: Correction) -> Choice:
     return Choice(f"Undo correction {number}", queries.Correct(undone=(correction,)))
+
+
+def spelled(explainer: Explainer, query: queries.Query, claim: Term | None) -> str:
+    """The sentence for a query that was guessed, or nothing if it has none."""
+    wording, goal = explainer.wording, queries.goal_of(query) or claim
+    match query:
+        case queries.Whether(asked) if asked:
+            return whether(explainer, asked).text
+        case queries.Why(asked) | queries.DrillDown(asked) if asked:
+            return why(explainer, asked).text
+        case queries.WhyNot(asked) if asked:
+            return why_not(explainer, asked).text
+        case queries.DrillDown(reason=int(index)):
+            return reason(index).text
+        case queries.OneRule(number):
+            return rule(number).text
+        case queries.Define(thing=thing) if thing is not None:
+            return what_is(explainer, thing).text
+        case queries.Define(predicate=key) if key:
+            return f"What does {title(key)} mean?"
+        case queries.Because(cause=cause) if cause.predicate:
+            whose = f" for {wording.case(goal)}" if goal and arguments(goal) else ""
+            return f"Does {title(cause.predicate)} matter{whose}?"
+        case queries.Because(cause=cause) if cause.fact:
+            return f"Is it because {wording.statement(cause.fact)}?"
+        case queries.WhatIf(change=change):
+            return f"What if {changed(wording, change)}?"
+        case queries.Counterfactual(feature=key) if goal:
+            what = f"What {title(key)}" if key else "What"
+            return f"{what} would change whether {wording.statement(goal)}?"
+        case queries.NearMiss(other=other) if goal and arguments(goal):
+            whom = "a near miss" if other is None else wording.mention(other)
+            return f"Compare {wording.case(goal)} with {whom}"
+    return next((one.text for one in _GUESSABLE if one.query == query), "")
 
 
 def openers(explainer: Explainer) -> list[Choice]:

@@ -60,6 +60,7 @@ class Forms:
         self._vocabulary, task = explainer.wording.vocabulary, explainer.model.task
         keys = [*task.targets, *(mode.predicate for mode in task.modes)]
         keys = [*filter(self._knowledge.own, keys), *sorted(self._knowledge.predicates)]
+        self.spellings = {self._vocabulary.noun(p.type) for m in task.modes for p, _ in m.places()}
         self.all = [*dict.fromkeys(form for key in dict.fromkeys(keys) for form in self._of(*key))]
         self.words = frozenset(word for form in self.all for word in form.words) - LIGHT
         self.nouns = frozenset(n for form in self.all for place in form.places for n in place.nouns)
@@ -124,4 +125,5 @@ class Forms:
             nouns = roots(f"{part.rank} {part.noun} {roles[at].noun}")
             places[hole] = Place(hole, at, nouns, last * (last in english.PREPOSITIONS))
             texts += [part.noun * (part.style == "value"), ""]
+        self.spellings.update(re.findall(r"\w+", " ".join(texts).lower()))
         return Form(pattern, roots(" ".join(texts)) - roots("a the"), tuple(places.values()))

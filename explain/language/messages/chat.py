@@ -1,6 +1,6 @@
 """What a dialogue says about itself: greetings, help, doubts, agreement and suppositions."""
 
-from proofwalk.explain.language.english import count
+from proofwalk.explain.language.english import count, listed
 from proofwalk.explain.language.messages.layout import sentences
 
 GUIDE = """Ask in your own words, or pick a choice. You can ask:
@@ -17,6 +17,11 @@ AT_START = "This is where we started."
 NO_PICTURE = "I have no picture of that."
 NO_EXAMPLE = "I have no further example."
 NOT_UNDERSTOOD = "I did not understand that."
+NOT_FOLLOWED = "I did not follow that."
+NO_QUESTION = "There is no question."
+NO_SUCH_CHOICE = "No choice has that number."
+NO_SUCH_NUMBER = "Nothing that I have said has that number."
+AMBIGUOUS = "That could mean several things."
 TOO_DEEP = "That is nested too deeply."
 WHICH_CASE = "Which case do you mean?"
 WHICH_FACT = "Which fact should be different? Say “what if”, and then the fact."
@@ -33,6 +38,18 @@ def taken_as(question: str) -> str:
 
 def did_you_mean(doubt: str, question: str) -> str:
     return f"{doubt} Did you mean: {question}"
+
+
+def too_long(words: int, characters: int) -> str:
+    return f"That is too long: a question may have {words} words and {characters:,} characters."
+
+
+def unknown_name(name: str) -> str:
+    return f"The model knows nothing called “{name}”."
+
+
+def unknown_words(words: list[str]) -> str:
+    return f"I do not know {listed([f'“{word[:40]}”' for word in words[:3]], 'or')}."
 
 
 def still_supposing(facts: str) -> str:
