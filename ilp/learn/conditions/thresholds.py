@@ -46,7 +46,9 @@ def best_gaps(
     impurity = p * (size - p) / size + rest_p * (rest - rest_p) / rest
     share = positives / counts
     gaps = np.flatnonzero((share[:-1] != share[1:]) | (share[1:] % 1 > 0))
-    best = [each[impurity[each].argmin()] for each in np.array_split(gaps, most) if len(each)]
+    width = max(math.ceil(len(gaps) / most), 1)
+    stretches = (gaps[start : start + width] for start in range(0, len(gaps), width))
+    best = [each[impurity[each].argmin()] for each in stretches]
     return [
         Gap(distinct[n].item(), distinct[n + 1].item(), of_dates)
         for n in sorted(best, key=impurity.__getitem__)
