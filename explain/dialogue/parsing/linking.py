@@ -9,7 +9,7 @@ from proofwalk.explain.dialogue.parsing.glossary import Glossary
 from proofwalk.explain.dialogue.parsing.headings import is_english
 from proofwalk.explain.dialogue.parsing.mentions import Linked, Mention
 from proofwalk.explain.dialogue.parsing.names import MOST_WORDS, key_of
-from proofwalk.explain.dialogue.parsing.tokens import Token, split
+from proofwalk.explain.dialogue.parsing.tokens import Token, split, stem
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language import english
 from proofwalk.ilp import morphology
@@ -182,8 +182,16 @@ class _Linker:
         for at, token in enumerate(self.tokens):
             if ordinal := _ORDINAL.fullmatch(token.word):
                 yield 1, Mention("ordinal", at, at + 1, int(ordinal[1]))
+            elif self._word(at - 1) == "if" and (case := self._subject(at)) is not None:
+                yield 1, Mention("case", at, at + 1, case)
             elif token.value is not None and (token.word != "one" or self._counts(at)):
                 yield 1, Mention("number", at, at + 1, token.value)
+
+    def _subject(self, at: int) -> Term | None:
+        """The case whose bare id stands before a verb: "if 7 had a home"."""
+        has_verb = stem(self._word(at + 1)) in words.stems("is has does")
+        is_id = has_verb and self._word(at).isdecimal()
+        return self.known.names.numbered(self.known.case, self._word(at)) if is_id else None
 
     def _counts(self, at: int) -> bool:
         """Whether "one" is a number here, and no pronoun."""

@@ -19,7 +19,8 @@ _POWERS = {"hundred": 2, "k": 3, "grand": 3, "thousand": 3, "million": 6, "billi
 _WORD = "|".join(_SPELLED)
 _TOKEN = re.compile(
     r"(?<![\w.-])\d{4}-\d\d-\d\d(?![\w-])|"
-    r"(?P<digits>(?:(?<!\S)[-−])?[$€£¥]?(?<!\w)(?<!\w\.)"
+    r"(?<![\w:.])(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?: ?(?P<half>[ap])m)?\b|"
+    r"(?P<digits>(?:(?<!\S)(?:[-−]|minus ))?[$€£¥]?(?<!\w)(?<!\w\.)"
     r"(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,30}|(?=\.\d))(?:\.\d{1,30})?(?:e[-+]?\d\d?)?)"
     rf"(?: ?(?P<power>{'|'.join(_POWERS)}))?(?!\w)|"
     rf"(?P<spelled>\b(?:{_WORD}|a(?= hundred| thousand))"
@@ -72,8 +73,12 @@ def split(text: str) -> list[Token]:
 
 
 def _value(found: re.Match[str]) -> int | float | date | None:
+    if found["hour"]:  # A time of day is held in hours.
+        hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+        hour = hour % 12 + 12 * (found["half"] in "pP") if found["half"] else hour
+        return round(hour + minute / 60 + second / 3600, 4)
     if found["digits"]:
-        digits = re.sub("[$€£¥,]", "", found["digits"]).replace("−", "-")
+        digits = re.sub("[$€£¥,]", "", re.sub("(?i)−|minus ", "-", found["digits"]))
         if not any(map(str.isdecimal, digits)):
             return None
         amount = Decimal(digits).scaleb(_POWERS.get((found["power"] or "").casefold(), 0))

@@ -43,7 +43,8 @@ CLOSED = {
     **_phrases("negation", None, "not, no, never, without, non, neither, nor, except, !="),
     **_phrases("negation", None, "excluding, other than, apart from"),
     **{word: ("ordinal", place) for place, word in enumerate(_ORDINALS, 1)},
-    "last": ("ordinal", -1),
+    "former": ("ordinal", 1),
+    **_phrases("ordinal", -1, "last, latter"),
 }
 # Comparatives that name their own column: "older" is more age.
 MEASURES = {

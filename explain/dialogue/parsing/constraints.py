@@ -1,0 +1,247 @@
+"""Composes the limits on what an offer may change, and withdraws or lists them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from proofwalk.explain.counterfactual.constraints import said, veto
+from proofwalk.explain.counterfactual.limits import Limit, measure
+from proofwalk.explain.dialogue.context import Context
+from proofwalk.explain.dialogue.parsing import phrases
+from proofwalk.explain.dialogue.parsing.changes import amount, is_share
+from proofwalk.explain.dialogue.parsing.forms import Forms
+from proofwalk.explain.dialogue.parsing.mentions import Linked, Mention
+from proofwalk.explain.dialogue.parsing.phrases import ALL, NOT, Phrases, nth, numbered, unread
+from proofwalk.explain.dialogue.queries import Choice, Constrain, ListConstraints, Query, Unclear
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import anything, with_argument
+from proofwalk.explain.language import english
+from proofwalk.explain.language.messages import moves as messages
+from proofwalk.prolog.terms import Term, arguments, predicate, variables
+
+MOST_FACTS = 200
+CONSTRAINT = Phrases("constraint|restriction|limitation|limit|veto|objection|topoi")
+LISTS = Phrases("what|which|list|show|any|have|set|rule|out")
+RECANTS = Phrases("after all, changed my mind, forget|ignore what I said, take _ back")
+OFFER, PART = Phrases("offer|suggestion|proposal"), Phrases("change|part|option")
+REFUSES = Phrases(
+    "can|could|will|would|shall|must|may not|never, nobody can, no way|chance|good, rather not,"
+    "not _ possible|option|feasible|realistic|acceptable|able|willing|going|want|afford,"
+    "out of _ reach|question, off the table, too much|high|low|hard|far|many|little, rule _ out,"
+    "impossible|unrealistic|unreachable|infeasible|unacceptable|unable|unwilling"
+)
+FREEZES = Phrases(
+    "leave ... alone|unchanged, fixed|unchanged|keep|stay|remain|freeze,"
+    "not|never|without|no _ change|touch|alter|switch|quit|move"
+)
+DISMISSES = Phrases("^ not|no|forget|skip, not the|my|that|this, anything but")
+PERMITS = Phrases("can|could|may|fine|ok|okay|possible|willing, after all")
+MUST = Phrases("must|only|should|can|could|cap|limit|maximum|max|minimum|tops, have|need to")
+CEILING = Phrases("maximum|max|cap|ceiling|limit|tops|only, the most|highest, up to")
+FLOOR = Phrases("minimum|min|floor, the least|lowest, down to")
+THAT_MUCH = Phrases("too much|high|low|many|little, that much|high|low|many, reach|afford")
+EVERYONE = Phrases("nobody|anyone|anybody|everyone|people, no one")
+OF_THE_MODEL = Phrases("model|use|depend|matter|because|understand|believe|right|true|agree|see")
+_LISTS = (REFUSES, FREEZES, MUST, CEILING, FLOOR, THAT_MUCH, Phrases("get|go|anything|month|year"))
+
+
+def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool) -> Query | None:
+    """None if the line limits nothing. It needs no cue if it `is_meant` to, and is then offered."""
+    is_named = CONSTRAINT(line)
+    if (is_named and phrases.UNDO(line)) or (
+        context.limits and RECANTS(line) and not line.of("number")
+    ):
+        return _lifted(explainer, line, context)
+    if is_named and not unread(line, CONSTRAINT, LISTS):
+        return ListConstraints()
+    is_firm = REFUSES(line) or FREEZES(line)
+    asks = phrases.asks(line) and not (context.made and is_firm and not phrases.WHY(line))
+    bargains = context.made or context.limits
+    if not is_meant and (asks or OF_THE_MODEL(line) or not (bargains or is_firm or MUST(line))):
+        return None
+    if context.made and numbered(line, OFFER)[0] and OFFER(line):
+        return _refused(explainer, line, context)
+    limits: list[Limit] = []
+    lifted: list[Limit] = []
+    spare = [line.said(one) for one in line.of("unknown")]
+    for part in _parts(line):
+        subject = _subject(explainer, part, context)
+        if subject and not (bargains or is_meant or FREEZES(line)) and _values(part, context):
+            return None  # With no offer made, "Bobby cannot be a fox" is a claim.
+        if subject and PERMITS(part) and not (_denies(part) or part.of("number", "direction")):
+            lifted += _about(context.limits, subject[1])
+            continue
+        if subject and not (_values(part, context) or any(m.predicate for m in part.mentions)):
+            spare += unread(phrases.unlinked(part), *_LISTS)  # Only a number tells the subject.
+        cued = part if REFUSES(part) or FREEZES(part) or PERMITS(part) or NOT(part) else line
+        limits += _limits(explainer, part, cued, context, *subject) if subject else ()
+    if not (limits or lifted):
+        return _refused(explainer, line, context) if context.made else None
+    query, bounds = Constrain((*limits,), (*lifted,)), sum(one.kind == "range" for one in limits)
+    spare += map(line.said, line.of("number")[2 * bounds :])
+    if not limits and (spare or is_meant):
+        return None
+    if spare or is_meant or (line.of("target", "class") and not bargains):
+        text = english.capital(" and ".join(said(one, explainer.wording) for one in limits))
+        return Unclear(messages.not_fitted(spare), guess=Choice(text, query))
+    return query
+
+
+def _parts(line: Linked) -> Iterator[Linked]:
+    """One for each thing that is spoken of. A clause that names none goes with its neighbour."""
+    start = end = 0
+    seen: set[object] = set()
+    for clause in phrases.clauses(line):
+        named = {one.predicate for one in clause.mentions if one.predicate}
+        if seen and named - seen:
+            yield phrases.between(line, start, end)
+            start, seen = end, set()
+        seen, end = seen | named, line.tokens.index(clause.tokens[-1], end) + 1
+    yield phrases.between(line, start, len(line.tokens))
+
+
+def _values(line: Linked, context: Context) -> list[Term]:
+    named = (one.value for one in line.of("thing", "value") if one.value is not None)
+    return [value for value in named if value not in arguments(context.claim or "")]
+
+
+def _subject(explainer: Explainer, line: Linked, context: Context) -> tuple[Term, Term] | None:
+    """The pattern of the facts that `line` is about, and one such fact."""
+    knowledge, values = explainer.knowledge, _values(line, context)
+    keys = [one.predicate for one in line.mentions if one.predicate and one.kind != "target"]
+    offered = [*context.made[-1].add, *context.made[-1].remove] if context.made else []
+    facts = [*offered, *knowledge.around((*values,), MOST_FACTS)]
+    facts += [fact for key in keys for fact in knowledge.facts(anything(*key), 1)]
+
+    def score(fact: Term) -> tuple[bool, bool, bool]:
+        has_value = any(one in values for one in arguments(fact)[1:])
+        counts = bool(line.of("number")) and measure(fact)[1] is not None
+        return has_value, predicate(fact) in keys, counts
+
+    fact = max(facts, key=score, default="")
+    if not arguments(fact) or not any(score(fact)[: 2 if keys else 3]):
+        return None
+    pattern = anything(*predicate(fact))
+    for at, value in enumerate(arguments(fact)):
+        pattern = with_argument(pattern, at, value) if at and value in values else pattern
+    named = [one.value for one in line.of("case", "thing") if one.value not in arguments(pattern)]
+    owners = [*named, *([] if EVERYONE(line) else arguments(context.claim or ""))]
+    for owner in owners:
+        fits = explainer.once(Forms).fits(predicate(fact), 0, owner or "")
+        if owner is not None and not variables(owner) and fits is not False:
+            return with_argument(pattern, 0, owner), fact
+    is_part = owners and fact in offered and measure(fact)[1] is not None  # a car of the train
+    return with_argument(pattern, 0, arguments(fact)[0]) if is_part else pattern, fact
+
+
+def _limits(
+    explainer: Explainer, line: Linked, cued: Linked, context: Context, pattern: Term, fact: Term
+) -> list[Limit]:
+    """The limit that `line` puts on `pattern`. Its verb may stand elsewhere in `cued`."""
+    knowledge, limit = explainer.knowledge, Limit(pattern)
+    held, has_value = knowledge.facts(pattern, 1), bool(_values(line, context))
+    if has_value and knowledge.is_link(fact):
+        limit = replace(limit, above=knowledge.ancestors)
+        kinds = with_argument(pattern, 1, arguments(anything(*predicate(fact)))[1])
+        held = [*filter(limit.covers, knowledge.facts(kinds, MOST_FACTS))]
+    parts = context.made[-1].parts if context.made else []
+    parts = [one for one in parts if any(map(limit.covers, (*one.add, *one.remove)))]
+    if measure(fact)[1] is not None:
+        limit = replace(limit, is_date=isinstance(arguments(fact)[-1], date))
+        if bounded := _bounded(explainer, line, limit, measure(held[0] if held else fact)[1] or 0):
+            return [bounded] if MUST(line) or _denies(line) or line.of("comparison") else []
+        if parts and THAT_MUCH(line) and not FREEZES(line):
+            return [veto(parts[0], explainer.wording)]
+    if not (REFUSES(cued) or FREEZES(cued) or (parts and DISMISSES(cued))):
+        return []
+    if not has_value and predicate(fact)[1] > 1:
+        return [limit]
+    is_limit = not held or parts or FREEZES(cued)
+    return [replace(limit, kind="keep" if held else "never")] if is_limit else []
+
+
+def _denies(line: Linked) -> bool:
+    """A "no" that is part of a comparison, or that answers the offer, denies nothing."""
+    denials = (one for one in line.of("negation") if line.words(one.end, one.end + 1) != ",")
+    return bool(any(denials) or REFUSES(line) or EVERYONE(line) & NOT(line))
+
+
+def _bounded(explainer: Explainer, line: Linked, limit: Limit, now: float) -> Limit | None:
+    """`limit` narrowed by the numbers, comparisons and directions in `line`."""
+    denied, numbers = _denies(line), line.of("number")
+    ways = line.of("comparison", "direction")
+    if not numbers:
+        if not ways or ways[-1].value in ("=", "between") or THAT_MUCH(line):
+            return None
+        return replace(limit, kind="up" if _rises(ways[-1]) != denied else "down")
+    values = [amount(explainer, line, one, predicate(limit.pattern)) for one in numbers]
+    if values[1:] and not any(one.value not in ("=", "between") for one in line.of("comparison")):
+        return limit.to(values[0], upper=False).to(values[1], upper=True)
+    for number, value in zip(numbers, values, strict=True):
+        signs = [one for one in line.of("comparison") if one.value not in ("=", "between")]
+        signs.sort(key=lambda one: (abs(one.end - number.start), one.start))
+        step = next((one for one in line.of("direction") if one.start == number.end), None)
+        if line.words(max(number.start - 3, 0), number.start).split().count("by"):
+            step = ways[0] if ways else None
+        if step and not isinstance(value, date):
+            upper, is_strict = _rises(step), denied and not signs
+            value = abs(now) * _size(number) / 100 if is_share(line, number) else value
+            value = now + value if upper else now - value
+        elif signs:
+            upper = _rises(signs[0]) == denied
+            is_strict = (signs[0].value in ("<", ">")) != denied
+        elif CEILING(line) or FLOOR(line):
+            upper, is_strict = not FLOOR(line), False
+        elif denied:
+            upper, is_strict = (measure((value,))[1] or 0) >= now, True
+        else:
+            return None
+        limit = limit.short_of(value, upper, now) if is_strict else limit.to(value, upper)
+    return limit
+
+
+def _size(number: Mention) -> float:
+    return number.value if isinstance(number.value, int | float) else 0
+
+
+def _rises(way: Mention) -> bool:
+    return way.value in (">", ">=", "+")
+
+
+def _refused(explainer: Explainer, line: Linked, context: Context) -> Query | None:
+    """Reads "that is out of reach", "not the second one" and "offer 1 is impossible"."""
+    offer, wording = context.made[-1], explainer.wording
+    is_whole = OFFER(line) or not offer.parts[1:]
+    number, rest = numbered(line, OFFER if OFFER(line) else PART)
+    if not (REFUSES(line) or (DISMISSES(line) and (number or line.words()[:6] == "not th"))):
+        return None
+    options = context.made if is_whole else offer.parts
+    meant = (offer,) if number is None else nth(options, number)
+    if not meant or unread(rest, REFUSES, DISMISSES, NOT, ALL, OFFER, PART, THAT_MUCH):
+        doubt = messages.WHAT_IS_RULED_OUT if meant else messages.NO_SUCH_OFFER
+        parts = [f"Not the {english.ordinal(n)} change" for n, _ in enumerate(offer.parts, 1)]
+        lines = ("That is out of reach", *(parts if parts[1:] else ()))
+        return None if line.of(*phrases.OWN) else Unclear(doubt, lines)
+    numeric = [part for part in offer.parts if veto(part, wording).kind == "range"]
+    if number is None and ALL(rest):
+        meant = (*offer.parts,)
+    elif number is None and "too" in line.words().split() and len(numeric) == 1:
+        meant = (*numeric,)
+    return Constrain(tuple(veto(one, wording) for one in meant))
+
+
+def _about(limits: tuple[Limit, ...], fact: Term) -> tuple[Limit, ...]:
+    key = predicate(fact)
+    return tuple(x for x in limits if any(predicate(y.pattern) == key for y in (x, *x.also)))
+
+
+def _lifted(explainer: Explainer, line: Linked, context: Context) -> Query:
+    number, rest = numbered(line, CONSTRAINT)
+    lifted = context.limits
+    if number is not None:
+        lifted = nth(lifted, number)
+    elif subject := _subject(explainer, rest, context):
+        lifted = _about(lifted, subject[1])
+    elif not (ALL(rest) or any(line.tokens[at].word.endswith("s") for at in CONSTRAINT(line))):
+        lifted = lifted[-1:]
+    return Constrain(lifted=lifted) if lifted else ListConstraints(messages.NO_SUCH_CONSTRAINT)
