@@ -258,6 +258,14 @@ class Correct(Query, act=Act.CORRECT):
     undone: tuple[Correction, ...] = ()
 
 
+@dataclass(frozen=True)
+class Teach(Query, act=Act.DEFINE):
+    """By `word`, the reader means `meaning`: a column, or conditions that pick out cases."""
+
+    word: str
+    meaning: str
+
+
 class ListCorrections(Query, act=Act.CORRECT):
     """Which corrections have been kept?"""
 
@@ -304,6 +312,7 @@ class Unclear(Query, act=Act.UNCLEAR):
     doubt: str = ""
     candidates: tuple[str, ...] = ()
     guess: Choice | None = None
+    readings: tuple[Choice, ...] = ()  # offered before the candidates
 
 
 @dataclass(frozen=True)

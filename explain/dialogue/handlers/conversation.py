@@ -32,6 +32,7 @@ def unclear(state: State, query: Unclear) -> Draft:
     meant = [
         Choice(line, parse(state.explainer, line, state.context).query) for line in query.candidates
     ]
+    meant = [*query.readings, *meant]
     onward = [*(meant or state.offered or choices.openers(state.explainer)), choices.HELP]
     if query.guess:
         return Draft(chat.did_you_mean(query.doubt, query.guess.text), [query.guess, *onward])
