@@ -9,6 +9,7 @@ from proofwalk.explain.dialogue.parsing.forms import BE, HAVE, LIGHT, Form, Form
 from proofwalk.explain.dialogue.parsing.mentions import Linked, Mention
 from proofwalk.explain.dialogue.parsing.referents import ASKERS, SELF, Referent, marker, referents
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
 from proofwalk.prolog.terms import (
     Compound,
     Predicate,
@@ -74,7 +75,7 @@ class Passage:
         self._named = {
             at for m in linked.of("case", "thing", "class") for at in range(m.start, m.end)
         }
-        found = referents(self._forms, linked, context, places)
+        found = referents(explainer, linked, context, places)
         self.referents = [one for one in found if one.terms or not one.weak]
         self.referents = [r for r in self.referents if not variables(r.terms) or self._says(r)]
 
@@ -90,7 +91,8 @@ class Passage:
         titles = {one.span.start - 1 for one in named}
         if any(at not in titles or not self._roots[at] <= self._forms.nouns for at in rest):
             return None
-        return [one.terms[0] for one in named]
+        things = [one.terms[0] for one in named]
+        return None if any(map(self._is_goal, things)) else things
 
     def feature(self) -> Predicate | None:
         """The one predicate that is named, perhaps in part, if nothing else is said."""
@@ -117,9 +119,7 @@ class Passage:
         """The cheapest statement of each goal, cheapest first."""
         for referent in self.referents:
             term, rest = (*referent.terms, "")[0], self.rest(referent)
-            in_view = term in (self._context.goal, *self._context.reasons)
-            is_goal = isinstance(term, Compound) and not referent.pronoun
-            is_goal = is_goal and (in_view or self._explainer.knowledge.own(predicate(term)))
+            is_goal = self._is_goal(term) and not referent.pronoun
             if is_goal and all(self._roots[at] <= NEGATIONS for at in rest):
                 return [Statement(term, len(rest) % 2 == 1)]
         forms = self._forms.all if len(self.referents) <= MOST_REFERENTS else []
@@ -129,8 +129,16 @@ class Passage:
             best.setdefault(one.goal, one)
         return list(best.values())
 
+    def _is_goal(self, term: Term) -> bool:
+        in_view = term in (self._context.goal, *self._context.reasons)
+        own = self._explainer.knowledge.own
+        return isinstance(term, Compound) and (in_view or own(predicate(term)))
+
     def _says(self, referent: Referent) -> bool:
-        return not self._roots.get(referent.span.start, self._spare) <= self._spare
+        return (
+            referent.terms == (SELF,)
+            or not self._roots.get(referent.span.start, self._spare) <= self._spare
+        )
 
     def _outside(self, used: Sequence[Referent]) -> list[int]:
         taken = {at for referent in used for at in referent.span}
@@ -149,10 +157,13 @@ class Passage:
         ]
         if not (links or form.words <= LIGHT or heard & form.words - LIGHT or form.places[1:]):
             return
+        twins = (one for one in self._forms.all if one.key == form.key)
+        if not heard & form.words - LIGHT and any(heard & one.words - LIGHT for one in twins):
+            return  # Another way to say it was heard, perhaps with its places reversed.
         weak = [
             one
             for one in self.referents
-            if one.weak or all(self._roots.get(at, own) <= own for at in one.span)
+            if one.weak or one.terms and all(self._roots.get(at, own) <= own for at in one.span)
         ]
         firm = [one for one in self.referents if one not in weak]
         for count in range(len(form.places) - len(firm) + 1):
@@ -182,12 +193,16 @@ class Passage:
             self._forms.fits(form.key, other, one) and not self._forms.fits(form.key, subject, one)
             for one in value
         )
-        is_valued = is_valued and HAVE in form.words and not used[-1].pronoun
+        is_attribute = HAVE in form.words or english.word_class(form.key[0]) == "attribute"
+        is_valued = is_valued and is_attribute and not used[-1].pronoun
         nouns = frozenset().union(*(place.nouns for place in form.places))
         missing = form.words - heard
-        cost = 0.05 * len(missing & LIGHT) if content else DOUBTFUL * bool(missing - {BE})
+        cost = 0.05 * len(missing & LIGHT) if content else DOUBTFUL * bool(missing)
         if links or is_valued:
-            cost += 0.3 * bool(missing & content)
+            is_usual = form is next(one for one in self._forms.all if one.key == form.key)
+            cost += 0.2 * bool(missing & content) + (content <= missing) * (
+                0.1 if is_usual else 0.4
+            )
         else:
             cost += sum(0.3 if word in nouns else 0.6 for word in missing & content)
             cost += DOUBTFUL * bool(content and content <= missing)
@@ -254,6 +269,10 @@ class Passage:
                 straight = not first
             elif word == "by" or (word, after) == ("of", "by"):
                 straight = first
+            elif word == "of" and BE not in form.words:  # "Argo's prey" is no verb.
+                straight, cost = not first, cost + 0.3
+            elif word == "in" and not after and BE not in form.words and self._is_passive(verbs):
+                straight = first
             elif after and word not in ("", "of"):
                 cost += DOUBTFUL if {word, after} & {"from", "against"} and after != "of" else 0.3
         if used[1:] and linked.words(used[0].span.stop, used[1].span.start) in ("and", "or"):
@@ -262,6 +281,10 @@ class Passage:
         yield cost, dict(zip(order, used, strict=False))
         if not used[1:] and not markers[0]:  # A lone value finds its place by its type.
             yield cost + 0.3, {order[1]: used[0]}
+
+    def _is_passive(self, verbs: list[int]) -> bool:
+        is_past = any(self._linked.tokens[at].word.endswith("ed") for at in verbs)
+        return is_past and any(BE in words for words in self._roots.values())
 
     def _filled(self, form: Form, placed: dict[Place, Referent]) -> Iterator[Statement]:
         in_view = {*filter(None, (self._context.goal, *self._context.reasons))}
@@ -278,6 +301,8 @@ class Passage:
                     is_name = isinstance(term, str) and isinstance(next(iter(values)), str)
                     is_new = is_name and not referent.pronoun and not left_out
                     cost += 0.45 if is_new and not self._explainer.knowledge.listed else 1.4
+                if form.words == {BE} and place.at and not self._explainer.knowledge.is_kind(term):
+                    cost += 0.5 * (not isinstance(term, Var))
                 cost += 0.2 * bool(rank) * referent.pronoun + 0.02 * rank
                 cost += DOUBTFUL * (referent.pronoun and terms.count(term) > 1)
                 named += not referent.pronoun and not isinstance(term, Var)

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.parsing.forms import Forms, roots
+from proofwalk.explain.dialogue.parsing.linking import glossary
 from proofwalk.explain.dialogue.parsing.mentions import Linked
+from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language import english
 from proofwalk.prolog.terms import Term, Var, arguments, variables
 
@@ -30,9 +32,10 @@ class Referent:
 
 
 def referents(
-    forms: Forms, linked: Linked, context: Context, places: Sequence[int]
+    explainer: Explainer, linked: Linked, context: Context, places: Sequence[int]
 ) -> Iterator[Referent]:
     """Those among the tokens at `places`, in order."""
+    forms, known = explainer.once(Forms), glossary(explainer)
     goals = [*filter(None, (context.goal, *context.reasons))]
     seen = (*context.things[:1], *arguments(context.goal or ""), *context.things)
     seen += tuple(part for goal in goals for part in arguments(goal))
@@ -45,18 +48,30 @@ def referents(
             linked.words(at, at + 1),
             linked.words(at + 1, at + 2),
         )
-        if mention := mentions.get(at):
+        if (mention := mentions.get(at)) and mention.kind != "noun":
             links = [m for m in (mention, *mention.rivals) if m.kind in NAMING]
             terms = (m.value for m in links if not m.predicate or m.predicate[1] > 1)
             named = tuple(term for term in dict.fromkeys(terms) if term is not None)
             weak = mention.kind not in NAMING or word == "one"
-            if named and at == mention.start:
+            if (
+                mention.kind == "number"
+                and word.isdecimal()
+                and not known.names.is_a(mention.value, known.case)
+            ):
+                case = known.names.numbered(known.case, word)  # An id may come with no noun.
+                named = (case, *named) if case == word else named
+            if named and at == mention.start and mention.kind != "unknown":
                 weak |= linked.words(at - 1, at) in ("which", "what")
                 yield Referent(range(at, mention.end), named, weak)
         elif word in ("the", "this", "that") and _is_bare_noun(forms, linked, at + 1):
             slots = {(f.key, p.at) for f in forms.all for p in f.places if p.nouns == roots(after)}
             meant = tuple(one for one in things if any(forms.fits(*slot, one) for slot in slots))
-            yield Referent(range(at, at + 2), meant[:6], weak=True, pronoun=True)
+            yield Referent(
+                range(at, at + 2),
+                meant[:6],
+                linked.words(at + 2, at + 3) in english.PREPOSITIONS,
+                True,
+            )
         elif word.endswith(("self", "selves")) or (word in (*PRONOUNS, "its") and after == "own"):
             yield Referent(range(at, at + 1 + (after == "own")), (SELF,))
         elif word in (*ASKERS, *ANYTHING) or re.fullmatch("[B-HJ-Z_]", linked.tokens[at].raw):
@@ -72,7 +87,10 @@ def marker(linked: Linked, referent: Referent) -> str:
     start, stop = referent.span.start, referent.span.stop
     first, after = linked.words(start, start + 1), linked.words(stop, stop + 1)
     owns = first == "her" and any(m.start == start + 1 for m in linked.of("column", "target"))
-    if owns or first in ("his", "its", "their", "whose", "my") or after == "'s":
+    is_genitive = after == "'s" and not re.fullmatch(
+        r"an?|the|not|\w+ing", linked.words(stop + 1, stop + 2)
+    )
+    if owns or first in ("his", "its", "their", "whose", "my") or is_genitive:
         return "of"
     words = [token.word for token in linked.tokens if not token.is_mark]
     before = (token.word for token in linked.tokens[:start][::-1] if not token.is_mark)
