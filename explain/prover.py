@@ -12,6 +12,7 @@ from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import is_negation, negation, positive
 from proofwalk.explain.fuzzy.degrees import Grader, Lookup
 from proofwalk.explain.language.messages import verdicts
+from proofwalk.explain.language.messages.layout import sentences
 from proofwalk.explain.language.vocabulary import Vocabulary
 from proofwalk.explain.language.wording import Wording
 from proofwalk.explain.pictures.illustrator import Illustrator
@@ -227,6 +228,10 @@ class Prover:
             )
         text = verdicts.answer(self.wording, goal, holds, is_predicted, dissent)
         tree.dissent = dissent
+        if is_predicted and self.model.schema.is_imported:
+            tree.headline = sentences(
+                f"{verdicts.assertion(self.wording, tree.term, True)}.", dissent
+            )
         odds = f" {tree.odds}" if isinstance(tree, Tally) else ""
         return replace(answer, text=text + odds, headline=text)
 

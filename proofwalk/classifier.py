@@ -1,6 +1,7 @@
 """The table learner as a scikit-learn classifier."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -50,15 +51,17 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(y)
         self.classes_, places = np.unique(y, return_inverse=True)
         names = [str(label) for label in self.classes_]
-        self.coding_ = Coding.of(frame, target if isinstance(target, str) else None, set(names))
-        self.table_ = table = self.coding_.table(frame, [names[place] for place in places])
+        labels = [names[place] for place in places]
+        self.coding_ = Coding.of(frame, target if isinstance(target, str) else None, labels)
+        self.table_ = table = self.coding_.table(frame, labels)
+        learned = partial(learn_rows, limits=limits, positive=self.coding_.positive)
         counts, shares = self._weights(y, sample_weight)
         if shares is not None and self.form != "crisp":
-            self.seen_, self.rules_ = table, learn_rows(table, "weighted", limits, shares)
+            self.seen_, self.rules_ = table, learned(table, "weighted", weights=shares)
         else:
             repeated = np.repeat(np.arange(len(y)), counts)
             self.seen_ = table if (counts == 1).all() else table.take(repeated)
-            self.rules_ = learn_rows(self.seen_, self.form, limits)
+            self.rules_ = learned(self.seen_, self.form)
         self.form_ = "weighted" if isinstance(self.rules_, WeightedRules) else "crisp"
         self.places_ = np.array([*map(table.classes.index, names)])
         return self

@@ -1,6 +1,6 @@
 """A classifier's input as a table and a task, and a changed row as input again."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,10 +13,11 @@ from pandas.api.types import infer_dtype
 from proofwalk.explain import loading
 from proofwalk.explain.explainer import Explainer
 from proofwalk.ilp.data.cells.inference import infer
-from proofwalk.ilp.data.cells.labels import FLAGS
+from proofwalk.ilp.data.cells.labels import AS_FLAG, FLAGS
 from proofwalk.ilp.data.files.frames import tidy
 from proofwalk.ilp.data.naming import column_wording, predicate_name, predicate_names
 from proofwalk.ilp.data.table.rows import read_column
+from proofwalk.ilp.data.target import likely_positive
 from proofwalk.ilp.model.model import Model
 from proofwalk.ilp.model.table_record import table_record
 from proofwalk.ilp.store import clauses, table_task
@@ -30,18 +31,26 @@ from proofwalk.prolog.errors import Error
 
 @dataclass(frozen=True)
 class Coding:
-    """`fields` are the columns in their order, by the names of their predicates."""
+    """`fields` are the columns in their order, by the names of their predicates.
 
-    target: str
+    Of two classes, `positive` is the one that `learn` would take. Goals may still name both.
+    """
+
+    target: ColumnSchema
     positive: str | None
     fields: dict[str, ColumnSchema]
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, target: str | None, classes: set[str]) -> Self:
+    def of(cls, frame: pd.DataFrame, target: str | None, labels: Sequence[str]) -> Self:
         """Classes that mean yes and no make the goal `target(Row)`."""
+        classes = {label: label for label in sorted(set(labels))}
         flags = {FLAGS.get(label.lower()): label for label in classes}
-        positive = flags["yes"] if len(classes) == 2 and flags.keys() == {"yes", "no"} else None
-        target = target or ("class" if positive is None else "positive")
+        is_flag = len(classes) == 2 and flags.keys() == {"yes", "no"}
+        target = target or ("positive" if is_flag else "class")
+        reading = Reading("category", AS_FLAG if is_flag else "", classes)
+        positive = flags["yes"] if is_flag else None
+        if len(classes) == 2 and not is_flag:
+            positive = likely_positive(Counter(labels), target)
         given = [name if isinstance(name, str) else f"x{name}" for name in frame.columns]
         stated, rows = frame.attrs.get("read", {}), _tidied(frame, given)
         with _as_value_error():
@@ -51,32 +60,29 @@ class Coding:
                 )
                 for heading, name in predicate_names(rows.columns).items()
             }
-        return cls(predicate_name(target, set(fields)), positive, fields)
+        return cls(reading.of_column(target, predicate_name(target, set(fields))), positive, fields)
 
     def table(self, frame: pd.DataFrame, labels: Sequence[str] = (), prefix: str = "r") -> Table:
         rows = _tidied(frame, [field.heading for field in self.fields.values()])
         with _as_value_error():
             columns = {name: _column(field, rows) for name, field in self.fields.items()}
         ids = [f"{prefix}{row}" for row in range(len(frame))]
-        return Table(ids, columns, Column.of_texts(labels), self.target, self.positive)
+        positive = self.positive if self.target.style == AS_FLAG else None
+        return Table(ids, columns, Column.of_texts(labels), self.target.name, positive)
 
     def explainer(self, table: Table, rules: RowRules, other: Table | None = None) -> Explainer:
         """`rules`, learned from `table`. The `other` rows are test cases if they have classes."""
         words = defaultdict[str, dict[str, str]](dict)
         nouns = {name: (field.heading, field.kind) for name, field in self.fields.items()}
-        nouns |= {self.target: (self.target, "category")} if self.positive is None else {}
+        nouns |= {table.target: (table.target, "category")} if table.positive is None else {}
         for name, (heading, kind) in nouns.items():
             kind = "category" if kind == "flag" else kind  # Its values keep their spelling.
             for section, entries in column_wording(name, heading, kind).items():
                 words[section] |= entries
         record = table_record(table, "table", toml_text(words))
         columns = tuple(map(_as_spelled, self.fields.values()))
-        target = (
-            None
-            if self.positive
-            else ColumnSchema("category", heading=self.target, name=self.target)
-        )
-        record.schema = Schema("table", (TableSchema("table", columns),), target, self.positive)
+        tables = (TableSchema("table", columns),)
+        record.schema = Schema("table", tables, self.target, table.positive)
         if other:
             roles = {"background": table_task.facts_text(other)}
             if other.classes:
@@ -134,7 +140,8 @@ def _reading(cells: pd.Series, stated: str) -> Reading:
 def _as_spelled(field: ColumnSchema) -> ColumnSchema:
     """The column as the rules have it: with the caller's own spellings, for yes and no too."""
     labels = {text: text for text in field.labels.values()}
-    return replace(field, kind="category", labels=labels) if labels else field
+    style = AS_FLAG if field.kind == "flag" else field.style
+    return replace(field, kind="category", style=style, labels=labels) if labels else field
 
 
 def _column(field: ColumnSchema, rows: pd.DataFrame) -> Column:

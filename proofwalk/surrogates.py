@@ -85,15 +85,15 @@ def _of_rows(predict: Predict, data: Any, target: str | None, form: str) -> Expl
 
     frame = pd.DataFrame(data)
     labels = [str(label) for label in _answers(predict, data, len(frame))]
-    coding = Coding.of(frame, target, set(labels))
+    coding = Coding.of(frame, target, labels)
     table = coding.table(frame, labels)
     seen, unseen = _split(labels)
 
     def rows(places: list[int]) -> "Table":
         return table.take(np.array(places))
 
-    rules, test = learn_rows(rows(seen), form), rows(unseen)
-    others = [learn_rows(rows(part), form) for part in _parts(seen)]
+    rules, test = learn_rows(rows(seen), form, positive=coding.positive), rows(unseen)
+    others = [learn_rows(rows(part), form, positive=coding.positive) for part in _parts(seen)]
     explainer = coding.explainer(rows(seen), rules, test)
 
     def answer(label: str) -> Label:

@@ -123,6 +123,8 @@ class Answer:
 
     def lines(self, depth: float = 1) -> list[str]:
         shown = self.tree if isinstance(self.tree, Tally) else self.proof
+        if shown and shown.headline:
+            return shown.under(self.text, depth)
         return [self.text, *(shown.outline(depth) if shown else ())]
 
     def __repr__(self) -> str:

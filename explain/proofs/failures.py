@@ -246,10 +246,9 @@ class WhyNot:
         return fields | measures | (self.tree.weighed(1) if self.tree else {})
 
     def lines(self, depth: float = 1) -> list[str]:
-        outline = [*self.tree.outline(depth)] if self.tree else []
-        if self.tree and self.verdict == Verdict.NO:  # The verdict stands for the top step.
-            return [f"{self.text}  [{self.tree.source}]", *outline[1:]]
-        return [self.text, *outline]
+        if self.tree and (self.verdict == Verdict.NO or self.tree.headline):
+            return self.tree.under(self.text, depth)
+        return [self.text, *(self.tree.outline(depth) if self.tree else ())]
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())

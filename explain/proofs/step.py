@@ -75,6 +75,7 @@ class Step:
         self.aside = aside
         self.remark = ""  # on the verdict: its degree, or what a black box says
         self.dissent = ""  # what the data records, if the verdict is a wrong prediction
+        self.headline = ""  # a prediction about data, which the bare claim would tell as history
         self.goal = reply["goal"]
         self.term = reply["term"]
         self.asked = self.term  # the goal that this step restates, if it stands in for one
@@ -268,7 +269,14 @@ class Step:
                 branch, trunk = ("├─ ", "│  ") if at else ("└─ ", "   ")
                 stack.append((below, level + 1, indent + branch, indent + trunk))
 
+    def under(self, verdict: str, depth: float) -> list[str]:
+        """The outline, with `verdict` in place of the top step's claim."""
+        _, *reasons = self.outline(depth)
+        return [f"{verdict}  [{self.source}]", *reasons]
+
     def lines(self, depth: float = 1) -> list[str]:
+        if self.headline:
+            return [*self.under(self.headline, depth), *filter(None, [self.remark])]
         return [*self.outline(depth), *filter(None, [self.dissent, self.remark])]
 
     def __repr__(self) -> str:

@@ -1,6 +1,7 @@
 """The column to learn: its classes, and which of two is the positive one."""
 
 import re
+from collections.abc import Mapping
 
 import pandas as pd
 
@@ -57,7 +58,7 @@ def _cut_target(cells: pd.Series, comparison: str, options: Options) -> ColumnSc
 
 
 def positive_class(cells: pd.Series, reading: Reading, chosen: object) -> str | None:
-    """Of two classes, the one that says yes, or else the rarer."""
+    """Of two classes, the `chosen` one, or else the likely one."""
     labels = reading.labels
     if chosen is not None:
         meant = {folded(name): label for label in labels for name in (label, labels[label])}
@@ -68,12 +69,18 @@ def positive_class(cells: pd.Series, reading: Reading, chosen: object) -> str | 
     if len(labels) > 2:
         return None
     counts = read_values(reading, cells).value_counts()
+    return likely_positive({label: counts[label] for label in labels}, str(cells.name))
+
+
+def likely_positive(counts: Mapping[str, int], heading: str) -> str:
+    """Of the classes with these `counts` of rows, the one that says yes, or else the rarest."""
 
     def rank(label: str) -> tuple[bool, bool, int, str]:
-        affirms = label in ("yes", folded(str(cells.name))) or _AFFIRMS.fullmatch(label)
-        return not affirms, bool(_DENIES.fullmatch(label)), counts[label], label
+        plain = folded(label)
+        affirms = plain in ("yes", folded(heading)) or _AFFIRMS.fullmatch(plain)
+        return not affirms, bool(_DENIES.fullmatch(plain)), counts[label], plain
 
-    return min(labels, key=rank)
+    return min(counts, key=rank)
 
 
 def positive_note(target: ColumnSchema, positive: str) -> str:

@@ -5,11 +5,13 @@ A gap is NULL, a date is a number such as 20240131, and a time of day is a numbe
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from unicodedata import normalize
 
 from sqlglot import exp
 
-from proofwalk.ilp.data.cells.labels import FLAGS, MISSING, label_reader
+from proofwalk.ilp.data.cells.labels import AS_FLAG, FLAGS, MISSING, flag_of, label_reader
+from proofwalk.ilp.data.naming import folded
 from proofwalk.ilp.sql.dialects import Dialect, column, named
 from proofwalk.ilp.task.schema import ColumnSchema, Reading
 
@@ -69,11 +71,15 @@ def _value(sql: Dialect, reading: Reading, text: exp.Expr, tested: Collection[st
         fits = sql.own("is number", x=text)
         return sql("CASE WHEN :fits THEN CAST(:x AS DOUBLE PRECISION) END", fits=fits, x=text)
     if reading.kind == "flag":
-        return _flag(sql, reading, text)
+        return _flag(sql, reading, text, {})
+    if reading.style == AS_FLAG:
+        return _flag(sql, flag := flag_of(reading), text, flag.labels)
+    # A classifier's rules keep the capitals of its labels.
+    reading = replace(reading, labels={folded(label): label for label in reading.labels})
     gaps = [each for each in ("", *MISSING) if each not in reading.labels]
     read = exp.Case().when(text.isin(*gaps), exp.null())
     for label in sorted(tested):
-        if (spellings := _spellings(reading, label)) != [label]:
+        if (spellings := _spellings(reading, folded(label))) != [label]:
             read = read.when(text.isin(*spellings), exp.convert(label))
     return read.else_(text)
 
@@ -84,12 +90,12 @@ def _spaces_matter(reading: Reading) -> bool:
 
 def _foldings(labels: Collection[str]) -> dict[str, str]:
     """What LOWER may leave undone: accents typed apart, capitals beyond Z, and ß or ς."""
-    text = "".join(sorted(labels))
+    text = "".join(sorted(map(folded, labels)))
     letters = dict.fromkeys(each for each in text if not each.isascii())
     forms = [normalize("NFD", each) for each in letters] + [each.upper() for each in letters]
     forms += [each for each in "ßς" if each.casefold() in text]
-    folded = {form: normalize("NFC", form).casefold() for form in forms}
-    return {old: new for old, new in folded.items() if old != new}
+    lowered = {form: normalize("NFC", form).casefold() for form in forms}
+    return {old: new for old, new in lowered.items() if old != new}
 
 
 def _spellings(reading: Reading, label: str) -> list[str]:
@@ -103,13 +109,14 @@ def _spellings(reading: Reading, label: str) -> list[str]:
     return [label.replace(" ", space), *sorted(set(tidy) - others - {label.replace(" ", space)})]
 
 
-def _flag(sql: Dialect, reading: Reading, text: exp.Expr) -> exp.Expr:
+def _flag(sql: Dialect, reading: Reading, text: exp.Expr, names: dict[str, str]) -> exp.Expr:
+    """Yes or no, or what `names` calls them."""
     yes, no = ([word for word in FLAGS if FLAGS[word] == side] for side in ("yes", "no"))
-    read = exp.Case().when(text.isin(*no, "0.0"), exp.convert("no"))
+    read = exp.Case().when(text.isin(*no, "0.0"), exp.convert(names.get("no", "no")))
     is_yes: exp.Expr = text.isin(*yes, "1.0")
     if reading.labels.get("yes") in ("1", "1.0"):  # It may be a count.
         is_yes = exp.or_(is_yes, sql.own("is number", x=text))
-    return read.when(is_yes, exp.convert("yes"))
+    return read.when(is_yes, exp.convert(names.get("yes", "yes")))
 
 
 def _date(sql: Dialect, reading: Reading, parts: dict[str, exp.Column]) -> exp.Expr:

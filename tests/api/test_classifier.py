@@ -89,6 +89,12 @@ def test_weights_shift_the_predictions_whatever_their_scale(risks, form):
     assert (RuleClassifier(form=form).fit(X, y, weights).predict(X) == balanced).all()
 
 
+@pytest.mark.parametrize(("form", "most"), [("crisp", 1), ("crisp", 2), ("weighted", 1)])
+def test_max_rules_counts_the_otherwise_of_two_named_classes(risks, form, most):
+    X, y = risks[0], risks[1].map({True: "high", False: "low"})
+    assert len(RuleClassifier(most, form=form).fit(X, y).sentences()) == most
+
+
 def test_bad_forms_and_weights_are_value_errors(fruit):
     with pytest.raises(ValueError, match="form must be"):
         RuleClassifier(form="fuzzy").fit(*fruit)

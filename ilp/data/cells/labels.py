@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 
 from proofwalk.ilp.data.naming import folded
+from proofwalk.ilp.task.schema import Reading
 
 FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "ja", "wahr", "oui", "vrai"), "yes")
 FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "nein", "falsch", "non", "faux"), "no")
@@ -12,7 +13,13 @@ MISSING = ("?", "na", "n/a", "#n/a", "nan", "null", "\\n", "<na>")
 # These are labels among labels, but gaps among numbers, dates, or yes and no.
 GAPS = {*MISSING, "-", "--", "–", "—", ".", "none", "unknown", "missing", "n.a.", "nat"}
 GAPS |= {"#div/0!", "#value!"}
+AS_FLAG = "yes or no"  # the style of a category whose labels are one spelling of each of these
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+
+
+def flag_of(reading: Reading) -> Reading:
+    """The flag that a category in the style `AS_FLAG` stands for."""
+    return Reading("flag", labels={FLAGS[loose(label)]: label for label in reading.labels})
 
 
 def label_reader(known: Collection[str]) -> Callable[[str], str | None]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from proofwalk.ilp.data.cells.labels import FLAGS, GAPS, label_reader, loose
+from proofwalk.ilp.data.cells.labels import AS_FLAG, FLAGS, GAPS, flag_of, label_reader, loose
 from proofwalk.ilp.data.cells.spellings import STYLES
 from proofwalk.ilp.data.cells.typed import seconds
 from proofwalk.ilp.store.table import Column
@@ -27,6 +27,8 @@ def read_values(reading: Reading, cells: pd.Series) -> pd.Series:
     if reading.kind in STYLES:
         values = measured(reading, cells)[0]
         return _in_unit(reading, cells, values) if reading.kind == "number" else values
+    if reading.style == AS_FLAG:
+        return read_values(flag := flag_of(reading), cells).replace(flag.labels)
     if reading.kind != "flag":
         return _each(cells, label_reader(reading.labels))
     flags = _each(cells, lambda text: FLAGS.get(loose(text)))

@@ -34,7 +34,7 @@ def churn():
 def test_a_wrong_prediction_comes_with_what_the_data_says(churn):
     said = "The model predicts that C-7 churns. The data says no."
     assert churn.explainer.why("C-7").text == said
-    assert churn.why("C-7").lines()[-1] == "The data says no."
+    assert churn.why("C-7").lines()[0].startswith(f"{said}  [")
     assert churn.chat().ask("did C-7 churn?").text == said
     assert churn.chat().ask("why did C-7 churn?").text.startswith(f"{said} That is by rule 1,")
 
@@ -42,6 +42,9 @@ def test_a_wrong_prediction_comes_with_what_the_data_says(churn):
 def test_a_right_prediction_is_still_a_prediction(churn):
     assert churn.explainer.why("C-3").text == "Yes: the model predicts that C-3 churns."
     assert churn.why_not("C-4").text == "No: the model predicts that C-4 does not churn."
+    assert repr(churn.why("C-3")).startswith("The model predicts that C-3 churns.  [learned rule")
+    for answer in (churn.why_not("C-3"), churn.what_if("C-3", add="charges('C-3', 99)")):
+        assert not any(line.startswith("C-3 churns") for line in answer.lines())
     assert "churned" not in repr(churn.why("C-3")) + repr(churn.why_not("C-4"))
 
 

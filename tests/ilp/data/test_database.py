@@ -44,7 +44,7 @@ def test_a_rule_reaches_across_tables_and_the_file_is_untouched(shop, run):
     assert "churned(A) :- buyer_of(A, B), status(B, late)." in shown
     assert "orders.buyer refers to customers, by the schema." in shown
     proof = run("why", "shop.model", "2").stdout
-    assert "Customer 2 churns." in proof
+    assert proof.startswith("The model predicts that customer 2 churns.  [learned rule 1]\n")
     assert ".b:" not in proof  # No such file exists.
     assert "There is no customer 91." in run("why", "shop.model", "churned(91)", status=1).stderr
     refused = run("learn", shop, "--target", "customers.churned", "-o", shop, status=1)
