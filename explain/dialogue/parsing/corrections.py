@@ -89,8 +89,8 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
             return None
         else:
             found = _stated(explainer, rest, context, bool(is_wrong))
-            is_limit = BARGAINS(rest) or (rest.of("comparison") and not ALSO(rest))
-            if not found and REQUIRES(rest) and (is_placed or not (is_limit or bargains)):
+            bounds = BARGAINS(rest) or (rest.of("comparison") and not ALSO(rest))
+            if not found and REQUIRES(rest) and (is_placed or not (bounds or bargains)):
                 rule = _rule(explainer, number, line, context)
                 found = [_required(explainer, rest, context, rule)]
     except Doubt as doubt:

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import TypeVar
 
-from proofwalk.explain.dialogue.parsing.mentions import Linked
+from proofwalk.explain.dialogue.parsing.mentions import Kind, Linked
 from proofwalk.explain.dialogue.parsing.tokens import Token, stem
 
 T = TypeVar("T")
-OWN = ("case", "thing", "target", "class", "column", "value")  # mentions of the task's own words
+OWN: tuple[Kind, ...] = ("case", "thing", "target", "class", "column", "value")  # the task's words
 _SIGNS = {"^": "^", "$": r"(?=\W*$)", "_": r"(?:\S+ ){0,3}?", "...": r"(?:\S+ )*?"}
 
 
@@ -111,9 +111,9 @@ def numbered(line: Linked, nouns: Phrases) -> tuple[int | None, Linked]:
         if after < len(line.tokens) and isinstance(number := line.tokens[after].value, int):
             return number, without(line, range(at, after + 1))
     for one in line.of("ordinal"):
-        after = line.words(one.end, one.end + 1)
-        is_counted = one.end in places or after == "one"
-        if isinstance(one.value, int) and (is_counted or after == "is" or not after.isalpha()):
+        word = line.words(one.end, one.end + 1)
+        is_counted = one.end in places or word == "one"
+        if isinstance(one.value, int) and (is_counted or word == "is" or not word.isalpha()):
             return one.value, without(line, range(one.start, one.end + is_counted))
     return None, line
 

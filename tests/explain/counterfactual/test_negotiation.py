@@ -7,7 +7,9 @@ from proofwalk.cli import EXAMPLES
 from proofwalk.explain.counterfactual.constraints import said
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
-from proofwalk.explain.dialogue.hearing.understanding import Understander
+from proofwalk.explain.dialogue.parsing import moves
+from proofwalk.explain.dialogue.parsing.linking import link
+from proofwalk.explain.dialogue.queries import Constrain
 from proofwalk.explain.facts.changes import Change
 
 JOB, CAP = "Maria's job stays as it is", "Maria's income is at most 2800"
@@ -82,9 +84,10 @@ def test_a_constraint_is_read_as_meant(loans, line, meant):
     )
     goal = parse("approved(maria)")
     context = Context(goal, act=Act.COUNTERFACTUAL, claim=goal, made=(offer,))
-    request = explainer.once(Understander).understand(line, context)
-    assert "; ".join(said(limit, explainer.wording) for limit in request.limits) == meant
-    assert (request.act == Act.CONSTRAIN) == bool(meant)
+    query = moves.read(explainer, link(explainer, line), context)
+    assert isinstance(query, Constrain) == bool(meant)
+    if meant:
+        assert "; ".join(said(limit, explainer.wording) for limit in query.limits) == meant
 
 
 def replies(model, text):

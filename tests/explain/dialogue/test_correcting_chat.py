@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 import proofwalk
 from proofwalk.cli import EXAMPLES
-from proofwalk.explain.dialogue.hearing.understanding import Understander
+from proofwalk.explain.dialogue.parsing import moves
+from proofwalk.explain.dialogue.parsing.linking import link
 from proofwalk.explain.language.messages.corrections import CHANGED
 from proofwalk.webui.access import Access
 from proofwalk.webui.app import create_app
@@ -49,10 +50,10 @@ def shortcut(tmp_path_factory):
 def understood(model, opening, line):
     chat = model.chat()
     chat.ask(opening)
-    request = chat._state.actual.once(Understander).understand(line, chat._state.context)
+    query = moves.read(model.explainer, link(model.explainer, line), chat._state.context)
     return "; ".join(
         f"{one.kind} {one.subject.replace(' ', '')}{' there' * bool(one.rule)}"
-        for one in request.corrections
+        for one in (query.corrections if query else ())
     )
 
 
