@@ -1,0 +1,1 @@
+"""Groups of cases: their values, labels and verdicts, held as columns."""

@@ -1,0 +1,41 @@
+"""A population's cases, columns, values and classes in the user's own words."""
+
+from proofwalk.explain.groups.population import NONE, Population
+from proofwalk.explain.language import english
+from proofwalk.explain.language.messages import cases as messages
+from proofwalk.prolog.terms import Term, compound, predicate
+
+
+class Names:
+    def __init__(self, population: Population) -> None:
+        self._population, self._prover = population, population.prover
+        self._wording, model = self._prover.wording, self._prover.model
+        example = population.goal(0)
+        self._is_of_one = self._wording.row(example) is not None and not model.task.targets[1:]
+        role = self._wording.vocabulary.roles(example)[0].noun if self._is_of_one else "example"
+        self.noun = role or "case"
+        target = model.schema.target
+        self.target = target.heading if target else english.spaced(predicate(example)[0])
+        self.source = messages.BLACK_BOX if model.record.answers else messages.DATA
+
+    def case(self, row: int) -> str:
+        goal = self._population.goal(row)
+        return self._wording.case(goal) if self._is_of_one else f"“{self._wording.statement(goal)}”"
+
+    def label(self, place: int) -> str:
+        if place == NONE:
+            return messages.NO_VERDICT
+        if self._population.is_yes_no:
+            return f"“{(self._prover.model.sides or self._population.classes)[place]}”"
+        return f"“{self._wording.name(self._population.classes[place])}”"
+
+    def column(self, name: str) -> str:
+        return self._prover.lexicon.columns.get(name) or english.spaced(name)
+
+    def value(self, column: str, value: Term | None) -> str:
+        if value is None:
+            return "empty"
+        goal, vocabulary = compound(column, "", value), self._wording.vocabulary
+        if vocabulary.column(goal):
+            return vocabulary.any_cell(goal).text(value)
+        return vocabulary.figure(column, value) or self._wording.name(value)
