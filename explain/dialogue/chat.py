@@ -18,6 +18,7 @@ from proofwalk.explain.dialogue.protocol import HANDLERS
 from proofwalk.explain.dialogue.queries import Parse, Query, goal_of
 from proofwalk.explain.dialogue.reply import Draft, Reply, Stance
 from proofwalk.explain.dialogue.state import State
+from proofwalk.explain.dialogue.understood import understood
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language.messages import chat, corrections
 from proofwalk.explain.language.messages.layout import lines
@@ -29,6 +30,7 @@ from proofwalk.prolog.terms import variables
 TURNS_KEPT = 200
 Turn = tuple[str, Query, Draft]  # the reader's line, its query, and the answer to that
 ABOUT_NO_GOAL = (Act.HELP, Act.END, Act.UNCLEAR, Act.CORRECT, Act.REVIEW)
+KEEPING_THE_GROUP = (Act.HELP, Act.UNCLEAR, Act.PICTURE, Act.DEFINE, Act.GLOBAL, Act.ACCEPT)
 TAKING_A_STANCE = (*EXPLAINING, Act.WHETHER, Act.BECAUSE, Act.ACCEPT, Act.REJECT)
 
 
@@ -63,6 +65,10 @@ class Chat:
         """The reply to `line`, whatever it holds."""
         return self._turn(line, lambda: self._answer(line))
 
+    def answer(self, query: Query, line: str = "") -> Reply:
+        """The reply to a `query` that needs no parsing. `line` stands for it among the turns."""
+        return self._turn(line, lambda: self._respond(line, Parse(query), was_offered=False))
+
     def visit(self, root: str, path: Sequence[int] = ()) -> Reply:
         """The reply for the step at `path` in the proof of `root`, as if it had been asked for."""
         return self._turn(root, lambda: self._visit(root, path))
@@ -79,10 +85,15 @@ class Chat:
 
     def _answer(self, line: str) -> Turn:
         state = self._state
-        was_supposing, offered = bool(state.explainer.change), state.choices.get(line.strip())
+        offered = state.choices.get(line.strip())
         parsed = Parse(offered) if offered else self._parse(line, state.context)
-        query = state.choices.get(parsed.chosen, parsed.query)
-        what_if.end_unless_followed_up(state, query, was_offered=bool(offered))
+        return self._respond(line, parsed, was_offered=bool(offered))
+
+    def _respond(self, line: str, parsed: Parse, was_offered: bool) -> Turn:
+        state = self._state
+        was_supposing = bool(state.explainer.change)
+        query = state.about_last(state.choices.get(parsed.chosen, parsed.query))
+        what_if.end_unless_followed_up(state, query, was_offered)
         draft = None
         if parsed.is_english:
             query = hierarchy.transitive(state.explainer, query)
@@ -130,10 +141,13 @@ class Chat:
         made_offer = query.act == Act.WHY_NOT and not focus.steps and focus.claim in state.made
         if query.act in (Act.WHETHER, Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN) and not made_offer:
             state.asked = Act.WHY if query.act == Act.DRILL_DOWN else query.act
+        if not isinstance(query, queries.Composed) and act not in KEEPING_THE_GROUP:
+            state.last = None
         if not explainer.change:
             state.answered.add((act, focus.claim))
         state.choices = dict([*draft.choices, *standing_choices(state, act)])
         reply = Reply(act, None, draft.text, choices=tuple(state.choices), explainer=explainer)
+        reply = replace(reply, query=understood(state, query, draft))
         if focus.answer and focus.steps:
             reply = replace(reply, root=focus.answer.goal, path=focus.path)
         if act in ABOUT_NO_GOAL:

@@ -22,7 +22,15 @@ from proofwalk.explain.dialogue.handlers import (
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 
+
+def _composed(state: State, query: queries.Composed) -> Draft:
+    from proofwalk.explain.dialogue.handlers.groups import execute  # It needs NumPy.
+
+    return execute(state, query)
+
+
 HANDLERS: dict[type[queries.Query], Callable[[State, Any], Draft]] = {
+    queries.Composed: _composed,
     queries.Whether: verdicts.whether,
     queries.WhichFail: verdicts.which_fail,
     queries.Why: why.why,

@@ -28,6 +28,7 @@ class Draft:
     cited: Sequence[Term] = ()  # the goals that it cites: reasons, rules' conditions or changes
     tells_focus: bool = False  # whether the body says what a drawing of the focus shows
     has_remark: bool = False  # whether it has dealt with the remark on the verdict already
+    cases: int | None = None  # how many a composed query is about, unless it is about all
     before: str = ""
     after: str = ""
 
@@ -58,6 +59,7 @@ class Reply:
     `root` is the goal whose proof is being walked, and `path` leads from it through the steps'
     reasons to the step in focus. `cited` are the goals that `text` gives as reasons. `caption` is
     what is left of `text` when `drawing` is shown in its place, or None if it cannot be.
+    `query` has what was understood: `ask`, `cases` and `suppose`.
     """
 
     act: Act
@@ -72,6 +74,7 @@ class Reply:
     explainer: Explainer | None = field(default=None, compare=False)
     cited: tuple[Term, ...] = ()
     caption: str | None = None
+    query: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def measures(self) -> Measures | None:
@@ -88,6 +91,7 @@ class Reply:
             "text": self.text,
             "pictures": [picture.as_json() for picture in self.pictures],
             "choices": list(self.choices),
+            "query": self.query,
         }
 
     def __repr__(self) -> str:

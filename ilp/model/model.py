@@ -160,8 +160,8 @@ class Model:
         """That of each example in `role`. An undecided rule counts as one that does not hold."""
         import numpy as np
 
-        masks, places = self.store.holdings(self.rule_set, role, self._classes())
-        return np.where(places < 0, 0, self._given(masks)[np.arange(len(places)), places])
+        masks, places = self.store.holdings(self.rule_set, role, self.classes())
+        return np.where(places < 0, 0, self.given(masks)[np.arange(len(places)), places])
 
     def row_probabilities(self, rows: "Table") -> "NDArray[np.float64]":
         """For each row that of the positive class alone, or of each of the model's table's."""
@@ -172,16 +172,18 @@ class Model:
         own = self.record.table
         assert own
         rows = replace(rows, labels=own.labels, positive=own.positive)
-        found = self._given(column_rules(self.rule_set, own).masks(rows))
-        if not (classes := self._classes()):
+        found = self.given(column_rules(self.rule_set, own).masks(rows))
+        if not (classes := self.classes()):
             return found
         by_class = dict(zip(classes, found.T, strict=True))
         return np.column_stack([by_class.get(c, np.zeros(len(rows))) for c in own.classes])
 
-    def _classes(self) -> list[Term]:
+    def classes(self) -> list[Term]:
+        """Those that probabilities are given for. A question of yes or no has none."""
         return [*self.scorecard.classes] if self.scorecard else self.crisp_rates()[0]
 
-    def _given(self, masks: "NDArray[np.bool_]") -> "NDArray[np.float64]":
+    def given(self, masks: "NDArray[np.bool_]") -> "NDArray[np.float64]":
+        """Each case's probabilities, from a mask of the cases for each rule."""
         if card := self.scorecard:
             return card.all_probabilities(card.all_totals(masks, masks.shape[1]))
         return self.crisp_rates()[1].all_given(masks)

@@ -6,7 +6,7 @@ from itertools import groupby
 from proofwalk.explain.language.messages.layout import columns
 from proofwalk.ilp.model.estimate import Group, Groups, Measure
 
-_KEY = (
+KEY = (
     "In brackets are 95% intervals. False positives are a share of a group's negative cases, "
     "and false negatives of its positive ones."
 )
@@ -30,7 +30,7 @@ def table(found: Groups) -> Iterator[str]:
         yield from columns(
             [(found.column, "Cases", "Rate of yes", "False positives", "False negatives"), *rows]
         )
-    yield _KEY
+    yield KEY
 
 
 def differ(cause: str, high: Group, low: Group) -> str:
