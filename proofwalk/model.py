@@ -40,6 +40,7 @@ if TYPE_CHECKING:  # Each kind of question is imported on first use, so that com
     from proofwalk.explain.contrast.nearmiss import NearMiss
     from proofwalk.explain.contrast.rivals import RatherThan
     from proofwalk.explain.correcting import Preview
+    from proofwalk.explain.dialogue.reply import Reply
     from proofwalk.explain.evaluation.new_rows import Classified
     from proofwalk.explain.evaluation.review import Review
     from proofwalk.ilp.learn.validation.scoring import Scored
@@ -221,6 +222,23 @@ class Model:
         from proofwalk.dialogue import Dialogue
 
         return Dialogue(self, output)
+
+    def query(
+        self,
+        *ask: str,
+        where: Iterable[tuple[str, str, Any]] = (),
+        ids: Iterable[str | int] = (),
+        suppose: Iterable[tuple[str, str, Any]] = (),
+        by: str | None = None,
+        columns: Iterable[str] = (),
+    ) -> "Reply":
+        """The dialogue's reply to what is asked, such as "scores", of the cases that are meant.
+
+        `where` and `suppose` have items such as `("Age", ">", 50)` and `("Income", "+", 100)`.
+        """
+        from proofwalk.dialogue import answer
+
+        return answer(self.explainer, ask, where, ids, suppose, by, columns)
 
     def predict_rows(
         self, rows: "str | Path | DataFrame", *, encoding: str | None = None

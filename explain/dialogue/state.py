@@ -11,13 +11,17 @@ from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.latest import Latest
 from proofwalk.explain.dialogue.queries import (
+    Ask,
     Choice,
+    Composed,
     Correct,
     Counterfactual,
     Define,
     OneRule,
     Query,
     Rules,
+    Why,
+    WhyNot,
 )
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.explainer import Explainer
@@ -101,6 +105,7 @@ class State:
     compared: dict[Term | None, tuple[Term, ...]] = field(default_factory=dict)  # the near misses
     limits: tuple[Limit, ...] = ()  # the reader's constraints
     wanted: Counterfactual = Counterfactual()  # the query that the offers answer
+    last: Composed | None = None  # the latest composed query, until the talk moves on
 
     @property
     def offered(self) -> list[Choice]:
@@ -134,11 +139,19 @@ class State:
             supposed=bool(self.explainer.change),
             other=self.compared.get(focus.claim, (None,))[-1],
             pending=bool(self.pending),
+            last=self.last,
         )
 
     @property
     def can_go_back(self) -> bool:
         return bool(self.trail) or (len(self.focus.steps) > 1 and not self.focus.topic)
+
+    def about_last(self, query: Query) -> Query:
+        """`query`, or if it is a bare "why?" or the like after a group, the same of that group."""
+        asks = {Why(): Ask.WHY, WhyNot(): Ask.WHY, Counterfactual(): Ask.COUNTERFACTUAL}
+        if self.last and self.focus.claim is None and query in asks:
+            return replace(self.last, ask=(asks[query],), columns=(), top=None, least=False)
+        return query
 
     def claim(self, goal: Term) -> str:
         """`goal` as a clause that the model asserts: a prediction, or a given fact."""
