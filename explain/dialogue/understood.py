@@ -56,7 +56,9 @@ def _settings(state: State, change: Change) -> list[Setting]:
         if part.add and arity == 2 and (part.remove or name in state.actual.model.schema.columns):
             found.append(Setting(name, "=", arguments(fact)[1]))
         else:
-            found.append(Setting(state.actual.knowledge.text(fact), "=", "yes" if part.add else "no"))
+            found.append(
+                Setting(state.actual.knowledge.text(fact), "=", "yes" if part.add else "no")
+            )
     return found
 
 

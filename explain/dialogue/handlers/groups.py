@@ -1,4 +1,4 @@
-"""The executor of composed queries: it selects the cases, and joins the answers to what is asked."""
+"""The executor of composed queries: it selects the cases, and joins the answers."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -75,7 +75,9 @@ def _spelled_out(state: State, cases: Cases) -> Cases:
 def _answer(state: State, query: Composed, group: Group) -> Draft:
     is_named = len(group) == 1 and query.cases.ids and not query.cases.conditions
     draft = _joined([ANSWERS[ask](state, query, group) for ask in query.ask])
-    return draft if is_named and draft.text else draft.led_by(_heading(group), "\n" * bool(draft.text))
+    return (
+        draft if is_named and draft.text else draft.led_by(_heading(group), "\n" * bool(draft.text))
+    )
 
 
 def _compare(state: State, query: Composed, group: Group) -> Draft:

@@ -127,7 +127,9 @@ def _summary(query: Composed, group: Group, name: str) -> Draft:
         commonest = np.argsort(-sizes, kind="stable")[:VALUES_LISTED]
         counts = {text(place): int(sizes[place]) for place in commonest if sizes[place]}
         said = messages.shares(title, counts, len(group), len(values) - sum(counts.values()), empty)
-        return Draft(said, drawing=bars(messages.by_value(title), counts.items()) if counts else None)
+        return Draft(
+            said, drawing=bars(messages.by_value(title), counts.items()) if counts else None
+        )
 
     def figure(kind: str) -> str:
         if kind == "range":

@@ -170,7 +170,8 @@ def compared(group: Group, label: str, source: str, recorded: float, right: floa
     return (
         f"{capital(group.name)} ({group.cases:,}): {MODEL} {label} for {rate(group.yes)}, and "
         f"{source} it for {recorded:.1%}. Accuracy: {right:.1%}. "
-        f"False positives: {rate(group.false_positives)}. False negatives: {rate(group.false_negatives)}."
+        f"False positives: {rate(group.false_positives)}. "
+        f"False negatives: {rate(group.false_negatives)}."
     )
 
 

@@ -213,7 +213,7 @@ def test_json_gives_one_line_for_each_line_at_once(beings_file):
             acts.append(reply["act"])
         assert chat.communicate()[0] == b""
     assert acts == ["unclear", "unclear", "end", "why"]
-    assert list(reply) == ["act", "goal", "text", "pictures", "choices"]
+    assert list(reply) == ["act", "goal", "text", "pictures", "choices", "query"]
 
 
 @pytest.mark.parametrize(
