@@ -49,6 +49,13 @@ def is_share(line: Linked, number: Mention) -> bool:
     return bool(PERCENT(line) & {number.end - 1, number.end})
 
 
+def stepped(now: float, line: Linked, number: Mention, rises: bool) -> int | float:
+    """`now` moved by `number`, which may be a percentage of it."""
+    old, step = Decimal(str(now)), Decimal(str(number.value))
+    step *= abs(old) / 100 if is_share(line, number) else 1
+    return _plain(old + step if rises else old - step)
+
+
 def _plain(number: Decimal) -> int | float:
     return int(number) if number == int(number) else float(number)
 
@@ -71,7 +78,7 @@ def stated(explainer: Explainer, line: Linked, context: Context) -> Statement | 
 
 def changed(explainer: Explainer, line: Linked, context: Context, keep: bool) -> Change | None:
     """None if `line` states nothing. Unless told to `keep` it, an old value goes."""
-    if step := _stepped(explainer, line, context):
+    if step := _raised(explainer, line, context):
         return step
     old, places = None, IN_PLACE_OF(line)
     if places:
@@ -124,7 +131,7 @@ def _statements(explainer: Explainer, line: Linked, context: Context) -> list[St
     return found
 
 
-def _stepped(explainer: Explainer, line: Linked, context: Context) -> Change | None:
+def _raised(explainer: Explainer, line: Linked, context: Context) -> Change | None:
     """A number raised or lowered: "her income rose by 10%", "it were 500 more"."""
     numbers, ways = line.of("number"), line.of("direction", "comparison")
     if len(numbers) != 1 or len(ways) != 1 or ways[0].value not in ("+", "-", "<", ">"):
@@ -139,11 +146,10 @@ def _stepped(explainer: Explainer, line: Linked, context: Context) -> Change | N
         raise Doubt(messages.EXACT_VALUE)
     facts = explainer.knowledge.facts(found[0].goal, 2)
     now = arguments(facts[0])[-1] if len(facts) == 1 else None
-    step = Decimal(str(number.value)) * (1 if way.value in ("+", ">") else -1)
     if not isinstance(now, int | float):
         raise Doubt(messages.EXACT_VALUE)
-    step *= abs(Decimal(str(now))) / 100 if is_share(line, number) else 1
-    return Change((with_argument(facts[0], -1, _plain(Decimal(str(now)) + step)),), (facts[0],))
+    new = stepped(now, line, number, rises=way.value in ("+", ">"))
+    return Change((with_argument(facts[0], -1, new),), (facts[0],))
 
 
 def _replaced(explainer: Explainer, new: Term, instead: bool) -> tuple[Term, ...]:

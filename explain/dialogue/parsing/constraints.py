@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from proofwalk.explain.counterfactual.constraints import said, veto
 from proofwalk.explain.counterfactual.limits import Limit, measure
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.parsing import phrases
-from proofwalk.explain.dialogue.parsing.changes import amount, is_share
+from proofwalk.explain.dialogue.parsing.changes import amount, is_share, stepped
 from proofwalk.explain.dialogue.parsing.forms import Forms
 from proofwalk.explain.dialogue.parsing.mentions import Linked, Mention
 from proofwalk.explain.dialogue.parsing.phrases import ALL, NOT, Phrases, nth, numbered, unread
@@ -22,10 +23,12 @@ from proofwalk.prolog.terms import Term, arguments, predicate, variables
 MOST_FACTS = 200
 CONSTRAINT = Phrases("constraint|restriction|limitation|limit|veto|objection|topoi")
 LISTS = Phrases("what|which|list|show|any|have|set|rule|out")
+FIXED = Phrases("^ what can not _ change $, ^ what is fixed $")
 RECANTS = Phrases("after all, changed my mind, forget|ignore what I said, take _ back")
 OFFER, PART = Phrases("offer|suggestion|proposal"), Phrases("change|part|option")
 REFUSES = Phrases(
-    "can|could|will|would|shall|must|may not|never, nobody can, no way|chance|good, rather not,"
+    "can|could|will|would|shall|must|may not|never, nobody can,"
+    "neither|none _ possible, no way|chance|good, rather not,"
     "not _ possible|option|feasible|realistic|acceptable|able|willing|going|want|afford,"
     "out of _ reach|question, off the table, too much|high|low|hard|far|many|little, rule _ out,"
     "impossible|unrealistic|unreachable|infeasible|unacceptable|unable|unwilling"
@@ -52,10 +55,10 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
         context.limits and RECANTS(line) and not line.of("number")
     ):
         return _lifted(explainer, line, context)
-    if is_named and not unread(line, CONSTRAINT, LISTS):
+    if (is_named or FIXED(line)) and not unread(line, CONSTRAINT, LISTS, FIXED):
         return ListConstraints()
     is_firm = REFUSES(line) or FREEZES(line)
-    asks = phrases.asks(line) and not (context.made and is_firm and not phrases.WHY(line))
+    asks = phrases.asks(line) and not (context.made and is_firm and "why" not in line.words())
     bargains = context.made or context.limits
     if not is_meant and (asks or OF_THE_MODEL(line) or not (bargains or is_firm or MUST(line))):
         return None
@@ -64,6 +67,9 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
     limits: list[Limit] = []
     lifted: list[Limit] = []
     spare = [line.said(one) for one in line.of("unknown")]
+    strange = unread(phrases.unlinked(line), *_LISTS)
+    subjects = (one for one, verb in pairwise(line.tokens) if verb.word in ("can", "must", "will"))
+    spare += [one.raw for one in subjects if one.raw in strange]  # "My sister cannot…"
     for part in _parts(line):
         subject = _subject(explainer, part, context)
         if subject and not (bargains or is_meant or FREEZES(line)) and _values(part, context):
@@ -175,18 +181,18 @@ def _bounded(explainer: Explainer, line: Linked, limit: Limit, now: float) -> Li
             return None
         return replace(limit, kind="up" if _rises(ways[-1]) != denied else "down")
     values = [amount(explainer, line, one, predicate(limit.pattern)) for one in numbers]
-    if values[1:] and not any(one.value not in ("=", "between") for one in line.of("comparison")):
-        return limit.to(values[0], upper=False).to(values[1], upper=True)
+    signs = [one for one in line.of("comparison") if one.value not in ("=", "between")]
+    if values[1:] and not signs:
+        return None if denied else limit.to(values[0], upper=False).to(values[1], upper=True)
     for number, value in zip(numbers, values, strict=True):
-        signs = [one for one in line.of("comparison") if one.value not in ("=", "between")]
         signs.sort(key=lambda one: (abs(one.end - number.start), one.start))
-        step = next((one for one in line.of("direction") if one.start == number.end), None)
+        end = number.end + is_share(line, number)
+        step = next((one for one in line.of("direction") if one.start == end), None)
         if line.words(max(number.start - 3, 0), number.start).split().count("by"):
             step = ways[0] if ways else None
         if step and not isinstance(value, date):
             upper, is_strict = _rises(step), denied and not signs
-            value = abs(now) * _size(number) / 100 if is_share(line, number) else value
-            value = now + value if upper else now - value
+            value = stepped(now, line, number, upper)
         elif signs:
             upper = _rises(signs[0]) == denied
             is_strict = (signs[0].value in ("<", ">")) != denied
@@ -198,10 +204,6 @@ def _bounded(explainer: Explainer, line: Linked, limit: Limit, now: float) -> Li
             return None
         limit = limit.short_of(value, upper, now) if is_strict else limit.to(value, upper)
     return limit
-
-
-def _size(number: Mention) -> float:
-    return number.value if isinstance(number.value, int | float) else 0
 
 
 def _rises(way: Mention) -> bool:

@@ -58,7 +58,7 @@ SHOULD = Phrases("should, ought to")
 SIDE = Phrases("be|as _ positive|negative|true|false|yes|no _ $, mislabelled|misclassified")
 LABELS = Phrases("label|relabel|mark|as|example|case|should|must|have")
 ELLIPSIS = Phrases("it|he|she|they is|does|has $, it|he|she|they is|does|has not $")
-BARGAINS = Phrases("I|we|you|my|can|could|will|stay|remain")
+BARGAINS, PERSONAL = Phrases("can|could|will|stay|remain"), Phrases("I|we|you|my")
 SIGNS = {"<": ("<", ">="), "<=": ("=<", ">"), ">": (">", "=<"), ">=": (">=", "<")}  # and denied
 
 
@@ -89,7 +89,7 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
             return None
         else:
             found = _stated(explainer, rest, context, bool(is_wrong))
-            bounds = BARGAINS(rest) or (rest.of("comparison") and not ALSO(rest))
+            bounds = BARGAINS(rest) or PERSONAL(rest) or (rest.of("comparison") and not ALSO(rest))
             if not found and REQUIRES(rest) and (is_placed or not (bounds or bargains)):
                 rule = _rule(explainer, number, line, context)
                 found = [_required(explainer, rest, context, rule)]
@@ -100,7 +100,7 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
     if found and (is_meant or spare):
         text = messages.correction([worded(explainer, one) for one in found])
         return Unclear(messages.not_fitted(spare), guess=Choice(text, query))
-    return query if found else None
+    return query if found or (is_placed and (is_wrong or FORBIDS(line))) else None
 
 
 def _of_kept(explainer: Explainer, line: Linked, number: int | None) -> Query:
@@ -140,6 +140,9 @@ def _forbidden(explainer: Explainer, line: Linked, rule: int) -> list[Correction
         facts = knowledge.around(things, 50)  # A value stands for its predicate.
         named = named or usable & {link.predicate for link in links if link.predicate}
         named = named or usable & {predicate(f) for f in facts if {*things} & {*arguments(f)[1:]}}
+        tables = {one.value for one in part.of("noun")}  # A table stands for the link to its rows.
+        places = ((mode.predicate, place) for mode in task.modes for place, _ in mode.places())
+        named = named or usable & {k for k, p in places if p.sign == "-" and p.type in tables}
         if len(named) != 1:
             place = f" in rule {rule}" if rule else ""
             lines = (f"Do not use {n}/{arity}{place}" for n, arity in sorted(named or usable)[:8])
@@ -185,7 +188,9 @@ def _stated(
     last: Term | None = None
     for part in parts:
         value = Passage(explainer, part, context, spare="not").things() if last else None
-        if last and value and not value[1:]:  # "Samson is a cat, not a dog"
+        if (
+            last and value and not value[1:] and (is_wrong or arguments(last)[1:])
+        ):  # "Samson is a cat, not a dog"
             goal = with_argument(last, -1, value[0])
             fact = Correction("remove" if NOT(part) else "add", text(goal))
             corrections.append(label(goal, not NOT(part)) if is_case(goal) else fact)

@@ -46,13 +46,13 @@ UNDO = Phrases(
     "undo|withdraw|retract|revert|drop|remove|delete|lift|forget|cancel|clear|reset|relax|stop|end,"
     "take|roll _ back, never mind, scratch"
 )
-WHY = Phrases("why|how")
+_WHY = Phrases("why|how")
 _ASKS = Phrases("^ who|which|when|where|what|is|does|has|would|show|tell|explain|if, what if")
 _SUPPOSES = Phrases("^ _ suppose|imagine|assume|pretend, I mean, let us say")
 FILLER = Phrases(
     "a|the|is|do|can|could|would|will|i|me|my|we|us|you|it|that|this|those|there|here|of|to|for|in,"
     "and|but|so|then|now|well|just|really|please|ok|okay|oh|ah|thanks|thank|sorry|let|very|much,"
-    "want|like|need|think|again|hi|hello|hey|afraid|far|he|she|him|her|his|its|they|one|at all"
+    "want|like|need|think|again|hi|hello|hey|afraid|far|he|she|him|her|his|its|they|one, at all"
 )
 
 
@@ -64,7 +64,7 @@ def unread(line: Linked, *lists: Phrases) -> list[str]:
 
 def asks(line: Linked) -> bool:
     """Whether `line` is a question or a supposition."""
-    return bool(WHY(line) or _SUPPOSES(line) or (_ASKS(line) and line.words(0, 2) != "do not"))
+    return bool(_WHY(line) or _SUPPOSES(line) or (_ASKS(line) and line.words(0, 2) != "do not"))
 
 
 def unlinked(line: Linked) -> Linked:
@@ -97,6 +97,7 @@ def led(words: str, line: Linked) -> Linked:
 def clauses(line: Linked) -> list[Linked]:
     """The parts between conjunctions and stops. "Between 2 and 3" stays whole."""
     stops = {at for at, token in enumerate(line.tokens) if token.word in ",;.!?:"} | AND(line)
+    stops -= {at for at in stops if re.match(r"\.\w", line.text[line.tokens[at].at :])}  # a.b
     stops -= {at for one in line.mentions for at in range(one.start, one.end)}
     cuts = [at for at in sorted(stops) if not line.words(at - 2, at).startswith("between ")]
     ends = zip([-1, *cuts], [*cuts, len(line.tokens)], strict=True)

@@ -26,7 +26,7 @@ from proofwalk.explain.language.messages import moves as messages
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
 CUES = Phrases(
-    "what if, ^ if|suppose|imagine|assume|pretend|without, ^ and|but|now if|suppose|without,"
+    "what if, ^ if|suppose|imagine|assume|pretend|without, ^ and|but|now if|suppose|with|without,"
     "let us say|suppose|assume, what|how about if|with|without, would|will|happen ... if|without,"
     "^ can|could|does|is ... if, ^ can|could ... without"
 )
@@ -35,6 +35,7 @@ ASKS, WHAT = Phrases("would|will|happen"), Phrases("what|how|about")
 TAKES = Phrases("take|accept|follow|choose|pick|try|make|change|go, do that|it|this|so")
 OFFER = Phrases("offer|suggestion|proposal|advice")
 NEEDS = Phrases("would ... take|need, have to")
+REMOVES = Phrases("lose|lack|remove|delete|close|cancel, take away, give up")
 EVERYONE = Phrases("everyone|everybody|all|people|those|average|many")
 SUBJECTS = {"if": ("", "it", "it have"), "with": ("it have",), "without": ("it have not", "not")}
 OUTCOME = "what how outcome result decision verdict answer prediction happen change different help"
@@ -68,7 +69,7 @@ def _what_if(explainer: Explainer, line: Linked, context: Context) -> Query | No
         first = named if part.tokens[0].at > line.tokens[0].at else ()
         about = Context(things=(*first, *arguments(case or "")), claim=case)
         passage = Passage(explainer, part, about, spare=OUTCOME)
-        if (things := passage.things()) is not None:
+        if (things := passage.things()) is not None and not part.of("class", "value"):
             goal = _case_of(explainer, things[0]) if things else goal
         elif found := passage.sure():
             goal = case if variables(found[0].goal) and not found[0].named else found[0].goal
@@ -88,7 +89,7 @@ def _what_if(explainer: Explainer, line: Linked, context: Context) -> Query | No
     if not whole:
         already = messages.ACTUALLY_SO if context.supposed else messages.ALREADY_SO
         if spare or not understood:
-            return None
+            return Unclear(messages.not_fitted(spare)) if understood else None
         return Unclear(already) if goal is None else Whether(goal)
     whole = Change((*dict.fromkeys(whole.add),), (*dict.fromkeys(whole.remove),))
     owner = arguments((*whole.add, *whole.remove)[0])[:1]
@@ -106,6 +107,9 @@ def _change(
     explainer: Explainer, lead: str, part: Linked, context: Context
 ) -> tuple[Change | None, list[str]]:
     """What one supposition changes, and the words that play no part in that."""
+    if (removal := REMOVES(part)) and not part.of("number", "negation"):
+        part = phrases.without(part, removal)
+        part, lead = (led("not", part), "if") if part.of("case") else (part, "without")
     strange = unread(phrases.unlinked(part))
     known = phrases.without(part, {at for at, t in enumerate(part.tokens) if t.raw in strange})
     for line, left in ((part, []), (known, strange)):
