@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 from proofwalk.explain.dialogue.parsing import words
@@ -49,6 +50,7 @@ class Glossary:
             if not self.schema.column(kind) and stem(text) not in words.ASKING:
                 entries.append(Entry(text, _link("noun", kind), whole=True))
         entries += [same for entry in entries for same in _others(entry)]
+        entries += [*self._other_sex(entries)]
         self.entries = [entry for entry in dict.fromkeys(entries) if entry.words]
         self.vectors: NDArray[np.float32] | None = None  # of the entries, once they are needed
 
@@ -73,6 +75,15 @@ class Glossary:
         """The stems of what the cases may be called. In flights.csv, a row is a flight."""
         title = filter(english.is_plural, english.words_of(self._explainer.name.lower()))
         return words.NOUNS | set(map(stem, title))
+
+    def _other_sex(self, entries: list[Entry]) -> Iterator[Entry]:
+        """Beside a flag such as is_male, women are those without it."""
+        said = {entry.text.lower(): entry.link for entry in entries}
+        for own, other in permutations(group.split(", ") for group in words.SAME[:2]):
+            link = said.get(own[0])
+            if link and link.kind == "column" and other[0] not in said:
+                without = replace(link, kind="value", value="no")
+                yield from (Entry(text, without, whole=True) for text in other if len(text) > 1)
 
     def _texts(self, key: Predicate) -> Iterator[tuple[str, bool]]:
         """What a predicate is called, and whether that must be said whole."""

@@ -122,7 +122,7 @@ class Entry:
             is_part = not (self.whole or is_small) and (is_telling or (said >= 1 and share > 0.6))
             if is_all or is_part:
                 score = said + share * min(heard.values()) - 0.1 * (self._head not in heard)
-                yield score, replace(self.link, start=start, end=end)
+                yield score, replace(self.link, start=start, end=end, is_whole=is_all)
 
 
 def _weight(word: str) -> float:

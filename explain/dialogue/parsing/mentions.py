@@ -1,6 +1,6 @@
 """What the words of a line were linked to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from proofwalk.explain.dialogue.parsing.tokens import Token
@@ -21,6 +21,15 @@ Kind = Literal[
     "negation",
     "unknown",  # what looks like a name or an id, but is none of the task's
 ]
+MASKS: dict[Kind, str] = {  # what the heads read in place of each kind
+    "case": "<case>",
+    "thing": "<case>",
+    "column": "<column>",
+    "value": "<value>",
+    "target": "<class>",
+    "class": "<class>",
+    "number": "<number>",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class Mention:
     value: Term | None = None
     predicate: Predicate | None = None
     rivals: tuple["Mention", ...] = ()
+    is_whole: bool = field(default=True, compare=False)  # False for part of a heading
 
     @property
     def column(self) -> str:

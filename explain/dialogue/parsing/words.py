@@ -122,3 +122,25 @@ ASKING = SMALL | frozenset(
         "come work based given suppose imagine instead still ever now back again offer mind"
     )
 )
+# What a number counts in "5 examples".
+LISTED = frozenset(
+    stems(
+        "most least main key top biggest best worst important feature factor variable column reason "
+        "attribute predictor mistake error counterfactual way thing rule"
+    )
+)
+_PLAIN = frozenset(
+    stems(
+        "counterfactual misclassify incorrectly correctly specificity sensitivity auc roc f1 versus "
+        "vs bias biased fair unfair standard deviation ones please algorithm system ml ai machine "
+        "learning metric probable possible particular specific certain whole entire individual "
+        "respect regard consider following remaining rest available single multiple several various "
+        "purpose example reference comparison twenties thirties forties fifties sixties seventies "
+        "eighties supposing diagnosis output input relevant significant influential"
+    )
+)
+
+
+def is_common(word: str) -> bool:
+    """Whether people use `word` to ask about any task."""
+    return stem(word) in ASKING or stem(word) in NOUNS or stem(word) in _PLAIN
