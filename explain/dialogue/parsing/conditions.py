@@ -64,19 +64,28 @@ class Conditions:
         for one in self.free("value"):
             named = [m for m in self.free("column") if m.predicate == one.predicate]
             self.used.update([one], (m for m in named if -4 < m.start - one.end and one.start - m.end < 6))
-            if not re.search(r"\b(instead of|rather than|from)( an?)?$", self.line.words(0, one.start)) or not self._is_supposed(one.start):
-                self.add(one.start, one.column, one.value or "", self.is_negated(one.start, 5))
+            is_old = re.search(r"\b(instead of|rather than|from)( an?)?$", self.line.words(0, one.start))
+            if not (is_old and self._is_supposed(one.start)):
+                self._value(one, "" if one.value is None else one.value)
 
     def read_flag(self, flag: Mention) -> None:
         self.used.add(flag)
-        self.add(flag.start, flag.column, "yes", self.is_negated(flag.start, 5))
+        self._value(flag, "yes")
 
-    def add(self, at: int, column: str, value: Term, is_negated: bool = False) -> None:
-        """A value, which is supposed or picks out cases."""
+    def _value(self, one: Mention, value: Term) -> None:
+        """In "if men had", "the fees of men" and "male patients", the value is not supposed."""
+        is_subject = re.search(r"\b(if|suppose|(?<!instead )of)( all| the)*$", self.line.words(0, one.start))
+        is_said = self.line.words(one.end, one.end + 1) in ("is", "was", "were", "to", "=")
+        is_lone = not (self.line.of("number") or self.line.of("value", "column")[1:])
+        picks = (is_subject and not (is_said and is_lone)) or (self.free("noun", start=one.end, end=one.end + 1) and self.line.words(one.start - 1, one.start) not in ("a", "an"))
+        self.add(one.start, one.column, value, self.is_negated(one.start, 5), bool(picks))
+
+    def add(self, at: int, column: str, value: Term, is_negated: bool = False, picks: bool = False) -> None:
+        """A value that is supposed, or else `picks` out cases."""
         others = {*self.known.values.get((column, 2), {}).values()} or {"yes", "no"}
         if is_negated and len(others) == 2 and value in others:
             value, is_negated = (others - {value}).pop(), False
-        if self._is_supposed(at) and not is_negated:
+        if self._is_supposed(at) and not (is_negated or picks):
             self.settings.append(Setting(column, "=", value))
         else:
             self.tests.append((at, Condition(column, "!=" if is_negated else "=", value)))
@@ -106,6 +115,8 @@ class Conditions:
         if way and lead.endswith("than") and not sign:  # "a higher fee than 20"
             sign, way = replace(way, value=">" if way.value == "+" else "<"), None
         way = None if sign else way
+        if self._bounded_flag(number, sign):
+            return
         is_by = lead.endswith("by") and not sign
         columns = self._columns(since, number, last, sign or way, is_by or lead.endswith("to"))
         if not columns:
@@ -130,6 +141,17 @@ class Conditions:
                 self.used.discard(number)  # "Change it by 5" does not say which way.
             else:
                 self.add(number.start, column, self._constant(column, value), self.is_negated(first))
+
+    def _bounded_flag(self, number: Mention, sign: Mention | None) -> bool:
+        """A flag may have the bound in its heading, as balance_geq_500 does."""
+        for flag in self.free("column", start=number.start - 8, end=number.end + 4):
+            bound = re.search(rf"(?:(ge?|gt|geq|over|above)|le?|lt|leq|under|below)_?{number.value}$", flag.column)
+            if bound and sign and sign.value != "=" and self.known.is_flag((flag.column, 2)):
+                self.used.update((number, sign, flag))
+                is_other = bool(bound[1]) != str(sign.value).startswith(">")
+                self.add(flag.start, flag.column, "yes", is_other != self.is_negated(min(flag.start, sign.start)))
+                return True
+        return False
 
     def _constant(self, column: str, value: Term) -> Term:
         return self.known.values.get((column, 2), {}).get(str(value), value)
@@ -200,7 +222,7 @@ class Conditions:
             return [age[0]]
         if key := known.measure(unit) if not is_bare else None:
             return [key[0]]
-        is_of_cases = bool(re.search(r"(^|\b(those|for|about|are|is|who|the|and))$", lead)) or any(
+        is_of_cases = bool(re.search(r"(^|\b(those|for|about|are|is|who|the|and|not))$", lead)) or any(
             0 <= number.start - one.end <= 4 for one in line.of("noun", "value", "column", "target")
         )
         usual = self.usual or (age[0] if age else None)

@@ -99,7 +99,7 @@ def _asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
     # A reply that adds one thing to the likeliest reading also answers the next likeliest.
     labels = parts[0].labels
     for other in parts[1:2]:
-        if len((other.labels - labels) & {*Ask}) == 1 and other.probability > parts[0].probability / 3:
+        if len((other.labels - labels) & {*Ask}) == 1 and parts[0].probability < 0.7:
             labels |= other.labels & {*Ask}
     covered = (one.probability for one in parts if one.labels & {*Ask} <= labels)
     return labels, sum(covered)
@@ -116,7 +116,8 @@ class _Composer:
         earlier = last.cases.conditions if last and self.is_follow_up else ()
         usual = next((str(c.column) for c in earlier if isinstance(c.value, int | float)), None)
         is_of_one = bool(line.of("case") and re.search(r"\b(if|set|change)\b", line.words()))
-        supposes = "new" not in labels and ("suppose" in labels or is_of_one)
+        is_unreal = re.search(r"\bif\b.*\b(had|were|was|set|changed|became)\b", line.words())
+        supposes = is_of_one or ("new" not in labels and bool("suppose" in labels or is_unreal))
         self.found = Conditions(self.known, line, supposes, usual)
 
     def reading(self) -> doubts.Reading:

@@ -10,8 +10,9 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language import english
 from proofwalk.ilp import morphology
 
-# Cosines: enough for any word, for one that picks out cases or has a number, and to be a rival.
-ALIKE, NEEDED, CLOSE = 0.66, 0.5, 0.04
+# Cosines: of a synonym, enough for any word, and for one that picks out cases or has a number.
+SAME, ALIKE, NEEDED = 0.68, 0.66, 0.42
+CLOSE = 0.04  # Links that are this near the best are its rivals.
 MOST_WORDS, MOST_ENTRIES = 6, 400
 _PICKING = words.stems("for among amongst many against with without who")
 
@@ -29,7 +30,13 @@ def with_similar(explainer: Explainer, line: Linked) -> Linked:
         start, end = min([at, *(m.start for m in beside)]), max([at + 1, *(m.end for m in beside)])
         picks, is_measured = _picks(line, at), any(-2 <= m.start - at <= 4 for m in line.of("number"))
         least = NEEDED if picks or is_measured or beside else ALIKE
+        is_person = english.word_class(morphology.lemma(line.tokens[at].word)) == "person"
+        is_head = any(m.end == at for m in line.of("column", "value")) or any(
+            m.start == at + 1 for m in line.of("comparison")
+        )
         found = [replace(m, start=start, end=end) for m in _nearest(explainer, line.words(start, end), least)]
+        if is_person and is_head and line.tokens[at].stem not in words.SEXES:  # "children under 10"
+            start, end, found = at, at + 1, [Mention("noun", at, at + 1, glossary(explainer).case)]
         if found or (picks and not beside):
             new = replace(found[0], rivals=(*found[1:],)) if found else Mention("unknown", at, end)
             others = [one for one in line.mentions if one.end <= start or one.start >= end]
@@ -61,4 +68,8 @@ def _nearest(explainer: Explainer, text: str, least: float) -> list[Mention]:
     cosines = known.vectors @ model.embed([text])[0]
     least = max(least, cosines.max() - CLOSE)
     links = [entries[at].link for at in (-cosines).argsort() if cosines[at] >= least]
+    # The encoder confuses opposites, so a flag may be meant either way.
+    flags = [one for one in links if one.kind == "column" and known.is_flag(one.predicate or ("", 0))]
+    is_doubtful = cosines.max() < SAME or stem(text) in words.SEXES
+    links += [replace(one, kind="value", value="no") for one in flags if is_doubtful]
     return [*dict.fromkeys(links)]

@@ -69,6 +69,7 @@ SAME = (
     "sex, gender",
     "age, years old, year old, yo, years of age, old",
 )
+SEXES = frozenset(stems(" ".join(SAME[:2])))
 _OPPOSITES = (
     "survive live alive: die dead perish death drown",
     "approve accept grant admit: deny reject refuse decline",
@@ -92,7 +93,8 @@ NOUNS = frozenset(
     stems(
         "row case id record instance sample point datapoint entry example observation item index "
         "person individual subject patient applicant application customer client user participant "
-        "candidate member folk someone somebody anyone everyone everybody defendant borrower"
+        "candidate member folk someone somebody anyone everyone everybody defendant borrower "
+        "worker employee"
     )
 )
 SMALL = english.PREPOSITIONS | frozenset(
