@@ -191,7 +191,7 @@ class Conditions:
     ) -> list[str]:
         """What a number measures. Only a change can be of several: "raise A and B by 5"."""
         line, known = self.line, self.known
-        numeric = [m for m in self.free("column") if m.predicate and known.is_numeric(m.predicate)]
+        numeric = [m for m in self.free("column") if known.is_amount(m)]
         before = [one for one in numeric if one.end <= number.start]
         after = [one for one in numeric if one.start >= last.end][:1]
         skipped = cue.end if cue and cue.start >= last.end else last.end

@@ -64,6 +64,9 @@ class Glossary:
         facts = self._explainer.knowledge.facts(anything(*key), 1) if key[1] == 2 else []
         return any(isinstance(arguments(fact)[1], int | float) for fact in facts)
 
+    def is_amount(self, one: Mention) -> bool:
+        return one.kind == "column" and self.is_numeric(one.predicate or ("", 0))
+
     def measure(self, word: str) -> Predicate | None:
         """The column that is called `word`, or else the only one with it in its heading."""
         columns = [e for e in self.entries if e.link.kind == "column" and word in e.words]

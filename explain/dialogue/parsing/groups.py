@@ -68,7 +68,7 @@ _VERSUS = {"vs", "versus", "than", "compared", "against"}
 
 def read(explainer: Explainer, line: Linked, context: Context) -> Query | None:
     """None unless the line asks something that a composed query can."""
-    line = with_similar(explainer, line)
+    line = with_similar(glossary(explainer), line)
     labels, probability = _asked(line, context)
     if probability < LIKELY:
         return None
@@ -178,7 +178,7 @@ class _Composer:
                 by = one.column
             elif one in flags and (not is_topic or is_adjective or _PICKING.search(before)):
                 found.read_flag(one)
-            elif one not in flags and found.is_negated(one.start, 2) and self.known.is_numeric(one.predicate or ("", 0)):
+            elif self.known.is_amount(one) and found.is_negated(one.start, 2):
                 found.add(one.start, one.column, 0)  # "with no children"
             elif all(one.column != test.column for _, test in found.tests) or is_topic:
                 columns.append(one)

@@ -3,73 +3,83 @@
 from dataclasses import replace
 
 from proofwalk.explain.dialogue.parsing import encoder, words
-from proofwalk.explain.dialogue.parsing.linking import glossary
+from proofwalk.explain.dialogue.parsing.glossary import Glossary
 from proofwalk.explain.dialogue.parsing.mentions import Linked, Mention
 from proofwalk.explain.dialogue.parsing.tokens import stem
-from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language import english
 from proofwalk.ilp import morphology
 
-# Cosines: of a synonym, enough for any word, and for one that picks out cases or has a number.
-SAME, ALIKE, NEEDED = 0.68, 0.66, 0.42
+# The cosine that links any word, one that picks out cases, and one that has a number.
+ALIKE, PICKING, MEASURED = 0.68, 0.55, 0.5
 CLOSE = 0.04  # Links that are this near the best are its rivals.
-MOST_WORDS, MOST_ENTRIES = 6, 400
+MOST_WORDS, MOST_ENTRIES = 6, 200
 _PICKING = words.stems("for among amongst many against with without who")
 
 
-def with_similar(explainer: Explainer, line: Linked) -> Linked:
+def with_similar(known: Glossary, line: Linked) -> Linked:
     """A word that seems to pick out cases, and is like nothing in the task, becomes `unknown`."""
     taken = {at for one in line.mentions for at in range(one.start, one.end)}
-    free = [
-        at
-        for at, token in enumerate(line.tokens)
-        if at not in taken and token.word.isalpha() and not words.is_common(token.word)
-    ]
-    for at in free[:MOST_WORDS]:
-        beside = [m for m in line.of("column") if at in (m.start - 1, m.end) and not m.is_whole]
-        start, end = min([at, *(m.start for m in beside)]), max([at + 1, *(m.end for m in beside)])
-        picks, is_measured = _picks(line, at), any(-2 <= m.start - at <= 4 for m in line.of("number"))
-        least = NEEDED if picks or is_measured or beside else ALIKE
-        is_person = english.word_class(morphology.lemma(line.tokens[at].word)) == "person"
-        is_head = any(m.end == at for m in line.of("column", "value")) or any(
-            m.start == at + 1 for m in line.of("comparison")
-        )
-        found = [replace(m, start=start, end=end) for m in _nearest(explainer, line.words(start, end), least)]
-        if is_person and is_head and line.tokens[at].stem not in words.SEXES:  # "children under 10"
-            start, end, found = at, at + 1, [Mention("noun", at, at + 1, glossary(explainer).case)]
-        if found or (picks and not beside):
-            new = replace(found[0], rivals=(*found[1:],)) if found else Mention("unknown", at, end)
-            others = [one for one in line.mentions if one.end <= start or one.start >= end]
+    free = (at for at, token in enumerate(line.tokens) if at not in taken and token.word.isalpha())
+    for at in [at for at in free if not words.is_common(line.tokens[at].word)][:MOST_WORDS]:
+        if found := _links(known, line, at):
+            new = replace(found[0], rivals=tuple(found[1:]))
+            others = [one for one in line.mentions if one.end <= new.start or one.start >= new.end]
             line = replace(line, mentions=(*sorted([*others, new], key=lambda one: one.start),))
     return line
 
 
-def _picks(line: Linked, at: int) -> bool:
+def _links(known: Glossary, line: Linked, at: int) -> list[Mention]:
+    word = line.tokens[at].word
+    kind = english.word_class(morphology.lemma(word))
+    is_head = any(one.end == at for one in line.of("column", "value"))
+    is_bounded = any(one.start == at + 1 for one in line.of("comparison"))
+    if kind == "person" and (is_head or is_bounded) and stem(word) not in words.SEXES:
+        return [Mention("noun", at, at + 1, known.case)]  # "foreign buyers", "children under 10"
+    # "Blood sugar" is not blood pressure, though "blood" alone would be.
+    parts = [m for m in line.of("column") if at in (m.start - 1, m.end) and not m.is_whole]
+    start, end = min([at, *(m.start for m in parts)]), max([at + 1, *(m.end for m in parts)])
+    numbers = [one for one in line.of("number") if -1 <= one.start - at <= 4]
+    is_measured = any(
+        not any(-2 < m.start - one.start < 2 or at < m.end <= one.start for m in line.of("column"))
+        and not any(m.predicate for m in line.of("comparison") if m.end == one.start)
+        for one in numbers
+    )
+    picks = _picks(line, at, kind)
+    least = MEASURED if is_measured else PICKING if picks or parts else ALIKE
+    found = _nearest(known, line.words(start, end), least, is_measured)
+    if not found and picks and not parts:
+        return [Mention("unknown", at, at + 1)]
+    return [replace(one, start=start, end=end) for one in found]
+
+
+def _picks(line: Linked, at: int, kind: str) -> bool:
     """As in "for immigrants", "obese patients" and "those who are retired"."""
     word, before = line.tokens[at].word, line.words(at - 3, at).split()
-    kind = english.word_class(morphology.lemma(word))
+    if word.endswith(("ing", "ly")) and kind != "adjective":
+        return False
     if any(one.start == at + 1 for one in line.of("noun")):
-        return kind not in ("verb", "adverb") or word.endswith("ed") and before[-1:] != ["model"]
-    if kind == "person":
-        return True
+        return kind not in ("verb", "adverb")
+    is_verb = kind in ("verb", "participle") or english.can_be_verb(morphology.lemma(word))
+    if is_verb and any(0 < one.start - at < 4 for one in line.of("column", "value", "target")):
+        return False  # It only leads to what picks them out: "who committed a felony".
     before = [one for one in before if one not in ("the", "a", "an", "are", "is", "have", "not")]
-    return bool(before) and stem(before[-1]) in _PICKING and not word.endswith(("ing", "ly"))
+    return kind == "person" or (bool(before) and stem(before[-1]) in _PICKING)
 
 
-def _nearest(explainer: Explainer, text: str, least: float) -> list[Mention]:
-    if not (model := encoder.load()):
-        return []
-    known = glossary(explainer)
+def _nearest(known: Glossary, text: str, least: float, is_measured: bool) -> list[Mention]:
     entries = [entry for entry in known.entries if entry.link.kind != "noun"][:MOST_ENTRIES]
-    if not entries:
+    if not (entries and (model := encoder.load())):
         return []
-    if known.vectors is None:
-        known.vectors = model.embed([" ".join(entry.words) for entry in entries])
-    cosines = known.vectors @ model.embed([text])[0]
-    least = max(least, cosines.max() - CLOSE)
-    links = [entries[at].link for at in (-cosines).argsort() if cosines[at] >= least]
-    # The encoder confuses opposites, so a flag may be meant either way.
-    flags = [one for one in links if one.kind == "column" and known.is_flag(one.predicate or ("", 0))]
-    is_doubtful = cosines.max() < SAME or stem(text) in words.SEXES
-    links += [replace(one, kind="value", value="no") for one in flags if is_doubtful]
+    if known.vectors is None:  # Of each entry, and of its telling words alone.
+        telling = [[w for w in e.words if not words.is_common(w)] or e.words for e in entries]
+        known.vectors = model.embed([*map(" ".join, [*(e.words for e in entries), *telling])])
+    cosines = (known.vectors @ model.embed([text])[0]).reshape(2, -1).max(axis=0)
+    scored = sorted(zip(cosines, (e.link for e in entries), strict=True), key=lambda pair: -pair[0])
+    if is_measured:
+        scored = [(cosine, one) for cosine, one in scored if cosine >= ALIKE or known.is_amount(one)]
+    best = scored[0][0] if scored else 0
+    links = [one for cosine, one in scored if cosine >= max(least, best - CLOSE)]
+    if best < ALIKE or stem(text) in words.SEXES:  # The encoder confuses opposites.
+        flags = [m for m in links if m.kind == "column" and known.is_flag(m.predicate or ("", 0))]
+        links += [replace(one, kind="value", value="no") for one in flags]
     return [*dict.fromkeys(links)]

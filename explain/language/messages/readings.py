@@ -59,6 +59,10 @@ def question(
     return capital(text + f" by {by}" * bool(by) + f", if {listed(changes)}" * bool(changes))
 
 
+def cases_with(conditions: str) -> str:
+    return f"cases where {conditions}"
+
+
 def taught(word: str, meaning: str, saved: str) -> str:
     return f"From now on, “{word}” means {meaning}. {saved}".strip()
 

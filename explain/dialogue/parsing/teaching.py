@@ -1,0 +1,50 @@
+"""Words that a reader teaches: "by men I mean Sex is male"."""
+
+import re
+from collections.abc import Mapping
+
+from proofwalk.explain.dialogue.parsing import doubts
+from proofwalk.explain.dialogue.parsing.conditions import Conditions
+from proofwalk.explain.dialogue.parsing.linking import glossary, link
+from proofwalk.explain.dialogue.parsing.tokens import split
+from proofwalk.explain.dialogue.parsing.words import is_common
+from proofwalk.explain.dialogue.queries import Query, Teach, Unclear
+from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language.messages import readings as messages
+
+_LESSON = re.compile(
+    r"\s*(?:by|when I say) [\"“']?([^\W\d][\w -]{0,40}?)[\"”']?,? I mean (?:that )?(.+?)[.!\s]*", re.I
+)
+
+
+def lesson(explainer: Explainer, line: str) -> Query | None:
+    """The meaning must be one of the task's own words, or conditions on its columns."""
+    if not (said := _LESSON.fullmatch(line)):
+        return None
+    word, meaning = said[1].lower(), link(explainer, said[2])
+    found = Conditions(glossary(explainer), meaning, supposes=False, usual=None)
+    found.read_numbers()
+    found.read_values()
+    taken = {at for one in meaning.mentions for at in range(one.start, one.end)}
+    rest = [t.word for at, t in enumerate(meaning.tokens) if at not in taken and not t.is_mark]
+    own = meaning.of("column", "value", "target", "class", "case", "thing", "unknown")
+    is_name = not found.tests and len(own) == 1 and own[0].kind != "unknown"
+    is_read = (found.tests or is_name) and not doubts.unused(meaning, {*found.used, *own * is_name})
+    if not (is_read and all(map(is_common, rest))):
+        return Unclear(messages.not_taught(said[2]))
+    return Teach(word, said[2] if is_name or meaning.of("noun") else messages.cases_with(said[2]))
+
+
+def with_taught(line: str, taught: Mapping[str, str]) -> str:
+    """`line` with its meaning in place of each taught word, in any inflection."""
+    if not taught:
+        return line
+    meanings = {tuple(token.stem for token in split(word)): text for word, text in taught.items()}
+    tokens, parts, done = split(line), [], 0
+    for start, first in enumerate(tokens):
+        for stems in sorted(meanings, key=len, reverse=True):
+            run = tokens[start : start + len(stems)]
+            if first.at >= done and tuple(token.stem for token in run) == stems:
+                parts += [line[done : first.at], meanings[stems]]
+                done = run[-1].at + len(run[-1].raw)
+    return "".join([*parts, line[done:]])
