@@ -1,6 +1,6 @@
 """What a parser may know of the dialogue so far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from proofwalk.explain.counterfactual.limits import Limit
 from proofwalk.explain.dialogue.acts import Act
@@ -29,3 +29,4 @@ class Context:
     other: Term | None = None  # the case that the claim was last compared with
     pending: bool = False  # whether a correction waits to be kept or discarded
     last: Composed | None = None  # the latest composed query, with `previous` spelled out
+    taught: dict[str, str] = field(default_factory=dict)  # the meaning of each taught word

@@ -11,10 +11,23 @@ from proofwalk.explain.dialogue.parsing.words import SMALL
 from proofwalk.explain.dialogue.queries import Condition, Operator, Setting
 from proofwalk.prolog.terms import Term
 
-OPPOSITE: dict[Operator, Operator] = {"=": "!=", "!=": "=", "<": ">=", ">": "<=", "<=": ">", ">=": "<"}
-_BREAK = re.compile(r"(?<!\S)(with|without|for|among|who|whose|those|where|when|if|and|or|[,;?])(?!\S)")
-_UNIT = re.compile(r"((-|%|percent|point|unit|year|month|day|time)s? ?)*((of|in|on) ?)?(the|their|his|her)?")
-_SUPPOSING = re.compile(r"\b(if|suppos\w+|assum\w+|imagine|pretend|set|setting|chang\w+|mak(e|ing))\b")
+OPPOSITE: dict[Operator, Operator] = {
+    "=": "!=",
+    "!=": "=",
+    "<": ">=",
+    ">": "<=",
+    "<=": ">",
+    ">=": "<",
+}
+_BREAK = re.compile(
+    r"(?<!\S)(with|without|for|among|who|whose|those|where|when|if|and|or|[,;?])(?!\S)"
+)
+_UNIT = re.compile(
+    r"((-|%|percent|point|unit|year|month|day|time)s? ?)*((of|in|on) ?)?(the|their|his|her)?"
+)
+_SUPPOSING = re.compile(
+    r"\b(if|suppos\w+|assum\w+|imagine|pretend|set|setting|chang\w+|mak(e|ing))\b"
+)
 _REOPENING = re.compile(r"\b(had|were|was|became|instead)\b")
 _PICKING = re.compile(r"\b(with|without|who|whose|where|among|for)\b")
 _DECADES = ("twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties")
@@ -63,8 +76,12 @@ class Conditions:
     def read_values(self) -> None:
         for one in self.free("value"):
             named = [m for m in self.free("column") if m.predicate == one.predicate]
-            self.used.update([one], (m for m in named if -4 < m.start - one.end and one.start - m.end < 6))
-            is_old = re.search(r"\b(instead of|rather than|from)( an?)?$", self.line.words(0, one.start))
+            self.used.update(
+                [one], (m for m in named if m.start - one.end > -4 and one.start - m.end < 6)
+            )
+            is_old = re.search(
+                r"\b(instead of|rather than|from)( an?)?$", self.line.words(0, one.start)
+            )
             if not (is_old and self._is_supposed(one.start)):
                 self._value(one, "" if one.value is None else one.value)
 
@@ -74,13 +91,20 @@ class Conditions:
 
     def _value(self, one: Mention, value: Term) -> None:
         """In "if men had", "the fees of men" and "male patients", the value is not supposed."""
-        is_subject = re.search(r"\b(if|suppose|(?<!instead )of)( all| the)*$", self.line.words(0, one.start))
+        is_subject = re.search(
+            r"\b(if|suppose|(?<!instead )of)( all| the)*$", self.line.words(0, one.start)
+        )
         is_said = self.line.words(one.end, one.end + 1) in ("is", "was", "were", "to", "=")
         is_lone = not (self.line.of("number") or self.line.of("value", "column")[1:])
-        picks = (is_subject and not (is_said and is_lone)) or (self.free("noun", start=one.end, end=one.end + 1) and self.line.words(one.start - 1, one.start) not in ("a", "an"))
+        picks = (is_subject and not (is_said and is_lone)) or (
+            self.free("noun", start=one.end, end=one.end + 1)
+            and self.line.words(one.start - 1, one.start) not in ("a", "an")
+        )
         self.add(one.start, one.column, value, self.is_negated(one.start, 5), bool(picks))
 
-    def add(self, at: int, column: str, value: Term, is_negated: bool = False, picks: bool = False) -> None:
+    def add(
+        self, at: int, column: str, value: Term, is_negated: bool = False, picks: bool = False
+    ) -> None:
         """A value that is supposed, or else `picks` out cases."""
         others = {*self.known.values.get((column, 2), {}).values()} or {"yes", "no"}
         if is_negated and len(others) == 2 and value in others:
@@ -95,7 +119,11 @@ class Conditions:
         opening = [*_SUPPOSING.finditer(before := self.line.words(0, at))]
         rest = before[opening[-1].end() :] if opening else ""
         rest = _REOPENING.split(re.sub(r"\b(who|that) (had|were|was)\b", "who", rest))[-1]
-        return self.supposes and bool(opening) and (before.endswith(" to") or not _PICKING.search(rest))
+        return (
+            self.supposes
+            and bool(opening)
+            and (before.endswith(" to") or not _PICKING.search(rest))
+        )
 
     def _ordinal(self, one: Mention) -> None:
         """As in "first class", where the common word names no column by itself."""
@@ -132,7 +160,10 @@ class Conditions:
                 self.settings.append(Setting(column, op, value, percent))  # type: ignore[arg-type]
             elif upper and not (lead.endswith("from") and self._is_supposed(first)):
                 low, high = sorted([number.value, value], key=lambda v: v)  # type: ignore[arg-type, return-value]
-                self.tests += [(first, Condition(column, ">=", low)), (first, Condition(column, "<=", high))]
+                self.tests += [
+                    (first, Condition(column, ">=", low)),
+                    (first, Condition(column, "<=", high)),
+                ]
             elif sign and sign.value in ("<", "<=", ">", ">="):
                 test = cast(Operator, sign.value)
                 test = OPPOSITE[test] if self.is_negated(first, 5) else test
@@ -140,16 +171,25 @@ class Conditions:
             elif is_by:
                 self.used.discard(number)  # "Change it by 5" does not say which way.
             else:
-                self.add(number.start, column, self._constant(column, value), self.is_negated(first))
+                self.add(
+                    number.start, column, self._constant(column, value), self.is_negated(first)
+                )
 
     def _bounded_flag(self, number: Mention, sign: Mention | None) -> bool:
         """A flag may have the bound in its heading, as balance_geq_500 does."""
         for flag in self.free("column", start=number.start - 8, end=number.end + 4):
-            bound = re.search(rf"(?:(ge?|gt|geq|over|above)|le?|lt|leq|under|below)_?{number.value}$", flag.column)
+            bound = re.search(
+                rf"(?:(ge?|gt|geq|over|above)|le?|lt|leq|under|below)_?{number.value}$", flag.column
+            )
             if bound and sign and sign.value != "=" and self.known.is_flag((flag.column, 2)):
                 self.used.update((number, sign, flag))
                 is_other = bool(bound[1]) != str(sign.value).startswith(">")
-                self.add(flag.start, flag.column, "yes", is_other != self.is_negated(min(flag.start, sign.start)))
+                self.add(
+                    flag.start,
+                    flag.column,
+                    "yes",
+                    is_other != self.is_negated(min(flag.start, sign.start)),
+                )
                 return True
         return False
 
@@ -166,7 +206,9 @@ class Conditions:
         for one in self.free("comparison", start=since, end=number.start)[-1:]:
             between = self.free("column", start=one.end, end=number.start)
             gap = number.start - one.end - sum(m.end - m.start for m in between)
-            if gap <= 2 and not self.free("noun", "case", "direction", start=one.end, end=number.start):
+            if gap <= 2 and not self.free(
+                "noun", "case", "direction", start=one.end, end=number.start
+            ):
                 return one
         return None
 
@@ -201,13 +243,22 @@ class Conditions:
         if cue and cue.predicate:
             self.used.update(m for m in (*near, *next_to) if m.predicate == cue.predicate)
             return [cue.column]
-        if near and next_to and next_to[0].start == last.end and line.words(last.end).startswith("year"):
+        if (
+            near
+            and next_to
+            and next_to[0].start == last.end
+            and line.words(last.end).startswith("year")
+        ):
             near = [] if near[0].end < number.start - 1 and not is_change else near
-        found = near or next_to or (before[-1:] if is_change and (is_moved or self.supposes) else [])
+        found = (
+            near or next_to or (before[-1:] if is_change and (is_moved or self.supposes) else [])
+        )
         found = found or (after if is_moved else [])
         while is_change and found and found[0] in before[1:]:
             other = before[before.index(found[0]) - 1]
-            if not re.fullmatch(r"(,|and|, and)( the| their)?", line.words(other.end, found[0].start)):
+            if not re.fullmatch(
+                r"(,|and|, and)( the| their)?", line.words(other.end, found[0].start)
+            ):
                 break
             found.insert(0, other)
         self.used.update(found)
@@ -222,7 +273,9 @@ class Conditions:
             return [age[0]]
         if key := known.measure(unit) if not is_bare else None:
             return [key[0]]
-        is_of_cases = bool(re.search(r"(^|\b(those|for|about|are|is|who|the|and|not))$", lead)) or any(
+        is_of_cases = bool(
+            re.search(r"(^|\b(those|for|about|are|is|who|the|and|not))$", lead)
+        ) or any(
             0 <= number.start - one.end <= 4 for one in line.of("noun", "value", "column", "target")
         )
         usual = self.usual or (age[0] if age else None)

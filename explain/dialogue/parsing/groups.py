@@ -1,7 +1,7 @@
 """Composes a query about a group from what a line asks and what it mentions."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import pairwise
 
@@ -49,7 +49,9 @@ CUES = {
     "importance": Phrases("important|importance|matter"),
     "labels": Phrases("label, data say|record"),
     "verdict": Phrases("predict|prediction|verdict|probability|likely|likelihood|chance"),
-    "statistic": Phrases("mean|average|median|minimum|maximum|distribution|statistic, range|sum of"),
+    "statistic": Phrases(
+        "mean|average|median|minimum|maximum|distribution|statistic, range|sum of"
+    ),
     "count": Phrases("how many, count, what share|fraction|percentage|proportion"),
     "show": Phrases("^ show|list|display|who|which"),
     "compare": Phrases("compare|versus|vs|biased|bias|fair|unfair"),
@@ -68,12 +70,26 @@ _VERSUS = {"vs", "versus", "than", "compared", "against"}
 
 def read(explainer: Explainer, line: Linked, context: Context) -> Query | None:
     """None unless the line asks something that a composed query can."""
+    is_relational = line.of("thing") or (
+        explainer.model.schema.source == "prolog" and line.of("case")
+    )
+    if is_relational and not CUES["compare"](line) | CUES["mistakes"](line) | CUES["count"](line):
+        return None  # Such a line is about a goal.
     line = with_similar(glossary(explainer), line)
     labels, probability = _asked(line, context)
     if probability < LIKELY:
         return None
-    readings = [_Composer(explainer, one, labels, context).reading() for one in doubts.variants(line)]
-    return doubts.settled(readings, probability >= SURE)
+    # In "is row 2 happy?", the unknown word is the very thing that is asked.
+    is_vague = labels <= {"verdict", "show"} and not (line.of("target", "class") or _is_plain(line))
+    is_vague &= not (CUES["verdict"](line) | CUES["show"](line) | _PREDICTED(line))
+    readings = [
+        _Composer(explainer, one, labels, context).reading() for one in doubts.variants(line)
+    ]
+    return doubts.settled(readings, probability >= SURE and not is_vague)
+
+
+def _is_plain(line: Linked) -> bool:
+    return all(words.is_common(line.tokens[at].word) for at in line.unlinked)
 
 
 def _asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
@@ -89,10 +105,11 @@ def _asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
     if "follow-up" in cued and is_picking:
         return frozenset(cued), float(bool(context.last or context.case))
     if total < SURE:
-        taken = {at for one in line.mentions for at in range(one.start, one.end)}
-        free = (token for at, token in enumerate(line.tokens) if at not in taken)
-        is_plain = all(token.is_mark or words.is_common(token.word) for token in free)
-        if is_plain and cued - {"follow-up"} and (is_picking or not guesses or cued & {"count"}):
+        if (
+            _is_plain(line)
+            and cued - {"follow-up"}
+            and (is_picking or not guesses or cued & {"count"})
+        ):
             return frozenset(cued), 1
     if not parts:
         return frozenset(), 0
@@ -143,10 +160,13 @@ class _Composer:
             versus=versus,
             by=by,
             columns=tuple(dict.fromkeys(one.column for one in columns if one in found.used)),
-            statistics=tuple(s for s, cue in STATISTICS.items() if Ask.STATISTIC in asks and cue(line)),
+            statistics=tuple(
+                s for s, cue in STATISTICS.items() if Ask.STATISTIC in asks and cue(line)
+            ),
             metrics=tuple(m for m, cue in METRICS.items() if Ask.SCORES in asks and cue(line)),
             top=top or (1 if Ask.SHOW in asks and columns and _MOST(line) | _LEAST(line) else None),
-            least=bool(_LEAST(line) - {m.end - 1 for m in line.of("comparison")}) and Ask.STATISTIC not in asks,
+            least=bool(_LEAST(line) - {m.end - 1 for m in line.of("comparison")})
+            and Ask.STATISTIC not in asks,
             wanted=wanted,
         )
         query = self._carried(self._described(query))
@@ -158,9 +178,18 @@ class _Composer:
         for one in self.found.free("number"):
             after = self.line.words(one.end, one.end + 1)
             is_ranked = self.line.words(one.start - 1, one.start) in ("top", "first", "bottom")
-            is_bound = any(0 <= one.start - m.end < 2 for m in self.line.of("comparison", "column", "direction"))
-            is_counted = stem(after) in words.LISTED or self.found.free("noun", start=one.end, end=one.end + 1)
-            if isinstance(one.value, int) and one.value > 0 and (is_ranked or is_counted and not is_bound):
+            is_bound = any(
+                0 <= one.start - m.end < 2
+                for m in self.line.of("comparison", "column", "direction")
+            )
+            is_counted = stem(after) in words.LISTED or self.found.free(
+                "noun", start=one.end, end=one.end + 1
+            )
+            if (
+                isinstance(one.value, int)
+                and one.value > 0
+                and (is_ranked or is_counted and not is_bound)
+            ):
                 self.found.used.add(one)
                 return one.value
         return None
@@ -174,7 +203,9 @@ class _Composer:
         for one in free:
             before = self.line.words(0, one.start)
             is_adjective = found.free("noun", "negation", start=one.start - 1, end=one.end + 1)
-            if re.search(r"\b(by|per|each|across)$", before) and not (by or Ask.IMPORTANCE in self.asks):
+            if re.search(r"\b(by|per|each|across)$", before) and not (
+                by or Ask.IMPORTANCE in self.asks
+            ):
                 by = one.column
             elif one in flags and (not is_topic or is_adjective or _PICKING.search(before)):
                 found.read_flag(one)
@@ -191,7 +222,11 @@ class _Composer:
             before = self.line.words(one.start - 1, one.start)
             after = self.line.tokens[one.end : one.end + 1]
             is_alone = not after or after[0].word in ",.?!" or words.is_common(after[0].word)
-            if is_alone and before not in ("by", "to", "than") and not self.found.free("column", "comparison"):
+            if (
+                is_alone
+                and before not in ("by", "to", "than")
+                and not self.found.free("column", "comparison")
+            ):
                 ids[one] = self.known.names.numbered(self.known.case, str(one.value))
         self.found.used.update(one for one, case in ids.items() if case is not None)
         return tuple(case for case in ids.values() if case is not None)
@@ -213,7 +248,11 @@ class _Composer:
             is_described = {Ask.STATISTIC, Ask.SHOW} >= {*self.asks} and not self.line.of("case")
             is_judged = {Ask.VERDICT, Ask.COUNTERFACTUAL, Ask.LABELS} & {*self.asks}
             if is_described or (is_own and not is_judged and not self.line.of("case")):
-                source = Outcome.VERDICT if _PREDICTED(self.line) & {*range(one.start - 4, one.start)} else Outcome.LABEL
+                source = (
+                    Outcome.VERDICT
+                    if _PREDICTED(self.line) & {*range(one.start - 4, one.start)}
+                    else Outcome.LABEL
+                )
                 op = "!=" if is_denied and one.kind == "class" else "="
                 found.tests.append((one.start, Condition(source, op, value)))  # type: ignore[arg-type]
             else:
@@ -222,7 +261,11 @@ class _Composer:
 
     def _asks(self, columns: list[Mention], wanted: Term | None) -> tuple[Ask, ...]:
         asks = self.asks
-        if wanted is not None and CUES["count"](self.line) and {*asks} <= {Ask.COUNT, Ask.LABELS, Ask.VERDICT}:
+        if (
+            wanted is not None
+            and CUES["count"](self.line)
+            and {*asks} <= {Ask.COUNT, Ask.LABELS, Ask.VERDICT}
+        ):
             is_said = _PREDICTED(self.line) or CUES["labels"](self.line) or self.found.settings
             asks = (asks if is_said else []) or [Ask.LABELS, Ask.VERDICT]
             asks = [Ask.VERDICT] if asks == [Ask.COUNT] else asks
@@ -240,7 +283,10 @@ class _Composer:
 
     def _groups(self, ids: tuple[Term, ...]) -> tuple[Cases, Cases | None]:
         """The cases, and those that they are compared with."""
-        tests, compares = sorted(self.found.tests, key=lambda test: test[0]), "compare" in self.labels
+        tests, compares = (
+            sorted(self.found.tests, key=lambda test: test[0]),
+            "compare" in self.labels,
+        )
         if compares and len(ids) == 2:
             return Cases(ids=ids[:1]), Cases(ids=ids[1:])
         signs = {at for m in self.line.of("comparison") for at in range(m.start, m.end)}
@@ -266,11 +312,18 @@ class _Composer:
         if tested[0] & tested[1]:
             first += tuple(test for test in others[-1] if test.column not in tested[0])
             others[-1] += tuple(test for test in first if test.column not in tested[1])
-        return (Cases(first, ids), Cases(others[0], ids)) if compares and len(others) == 1 else (Cases(ids=ids, either=(first, *others)), None)
+        return (
+            (Cases(first, ids), Cases(others[0], ids))
+            if compares and len(others) == 1
+            else (Cases(ids=ids, either=(first, *others)), None)
+        )
 
     def _described(self, query: Composed) -> Composed:
         tests = query.cases.conditions
-        is_exact = all(t.op == "=" and isinstance(t.column, str) and not isinstance(t.value, frozenset) for t in tests)
+        is_exact = all(
+            t.op == "=" and isinstance(t.column, str) and not isinstance(t.value, frozenset)
+            for t in tests
+        )
         if "new" not in self.labels or not tests or not is_exact or query.cases.ids:
             return query
         values = (Setting(str(test.column), "=", test.value or 0) for test in tests)  # type: ignore[arg-type]
@@ -285,7 +338,11 @@ class _Composer:
             focus = arguments(self.context.case or "")[:1]
             if query.suppose and cases == Cases() and not self.line.of("noun"):
                 is_of_last = bool(last or (focus and not variables(focus)))
-            return replace(query, cases=replace(cases, previous=True)) if is_of_last and not is_new else query
+            return (
+                replace(query, cases=replace(cases, previous=True))
+                if is_of_last and not is_new
+                else query
+            )
         if not last:
             return query
         retested = {test.column for test in cases.conditions}
@@ -294,5 +351,10 @@ class _Composer:
         if not (cases.ids or cases.either or is_everyone):
             base = last.cases if cases == Cases() else cases
             cases = replace(base, conditions=(*kept, *cases.conditions))
-        changed = {"suppose": query.suppose, "columns": query.columns, "by": query.by, "top": query.top}
+        changed = {
+            "suppose": query.suppose,
+            "columns": query.columns,
+            "by": query.by,
+            "top": query.top,
+        }
         return replace(last, cases=cases, versus=None, **{k: v for k, v in changed.items() if v})  # type: ignore[arg-type]

@@ -60,6 +60,12 @@ class Linked:
     def of(self, *kinds: Kind) -> list[Mention]:
         return [mention for mention in self.mentions if mention.kind in kinds]
 
+    @property
+    def unlinked(self) -> list[int]:
+        """The places of the words that are in no mention."""
+        taken = {at for one in self.mentions for at in range(one.start, one.end)}
+        return [at for at, token in enumerate(self.tokens) if not (at in taken or token.is_mark)]
+
     def said(self, mention: Mention) -> str:
         """The mention as it was typed."""
         first, last = self.tokens[mention.start], self.tokens[mention.end - 1]

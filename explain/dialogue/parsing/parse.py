@@ -9,12 +9,12 @@ from rapidfuzz.distance import OSA
 from proofwalk.explain.dialogue import choices, queries
 from proofwalk.explain.dialogue.acts import EXPLAINING, Act
 from proofwalk.explain.dialogue.context import Context
-from proofwalk.explain.dialogue.parsing import grammar, intents, moves
+from proofwalk.explain.dialogue.parsing import grammar, groups, intents, moves, teaching
 from proofwalk.explain.dialogue.parsing.forms import Forms, roots
 from proofwalk.explain.dialogue.parsing.goals import FILLER, NEGATIONS, Passage
 from proofwalk.explain.dialogue.parsing.headings import is_english
 from proofwalk.explain.dialogue.parsing.linking import MOST_TOKENS, glossary, link
-from proofwalk.explain.dialogue.parsing.mentions import Kind, Linked
+from proofwalk.explain.dialogue.parsing.mentions import MASKS, Linked
 from proofwalk.explain.dialogue.parsing.phrases import NOT, Phrases, between, nth, numbered, unread
 from proofwalk.explain.dialogue.parsing.questions import Questions
 from proofwalk.explain.dialogue.parsing.referents import ASKERS, PRONOUNS
@@ -30,15 +30,6 @@ from proofwalk.ilp.morphology import lemma
 LONGEST_LINE = 2_000
 LIKELY, SURE = 0.3, 0.7  # the probabilities from which a guess is offered, and is answered
 MOST_TYPOS = 4
-MASKS: dict[Kind, str] = {
-    "case": "<case>",
-    "thing": "<case>",
-    "column": "<column>",
-    "value": "<value>",
-    "target": "<class>",
-    "class": "<class>",
-    "number": "<number>",
-}
 QUESTIONS = (*EXPLAINING, Act.WHETHER, Act.GLOBAL, Act.DEFINE, Act.COUNTERFACTUAL)
 _CHOICE = Phrases("option|choice|suggestion")
 
@@ -49,6 +40,9 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
         return Parse(Unclear(chat.too_long(MOST_TOKENS, LONGEST_LINE)))
     if all(token.is_mark for token in split(line)):
         return Parse(queries.Help() if line.strip() == "?" else Unclear(chat.NO_QUESTION))
+    if lesson := teaching.lesson(explainer, line):
+        return Parse(lesson)
+    line = teaching.with_taught(line, context.taught)
     linked = link(explainer, line)
     if (mended := _respelled(explainer, linked)) != line:
         linked = link(explainer, mended)
@@ -61,9 +55,13 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
             return Parse(query, is_english="(" not in line)
         doubts.append(query)
     doubt = next(iter(doubts), Unclear())
-    if doubt.doubt:
+    group = groups.read(explainer, linked, context)
+    if group and not isinstance(group, Unclear):
+        return Parse(group)
+    if doubt.doubt and not (group and linked.of("comparison")):
         return Parse(doubt)
-    return _guessed(explainer, linked, context, replace(doubt, doubt=_unknown(explainer, linked)))
+    doubt = group or replace(doubt, doubt=_unknown(explainer, linked))
+    return _guessed(explainer, linked, context, doubt)
 
 
 def _chosen(explainer: Explainer, linked: Linked, context: Context) -> Parse | None:

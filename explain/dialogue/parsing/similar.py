@@ -18,8 +18,7 @@ _PICKING = words.stems("for among amongst many against with without who")
 
 def with_similar(known: Glossary, line: Linked) -> Linked:
     """A word that seems to pick out cases, and is like nothing in the task, becomes `unknown`."""
-    taken = {at for one in line.mentions for at in range(one.start, one.end)}
-    free = (at for at, token in enumerate(line.tokens) if at not in taken and token.word.isalpha())
+    free = (at for at in line.unlinked if line.tokens[at].word.isalpha())
     for at in [at for at in free if not words.is_common(line.tokens[at].word)][:MOST_WORDS]:
         if found := _links(known, line, at):
             new = replace(found[0], rivals=tuple(found[1:]))
@@ -76,7 +75,9 @@ def _nearest(known: Glossary, text: str, least: float, is_measured: bool) -> lis
     cosines = (known.vectors @ model.embed([text])[0]).reshape(2, -1).max(axis=0)
     scored = sorted(zip(cosines, (e.link for e in entries), strict=True), key=lambda pair: -pair[0])
     if is_measured:
-        scored = [(cosine, one) for cosine, one in scored if cosine >= ALIKE or known.is_amount(one)]
+        scored = [
+            (cosine, one) for cosine, one in scored if cosine >= ALIKE or known.is_amount(one)
+        ]
     best = scored[0][0] if scored else 0
     links = [one for cosine, one in scored if cosine >= max(least, best - CLOSE)]
     if best < ALIKE or stem(text) in words.SEXES:  # The encoder confuses opposites.

@@ -13,7 +13,8 @@ from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.language.messages import readings as messages
 
 _LESSON = re.compile(
-    r"\s*(?:by|when I say) [\"“']?([^\W\d][\w -]{0,40}?)[\"”']?,? I mean (?:that )?(.+?)[.!\s]*", re.I
+    r"\s*(?:by|when I say) [\"“']?([^\W\d][\w -]{0,40}?)[\"”']?,? I mean (?:that )?(.+?)[.!\s]*",
+    re.I,
 )
 
 
@@ -25,8 +26,7 @@ def lesson(explainer: Explainer, line: str) -> Query | None:
     found = Conditions(glossary(explainer), meaning, supposes=False, usual=None)
     found.read_numbers()
     found.read_values()
-    taken = {at for one in meaning.mentions for at in range(one.start, one.end)}
-    rest = [t.word for at, t in enumerate(meaning.tokens) if at not in taken and not t.is_mark]
+    rest = [meaning.tokens[at].word for at in meaning.unlinked]
     own = meaning.of("column", "value", "target", "class", "case", "thing", "unknown")
     is_name = not found.tests and len(own) == 1 and own[0].kind != "unknown"
     is_read = (found.tests or is_name) and not doubts.unused(meaning, {*found.used, *own * is_name})
