@@ -54,7 +54,6 @@ class Fields:
     answers: dict[str, Label] = field(default_factory=dict)  # of a surrogate's black box
     quality: Quality | None = None  # of a surrogate
     corrections: list[Correction] = field(default_factory=list)
-    taught: dict[str, str] = field(default_factory=dict)  # the meanings of words, from a dialogue
     overwritten: list[Cell] = field(default_factory=list)  # the table's cells before those
     fuzzy_widths: dict[str, float] | None = None  # each threshold's half-width, if any is soft
     # If a migration rewrote the model: each rule as it read before, by which a study knows it.

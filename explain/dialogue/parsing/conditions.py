@@ -217,9 +217,9 @@ class Conditions:
         line = self.line
         for one in self.free("direction", start=last.end, end=last.end + 4)[:1]:
             is_next = _UNIT.fullmatch(line.words(last.end, one.start))
-            if is_next and not line.words(since, number.start).endswith(("by", "to")):
-                if not line.tokens[one.start].word.endswith(("ed", "ing")):
-                    return one
+            is_verb = line.tokens[one.start].word.endswith(("ed", "ing"))
+            if is_next and not (is_verb or line.words(since, number.start).endswith(("by", "to"))):
+                return one
         for one in self.free("direction", end=number.start)[-1:]:
             lead = line.words(one.end, number.start)
             if re.search(r"(^|\b(by|to|than|from))( (about|another|an?))?$", lead) or (
@@ -284,7 +284,7 @@ class Conditions:
         return [usual] if usual and is_bound and is_of_cases and (self.usual or is_years) else []
 
     def _joins(self, start: int, end: int) -> bool:
-        """Whether nothing but words such as "level is at least" lie between a column and a number."""
+        """Whether only words such as "level is at least" lie between a column and a number."""
         signs = {at for m in self.line.of("comparison") for at in range(m.start, m.end)}
         gap = [self.line.tokens[at].word for at in range(start, end) if at not in signs]
         others = [m for m in self.line.of("noun", "value", "target") if start <= m.start < end]

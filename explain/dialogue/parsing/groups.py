@@ -104,13 +104,9 @@ def _asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
     is_picking = bool(line.of("value", "comparison", "column"))
     if "follow-up" in cued and is_picking:
         return frozenset(cued), float(bool(context.last or context.case))
-    if total < SURE:
-        if (
-            _is_plain(line)
-            and cued - {"follow-up"}
-            and (is_picking or not guesses or cued & {"count"})
-        ):
-            return frozenset(cued), 1
+    is_cued = cued - {"follow-up"} and (is_picking or not guesses or "count" in cued)
+    if total < SURE and is_cued and _is_plain(line):
+        return frozenset(cued), 1
     if not parts:
         return frozenset(), 0
     # A reply that adds one thing to the likeliest reading also answers the next likeliest.

@@ -127,18 +127,19 @@ ASKING = SMALL | frozenset(
 # What a number counts in "5 examples".
 LISTED = frozenset(
     stems(
-        "most least main key top biggest best worst important feature factor variable column reason "
-        "attribute predictor mistake error counterfactual way thing rule"
+        "most least main key top biggest best worst important feature factor variable column "
+        "reason attribute predictor mistake error counterfactual way thing rule"
     )
 )
 _PLAIN = frozenset(
     stems(
-        "counterfactual misclassify incorrectly correctly specificity sensitivity auc roc f1 versus "
-        "vs bias biased fair unfair standard deviation ones please algorithm system ml ai machine "
-        "learning metric probable possible particular specific certain whole entire individual "
-        "respect regard consider following remaining rest available single multiple several various "
-        "purpose example reference comparison twenties thirties forties fifties sixties seventies "
-        "eighties supposing diagnosis output input relevant significant influential"
+        "counterfactual misclassify incorrectly correctly specificity sensitivity auc roc f1 "
+        "versus vs bias biased fair unfair standard deviation ones please algorithm system ml ai "
+        "machine learning metric probable possible particular specific certain whole entire "
+        "individual respect regard consider following remaining rest available single multiple "
+        "several various purpose example reference comparison twenties thirties forties fifties "
+        "sixties seventies eighties supposing diagnosis output input relevant significant "
+        "influential "
     )
 )
 
