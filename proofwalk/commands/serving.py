@@ -1,4 +1,4 @@
-"""The commands that serve pages, and the one that sums up a served study."""
+"""The commands that serve pages or an assistant, and the one that sums up a served study."""
 
 import os
 from dataclasses import asdict
@@ -9,9 +9,10 @@ from urllib.parse import urlsplit
 import click
 
 import proofwalk
-from proofwalk.commands.options import as_json, facts, trusted
+from proofwalk.commands.options import as_json, facts, trusted, with_model
 from proofwalk.commands.starting import EXAMPLES
 from proofwalk.commands.terminal import note, show, warn
+from proofwalk.ilp.extras import needing
 
 if TYPE_CHECKING:
     from proofwalk import Model
@@ -94,6 +95,20 @@ def _serve(model: "Model | None", port: int, **access: Any) -> None:
         warn(waiting)
 
     server.serve(model.explainer if model else EXAMPLES, port, announce, Access(**access))
+
+
+@commands.command()
+@with_model
+def mcp(model: "Model") -> None:
+    """Give an assistant the queries as MCP tools.
+
+    It speaks over standard input and output, and changes nothing.
+    """
+    with needing("mcp"):
+        from proofwalk.mcp.server import create_server
+
+    note("Answers go to the assistant that started this, which can ask for any case's facts.")
+    create_server(model.explainer).run("stdio")
 
 
 @commands.command()
