@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import json
-import re
 import sys
 from io import BytesIO
 
@@ -100,7 +99,7 @@ def test_the_schema_has_the_names_that_a_query_takes(churn):
     assert schema["columns"]["joined"]["range"] == ["2000-01-31", "2019-01-31"]
     for plan in [*schema["columns"]["plan"]["values"], *PLANS]:
         cases = {"where": [{"column": "plan", "value": plan}]}
-        assert "30 of" in text(churn, "query", query={"ask": ["count"], "cases": cases})
+        assert text(churn, "query", query={"ask": ["count"], "cases": cases}).startswith("30 rows")
 
 
 def test_a_query_selects_by_columns_and_outcomes(churn):
@@ -110,7 +109,7 @@ def test_a_query_selects_by_columns_and_outcomes(churn):
     ]
     query = {"ask": ["count"], "cases": {"where": where, "label": "Left", "mistake": False}}
     count = sum(plan != "Basic" and year > 2010 and fee > 60 for _, fee, plan, year in ROWS)
-    assert re.search(rf"\b{count} of", text(churn, "query", query=query))
+    assert text(churn, "query", query=query).startswith(f"{count} rows")
 
 
 @pytest.mark.parametrize(
