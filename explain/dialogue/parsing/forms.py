@@ -26,7 +26,9 @@ def roots(text: str) -> frozenset[str]:
 
 
 BE, HAVE = root("be"), root("have")
-LIGHT = roots(" ".join(english.PARTICLES) + " be have do can of to for in on at by with as and")
+LIGHT = roots(
+    " ".join(english.PARTICLES) + " be have do can of to for in on at by with as and from"
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ class Forms:
         self._vocabulary, task = explainer.wording.vocabulary, explainer.model.task
         keys = [*task.targets, *(mode.predicate for mode in task.modes)]
         keys = [*filter(self._knowledge.own, keys), *sorted(self._knowledge.predicates)]
-        self.spellings = {self._vocabulary.noun(p.type) for m in task.modes for p, _ in m.places()}
+        self._types = {place.type for mode in task.modes for place, _ in mode.places()}
+        self.spellings = set(map(self._vocabulary.noun, self._types))
         self.all = [*dict.fromkeys(form for key in dict.fromkeys(keys) for form in self._of(*key))]
         self.words = frozenset(word for form in self.all for word in form.words) - LIGHT
         self.nouns = frozenset(n for form in self.all for place in form.places for n in place.nouns)
@@ -85,7 +88,9 @@ class Forms:
         if key[0] in (*self._knowledge.hierarchy, "is", "has"):  # These take anything.
             return frozenset()
         facts = self._knowledge.facts(anything(*key), MOST_FACTS)
-        return frozenset(arguments(fact)[at] for fact in facts)
+        seen = frozenset(arguments(fact)[at] for fact in facts)
+        small = (k for k in self._types if not kind and self._knowledge.count(k) < MANY)
+        return seen.union(*filter(seen.intersection, map(self._knowledge.values, small)))
 
     def _of(self, name: str, arity: int) -> Iterator[Form]:
         goal, lexicon = anything(name, arity), self._lexicon
@@ -106,6 +111,10 @@ class Forms:
             if predicate(template.pattern) == (name, arity):
                 yield self._form(template)
         slots = [Slot(index) for index in range(arity)]
+        if arity == 2 and self._vocabulary.classes.places.get((name, 2)) == 1:
+            yield from (
+                plain(goal, slots[0], f"is {noun}", slots[1]) for noun in ("class", "category")
+            )
         for text in lexicon.synonyms.get(name, ()):
             yield plain(goal, *slots[:1], text, *slots[1:])
         if not roots(words := english.spaced(name)) <= usual.words or "hold" in usual.words:

@@ -120,6 +120,8 @@ class Passage:
         for referent in self.referents:
             term, rest = (*referent.terms, "")[0], self.rest(referent)
             is_goal = self._is_goal(term) and not referent.pronoun
+            if isinstance(term, Compound) and not (is_goal or rest or referent.pronoun):
+                self._explainer.knowledge.check_predicate(term, "fact")  # It names the nearest.
             if is_goal and all(self._roots[at] <= NEGATIONS for at in rest):
                 return [Statement(term, len(rest) % 2 == 1)]
         forms = self._forms.all if len(self.referents) <= MOST_REFERENTS else []
@@ -198,7 +200,8 @@ class Passage:
         nouns = frozenset().union(*(place.nouns for place in form.places))
         missing = form.words - heard
         cost = 0.05 * len(missing & LIGHT) if content else DOUBTFUL * bool(missing)
-        if links or is_valued:
+        fixed = {one for one in arguments(form.pattern) if isinstance(one, str)} - {"yes"}
+        if (links or is_valued) and (not fixed or fixed & {link.value for link in links}):
             is_usual = form is next(one for one in self._forms.all if one.key == form.key)
             cost += 0.2 * bool(missing & content) + (content <= missing) * (
                 0.1 if is_usual else 0.4
@@ -210,7 +213,8 @@ class Passage:
             cost += DOUBTFUL * (
                 (HAVE in heard) != (HAVE in form.words) or bool(missing and not used)
             )
-        negations = len(opposites)
+        # "Is it renewed?" denies not_renewed.
+        negations = len(opposites) or int("not" in roots(form.key[0]) - heard)
         for at in outside:
             words = self._roots[at]
             if words <= own or at in linked:

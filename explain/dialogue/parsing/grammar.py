@@ -90,7 +90,7 @@ _FORMS = (
     (
         "reason",
         "explain|more|elaborate|expand|deeper|detail|further|continue|unpack, go on, part $,"
-        "do not understand|get|follow",
+        "I _ do not understand|get|follow",
         f"{_EXPLAIN} into step part point",
     ),
     ("show", "show|display|see|view", "what"),
@@ -99,7 +99,9 @@ _FORMS = (
 FORMS = [
     (label, Phrases(cue) if isinstance(cue, str) else cue, spare) for label, cue, spare in _FORMS
 ]
-WORDS = " ".join(f"{cue} {spare}" for _, cue, spare in _FORMS if isinstance(cue, str))
+WORDS = "come proof justify " + " ".join(
+    f"{cue} {spare}" for _, cue, spare in _FORMS if isinstance(cue, str)
+)
 SPELLINGS = re.findall(r"\w+", f"{WORDS} does back")
 # The composers of these look for the parts of a line themselves, and so need all of it.
 _WHOLE = ("counterfactual", "way-out", "near-miss", "because")
@@ -120,4 +122,4 @@ def intents(line: Linked) -> Iterator[Intent]:
             yield Intent(
                 label, line if label in _WHOLE else without(line, places - numbered), spare
             )
-    yield Intent("verdict", line, "hold list all correct else how much")
+    yield Intent("verdict", line, "hold list all correct else how much many")

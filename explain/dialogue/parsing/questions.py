@@ -26,6 +26,7 @@ _NOT = Phrases("not|no|never")
 _WHO = Phrases("who|whom|which|what|list")
 _YES_OR_NO = Phrases("^ is|does|has|can, ^ and is|does|has|can, is|does it|he|she")
 _ANY_CASE = Phrases("something|anything|someone|anyone|things, generally, in general")
+_COUNTS = Phrases("how many")
 _INDEFINITE = Phrases("a")
 _VERSUS = Phrases(
     "rather than, instead of, but|and not, but|and|while|whereas|versus|vs|with|to|from"
@@ -67,7 +68,17 @@ class Questions:
             # After a yes or a no, "p2?" asks the same of p2.
             if not (context.goal and context.act == Act.WHETHER and self._line.text[-1] == "?"):
                 return queries.Define(thing=things[0])
-        found = self._stated(self._line)
+        # The value itself answers "does she earn over 2000?".
+        bounds = self._line.of("comparison", "number") if self._line.of("comparison") else []
+        line = without(self._line, {at for one in bounds for at in range(one.start, one.end)})
+        found = self._stated(line)
+        is_verdict = self._explainer.is_target(found.goal)
+        if bounds and (
+            is_verdict or not variables(found.goal) or variables(arguments(found.goal)[:1])
+        ):
+            raise Unfit
+        if _COUNTS(line) and (is_verdict or self._explainer.wording.vocabulary.column(found.goal)):
+            raise Unfit  # That is a question about a group.
         if not found.said and variables(found.goal) and not things and not self._line.tokens[2:]:
             return self._about(predicate(found.goal))
         if not found.negated:
@@ -217,6 +228,8 @@ class Questions:
         things = subjects.passage(second, said).things()
         if things is None:
             raise Unfit
+        if not things and second.words().startswith("me"):
+            things = [*arguments(self._context.claim or "")[:1]]
         things = [thing for thing in things if thing not in arguments(goal or "")] or things
         goal = None if found is None and goal == self._context.claim else goal
         return queries.NearMiss(goal, _only(things) if things else None)
@@ -238,8 +251,12 @@ class Questions:
         if feature and not any(not variables(one.goal) for one in stated):
             is_general = not named and not self._context.claim
             return queries.Because(None if is_focus or is_general else goal, Cause(None, feature))
-        if (concepts := passage.things()) and all(
-            one.said < 2 and variables(one.goal) for one in stated
+        is_noun = line.words().find("because of") >= 0
+        if (
+            (concepts := passage.things())
+            and is_noun
+            or concepts
+            and all(one.said < 2 and variables(one.goal) for one in stated)
         ):
             return queries.Because(None if is_focus else goal, Cause(concept=_only(concepts)))
         stated = [one for one in passage.statements() if one.is_sure]

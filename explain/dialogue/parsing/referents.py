@@ -61,7 +61,7 @@ def referents(
                 case = known.names.numbered(known.case, word)  # An id may come with no noun.
                 named = (case, *named) if case == word else named
             if named and at == mention.start and mention.kind != "unknown":
-                weak |= linked.words(at - 1, at) in ("which", "what")
+                weak |= linked.words(at - 1, at) == "which"
                 yield Referent(range(at, mention.end), named, weak)
         elif word in ("the", "this", "that") and _is_bare_noun(forms, linked, at + 1):
             slots = {(f.key, p.at) for f in forms.all for p in f.places if p.nouns == roots(after)}

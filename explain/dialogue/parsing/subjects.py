@@ -62,9 +62,13 @@ class Subjects:
         inner.update(self._explainer.labels)
         if unknown := [one for one in names if one not in inner and not knowledge.knows(one)]:
             raise Unfit(Unclear(chat.unknown_name(unknown[0])))
+        keys = [form.key for form in self._forms.all]
+        stated = sorted(
+            stated, key=lambda one: [*keys, predicate(one.goal)].index(predicate(one.goal))
+        )
         shown = [one for one in stated if one.goal in self._context.reasons]
         true = (one for one in stated if stated[1:] and self.holds(one.goal))
-        return next(iter(shown), None) or next(true, best)
+        return next(iter(shown), None) or next(true, stated[0])
 
     def holds(self, goal: Term) -> bool:
         return bool(self._explainer.answer(goal).proof)
@@ -117,6 +121,11 @@ class Subjects:
         found = []
         for key in self._targets if things else ():
             goal = anything(*key)
+            goal = (
+                self._explainer.classes.with_label(goal)
+                if key in self._explainer.classes.places
+                else goal
+            )
             open_ = [at for at in range(key[1]) if at != self._explainer.classes.places.get(key)]
             places = open_ if len(open_) == len(things) else range(key[1])
             pairs = list(zip(places, things, strict=False))
