@@ -57,6 +57,7 @@ class Prover:
         self.change = Change()
         self.ask: Callable[[Prover, Term], Label | None] | None = None  # a live black box
         self.quotes_data = True  # whether a wrong prediction comes with the recorded label
+        self.withheld: frozenset[Term] = frozenset()  # goals whose cases are in no group
         knowledge = Knowledge(model)
         read = read_descriptions(model, knowledge)
         self.lexicon, self.album, self.scales = read.lexicon, read.album, read.scales

@@ -91,6 +91,10 @@ def refuse(limit: Limit, part: int | None = None) -> Choice:
     return Choice(text, queries.Constrain(limits=(limit,)))
 
 
+def take(offer: int) -> Choice:
+    return Choice(f"Suppose offer {offer}", queries.Composed((queries.Ask.VERDICT,), offer=offer))
+
+
 def withdraw(number: int, limit: Limit) -> Choice:
     return Choice(f"Withdraw constraint {number}", queries.Constrain(lifted=(limit,)))
 

@@ -29,6 +29,10 @@ def _composed(state: State, query: queries.Composed) -> Draft:
     return execute(state, query)
 
 
+def _what_matters(state: State, _: queries.Importance) -> Draft:
+    return _composed(state, queries.Composed((queries.Ask.IMPORTANCE,)))
+
+
 HANDLERS: dict[type[queries.Query], Callable[[State, Any], Draft]] = {
     queries.Composed: _composed,
     queries.Whether: verdicts.whether,
@@ -49,7 +53,7 @@ HANDLERS: dict[type[queries.Query], Callable[[State, Any], Draft]] = {
     queries.Rules: rules.overview,
     queries.OneRule: rules.one_rule,
     queries.Scores: rules.scores,
-    queries.Importance: contrasts.what_matters,
+    queries.Importance: _what_matters,
     queries.Review: rules.to_check,
     queries.Define: definitions.define,
     queries.Picture: pictures.picture,

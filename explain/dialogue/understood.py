@@ -33,7 +33,7 @@ def understood(state: State, query: Query, draft: Draft) -> dict[str, Any]:
     supposed = _settings(state, state.explainer.change)
     if isinstance(query, Composed):
         asks, cases = [*dict.fromkeys(query.ask)], draft.cases
-        supposed = [*query.suppose] or supposed
+        supposed = [*query.suppose] or ([] if query.cases.described else supposed)
     else:
         asks, claim = [ASKS.get(type(query))], state.focus.claim
         is_of_one = claim is not None and not variables(arguments(claim)[:1])

@@ -1,7 +1,7 @@
 """A model's labelled cases, with what the data and the model say of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -129,8 +129,10 @@ def population(prover: Prover) -> Population:
     model, table = prover.model, prover.model.record.table
     is_as_read = not (model.facts or prover.change) or not prover.store.is_whole
     if table and is_as_read and row_rules(model.rule_set, table):
+        if withheld := [str(arguments(goal)[0]) for goal in prover.withheld]:
+            table = table.take(np.flatnonzero(~np.isin(table.ids, withheld)))
         return of_table(prover, table)
-    return _of_examples(prover)
+    return _without_withheld(_of_examples(prover))
 
 
 def of_table(prover: Prover, table: Table) -> Population:
@@ -179,6 +181,25 @@ def _of_examples(prover: Prover) -> Population:
     ids = [(*arguments(goal), goal)[0] for goal in goals]
     labels = labels.astype(np.intp)
     return Population(prover, ids, names, labels, verdicts, chances, held, seen, goals=goals)
+
+
+def _without_withheld(everyone: Population) -> Population:
+    prover, goals, chances = everyone.prover, everyone.goals, everyone.probabilities
+    if not prover.withheld:
+        return everyone
+    classes = prover.classes
+    cases = {classes.with_label(g) for g in prover.withheld if classes.label(g) is not None}
+    rows = np.flatnonzero([goal not in cases and goal not in prover.withheld for goal in goals])
+    return replace(
+        everyone,
+        ids=[everyone.ids[row] for row in rows],
+        goals=[goals[row] for row in rows],
+        labels=everyone.labels[rows],
+        verdicts=everyone.verdicts[rows],
+        probabilities=None if chances is None else chances[rows],
+        holding=everyone.holding[:, rows],
+        seen=everyone.seen[rows],
+    )
 
 
 def _classify(prover: Prover, goals: Sequence[Term], classes: Sequence[Term]) -> Rows:

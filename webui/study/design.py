@@ -45,6 +45,14 @@ class StudyCondition:
     show: str
     drill_down: bool
     counterfactuals: bool
+    groups: bool = False
+    labels: bool = False
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Its part of a study's digest. Stored digests have the last two only if one is set."""
+        later = (self.groups, self.labels) * (self.groups or self.labels)
+        return self.show, self.drill_down, self.counterfactuals, *later
 
 
 @dataclass(frozen=True)
@@ -73,7 +81,7 @@ class Design:
     @property
     def digest(self) -> str:
         """Changes with whatever would make earlier answers mean something else."""
-        conditions = sorted((name, *vars(one).values()) for name, one in self.conditions.items())
+        conditions = sorted((name, *one.key) for name, one in self.conditions.items())
         pages = [(page.goal, page.scales, page.verdict) for page in self.pages]
         originals = self.explainer.model.record.original_rules or {}
         rules = [originals.get(rule.clause, rule.clause) for rule in self.explainer.rules]
@@ -180,15 +188,16 @@ def read(path: Path, trusted: bool = False) -> Design:
                 about.fail(key, f"{key} is not in the study. Add it to cases or predict.")
             descriptions[goal] = about.get(key, str)
     explainer.quotes_data = False  # A participant must not be told when the model is wrong.
+    explainer.withheld = frozenset(explainer.knowledge.parse(p.goal) for p in pages if p.verdict)
     return Design(title, consent, thanks, explainer, conditions, pages, descriptions)
 
 
 def _condition(section: _Section) -> StudyCondition:
-    section.only("show", "drill_down", "counterfactuals")
+    switches = ("drill_down", "counterfactuals", "groups", "labels")
+    section.only("show", *switches)
     return StudyCondition(
         section.choose("show", section.get("show", str), SHOWS),
-        section.get("drill_down", bool, False),
-        section.get("counterfactuals", bool, False),
+        *(section.get(key, bool, False) for key in switches),
     )
 
 

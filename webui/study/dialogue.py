@@ -12,7 +12,7 @@ from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.chat import Chat
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.hearing import cues
-from proofwalk.explain.dialogue.queries import Parse, Query, goal_of
+from proofwalk.explain.dialogue.queries import Ask, Cases, Composed, Outcome, Parse, Query, goal_of
 from proofwalk.explain.dialogue.reply import Draft, Reply
 from proofwalk.explain.facts.goals import positive
 from proofwalk.prolog.terms import Compound, Term, predicate, subterms
@@ -25,6 +25,8 @@ ALWAYS = {
 DRILLING = {Act.DRILL_DOWN, Act.ALTERNATIVE, Act.DEFINE, Act.BECAUSE}
 CHANGING = {Act.COUNTERFACTUAL, Act.WHAT_IF, Act.CONSTRAIN}
 DRAWN = {Act.WHY, Act.WHY_NOT, Act.DRILL_DOWN, Act.ALTERNATIVE, Act.DEFINE, Act.BACK, Act.PICTURE}
+OF_LABELS = {Ask.LABELS, Ask.MISTAKES, Ask.SCORES}
+OF_ALL = {queries.Importance(): Ask.IMPORTANCE, queries.Scores(): Ask.SCORES}
 
 
 class Turn(NamedTuple):
@@ -46,7 +48,7 @@ class Dialogue(Chat):
     def __init__(self, design: Design, condition: StudyCondition, goal: str) -> None:
         explainer = design.explainer
         self._condition, self._case = condition, explainer.knowledge.parse(goal)
-        self._hidden = {explainer.knowledge.parse(one.goal) for one in design.pages if one.verdict}
+        self._hidden = explainer.withheld
         # Any class of the case may be asked about, unless one of them is still to be predicted.
         self._classes = explainer.classes
         self._any_class = not any(self._classes.are_rivals(self._case, g) for g in self._hidden)
@@ -58,6 +60,10 @@ class Dialogue(Chat):
         if condition.counterfactuals:
             self._acts |= CHANGING
             self._guide += ", and what would change the decision"
+        if condition.groups:
+            self._guide += ", and about groups of cases"
+        if condition.labels:
+            self._guide += ", and what the data records"
         self.shown: list[Turn] = []
         super().__init__(explainer)
         self.shown.append(self._show("", self.visit(goal)))
@@ -87,6 +93,8 @@ class Dialogue(Chat):
         if parsed.query.act == Act.DRILL_DOWN and not self._condition.drill_down:
             parsed = self._as_why(line, context) or parsed
         query = parsed.query
+        if self._condition.groups and isinstance(query, queries.Importance | queries.Scores):
+            query = Composed((OF_ALL[query],))
         if isinstance(query, queries.Unclear) and query.guess:
             # The verdict can decide whether a guess is taken or offered, so both are declined.
             if not self._may_ask(queries.Whether(goal_of(query.guess.query))):
@@ -120,6 +128,8 @@ class Dialogue(Chat):
         targets = self._state.actual.model.task.targets
         act, named, show = query.act, [goal_of(query)], self._condition.show
         match query:
+            case Composed():
+                return self._may_compose(query)
             case queries.Example() | queries.Restart():
                 return False
             case (
@@ -145,11 +155,29 @@ class Dialogue(Chat):
         cases = {p for p in parts if isinstance(p, Compound) and predicate(p) in targets}
         return act in self._acts and all(map(self._is_own, cases))
 
+    def _may_compose(self, query: Composed) -> bool:
+        """Groups leave out the cases to predict. A new case could stand for one of them."""
+        condition, sides = self._condition, [query.cases, *filter(None, [query.versus])]
+        tests = [test for s in sides for each in (s.conditions, *s.either) for test in each]
+        compares = bool(query.by or query.versus)  # A comparison gives the recorded rates too.
+        reads_labels = any(test.column in (Outcome.LABEL, Outcome.MISTAKE) for test in tests)
+        changes = query.suppose or query.offer is not None or Ask.COUNTERFACTUAL in query.ask
+        row = self._state.actual.wording.row(self._case)
+        own = [Cases()] * (query.offer is not None)
+        own += [] if row is None else [Cases(ids=(row,)), Cases(previous=True)]
+        return (
+            not any(side.described for side in sides)
+            and (condition.groups or (query.cases in own and not compares))
+            and (condition.labels or not (compares or reads_labels or OF_LABELS & {*query.ask}))
+            and (condition.counterfactuals or not changes)
+        )
+
     def _may_see(self) -> bool:
         """A line can be understood as one act and answered as another, so judge where it led."""
         focus = self._state.focus
         in_sight = {positive(step.term) for step in (*focus.steps, *focus.reasons)}
-        if not self._is_own(focus.claim) or in_sight & self._hidden:
+        is_group = self._condition.groups and focus.claim is None
+        if not (is_group or self._is_own(focus.claim)) or in_sight & self._hidden:
             return False
         if focus.topic and focus.topic.act != Act.DEFINE:
             return False

@@ -5,7 +5,6 @@ from dataclasses import replace
 from proofwalk.explain.contrast.arguments import debate
 from proofwalk.explain.contrast.because import because
 from proofwalk.explain.contrast.disparity import disparity
-from proofwalk.explain.contrast.importance import importance
 from proofwalk.explain.contrast.nearmiss import contrasted, near_miss
 from proofwalk.explain.contrast.rivals import rather_than
 from proofwalk.explain.contrast.usage import users
@@ -13,7 +12,7 @@ from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.choices import RULES, SHOW
 from proofwalk.explain.dialogue.handlers.verdicts import verdict, which_case
-from proofwalk.explain.dialogue.queries import Because, Importance, NearMiss, Rules
+from proofwalk.explain.dialogue.queries import Because, NearMiss
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.facts.goals import anything, with_argument
@@ -46,12 +45,6 @@ def cause(state: State, query: Because) -> Draft:
     elif found.correlation:
         onward.insert(0, choices.figures(query))
     return Draft(text, onward, drawing=argued.drawing if argued.attacks else None)
-
-
-def what_matters(state: State, _: Importance) -> Draft:
-    """The first answer takes as long as learning several times, and is then kept."""
-    state.move(replace(state.focus, topic=Rules()))
-    return Draft(repr(state.explainer.actual.once(importance)), [RULES, choices.REVIEW])
 
 
 def comparison(state: State, query: NearMiss) -> Draft:

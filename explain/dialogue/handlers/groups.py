@@ -3,8 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from proofwalk.explain.dialogue import settings
 from proofwalk.explain.dialogue.acts import Act
-from proofwalk.explain.dialogue.handlers import comparing, records, results
+from proofwalk.explain.dialogue.handlers import (
+    comparing,
+    reasons,
+    records,
+    recourse,
+    results,
+    supposing,
+)
 from proofwalk.explain.dialogue.queries import Ask, Cases, Choice, Composed
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.selection import select, within
@@ -18,6 +26,9 @@ from proofwalk.prolog.terms import arguments, variables
 
 ANSWERS: dict[Ask, Callable[[State, Composed, Group], Draft]] = {
     Ask.VERDICT: results.verdicts,
+    Ask.WHY: reasons.rules,
+    Ask.IMPORTANCE: reasons.importance,
+    Ask.COUNTERFACTUAL: recourse.changes,
     Ask.MISTAKES: results.mistakes,
     Ask.SCORES: results.scores,
     Ask.LABELS: records.labels,
@@ -44,7 +55,14 @@ def execute(state: State, query: Composed) -> Draft:
         ask=tuple(dict.fromkeys(query.ask)) or (Ask.COUNT,),
         cases=_spelled_out(state, query.cases),
         columns=tuple(map(everyone.feature, query.columns)),
+        suppose=settings.resolved(everyone, query.suppose),
     )
+    if query.offer is not None:
+        draft = _joined(supposing.offer(state, query, query.offer))
+        return replace(draft, act=Act.WHAT_IF, cases=1)
+    if query.cases.described:
+        draft, state.last = _joined(supposing.new_case(state, query, everyone)), query
+        return replace(draft, act=Act.WHAT_IF, cases=1)
     group = select(everyone, query.cases)
     if len(group) == 1:
         state.take_up(everyone.goal(group.rows[0]))
@@ -74,13 +92,21 @@ def _spelled_out(state: State, cases: Cases) -> Cases:
 
 def _answer(state: State, query: Composed, group: Group) -> Draft:
     is_named = len(group) == 1 and query.cases.ids and not query.cases.conditions
-    draft = _joined([ANSWERS[ask](state, query, group) for ask in query.ask])
+    after = settings.supposed(group, query.suppose)
+    drafts = [supposing.verdicts(state, query, group, after)] if query.suppose else []
+    asks = [ask for ask in query.ask if not (query.suppose and ask is Ask.VERDICT)]
+    draft = _joined([*drafts, *(ANSWERS[ask](state, query, after) for ask in asks)])
+    if query.suppose and len(group) == 1:
+        draft = replace(draft, act=Act.WHAT_IF)
     return (
         draft if is_named and draft.text else draft.led_by(_heading(group), "\n" * bool(draft.text))
     )
 
 
 def _compare(state: State, query: Composed, group: Group) -> Draft:
+    if query.suppose:  # Each group has its own verdicts before and after.
+        answers = (_answer(state, query, each) for each in comparing.groups(query, group) if each)
+        return _joined([Draft(each.text) for each in answers])
     if query.versus and len(group) == 1 and len(query.versus.ids) == 1:
         return comparing.two_cases(state, select(group.population, query.versus))
     groups = comparing.groups(query, group)
@@ -115,5 +141,5 @@ def _heading(group: Group) -> str:
 
 def _follow_ups(query: Composed) -> list[Choice]:
     asks = [ask for ask in FOLLOW_UPS if ask in ANSWERS and ask not in query.ask]
-    onward = (Choice(FOLLOW_UPS[ask], Composed((ask,), query.cases)) for ask in asks)
+    onward = (Choice(FOLLOW_UPS[ask], Composed((ask,), query.cases, query.suppose)) for ask in asks)
     return [*onward][:MOST_FOLLOW_UPS]

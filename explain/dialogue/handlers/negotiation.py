@@ -32,6 +32,7 @@ from proofwalk.explain.facts.goals import anything, negation
 from proofwalk.explain.language.messages import negotiation as messages
 from proofwalk.explain.language.messages.layout import lines, sentences, title
 from proofwalk.explain.language.subjunctive import changed
+from proofwalk.explain.prover import Prover
 from proofwalk.ilp.store.outcomes import Verdict
 from proofwalk.media.drawing import Drawing, Edge, Node, Note
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
@@ -76,8 +77,7 @@ def next_offer(state: State) -> Draft:
     state.asked = Act.COUNTERFACTUAL
     state.move(replace(state.focus, steps=(), topic=None))
     made, topoi = state.made.setdefault(goal, []), explainer.topoi.each
-    others = explainer.knowledge.predicates - {feature} if feature else ()
-    wanted = (*state.limits, *(Limit(anything(*other)) for other in sorted(others)))
+    wanted = (*state.limits, *(all_fixed_but(explainer, feature[:1]) if feature else ()))
 
     def search(*kept: Limit) -> Counterfactuals:
         limits = Limits((*kept, *wanted))
@@ -98,9 +98,15 @@ def next_offer(state: State) -> Draft:
             made.append(change)
             drawing = _drawing(explainer, goal, found.verdict, change, text)
             cited = (*change.add, *change.remove)
-            return Draft(text, _responses(state, change), drawing=drawing, cited=cited)
+            return Draft(text, _responses(state, change, len(made)), drawing=drawing, cited=cited)
     wider = [choices.CHANGE] if feature else choices.openers(explainer)
     return Draft(_no_offer(state, within_topoi, made), [*_withdrawals(state), *wider])
+
+
+def all_fixed_but(prover: Prover, names: Sequence[str]) -> list[Limit]:
+    """Limits that let only the predicates with these `names` change."""
+    others = (each for each in sorted(prover.knowledge.predicates) if each[0] not in names)
+    return [Limit(anything(*other)) for other in others]
 
 
 def constrain(state: State, query: Constrain) -> Draft:
@@ -175,13 +181,14 @@ def _worded(state: State, limits: Sequence[Limit]) -> list[str]:
     return [said(limit, state.explainer.wording) for limit in limits]
 
 
-def _responses(state: State, change: Change) -> list[Choice]:
+def _responses(state: State, change: Change, number: int) -> list[Choice]:
     """What the reader can say to an offer."""
     wording, parts = state.explainer.wording, change.parts
     return [
         choices.OTHER_OFFER,
         choices.refuse(veto(change, wording)),
         *(choices.refuse(veto(one, wording), n) for n, one in enumerate(parts[:3], 1) if parts[1:]),
+        choices.take(number),
         *([choices.CONSTRAINTS] if state.limits else []),
     ]
 

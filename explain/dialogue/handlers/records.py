@@ -117,6 +117,7 @@ def _summary(query: Composed, group: Group, name: str) -> Draft:
     names, column = Names(group.population), single_valued(group.population, name)
     values = column.values[group.rows]
     values = values[~np.isnan(values)]
+    source = messages.AS_SUPPOSED if query.suppose else messages.IN_DATA
     title, empty = names.column(name), len(group) - len(values)
 
     def text(stored: float) -> str:
@@ -126,7 +127,9 @@ def _summary(query: Composed, group: Group, name: str) -> Draft:
         sizes = np.bincount(values.astype(np.intp))
         commonest = np.argsort(-sizes, kind="stable")[:VALUES_LISTED]
         counts = {text(place): int(sizes[place]) for place in commonest if sizes[place]}
-        said = messages.shares(title, counts, len(group), len(values) - sum(counts.values()), empty)
+        said = messages.shares(
+            source, title, counts, len(group), len(values) - sum(counts.values()), empty
+        )
         return Draft(
             said, drawing=bars(messages.by_value(title), counts.items()) if counts else None
         )
@@ -140,7 +143,9 @@ def _summary(query: Composed, group: Group, name: str) -> Draft:
         return text(value if kind in ("min", "max") else _rounded(value))
 
     asked = [kind for kind in query.statistics if not (column.is_date and kind == "sum")]
-    said = messages.statistics(title, {kind: figure(kind) for kind in asked or USUAL}, empty)
+    said = messages.statistics(
+        source, title, {kind: figure(kind) for kind in asked or USUAL}, empty
+    )
     # Each bar is named by the lowest and the highest value in it.
     ordered = np.sort(values)
     ends = ordered.searchsorted(np.linspace(ordered[0], ordered[-1], BINS + 1)[1:-1])

@@ -6,7 +6,15 @@ from proofwalk.explain.contrast import whatif
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import EXPLAINING, Act
 from proofwalk.explain.dialogue.handlers.verdicts import verdict, which_case
-from proofwalk.explain.dialogue.queries import Example, OneRule, Picture, Query, WhatIf, goal_of
+from proofwalk.explain.dialogue.queries import (
+    Composed,
+    Example,
+    OneRule,
+    Picture,
+    Query,
+    WhatIf,
+    goal_of,
+)
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
 from proofwalk.explain.facts.changes import Change, differing
@@ -16,10 +24,14 @@ from proofwalk.prolog.terms import Term, arguments
 
 MOST_STEPS_UP, MOST_OWNERS = 4, 200  # from a part to the case that has it
 FOLLOW_UPS = (*EXPLAINING, Act.BECAUSE, Act.PICTURE)
+NEW_CASE = "the new case"  # the name of one that is described, and has only supposed facts
+ABOUT_A_CASE = (Act.COUNTERFACTUAL, Act.CONSTRAIN, Act.NEAR_MISS)
 NEUTRAL = (Act.WHAT_IF, Act.BACK, Act.HELP, Act.UNCLEAR, Act.DEFINE)
 
 
 def what_if(state: State, query: WhatIf) -> Draft:
+    if _is_new(state) and query.change and query.goal in (None, state.focus.claim):
+        return _described_otherwise(state, query.change)
     wanted = _combined(state.explainer.change, query.change) if query.on_top else query.change
     change = whatif.checked(state.actual, wanted)
     goal = _case_changed(state, change) if query.goal is None else query.goal
@@ -38,7 +50,7 @@ def end_unless_followed_up(state: State, query: Query, was_offered: bool) -> Non
     if state.explainer.change and not (
         query.act in NEUTRAL or _follows_up(state, query, was_offered)
     ):
-        state.enter(state.actual, state.focus.claim)
+        state.enter(state.actual, None if _is_new(state) else state.focus.claim)
 
 
 def with_reminder(state: State, draft: Draft, act: Act, was_supposing: bool) -> Draft:
@@ -50,6 +62,20 @@ def with_reminder(state: State, draft: Draft, act: Act, was_supposing: bool) -> 
     if (draft.act or act) in (Act.WHAT_IF, Act.HELP, Act.UNCLEAR):
         return draft
     return draft.led_by(chat.still_supposing(changed(world.wording, world.change)))
+
+
+def _is_new(state: State) -> bool:
+    return NEW_CASE in arguments(state.focus.claim or "")
+
+
+def _described_otherwise(state: State, change: Change) -> Draft:
+    """A new case has no actual facts to compare with, so its values are simply replaced."""
+    held = state.explainer.change
+    old = [fact for fact in held.add for new in change.add if differing(fact, new) is not None]
+    change = _combined(held, Change(change.add, (*change.remove, *old)))
+    world = state.actual.supposing(whatif.checked(state.actual, change))
+    state.enter(world, state.focus.claim)
+    return verdict(state).led_by(chat.still_supposing(changed(world.wording, world.change)))
 
 
 def _case_changed(state: State, change: Change) -> Term | None:
@@ -82,6 +108,13 @@ def _combined(held: Change, new: Change) -> Change:
 def _follows_up(state: State, query: Query, was_offered: bool) -> bool:
     """Whether it asks about what is in sight, as that stands under the supposition."""
     focus, goal = state.focus, goal_of(query)
+    takes_offer = isinstance(query, Composed) and query.offer is not None
+    if (
+        _is_new(state)
+        and goal in (None, focus.claim)
+        and (query.act in ABOUT_A_CASE or takes_offer)
+    ):
+        return True
     draws_rule = isinstance(query, Picture) and isinstance(query.subject, OneRule)
     if query.act not in FOLLOW_UPS or isinstance(query, Example) or draws_rule:
         return False

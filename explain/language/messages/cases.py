@@ -8,6 +8,7 @@ from proofwalk.explain.language.messages.layout import more, sentences
 from proofwalk.ilp.model.estimate import Group
 
 DATA, BLACK_BOX, MODEL = "the data records", "the black box says", "the model predicts"
+IN_DATA, AS_SUPPOSED = "In the data", "As supposed"
 NO_VERDICT = "no single verdict"
 WRONG, RIGHT = "the model is wrong", "the model is right"
 MOST_NAMED = 6
@@ -92,16 +93,18 @@ def outcome(case: str, source: str, label: str, verdict: str) -> str:
     return f"{capital(case)}: {source} {label}, and {MODEL} {verdict}."
 
 
-def statistics(column: str, figures: Mapping[str, str], empty: int) -> str:
+def statistics(source: str, column: str, figures: Mapping[str, str], empty: int) -> str:
     parts = [f"the {_STATISTICS.get(name, name)} is {text}" for name, text in figures.items()]
-    return sentences(f"In the data, for {column} {listed(parts)}.", left_out(empty))
+    return sentences(f"{source}, for {column} {listed(parts)}.", left_out(empty))
 
 
-def shares(column: str, counts: Mapping[str, int], total: int, rest: int, empty: int) -> str:
+def shares(
+    source: str, column: str, counts: Mapping[str, int], total: int, rest: int, empty: int
+) -> str:
     parts = [f"{value} for {part(number, total)}" for value, number in counts.items()]
     others = [f"something else for {part(rest, total)}"] * bool(rest)
     others += [f"empty for {part(empty, total)}"] * bool(empty)
-    return f"In the data, {column} is {listed([*parts, *others])}."
+    return f"{source}, {column} is {listed([*parts, *others])}."
 
 
 def left_out(empty: int) -> str:
