@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from proofwalk.explain.dialogue.reply import Reply
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language.messages import scores
 from proofwalk.explain.proofs.answers import Example
 from proofwalk.explain.proofs.step import Step
 from proofwalk.prolog.errors import Error
@@ -79,7 +80,9 @@ def _cases(explainer: Explainer, goal: str | None, size: int, share: float = 1) 
         (answer, example, next(trees) if answer.tree else None)
         for answer, example in zip_longest(answers, chosen)
     ]
-    return {"model": explainer, "cases": cases, "forest": forest}
+    estimate = explainer.model.record.validation
+    unseen = scores.unseen(estimate) if estimate else ""
+    return {"model": explainer, "cases": cases, "forest": forest, "unseen": unseen}
 
 
 def _sample(examples: list[Example], size: int) -> list[Example]:

@@ -17,6 +17,10 @@ from proofwalk.ilp.task.schema import ColumnSchema, Reading
 
 SOURCE = "source"  # what a query calls the table that it reads
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_POINTED = (  # a number with a decimal comma, as one with a point
+    "CASE WHEN :is_text AND (:x LIKE '%,%' OR :x LIKE '%.___') "
+    "THEN REPLACE(REPLACE(:x, '.', ''), ',', '.') ELSE :x END"
+)
 
 
 def steps(
@@ -34,7 +38,11 @@ def steps(
         value = read(sql, source, dict(zip("xabc", map(column, parts), strict=True)))
     else:
         parts = {name: _tidied(sql, source, cell, text, tested)}
-        value = _value(sql, source, column(name), tested)
+        read_from: exp.Expr = column(name)
+        if source.style == "decimal comma":
+            parts[f"text in {name}"] = sql.own("is text", x=cell)
+            read_from = sql(_POINTED, x=read_from, is_text=column(f"text in {name}"))
+        value = _value(sql, source, read_from, tested)
     return [named(part, alias) for alias, part in parts.items()], named(value, name)
 
 
@@ -51,17 +59,9 @@ def _tidied(
     if reading.kind != "number":
         return sql.replaced(text, _foldings(tested))
     signs = dict.fromkeys(filter(None, [reading.symbol.lower(), ")"]), "") | {"(": "-", "−": "-"}
-    is_text = sql.own("is text", x=cell)
-    if reading.style != "decimal comma":
-        text = sql.replaced(text, signs | {",": ""})
-    else:
-        text = sql(
-            "CASE WHEN :is_text AND (:x LIKE '%,%' OR :x LIKE '%.___') "
-            "THEN REPLACE(REPLACE(:x, '.', ''), ',', '.') ELSE :x END",
-            is_text=is_text,
-            x=sql.replaced(text, signs),
-        )
+    text = sql.replaced(text, signs if reading.style == "decimal comma" else signs | {",": ""})
     if sql.name == "sqlite":  # It would round a number in making it text.
+        is_text = sql.own("is text", x=cell)
         return sql("CASE WHEN :is_text THEN :x ELSE :cell END", is_text=is_text, x=text, cell=cell)
     return text
 

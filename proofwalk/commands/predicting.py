@@ -35,6 +35,9 @@ def show_rows(
             for row in found
         )
         show(as_json, lambda: {"rows": [_fields(row) for row in found]}, lines)
+        if not as_json:
+            sides = model.explainer.model.sides
+            note(f"The percentage is the probability of {sides[0] if sides else 'that class'}.")
 
 
 def show_proofs(model: "Model", goals: Path, depth: float, cluster: str | None) -> None:

@@ -19,6 +19,7 @@ from proofwalk.ilp.data.naming import predicate_names
 from proofwalk.ilp.data.options import Options
 from proofwalk.ilp.data.readers import record_of
 from proofwalk.prolog.dates import from_day_number
+from support import ROOT
 
 HEADER = ["id", "Name", "Income", "debt", "start", "région", "insured", "approved"]
 ROWS = [
@@ -200,6 +201,21 @@ def test_new_rows_get_a_class_and_a_reason_that_no_spreadsheet_runs(loans):
         ["-7", "no", "Rule 1 does not apply because the row has an income of less than 2,500."],
         ["x", "no", "Rule 1 does not apply because the row's income is empty."],
     ]
+
+
+def test_the_manual_shows_what_new_rows_get(tmp_path, run):
+    run("learn", saved(tmp_path, text()), "--target", "approved")
+    new = saved(tmp_path, text([["104", "", "2500", *[""] * 5], ROWS[0]]), "new.csv")
+    shown = run("predict", "loans.model", "--rows", new)
+    assert f"```text\n{shown.stdout}```" in (ROOT / "docs/tables.md").read_text("utf-8")
+    assert shown.stderr == "The percentage is the probability of yes.\n"
+
+
+def test_a_report_gives_the_score_on_unseen_cases_first(loans):
+    model, folder = loans
+    model.export(folder / "report.html", sample=0)
+    for page in ((folder / "report.html").read_text("utf-8"), model._repr_html_()):
+        assert page.index("On cases that it did not see") < page.index("40 training examples")
 
 
 def test_new_rows_need_every_column(loans):
