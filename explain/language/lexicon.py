@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from proofwalk.explain.language.phrases import Phrase, Slot
+from proofwalk.ilp.task.task_toml import loads
 from proofwalk.media.album import Entry
 from proofwalk.prolog.errors import Error, did_you_mean
 from proofwalk.prolog.terms import Compound, Term, Var, arguments, predicate, subterms, variables
@@ -146,7 +147,7 @@ def _generality(template: Template) -> int:
 
 def read_toml(text: str, file: str) -> dict[str, Any]:
     try:
-        return dict(_bounded(tomllib.loads(text.removeprefix("\ufeff"))))
+        return dict(_bounded(loads(text.removeprefix("\ufeff"))))
     except tomllib.TOMLDecodeError as error:
         found = re.search(r" \(at (?:line (\d+).*|end of document)\)$", str(error))
         cause = str(error).removesuffix(found[0] if found else "")

@@ -1,6 +1,7 @@
 """STEM.toml, as readers use it: what the user states there, and the words that they add."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -35,16 +36,22 @@ def toml_text(sections: Mapping[str, Mapping[str, Any]], own: Path | None = None
     return f"{text}\n{tomli_w.dumps({'inferred': filled})}"
 
 
+@lru_cache(maxsize=1)
+def loads(text: str) -> dict[str, Any]:
+    """A database's file names every row, so its readers share one parse. They must not alter it."""
+    import tomllib
+
+    return tomllib.loads(text)
+
+
 def _text(own: Path | None) -> str:
     return read_text(own) if own and own.is_file() else ""
 
 
 def _parsed(text: str) -> dict[str, Any] | None:
     """None if `text` is no TOML. Reading it as wording reports that, with its line."""
-    import tomllib
-
     try:
-        return tomllib.loads(text)
+        return loads(text)
     except (ValueError, RecursionError):
         return None
 

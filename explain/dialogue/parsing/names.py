@@ -31,7 +31,10 @@ class Names:
         self.full: dict[str, list[str]] = {}
         self.short: dict[str, list[str]] = {}
         self._lock = Lock()
-        self._add(self._knowledge.names if self._is_whole else explainer.lexicon.names)
+        # "Order 7" for order_7 is found when it is typed, and a database may have a million such.
+        labels = explainer.lexicon.names.items()
+        renamed = (atom for atom, label in labels if label.replace(" ", "_") != atom)
+        self._add(self._knowledge.names if self._is_whole else renamed)
         self._seek(self._synonyms)
 
     def is_a(self, thing: Term, kind: str) -> bool:

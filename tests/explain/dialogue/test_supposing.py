@@ -133,7 +133,8 @@ def test_a_new_case_is_asked_for_a_value_only_if_that_matters(model):
     assert reply.text.endswith("What is the value of plan?")
     assert "\nYes: " in chat.ask("Plan is gold").text
     assert "is 70, which" in chat.ask("Why?").text
-    assert "predicts “no”" in ask(model, Ask.VERDICT, cases=new(income=20)).text
+    refused = ask(model, Ask.VERDICT, cases=new(income=20)).text
+    assert re.search("predicts (“no”|that the new case is not)", refused) and "?" not in refused
     assert "no record" in ask(model, Ask.LABELS, cases=new(income=20)).text
 
 
