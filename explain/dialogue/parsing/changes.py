@@ -9,17 +9,18 @@ from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.parsing.forms import Forms
 from proofwalk.explain.dialogue.parsing.goals import Passage, Statement
 from proofwalk.explain.dialogue.parsing.mentions import Linked, Mention
-from proofwalk.explain.dialogue.parsing.phrases import Phrases, between, without
+from proofwalk.explain.dialogue.parsing.phrases import Phrases, between, unlinked, unread, without
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language.messages import moves as messages
-from proofwalk.prolog.terms import Predicate, Term, Var, arguments, predicate, variables
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Compound, Predicate, Term, Var, arguments, predicate, variables
 
 MANY_FACTS, MOST_FACTS = 10, 300
 ALSO = Phrases("also|too|additionally, as well, in addition, on top")
 INSTEAD, IN_PLACE_OF = Phrases("instead"), Phrases("instead of, rather than")
-PERCENT = Phrases("%|percent, per cent")
+PERCENT, UP_TO = Phrases("%|percent, per cent"), Phrases("up|down to")
 SPARE = "also instead only change set switch become turn open equal make go"
 
 
@@ -64,6 +65,7 @@ def stated(explainer: Explainer, line: Linked, context: Context) -> Statement | 
     """What `line` states, if that is sure. Of equal readings, one that is not yet so is meant."""
     found = _statements(explainer, line, context)
     for is_likelier in (
+        lambda one: not variables(one.goal),
         lambda one: explainer.knowledge.facts(anything(*predicate(one.goal)), 1),
         lambda one: _is_usual(explainer, one.goal),
         lambda one: is_so(explainer, one.goal) == one.negated,
@@ -78,6 +80,13 @@ def stated(explainer: Explainer, line: Linked, context: Context) -> Statement | 
 
 def changed(explainer: Explainer, line: Linked, context: Context, keep: bool) -> Change | None:
     """None if `line` states nothing. Unless told to `keep` it, an old value goes."""
+    match line.mentions:
+        case [Mention(value=Compound() as typed)]:
+            try:
+                explainer.knowledge.check_predicate(typed, "fact")
+            except Error as error:
+                raise Doubt(str(error)) from None
+    line = without(line, _units(line) | set(sorted(UP_TO(line))[:1]))
     if step := _raised(explainer, line, context):
         return step
     old, places = None, IN_PLACE_OF(line)
@@ -94,6 +103,13 @@ def changed(explainer: Explainer, line: Linked, context: Context, keep: bool) ->
     if old and not (statement.negated or variables(goal)):
         return Change((goal,), tuple(with_argument(goal, -1, one) for one in old))
     return making(explainer, replace(statement, goal=goal), line, keep)
+
+
+def _units(line: Linked) -> set[int]:
+    """A word of no other use after a number is its unit, which is ignored: "35 knots"."""
+    strange = set(unread(unlinked(line), PERCENT, ALSO, INSTEAD, IN_PLACE_OF)) - {"times"}
+    after = (one.end for one in line.of("number") if one.end < len(line.tokens))
+    return {at for at in after if line.tokens[at].raw in strange}
 
 
 def making(explainer: Explainer, statement: Statement, line: Linked, keep: bool) -> Change:

@@ -133,6 +133,11 @@ class _Linker:
                             yield 0.9 + len(run), Mention("value", start, end, atom, owner)
 
     def _closed(self) -> Iterator[Scored]:
+        for scale in self.explainer.scales.values():  # The task's own comparatives: "darker".
+            for at, token in self._free():
+                if token.word in {scale.less, scale.more} - {"lower", "higher"}:
+                    way = "+" if token.word == scale.more else "-"
+                    yield 2.4, Mention("direction", at, at + 1, way, (scale.feature, 2))
         for start in range(len(self.head)):
             for end in range(start + 1, min(start + 5, len(self.head)) + 1):
                 said = [token.word for token in self.head[start:end]]
@@ -166,7 +171,11 @@ class _Linker:
                 value = values[self._word(at)]
                 if self._word(at) == "no":
                     self._free_up(at, at + 1)
-                if column.kind == "column":
+                signed = self._word(at) + self._word(at + 1)  # a grade such as "A-"
+                if signed[-1] in "+-" and signed in values.values():
+                    self._free_up(at, at + 2)
+                    yield 2, Mention("value", at, at + 2, signed, column.predicate)
+                elif column.kind == "column":
                     yield 1, Mention("value", at, at + 1, value, column.predicate)
                 elif at not in self.taken:
                     self._free_up(column.start, at)

@@ -23,7 +23,7 @@ PLAIN: dict[str, tuple[Query, Phrases, Phrases]] = {
             queries.End(),
             "bye|goodbye|quit|exit|stop|end|finish, I am done, that _ is all|enough, nothing else,"
             "no more|further questions",
-            "good|chat|conversation|today|help|no",
+            "cheers|good|chat|conversation|today|help|no",
         ),
         (
             "review",
@@ -36,7 +36,7 @@ PLAIN: dict[str, tuple[Query, Phrases, Phrases]] = {
             "help",
             queries.Help(),
             "help|commands|instructions, what _ can|should I|you ask|say|type, what can you do,"
-            "how do I use|start, ^ hi|hello|hey $, I do not understand",
+            "how do|can I use|start, ^ hi|hello|hey $, I do not understand",
             "what|show|list",
         ),
         (
@@ -57,7 +57,8 @@ PLAIN: dict[str, tuple[Query, Phrases, Phrases]] = {
             "accept",
             queries.Accept(),
             "yes|yeah|yep|sure|ok|okay|fine|good|great|correct|right|agree|accept|keep|thanks|thank,"
-            "make sense, got it, I see|understand, understood, fair enough",
+            "make sense, got it, ^ I see|understand, ok|oh|ah|now|yes|thanks I see|understand,"
+            "understood, fair enough",
             "sound|seem|look|answer",
         ),
     )
@@ -105,6 +106,8 @@ def _decision(line: Linked, context: Context) -> Query | None:
 
 
 def _plain(line: Linked) -> Query | None:
+    if line.words() == "help":  # even where a predicate is called so
+        return queries.Help()
     for query, cues, others in PLAIN.values():
         asks = isinstance(query, queries.Accept | queries.Reject) and "?" in line.text
         if cues(line) and not asks and not unread(line, cues, others):

@@ -28,16 +28,22 @@ from proofwalk.prolog.terms import Term, arguments, predicate, variables
 CUES = Phrases(
     "what if, ^ if|suppose|imagine|assume|pretend|without, ^ and|but|now if|suppose|with|without,"
     "let us say|suppose|assume, what|how about if|with|without, would|will|happen ... if|without,"
-    "^ can|could|does|is ... if, ^ can|could ... without"
+    "^ say I|we|he|she|the|that, ^ can|could|does|is ... if, ^ can|could ... without"
 )
-LEADS = Phrases("what if, if|suppose|imagine|assume|pretend|with|without, let us say")
+LEADS = Phrases("what if, if|suppose|imagine|assume|pretend|with|without, let us say, ^ say")
 ASKS, WHAT = Phrases("would|will|happen"), Phrases("what|how|about")
 TAKES = Phrases("take|accept|follow|choose|pick|try|make|change|go, do that|it|this|so")
 OFFER = Phrases("offer|suggestion|proposal|advice")
 NEEDS = Phrases("would ... take|need, have to")
-REMOVES = Phrases("lose|lack|remove|delete|close|cancel, take away, give up")
+REMOVES = Phrases("lose|lack|remove|delete|close|cancel, take away, give up, leave out")
+ADDS = Phrases("^ I|we|you add|include")
 EVERYONE = Phrases("everyone|everybody|all|people|those|average|many")
-SUBJECTS = {"if": ("", "it", "it have"), "with": ("it have",), "without": ("it have not", "not")}
+SUBJECTS = {
+    "if": ("", "it", "it have"),
+    "with": ("it have",),
+    "add": ("it have", "it contain"),
+    "without": ("it have not", "not", "it contain not"),
+}
 OUTCOME = "what how outcome result decision verdict answer prediction happen change different help"
 
 
@@ -52,7 +58,8 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
     plurals = (one for one in line.of("noun") if english.is_plural(line.tokens[one.end - 1].word))
     is_group = EVERYONE(line) or (any(plurals) and not line.of("case"))
     asks_how = line.words(0, 2) in ("can you", "could you", "do you") or NEEDS(line)
-    if is_group or asks_how or not (is_meant or CUES(line)):
+    is_either = "or" in phrases.unlinked(line).words().split()
+    if is_group or asks_how or is_either or not (is_meant or CUES(line)):
         return None
     try:
         return _what_if(explainer, line, context)
@@ -110,11 +117,15 @@ def _change(
     if (removal := REMOVES(part)) and not part.of("number", "negation"):
         part = phrases.without(part, removal)
         part, lead = (led("not", part), "if") if part.of("case") else (part, "without")
+    if (addition := ADDS(part)) and not part.of("number"):
+        part, lead = phrases.without(part, addition), "add"
     strange = unread(phrases.unlinked(part))
     known = phrases.without(part, {at for at, t in enumerate(part.tokens) if t.raw in strange})
     for line, left in ((part, []), (known, strange)):
         for words in SUBJECTS[lead]:
-            if (change := changed(explainer, led(words, line), context, keep=False)) is not None:
+            if (
+                change := changed(explainer, led(words, line), context, keep=lead == "add")
+            ) is not None:
                 return change, left
     return None, [*map(part.said, part.of("number", "negation", "unknown"))] or unread(part)
 
@@ -124,6 +135,9 @@ def _parts(line: Linked) -> Iterator[tuple[str, Linked]]:
     lead = "" if LEADS(line) else "if"
     for clause in phrases.clauses(line):
         leads, asks, start = LEADS(clause), ASKS(clause), 0
+        follows_comma = line.text[: clause.tokens[0].at].rstrip().endswith(",")
+        if follows_comma and clause.words(0, 1) in ("can", "could", "does"):
+            lead = ""
         leads -= {at for at in leads if at and lead and clause.tokens[at].word == "with"}
         for at in sorted({*leads, *asks, len(clause.tokens)}):
             is_helper = at in asks and clause.words(at + 1, at + 2) in ("be", "have", "not")
