@@ -14,6 +14,7 @@ from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.handlers import conversation, hierarchy, pictures, what_if, why
 from proofwalk.explain.dialogue.hearing.parse import parse
 from proofwalk.explain.dialogue.latest import Latest
+from proofwalk.explain.dialogue.parsing import parse as new_parser
 from proofwalk.explain.dialogue.protocol import HANDLERS
 from proofwalk.explain.dialogue.queries import Parse, Query, goal_of
 from proofwalk.explain.dialogue.reply import Draft, Reply, Stance
@@ -81,6 +82,9 @@ class Chat:
             file.write(aif.document(self.turns))
 
     def _parse(self, line: str, context: Context) -> Parse:
+        parsed = new_parser.parse(self._state.actual, line, context)
+        if isinstance(parsed.query, queries.Composed | queries.Teach):
+            return parsed
         return parse(self._state.actual, line, context)
 
     def _answer(self, line: str) -> Turn:

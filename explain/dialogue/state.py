@@ -103,6 +103,7 @@ class State:
     aside: Draft | None = None  # the latest answer, if it brought its own drawing
     made: dict[Term | None, list[Change]] = field(default_factory=dict)  # the offers, by claim
     compared: dict[Term | None, tuple[Term, ...]] = field(default_factory=dict)  # the near misses
+    taught: dict[str, str] = field(default_factory=dict)  # the meanings of the reader's words
     limits: tuple[Limit, ...] = ()  # the reader's constraints
     wanted: Counterfactual = Counterfactual()  # the query that the offers answer
     last: Composed | None = None  # the latest composed query, until the talk moves on
@@ -139,6 +140,7 @@ class State:
             supposed=bool(self.explainer.change),
             other=self.compared.get(focus.claim, (None,))[-1],
             pending=bool(self.pending),
+            taught=self.actual.model.record.sources.taught | self.taught,
             last=self.last,
         )
 

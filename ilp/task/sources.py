@@ -56,6 +56,16 @@ class Sources:
         return f"{self.stem}.modes"
 
     @property
+    def taught(self) -> dict[str, str]:
+        """The meaning of each word that was taught in a dialogue, kept as lines of WORD=MEANING."""
+        lines = self.texts.get(f"{self.stem}.words", "").split("\n")
+        return dict(line.partition("=")[::2] for line in lines if "=" in line[1:])
+
+    def teach(self, word: str, meaning: str) -> None:
+        pairs = (self.taught | {word: meaning}).items()
+        self.texts[f"{self.stem}.words"] = "".join(f"{w}={text}\n" for w, text in pairs)
+
+    @property
     def reader(self) -> str:
         return next(each.reader for each in FORMATS if fnmatch(self.entry, each.pattern))
 
