@@ -43,11 +43,11 @@ METRICS |= {"recall": Phrases("recall|sensitivity"), "auc": Phrases("auc|roc")}
 # The plain forms, which need no encoder.
 CUES = {
     "why": Phrases("why|explain"),
-    "counterfactual": Phrases("counterfactual|flip, what would change"),
+    "counterfactual": Phrases("counterfactual|flip, what would _ change"),
     "mistakes": Phrases("mistake|wrong|error|misclassify|incorrect|incorrectly"),
-    "scores": Phrases("accurate|accuracy|precision|recall|specificity|f1|auc, how well"),
+    "scores": Phrases("accurate|accuracy|precision|recall|specificity|f1|auc, how well, how do _ do|perform"),
     "importance": Phrases("important|importance|matter"),
-    "labels": Phrases("label, data say|record"),
+    "labels": Phrases("label, data say|record, ground truth"),
     "verdict": Phrases("predict|prediction|verdict|probability|likely|likelihood|chance"),
     "statistic": Phrases(
         "mean|average|median|minimum|maximum|distribution|statistic, range|sum of"
@@ -88,6 +88,11 @@ def read(explainer: Explainer, line: Linked, context: Context) -> Query | None:
     return doubts.settled(readings, probability >= SURE and not is_vague)
 
 
+def follows_up(line: Linked, context: Context) -> bool:
+    """Whether `line` carries on from a group, though it could also be read as about one case."""
+    return bool(context.last and not line.of("case") and CUES["follow-up"](line) | _PREVIOUS(line))
+
+
 def _is_plain(line: Linked) -> bool:
     return all(words.is_common(line.tokens[at].word) for at in line.unlinked)
 
@@ -112,7 +117,7 @@ def _asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
     # A reply that adds one thing to the likeliest reading also answers the next likeliest.
     labels = parts[0].labels
     for other in parts[1:2]:
-        if len((other.labels - labels) & {*Ask}) == 1 and parts[0].probability < 0.7:
+        if len((other.labels - labels) & {*Ask}) == 1 and other.probability > parts[0].probability / 3:
             labels |= other.labels & {*Ask}
     covered = (one.probability for one in parts if one.labels & {*Ask} <= labels)
     return labels, sum(covered)

@@ -139,7 +139,7 @@ _PLAIN = frozenset(
         "individual respect regard consider following remaining rest available single multiple "
         "several various purpose example reference comparison twenties thirties forties fifties "
         "sixties seventies eighties supposing diagnosis output input relevant significant "
-        "influential "
+        "influential ground truth "
     )
 )
 
