@@ -45,7 +45,9 @@ CUES = {
     "why": Phrases("why|explain"),
     "counterfactual": Phrases("counterfactual|flip, what would _ change"),
     "mistakes": Phrases("mistake|wrong|error|misclassify|incorrect|incorrectly"),
-    "scores": Phrases("accurate|accuracy|precision|recall|specificity|f1|auc, how well, how do _ do|perform"),
+    "scores": Phrases(
+        "accurate|accuracy|precision|recall|specificity|f1|auc,how well, how do _ do|perform"
+    ),
     "importance": Phrases("important|importance|matter"),
     "labels": Phrases("label, data say|record, ground truth"),
     "verdict": Phrases("predict|prediction|verdict|probability|likely|likelihood|chance"),
@@ -117,7 +119,10 @@ def _asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
     # A reply that adds one thing to the likeliest reading also answers the next likeliest.
     labels = parts[0].labels
     for other in parts[1:2]:
-        if len((other.labels - labels) & {*Ask}) == 1 and other.probability > parts[0].probability / 3:
+        if (
+            len((other.labels - labels) & {*Ask}) == 1
+            and other.probability > parts[0].probability / 3
+        ):
             labels |= other.labels & {*Ask}
     covered = (one.probability for one in parts if one.labels & {*Ask} <= labels)
     return labels, sum(covered)
