@@ -23,7 +23,7 @@ _BREAK = re.compile(
     r"(?<!\S)(with|without|for|among|who|whose|those|where|when|if|and|or|[,;?])(?!\S)"
 )
 _UNIT = re.compile(
-    r"((-|%|percent|point|unit|year|month|day|time)s? ?)*((of|in|on) ?)?(the|their|his|her)?"
+    r"((-|%|percent|point|unit|year|month|day|time)s? ?)*((of|in|on|for|as|from|to|off) ?)?(the|their|his|her)?"
 )
 _SUPPOSING = re.compile(
     r"\b(if|suppos\w+|assum\w+|imagine|pretend|set|setting|chang\w+|mak(e|ing))\b"
@@ -206,7 +206,7 @@ class Conditions:
         for one in self.free("comparison", start=since, end=number.start)[-1:]:
             between = self.free("column", start=one.end, end=number.start)
             gap = number.start - one.end - sum(m.end - m.start for m in between)
-            if gap <= 2 and not self.free(
+            if gap <= 3 and not self.free(
                 "noun", "case", "direction", start=one.end, end=number.start
             ):
                 return one

@@ -41,7 +41,8 @@ class Glossary:
         self.types = {p.type: noun(p.type) for p in places if p.sign == "+" and p.type}
         own = explainer.knowledge.predicates
         declared = [mode.predicate for mode in task.modes if mode.predicate in own]
-        keys = dict.fromkeys([*declared, *sorted(own)])
+        weights = {key for key in own if key[0] == "points" and explainer.model.scorecard}
+        keys = dict.fromkeys([*declared, *sorted(own - weights)])
         is_type = {(kind, 1) for kind in self.types} - {*declared}
         self.predicates = [key for key in keys if key != self.target and key not in is_type]
         self.values: dict[Predicate, dict[str, Term]] = {}

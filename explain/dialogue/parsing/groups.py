@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from proofwalk.explain.dialogue.context import Context
-from proofwalk.explain.dialogue.parsing import doubts, intents, words
+from proofwalk.explain.dialogue.parsing import doubts, words
+from proofwalk.explain.dialogue.parsing.asks import CUES, SURE, asked, is_plain
 from proofwalk.explain.dialogue.parsing.conditions import Conditions
 from proofwalk.explain.dialogue.parsing.linking import glossary
-from proofwalk.explain.dialogue.parsing.mentions import MASKS, Linked, Mention
+from proofwalk.explain.dialogue.parsing.mentions import Linked, Mention
 from proofwalk.explain.dialogue.parsing.phrases import Phrases
 from proofwalk.explain.dialogue.parsing.similar import with_similar
 from proofwalk.explain.dialogue.parsing.spelling import spelled
@@ -26,9 +27,10 @@ from proofwalk.explain.dialogue.queries import (
     Statistic,
 )
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.language import english
 from proofwalk.prolog.terms import Term, arguments, variables
 
-LIKELY, SURE = 0.2, 0.5  # the probabilities from which a reading is offered, and is answered
+LIKELY = 0.15  # the probability from which a reading is offered
 STATISTICS: dict[Statistic, Phrases] = {
     "mean": Phrases("mean|average|avg"),
     "median": Phrases("median"),
@@ -40,27 +42,6 @@ STATISTICS: dict[Statistic, Phrases] = {
 }
 METRICS = {m: Phrases(m) for m in ("accuracy", "precision", "recall", "specificity", "f1", "auc")}
 METRICS |= {"recall": Phrases("recall|sensitivity"), "auc": Phrases("auc|roc")}
-# The plain forms, which need no encoder.
-CUES = {
-    "why": Phrases("why|explain"),
-    "counterfactual": Phrases("counterfactual|flip, what would _ change"),
-    "mistakes": Phrases("mistake|wrong|error|misclassify|incorrect|incorrectly"),
-    "scores": Phrases(
-        "accurate|accuracy|precision|recall|specificity|f1|auc,how well, how do _ do|perform"
-    ),
-    "importance": Phrases("important|importance|matter"),
-    "labels": Phrases("label, data say|record, ground truth"),
-    "verdict": Phrases("predict|prediction|verdict|probability|likely|likelihood|chance"),
-    "statistic": Phrases(
-        "mean|average|median|minimum|maximum|distribution|statistic, range|sum of"
-    ),
-    "count": Phrases("how many, count, what share|fraction|percentage|proportion"),
-    "show": Phrases("^ show|list|display|who|which"),
-    "compare": Phrases("compare|versus|vs|biased|bias|fair|unfair"),
-    "suppose": Phrases("what if, suppose|supposing|if"),
-    "new": Phrases("a new"),
-    "follow-up": Phrases("^ and, ^ what|how about, ^ same|now|only"),
-}
 _PREVIOUS = Phrases("them|they, these|those|this|that group|ones, of these|those $, these|those $")
 _LEAST = Phrases("least|lowest|smallest|bottom|youngest|unimportant|fewest")
 _MOST = Phrases("highest|largest|oldest|biggest")
@@ -78,11 +59,11 @@ def read(explainer: Explainer, line: Linked, context: Context) -> Query | None:
     if is_relational and not CUES["compare"](line) | CUES["mistakes"](line) | CUES["count"](line):
         return None  # Such a line is about a goal.
     line = with_similar(glossary(explainer), line)
-    labels, probability = _asked(line, context)
+    labels, probability = asked(line, context)
     if probability < LIKELY:
         return None
     # In "is row 2 happy?", the unknown word is the very thing that is asked.
-    is_vague = labels <= {"verdict", "show"} and not (line.of("target", "class") or _is_plain(line))
+    is_vague = labels <= {"verdict", "show"} and not (line.of("target", "class") or is_plain(line))
     is_vague &= not (CUES["verdict"](line) | CUES["show"](line) | _PREDICTED(line))
     readings = [
         _Composer(explainer, one, labels, context).reading() for one in doubts.variants(line)
@@ -90,42 +71,18 @@ def read(explainer: Explainer, line: Linked, context: Context) -> Query | None:
     return doubts.settled(readings, probability >= SURE and not is_vague)
 
 
-def follows_up(line: Linked, context: Context) -> bool:
-    """Whether `line` carries on from a group, though it could also be read as about one case."""
-    return bool(context.last and not line.of("case") and CUES["follow-up"](line) | _PREVIOUS(line))
-
-
-def _is_plain(line: Linked) -> bool:
-    return all(words.is_common(line.tokens[at].word) for at in line.unlinked)
-
-
-def _asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
-    """What the heads take the line to ask, or else what its plain words do."""
-    cued = {label for label, cue in CUES.items() if cue(line)}
-    if cued & {*Ask}:
-        cued -= {"follow-up", *(["show"] if len(cued & {*Ask}) > 1 else [])}
-        cued -= {"verdict"} if cued & {"why", "mistakes", "counterfactual", "importance"} else set()
-    guesses = intents.readings(line.masked(MASKS))
-    parts = [one for one in guesses if one.labels <= {*intents.PARTS, "follow-up"}]
-    total = sum(one.probability for one in parts)
-    is_picking = bool(line.of("value", "comparison", "column"))
-    if "follow-up" in cued and is_picking:
-        return frozenset(cued), float(bool(context.last or context.case))
-    is_cued = cued - {"follow-up"} and (is_picking or not guesses or "count" in cued)
-    if total < SURE and is_cued and _is_plain(line):
-        return frozenset(cued), 1
-    if not parts:
-        return frozenset(), 0
-    # A reply that adds one thing to the likeliest reading also answers the next likeliest.
-    labels = parts[0].labels
-    for other in parts[1:2]:
-        if (
-            len((other.labels - labels) & {*Ask}) == 1
-            and other.probability > parts[0].probability / 3
-        ):
-            labels |= other.labels & {*Ask}
-    covered = (one.probability for one in parts if one.labels & {*Ask} <= labels)
-    return labels, sum(covered)
+def comes_first(line: Linked, context: Context) -> bool:
+    """Whether `line` is about a group, though it could be read as about one case or as a limit."""
+    if line.of("case", "thing"):
+        return False
+    are_many = any(english.is_plural(line.tokens[one.end - 1].word) for one in line.of("noun"))
+    is_summary = CUES["statistic"](line) & {one.start - 1 for one in line.of("column")}
+    follows = context.last and CUES["follow-up"](line) | _PREVIOUS(line)
+    return bool(
+        follows
+        or is_summary
+        or (are_many and line.of("number") and line.of("comparison", "direction"))
+    )
 
 
 class _Composer:
@@ -145,6 +102,7 @@ class _Composer:
 
     def reading(self) -> doubts.Reading:
         found, line = self.found, self.line
+        self._spare_negations()
         top = self._top()
         found.read_numbers()
         found.read_values()
@@ -158,7 +116,6 @@ class _Composer:
         asks = self._asks(columns, wanted)
         if not {Ask.STATISTIC, Ask.IMPORTANCE, Ask.SHOW} & {*asks} and not self.is_follow_up:
             found.used -= {*columns}
-        self._spare_negations()
         query = Composed(
             asks,
             cases,
@@ -224,6 +181,12 @@ class _Composer:
 
     def _ids(self) -> tuple[Term, ...]:
         ids = {one: one.value for one in self.found.free("case")}
+        for one in self.found.free("ordinal"):  # Only rows without a key go by their places.
+            is_counted = not any(table.key for table in self.known.schema.tables)
+            if is_counted and re.match(
+                r"(data )?(point|row|record|case|instance|sample)\b", self.line.words(one.end)
+            ):
+                ids[one] = self.known.names.numbered(self.known.case, str(one.value))
         for one in self.found.free("number"):
             before = self.line.words(one.start - 1, one.start)
             after = self.line.tokens[one.end : one.end + 1]
@@ -235,7 +198,7 @@ class _Composer:
             ):
                 ids[one] = self.known.names.numbered(self.known.case, str(one.value))
         self.found.used.update(one for one, case in ids.items() if case is not None)
-        return tuple(case for case in ids.values() if case is not None)
+        return tuple(case for case in dict.fromkeys(ids.values()) if case is not None)
 
     def _wanted(self) -> Term | None:
         """The class that is asked about. In "those who survived" it picks out cases instead."""
@@ -251,7 +214,9 @@ class _Composer:
                 len(before[: relative.start()].split()) <= m.start < one.start
                 for m in self.line.of("column", "value", "number", "case", "noun")
             )
-            is_described = {Ask.STATISTIC, Ask.SHOW} >= {*self.asks} and not self.line.of("case")
+            is_described = (
+                self.asks and {Ask.STATISTIC, Ask.SHOW} >= {*self.asks} and not self.line.of("case")
+            )
             is_judged = {Ask.VERDICT, Ask.COUNTERFACTUAL, Ask.LABELS} & {*self.asks}
             if is_described or (is_own and not is_judged and not self.line.of("case")):
                 source = (

@@ -193,6 +193,9 @@ class _Linker:
                 yield 1, Mention("ordinal", at, at + 1, int(ordinal[1]))
             elif self._word(at - 1) == "if" and (case := self._subject(at)) is not None:
                 yield 1, Mention("case", at, at + 1, case)
+            elif unit := self._tens(at):
+                self._free_up(at, unit.end)
+                yield 2, unit
             elif token.value is not None and (token.word != "one" or self._counts(at)):
                 yield 1, Mention("number", at, at + 1, token.value)
 
@@ -201,6 +204,14 @@ class _Linker:
         has_verb = stem(self._word(at + 1)) in words.stems("is has does")
         is_id = has_verb and self._word(at).isdecimal()
         return self.known.names.numbered(self.known.case, self._word(at)) if is_id else None
+
+    def _tens(self, at: int) -> Mention | None:
+        """An ordinal of two words: "forty-first"."""
+        tens, start = self.tokens[at].value, at + 1 + (self._word(at + 1) == "-")
+        for one in self.found if self._word(at).endswith("ty") and isinstance(tens, int) else ():
+            if one.kind == "ordinal" and one.start == start and isinstance(one.value, int):
+                return replace(one, start=at, value=one.value + tens)  # type: ignore[operator]
+        return None
 
     def _counts(self, at: int) -> bool:
         """Whether "one" is a number here, and no pronoun."""

@@ -57,7 +57,8 @@ def _picks(line: Linked, at: int, kind: str) -> bool:
     if word.endswith(("ing", "ly")) and kind != "adjective":
         return False
     if any(one.start == at + 1 for one in line.of("noun")):
-        return kind not in ("verb", "adverb")
+        is_verb = kind == "verb" or before[-1:] in (["you"], ["to"], ["we"], ["it"], ["model"])
+        return not (is_verb or kind == "adverb")
     is_verb = kind in ("verb", "participle") or english.can_be_verb(morphology.lemma(word))
     if is_verb and any(0 < one.start - at < 4 for one in line.of("column", "value", "target")):
         return False  # It only leads to what picks them out: "who committed a felony".

@@ -59,6 +59,7 @@ _SIGNS = dict.fromkeys(_MORE.split(), ">") | dict.fromkeys(_LESS.split(), "<")
 for _word, _sign in (_SIGNS | {word: sign for word, (_, sign) in MEASURES.items()}).items():
     CLOSED[_word] = "direction", "+" if _sign == ">" else "-"
     CLOSED |= _phrases("comparison", _sign, f"{_word} than, {_word} then")
+    CLOSED[f"at or {_word} than"] = "comparison", _sign + "="
     _or_equal = f"or {_word}, and {_word}, {_word} than or equal to, {_word} or equal to"
     CLOSED |= _phrases("comparison", _sign + "=", f"{_or_equal}, equal to or {_word} than")
 
@@ -94,7 +95,7 @@ NOUNS = frozenset(
         "row case id record instance sample point datapoint entry example observation item index "
         "person individual subject patient applicant application customer client user participant "
         "candidate member folk someone somebody anyone everyone everybody defendant borrower "
-        "worker employee"
+        "worker employee human"
     )
 )
 SMALL = english.PREPOSITIONS | frozenset(
@@ -102,7 +103,8 @@ SMALL = english.PREPOSITIONS | frozenset(
         "a the this that these those their his her its my your our is has do and or than any some "
         "i me you we us he she it they them him who whom whose which what when where why how if "
         "can could will would should may might must there here all each every both either also so "
-        "but then not no yes only just very too please out up one"
+        "but then not no yes only just very too please out up one whether because while though "
+        "although such whichever whenever unless"
     )
 )
 # People ask with these, so one alone does not name a longer heading.
