@@ -23,7 +23,8 @@ _BREAK = re.compile(
     r"(?<!\S)(with|without|for|among|who|whose|those|where|when|if|and|or|[,;?])(?!\S)"
 )
 _UNIT = re.compile(
-    r"((-|%|percent|point|unit|year|month|day|time)s? ?)*((of|in|on|for|as|from|to|off) ?)?(the|their|his|her)?"
+    r"((-|%|percent|point|unit|year|month|day|time)s? ?)*"
+    r"((of|in|on|for|as|from|to|off) ?)?(the|their|his|her)?"
 )
 _SUPPOSING = re.compile(
     r"\b(if|suppos\w+|assum\w+|imagine|pretend|set|setting|chang\w+|mak(e|ing))\b"
