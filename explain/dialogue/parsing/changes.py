@@ -9,7 +9,7 @@ from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.parsing.forms import Forms
 from proofwalk.explain.dialogue.parsing.goals import Passage, Statement
 from proofwalk.explain.dialogue.parsing.mentions import Linked, Mention
-from proofwalk.explain.dialogue.parsing.phrases import Phrases, between, unlinked, unread, without
+from proofwalk.explain.dialogue.parsing.phrases import Phrases, between, strange, without
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change, differing
 from proofwalk.explain.facts.goals import anything, with_argument
@@ -107,9 +107,9 @@ def changed(explainer: Explainer, line: Linked, context: Context, keep: bool) ->
 
 def _units(line: Linked) -> set[int]:
     """A word of no other use after a number is its unit, which is ignored: "35 knots"."""
-    strange = set(unread(unlinked(line), PERCENT, ALSO, INSTEAD, IN_PLACE_OF)) - {"times"}
+    spare = set(strange(line, PERCENT, ALSO, INSTEAD, IN_PLACE_OF)) - {"times"}
     after = (one.end for one in line.of("number") if one.end < len(line.tokens))
-    return {at for at in after if line.tokens[at].raw in strange}
+    return {at for at in after if line.tokens[at].raw in spare}
 
 
 def making(explainer: Explainer, statement: Statement, line: Linked, keep: bool) -> Change:

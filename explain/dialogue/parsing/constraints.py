@@ -39,6 +39,7 @@ FREEZES = Phrases(
 )
 DISMISSES = Phrases("^ not|no|forget|skip, not the|my|that|this, anything but")
 PERMITS = Phrases("can|could|may|fine|ok|okay|possible|willing, after all")
+MODAL = Phrases("must|should|can|could|cap|limit, have|need to")
 MUST = Phrases("must|only|should|can|could|cap|limit|maximum|max|minimum|tops, have|need to")
 CEILING = Phrases("maximum|max|cap|ceiling|limit|tops|only, the most|highest, up to")
 FLOOR = Phrases("minimum|min|floor, the least|lowest, down to")
@@ -60,14 +61,16 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
     is_firm = REFUSES(line) or FREEZES(line)
     asks = phrases.asks(line) and not (context.made and is_firm and "why" not in line.words())
     bargains = context.made or context.limits
-    if not is_meant and (asks or OF_THE_MODEL(line) or not (bargains or is_firm or MUST(line))):
+    is_idle = context.last or phrases.is_plural(line) or line.text.rstrip().endswith("?")
+    is_cued = bargains or (not is_idle and (is_firm or MODAL(line)))
+    if not is_meant and (asks or OF_THE_MODEL(line) or not is_cued):
         return None
     if context.made and numbered(line, OFFER)[0] and OFFER(line):
         return _refused(explainer, line, context)
     limits: list[Limit] = []
     lifted: list[Limit] = []
     spare = [line.said(one) for one in line.of("unknown")]
-    strange = unread(phrases.unlinked(line), *_LISTS)
+    strange = phrases.strange(line, *_LISTS)
     subjects = (one for one, verb in pairwise(line.tokens) if verb.word in ("can", "must", "will"))
     spare += [one.raw for one in subjects if one.raw in strange]  # "My sister cannot…"
     for part in _parts(line):
@@ -78,7 +81,7 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
             lifted += _about(context.limits, subject[1])
             continue
         if subject and not (_values(part, context) or any(m.predicate for m in part.mentions)):
-            spare += unread(phrases.unlinked(part), *_LISTS)  # Only a number tells the subject.
+            spare += phrases.strange(part, *_LISTS)  # Only a number tells the subject.
         cued = part if REFUSES(part) or FREEZES(part) or PERMITS(part) or NOT(part) else line
         limits += _limits(explainer, part, cued, context, *subject) if subject else ()
     if not (limits or lifted):

@@ -80,12 +80,19 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
             rest = without(rest, FORBIDS(rest))
             is_limit = (bargains and BARGAINS(rest)) or "constraint" in rest.words()
             counts = rest.of("number") and "/" not in line.text
-            if is_limit or counts or NOT(rest) or rest.of("case"):
+            filters = context.last and rest.of("value")  # "Exclude women" narrows a group.
+            if is_limit or counts or filters or NOT(rest) or rest.of("case"):
                 return None
             rule = _rule(explainer, number, line, context) if is_placed else 0
             found = _forbidden(explainer, rest, rule)
-            spare = unread(phrases.unlinked(rest), AROUND) if rest.of(*phrases.OWN) else []
-        elif bargains and (REQUIRES(rest) or BARGAINS(rest)) and not SHOULD(rest):
+            spare = phrases.strange(rest, AROUND) if rest.of(*phrases.OWN) else []
+        elif (
+            phrases.is_plural(rest)
+            and not (is_placed or is_wrong)
+            or bargains
+            and (REQUIRES(rest) or BARGAINS(rest))
+            and not SHOULD(rest)
+        ):
             return None
         else:
             found = _stated(explainer, rest, context, bool(is_wrong))

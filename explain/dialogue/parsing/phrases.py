@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from proofwalk.explain.dialogue.parsing.mentions import Kind, Linked
 from proofwalk.explain.dialogue.parsing.tokens import Token, stem
+from proofwalk.explain.language import english
 
 T = TypeVar("T")
 OWN: tuple[Kind, ...] = ("case", "thing", "target", "class", "column", "value")  # the task's words
@@ -47,7 +48,10 @@ UNDO = Phrases(
     "take|roll _ back, never mind, scratch"
 )
 _WHY = Phrases("why|how")
-_ASKS = Phrases("^ who|which|when|where|what|is|does|has|would|show|tell|explain|if, what if")
+_ASKS = Phrases(
+    "^ who|which|when|where|what|is|does|has|would|show|tell|explain|if, what if,"
+    "^ can|could|will you"
+)
 _SUPPOSES = Phrases("^ _ suppose|imagine|assume|pretend, I mean, let us say")
 FILLER = Phrases(
     "a|the|is|do|can|could|would|will|i|me|my|we|us|you|it|that|this|those|there|here|of|to|for|in,"
@@ -67,9 +71,16 @@ def asks(line: Linked) -> bool:
     return bool(_WHY(line) or _SUPPOSES(line) or (_ASKS(line) and line.words(0, 2) != "do not"))
 
 
-def unlinked(line: Linked) -> Linked:
-    """`line` without its mentions."""
-    return without(line, {at for one in line.mentions for at in range(one.start, one.end)})
+def is_plural(line: Linked) -> bool:
+    """Whether `line` speaks of many cases and names none."""
+    nouns = (line.tokens[one.end - 1].word for one in line.of("noun"))
+    return any(english.is_plural(one) or one == "people" for one in nouns) and not line.of("case")
+
+
+def strange(line: Linked, *lists: Phrases) -> list[str]:
+    """The `unread` words that are part of no mention."""
+    free = {line.tokens[at].raw for at in line.unlinked}
+    return [word for word in unread(line, *lists) if word in free]
 
 
 def without(line: Linked, places: Collection[int]) -> Linked:

@@ -21,7 +21,7 @@ from proofwalk.explain.dialogue.queries import (
 from proofwalk.explain.explainer import Explainer
 from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, with_argument
-from proofwalk.explain.language import english, subjunctive
+from proofwalk.explain.language import subjunctive
 from proofwalk.explain.language.messages import moves as messages
 from proofwalk.prolog.terms import Term, arguments, predicate, variables
 
@@ -37,6 +37,7 @@ OFFER = Phrases("offer|suggestion|proposal|advice")
 NEEDS = Phrases("would ... take|need, have to")
 REMOVES = Phrases("lose|lack|remove|delete|close|cancel, take away, give up, leave out")
 ADDS = Phrases("^ I|we|you add|include")
+ONE = Phrases("he|she|his|her")
 EVERYONE = Phrases("everyone|everybody|all|people|those|average|many")
 SUBJECTS = {
     "if": ("", "it", "it have"),
@@ -55,10 +56,10 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
         if not nth(context.made, -1 if number is None else number):
             return Unclear(messages.NO_SUCH_OFFER, ("What would change that?",))
         return Composed((Ask.VERDICT,), offer=len(context.made) if number in (None, -1) else number)
-    plurals = (one for one in line.of("noun") if english.is_plural(line.tokens[one.end - 1].word))
-    is_group = EVERYONE(line) or (any(plurals) and not line.of("case"))
+    follows_group = context.last and not (line.of("case") or ONE(line))
+    is_group = EVERYONE(line) or phrases.is_plural(line) or follows_group
     asks_how = line.words(0, 2) in ("can you", "could you", "do you") or NEEDS(line)
-    is_either = "or" in phrases.unlinked(line).words().split()
+    is_either = any(line.tokens[at].word == "or" for at in line.unlinked)
     if is_group or asks_how or is_either or not (is_meant or CUES(line)):
         return None
     try:
@@ -119,7 +120,7 @@ def _change(
         part, lead = (led("not", part), "if") if part.of("case") else (part, "without")
     if (addition := ADDS(part)) and not part.of("number"):
         part, lead = phrases.without(part, addition), "add"
-    strange = unread(phrases.unlinked(part))
+    strange = phrases.strange(part)
     known = phrases.without(part, {at for at, t in enumerate(part.tokens) if t.raw in strange})
     for line, left in ((part, []), (known, strange)):
         for words in SUBJECTS[lead]:

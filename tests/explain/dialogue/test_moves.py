@@ -71,6 +71,14 @@ def test_a_doubtful_line_changes_nothing(bargain, line):
     assert isinstance(bargain(line), queries.Unclear | None)
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["Can you show me people older than 45?", "only applicants over 50", "max income above 2000"],
+)
+def test_a_question_about_a_group_is_no_limit(loans, line):
+    assert reader(loans, "does Maria get a loan?")(line) is None
+
+
 def test_a_database_has_its_columns_forbidden_and_its_values_supposed(tmp_path):
     with sqlite3.connect(tmp_path / "shop.db") as shop:
         shop.execute("create table customers(id integer primary key, sex, support_calls, loyal)")
