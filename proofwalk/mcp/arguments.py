@@ -6,8 +6,9 @@ from pydantic import BaseModel, Field
 
 from proofwalk.explain.dialogue import queries
 from proofwalk.explain.dialogue.queries import Outcome
+from proofwalk.prolog.errors import Error
 
-Value = bool | int | float | str
+Value = bool | Annotated[int, Field(gt=-(2**63), lt=2**63)] | float | str
 Metric = Literal["accuracy", "precision", "recall", "specificity", "f1", "auc"]
 
 
@@ -34,6 +35,8 @@ class Setting(Strict):
     percent: bool = Field(default=False, description="Raise or lower by this percentage.")
 
     def read(self) -> queries.Setting:
+        if self.percent and self.op == "=":
+            raise Error("A percentage raises or lowers a value. Give the op + or -.")
         return queries.Setting(self.column, self.op, self.value, self.percent)
 
 

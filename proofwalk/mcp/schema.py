@@ -32,8 +32,10 @@ def _column(cases: Population, name: str) -> dict[str, Any]:
     if column is None:
         return found | {"kind": "several values for a case"}
     known = column.values[~np.isnan(column.values)]
+    if not len(known):
+        return found | {"kind": "no stated values"}
     found["missing"] = len(cases) - len(known)
     if (values := column.categories) is not None:
         return found | {"kind": "category", "distinct": len(values), "values": values[:MOST_VALUES]}
-    ends = [column.value(float(end(known))) for end in (np.min, np.max) if len(known)]
+    ends = [column.value(float(end(known))) for end in (np.min, np.max)]
     return found | {"kind": "date" if column.is_date else "number", "range": ends}

@@ -112,6 +112,12 @@ def test_a_query_selects_by_columns_and_outcomes(churn):
     assert text(churn, "query", query=query).startswith(f"{count} rows")
 
 
+def test_a_query_supposes_values_for_a_group(churn):
+    query = {"ask": ["verdict"], "suppose": [{"column": "Monthly Fee", "op": "+", "value": 100}]}
+    reply = churn.query("verdict", suppose=[("Monthly Fee", "+", 100)])
+    assert text(churn, "query", query=query) == reply.text != churn.query("verdict").text
+
+
 @pytest.mark.parametrize(
     "tool, arguments, message",
     [
@@ -119,6 +125,16 @@ def test_a_query_selects_by_columns_and_outcomes(churn):
         ("why", {"goal": "100", "reason": [1]}, "no argument reason. Did you mean reasons?"),
         ("why", {"goal": "100", "reasons": [99]}, "reason"),
         ("what_if", {"goal": "100"}, "Give a fact"),
+        (
+            "query",
+            {
+                "query": {
+                    "ask": ["why"],
+                    "suppose": [{"column": "Plan", "value": 5, "percent": True}],
+                }
+            },
+            "Give the op + or -",
+        ),
         ("rules", {"number": 99}, "no rule 99"),
         ("query", {"query": {"ask": ["count"], "where": []}}, "query.where"),
         ("query", {"query": {"ask": ["labels"], "by": "Plam"}}, "Did you mean Plan?"),
