@@ -29,7 +29,10 @@ INSTRUCTIONS = (
 )
 READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 
-Goal = Annotated[str, Field(description="A case's id, or one Prolog goal such as `likes(a, b)`.")]
+Goal = Annotated[
+    str,
+    Field(description="A row's id, or a Prolog goal: `likes(a, b)`.", coerce_numbers_to_str=True),
+]
 Draw = Annotated[bool, Field(description="Also give the answer as a PNG drawing, if it has one.")]
 Facts = Annotated[tuple[str, ...], Field(description="Prolog facts, such as `age(tom, 40)`.")]
 Reasons = Annotated[
@@ -54,7 +57,7 @@ class Server(MCPServer):
             return await super().call_tool(name, arguments, context)
         except ToolError as error:
             if isinstance(error.__cause__, Error):
-                raise ToolError(error.__cause__.message) from None
+                raise ToolError(str(error.__cause__)) from None
             raise
 
 

@@ -90,7 +90,7 @@ def test_a_tool_answers_as_the_chat_does(loans, tool, arguments, lines):
 def test_a_supposed_value_replaces_the_old_one_for_one_call(churn):
     before = text(churn, "why", goal="100")
     assert "from no to yes" in text(churn, "what_if", goal="100", add=["monthly_fee(100, 90)"])
-    assert text(churn, "why", goal="100") == before
+    assert text(churn, "why", goal=100) == before
 
 
 def test_the_schema_has_the_names_that_a_query_takes(churn):
