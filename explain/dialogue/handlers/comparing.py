@@ -51,7 +51,7 @@ def groups(query: Composed, group: Group) -> list[Group]:
             if column.categories or title == by_group.EMPTY:
                 title = names.value(name, None if title == by_group.EMPTY else title)
             words = messages.which([[[messages.condition(names.column(name), "=", [title])]]])
-            found.append(Group(everyone, rows, words))
+            found.append(Group(everyone, rows, ", ".join(filter(None, (group.words, words)))))
     return found
 
 
