@@ -10,14 +10,14 @@ import numpy as np
 
 from proofwalk.explain.dialogue.queries import Cases, Condition, Outcome
 from proofwalk.explain.facts.goals import cell, negation
-from proofwalk.explain.groups.naming import Names
+from proofwalk.explain.groups.naming import Names, sides
 from proofwalk.explain.groups.population import NONE, YES_NO, Group, Population
 from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import cases as messages
 from proofwalk.ilp.store.table import Column, Mask
 from proofwalk.prolog.dates import magnitude
 from proofwalk.prolog.errors import Error, did_you_mean
-from proofwalk.prolog.terms import Term, arguments, compound, encode
+from proofwalk.prolog.terms import Term, compound, encode
 
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -58,7 +58,7 @@ def place_of_class(population: Population, label: Term) -> int:
     """Of a class given as its constant, or as the data spells it."""
     model = population.prover.model
     spelled = model.schema.target.labels if model.schema.target else {}
-    constants = model.store.sides or population.classes
+    constants = sides(population)
     for known in (population.classes, constants, [spelled.get(str(c), c) for c in constants]):
         if str(label) in (texts := [*map(str, known)]):
             return texts.index(str(label))
@@ -142,18 +142,18 @@ def _meets_with_any(population: Population, name: str, condition: Condition) -> 
     """Where a case has several values or kinds, one must pass. With `!=`, none may be equal."""
     knowledge, wanted = population.prover.knowledge, _values(condition)
 
-    def passes(case: Term) -> bool:
-        if name in knowledge.links:
-            values = [*knowledge.ancestors(case)]
-        else:
-            values = [arguments(fact)[1] for fact in knowledge.facts(cell(name, case))]
+    if name in knowledge.links:
+        found = {case: [*knowledge.ancestors(case)] for case in set(population.ids)}
+    else:
+        found = population.prover.store.values_by_case((name, 2), population.ids)
+
+    def passes(values: list[Term]) -> bool:
         if condition.op in ORDERS:
             sizes = (size for size in map(magnitude, values) if size is not None)
             return any(ORDERS[condition.op](size, magnitude(wanted[0] or 0)) for size in sizes)
         return any(each in wanted for each in values or [None]) == (condition.op == "=")
 
-    passing = {case for case in set(population.ids) if passes(case)}
-    return np.array([case in passing for case in population.ids], bool)
+    return np.array([passes(found[case]) for case in population.ids], bool)
 
 
 def _worded(population: Population, names: Names, condition: Condition) -> str:

@@ -6,6 +6,15 @@ from proofwalk.explain.language.messages import cases as messages
 from proofwalk.prolog.terms import Term, compound, predicate
 
 
+def sides(population: Population) -> tuple[Term, ...]:
+    """The classes, with the data's own constants in place of yes and no where it has two."""
+    model = population.prover.model
+    labels, yes = model.schema.target.labels if model.schema.target else {}, model.schema.positive
+    if population.is_yes_no and yes in labels and len(labels) == 2:
+        return tuple(sorted(labels, key=lambda label: label != yes))
+    return model.store.sides or population.classes
+
+
 class Names:
     def __init__(self, population: Population) -> None:
         self._population, self._prover = population, population.prover
@@ -26,7 +35,8 @@ class Names:
         if place == NONE:
             return messages.NO_VERDICT
         if self._population.is_yes_no:
-            return f"“{(self._prover.model.sides or self._population.classes)[place]}”"
+            target, side = self._prover.model.schema.target, str(sides(self._population)[place])
+            return f"“{target.labels.get(side, side) if target else side}”"
         return f"“{self._wording.name(self._population.classes[place])}”"
 
     def column(self, name: str) -> str:

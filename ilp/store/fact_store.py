@@ -87,6 +87,10 @@ class FactStore(ABC):
         """The values that a binary predicate gives `cases`, or all cases, in no set order."""
 
     @abstractmethod
+    def values_by_case(self, feature: Predicate, cases: Sequence[Term]) -> dict[Term, list[Term]]:
+        """Each case's values, stated or derived. A unary predicate that holds gives "yes"."""
+
+    @abstractmethod
     def column(self, feature: Predicate, cases: Sequence[Term]) -> "Column | None":
         """The value that a binary predicate gives each of `cases`, or whether a unary one holds.
 

@@ -54,19 +54,21 @@ class PrologStore(FactStore):
         wanted = set(cases or ())
         return [value for each, value in pairs if cases is None or each in wanted]
 
+    def values_by_case(self, feature: Predicate, cases: Sequence[Term]) -> dict[Term, list[Term]]:
+        found: dict[Term, list[Term]] = {case: [] for case in cases}
+        self.fetch(*found)
+        for goal in dict.fromkeys(self._prolog.questions.holding_of(*feature, (*found,))):
+            case, value, *_ = (*arguments(goal), "yes")
+            found[case].append(value)
+        return found
+
     def column(self, feature: Predicate, cases: Sequence[Term]) -> "Column | None":
         from proofwalk.ilp.store.table import Column
 
-        (name, arity), wanted, found = feature, dict.fromkeys(cases), dict[Term, Term]()
-        pattern = compound(name, *[Var("Case"), Var("Value")][:arity])
-        # A predicate that is defined by rules may need to be given its case.
-        asked = [pattern] if self._prolog.changes.is_stated(pattern) else []
-        for goal in asked or (compound(name, case, *arguments(pattern)[1:]) for case in wanted):
-            for case, *rest in map(arguments, self.facts(goal)):
-                value = rest[0] if rest else "yes"
-                if case in wanted and found.setdefault(case, value) != value:
-                    return None
-        return Column.of_terms([found.get(case, "no" if arity == 1 else None) for case in cases])
+        found, absent = self.values_by_case(feature, cases), "no" if feature[1] == 1 else None
+        if any(values[1:] for values in found.values()):
+            return None
+        return Column.of_terms([found[case][0] if found[case] else absent for case in cases])
 
     def example_arguments(self, role: str) -> list[tuple[Term, ...]]:
         return [*map(arguments, self._prolog.questions.examples(role))]

@@ -1,6 +1,6 @@
 :- module(questions,
           [ parsed/2, text/2, predicates/1, verdicts/2, examples/2, facts/3, known/2, names/1,
-            examples_like/3, values/3, count/4 ]).
+            examples_like/3, holding_of/4, values/3, count/4 ]).
 :- use_module('../core/names', [goal_predicate/2, own_goal/2, mentioned/2, own/1]).
 :- use_module('../core/goals', [callable_goal/2, subgoal/2]).
 :- use_module('../core/guards', [with_question/1]).
@@ -63,6 +63,19 @@ cause(_, @(null)).
 %!  facts(+Pattern, +Most, -Facts) is det.
 facts(Pattern, Most, Facts) :-
     findall(term(Pattern), limit(Most, own_clause(Pattern, true, _)), Facts).
+
+%!  holding_of(+Name, +Arity, +Cases, -Goals) is det.
+%   The ground Goals of a predicate that have one of Cases first, and are stated or can be proved.
+holding_of(Name, Arity, Cases, Goals) :-
+    functor(Goal, Name, Arity),
+    ( facts_only(Name/Arity) -> Holds = own_clause(Goal, true, _) ; Holds = proved(Goal) ),
+    findall(term(Goal), ( member(Case, Cases), arg(1, Goal, Case), Holds ), Goals).
+
+proved(Goal) :-
+    answer(Goal),
+    ground(Goal),
+    callable_goal(Goal, Callable),
+    fresh_verdict(with_question(Callable), yes).
 
 %!  known(+Name, -Known) is det.
 %   Known says whether a clause or an example mentions the atom Name.

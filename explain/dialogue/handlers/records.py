@@ -109,7 +109,8 @@ def _cell(everyone: Population, names: Names, name: str, row: int) -> tuple[str,
     if column := everyone.column(name):
         values = [column.cell(row)]
     else:
-        values = [*everyone.prover.store.values(name, [everyone.ids[row]])] or [None]
+        case = everyone.ids[row]
+        values = [*everyone.prover.store.values_by_case((name, 2), [case])[case]] or [None]
     return names.column(name), ", ".join(names.value(name, value) for value in values)
 
 

@@ -78,7 +78,7 @@ def mistakes(state: State, query: Composed, group: Group) -> Draft:
         *bullets(messages.outcome(*outcome(row)) for row in shown),
     )
     sizes = [(messages.RIGHT, len(group) - len(wrong)), (messages.WRONG, len(wrong))]
-    drawing = bars(messages.by_value("whether the model is right"), sizes)
+    drawing = bars(messages.BY_MISTAKE, sizes)
     return Draft(text, records.opening(state, everyone, shown), drawing=drawing)
 
 
@@ -98,8 +98,8 @@ def scores(state: State, query: Composed, group: Group) -> Draft:
     estimate = state.actual.model.record.validation
     seen = messages.seen(int(everyone.seen[group.rows].sum()), len(group))
     caution = sentences(seen, unseen(estimate) if estimate and not group.words else "")
-    drawing = bars("The model's scores on these cases.", drawn, ".0%") if drawn else None
-    return Draft(lines(*bullets(items), caution), drawing=drawing)
+    drawing = bars(f"{messages.SCORES}.", drawn, ".0%") if drawn else None
+    return Draft(lines(f"{messages.SCORES}:", *bullets(items), caution), drawing=drawing)
 
 
 def _overall(prover: Prover, metric: str, place: int | None) -> float | None:

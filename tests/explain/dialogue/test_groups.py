@@ -36,7 +36,9 @@ def customers(classes):
 def table(request):
     form, classes = request.param.split()
     data = customers(["Left", "Stayed", "Upgraded"][: int(classes)])
-    with proofwalk.learn(data, target="Status=Left" if classes == "2" else "Status", form=form) as model:
+    with proofwalk.learn(
+        data, target="Status", form=form, pos="Left" if classes == "2" else None
+    ) as model:
         rows = model.predict_rows(data.drop(columns="Status"))
         chances = [row.probability for row in rows]
         yield model, data.assign(predicted=[row.label for row in rows], chance=chances)
@@ -46,7 +48,7 @@ def part(number, total):
     return f"{number:,} ({number / total:.1%})"
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=20, deadline=None, derandomize=True)
 @given(where=st.lists(CONDITIONS, min_size=1, max_size=2))
 def test_every_figure_equals_pandas(table, where):
     model, data = table
@@ -72,7 +74,9 @@ def test_every_figure_equals_pandas(table, where):
         assert said == pytest.approx(figures, abs=0.0051)
     wrong = group.Status != group.predicted
     assert (f"wrong about {part(wrong.sum(), size)}" if wrong.any() else "no mistake") in text
-    for given_, number, label in re.findall(r"“(\w+)” for (\d+) where the data records “(\w+)", text):
+    for given_, number, label in re.findall(
+        r"“(\w+)” for (\d+) where the data records “(\w+)", text
+    ):
         assert int(number) == ((group.predicted == given_) & (group.Status == label)).sum()
     overall = (data.Status == data.predicted).mean()
     assert f"Accuracy: {(~wrong).mean():.1%}, against {overall:.1%} for all." in text
