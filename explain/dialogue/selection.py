@@ -150,8 +150,9 @@ def _meets_with_any(population: Population, name: str, condition: Condition) -> 
     def passes(values: list[Term]) -> bool:
         if condition.op in ORDERS:
             sizes = (size for size in map(magnitude, values) if size is not None)
-            return any(ORDERS[condition.op](size, magnitude(wanted[0] or 0)) for size in sizes)
-        return any(each in wanted for each in values or [None]) == (condition.op == "=")
+            return any(ORDERS[condition.op](size, magnitude(wanted[0] or 0) or 0) for size in sizes)
+        is_equal = any(each in wanted for each in values) if values else None in wanted
+        return is_equal == (condition.op == "=")
 
     return np.array([passes(found[case]) for case in population.ids], bool)
 

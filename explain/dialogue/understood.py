@@ -31,17 +31,18 @@ def understood(state: State, query: Query, draft: Draft) -> dict[str, Any]:
     if (draft.act or query.act) == Act.UNCLEAR:
         return {"ask": [], "cases": None, "suppose": []}
     supposed = _settings(state, state.explainer.change)
+    asks: list[Ask | Act]
     if isinstance(query, Composed):
         asks, cases = [*dict.fromkeys(query.ask)], draft.cases
         supposed = [*query.suppose] or ([] if query.cases.described else supposed)
     else:
-        asks, claim = [ASKS.get(type(query))], state.focus.claim
+        asks, claim = [ASKS.get(type(query), query.act)], state.focus.claim
         is_of_one = claim is not None and not variables(arguments(claim)[:1])
         cases = 1 if is_of_one and query.act not in OF_NO_CASE else None
         if isinstance(query, queries.Whether) and not state.actual.is_target(claim or ""):
             asks = [Ask.SHOW]
     return {
-        "ask": [str(ask or query.act) for ask in asks],
+        "ask": [*map(str, asks)],
         "cases": cases,
         "suppose": [_plain(state, each) for each in supposed],
     }

@@ -192,8 +192,8 @@ def _without_withheld(everyone: Population) -> Population:
     rows = np.flatnonzero([goal not in cases and goal not in prover.withheld for goal in goals])
     return replace(
         everyone,
-        ids=[everyone.ids[row] for row in rows],
-        goals=[goals[row] for row in rows],
+        ids=[everyone.ids[row] for row in rows.tolist()],
+        goals=[goals[row] for row in rows.tolist()],
         labels=everyone.labels[rows],
         verdicts=everyone.verdicts[rows],
         probabilities=None if chances is None else chances[rows],

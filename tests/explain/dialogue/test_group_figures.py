@@ -27,6 +27,7 @@ def customers(classes):
     age, plan = random.integers(18, 70, size), random.choice(["Basic", "Gold", "Plus"], size)
     risk = age / 10 + (plan == "Basic") * 2 + random.normal(0, 1, size)
     spend = np.where(random.random(size) < 0.1, np.nan, random.integers(1, 100, size))
+    risk[spend > 80] = random.permutation(risk[spend > 80])  # Mistakes cluster here.
     status = pd.qcut(-risk, len(classes), labels=classes).astype(str)
     names = [f"c{n}" for n in range(size)]
     return pd.DataFrame({"id": names, "Age": age, "Plan": plan, "Spend": spend, "Status": status})
@@ -107,12 +108,11 @@ def test_a_comparison_equals_pandas(table):
 def test_a_cluster_of_mistakes_is_counted_on_its_cases(table):
     model, data = table
     text = model.query("mistakes").text
-    if found := re.search(r"where (\w+) is (at \w+ )?(\w+): it is wrong about (.*) of those", text):
-        column, op, value, said = found.groups()
-        test = {None: operator.eq, "at most ": operator.le, "at least ": operator.ge}[op]
-        group = data[test(data[column.title()], float(value) if op else value)]
-        assert said == part((group.Status != group.predicted).sum(), len(group))
-    assert bool(found) == ("cluster" in text)
+    found = re.search(r"where (\w+) is (at \w+ )?(\w+): it is wrong about (.*) of those", text)
+    column, op, value, said = found.groups()
+    test = {None: operator.eq, "at most ": operator.le, "at least ": operator.ge}[op]
+    group = data[test(data[column.title()], float(value) if op else value)]
+    assert said == part((group.Status != group.predicted).sum(), len(group))
 
 
 def test_a_follow_up_keeps_the_group(loans):
