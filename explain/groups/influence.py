@@ -13,6 +13,7 @@ from proofwalk.ilp.store.table import Mask, Rows, Table, Value
 from proofwalk.prolog.terms import head_and_body, predicate, subterms
 
 FEWEST_DRAWS, MOST_TRIED = 2000, 10_000
+SLIGHT = 0.05  # of what the first rule does for a group, below which another is not worth naming
 
 
 def spread(rows: Rows, most: int = MOST_TRIED) -> Rows:
@@ -37,7 +38,8 @@ def deciding(group: Group, place: int) -> list[tuple[int, bool]]:
     leads = np.where(own, 1, -1) * card.points
     gains = leads * (shares - everyone.holding.mean(axis=1) * (not group.is_all))
     ranked = np.argsort(-gains, kind="stable")
-    return [(int(at), bool(leads[at] > 0)) for at in ranked if gains[at] > 0]
+    least = gains.max(initial=0) * SLIGHT
+    return [(int(at), bool(leads[at] > 0)) for at in ranked if gains[at] > least]
 
 
 def obstacles(group: Group) -> Iterator[tuple[int, CellTest, int]]:

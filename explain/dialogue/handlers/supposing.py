@@ -18,7 +18,7 @@ from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import with_argument
 from proofwalk.explain.groups.influence import importances, spread
 from proofwalk.explain.groups.naming import Names
-from proofwalk.explain.groups.population import Group, Population
+from proofwalk.explain.groups.population import NONE, Group, Population
 from proofwalk.explain.language.messages import supposing as messages
 from proofwalk.explain.language.messages.layout import sentences
 from proofwalk.explain.pictures.bars import bars
@@ -81,25 +81,27 @@ def new_case(state: State, query: Composed, everyone: Population) -> list[Draft]
     missing = [name for name in sizes if all(name != one.column for one in given)]
     heading = Draft(messages.new_case(names.noun, settings.worded(everyone, given)))
     place, titles = int(alike.verdicts[0]), [names.column(n) for n in missing if sizes[n]]
-    if (alike.verdicts != place).any():
+    askable = [name for name in missing if name in everyone.features and everyone.column(name)][:1]
+    if place == NONE or (alike.verdicts != place).any():
         state.move(Focus())
         place = 0 if everyone.is_yes_no else int(np.bincount(alike.verdicts + 1).argmax()) - 1
-        number = int((alike.verdicts == place).sum())
-        text = messages.unsettled(titles, names.label(place), number, len(alike))
-        return [heading, Draft(text, _answers(query, everyone, given, missing[:1]))]
+        number, question = int((alike.verdicts == place).sum()), [*map(names.column, askable)]
+        text = messages.unsettled(titles, question, names.label(place), number, len(alike))
+        return [heading, Draft(text, _answers(query, everyone, given, askable))]
     added = [fact for s in given for fact in settings.facts(everyone, s.column, NEW_CASE, s.value)]
     goal = with_argument(everyone.goal(0), 0, NEW_CASE)
     state.enter(state.actual.supposing(Change((*added,))), goal)
     state.take_up(goal)
-    if not titles:
-        return [heading, *([f(state, query) for f in asked] or [verdict(state)])]
-    text = messages.settled(names.label(place), names.target, titles, len(alike))
+    agrees = _has(state, everyone, place)  # An empty cell can give another verdict than any value.
+    text = messages.settled(names.label(place), names.target)
+    if titles or not agrees:
+        text = sentences(text, messages.whatever_else(titles, len(alike)))
     if alike.probabilities is not None:
         chances = alike.probabilities[:, place]
         text = sentences(text, messages.between(names.label(place), chances.min(), chances.max()))
-    if not _has(state, everyone, place):  # An empty cell can give another verdict than any value.
+    if not agrees:
         state.enter(state.actual, None)
-        return [heading, Draft(text, _answers(query, everyone, given, missing[:1]))]
+        return [heading, Draft(text, _answers(query, everyone, given, askable))]
     return [heading, Draft(text, verdict(state).choices), *(f(state, query) for f in asked)]
 
 
@@ -142,7 +144,7 @@ def _answers(
     query: Composed, everyone: Population, given: Sequence[Setting], asked: Sequence[str]
 ) -> list[Choice]:
     """A choice for each category of the columns that are `asked` for, if they have only a few."""
-    columns = ((name, everyone.column(name)) for name in asked if name in everyone.features)
+    columns = ((name, everyone.column(name)) for name in asked)
     options = [
         Setting(name, "=", value)
         for name, column in columns

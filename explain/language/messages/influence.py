@@ -83,7 +83,8 @@ def one_value(setting: str, turned: int, tried: int) -> str:
 
 
 def smallest_change(features: Sequence[str], turned: int, tried: int) -> str:
-    return f"A change to {listed(features)} is the smallest for {part(turned, tried)}."
+    names = listed([f"“{one}”" for one in features])
+    return f"A change to {names} is the smallest for {part(turned, tried)}."
 
 
 def have_it(label: str) -> str:

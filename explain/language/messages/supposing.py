@@ -49,23 +49,29 @@ def new_case(noun: str, settings: Sequence[str]) -> str:
     return f"A new {noun}, where {listed(settings)}."
 
 
-def settled(label: str, target: str, missing: Sequence[str], known: int) -> str:
+def settled(label: str, target: str) -> str:
+    return f"As to {target}, the model predicts {label}."
+
+
+def whatever_else(missing: Sequence[str], known: int) -> str:
     return (
-        f"As to {target}, the model predicts {label}. You have not given {_some(missing, 'or')}, "
-        f"but the verdict is the same with the other values of each of the {known:,} known cases."
+        f"You have not given {_some(missing, 'or') or 'all its values'}, but the verdict is the "
+        f"same with the other values of each of the {known:,} known cases."
     )
 
 
 def between(label: str, low: float, high: float) -> str:
     span = " to ".join(dict.fromkeys((percent(low), percent(high))))
-    return f"The probability of {label} is then {span}."
+    return f"The probability of {label} is {span}."
 
 
-def unsettled(missing: Sequence[str], label: str, number: int, known: int) -> str:
+def unsettled(
+    missing: Sequence[str], asked: Sequence[str], label: str, number: int, known: int
+) -> str:
     return sentences(
-        f"The verdict depends on what you have not given: {_some(missing, 'and')}.",
+        f"The verdict depends on what you have not given: {_some(missing, 'and') or 'its facts'}.",
         f"With the other values of the known cases, it would be {label} for {part(number, known)}.",
-        f"What is the value of {missing[0]}?",
+        f"What is the value of {asked[0]}?" if asked else "Add its facts with --facts.",
     )
 
 
@@ -74,4 +80,4 @@ def with_value(setting: str) -> str:
 
 
 def _some(names: Sequence[str], word: str) -> str:
-    return listed([*names[:MOST_MISSING], *more(len(names) - MOST_MISSING)], word)
+    return listed([*names[:MOST_MISSING], *more(len(names) - MOST_MISSING)], word) if names else ""

@@ -131,10 +131,10 @@ def test_a_new_case_is_asked_for_a_value_only_if_that_matters(model):
     chat = model.chat()
     reply = chat.answer(Composed((Ask.VERDICT,), new(income=70)))
     assert reply.text.endswith("What is the value of plan?")
-    assert "\nYes: " in chat.ask("Plan is gold").text
+    assert "predicts “yes”" in chat.ask("Plan is gold").text
     assert "is 70, which" in chat.ask("Why?").text
     refused = ask(model, Ask.VERDICT, cases=new(income=20)).text
-    assert re.search("predicts (“no”|that the new case is not)", refused) and "?" not in refused
+    assert "predicts “no”" in refused and "?" not in refused
     assert "no record" in ask(model, Ask.LABELS, cases=new(income=20)).text
 
 
