@@ -159,6 +159,8 @@ def _limits(
         limit = replace(limit, is_date=isinstance(arguments(fact)[-1], date))
         if bounded := _bounded(explainer, line, limit, measure(held[0] if held else fact)[1] or 0):
             return [bounded] if MUST(line) or _denies(line) or line.of("comparison") else []
+        if line.of("number") and not THAT_MUCH(line):
+            return []
         if parts and THAT_MUCH(line) and not FREEZES(line):
             return [veto(parts[0], explainer.wording)]
     if not (REFUSES(cued) or FREEZES(cued) or (parts and DISMISSES(cued))):
@@ -184,6 +186,8 @@ def _bounded(explainer: Explainer, line: Linked, limit: Limit, now: float) -> Li
             return None
         return replace(limit, kind="up" if _rises(ways[-1]) != denied else "down")
     values = [amount(explainer, line, one, predicate(limit.pattern)) for one in numbers]
+    if any(isinstance(value, date) for value in values) and not limit.is_date:
+        return None
     signs = [one for one in line.of("comparison") if one.value not in ("=", "between")]
     if values[1:] and not signs:
         return None if denied else limit.to(values[0], upper=False).to(values[1], upper=True)

@@ -132,4 +132,4 @@ def numbered(line: Linked, nouns: Phrases) -> tuple[int | None, Linked]:
 
 def nth(items: Collection[T], number: int) -> tuple[T, ...]:
     """The item that `numbered` points at, if there is one."""
-    return (*items,)[number - 1 : number] if number >= 0 else (*items,)[-1:]
+    return (*items,)[-1:] if number == -1 else (*items,)[number - 1 : max(number, 0)]
