@@ -29,7 +29,7 @@ FILLER = roots("""
     a the be am do can could would will should shall i me my we us our you your it its that this
     these those there here of to for in on at by with as about from and but so then now well also
     too just really actually exactly indeed still even again please kindly ok okay oh ah hm hmm um
-    hey hi hello thanks sorry right tell say know think believe want like wonder curious ask
+    hey hi hello thanks sorry than right tell say know think believe want like wonder curious ask
     question let give get see check confirm whether model system according predict classify classed
     consider count regard label deem call conclude decide true case fact one thing quickly bit some
     any may might possible maybe perhaps simply mind able have though however yet already currently
@@ -223,6 +223,8 @@ class Passage:
                 negations += 1
             elif any(at in one.span and one.weak for one in self.referents):
                 cost += 0.1
+            elif self._is_title(at, used):
+                cost += 0.3
             elif not words <= self._spare:
                 cost += 2 * DOUBTFUL if words & self._forms.words else 1.2 * DOUBTFUL
             elif words <= self._forms.words:
@@ -285,6 +287,14 @@ class Passage:
         yield cost, dict(zip(order, used, strict=False))
         if not used[1:] and not markers[0]:  # A lone value finds its place by its type.
             yield cost + 0.3, {order[1]: used[0]}
+
+    def _is_title(self, at: int, used: list[Referent]) -> bool:
+        """Whether the word is the reader's own noun for what follows, as in "compound D4"."""
+        is_noun = english.word_class(self._linked.tokens[at].word) in (*english.NOUNS, "verb")
+        is_own = self._roots[at] & (self._forms.words | self._spare)
+        has_digit = any(map(str.isdigit, self._linked.words(at + 1, at + 2)))
+        is_before = at + 1 in self._named and any(one.span.start == at + 1 for one in used)
+        return is_noun and not is_own and has_digit and is_before
 
     def _is_passive(self, verbs: list[int]) -> bool:
         is_past = any(self._linked.tokens[at].word.endswith("ed") for at in verbs)

@@ -14,12 +14,14 @@ class Intent(NamedTuple):
     label: str
     line: Linked
     spare: str = ""
+    is_guess: bool = False
 
 
 _EXPLAIN = "explain explanation show describe understand why how what more detail go reason"
 _CHANGE = "what how take make different need must change order else do happen outcome result"
 WHY = Phrases(
-    "why, how come|so, ^ how, ^ y, what make|cause, reason|proof|evidence,"
+    "why, how come|so, ^ how is|does|can|could|would, ^ how $, ^ y,"
+    "what make|cause, reason|proof|evidence,"
     "justify|prove, walk|take|talk me through, are you sure"
 )
 _FORMS = (

@@ -15,22 +15,42 @@ from proofwalk.explain.dialogue.parsing.goals import FILLER, NEGATIONS, Passage
 from proofwalk.explain.dialogue.parsing.headings import is_english
 from proofwalk.explain.dialogue.parsing.linking import MOST_TOKENS, glossary, link
 from proofwalk.explain.dialogue.parsing.mentions import MASKS, Linked
-from proofwalk.explain.dialogue.parsing.phrases import NOT, Phrases, between, nth, numbered, unread
+from proofwalk.explain.dialogue.parsing.phrases import (
+    NOT,
+    Phrases,
+    between,
+    nth,
+    numbered,
+    unread,
+    without,
+)
 from proofwalk.explain.dialogue.parsing.questions import Questions
 from proofwalk.explain.dialogue.parsing.referents import ASKERS, PRONOUNS
 from proofwalk.explain.dialogue.parsing.subjects import Unfit
 from proofwalk.explain.dialogue.parsing.terms import with_terms
 from proofwalk.explain.dialogue.parsing.tokens import Token, split
-from proofwalk.explain.dialogue.queries import Choice, Parse, Query, Unclear
+from proofwalk.explain.dialogue.queries import Ask, Choice, Parse, Query, Unclear
 from proofwalk.explain.explainer import Explainer
+from proofwalk.explain.facts.goals import is_negation, positive
 from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import chat
+from proofwalk.explain.language.messages.moves import not_fitted
 from proofwalk.ilp.morphology import lemma
+from proofwalk.prolog.errors import Error
+from proofwalk.prolog.terms import Term, predicate
 
 LONGEST_LINE = 2_000
 LIKELY, SURE = 0.3, 0.7  # the probabilities from which a guess is offered, and is answered
 MOST_TYPOS = 4
 QUESTIONS = (*EXPLAINING, Act.WHETHER, Act.GLOBAL, Act.DEFINE, Act.COUNTERFACTUAL)
+_GROUP = Phrases("who|which|everyone|everybody|all|people|those|these|them|they|cases|rows|each")
+_OF_FOCUS = Phrases("it|its|he|him|his|she|her|my, ^ say|suppose|imagine")
+_OBJECTION = Phrases("so|then why not $")
+_ONLY = Phrases("the only thing|reason|factor")
+_WHY_FIRST = Phrases("^ why, how come")
+_YES_OR_NO = Phrases("^ is|does")
+_JOINT = Phrases("and|without")
+_DEGREE = Phrases("too|enough|high|low|young|old")
 _CHOICE = Phrases("option|choice|suggestion")
 
 
@@ -50,18 +70,114 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
     if chosen := _chosen(explainer, linked, context):
         return chosen
     doubts: list[Unclear] = []
-    for query in _exact(explainer, linked, context):
-        if not isinstance(query, Unclear):
-            return Parse(query, is_english="(" not in line)
-        doubts.append(query)
+    try:
+        for query in _exact(explainer, linked, context):
+            if not isinstance(query, Unclear):
+                return _told(explainer, linked, query)
+            doubts.append(query)
+    except Error as error:  # Typed Prolog may name a predicate that the task lacks.
+        return Parse(Unclear(str(error)))
     doubt = next(iter(doubts), Unclear())
+    if missing := _missing(explainer, linked, context):
+        return Parse(missing)
     group = groups.read(explainer, linked, context)
+    if isinstance(group, queries.Composed) and _is_of_no_group(explainer, linked, context, group):
+        group = None
+    if isinstance(group, queries.Composed) and _is_why_of_one(group):
+        guess = _guessed(explainer, linked, context, doubt)
+        return guess if guess.taken_as else Parse(group)
     if group and not isinstance(group, Unclear):
         return Parse(group)
     if doubt.doubt and not (group and linked.of("comparison")):
         return Parse(doubt)
-    doubt = group or replace(doubt, doubt=_unknown(explainer, linked))
+    if part := _in_part(explainer, linked, context):
+        return Parse(part)
+    is_offered = group and group.readings and (context.case is None or _GROUP(linked))
+    doubt = group if group and is_offered else replace(doubt, doubt=_unknown(explainer, linked))
     return _guessed(explainer, linked, context, doubt)
+
+
+def _told(explainer: Explainer, linked: Linked, query: Query) -> Parse:
+    """The parse, which spells the query out where it answers a plainer question than was put."""
+    taken, goal = "", queries.goal_of(query) or ""
+    if isinstance(query, queries.Because) and (key := query.cause.predicate):
+        says_more = linked.of("comparison", "number") or _DEGREE(linked)
+        taken = choices.spelled(explainer, queries.Because(cause=query.cause), None) * bool(
+            says_more and key
+        )
+    is_denied_twice = is_negation(goal) and "not" in roots(predicate(positive(goal))[0])
+    if isinstance(query, queries.Whether) and is_denied_twice:
+        taken, query = choices.whether(explainer, positive(goal))
+    return Parse(query, taken, is_english="(" not in linked.text)
+
+
+def _missing(explainer: Explainer, linked: Linked, context: Context) -> Unclear | None:
+    """The doubt about a name or an id that the task lacks, with the nearest names put in."""
+    known = glossary(explainer)
+    for one in linked.of("unknown", "number"):
+        noun, number = linked.words(one.end - 2, one.end - 1), linked.words(one.end - 1, one.end)
+        is_id = number.isdecimal() and noun in (
+            *known.nouns,
+            explainer.wording.vocabulary.noun(known.case),
+        )
+        if (
+            is_id
+            and known.names.numbered(known.case, number) is None
+            and not english.is_plural(noun)
+        ):
+            return Unclear(chat.unknown_case(noun, number))
+    strange = [token for token in _strange(explainer, linked) if not is_english(token.word)]
+    for token in [linked.tokens[one.start] for one in linked.of("unknown")][:1] or strange[:1]:
+        before, after = linked.text[: token.at], linked.text[token.at + len(token.raw) :]
+        near = known.names.near(token.word) if len(token.word) > 2 else []
+        lines = (before + explainer.wording.name(name) + after for name in near)
+        sound = tuple(
+            line
+            for line in lines
+            if any(
+                one.act != Act.UNCLEAR for one in _exact(explainer, link(explainer, line), context)
+            )
+        )
+        if sound:
+            return Unclear(chat.unknown_words([token.raw]), sound)
+    return None
+
+
+def _is_of_no_group(
+    explainer: Explainer, linked: Linked, context: Context, query: queries.Composed
+) -> bool:
+    """Whether the line may well be about the case in focus, or about nothing that the task has."""
+    if _ONLY(linked):
+        return True
+    is_plain = {*query.ask} <= {Ask.VERDICT, Ask.WHY, Ask.COUNTERFACTUAL, Ask.SHOW}
+    if not is_plain or query.versus or query.by or context.case is None or context.last:
+        return False
+    if not linked.mentions and _unknown(explainer, linked, ""):
+        return True
+    if _GROUP(linked) or linked.of("noun") or query.cases.ids or query.cases.described:
+        return False
+    return not query.cases.conditions or bool(_OF_FOCUS(linked))
+
+
+def _is_why_of_one(query: queries.Composed) -> bool:
+    plain = queries.Composed((Ask.WHY,), queries.Cases(ids=query.cases.ids[:1]))
+    return bool(query.cases.ids) and query == plain
+
+
+def _in_part(explainer: Explainer, linked: Linked, context: Context) -> Unclear | None:
+    """The offer of a question that the line asks without what follows an "and" or a "without"."""
+    for start in sorted(_JOINT(linked) - {0})[:2]:
+        ends = [one.end for one in linked.mentions if one.start > start][:1]
+        for end in (*ends, len(linked.tokens)):
+            left = [one for one in linked.mentions if start < one.start < end]
+            rest = without(linked, range(start, end))
+            query = next(
+                (q for q in _exact(explainer, rest, context) if q.act != Act.UNCLEAR), None
+            )
+            if left and query and (text := choices.spelled(explainer, query, context.claim)):
+                doubt = not_fitted([*map(linked.said, left)])
+                return Unclear(doubt, guess=Choice(text, query))
+    return None
 
 
 def _chosen(explainer: Explainer, linked: Linked, context: Context) -> Parse | None:
@@ -84,6 +200,8 @@ def _chosen(explainer: Explainer, linked: Linked, context: Context) -> Parse | N
 
 
 def _exact(explainer: Explainer, linked: Linked, context: Context) -> Iterator[Query]:
+    if context.goal and _OBJECTION(linked):  # "But it is heavy, so why not?" is about the focus.
+        yield queries.WhyNot()
     if move := moves.read(explainer, linked, context):
         yield move
     for intent in grammar.intents(linked):
@@ -116,22 +234,43 @@ def _guessed(explainer: Explainer, linked: Linked, context: Context, doubt: Uncl
         return Parse(doubt)
     strange = _strange(explainer, linked)
     spare = " ".join(token.word for token in strange if is_english(token.word))
-    for labels, probability in intents.readings(linked.masked(MASKS)):
-        label = "suppose" if "suppose" in labels else min(labels)
-        if probability < LIKELY or len(labels - {"suppose"}) > 1:
-            continue
-        intent = grammar.Intent("verdict" if label == "show" else label, linked, spare)
+    for label, probability in _likely(linked):
+        intent = grammar.Intent("verdict" if label == "show" else label, linked, spare, True)
         query = moves.guessed(explainer, linked, context, label)
         query = query or next(_composed(explainer, context, intent), None)
         if isinstance(query, Unclear):
             return Parse(query if query.doubt else doubt)
+        if isinstance(query, queries.Why | queries.WhyNot) and query.goal and spare:
+            query = _true_side(explainer, query.goal, context)
         if query and (sentence := choices.spelled(explainer, query, context.claim)):
             # In a yes-or-no question, an unknown word may be the very thing that is asked.
-            is_rash = intent.label in ("verdict", "end") or not linked.of("case", "thing")
+            is_rash = intent.label in ("verdict", "end") or not linked.of("case", "thing", "number")
             if probability >= SURE and not (is_rash and _unknown(explainer, linked, "")):
                 return Parse(query, sentence, is_english=True)
-            return Parse(replace(doubt, guess=Choice(sentence, query)))
+            return Parse(
+                replace(doubt, doubt=_unknown(explainer, linked), guess=Choice(sentence, query))
+            )
     return Parse(doubt)
+
+
+def _likely(linked: Linked) -> Iterator[tuple[str, float]]:
+    """The intents to try. With a name, "why" and a yes-or-no question need no heads."""
+    names = linked.of("case", "number")
+    if names and _WHY_FIRST(linked):
+        yield "why", SURE
+    for labels, probability in intents.readings(linked.masked(MASKS)):
+        if probability >= LIKELY and len(labels - {"suppose"}) == 1:
+            yield "suppose" if "suppose" in labels else min(labels), probability
+    if names and _YES_OR_NO(linked):
+        yield "verdict", LIKELY
+
+
+def _true_side(explainer: Explainer, goal: Term, context: Context) -> Query:
+    """The reader's own word for a verdict may be its opposite, so the true one is explained."""
+    if context.supposed and goal == context.claim:
+        return queries.Why(goal) if context.holds else queries.WhyNot(goal)
+    proof = explainer.answer(goal).proof
+    return queries.Why(proof.term) if proof else queries.WhyNot(goal)
 
 
 def _strange(explainer: Explainer, linked: Linked) -> list[Token]:
@@ -162,7 +301,12 @@ def _respelled(explainer: Explainer, linked: Linked) -> str:
         near = process.extract(token.word, spellings, scorer=OSA.distance, score_cutoff=1)
         meant = [word for word, _, _ in near if word[0] == token.word[0] and len(word) > 2]
         meant = [word for word in meant if sorted(word) == sorted(token.word)] or meant
-        meant = meant or glossary(explainer).names.near(token.word) * (len(token.word) > 6)
+        meant = meant or [f"{token.word}g"] * (
+            roots(f"{token.word}g") <= explainer.once(Forms).words
+        )
+        meant = meant or glossary(explainer).names.near(token.word) * (
+            len(token.word) > 6 and token.raw.islower()
+        )
         if len(set(map(roots, meant))) == 1:
             line = line[: token.at] + meant[0] + line[token.at + len(token.raw) :]
     return line

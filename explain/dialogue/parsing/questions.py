@@ -48,6 +48,7 @@ class Questions:
     def __init__(self, explainer: Explainer, context: Context, intent: Intent) -> None:
         self._explainer, self._context, self._line = explainer, context, intent.line
         self._label, self._spare = intent.label, intent.spare
+        self._is_guess = intent.is_guess
         self._subjects = Subjects(explainer, context, intent.spare)
         self._passage = self._subjects.passage(intent.line)
 
@@ -62,15 +63,18 @@ class Questions:
 
     def verdict(self) -> Query:
         things, context = self._passage.things(), self._context
-        if things and len(self._passage.referents) == 1 and not self._line.of("target", "column"):
-            if _YES_OR_NO(self._line) or not self._explainer.knowledge.knows(things[0]):
+        is_lone = len(self._passage.referents) == 1 and not self._line.of("target", "column")
+        if things and not self._is_guess and _YES_OR_NO(self._line):
+            if not any(one.said and not variables(one.goal) for one in self._passage.sure()):
+                raise Unfit
+        elif things and is_lone and not self._is_guess:
+            if not self._explainer.knowledge.knows(things[0]):
                 raise Unfit
             # After a yes or a no, "p2?" asks the same of p2.
             if not (context.goal and context.act == Act.WHETHER and self._line.text[-1] == "?"):
                 return queries.Define(thing=things[0])
-        # The value itself answers "does she earn over 2000?".
-        bounds = self._line.of("comparison", "number") if self._line.of("comparison") else []
-        line = without(self._line, {at for one in bounds for at in range(one.start, one.end)})
+        line = _unbounded(self._line)  # The value itself answers "does she earn over 2000?".
+        bounds = line != self._line
         found = self._stated(line)
         is_verdict = self._explainer.is_target(found.goal)
         if bounds and (
@@ -87,6 +91,8 @@ class Questions:
             return queries.WhichFail(found.goal)
         if _NOT(self._line) <= {1} and _NOT(self._line):  # "Doesn't he…?" expects a yes.
             return queries.Whether(found.goal)
+        if is_verdict and re.search(r"rejected|refused|declined|denied", line.words()):
+            return queries.WhyNot(found.goal)  # It presumes a refusal.
         return queries.Whether(negation(found.goal))
 
     def follow_up(self) -> Query:
@@ -123,6 +129,8 @@ class Questions:
             case = self._subjects.verdict()
             is_general = _ANY_CASE(self._line) or found.said or _INDEFINITE(self._line)
             is_general = is_general or any(t.word in ("are", "do") for t in self._line.tokens)
+            if self._label == "reason" and not meant and self._context.reasons:
+                raise Unfit
             if is_general or not (meant or predicate(case or "") == key):
                 return self._about(key)
             found = replace(found, goal=meant[0] if meant else case or "")
@@ -137,7 +145,10 @@ class Questions:
             return queries.Rules(thing=_only(things))
         if feature := self._passage.feature():
             return queries.Rules(predicate=feature)
-        found = self._stated(self._line)
+        # The reader's own noun for a case does no harm in "when is a dish spicy?".
+        nouns = {min(articles) + 1} if (articles := _INDEFINITE(self._line)) else set()
+        nouns -= {at for one in self._line.mentions for at in range(one.start, one.end)}
+        found = self._stated(without(self._line, nouns))
         if isinstance(label := self._explainer.classes.label(found.goal), str) and variables(
             found.goal
         ):
@@ -235,7 +246,7 @@ class Questions:
         return queries.NearMiss(goal, _only(things) if things else None)
 
     def because(self) -> Query:
-        line, subjects = self._line, self._about_verdict()
+        line, subjects = _unbounded(self._line), self._about_verdict()
         claim, cited = _halves(_BECAUSE if _BECAUSE(line) else _CITING, line)
         if not subjects.passage(cited).rest():
             cited, claim = _halves(_MATTERS, line)
@@ -312,6 +323,12 @@ class Questions:
             if reason == found.goal or (is_same and is_negation(reason) == found.negated):
                 return queries.DrillDown(reason, index)
         return queries.WhyNot(found.goal) if found.negated else queries.Why(found.goal)
+
+
+def _unbounded(line: Linked) -> Linked:
+    """`line` without a bound such as "over 2000"."""
+    bound = line.of("comparison", "number") if line.of("comparison") and line.of("number") else []
+    return without(line, {at for one in bound for at in range(one.start, one.end)})
 
 
 def _only(things: list[Term]) -> Term:

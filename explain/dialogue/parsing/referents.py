@@ -61,7 +61,11 @@ def referents(
                 case = known.names.numbered(known.case, word)  # An id may come with no noun.
                 named = (case, *named) if case == word else named
             if named and at == mention.start and mention.kind != "unknown":
-                weak |= linked.words(at - 1, at) == "which"
+                lead, before = linked.words(at - 1, at), mentions.get(at - 2)
+                owner = before.value if before and lead == "the" else None  # "Bobby the rabbit"
+                weak |= lead == "which" or bool(
+                    owner and named[0] in explainer.knowledge.ancestors(owner)
+                )
                 yield Referent(range(at, mention.end), named, weak)
         elif word in ("the", "this", "that") and _is_bare_noun(forms, linked, at + 1):
             slots = {(f.key, p.at) for f in forms.all for p in f.places if p.nouns == roots(after)}
@@ -72,6 +76,8 @@ def referents(
                 linked.words(at + 2, at + 3) in english.PREPOSITIONS,
                 True,
             )
+        elif word == "the" and at + 1 not in mentions and (short := _ending(things, after)):
+            yield Referent(range(at, at + 2), short, pronoun=True)
         elif word.endswith(("self", "selves")) or (word in (*PRONOUNS, "its") and after == "own"):
             yield Referent(range(at, at + 1 + (after == "own")), (SELF,))
         elif word in (*ASKERS, *ANYTHING) or re.fullmatch("[B-HJ-Z_]", linked.tokens[at].raw):
@@ -98,6 +104,11 @@ def marker(linked: Linked, referent: Referent) -> str:
     if first in ASKERS and word not in english.PREPOSITIONS:  # "Who is he hunted by?"
         word = words[-1]
     return word if word in english.PREPOSITIONS else ""
+
+
+def _ending(things: Sequence[Term], word: str) -> tuple[Term, ...]:
+    """Those whose name ends with `word`: "the soup" for tomato_soup."""
+    return tuple(one for one in things if isinstance(one, str) and one.endswith(f"_{word}"))
 
 
 def _is_bare_noun(forms: Forms, linked: Linked, at: int) -> bool:

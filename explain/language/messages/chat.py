@@ -44,6 +44,10 @@ def too_long(words: int, characters: int) -> str:
     return f"That is too long: a question may have {words} words and {characters:,} characters."
 
 
+def unknown_case(noun: str, number: str) -> str:
+    return f"The model knows no {noun} {number}."
+
+
 def unknown_name(name: str) -> str:
     return f"The model knows nothing called “{name}”."
 
