@@ -16,7 +16,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 from sklearn.feature_extraction.text import CountVectorizer
 
@@ -24,13 +24,14 @@ from proofwalk.explain.dialogue.parsing import encoder, intents
 from proofwalk.explain.dialogue.parsing.intents import ACTS, ASKS, PARTS
 
 HERE = Path(__file__).parent
-LINES_PER_PATTERN = {True: 110, False: 30}  # by whether it is part of a composed query
+LINES_PER_PATTERN = {True: 85, False: 40}  # by whether it is part of a composed query
 HELD_OUT = 6  # one pattern or domain in this many
 MIN_LINES = 6  # that must have an n-gram
 MIN_DOMAINS = 6  # that must use a word, or it is taken for one of the domain's own
-DENSE_SCALE = 0.15  # of the standardised vectors, beside n-grams that count 1
-DROPOUT = 0.4  # of the n-grams, so that no head leans on one phrase
-EPOCHS, BATCH, RATE = 8, 128, 0.15
+GRAIN = 32
+DETECTORS = 192
+DROPOUT = 0.35  # so that no head leans on one phrase
+EPOCHS, BATCH, NGRAM_RATE, DETECTOR_RATE = 6, 128, 0.2, 0.004
 
 MASKS = {"@": "<case>", "COL": "<column>", "VAL": "<value>", "CLS": "<class>", "NUM": "<number>"}
 UNLINKED = {
@@ -46,6 +47,7 @@ RELABEL = [
     ("which", "", "show"),
     ("what-if", "", "verdict suppose"),
     ("rules", r"most|biggest|main|factors|drives|matter|important", ""),
+    ("because", r"important|more than", ""),
     ("scores", r"wrong|mistake|miss|errors", ""),
 ]
 
@@ -116,7 +118,7 @@ def composed_lines() -> list[Line]:
                 labels.add("suppose")
             if combines and "new" not in own and random.random() < 0.17:
                 text = "$setting (,|,|) " + re.sub(r"\$(for|among)\b", "", text)
-            text = f"($opener||||) {text} ($closer|||||||)"
+            text = f"($opener||||) {text} ($closer|||||||||)"
             typed = as_typed(expand(text, sections, random), random)
             lines.append(Line(typed, frozenset(labels), source))
     return lines
@@ -153,13 +155,15 @@ def gist_lines() -> list[Line]:
     return found + [line for text, line in again if line.text.split() != intents.words(text)]
 
 
-def vectors(lines: list[Line], cache: str) -> np.ndarray:
+def token_vectors(lines: list[Line], cache: str) -> list[np.ndarray]:
+    """Each line's, in whole steps of 1 / GRAIN so that they fit in memory."""
     model = encoder.load() or sys.exit(encoder.missing_note())
     with shelve.open(cache) as kept:
-        for line in lines:
-            if line.text not in kept:
-                kept[line.text] = intents.pooled(model, line.text).astype(np.float16)
-        return np.array([kept[line.text] for line in lines], np.float32)
+        texts = [intents.unmasked(line.text) for line in lines]
+        for text in texts:
+            if text not in kept:
+                kept[text] = (model.states(text) * GRAIN).round().clip(-127, 127).astype(np.int8)
+        return [kept[text] for text in texts]
 
 
 def targets(lines: list[Line]) -> np.ndarray:
@@ -177,21 +181,52 @@ def loss(scores: np.ndarray, wanted: np.ndarray) -> tuple[float, np.ndarray]:
     return value, np.hstack([composed * expit(parts), np.exp(acts)]) - wanted
 
 
-def fit(grams, dense: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Weights by AdaGrad with dropout: a row for each n-gram, then for each column of `dense`."""
-    random, n = np.random.default_rng(0), grams.shape[1]
-    weights = np.zeros((n + dense.shape[1], wanted.shape[1]), np.float32)
+def batches(rows: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
+    passes = np.concatenate([random.permutation(rows) for _ in range(EPOCHS)])
+    return np.array_split(passes, len(passes) // BATCH)
+
+
+def dropout(shape, random: np.random.Generator) -> np.ndarray:
+    return (random.random(shape) >= DROPOUT) / np.float32(1 - DROPOUT)
+
+
+def fit_ngrams(grams, wanted: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Linear weights, by AdaGrad."""
+    random = np.random.default_rng(0)
+    weights = np.zeros((grams.shape[1], wanted.shape[1]), np.float32)
     squares = np.full_like(weights, 0.1)
-    for _ in range(EPOCHS):
-        for batch in np.array_split(random.permutation(len(wanted)), len(wanted) // BATCH):
-            used = np.unique(grams[batch].indices)
-            some = grams[batch][:, used]
-            some.data *= (random.random(some.nnz) >= DROPOUT) / np.float32(1 - DROPOUT)
-            _, slope = loss(some @ weights[used] + dense[batch] @ weights[n:], wanted[batch])
-            for rows, gradient in (used, some.T @ slope), (slice(n, None), dense[batch].T @ slope):
-                squares[rows] += gradient**2
-                weights[rows] -= RATE * gradient / np.sqrt(squares[rows])
+    for batch in batches(rows, random):
+        used = np.unique(grams[batch].indices)
+        some = grams[batch][:, used]
+        some.data *= dropout(some.nnz, random)
+        gradient = some.T @ loss(some @ weights[used], wanted[batch])[1]
+        squares[used] += gradient**2
+        weights[used] -= NGRAM_RATE * gradient / np.sqrt(squares[used])
     return weights
+
+
+def fit_detectors(states: list[np.ndarray], wanted: np.ndarray, rows: np.ndarray) -> list:
+    """The detectors, their weights and a bias, by Adam with a falling rate."""
+    random = np.random.default_rng(0)
+    shapes = (encoder.WIDTH, DETECTORS), (DETECTORS, wanted.shape[1]), wanted.shape[1]
+    detectors, dense, bias = fitted = [random.normal(0, 0.03, s).astype(np.float32) for s in shapes]
+    means, squares = ([np.zeros_like(one) for one in fitted] for _ in range(2))
+    steps = batches(rows, random)
+    for step, batch in enumerate(steps):
+        tokens = np.concatenate([states[i] for i in batch]) * np.float32(1 / GRAIN)
+        lengths = [len(states[i]) for i in batch]
+        firing = tokens @ detectors
+        most = np.array([part.max(axis=0) for part in np.split(firing, np.cumsum(lengths)[:-1])])
+        kept = dropout(most.shape, random)
+        _, slope = loss((most * kept) @ dense + bias, wanted[batch])
+        back = (firing == most.repeat(lengths, 0)) * (slope @ dense.T * kept).repeat(lengths, 0)
+        gradients = tokens.T @ back, (most * kept).T @ slope, slope.sum(axis=0)
+        rate = DETECTOR_RATE * min(step / 50, 1 - step / len(steps))
+        for one, gradient, mean, square in zip(fitted, gradients, means, squares, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            one -= rate * mean / (np.sqrt(square) + 1e-6)
+    return fitted
 
 
 def report(name: str, lines: list[Line], scores: np.ndarray) -> None:
@@ -209,27 +244,34 @@ def main(cache: str) -> None:
     lines = list({line.text: line for line in gist_lines() + composed_lines()}.values())
     counter = CountVectorizer(analyzer=intents.ngrams, min_df=MIN_LINES, dtype=np.float32)
     grams, wanted = counter.fit_transform(line.text for line in lines), targets(lines)
-    dense, n = vectors(lines, cache), grams.shape[1]
-    centre, scale = dense.mean(axis=0), DENSE_SCALE / (dense.std(axis=0) + 0.01)
-    dense = (dense - centre) * scale
-    print(f"{len(lines)} lines, {n} n-grams")
+    states = token_vectors(lines, cache)
+    print(f"{len(lines)} lines, {grams.shape[1]} n-grams")
 
-    out = np.array([is_held_out(line.source) for line in lines])
-    weights = fit(grams[~out], dense[~out], wanted[~out])
-    scores = grams @ weights[:n] + dense @ weights[n:]
-    sharpness = minimize_scalar(lambda s: loss(s * scores[out], wanted[out])[0], bounds=(0.2, 3)).x
-    of_domain = np.array([line.source.startswith("#") for line in lines])
-    for name, chosen in ("unseen patterns", out & ~of_domain), ("unseen domains", out & of_domain):
-        report(name, [lines[i] for i in np.flatnonzero(chosen)], sharpness * scores[chosen])
+    held = np.array([is_held_out(line.source) for line in lines])
+    seen, unseen = np.flatnonzero(~held), np.flatnonzero(held)
+    detectors, dense, bias = fit_detectors(states, wanted, seen)
+    fired = np.array([(states[i] @ detectors).max(axis=0) / GRAIN for i in unseen])
+    scores = np.dstack([grams[unseen] @ fit_ngrams(grams, wanted, seen), fired @ dense + bias])
+    # The shares of the two classifiers that make the unseen lines likeliest also calibrate them.
+    shares = minimize(lambda s: loss(scores @ s, wanted[unseen])[0], [0.5, 0.5]).x
+    for name, mix in ("n-grams", [1, 0]), ("encoder", [0, 1]), ("both", shares):
+        for kind in "pattern", "domain":
+            of_kind = np.array([lines[i].source.startswith("#") for i in unseen]) == (
+                kind == "domain"
+            )
+            chosen = [lines[i] for i in unseen[of_kind]]
+            report(f"{name}, unseen {kind}s", chosen, scores[of_kind] @ mix)
 
-    sparse, weights = np.split(fit(grams, dense, wanted) * np.float32(sharpness), [n])
-    weights *= scale[:, None]
-    sparse[counter.vocabulary_["^"]] -= centre @ weights  # Every line has this n-gram.
+    every = np.arange(len(lines))
+    detectors, dense, bias = fit_detectors(states, wanted, every)
+    sparse = shares[0] * fit_ngrams(grams, wanted, every)
+    sparse[counter.vocabulary_["^"]] += shares[1] * bias  # Every line has this n-gram.
     np.savez_compressed(
         intents.HEADS,
         grams=counter.get_feature_names_out().astype(str),
-        sparse=(np.round(sparse * 64) / 64).astype(np.float16),  # Round weights pack well.
-        dense=weights,
+        sparse=(np.round(sparse * 32) / 32).astype(np.float16),  # Round weights pack well.
+        detectors=detectors.astype(np.float16),
+        dense=(shares[1] * dense).astype(np.float16),
     )
 
 

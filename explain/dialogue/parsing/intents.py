@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofwalk.explain.dialogue.parsing.encoder import Encoder, Vectors, load
+from proofwalk.explain.dialogue.parsing.encoder import Vectors, load
 
 ASKS = (
     *("verdict", "why", "counterfactual", "mistakes", "scores"),
@@ -46,15 +46,20 @@ class Reading(NamedTuple):
 
 
 class Heads(NamedTuple):
-    """Weights with a column for each of `PARTS`, each of `ACTS`, and last a composed query."""
+    """Two classifiers whose scores are added: one on n-grams, and one on the tokens' vectors.
+
+    There is a score for each of `PARTS`, each of `ACTS`, and last for a composed query.
+    """
 
     rows: dict[str, int]  # of `sparse`, for each n-gram
     sparse: Vectors
+    detectors: Vectors  # Each counts where it fires most, so a short clause of a long line shows.
     dense: Vectors
 
-    def scores(self, grams: set[str], vector: Vectors) -> Vectors:
+    def scores(self, grams: set[str], states: Vectors) -> Vectors:
         known = sorted(self.rows[gram] for gram in grams if gram in self.rows)
-        scores: Vectors = self.sparse[known].sum(axis=0) + vector @ self.dense
+        fired = (states @ self.detectors).max(axis=0)
+        scores: Vectors = self.sparse[known].sum(axis=0) + fired @ self.dense
         return scores
 
 
@@ -62,7 +67,7 @@ def readings(masked: str) -> list[Reading]:
     """The likeliest readings, best first. There are none without the encoder."""
     if not (encoder := load()):
         return []
-    return rank(_heads().scores(ngrams(masked), pooled(encoder, masked)))
+    return rank(_heads().scores(ngrams(masked), encoder.states(unmasked(masked))))
 
 
 def words(masked: str) -> list[str]:
@@ -80,11 +85,9 @@ def ngrams(masked: str) -> set[str]:
     }
 
 
-def pooled(encoder: Encoder, masked: str) -> Vectors:
-    """The mean of the tokens' vectors, and their maximum, in which a short clause still shows."""
-    text = " ".join(STAND_INS.get(word, word) for word in words(masked)).rstrip("?.! ")
-    states = encoder.states(text)
-    return np.concatenate([states.mean(axis=0), states.max(axis=0)])
+def unmasked(masked: str) -> str:
+    """The line as the encoder reads it."""
+    return " ".join(STAND_INS.get(word, word) for word in words(masked)).rstrip("?.! ")
 
 
 def rank(scores: Vectors) -> list[Reading]:
@@ -106,4 +109,4 @@ def rank(scores: Vectors) -> list[Reading]:
 def _heads() -> Heads:
     with np.load(HEADS) as file:
         rows = {gram: row for row, gram in enumerate(file["grams"].tolist())}
-        return Heads(rows, file["sparse"].astype(np.float32), file["dense"])
+        return Heads(rows, *(file[name].astype(np.float32) for name in Heads._fields[1:]))
