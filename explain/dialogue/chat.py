@@ -15,6 +15,7 @@ from proofwalk.explain.dialogue.handlers import conversation, hierarchy, picture
 from proofwalk.explain.dialogue.hearing.parse import parse
 from proofwalk.explain.dialogue.latest import Latest
 from proofwalk.explain.dialogue.parsing import parse as new_parser
+from proofwalk.explain.dialogue.parsing.encoder import missing_note
 from proofwalk.explain.dialogue.protocol import HANDLERS
 from proofwalk.explain.dialogue.queries import Parse, Query, goal_of
 from proofwalk.explain.dialogue.reply import Draft, Reply, Stance
@@ -47,6 +48,7 @@ class Chat:
         self._state = State(self.latest, explainer)
         self._turns: deque[tuple[str, Reply]] = deque(maxlen=kept)
         self._lock = Lock()
+        self._was_unclear = False
         explainer.once(_warm_up)
         greeting = chat.greeting(len(explainer.rules))
         onward = [*choices.openers(explainer), choices.HELP]
@@ -106,6 +108,8 @@ class Chat:
         draft = what_if.with_reminder(state, draft, query.act, was_supposing)
         if parsed.taken_as:
             draft = draft.led_by(chat.taken_as(parsed.taken_as))
+        if isinstance(query, queries.Unclear) and not self._was_unclear:
+            self._was_unclear, draft = True, draft.followed_by(missing_note())
         return line, query, draft
 
     def _visit(self, root: str, path: Sequence[int]) -> Turn:

@@ -60,6 +60,14 @@ def test_it_can_be_turned_off(without_encoder):
     assert "unset PROOFWALK_ENCODER" in module.missing_note()
 
 
+def test_without_it_the_chat_answers_plain_questions_and_says_so_once(without_encoder, beings):
+    chat, note = beings.chat(), module.missing_note()
+    lines = ["Why does Bobby track down dandelion?", "wibble wobble", "wibble wobble"]
+    replies = [chat.ask(line) for line in lines]
+    assert [one.act for one in replies] == ["why", "unclear", "unclear"]
+    assert [note in one.text for one in replies] == [False, True, False]
+
+
 def test_a_folder_without_the_files_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv(module.SETTING, str(tmp_path))
     assert module.load() is None
