@@ -173,6 +173,6 @@ def _worded(population: Population, names: Names, condition: Condition) -> str:
         holds = (op == "=") != (is_unary and values[0] == "no")
         said = wording.predication(goal if holds else negation(goal), case)
         if wording.mention(case) not in said:
-            return f"it {said.strip()}"
+            return f"{names.subject} {said.strip()}"
     shown = [names.value(name, each) for each in values]
     return messages.condition(names.column(name), op, shown, isinstance(values[0], date))

@@ -23,6 +23,7 @@ class Names:
         self._is_of_one = self._wording.row(example) is not None and not model.task.targets[1:]
         role = self._wording.vocabulary.roles(example)[0].noun if self._is_of_one else "example"
         self.noun = role or "case"
+        self.subject = "each" if self._is_of_one else "the first"  # of a condition
         target = model.schema.target
         self.target = target.heading if target else english.spaced(predicate(example)[0])
         self.source = messages.BLACK_BOX if model.record.answers else messages.DATA

@@ -77,7 +77,7 @@ def execute(state: State, query: Composed) -> Draft:
     state.last = query
     if len(group) > 1:
         draft = replace(draft, choices=[*draft.choices, *_follow_ups(query)])
-    return replace(draft, cases=len(group) if group.words else None)
+    return replace(draft, cases=draft.cases or (len(group) if group.words else None))
 
 
 def _spelled_out(state: State, cases: Cases) -> Cases:
@@ -108,7 +108,7 @@ def _compare(state: State, query: Composed, group: Group) -> Draft:
         answers = (_answer(state, query, each) for each in comparing.groups(query, group) if each)
         return _joined([Draft(each.text) for each in answers])
     if query.versus and len(group) == 1 and len(query.versus.ids) == 1:
-        return comparing.two_cases(state, select(group.population, query.versus))
+        return replace(comparing.two_cases(state, select(group.population, query.versus)), cases=2)
     groups = comparing.groups(query, group)
     rest = replace(query, ask=tuple(ask for ask in query.ask if ask not in comparing.RATES))
     drafts = [comparing.rates(state, query, groups)] if rest.ask != query.ask else []

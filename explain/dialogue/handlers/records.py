@@ -16,7 +16,7 @@ from proofwalk.explain.language.messages.layout import bullets, lines
 from proofwalk.explain.pictures.bars import bars
 from proofwalk.ilp.store.table import Column, Rows, plain
 from proofwalk.prolog.errors import Error
-from proofwalk.prolog.terms import Term, predicate, subterms
+from proofwalk.prolog.terms import compound, predicate, subterms
 
 LISTED, MOST_LISTED = 8, 100  # cases, unless a number is asked for, and at most
 COLUMNS_LISTED, VALUES_LISTED, BINS = 4, 8, 8
@@ -104,14 +104,12 @@ def _features(everyone: Population) -> list[str]:
     return sorted(everyone.features, key=lambda name: name not in used)
 
 
-def _cell(everyone: Population, names: Names, name: str, row: int) -> tuple[str, str]:
-    values: list[Term | None]
+def _cell(everyone: Population, names: Names, name: str, row: int) -> str:
     if column := everyone.column(name):
-        values = [column.cell(row)]
-    else:
-        case = everyone.ids[row]
-        values = [*everyone.prover.store.values_by_case((name, 2), [case])[case]] or [None]
-    return names.column(name), ", ".join(names.value(name, value) for value in values)
+        return messages.condition(names.column(name), "=", [names.value(name, column.cell(row))])
+    case, prover = everyone.ids[row], everyone.prover
+    goals = [compound(name, case, v) for v in prover.store.values_by_case((name, 2), [case])[case]]
+    return prover.wording.all(goals) if goals else ""
 
 
 def _summary(query: Composed, group: Group, name: str) -> Draft:

@@ -86,9 +86,9 @@ def by_class(source: str) -> str:
     return f"The cases by what {source}."
 
 
-def listing(case: str, cells: Sequence[tuple[str, str]]) -> str:
-    values = "; ".join(f"{column} is {value}" for column, value in cells)
-    return f"{capital(case)}: {values}." if cells else capital(case)
+def listing(case: str, cells: Sequence[str]) -> str:
+    values = "; ".join(filter(None, cells))
+    return f"{capital(case)}: {values}." if values else capital(case)
 
 
 def outcome(case: str, source: str, label: str, verdict: str) -> str:

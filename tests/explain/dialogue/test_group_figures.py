@@ -121,7 +121,7 @@ def test_a_follow_up_keeps_the_group(loans):
     assert chat.ask(first.choices[0]).query["cases"] == first.query["cases"] == 314
     narrower = Cases((Condition("account"),), previous=True)
     reply = chat.answer(Composed((Ask.LABELS,), narrower))
-    assert reply.text.startswith("150 applicants where income is more than 2,000 and it has an")
+    assert reply.text.startswith("150 applicants where income is more than 2,000 and each has an")
     assert reply.drawing.waterfall.bars
 
 
@@ -150,7 +150,7 @@ def test_kinds_follow_the_hierarchy(beings, column):
     mammals = [g for g in examples if "mammal" in beings.explainer.knowledge.ancestors(g.args[0])]
     reply = beings.query("count", where=[(column, "=", "mammal")])
     assert 0 < reply.query["cases"] == len(mammals) < len(examples)
-    assert "where it is a mammal" in reply.text
+    assert "where the first is a mammal" in reply.text
 
 
 def test_a_database_answers_from_the_targets_table(tmp_path):
