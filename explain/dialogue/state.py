@@ -17,6 +17,7 @@ from proofwalk.explain.dialogue.queries import (
     Correct,
     Counterfactual,
     Define,
+    DrillDown,
     OneRule,
     Query,
     Rules,
@@ -151,6 +152,7 @@ class State:
     def about_last(self, query: Query) -> Query:
         """`query`, or if it is a bare "why?" or the like after a group, the same of that group."""
         asks = {Why(): Ask.WHY, WhyNot(): Ask.WHY, Counterfactual(): Ask.COUNTERFACTUAL}
+        asks[DrillDown()] = Ask.WHY
         if self.last and self.focus.claim is None and query in asks:
             return replace(self.last, ask=(asks[query],), columns=(), top=None, least=False)
         return query
