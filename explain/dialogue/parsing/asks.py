@@ -7,6 +7,7 @@ from proofwalk.explain.dialogue.parsing.phrases import Phrases
 from proofwalk.explain.dialogue.queries import Ask
 
 SURE = 0.5  # the probability from which a reading is answered
+UNLISTED = 0.15  # what is kept for the readings that the heads do not list
 CUES = {
     "why": Phrases("why|explain|explanation|reason|rationale, how do _ decide|determine"),
     "counterfactual": Phrases("counterfactual|flip, what would have|need to change"),
@@ -62,6 +63,8 @@ def asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
         ) | plain
     if plain and plain <= labels and (is_picking or not is_other):
         probability = 1
+    if best > 0.25 and (is_picking or line.of("case")) and not is_other:  # No act alone has these.
+        probability /= min(1, sum(one.probability for one in parts) + UNLISTED)
     if _OWN_CLAUSE(line):
         labels |= {"verdict"}
     if len(cases := line.of("case")) and len({one.value for one in cases}) == 1:

@@ -18,7 +18,7 @@ def spelled(explainer: Explainer, query: Composed) -> str:
 
     def group(cases: Cases) -> str:
         sides = [(*cases.conditions, *side) for side in cases.either or [()]]
-        tests = [[*map(condition, (*side, *cases.described))] for side in sides]
+        tests = [[*map(condition, side), *map(condition, cases.described)] for side in sides]
         return messages.group([*map(name, cases.ids)], tests, cases.previous, bool(cases.described))
 
     return messages.question(
