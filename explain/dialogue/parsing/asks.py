@@ -44,7 +44,8 @@ def asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
     """Some of the heads' labels, and how sure they are. Where plain words agree, they are sure."""
     cued, is_picking = _cued(line), bool(line.of("value", "comparison", "column", "number"))
     if "follow-up" in cued and is_picking and not line.of("case"):
-        return cued, float(bool(context.last or context.case))
+        is_carried = context.last or context.case or "suppose" in cued
+        return cued, float(bool(is_carried))
     guesses = intents.readings(line.masked(MASKS))
     parts = [one for one in guesses if one.labels <= {*intents.PARTS, "follow-up"}]
     is_other = bool(guesses) and guesses[0] not in parts

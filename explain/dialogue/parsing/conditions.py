@@ -27,7 +27,7 @@ _UNIT = re.compile(
     r"((of|in|on|for|as|from|to|off) ?)?(the|their|his|her)?"
 )
 _SUPPOSING = re.compile(
-    r"\b(if|suppos\w+|assum\w+|imagine|pretend|set|setting|chang\w+|mak(e|ing))\b"
+    r"\b(if|suppos\w+|assum\w+|imagine|pretend|set|setting|chang\w+|mak(e|ing)|made)\b"
 )
 _REOPENING = re.compile(r"\b(had|were|was|became|instead)\b")
 _PICKING = re.compile(r"\b(with|without|who|whose|where|among|for)\b")
@@ -289,4 +289,5 @@ class Conditions:
         signs = {at for m in self.line.of("comparison") for at in range(m.start, m.end)}
         gap = [self.line.tokens[at].word for at in range(start, end) if at not in signs]
         others = [m for m in self.line.of("noun", "value", "target") if start <= m.start < end]
+        gap = gap[:-1] if gap == ["for"] else gap  # "employed for at least 3 years"
         return len(gap) < 7 and not others and not _BREAK.search(" ".join(gap))

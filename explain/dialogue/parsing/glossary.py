@@ -86,6 +86,9 @@ class Glossary:
         for own, other in permutations(group.split(", ") for group in words.SAME[:2]):
             link = said.get(own[0])
             if link and link.kind == "column" and other[0] not in said:
+                yield from (
+                    Entry(text, link, True) for text in ("sex", "gender") if text not in said
+                )
                 without = replace(link, kind="value", value="no")
                 yield from (Entry(text, without, whole=True) for text in other if len(text) > 1)
 

@@ -193,7 +193,20 @@ class _Composer:
             is_alone = not after or after[0].word in ",.?!" or words.is_common(after[0].word)
             if (
                 is_alone
-                and before not in ("by", "to", "than")
+                and before
+                in (
+                    "",
+                    "for",
+                    "of",
+                    "about",
+                    "on",
+                    "if",
+                    "is",
+                    "does",
+                    "would",
+                    "explain",
+                    "predict",
+                )
                 and not self.found.free("column", "comparison")
             ):
                 ids[one] = self.known.names.numbered(self.known.case, str(one.value))
