@@ -123,6 +123,7 @@ def test_a_follow_up_keeps_the_group(loans):
     reply = chat.answer(Composed((Ask.LABELS,), narrower))
     assert reply.text.startswith("150 applicants where income is more than 2,000 and each has an")
     assert reply.drawing.waterfall.bars
+    assert chat.ask("why?").query == {"ask": ["why"], "cases": 150, "suppose": []}
 
 
 @pytest.mark.parametrize(
