@@ -61,7 +61,7 @@ def execute(state: State, query: Composed) -> Draft:
         draft = _joined(supposing.offer(state, query, query.offer))
         return replace(draft, act=Act.WHAT_IF, cases=1)
     if query.cases.described:
-        draft, state.last = _joined(supposing.new_case(state, query, everyone)), query
+        draft = _joined(supposing.new_case(state, query, everyone))
         return replace(draft, act=Act.WHAT_IF, cases=1)
     group = select(everyone, query.cases)
     if len(group) == 1:

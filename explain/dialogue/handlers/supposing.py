@@ -82,6 +82,7 @@ def new_case(state: State, query: Composed, everyone: Population) -> list[Draft]
     heading = Draft(messages.new_case(names.noun, settings.worded(everyone, given)))
     place, titles = int(alike.verdicts[0]), [names.column(n) for n in missing if sizes[n]]
     askable = [name for name in missing if name in everyone.features and everyone.column(name)][:1]
+    state.last = replace(query, columns=(*askable,))  # A bare value in reply is of that column.
     if place == NONE or (alike.verdicts != place).any():
         state.move(Focus())
         place = 0 if everyone.is_yes_no else int(np.bincount(alike.verdicts + 1).argmax()) - 1
