@@ -81,6 +81,7 @@ def asked(line: Linked, context: Context) -> tuple[frozenset[str], float]:
 
 def _cued(line: Linked) -> frozenset[str]:
     cued = {label for label, cue in CUES.items() if cue(line)}
+    cued -= {"statistic"} if "i mean" in line.words() else set()
     for weak in _WEAK[:3]:
         if len(cued & _ASKS) > 1:
             cued -= {weak}

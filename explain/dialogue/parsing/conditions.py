@@ -9,6 +9,7 @@ from proofwalk.explain.dialogue.parsing.mentions import Kind, Linked, Mention
 from proofwalk.explain.dialogue.parsing.tokens import stem
 from proofwalk.explain.dialogue.parsing.words import SMALL
 from proofwalk.explain.dialogue.queries import Condition, Operator, Setting
+from proofwalk.prolog.dates import magnitude
 from proofwalk.prolog.terms import Term
 
 OPPOSITE: dict[Operator, Operator] = {
@@ -160,7 +161,7 @@ class Conditions:
                 percent = line.words(last.end, last.end + 1) in ("%", "percent") and not is_set
                 self.settings.append(Setting(column, op, value, percent))  # type: ignore[arg-type]
             elif upper and not (lead.endswith("from") and self._is_supposed(first)):
-                low, high = sorted([number.value, value], key=lambda v: v)  # type: ignore[arg-type, return-value]
+                low, high = sorted([number.value or 0, value], key=lambda end: magnitude(end) or 0)
                 self.tests += [
                     (first, Condition(column, ">=", low)),
                     (first, Condition(column, "<=", high)),
@@ -169,8 +170,8 @@ class Conditions:
                 test = cast(Operator, sign.value)
                 test = OPPOSITE[test] if self.is_negated(first, 5) else test
                 self.tests.append((first, Condition(column, test, value)))
-            elif is_by:
-                self.used.discard(number)  # "Change it by 5" does not say which way.
+            elif is_by or (sign and sign.value == "between"):
+                self.used.discard(number)  # "Change it by 5" lacks a direction, "between 5" an end.
             else:
                 self.add(
                     number.start, column, self._constant(column, value), self.is_negated(first)

@@ -56,7 +56,9 @@ def read(explainer: Explainer, line: Linked, context: Context) -> Query | None:
     is_relational = line.of("thing") or (
         explainer.model.schema.source == "prolog" and line.of("case")
     )
-    if is_relational and not CUES["compare"](line) | CUES["mistakes"](line) | CUES["count"](line):
+    if is_relational and not CUES["compare"](line) | CUES["mistakes"](line) | CUES["count"](
+        line
+    ) | CUES["scores"](line):
         return None  # Such a line is about a goal.
     line = with_similar(glossary(explainer), line)
     labels, probability = asked(line, context)
@@ -65,9 +67,11 @@ def read(explainer: Explainer, line: Linked, context: Context) -> Query | None:
     # In "is row 2 happy?", the unknown word is the very thing that is asked.
     is_vague = labels <= {"verdict", "show"} and not (line.of("target", "class") or is_plain(line))
     is_vague &= not (CUES["verdict"](line) | CUES["show"](line) | _PREDICTED(line))
-    readings = [
-        _Composer(explainer, one, labels, context).reading() for one in doubts.variants(line)
-    ]
+    lines = [*doubts.variants(line)]
+    # In a database, a condition is on the cases' own table, though another has the same heading.
+    own = {column.name for table in explainer.model.schema.tables[:1] for column in table.columns}
+    lines = [one for one in lines if {m.column for m in one.of("column", "value")} <= own] or lines
+    readings = [_Composer(explainer, one, labels, context).reading() for one in lines]
     return doubts.settled(readings, probability >= SURE and not is_vague)
 
 
@@ -106,6 +110,19 @@ class _Composer:
         top = self._top()
         found.read_numbers()
         found.read_values()
+        knowledge = self.explainer.knowledge
+        for one in found.free("thing", "case"):
+            if knowledge.is_kind(one.value or "") and not self.known.names.is_a(
+                one.value or "", self.known.case
+            ):
+                found.used.add(one)  # "for rabbits"
+                found.add(
+                    one.start,
+                    knowledge.links[0],
+                    one.value or "",
+                    found.is_negated(one.start),
+                    True,
+                )
         columns, by = self._columns()
         ids, wanted = self._ids(), self._wanted()
         cases, versus = self._groups(ids)

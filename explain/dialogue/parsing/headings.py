@@ -13,7 +13,9 @@ from proofwalk.explain.dialogue.parsing.words import ASKING, CLOSED, NOUNS, SMAL
 from proofwalk.explain.language import english
 from proofwalk.ilp import morphology
 
-_HUMPS = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\d)(?=[A-Za-z]{2})|_")
+_HUMPS = re.compile(
+    r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\d)(?=[A-Z]|[a-z]{2})|_"
+)
 _JOINING = frozenset(stems("of the a in at on as to for their his her per - / . is has an any"))
 LONGEST_GAP = 3
 
