@@ -12,10 +12,9 @@ from proofwalk.explain.dialogue.acts import EXPLAINING, Act
 from proofwalk.explain.dialogue.agenda import standing_choices
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.handlers import conversation, hierarchy, pictures, what_if, why
-from proofwalk.explain.dialogue.hearing.parse import parse
 from proofwalk.explain.dialogue.latest import Latest
-from proofwalk.explain.dialogue.parsing import parse as new_parser
 from proofwalk.explain.dialogue.parsing.encoder import missing_note
+from proofwalk.explain.dialogue.parsing.parse import parse
 from proofwalk.explain.dialogue.protocol import HANDLERS
 from proofwalk.explain.dialogue.queries import Parse, Query, goal_of
 from proofwalk.explain.dialogue.reply import Draft, Reply, Stance
@@ -84,9 +83,6 @@ class Chat:
             file.write(aif.document(self.turns))
 
     def _parse(self, line: str, context: Context) -> Parse:
-        parsed = new_parser.parse(self._state.actual, line, context)
-        if isinstance(parsed.query, queries.Composed | queries.Teach):
-            return parsed
         return parse(self._state.actual, line, context)
 
     def _answer(self, line: str) -> Turn:

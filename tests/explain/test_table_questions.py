@@ -120,10 +120,9 @@ def test_the_second_class_is_the_models_no(staff):
     assert last(staff, "why did row 1 stay?").startswith(
         "The model predicts that status is not Left for row 1."
     )
-    assert last(staff, "does row 1 have the status Stayed?").splitlines() == [
-        "I take that as: Is status Left for row 1?",
-        "No: the model predicts that status is not Left for row 1.",
-    ]
+    assert last(staff, "does row 1 have the status Stayed?") == (
+        "Yes: the model predicts that status is not Left for row 1."
+    )
     limit = last(staff, "what would change row 1?", "the debt ratio must stay above 0.5")
     assert "is over 0.5." in limit
     assert staff.counterfactuals("2", to="stayed").text.endswith("would not be Left for row 2.")

@@ -1,6 +1,5 @@
 """A dialogue that keeps to one case, and to what a participant's condition offers."""
 
-import re
 from collections import deque
 from copy import copy
 from dataclasses import replace
@@ -11,7 +10,8 @@ from proofwalk.explain.dialogue import queries
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.chat import Chat
 from proofwalk.explain.dialogue.context import Context
-from proofwalk.explain.dialogue.hearing import cues
+from proofwalk.explain.dialogue.parsing import grammar
+from proofwalk.explain.dialogue.parsing.linking import link
 from proofwalk.explain.dialogue.queries import Ask, Cases, Composed, Outcome, Parse, Query, goal_of
 from proofwalk.explain.dialogue.reply import Draft, Reply
 from proofwalk.explain.facts.goals import positive
@@ -114,8 +114,7 @@ class Dialogue(Chat):
         """Where no reason may be opened, "why?" and "why not setosa?" are about the claim."""
         plain = super()._parse(line, replace(context, reasons=()))
         if plain.query == queries.DrillDown():
-            words = " ".join(re.findall(r"\w+", line.lower()))
-            return Parse(queries.Why()) if cues.WHY.pattern.search(words) else None
+            return Parse(queries.Why()) if grammar.WHY(link(self._state.actual, line)) else None
         return plain if plain.query.act in (Act.WHY, Act.WHY_NOT) else None
 
     def _is_own(self, goal: Term | None) -> bool:

@@ -3,7 +3,7 @@
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.handlers import corrections, navigation
-from proofwalk.explain.dialogue.hearing.parse import parse
+from proofwalk.explain.dialogue.parsing.parse import parse
 from proofwalk.explain.dialogue.queries import Accept, Choice, End, Help, Reject, Unclear
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import Focus, State

@@ -36,6 +36,7 @@ FILLER = roots("""
 """)
 _ALSO = {
     BE: roots("kind type sort belong member instance category class made"),
+    "can": roots("allow permit"),
     HAVE: roots("possess contain own include carry"),
 }
 
@@ -313,7 +314,8 @@ class Passage:
                     # A name may be new to its type, but it is no number, and no pronoun is new.
                     values = self._forms.values(form.key, place.at)
                     is_name = isinstance(term, str) and isinstance(next(iter(values)), str)
-                    is_new = is_name and not referent.pronoun and not left_out
+                    is_titled = place.nouns and place.nouns in self._roots.values()  # "a short car"
+                    is_new = is_name and not is_titled and not referent.pronoun and not left_out
                     cost += 0.45 if is_new and not self._explainer.knowledge.listed else 1.4
                 if form.words == {BE} and place.at and not self._explainer.knowledge.is_kind(term):
                     cost += 0.5 * (not isinstance(term, Var))
@@ -325,8 +327,10 @@ class Passage:
             seen = [known for known in in_view if completes(known, goal, left_out)]
             if len(seen) == 1 and placed:
                 goal, cost = seen[0], cost - (0.4 if named < len(placed) else 0.02)
-            letters = {v: Var(chr(ord("A") + at % 26)) for at, v in enumerate(variables(goal))}
-            yield Statement(substitute(goal, dict(letters)), False, cost, len(placed), named)
+            letters: dict[Term, Term] = {
+                v: Var(chr(ord("A") + at % 26)) for at, v in enumerate(variables(goal))
+            }
+            yield Statement(substitute(goal, letters), False, cost, len(placed), named)
 
 
 def completes(known: Term, goal: Term, holes: set[Var]) -> bool:

@@ -40,7 +40,7 @@ _FORMS = (
         "rather than, instead of, but|and not, while|whereas, difference between, like me|him|her",
         "what which who why how show find near miss similar closest nearest compare contrast most "
         "difference between differ other another someone anyone opposite where go way hold example "
-        "counterexample not",
+        "counterexample not next different more",
     ),
     (
         "because",

@@ -115,7 +115,7 @@ class _Linker:
         for start, first in enumerate(tokens):
             for end in range(start + 1, min(start + 2 * MOST_WORDS, len(tokens)) + 1):
                 run = tokens[start:end]
-                if first.is_mark or run[-1].is_mark or all(t.value is not None for t in run):
+                if all(t.is_mark or t.value is not None for t in run):
                     continue
                 key = key_of(" ".join(token.word for token in run))
                 atoms = names.full.get(key) or names.full.get(morphology.without_s(key), [])
@@ -245,7 +245,8 @@ class _Linker:
             if (
                 len(near) == 1
                 and token.word.isalpha()
-                and {*key_of(label(near[0]))} == {*token.word}
+                and {*(meant := key_of(label(near[0])))} == {*token.word}
+                and token.word[:-1] != meant
             ):
                 yield 1, things[0]
             elif is_name and not re.fullmatch(r"f1|\d0s", token.word) and at not in self.taken:

@@ -1,5 +1,6 @@
 """From a line to a query: by the exact grammar, or else by the learned heads' likeliest intent."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -49,6 +50,8 @@ _OBJECTION = Phrases("so|then why not $")
 _ONLY = Phrases("the only thing|reason|factor")
 _WHY_FIRST = Phrases("^ why, how come")
 _YES_OR_NO = Phrases("^ is|does")
+_SAY = Phrases("^ say|suppose|imagine")
+_PERSON = Phrases("^ why _ he|she")
 _JOINT = Phrases("and|without")
 _DEGREE = Phrases("too|enough|high|low|young|old")
 _CHOICE = Phrases("option|choice|suggestion")
@@ -62,7 +65,7 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
         return Parse(queries.Help() if line.strip() == "?" else Unclear(chat.NO_QUESTION))
     if lesson := teaching.lesson(explainer, line):
         return Parse(lesson)
-    line = teaching.with_taught(line, context.taught)
+    line = teaching.with_taught(re.sub(r"(?<![(,\w])\\\+ ?(?=\w+\()", "not ", line), context.taught)
     linked = link(explainer, line)
     if (mended := _respelled(explainer, linked)) != line:
         linked = link(explainer, mended)
@@ -78,6 +81,8 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
     except Error as error:  # Typed Prolog may name a predicate that the task lacks.
         return Parse(Unclear(str(error)))
     doubt = next(iter(doubts), Unclear())
+    if doubt.doubt == chat.NO_SUCH_NUMBER:
+        return Parse(doubt)
     if missing := _missing(explainer, linked, context):
         return Parse(missing)
     group = groups.read(explainer, linked, context)
@@ -92,8 +97,9 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
         return Parse(doubt)
     if part := _in_part(explainer, linked, context):
         return Parse(part)
-    is_offered = group and group.readings and (context.case is None or _GROUP(linked))
-    doubt = group if group and is_offered else replace(doubt, doubt=_unknown(explainer, linked))
+    doubt = replace(doubt, doubt=_unknown(explainer, linked))
+    if isinstance(group, Unclear) and group.readings and (not context.claim or _GROUP(linked)):
+        doubt = group
     return _guessed(explainer, linked, context, doubt)
 
 
@@ -147,20 +153,30 @@ def _is_of_no_group(
     explainer: Explainer, linked: Linked, context: Context, query: queries.Composed
 ) -> bool:
     """Whether the line may well be about the case in focus, or about nothing that the task has."""
-    if _ONLY(linked):
+    if _ONLY(linked) or (_SAY(linked) and not query.suppose and not query.cases.described):
         return True
+    if _PERSON(linked) and query.cases == queries.Cases():
+        return True  # "Why does he…?" is not about everyone.
     is_plain = {*query.ask} <= {Ask.VERDICT, Ask.WHY, Ask.COUNTERFACTUAL, Ask.SHOW}
     if not is_plain or query.versus or query.by or context.case is None or context.last:
         return False
     if not linked.mentions and _unknown(explainer, linked, ""):
         return True
-    if _GROUP(linked) or linked.of("noun") or query.cases.ids or query.cases.described:
+    amounts = {one.end for one in linked.of("number")}  # "2 points" are no cases.
+    if (
+        _GROUP(linked)
+        or any(one.start not in amounts for one in linked.of("noun"))
+        or query.cases.ids
+        or query.cases.described
+    ):
         return False
     return not query.cases.conditions or bool(_OF_FOCUS(linked))
 
 
 def _is_why_of_one(query: queries.Composed) -> bool:
-    plain = queries.Composed((Ask.WHY,), queries.Cases(ids=query.cases.ids[:1]))
+    plain = queries.Composed(
+        (Ask.WHY,), queries.Cases(ids=query.cases.ids[:1]), wanted=query.wanted
+    )
     return bool(query.cases.ids) and query == plain
 
 
@@ -192,7 +208,7 @@ def _chosen(explainer: Explainer, linked: Linked, context: Context) -> Parse | N
         number = int(said[0])
     if number is not None and (is_bare or not unread(rest)):
         found = [*nth(context.choices, number)]
-        if not found and not linked.of("case"):
+        if not found and not (is_bare and explainer.knowledge.knows(said[0])):
             return Parse(Unclear(chat.NO_SUCH_CHOICE))
     if not found:
         return None
@@ -204,6 +220,8 @@ def _exact(explainer: Explainer, linked: Linked, context: Context) -> Iterator[Q
         yield queries.WhyNot()
     if move := moves.read(explainer, linked, context):
         yield move
+        if isinstance(move, Unclear) and (move.candidates or move.guess):
+            return
     for intent in grammar.intents(linked):
         yield from _composed(explainer, context, intent)
     stops = [at for at, token in enumerate(linked.tokens[:-2]) if token.word in ",.!?;:—"]
@@ -230,7 +248,7 @@ def _composed(explainer: Explainer, context: Context, intent: grammar.Intent) ->
 
 def _guessed(explainer: Explainer, linked: Linked, context: Context, doubt: Unclear) -> Parse:
     """The likeliest intent, for which words that are not the task's own add nothing."""
-    if linked.of("unknown"):
+    if linked.of("unknown") or _ONLY(linked):
         return Parse(doubt)
     strange = _strange(explainer, linked)
     spare = " ".join(token.word for token in strange if is_english(token.word))
@@ -245,7 +263,8 @@ def _guessed(explainer: Explainer, linked: Linked, context: Context, doubt: Uncl
         if query and (sentence := choices.spelled(explainer, query, context.claim)):
             # In a yes-or-no question, an unknown word may be the very thing that is asked.
             is_rash = intent.label in ("verdict", "end") or not linked.of("case", "thing", "number")
-            if probability >= SURE and not (is_rash and _unknown(explainer, linked, "")):
+            is_sure = probability >= SURE and (label != "because" or bool(strange))
+            if is_sure and not (is_rash and _unknown(explainer, linked, "")):
                 return Parse(query, sentence, is_english=True)
             return Parse(
                 replace(doubt, doubt=_unknown(explainer, linked), guess=Choice(sentence, query))

@@ -26,6 +26,7 @@ _NOT = Phrases("not|no|never")
 _WHO = Phrases("who|whom|which|what|list")
 _YES_OR_NO = Phrases("^ is|does|has|can, ^ and is|does|has|can, is|does it|he|she")
 _ANY_CASE = Phrases("something|anything|someone|anyone|things, generally, in general")
+_ANOTHER = Phrases("another|next|different, one more")
 _COUNTS = Phrases("how many")
 _INDEFINITE = Phrases("a")
 _VERSUS = Phrases(
@@ -212,7 +213,9 @@ class Questions:
                 return self._about(predicate(found.goal))
             label = self._explainer.classes.label(found.goal)
             is_class = goal and isinstance(label, str)
-            named = self._explainer.classes.with_label(goal or "", label) if is_class else goal
+            named = (
+                self._explainer.classes.with_label(goal or "", label or "") if is_class else goal
+            )
             found = replace(found, goal=named or "", said=1)
         goal = found.goal if found else goal
         denied = bool(found and found.negated) != bool(_REFUSED(self._line))
@@ -243,7 +246,8 @@ class Questions:
             things = [*arguments(self._context.claim or "")[:1]]
         things = [thing for thing in things if thing not in arguments(goal or "")] or things
         goal = None if found is None and goal == self._context.claim else goal
-        return queries.NearMiss(goal, _only(things) if things else None)
+        other = _only(things) if things else None
+        return queries.NearMiss(goal, other, another=bool(_ANOTHER(first)))
 
     def because(self) -> Query:
         line, subjects = _unbounded(self._line), self._about_verdict()
@@ -288,6 +292,8 @@ class Questions:
         number, rest = numbered(self._line, nouns)
         if context.reasons and (bare := re.fullmatch(r"\W*(\d\d?)\W*", self._line.text)):
             number, rest = int(bare[1]), between(rest, 0, 0)
+            if number > len(context.reasons) and self._explainer.knowledge.knows(bare[1]):
+                return None  # It is a row's id.
         if number is None or self._subjects.passage(rest, "not apply" * (nouns is _RULE)).rest():
             return None
         pointed: queries.OneRule | queries.DrillDown

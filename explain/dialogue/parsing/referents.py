@@ -56,7 +56,7 @@ def referents(
             if (
                 mention.kind == "number"
                 and word.isdecimal()
-                and not known.names.is_a(mention.value, known.case)
+                and not known.names.is_a(int(word), known.case)
             ):
                 case = known.names.numbered(known.case, word)  # An id may come with no noun.
                 named = (case, *named) if case == word else named
@@ -86,6 +86,10 @@ def referents(
             yield Referent(span, (*own, *things)[:1], weak=True, pronoun=True)
         elif word in PRONOUNS or (word in POINTERS and (word == "it" or at + 1 not in mentions)):
             yield Referent(span, things[:6], word in POINTERS, pronoun=True)
+        elif word in known.names.full and not (
+            word == "a" and english.word_class(after) in english.NOUNS
+        ):
+            yield Referent(span, (*known.names.full[word],), weak=True)  # a name such as "will"
 
 
 def marker(linked: Linked, referent: Referent) -> str:
@@ -115,5 +119,6 @@ def _is_bare_noun(forms: Forms, linked: Linked, at: int) -> bool:
     """Whether a type's noun stands by itself at `at`, as in "is the car closed"."""
     noun, after = linked.words(at, at + 1), linked.words(at + 1, at + 2)
     is_name = any(m.start <= at < m.end for m in linked.of("case", "thing", "value", "column"))
+    is_name |= any(m.start == at + 1 for m in linked.of("case", "thing", "number"))
     is_noun = bool(roots(noun)) and roots(noun) <= forms.nouns and not english.is_plural(noun)
     return is_noun and not is_name and after != "of" and not after[:1].isdigit()

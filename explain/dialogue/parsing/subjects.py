@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from proofwalk.explain.dialogue import choices
+from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
 from proofwalk.explain.dialogue.parsing.forms import Forms
 from proofwalk.explain.dialogue.parsing.goals import DOUBTFUL, MARGIN, Passage, Statement
@@ -76,7 +77,7 @@ class Subjects:
     def verdict(self) -> Term | None:
         """The model's own question about what was last spoken of, which may not be the claim."""
         claim, context = self._context.claim, self._context
-        if claim and not variables(claim):
+        if claim and not variables(claim) and context.act != Act.DEFINE:
             is_fact = self._explainer.knowledge.facts(anything(*predicate(claim)), 1)
             if predicate(claim) in self._targets or not is_fact:
                 return claim

@@ -9,6 +9,7 @@ from proofwalk.explain.dialogue.parsing.changes import ALSO, Doubt, changed
 from proofwalk.explain.dialogue.parsing.goals import Passage
 from proofwalk.explain.dialogue.parsing.mentions import Linked
 from proofwalk.explain.dialogue.parsing.phrases import Phrases, between, led, nth, numbered, unread
+from proofwalk.explain.dialogue.parsing.subjects import Subjects
 from proofwalk.explain.dialogue.queries import (
     Ask,
     Choice,
@@ -23,7 +24,7 @@ from proofwalk.explain.facts.changes import Change
 from proofwalk.explain.facts.goals import anything, with_argument
 from proofwalk.explain.language import subjunctive
 from proofwalk.explain.language.messages import moves as messages
-from proofwalk.prolog.terms import Term, arguments, predicate, variables
+from proofwalk.prolog.terms import Term, arguments, variables
 
 CUES = Phrases(
     "what if, ^ if|suppose|imagine|assume|pretend|without, ^ and|but|now if|suppose|with|without,"
@@ -70,7 +71,7 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
 
 def _what_if(explainer: Explainer, line: Linked, context: Context) -> Query | None:
     parts = [*_parts(line)]
-    case = context.case if _is_lookup(explainer, context.claim) else context.claim
+    case = Subjects(explainer, context, "").verdict()
     named = tuple(one.value for one in line.of("case", "thing")[:1] if one.value is not None)
     goal = None
     for part in (part for lead, part in parts if not lead):
@@ -151,13 +152,6 @@ def _parts(line: Linked) -> Iterator[tuple[str, Linked]]:
                 lead = word if word in ("with", "without") else "if"
             elif at in asks:
                 lead = ""
-
-
-def _is_lookup(explainer: Explainer, claim: Term | None) -> bool:
-    """After a fact has been looked up, a what-if is still about the model's verdict."""
-    if not claim or variables(claim):
-        return True
-    return bool(explainer.knowledge.facts(anything(*predicate(claim)), 1))
 
 
 def _case_of(explainer: Explainer, thing: Term) -> Term | None:

@@ -40,8 +40,10 @@ def _typed(explainer: Explainer, text: str) -> Iterator[tuple[int, int, Term]]:
             if not knowledge.knows(said := text[opening.start() : end]):
                 term = knowledge.parse(said)  # In it, Bobby is a name and no variable.
                 names = {v: name for v in variables(term) if len(name := v.name.lower()) > 1}
-                known = {v: name for v, name in names.items() if knowledge.knows(name)}
-                yield opening.start(), end, substitute(term, dict(known))
+                known: dict[Term, Term] = {
+                    v: name for v, name in names.items() if knowledge.knows(name)
+                }
+                yield opening.start(), end, substitute(term, known)
 
 
 def _shown(

@@ -5,9 +5,9 @@ from proofwalk.cli import EXAMPLES
 from proofwalk.explain.dialogue import queries
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
-from proofwalk.explain.dialogue.hearing.understanding import Understander
 from proofwalk.explain.dialogue.protocol import HANDLERS, PROTOCOL, out_of_turn
 from proofwalk.prolog.terms import arguments
+from support.parsing import described
 
 FOCUS = {"beings": "tracks_down(argo,bobby)", "loans": "approved(maria)", "trains": "eastbound(t1)"}
 CHANGE, NEAR_MISS = "What would change that?", "Show me a near miss"
@@ -22,8 +22,8 @@ beings: what if is_a(rex, dog) => what-if +is_a(rex,dog)
 beings: what if isa(bobby, fox) => unclear The model knows no isa/2. Did you mean is_a/2?
 beings: what if is_a(bobby) => unclear The model knows no is_a/1. Did you mean is_a/2?
 beings: what if Bobby were a rabbit => unclear That is already so.
-trains: what if t1 had no short car => unclear Which car do you mean? Name it, and say what would be different.
-beings: what if Argo were a cat or a sheep => unclear I did not follow that.
+trains: what if t1 had no short car => unclear I did not follow that.
+beings: what if Argo were a cat or a sheep => unclear I do not know “or”.
 beings: what would it take for Argo to hunt Samson => counterfactual tracks_down(argo,samson)
 beings: what would it take for Argo to hunt Bobby => whether tracks_down(argo,bobby)
 beings: what would stop Argo from hunting Bobby => counterfactual tracks_down(argo,bobby)
@@ -37,7 +37,7 @@ beings: is it because Bobby is not a dog => because \+is(bobby,dog)
 beings: is it because of his fur? => because fur
 loans: suppose her income was 3,000 and she had an account => what-if +income(maria,3000) +account(maria) -income(maria,2200)
 loans: what if I were 25 => what-if +age(maria,25) -age(maria,35)
-loans: what if I earned 500 more => unclear I need an exact value.
+loans: what if I earned 500 more => what-if +income(maria,2700) -income(maria,2200)
 loans: what if she had no debts => unclear I do not know “debts”.
 loans: how could she get the loan => counterfactual approved(maria)
 loans: why didn't I get the loan? => why-not approved(maria)
@@ -62,14 +62,9 @@ def test_the_parts_of_a_line(models, row):
     name, _, rest = row.partition(": ")
     line, meant = rest.split(" => ")
     explainer = models[name].explainer
-    text, claim = explainer.knowledge.text, explainer.knowledge.parse(FOCUS[name])
-    got = explainer.once(Understander).understand(
-        line, Context(claim, (), arguments(claim), claim=claim)
-    )
-    terms = [text(term) for term in (got.goal, got.cause, got.thing) if term is not None]
-    facts = [f"+{text(fact)}" for fact in got.add] + [f"-{text(fact)}" for fact in got.remove]
-    heard = [got.act, *terms, *(got.predicate or ())[:1], *facts, got.doubt]
-    assert " ".join(heard).strip() == meant
+    claim = explainer.knowledge.parse(FOCUS[name])
+    text, query = described(explainer, line, Context(claim, (), arguments(claim), claim=claim))
+    assert f"{text} {getattr(query, 'doubt', '')}".strip() == meant
 
 
 def test_every_act_has_a_move():

@@ -6,11 +6,14 @@ import proofwalk
 from proofwalk.cli import EXAMPLES
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.context import Context
-from proofwalk.explain.dialogue.hearing.request import Request
-from proofwalk.explain.dialogue.hearing.understanding import LONGEST_LINE, Understander
+from proofwalk.explain.dialogue.parsing.parse import LONGEST_LINE, parse
+from proofwalk.explain.dialogue.queries import Unclear, Whether, Why
 from proofwalk.explain.language.lexicon import Lexicon
 from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import compound
+from support.parsing import described
+
+pytestmark = pytest.mark.usefixtures("without_encoder")
 
 OFFICE = r"""
 :- modeh(1, active(+drug)).
@@ -39,14 +42,11 @@ def tasks(tmp_path_factory):
 
 
 def heard(explainer, line, *in_view):
-    """The request as text. The first goal `in_view` is the focus, and the others its reasons."""
+    """The query as text. The first goal `in_view` is the focus, and the others its reasons."""
     focus, *reasons = [*map(explainer.knowledge.parse, in_view)] or [None]
     context = Context(focus, tuple(reasons), choices=("Show me", "Go back"))
-    request = explainer.once(Understander).understand(line, context)
-    terms = [explainer.knowledge.text(t) for t in (request.goal, request.thing) if t is not None]
-    numbers = [f"{k} {v}" for k in ("reason", "rule") if (v := getattr(request, k)) is not None]
-    extras = [*(request.predicate or ())[:1], *["words"] * request.in_words, *request.candidates]
-    return " ".join([request.act, *terms, *numbers, *extras])
+    text, query = described(explainer, line, context)
+    return " ".join([text, *getattr(query, "candidates", ())])
 
 
 def table(text):
@@ -212,9 +212,9 @@ def test_a_repeated_question_is_about_the_claim_and_presumes_nothing(tasks):
     explainer = tasks("trains")
     claim, step = map(explainer.knowledge.parse, ("eastbound(t5)", "closed(t5b)"))
     context = Context(step, act=Act.WHY, claim=claim)
-    for train, act in (("t1", Act.WHY), ("t2", Act.WHETHER)):
-        request = explainer.once(Understander).understand(f"same question for {train}", context)
-        assert request == Request(act, compound("eastbound", train))
+    for train, kind in (("t1", Why), ("t2", Whether)):
+        query = parse(explainer, f"same question for {train}", context).query
+        assert query == kind(compound("eastbound", train))
 
 
 def test_a_fragment_is_not_guessed_at(tasks):
@@ -240,16 +240,16 @@ def test_structures_and_comparisons_are_found_in_the_context(tasks):
 
 
 def test_a_long_line_is_refused(tasks):
-    request = tasks("beings").once(Understander).understand("a" * (LONGEST_LINE + 1), Context())
+    query = parse(tasks("beings"), "a" * (LONGEST_LINE + 1), Context()).query
     doubt = "That is too long: a question may have 80 words and 2,000 characters."
-    assert request == Request(Act.UNCLEAR, doubt=doubt)
+    assert query == Unclear(doubt)
 
 
 @pytest.mark.parametrize("name", ["beings", "family", "trains", "office"])
 @for_all(data=st.data())
 def test_what_the_model_says_is_understood(tasks, name, data):
     explainer = tasks(name)
-    wording, understand = explainer.wording, explainer.once(Understander).understand
+    wording = explainer.wording
     mode = data.draw(st.sampled_from(explainer.model.task.modes))
     ranges = [explainer.knowledge.values(place.type) or ["fur"] for place, _ in mode.places()]
     goal = compound(mode.predicate[0], *(data.draw(st.sampled_from(one)) for one in ranges))
@@ -259,9 +259,9 @@ def test_what_the_model_says_is_understood(tasks, name, data):
         (Act.WHY, f"Why {wording.question(goal)}?"),
         (Act.WHY_NOT, f"Explain why {wording.negated(goal)}"),
     ):
-        request = understand(line, Context())
-        assert (line, request.act) == (line, act)
-        assert wording.statement(request.goal) == wording.statement(goal)
+        query = parse(explainer, line, Context()).query
+        assert (line, query.act) == (line, act)
+        assert wording.statement(query.goal) == wording.statement(goal)
 
 
 PIECES = (
@@ -271,11 +271,10 @@ PIECES = (
 
 @for_all(st.text() | st.lists(st.sampled_from(PIECES.split())).map(" ".join))
 def test_any_line_gets_a_request_whose_candidates_are_understood(tasks, line):
-    understand = tasks("beings").once(Understander).understand
-    request = understand(line, Context())
-    assert bool(request.doubt) == (request.act == Act.UNCLEAR)
-    for candidate in request.candidates:
-        assert understand(candidate, Context()).act != Act.UNCLEAR
+    query = parse(tasks("beings"), line, Context()).query
+    assert query.act != Act.UNCLEAR or query.doubt
+    for candidate in getattr(query, "candidates", ()):
+        assert parse(tasks("beings"), candidate, Context()).query.act != Act.UNCLEAR
 
 
 def test_synonyms_must_be_text():

@@ -23,20 +23,10 @@ def about_maria(loans):
 @pytest.mark.parametrize(
     ("line", "left"),
     [
-        ("What if I open an account and earn 3000?", "3000"),
-        ("what if I open an account and turn 25", "25"),
-        ("what if I didn't open an account?", "not"),
-        ("with 3000, does Maria get a loan?", "3000"),
         ("does Maria get a loan without an account?", "account"),
-        ("who gets a loan with no account?", "account"),
-        ("how many unqualified get a loan?", "unqualified"),
         ("what would it take for Maria and Lars to get a loan", "Lars"),
-        ("is it because she is 52 and has no account?", "52"),
+        ("is it because she rents and has no account?", "account"),
         ("tell me about rule 1 and 2", "2"),
-        ("is it true that Tom does not get a loan?", "not"),
-        ("is it false that Tom gets a loan?", "false"),
-        ("does Tom never get a loan?", "never"),
-        ("what if Maria had twice the income of 2200?", "twice"),
         ("what if Maria had half the income of 6000?", "half"),
     ],
 )
@@ -46,6 +36,30 @@ def test_a_reading_of_part_of_a_line_is_offered_and_can_be_chosen(loans, line, l
     assert reply.act == "unclear" and f"“{left}”" in reply.text
     assert reply.text.endswith(f"Did you mean: {reply.choices[0]}")
     assert chat.ask(reply.choices[0]).act != "unclear"
+
+
+@pytest.mark.parametrize(
+    ("line", "act", "text"),
+    [
+        ("What if I open an account and earn 3000?", "what-if", "income of 3000"),
+        ("what if I open an account and turn 25", "what-if", "25"),
+        ("what if I didn't open an account?", "unclear", "That is already so."),
+        ("what if Maria had twice the income of 2200?", "unclear", "“twice”"),
+        ("with 3000, does Maria get a loan?", "what-if", "income of 3000"),
+        ("who gets a loan with no account?", "group", "account"),
+        ("how many unqualified get a loan?", "group", "unqualified"),
+        (
+            "is it true that Tom does not get a loan?",
+            "whether",
+            "No: the model predicts that Tom gets",
+        ),
+        ("is it false that Tom gets a loan?", "whether", "No: the model predicts that Tom gets"),
+        ("does Tom never get a loan?", "whether", "No: the model predicts that Tom gets"),
+    ],
+)
+def test_each_part_of_a_line_is_in_its_answer(loans, line, act, text):
+    reply = about_maria(loans).ask(line)
+    assert (reply.act, text in reply.text) == (act, True), reply.text
 
 
 def test_a_guess_that_uses_the_whole_line_is_answered(loans):

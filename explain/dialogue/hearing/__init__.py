@@ -1,1 +1,0 @@
-"""From a line of free English to a request."""
