@@ -199,6 +199,11 @@ class Passage:
         is_attribute = HAVE in form.words or english.word_class(form.key[0]) == "attribute"
         is_valued = is_valued and is_attribute and not used[-1].pronoun
         nouns = frozenset().union(*(place.nouns for place in form.places))
+        # Whatever contains a nut has one.
+        is_had = (
+            bool(content) and content <= _ALSO[HAVE] - heard and HAVE in heard and bool(used[1:])
+        )
+        is_valued |= is_had and all(self._forms.fits(form.key, other, one) for one in value)
         missing = form.words - heard
         cost = 0.05 * len(missing & LIGHT) if content else DOUBTFUL * bool(missing)
         fixed = {one for one in arguments(form.pattern) if isinstance(one, str)} - {"yes"}

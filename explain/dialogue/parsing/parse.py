@@ -1,7 +1,8 @@
 """From a line to a query: by the exact grammar, or else by the learned heads' likeliest intent."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from rapidfuzz import process
@@ -81,6 +82,7 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
     except Error as error:  # Typed Prolog may name a predicate that the task lacks.
         return Parse(Unclear(str(error)))
     doubt = next(iter(doubts), Unclear())
+    doubt = replace(doubt, candidates=_understood(explainer, doubt.candidates, context))
     if doubt.doubt == chat.NO_SUCH_NUMBER:
         return Parse(doubt)
     if missing := _missing(explainer, linked, context):
@@ -137,16 +139,21 @@ def _missing(explainer: Explainer, linked: Linked, context: Context) -> Unclear 
         before, after = linked.text[: token.at], linked.text[token.at + len(token.raw) :]
         near = known.names.near(token.word) if len(token.word) > 2 else []
         lines = (before + explainer.wording.name(name) + after for name in near)
-        sound = tuple(
-            line
-            for line in lines
-            if any(
-                one.act != Act.UNCLEAR for one in _exact(explainer, link(explainer, line), context)
-            )
-        )
-        if sound:
+        if sound := _understood(explainer, lines, context):
             return Unclear(chat.unknown_words([token.raw]), sound)
     return None
+
+
+def _understood(explainer: Explainer, lines: Iterable[str], context: Context) -> tuple[str, ...]:
+    """Those of the `lines` that the exact grammar reads, and that can so be offered."""
+
+    def is_understood(line: str) -> bool:
+        linked = with_terms(explainer, link(explainer, line), context)
+        with suppress(Error):
+            return any(one.act != Act.UNCLEAR for one in _exact(explainer, linked, context))
+        return False
+
+    return tuple(filter(is_understood, lines))
 
 
 def _is_of_no_group(
@@ -251,7 +258,8 @@ def _guessed(explainer: Explainer, linked: Linked, context: Context, doubt: Uncl
     if linked.of("unknown") or _ONLY(linked):
         return Parse(doubt)
     strange = _strange(explainer, linked)
-    spare = " ".join(token.word for token in strange if is_english(token.word))
+    said = (token.word for token in strange)  # Any other word may be a name.
+    spare = " ".join(word for word in said if is_english(word) or word.endswith(("ed", "ing")))
     for label, probability in _likely(linked):
         intent = grammar.Intent("verdict" if label == "show" else label, linked, spare, True)
         query = moves.guessed(explainer, linked, context, label)
