@@ -11,7 +11,14 @@ from rapidfuzz.distance import OSA
 from proofwalk.explain.dialogue import choices, queries
 from proofwalk.explain.dialogue.acts import EXPLAINING, Act
 from proofwalk.explain.dialogue.context import Context
-from proofwalk.explain.dialogue.parsing import grammar, groups, intents, moves, teaching
+from proofwalk.explain.dialogue.parsing import (
+    descriptions,
+    grammar,
+    groups,
+    intents,
+    moves,
+    teaching,
+)
 from proofwalk.explain.dialogue.parsing.forms import Forms, roots
 from proofwalk.explain.dialogue.parsing.goals import FILLER, NEGATIONS, Passage
 from proofwalk.explain.dialogue.parsing.headings import is_english
@@ -71,6 +78,8 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
     if (mended := _respelled(explainer, linked)) != line:
         linked = link(explainer, mended)
     linked = with_terms(explainer, linked, context)
+    if described := descriptions.read(explainer, linked, context):
+        return Parse(described)
     if chosen := _chosen(explainer, linked, context):
         return chosen
     doubts: list[Unclear] = []

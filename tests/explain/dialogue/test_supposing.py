@@ -152,3 +152,18 @@ def test_a_new_case_keeps_its_values_while_it_is_talked_about(model):
     assert "instead of trial" in chat.answer(Counterfactual()).text
     taken = chat.ask("Suppose offer 1").text
     assert "\nYes: " in taken and "70" in taken and "trial" not in taken
+
+
+@pytest.mark.parametrize(
+    ("known", "line", "verdict"),
+    [
+        ({"income": 70}, "gold", "yes"),
+        ({"income": 70}, "its plan is trial", "no"),
+        ({"plan": "gold"}, "12", "no"),
+        ({"plan": "gold"}, "The income is 60.", "yes"),
+    ],
+)
+def test_the_value_that_was_asked_for_can_be_typed(model, known, line, verdict):
+    chat = model.chat()
+    chat.answer(Composed((Ask.VERDICT,), new(**known)))
+    assert f"predicts “{verdict}”" in chat.ask(line).text
