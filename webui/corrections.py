@@ -5,7 +5,7 @@ import io
 from flask import Blueprint, request, send_file
 from flask.typing import ResponseReturnValue
 
-from proofwalk.explain.dialogue.handlers.corrections import worded
+from proofwalk.explain.dialogue.correction_words import worded
 from proofwalk.explain.language.messages.corrections import CHANGED
 from proofwalk.ilp.model import modelfile
 from proofwalk.webui.access import require_writable

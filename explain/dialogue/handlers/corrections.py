@@ -6,17 +6,12 @@ from proofwalk.explain.correcting import propose
 from proofwalk.explain.dialogue import choices
 from proofwalk.explain.dialogue.acts import Act
 from proofwalk.explain.dialogue.choices import CORRECTIONS, DISCARD, KEEP, RULES
+from proofwalk.explain.dialogue.correction_words import worded
 from proofwalk.explain.dialogue.queries import Correct, ListCorrections, Query
 from proofwalk.explain.dialogue.reply import Draft
 from proofwalk.explain.dialogue.state import State
-from proofwalk.explain.explainer import Explainer
-from proofwalk.explain.language import english
 from proofwalk.explain.language.messages import corrections as messages
-from proofwalk.explain.language.messages.weighted import points_if
-from proofwalk.explain.language.rules import RuleWriter
-from proofwalk.ilp.task.correction import Correction
 from proofwalk.prolog.errors import Error
-from proofwalk.prolog.terms import head_and_body
 
 
 def correct(state: State, query: Correct) -> Draft:
@@ -65,25 +60,3 @@ def listing(state: State, _: ListCorrections) -> Draft:
     undoing = [choices.undo(n, one) for n, one in enumerate(kept, 1) if state.latest.save]
     text = messages.listing([worded(state.actual, one) for one in kept])
     return Draft(text, [*undoing[: choices.SHOWN], RULES])
-
-
-def _rule(explainer: Explainer, clause: str) -> str:
-    """A weighted rule proves nothing by itself, and its points change, so only its body is told."""
-    wording, (head, body) = explainer.wording, head_and_body(explainer.knowledge.parse(clause))
-    if explainer.model.scorecard and body:
-        return points_if(RuleWriter(wording.vocabulary, head, body).conditions())
-    return wording.worded_rule(head, body).line
-
-
-def worded(explainer: Explainer, correction: Correction) -> str:
-    """A correction as a sentence."""
-    wording, parse = explainer.wording, explainer.knowledge.parse
-    kind, subject = correction.kind, correction.subject
-    rule = _rule(explainer, correction.rule) if correction.rule else ""
-    if kind == "forbid":
-        name = english.spaced(subject.rpartition("/")[0].strip("'()")) or subject
-        return messages.forbidden(name, rule)
-    if kind == "require":
-        return messages.required(subject, rule)
-    say = wording.statement if kind in ("positive", "add") else wording.negated
-    return messages.stated(say(parse(subject)), is_fact=kind in ("add", "remove"))

@@ -1,7 +1,7 @@
 """Composes corrections to the model: a verdict, a fact, or what a rule may or must use."""
 
 from proofwalk.explain.dialogue.context import Context
-from proofwalk.explain.dialogue.handlers.corrections import worded
+from proofwalk.explain.dialogue.correction_words import worded
 from proofwalk.explain.dialogue.parsing import phrases
 from proofwalk.explain.dialogue.parsing.changes import (
     ALSO,
