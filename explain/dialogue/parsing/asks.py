@@ -32,7 +32,7 @@ CUES = {
 _ASKS = frozenset(map(str, Ask))
 # Their words are as often part of another question: "the mistakes in its predictions".
 _WEAK = ("show", "count", "verdict", "statistic", "why")
-_OWN_CLAUSE = Phrases("what do|would|will _ predict, predict|prediction and")
+_OWN_CLAUSE = Phrases("what do|would|will|is _ predict|prediction, what prediction, prediction and")
 _SEEING = Phrases("show|display|see")
 
 

@@ -163,11 +163,13 @@ class Passage:
         twins = (one for one in self._forms.all if one.key == form.key)
         if not heard & form.words - LIGHT and any(heard & one.words - LIGHT for one in twins):
             return  # Another way to say it was heard, perhaps with its places reversed.
-        weak = [
-            one
-            for one in self.referents
-            if one.weak or one.terms and all(self._roots.get(at, own) <= own for at in one.span)
+        # "Row 2" names a case, though the form's own words may be "is 2 for row".
+        ids = {range(m.start, m.end) for m in self._linked.of("case") if m.end - m.start > 1}
+        named = [one for one in self.referents if one.terms and one.span not in ids]
+        own_names = [
+            one for one in named if all(self._roots.get(at, own) <= own for at in one.span)
         ]
+        weak = [one for one in self.referents if one.weak or one in own_names]
         firm = [one for one in self.referents if one not in weak]
         for count in range(len(form.places) - len(firm) + 1):
             for extra in islice(combinations(weak, count), 20):
