@@ -82,6 +82,8 @@ def parse(explainer: Explainer, line: str, context: Context) -> Parse:
         return Parse(described)
     if chosen := _chosen(explainer, linked, context):
         return chosen
+    if groups.comes_first(linked, context) and (first := groups.read(explainer, linked, context)):
+        return Parse(first)
     doubts: list[Unclear] = []
     try:
         for query in _exact(explainer, linked, context):

@@ -84,6 +84,25 @@ def test_a_change_is_told_from_a_condition(model):
 
 
 @pytest.mark.usefixtures("without_encoder")
+def test_a_follow_up_replaces_only_the_condition_that_it_names(model, table):
+    chat = model.chat()
+    chat.ask("how accurate is it for men?")
+    women = table[table.sex == "female"]
+    assert chat.ask("and for women?").query == {
+        "ask": ["scores"],
+        "cases": len(women),
+        "suppose": [],
+    }
+    assert chat.ask("what about those over 50?").query["cases"] == (women.age > 50).sum()
+    assert chat.ask("why?").query["cases"] == (women.age > 50).sum()
+
+
+@pytest.mark.usefixtures("without_encoder")
+def test_a_row_is_not_taken_for_the_class_with_its_number(model):
+    assert model.chat().ask("does row 2 resign?").goal == "resigned('2')"
+
+
+@pytest.mark.usefixtures("without_encoder")
 @pytest.mark.parametrize("words", ["row 999", "men with 77", "people with a high salary"])
 def test_a_reading_that_leaves_something_out_is_only_offered(model, words):
     query = read(model, f"how accurate is it for {words}?")
