@@ -79,7 +79,9 @@ def comes_first(line: Linked, context: Context) -> bool:
     """Whether `line` is about a group, though it could be read as about one case or as a limit."""
     if line.of("case", "thing"):
         return False
-    are_many = any(english.is_plural(line.tokens[one.end - 1].word) for one in line.of("noun"))
+    units = {one.end for one in line.of("number")}  # "2 points higher"
+    nouns = (line.tokens[one.end - 1].word for one in line.of("noun") if one.start not in units)
+    are_many = any(map(english.is_plural, nouns))
     is_summary = CUES["statistic"](line) & {one.start - 1 for one in line.of("column")}
     follows = context.last and CUES["follow-up"](line) | _PREVIOUS(line)
     return bool(
