@@ -44,6 +44,7 @@ MUST = Phrases("must|only|should|can|could|cap|limit|maximum|max|minimum|tops, h
 CEILING = Phrases("maximum|max|cap|ceiling|limit|tops|only, the most|highest, up to")
 FLOOR = Phrases("minimum|min|floor, the least|lowest, down to")
 THAT_MUCH = Phrases("too much|high|low|many|little, that much|high|low|many, reach|afford")
+STRESS = Phrases("way|totally|completely|simply|quite")
 EVERYONE = Phrases("nobody|anyone|anybody|everyone|people, no one")
 OF_THE_MODEL = Phrases("model|use|depend|matter|because|understand|believe|right|true|agree|see")
 _LISTS = (REFUSES, FREEZES, MUST, CEILING, FLOOR, THAT_MUCH, Phrases("get|go|anything|month|year"))
@@ -226,7 +227,7 @@ def _refused(explainer: Explainer, line: Linked, context: Context) -> Query | No
         return None
     options = context.made if is_whole else offer.parts
     meant = (offer,) if number is None else nth(options, number)
-    if not meant or unread(rest, REFUSES, DISMISSES, NOT, ALL, OFFER, PART, THAT_MUCH):
+    if not meant or unread(rest, REFUSES, DISMISSES, NOT, ALL, OFFER, PART, THAT_MUCH, STRESS):
         doubt = messages.WHAT_IS_RULED_OUT if meant else messages.NO_SUCH_OFFER
         parts = [f"Not the {english.ordinal(n)} change" for n, _ in enumerate(offer.parts, 1)]
         lines = ("That is out of reach", *(parts if parts[1:] else ()))
