@@ -1,0 +1,16 @@
+can_replace(ingrid, mei).
+can_replace(ingrid, rosa).
+can_replace(ingrid, yusuf).
+can_replace(ingrid, lena).
+can_replace(kofi, pavel).
+can_replace(kofi, yusuf).
+can_replace(pavel, kofi).
+can_replace(pavel, tariq).
+can_replace(pavel, yusuf).
+can_replace(pavel, lena).
+can_replace(rosa, ingrid).
+can_replace(rosa, lena).
+can_replace(yusuf, ingrid).
+can_replace(yusuf, kofi).
+can_replace(yusuf, mei).
+can_replace(yusuf, pavel).
