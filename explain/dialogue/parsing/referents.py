@@ -86,6 +86,8 @@ def referents(
             yield Referent(span, (*own, *things)[:1], weak=True, pronoun=True)
         elif word in PRONOUNS or (word in POINTERS and (word == "it" or at + 1 not in mentions)):
             yield Referent(span, things[:6], word in POINTERS, pronoun=True)
+        elif word in explainer.labels:  # a class such as "small"
+            yield Referent(span, (word,))
         elif word in known.names.full and not (
             word == "a" and english.word_class(after) in english.NOUNS
         ):
