@@ -48,7 +48,7 @@ class Dialogue(Chat):
     def __init__(self, design: Design, condition: StudyCondition, goal: str) -> None:
         explainer = design.explainer
         self._condition, self._case = condition, explainer.knowledge.parse(goal)
-        self._hidden = explainer.withheld
+        self._hidden = {explainer.knowledge.parse(p.goal) for p in design.pages if p.verdict}
         # Any class of the case may be asked about, unless one of them is still to be predicted.
         self._classes = explainer.classes
         self._any_class = not any(self._classes.are_rivals(self._case, g) for g in self._hidden)
