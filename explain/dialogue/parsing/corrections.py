@@ -54,6 +54,9 @@ FORBIDS = Phrases(
 )
 AROUND = Phrases("should|must|have|on|any|all|model|rule|column|feature|table|or|nor|from")
 REQUIRES = Phrases("must|should|require, have|need|ought to, only if|when, add the|a condition")
+SUPPOSES = Phrases(
+    "^ if|say|suppose|imagine|assume|pretend, let us say, would it|he|she|they|I|that"
+)
 SHOULD = Phrases("should, ought to")
 SIDE = Phrases("be|as _ positive|negative|true|false|yes|no _ $, mislabelled|misclassified")
 LABELS = Phrases("label|relabel|mark|as|example|case|should|must|have")
@@ -67,7 +70,7 @@ def compose(explainer: Explainer, line: Linked, context: Context, is_meant: bool
     number, rest = numbered(line, CORRECTION)
     if CORRECTION(line) and not unread(rest, CORRECTION, LISTS, phrases.UNDO, phrases.ALL):
         return _of_kept(explainer, rest, number)
-    if phrases.asks(line) or line.text.rstrip().endswith("?"):
+    if phrases.asks(line) or line.text.rstrip().endswith("?") or SUPPOSES(line):
         return None
     number, rest = numbered(line, RULE) if RULE(line) else (None, line)
     is_placed, is_wrong = number is not None or bool(THIS_RULE(rest)), is_meant or WRONG(rest)

@@ -42,7 +42,8 @@ STATISTICS: dict[Statistic, Phrases] = {
 }
 METRICS = {m: Phrases(m) for m in ("accuracy", "precision", "recall", "specificity", "f1", "auc")}
 METRICS |= {"recall": Phrases("recall|sensitivity"), "auc": Phrases("auc|roc")}
-_PREVIOUS = Phrases("them|they, these|those|this|that group|ones, of these|those $, these|those $")
+_PREVIOUS = Phrases("them|they|their, these|those|this|that group|ones, these|those $")
+_WITHIN = re.compile(r"\b(of|among) (them\b|(these|those) (,|how|what|which|are|have|do|get)( |$))")
 _LEAST = Phrases("least|lowest|smallest|bottom|youngest|unimportant|fewest")
 _MOST = Phrases("highest|largest|oldest|biggest")
 _PREDICTED = Phrases("predict|prediction|model|classify|verdict")
@@ -83,7 +84,8 @@ def comes_first(line: Linked, context: Context) -> bool:
     nouns = (line.tokens[one.end - 1].word for one in line.of("noun") if one.start not in units)
     are_many = any(map(english.is_plural, nouns))
     is_summary = CUES["statistic"](line) & {one.start - 1 for one in line.of("column")}
-    follows = context.last and CUES["follow-up"](line) | _PREVIOUS(line)
+    points_back = CUES["follow-up"](line) | _PREVIOUS(line) or _WITHIN.search(line.words())
+    follows = context.last and points_back
     return bool(
         follows
         or is_summary
@@ -336,8 +338,10 @@ class _Composer:
         """A follow-up keeps the last query, with the conditions that it does not replace."""
         last, cases = self.context.last, query.cases
         if not self.is_follow_up:
-            is_of_last = last and _PREVIOUS(self.line) and not (cases.ids or self.line.of("noun"))
-            is_new = cases != Cases() and not re.search(r"\b(of|among) them\b", self.line.words())
+            is_within = _WITHIN.search(self.line.words())
+            points_back = is_within or (_PREVIOUS(self.line) and not self.line.of("noun"))
+            is_of_last = last and points_back and not cases.ids
+            is_new = cases != Cases() and not is_within
             focus = arguments(self.context.case or "")[:1]
             if query.suppose and cases == Cases() and not self.line.of("noun"):
                 is_of_last = bool(last or (focus and not variables(focus)))

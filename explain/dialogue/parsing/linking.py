@@ -46,7 +46,8 @@ class _Linker:
         self.known.names.look_up(self.head)
         own = [one for entry in self.known.entries for one in entry.found(self.head)]
         self._take([*own, *self._ids(own), *self._names(), *self._closed(), *self._nouns()])
-        for step in (self._values, self._numbers, self._opposites, self._misspelled):
+        later = self._values, self._lettered, self._numbers, self._opposites, self._misspelled
+        for step in later:
             self._take(list(step()))
         self.explainer.knowledge.fetch(*(m.value for m in self.found if isinstance(m.value, str)))
         return tuple(sorted(self.found, key=lambda mention: mention.start))
@@ -181,6 +182,16 @@ class _Linker:
                     self._free_up(column.start, at)
                     whole = replace(column, end=at + 1, value=value, rivals=())
                     yield 1, whole if isinstance(value, bool) else replace(whole, kind="class")
+
+    def _lettered(self) -> Iterator[Scored]:
+        """Inside a line, a capital letter is the class of that name: "what would make it A?"."""
+        for at, token in self._free():
+            is_letter = at and re.fullmatch("[A-HJ-Z]", token.raw)
+            if is_letter and token.word in self.explainer.labels:
+                yield (
+                    1,
+                    Mention("class", at, at + 1, token.word, self.explainer.model.task.targets[0]),
+                )
 
     def _free_up(self, start: int, end: int) -> None:
         for one in [one for one in self.found if start <= one.start < end]:
