@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -16,9 +17,11 @@ from proofwalk.explain.dialogue.parsing import (
     grammar,
     groups,
     intents,
+    loose,
     moves,
     teaching,
 )
+from proofwalk.explain.dialogue.parsing.asks import CUES
 from proofwalk.explain.dialogue.parsing.forms import Forms, roots
 from proofwalk.explain.dialogue.parsing.goals import FILLER, NEGATIONS, Passage
 from proofwalk.explain.dialogue.parsing.headings import is_english
@@ -49,10 +52,14 @@ from proofwalk.prolog.errors import Error
 from proofwalk.prolog.terms import Term, predicate
 
 LONGEST_LINE = 2_000
-LIKELY, SURE = 0.3, 0.7  # the probabilities from which a guess is offered, and is answered
+LIKELY, SURE = 0.3, 0.5  # the probabilities from which a guess is offered, and is answered
 MOST_TYPOS = 4
 QUESTIONS = (*EXPLAINING, Act.WHETHER, Act.GLOBAL, Act.DEFINE, Act.COUNTERFACTUAL)
-_GROUP = Phrases("who|which|everyone|everybody|all|people|those|these|them|they|cases|rows|each")
+_DETERMINERS = ("the", "my", "our", "his", "her", "their")
+_OTHER_ACTS = {*intents.ACTS} - {"follow-up"}
+_GROUP = Phrases(
+    "who|which|everyone|everybody|people|those|these|them|they|cases|rows|each, all _ of|the"
+)
 _OF_FOCUS = Phrases("it|its|he|him|his|she|her|my, ^ say|suppose|imagine")
 _OBJECTION = Phrases("so|then why not $")
 _ONLY = Phrases("the only thing|reason|factor")
@@ -175,11 +182,31 @@ def _is_of_no_group(
         return True
     if _PERSON(linked) and query.cases == queries.Cases():
         return True  # "Why does he…?" is not about everyone.
-    is_plain = {*query.ask} <= {Ask.VERDICT, Ask.WHY, Ask.COUNTERFACTUAL, Ask.SHOW}
-    if not is_plain or query.versus or query.by or context.case is None or context.last:
+    is_loosely_linked = query.cases.conditions and not linked.of(
+        "column", "value", "target", "class"
+    )
+    is_relational = explainer.model.schema.source == "prolog" and not CUES["count"](linked)
+    if is_loosely_linked and (query.cases.ids or is_relational):
+        return True  # Only a likeness of words gave its conditions.
+    # With a case in view, it takes a plain word to show that figures about a group are wanted.
+    is_of_many = context.last or _GROUP(linked) or CUES["count"](linked)
+    is_of_case = context.case is not None and not is_of_many
+    asks = {ask for ask in query.ask if not is_of_case or CUES[ask](linked)}
+    is_plain = asks <= {Ask.VERDICT, Ask.WHY, Ask.COUNTERFACTUAL, Ask.SHOW}
+    if not is_plain or query.versus or query.by:
         return False
-    if not linked.mentions and _unknown(explainer, linked, ""):
+    is_of_all = query.cases == queries.Cases() and not (
+        query.suppose or linked.of("target", "class")
+    )
+    if is_of_all and _unknown(explainer, linked, "") and not (context.last and _GROUP(linked)):
+        return True  # Its unknown words may pick out cases.
+    likeliest = intents.readings(linked.masked(MASKS))[:1]
+    if any(one.probability >= SURE and one.labels <= _OTHER_ACTS for one in likeliest):
         return True
+    if context.claim and _OF_FOCUS(linked) and query.cases == queries.Cases():
+        return not (_GROUP(linked) or linked.of("noun") or context.last)
+    if context.case is None or context.last:
+        return False
     amounts = {one.end for one in linked.of("number")}  # "2 points" are no cases.
     if (
         _GROUP(linked)
@@ -188,7 +215,9 @@ def _is_of_no_group(
         or query.cases.described
     ):
         return False
-    return not query.cases.conditions or bool(_OF_FOCUS(linked))
+    said = (linked.tokens[one.end - 1].word for one in linked.mentions)
+    are_many = linked.of("comparison") or any(map(english.is_plural, said))
+    return not (query.cases.conditions and are_many) or bool(_OF_FOCUS(linked))
 
 
 def _is_why_of_one(query: queries.Composed) -> bool:
@@ -275,20 +304,33 @@ def _guessed(explainer: Explainer, linked: Linked, context: Context, doubt: Uncl
         intent = grammar.Intent("verdict" if label == "show" else label, linked, spare, True)
         query = moves.guessed(explainer, linked, context, label)
         query = query or next(_composed(explainer, context, intent), None)
+        unused, is_loose = [], not query or (isinstance(query, Unclear) and not query.doubt)
+        if is_loose and (reading := loose.read(explainer, linked, context, label)):
+            query, unused = reading.query, [*map(linked.said, reading.unused)]
         if isinstance(query, Unclear):
             return Parse(query if query.doubt else doubt)
-        if isinstance(query, queries.Why | queries.WhyNot) and query.goal and spare:
+        if isinstance(query, queries.Why | queries.WhyNot) and query.goal and (spare or is_loose):
             query = _true_side(explainer, query.goal, context)
         if query and (sentence := choices.spelled(explainer, query, context.claim)):
             # In a yes-or-no question, an unknown word may be the very thing that is asked.
-            is_rash = intent.label in ("verdict", "end") or not linked.of("case", "thing", "number")
-            is_sure = probability >= SURE and (label != "because" or bool(strange))
-            if is_sure and not (is_rash and _unknown(explainer, linked, "")):
-                return Parse(query, sentence, is_english=True)
-            return Parse(
-                replace(doubt, doubt=_unknown(explainer, linked), guess=Choice(sentence, query))
+            # Elsewhere it matters only if it may stand for another case: "my cousin".
+            may_name = len(spare.split()) < len(strange) or _has_strange_noun(linked, strange)
+            is_vague = may_name or linked.of("column", "value")
+            is_rash = intent.label in ("verdict", "scores", "importance", "end") or (
+                is_vague and not linked.of("case", "thing", "number")
             )
+            is_sure = probability >= SURE and (label != "because" or bool(strange))
+            if is_sure and not unused and not (is_rash and _unknown(explainer, linked, "")):
+                return Parse(query, sentence, is_english=True)
+            why = not_fitted(unused) if unused else _unknown(explainer, linked)
+            return Parse(replace(doubt, doubt=why, guess=Choice(sentence, query)))
     return Parse(doubt)
+
+
+def _has_strange_noun(linked: Linked, strange: list[Token]) -> bool:
+    return any(
+        one.word in _DETERMINERS and noun in strange for one, noun in pairwise(linked.tokens)
+    )
 
 
 def _likely(linked: Linked) -> Iterator[tuple[str, float]]:

@@ -56,8 +56,8 @@ class Questions:
     def query(self) -> Query:
         if self._label in _NUMBERED and (pointed := self._pointed()):
             return pointed
-        if self._label in _BARE and not self._passage.rest():
-            return _BARE[self._label]
+        if self._label in BARE and not self._passage.rest():
+            return BARE[self._label]
         if self._label not in _COMPOSERS:
             raise Unfit
         return _COMPOSERS[self._label](self)
@@ -353,7 +353,7 @@ def _halves(joints: Phrases, line: Linked) -> tuple[Linked, Linked]:
 
 
 _NUMBERED = ("rules", "why", "reason", "define", "picture", "show", "words", "follow-up", "verdict")
-_BARE: dict[str, Query] = {
+BARE: dict[str, Query] = {
     "alternative": queries.Alternative(),
     "example": queries.Example(),
     "importance": queries.Importance(),

@@ -43,9 +43,7 @@ class Subjects:
         if things == [] and not (stated and stated[0].said):
             return None
         if things and not (stated and not variables(stated[0].goal)):
-            placed = self._in_place(
-                things[:: -1 if _BY(line) else 1], among_reasons and not denials
-            )
+            placed = self.in_place(things[:: -1 if _BY(line) else 1], among_reasons and not denials)
             near = [one for one in placed if one.cost < min(placed[0].cost + MARGIN, DOUBTFUL)]
             stated = [replace(one, negated=len(denials) % 2 == 1, said=0) for one in near] or stated
         if not stated:
@@ -87,7 +85,7 @@ class Subjects:
         )
         return found[0].goal if is_new else context.case or claim
 
-    def _in_place(self, things: list[Term], among_reasons: bool) -> list[Statement]:
+    def in_place(self, things: list[Term], among_reasons: bool) -> list[Statement]:
         """The reason that has the thing, or the focus with it put in, or the verdict on it."""
         context, classes, thing = self._context, self._explainer.classes, things[0]
         if things[1:]:

@@ -159,3 +159,19 @@ def test_an_offered_reading_is_understood_when_typed(model, ask, tests, changes)
     query = Composed((ask,), Cases(tuple(tests)), tuple(changes))
     again = read(model, spelled(model.explainer, query))
     assert (again.ask, again.cases, again.suppose) == (query.ask, query.cases, query.suppose)
+
+
+def test_a_pronoun_carries_the_group(model, table):
+    chat, older = model.chat(), table[table.age > 50]
+    chat.ask("how many are older than 50?")
+    assert chat.ask("what is their median monthly salary?").query["cases"] == len(older)
+    assert chat.ask("of those, how many are male?").query["cases"] == (older.sex == "male").sum()
+
+
+def test_a_class_may_be_a_single_letter(table):
+    grades = np.select([table.age > 55, table.age > 35], ["A", "B"], "C")
+    with proofwalk.learn(table.assign(grade=grades), target="grade", form="crisp") as graded:
+        chat = graded.chat()
+        chat.ask(f"why is row {table.age.idxmin()} a C?")
+        reply = chat.ask("What would make it A?")
+        assert reply.act == "counterfactual" and reply.text.endswith("would have the grade A.")

@@ -189,3 +189,15 @@ def test_any_line_gets_a_reply_and_changes_no_model(beings, line, names):
     reply = chat.ask(line)
     assert reply.text.removeprefix(TAKEN).strip() and reply.choices
     assert chat.latest.explainer is beings.explainer
+
+
+@pytest.mark.usefixtures("encoder")
+@pytest.mark.parametrize(
+    ("line", "act"),
+    [("how come she fell short", "why-not"), ("how do we turn that around", "counterfactual")],
+)
+def test_ordinary_words_do_not_hide_a_question_about_the_focus(loans, line, act):
+    chat = loans.chat()
+    chat.ask("does Maria get a loan?")
+    reply = chat.ask(line)
+    assert (reply.act, reply.goal) == (act, "approved(maria)")

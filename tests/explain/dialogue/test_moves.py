@@ -93,3 +93,9 @@ def test_a_database_has_its_columns_forbidden_and_its_values_supposed(tmp_path):
         assert read("Don't use orders.amount").corrections == (Correction("forbid", "amount/2"),)
         assert read("drop support calls").corrections == (Correction("forbid", "support_calls/2"),)
         assert read("What if he was a woman?").change.add[0].args[1] == "female"
+
+
+@pytest.mark.parametrize("lead", ["say", "imagine", "if"])
+def test_a_supposition_with_no_question_mark_corrects_nothing(bargain, lead):
+    read = bargain(f"{lead} Maria has an account, would she get a loan then")
+    assert not isinstance(read, queries.Correct)
