@@ -82,7 +82,8 @@ def measure(method: Method, classifier: Any, cases: Any, aims: list[int], spans:
 
 
 def compare(name: str, rows: Any, classes: Any) -> None:
-    random, classifier = np.random.default_rng(1), proofwalk.RuleClassifier().fit(rows, classes)
+    random = np.random.default_rng(1)
+    classifier = proofwalk.RuleClassifier(form="crisp").fit(rows, classes)
     cases, spans = rows.sample(CASES, random_state=1), rows.max() - rows.min()
     others = (np.setdiff1d(classes, own) for own in classifier.predict(cases))
     aims = [int(random.choice(each)) for each in others]
